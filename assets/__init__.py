@@ -1,0 +1,1 @@
+"""Rulebooks, bestiary, gear, scenarios, wording and sprites, as data."""

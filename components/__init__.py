@@ -1,0 +1,62 @@
+"""Plain data. Nothing here knows the rules."""
+
+from scathe.components.armour import Armour, Piece
+from scathe.components.damage import Damage
+from scathe.components.errors import FileError, ScatheError
+from scathe.components.nature import Defence, Flammable, Reflective, Repairer, Traits, Ward
+from scathe.components.requests import Attack, Blow, Incoming, Queued
+from scathe.components.resistance import Resistance
+from scathe.components.statuses import (
+    Burning,
+    Chilled,
+    Condition,
+    Conditions,
+    Dead,
+    Dying,
+    Identity,
+    Injury,
+    Modifier,
+    Modifiers,
+    Repairing,
+    Wound,
+)
+from scathe.components.vitals import Age, Durability, Health, Sanity
+from scathe.components.weapon import Effect, Skills, Weapon
+
+__all__ = [
+    "Age",
+    "Armour",
+    "Attack",
+    "Blow",
+    "Burning",
+    "Chilled",
+    "Condition",
+    "Conditions",
+    "Damage",
+    "Dead",
+    "Defence",
+    "Durability",
+    "Dying",
+    "Effect",
+    "FileError",
+    "Flammable",
+    "Health",
+    "Identity",
+    "Incoming",
+    "Injury",
+    "Modifier",
+    "Modifiers",
+    "Piece",
+    "Queued",
+    "Reflective",
+    "Repairer",
+    "Repairing",
+    "Resistance",
+    "Sanity",
+    "ScatheError",
+    "Skills",
+    "Traits",
+    "Ward",
+    "Weapon",
+    "Wound",
+]

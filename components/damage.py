@@ -1,0 +1,188 @@
+"""Damage: amounts or dice of one or more types, and its written form."""
+
+import re
+import sys
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+from msgspec import Struct
+
+from scathe.components.errors import ScatheError, shown
+from scathe.components.formula import Formula, formula
+from scathe.components.limits import MAX_PARTS, MAX_TEXT, whole
+from scathe.components.names import tidy
+from scathe.components.value import Value
+
+_KEYWORDS = frozenset({"intense", "as", "for", "inflicts", "check", "direct"})
+_WORDS = re.compile(r"[^\W\d]\w*( \w+)*")
+# A plus starts a new part only after a word, so that `1d8 + 3 slashing` stays whole.
+_DICE = re.compile(r"(?:[-+\N{MINUS SIGN} !0-9]|d(?= ?[0-9]))*")
+_PART = re.compile(
+    r"(?P<intense>intense )?(?P<types>.+?)(?: as (?P<counts_as>.+?))?(?: for (?P<turns>[0-9]{1,9}) turns?)?"
+    r"(?: inflicts (?P<inflicts>.+?))?(?P<check> check)?(?P<direct> direct)?"
+)
+
+
+class Part(Struct, frozen=True):
+    """One roll of a hit. With several types it is twinned."""
+
+    dice: Formula
+    types: tuple[str, ...]
+    intense: bool = False
+    counts_as: str = ""
+    turns: int = 0
+    inflicts: str = ""
+    check: bool = False
+    direct: bool = False
+
+    def __str__(self) -> str:
+        words = (
+            str(self.dice),
+            "intense" * self.intense,
+            "/".join(self.types),
+            self.counts_as and f"as {self.counts_as}",
+            f"for {self.turns} turns" if self.turns else "",
+            self.inflicts and f"inflicts {self.inflicts}",
+            "check" * self.check,
+            "direct" * self.direct,
+        )
+        return " ".join(filter(None, words))
+
+
+class Damage(Value):
+    """Harm, as an immutable value. On an entity it is harm to that entity, resolved in the next tick."""
+
+    __slots__ = ("parts", "source", "text")
+    parts: tuple[Part, ...]
+    source: int | None
+    text: str
+
+    def __init__(
+        self,
+        amount: int | str,
+        type: str | Sequence[str],
+        *,
+        intense: bool = False,
+        source: int | None = None,
+        counts_as: str = "",
+        turns: int = 0,
+        inflicts: str = "",
+        check: bool = False,
+        direct: bool = False,
+    ) -> None:
+        names = tuple(type) if isinstance(type, tuple | list) else (type,)
+        if not all(isinstance(name, str) for name in (*names, counts_as, inflicts)):
+            raise ScatheError(f"a damage type or status is a name such as 'fire', not {shown(type)}")
+        options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, bool(check), bool(direct)
+        self._fill(*_one_part(formula(amount), names, *options), source)
+
+    def _fill(self, parts: tuple[Part, ...], text: str, source: int | None) -> None:
+        if source is not None and not isinstance(source, int):
+            raise ScatheError(f"a source is an entity, not {shown(source)}")
+        object.__setattr__(self, "parts", parts)
+        object.__setattr__(self, "text", text)
+        object.__setattr__(self, "source", source)
+
+    @classmethod
+    def of(cls, parts: Sequence[Part], source: int | None = None) -> "Damage":
+        if sum(len(part.types) for part in parts) > MAX_PARTS:
+            raise ScatheError(f"a hit has at most {MAX_PARTS} parts")
+        damage = object.__new__(cls)
+        damage._fill(tuple(parts), sys.intern(" + ".join(map(str, parts))), source)
+        return damage
+
+    @classmethod
+    def parse(cls, text: str, *, source: int | None = None) -> "Damage":
+        """Read `1d8+3 slashing + 3d6 intense fire`. `str()` writes the same form."""
+        if not isinstance(text, str) or len(text) > MAX_TEXT:
+            raise ScatheError(f"damage is text of at most {MAX_TEXT:,} characters, not {shown(text)}")
+        return _parse(text) if source is None else cls.of(_parse(text).parts, source)
+
+    @property
+    def types(self) -> tuple[str, ...]:
+        return tuple(name for part in self.parts for name in part.types)
+
+    def __add__(self, other: "Damage") -> "Damage":
+        if not isinstance(other, Damage):
+            return NotImplemented
+        if self.source is not None and other.source not in (None, self.source):
+            raise ScatheError("one hit has one source; queue the two separately")
+        return Damage.of(self.parts + other.parts, other.source if self.source is None else self.source)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Damage) and self.text == other.text and self.source == other.source
+
+    def __hash__(self) -> int:
+        return hash(self.text)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Damage.of, (self.parts, self.source)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Damage.parse({self.text!r}{'' if self.source is None else f', source={self.source}'})"
+
+
+def as_damage(value: object) -> Damage:
+    """A Damage, or its written form."""
+    if isinstance(value, Damage):
+        return value
+    if isinstance(value, str):
+        return Damage.parse(value)
+    raise ScatheError(f"damage needs a type, as in Damage(5, 'slashing'); got {shown(value)}")
+
+
+def writable(name: str, what: str = "damage type") -> str:
+    """Tidy a name that has to stand in written damage."""
+    name = tidy(name, what)
+    if not _WORDS.fullmatch(name) or _KEYWORDS.intersection(name.split()) or re.match("d ?[0-9]", name):
+        reserved = ", ".join(sorted(_KEYWORDS))
+        raise ScatheError(f"{shown(name)} cannot be a {what}: use plain words other than {reserved}")
+    return name
+
+
+@lru_cache(maxsize=1024)
+def _one_part(
+    dice: Formula,
+    names: tuple[str, ...],
+    intense: bool,
+    counts_as: str,
+    turns: int,
+    inflicts: str,
+    check: bool,
+    direct: bool,
+) -> tuple[tuple[Part, ...], str]:
+    if not 1 <= len(names) <= MAX_PARTS:
+        raise ScatheError(f"damage has from 1 to {MAX_PARTS} types")
+    types = tuple(map(writable, names))
+    counts_as, inflicts = counts_as and writable(counts_as), inflicts and writable(inflicts, "status")
+    part = Part(dice, types, intense, counts_as, turns, inflicts, check, direct)
+    return (part,), sys.intern(str(part))
+
+
+@lru_cache(maxsize=1024)
+def _parse(written: str) -> Damage:
+    rest = " ".join(written.lower().split())
+    parts: list[Part] = []
+    more = "+"
+    while more:
+        words = _DICE.sub("", rest, count=1)
+        dice = rest[: len(rest) - len(words)]
+        words, more, rest = words.partition("+")
+        found = _PART.fullmatch(words.strip()) if len(words) < 500 else None
+        if not dice.strip() or not found:
+            raise ScatheError(f"cannot read the damage {shown(written)}; write it like '1d8+3 slashing + 3d6 fire'")
+        parts += Damage(
+            dice,
+            found["types"].split("/"),
+            intense=bool(found["intense"]),
+            counts_as=found["counts_as"] or "",
+            turns=int(found["turns"] or 0),
+            inflicts=found["inflicts"] or "",
+            check=bool(found["check"]),
+            direct=bool(found["direct"]),
+        ).parts
+    return Damage.of(parts)

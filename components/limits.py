@@ -1,0 +1,51 @@
+"""The stated limits, and the checks that hold numbers to them."""
+
+from numbers import Real
+from typing import Any
+
+from scathe.components.errors import ScatheError, shown
+
+MAX_NUMBER = 10**12
+MAX_DICE = 10_000
+MAX_SIDES = 10_000
+MAX_PARTS = 64
+MAX_TEXT = 4_000
+MAX_NAME = 100
+MAX_SECONDS = 10**10
+MAX_FILE_BYTES = 2 * 2**20
+MAX_SAVE_BYTES = 64 * 2**20
+MAX_NESTING = 32
+MAX_EXTENDS = 16
+MAX_REACTION_DEPTH = 100
+MAX_REACTIONS = 10_000
+MAX_EVENTS = 1_000_000
+MAX_ODDS_HITS = 100
+
+
+def whole(value: Any, what: str, low: int = 0, high: int = MAX_NUMBER) -> int:
+    if type(value) is int and low <= value <= high:
+        return value
+    if not _within(value, low, high) or value != int(value):
+        raise ScatheError(f"{what} must be a whole number from {low:,} to {high:,}, not {shown(value)}")
+    return int(value)
+
+
+def signed(value: Any, what: str) -> int:
+    return whole(value, what, -MAX_NUMBER)
+
+
+def number(value: Any, what: str, high: int = MAX_NUMBER) -> float:
+    """A finite number that is not negative."""
+    if not _within(value, 0, high):
+        raise ScatheError(f"{what} must be a number from 0 to {high:,}, not {shown(value)}")
+    return value if type(value) is int else float(value)
+
+
+def halves(value: Any, what: str) -> float:
+    if number(value, what) * 2 % 1:
+        raise ScatheError(f"{what} counts in halves, such as 2 or 2.5, not {shown(value)}")
+    return float(value)
+
+
+def _within(value: Any, low: Any, high: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool) and bool(low <= value <= high)

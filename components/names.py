@@ -1,0 +1,47 @@
+"""Names as people type them."""
+
+import difflib
+import unicodedata
+from collections.abc import Iterable, Mapping
+from typing import Annotated, TypeVar
+
+from msgspec import Meta
+
+from scathe.components.errors import ScatheError, shown
+from scathe.components.limits import MAX_NAME
+
+T = TypeVar("T")
+
+# In a data file these are tidied, and all but `Name` are checked against the rulebook.
+Name = Annotated[str, Meta(extra={"names": ""})]
+TypeName = Annotated[str, Meta(extra={"names": "type"})]
+StatusName = Annotated[str, Meta(extra={"names": "status"})]
+PartName = Annotated[str, Meta(extra={"names": "part"})]
+KindName = Annotated[str, Meta(extra={"names": "kind"})]
+
+
+def tidy(name: object, what: str = "name") -> str:
+    """The one spelling of a name: lower case, with single spaces for spaces, hyphens and underscores."""
+    if not isinstance(name, str):
+        raise ScatheError(f"a {what} must be text, not {shown(name)}")
+    if len(name) > MAX_NAME:
+        raise ScatheError(f"a {what} has at most {MAX_NAME} characters: {shown(name)}")
+    return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("_", " ").replace("-", " ").split())
+
+
+def unknown(what: str, name: str, known: Iterable[str]) -> ScatheError:
+    nearest = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0)
+    hint = f"did you mean {nearest[0]!r}?" if nearest else "there are none to choose from"
+    return ScatheError(f"unknown {what} {shown(name)}; {hint}")
+
+
+def find(what: str, name: object, known: Mapping[str, T]) -> T:
+    """Look a name up however it was typed, or raise with the nearest valid one."""
+    key = name if isinstance(name, str) and name in known else tidy(name, what)
+    if key not in known:
+        raise unknown(what, key, known)
+    return known[key]
+
+
+def choose(what: str, name: object, choices: Iterable[str]) -> str:
+    return find(what, name, {tidy(choice): choice for choice in choices})

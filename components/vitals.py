@@ -1,0 +1,46 @@
+"""What a creature or an object can lose."""
+
+import sys
+
+from msgspec import Struct
+
+from scathe.components.limits import halves, whole
+
+_FULL = -sys.maxsize
+
+
+class Health(Struct, forbid_unknown_fields=True):
+    hp: int
+    max_hp: int = _FULL
+
+    def __post_init__(self) -> None:
+        self.max_hp = whole(self.hp if self.max_hp == _FULL else self.max_hp, "hit points")
+        self.hp = whole(self.hp, "hit points", 0, self.max_hp)
+
+
+class Durability(Struct, forbid_unknown_fields=True):
+    """How much wear an object can take, in halves of a point."""
+
+    points: float
+    max_points: float = 0
+
+    def __post_init__(self) -> None:
+        self.points = halves(self.points, "durability")
+        self.max_points = max(self.points, halves(self.max_points, "durability"))
+
+
+class Age(Struct, forbid_unknown_fields=True):
+    years: int = 0
+    lifespan: int | None = None
+
+    def __post_init__(self) -> None:
+        self.years = whole(self.years, "years", 0, sys.maxsize)
+        if self.lifespan is not None:
+            self.lifespan = whole(self.lifespan, "a lifespan")
+
+
+class Sanity(Struct, forbid_unknown_fields=True):
+    points: int
+
+    def __post_init__(self) -> None:
+        self.points = whole(self.points, "sanity")

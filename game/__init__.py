@@ -1,0 +1,1 @@
+"""What is built on the rules: the encounter, the arena, the lab and the command line."""

@@ -1,0 +1,1 @@
+"""The rules: one resolver, and everything that drives it."""

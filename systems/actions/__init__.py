@@ -1,0 +1,1 @@
+"""What a fighter can do besides strike."""

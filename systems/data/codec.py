@@ -1,0 +1,42 @@
+"""How the components that msgspec does not know stand in TOML and JSON."""
+
+from typing import Any
+
+import msgspec
+
+from scathe.components import Armour, Damage, Piece, Resistance, ScatheError
+from scathe.components.damage import as_damage
+from scathe.components.errors import shown
+from scathe.components.nature import Names
+
+
+def to_plain(value: object) -> Any:
+    return msgspec.to_builtins(value, enc_hook=_encode)
+
+
+def from_plain(plain: object, kind: Any) -> Any:
+    return msgspec.convert(plain, kind, dec_hook=_decode)
+
+
+def _encode(value: object) -> object:
+    if isinstance(value, Damage):
+        return value.text
+    if isinstance(value, Resistance):
+        return dict(value.entries)
+    if isinstance(value, Names):
+        return list(value)
+    if isinstance(value, Armour):
+        return value.pieces
+    raise ScatheError(f"{shown(value)} cannot be stored")
+
+
+def _decode(kind: Any, plain: Any) -> object:
+    if isinstance(plain, kind):
+        return plain
+    if kind is Damage:
+        return as_damage(plain)
+    if kind is Resistance:
+        return Resistance(plain)
+    if kind is Armour:
+        return Armour(pieces=from_plain(plain, list[Piece]))
+    return kind(*msgspec.convert(plain, list[str]))

@@ -1,0 +1,196 @@
+"""Turns a table as a person wrote it into typed data, finding every fault in one pass."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cache
+from types import NoneType, UnionType
+from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import FieldInfo
+
+from scathe.components import Damage, FileError, Repairer, Resistance, ScatheError
+from scathe.components.errors import shown
+from scathe.components.formula import formula
+from scathe.components.names import choose, tidy, unknown
+from scathe.systems.data.codec import from_plain, to_plain
+
+T = TypeVar("T")
+Path = tuple[str, ...]
+_BAD = object()
+_MOST_PROBLEMS = 200
+
+
+class Reader:
+    """Reads one file. Faults gather in `problems`, and names that must exist in `references`."""
+
+    def __init__(self, file: str) -> None:
+        self.file = file
+        self.problems: list[str] = []
+        self.references: list[tuple[str, str, Path]] = []
+
+    def fault(self, path: Path, message: object) -> None:
+        where = ".".join(key if key.isprintable() else repr(key) for key in path)
+        problem = f"{self.file}: {where}: {message}" if path else f"{self.file}: {message}"
+        if problem not in self.problems:
+            self.problems.append(problem)
+        if len(self.problems) >= _MOST_PROBLEMS:
+            raise FileError([*self.problems, f"{self.file}: stopped looking after {_MOST_PROBLEMS} faults"])
+
+    @contextmanager
+    def at(self, *path: str) -> Iterator[None]:
+        """Record what the block raises as a fault at this place."""
+        try:
+            yield
+        except FileError:
+            raise
+        except (ScatheError, msgspec.ValidationError) as error:
+            self.fault(path, error)
+
+    def finish(self) -> None:
+        if self.problems:
+            raise FileError(self.problems)
+
+    def read(self, raw: object, kind: type[T], base: Mapping[str, Any] | None = None) -> T:
+        """Lay `raw` over `base`. Faulty values are left out, so check references and then call `finish`."""
+        plain = self.clean(raw, kind, (), _BAD if base is None else base)
+        with self.at():
+            if plain is not _BAD:
+                typed: T = from_plain(plain, kind)
+                return typed
+        raise FileError(self.problems)
+
+    def check_references(self, check: Callable[[str, str], object]) -> None:
+        """`check(what, name)` raises for a name that does not exist."""
+        for what, name, path in self.references:
+            with self.at(*path):
+                check(what, name)
+
+    def clean(self, raw: Any, kind: Any, path: Path, base: Any = _BAD) -> Any:
+        """`raw` with names tidied and laid over `base`, as plain data; `base` alone where `raw` is faulty."""
+        with self.at(*path):
+            return self._clean(raw, kind, path, base)
+        return base
+
+    def _clean(self, raw: Any, kind: Any, path: Path, base: Any) -> Any:
+        bare, extra = kind, {}
+        if get_origin(kind) is Annotated:
+            bare, meta = get_args(kind)[:2]
+            extra = meta.extra or {}
+        origin, inner = get_origin(bare), get_args(bare)
+        if origin in (Union, UnionType):
+            return None if raw is None and NoneType in inner else self._clean(raw, _member(raw, inner), path, base)
+        if isinstance(raw, Struct):
+            raw = to_plain(raw)
+        if _is_struct(bare):
+            return self._entry(_table(raw), bare, path, base)
+        if origin is dict:
+            return self._entries(_table(raw), inner, path, base)
+        if origin in (tuple, list):
+            if not isinstance(raw, list | tuple):
+                raise ScatheError(f"must be a list in [brackets], not {shown(raw)}")
+            fixed = origin is tuple and inner[-1] is not Ellipsis
+            kinds = inner if fixed and len(inner) == len(raw) else [inner[0]] * len(raw)
+            items = [self.clean(item, kinds[i], (*path, str(i + 1))) for i, item in enumerate(raw)]
+            raw = [item for item in items if item is not _BAD]
+        elif origin is Literal and isinstance(raw, str):
+            raw = choose("value", raw, inner)
+        elif "names" in extra:
+            raw = tidy(raw)
+            if extra["names"] and raw:
+                self.references.append((extra["names"], raw, path))
+        elif "dice" in extra:
+            raw = str(formula(raw))
+        elif bare is str and isinstance(raw, str):
+            raw = raw.strip()
+        elif bare is Resistance and isinstance(raw, Mapping) and isinstance(base, dict):
+            raw = base | dict(Resistance(raw).entries)
+        value = from_plain(raw, kind)
+        self.references += [(what, name, path) for what, name in references(value)]
+        return to_plain(value)
+
+    def _entry(self, raw: Mapping[str, Any], kind: Any, path: Path, base: Any) -> Any:
+        fields = _fields(kind)
+        entry = dict(base) if isinstance(base, dict) else {}
+        given = set()
+        for name, value in self._tidied(raw, path):
+            key = name.replace(" ", "_")
+            given.add(key)
+            if key not in fields:
+                self.fault((*path, key), unknown("field", key, fields))
+            elif (value := self.clean(value, fields[key].type, (*path, key), entry.get(key, _BAD))) is not _BAD:
+                entry[key] = value
+        missing = [key for key, field in fields.items() if field.required and key not in entry]
+        for key in missing:
+            if key not in given:
+                self.fault((*path, key), "is missing")
+        if missing:
+            return _BAD
+        from_plain(entry, kind)  # runs the entry's own checks
+        return entry
+
+    def _entries(self, raw: Mapping[str, Any], kinds: tuple[Any, ...], path: Path, base: Any) -> Any:
+        entries = dict(base) if isinstance(base, dict) else {}
+        spellings = {also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())}
+        for written, value in self._tidied(raw, path) if kinds[0] is not str else raw.items():
+            name = spellings.get(written, written)
+            if self.clean(name, kinds[0], (*path, name)) is _BAD:
+                continue
+            if value is False and kinds[1] is not bool:
+                if entries.pop(name, None) is None:
+                    self.fault((*path, name), unknown("entry to remove", name, entries))
+            elif (value := self.clean(value, kinds[1], (*path, name), entries.get(name, _BAD))) is not _BAD:
+                entries[name] = value
+        return entries
+
+    def _tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
+        tidied: dict[str, Any] = {}
+        for written, value in raw.items():
+            with self.at(*path):
+                if not (name := tidy(written)) or not name.isprintable():
+                    raise ScatheError(f"{shown(written)} cannot be a name")
+                if name in tidied:
+                    raise ScatheError(f"{name!r} is given twice, in different spellings")
+                tidied[name] = value
+        return list(tidied.items())
+
+
+def references(value: object) -> Iterator[tuple[str, str]]:
+    """The rulebook names that a Damage, a Resistance or a Repairer relies on."""
+    if isinstance(value, Damage):
+        for part in value.parts:
+            yield from (("type", name) for name in (*part.types, part.counts_as) if name)
+            if part.inflicts:
+                yield "status", part.inflicts
+    elif isinstance(value, Resistance):
+        yield from (("type", name.removeprefix("intense ")) for name, _ in value.entries)
+    elif isinstance(value, Repairer):
+        yield from (("kind", name) for name in value)
+
+
+@cache
+def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
+    return {field.encode_name: field for field in msgspec.structs.fields(kind)}
+
+
+def _is_struct(kind: Any) -> bool:
+    return isinstance(kind, type) and issubclass(kind, Struct)
+
+
+def _table(raw: object) -> Mapping[str, Any]:
+    if not isinstance(raw, Mapping):
+        raise ScatheError(f"must be a table of fields, not {shown(raw)}")
+    return raw
+
+
+def _member(raw: object, members: tuple[Any, ...]) -> Any:
+    """The member of a union that `raw` was meant as."""
+    members = tuple(member for member in members if member is not NoneType)
+    for member in members:
+        bare = get_args(member)[0] if get_origin(member) is Annotated else member
+        origin = get_origin(bare) or bare
+        shape = dict if _is_struct(bare) else str if origin is Literal else list | tuple if origin is tuple else origin
+        if isinstance(raw, shape):
+            return member
+    return members[0]

@@ -1,0 +1,254 @@
+"""A rulebook: loaded, laid over the one it extends, checked, and prepared for look-up."""
+
+import os
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any, get_args
+
+from msgspec import Struct
+
+from scathe.components import Armour, Damage, FileError, Modifier, Piece, Resistance, ScatheError
+from scathe.components.armour import Cover
+from scathe.components.damage import writable
+from scathe.components.errors import shown
+from scathe.components.limits import MAX_EXTENDS, whole
+from scathe.components.names import choose, find, tidy, unknown
+from scathe.systems.data.codec import to_plain
+from scathe.systems.data.files import PathLike, read_asset, read_toml
+from scathe.systems.data.reader import Reader, references
+from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeEntry
+
+BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
+# These statuses have components of their own, so every rulebook defines them.
+BURNING, CHILLED, BLEEDING = "burning", "chilled", "bleeding"
+
+
+class DamageType(Struct, frozen=True, eq=False):
+    """A type under one rulebook: `rules` has only those that are switched on."""
+
+    name: str
+    entry: TypeEntry
+    rules: frozenset[str]
+    passes_armour: bool
+
+
+class Status(Struct, frozen=True, eq=False):
+    name: str
+    entry: StatusEntry
+    modifier: Modifier
+
+
+class BodyPart(Struct, frozen=True, eq=False):
+    name: str
+    entry: PartEntry
+    modifier: Modifier
+
+
+class Rulebook:
+    """Immutable. `Rulebook.load("larp")`, `Rulebook.load("mine.toml")`, or `.extend(ignite={"per": 5})` on either."""
+
+    def __init__(self, settings: Settings, files: tuple[Path, ...] = ()) -> None:
+        self.settings = settings
+        self.files = files
+        self.name = settings.name
+        self.on = settings.rules
+        self._types = {
+            spelling: DamageType(name, entry, frozenset(r for r in entry.rules if getattr(self.on, r)), passes)
+            for name, entry in settings.types.items()
+            for passes in [_passes(settings, name, entry)]
+            for spelling in (name, *entry.also)
+        }
+        self.statuses = {name: Status(name, e, _modifier(name, e)) for name, e in settings.statuses.items()}
+        self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
+        self._statuses |= self.statuses
+        self.types = {name: self._types[name] for name in settings.types}
+        self.parts = {name: BodyPart(name, e, _modifier(f"{name} injury", e)) for name, e in settings.parts.items()}
+        self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
+        chilled, most = settings.statuses.get(CHILLED, StatusEntry()), settings.chill.most
+        self.chill_levels = [_modifier(CHILLED, chilled, level, frozen=level == most) for level in range(most + 1)]
+        # What the resolver works out once for each rulebook.
+        self.prepared: dict[str, Any] = {}
+        self.checked: set[str] = set()
+
+    @classmethod
+    def load(cls, source: "PathLike | Rulebook" = "standard") -> "Rulebook":
+        """A built-in rulebook by name, or a TOML file."""
+        return source if isinstance(source, Rulebook) else _load(source, Path(), ())
+
+    @classmethod
+    def from_plain(cls, plain: Mapping[str, Any], file: str = "rulebook") -> "Rulebook":
+        """The inverse of `plain`."""
+        return _build(plain, None, file)
+
+    def plain(self) -> dict[str, Any]:
+        """Every setting, as data that JSON can hold."""
+        plain: dict[str, Any] = to_plain(self.settings)
+        return plain
+
+    def extend(self, changes: Mapping[str, Any] | None = None, /, **more: Any) -> "Rulebook":
+        """A new rulebook that differs by these tables, written as in a file."""
+        return _build({**(changes or {}), **more}, self, "rulebook", self.files)
+
+    def damage_type(self, name: str) -> DamageType:
+        return find("damage type", name, self._types)
+
+    def status(self, name: str) -> Status:
+        return find("status", name, self._statuses)
+
+    def part(self, name: str) -> BodyPart:
+        return find("body part", name, self.parts)
+
+    def kind(self, name: str) -> str:
+        return choose("kind of armour", name, self.settings.armour.kinds)
+
+    def check_name(self, what: str, name: str) -> None:
+        {"type": self.damage_type, "status": self.status, "part": self.part, "kind": self.kind}[what](name)
+
+    def check(self, value: Damage | Resistance) -> None:
+        """Raise if it names a type or a status that this rulebook lacks."""
+        if value.text not in self.checked:
+            for what, name in references(value):
+                self.check_name(what, name)
+            if len(self.checked) > 10_000:
+                self.checked.clear()
+            self.checked.add(value.text)
+
+    def piece(
+        self,
+        kind: str,
+        *,
+        covers: str = "body",
+        magical: bool = False,
+        durability: float | None = None,
+        flammability: int | None = None,
+        resistance: Resistance | None = None,
+    ) -> Piece:
+        """A fresh piece of armour of one kind."""
+        kind = self.kind(kind)
+        entry = self.settings.armour.kinds[kind]
+        cover: Any = choose("piece of armour", covers, get_args(Cover))
+        if resistance is not None:
+            self.check(as_resistance(resistance))
+        return Piece(
+            points=entry.points,
+            max_points=entry.points,
+            grade=entry.points if entry.grade is None else entry.grade,
+            kind=kind,
+            covers=cover if self.on.layers else "body",
+            metal=entry.metal,
+            magical=bool(magical),
+            flammability=entry.flammability if flammability is None else whole(flammability, "flammability"),
+            resistance=resistance and as_resistance(resistance),
+            durability=durability,
+            joins=tuple((other, max(0, points - entry.points)) for other, points in entry.together.items()),
+        )
+
+    def armour(self, *kinds: str, **options: Any) -> Armour:
+        """An Armour component wearing a fresh piece of each kind. The options are those of `piece`."""
+        return Armour(pieces=[self.piece(kind, **options) for kind in kinds])
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Rulebook) and self.settings == other.settings
+
+    def __hash__(self) -> int:
+        return hash(self.name)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Rulebook, (self.settings, self.files)
+
+    def __deepcopy__(self, memo: object) -> "Rulebook":
+        return self
+
+    def __repr__(self) -> str:
+        return f"<Rulebook {self.name}>"
+
+
+def as_resistance(value: Any) -> Resistance:
+    return value if isinstance(value, Resistance) else Resistance(value)
+
+
+def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
+    passed_by = settings.armour.passed_by
+    if isinstance(passed_by, tuple):
+        return any(spelling in passed_by for spelling in (name, *entry.also))
+    return {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
+
+
+def _modifier(name: str, entry: StatusEntry | PartEntry, times: int = 1, *, frozen: bool = False) -> Modifier:
+    numbers = {key: getattr(entry, key) * times for key in ("to_hit", "dodge", "guard", "save", "speed")}
+    return Modifier(name=name, helpless=frozen or getattr(entry, "helpless", False), **numbers)
+
+
+@cache
+def _built_in(name: str) -> Rulebook:
+    raw = read_asset("rulebooks", f"{name}.toml")
+    return _build(raw, _built_in(raw["extends"]) if "extends" in raw else None, f"{name}.toml")
+
+
+def _load(source: PathLike, folder: Path, children: tuple[Path, ...]) -> Rulebook:
+    if not isinstance(source, str | os.PathLike):
+        raise ScatheError(f"rules are a built-in name, a path or a Rulebook, not {shown(source)}")
+    if isinstance(source, str):
+        source = source.strip()
+        if source.lower() in BUILT_IN:
+            return _built_in(source.lower())
+        if not os.path.isfile(folder / source) and not set(source) & set("./\\"):
+            raise unknown("rulebook", tidy(source), BUILT_IN)
+    path = folder / source
+    raw = read_toml(path)
+    if path.resolve() in children:
+        raise FileError([f"{path}: extends: goes round in a circle"])
+    if len(children) >= MAX_EXTENDS:
+        raise FileError([f"{path}: extends: goes through more than {MAX_EXTENDS} files"])
+    reader = Reader(str(path))
+    base = _built_in("standard")
+    fields = {key.strip().lower(): value for key, value in raw.items()}
+    with reader.at("extends"):
+        base = _load(fields.get("extends", "standard"), path.parent, (*children, path.resolve()))
+    named = raw if "name" in fields else {"name": path.stem, **raw}
+    return _build(named, base, str(path), (*base.files, path.resolve()), reader)
+
+
+def _build(
+    raw: Mapping[str, Any], base: Rulebook | None, file: str, files: tuple[Path, ...] = (), reader: Reader | None = None
+) -> Rulebook:
+    reader = reader or Reader(file)
+    plain = to_plain(reader.read(raw, Settings, base and base.plain()))
+    # Read the whole again, since what was inherited may name an entry that this file removes.
+    rules = Rulebook(reader.read(plain | {"extends": ""}, Settings), files)
+    reader.check_references(rules.check_name)
+    _check_whole(rules.settings, reader)
+    reader.finish()
+    return rules
+
+
+def _check_whole(settings: Settings, reader: Reader) -> None:
+    tables: dict[str, Mapping[str, TypeEntry | StatusEntry]] = {"types": settings.types, "statuses": settings.statuses}
+    for table, entries in tables.items():
+        taken = set(entries)
+        for name, entry in entries.items():
+            with reader.at(table, name):
+                for spelling in (name, *entry.also):
+                    writable(spelling, "name")
+            for also in entry.also:
+                if also in taken:
+                    reader.fault((table, name, "also"), f"{also!r} already names something")
+                taken.add(also)
+    for name in (BURNING, CHILLED, BLEEDING):
+        if name not in settings.statuses:
+            reader.fault(("statuses", name), "cannot be removed; switch its rule off instead")
+    if settings.chill.thaws_to >= settings.chill.most:
+        reader.fault(("chill", "thaws_to"), f"must be below chill.most, which is {settings.chill.most}")
+    needed = {
+        "might.hands": settings.might.hands,
+        "knockdown.status": settings.knockdown.status,
+        "weapon_size.type": settings.weapon_size.type,
+        "falling.type": settings.falling.type,
+        "psionic.status": settings.psionic.status,
+        "poison.status": settings.poison.status,
+        "falling.bones": all(bone.part for bone in settings.falling.bones),
+    }
+    for place, name in needed.items():  # type: ignore[assignment]
+        if not name:
+            reader.fault((place,), "cannot be empty")

@@ -1,0 +1,320 @@
+"""The shape of a rulebook file. The numbers themselves are in `assets/rulebooks/standard.toml`."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct, field
+
+from scathe.components import Damage, Effect
+from scathe.components.limits import MAX_SIDES
+from scathe.components.names import KindName, Name, PartName, StatusName, TypeName
+
+Count = Annotated[int, Meta(ge=0, le=10**9)]
+Positive = Annotated[int, Meta(ge=1, le=10**9)]
+Bonus = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+Percent = Annotated[int, Meta(ge=0, le=100)]
+Few = Annotated[int, Meta(ge=0, le=100)]
+Some = Annotated[int, Meta(ge=1, le=100)]
+Sides = Annotated[int, Meta(ge=1, le=MAX_SIDES)]
+DiceText = Annotated[str, Meta(extra={"dice": True})]
+Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
+TypeRule = Literal[
+    "acid", "age", "bleeding", "chill", "conduction", "corrosion", "crush", "death", "ignite", "ignores_guard",
+    "life", "metal", "poison", "polarity", "psionic", "reflection", "weapon_modes",
+]  # fmt: skip
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Switches(Section, frozen=True):
+    acid: bool
+    age: bool
+    bleeding: bool
+    burning_wear: bool
+    called_shot: bool
+    chaining: bool
+    chill: bool
+    conduction: bool
+    corrosion: bool
+    counts_as: bool
+    critical: bool
+    crush: bool
+    death: bool
+    destruction: bool
+    dying: bool
+    enhancement: bool
+    falling: bool
+    ignite: bool
+    ignores_guard: bool
+    intensity: bool
+    item_save: bool
+    knockdown: bool
+    layers: bool
+    life: bool
+    metal: bool
+    might: bool
+    poison: bool
+    polarity: bool
+    proficiency: bool
+    psionic: bool
+    reduction: bool
+    reflection: bool
+    resurrection: bool
+    sleep: bool
+    spell_level: bool
+    sure_spells: bool
+    ward: bool
+    weapon_modes: bool
+    weapon_size: bool
+    wounding: bool
+
+
+class TypeEntry(Section, frozen=True):
+    also: tuple[Name, ...] = ()
+    physical: bool = False
+    passes_armour: bool = False
+    harms_objects: bool = False
+    counts_as: TypeName = ""
+    rules: tuple[TypeRule, ...] = ()
+    effects: tuple[Effect, ...] = ()
+    critical: tuple[Effect, ...] = ()
+    aimed: Effect | None = None
+    chains: Few | None = None
+    doubled_on: Name = ""
+    heals: bool = False
+    cures: tuple[StatusName, ...] = ()
+    item_save: Count = 6
+    intense_item_save: Count = 11
+    colour: Colour = "#d0d0d0"
+
+
+class StatusEntry(Section, frozen=True):
+    also: tuple[Name, ...] = ()
+    turns: Positive = 3
+    tick: Damage | None = None
+    to_hit: Bonus = 0
+    dodge: Bonus = 0
+    guard: Bonus = 0
+    save: Bonus = 0
+    speed: Bonus = 0
+    helpless: bool = False
+    sleep: bool = False
+    conducts: bool = False
+    living: bool = False
+    objects: bool = False
+    ends: tuple[StatusName, ...] = ()
+    prevents: tuple[StatusName, ...] = ()
+
+
+class PartEntry(Section, frozen=True):
+    faces: Some = 1
+    connected: tuple[PartName, ...] = ()
+    to_hit: Bonus = 0
+    dodge: Bonus = 0
+    guard: Bonus = 0
+    save: Bonus = 0
+    speed: Bonus = 0
+
+
+class KindEntry(Section, frozen=True):
+    points: Count
+    repair_seconds: Positive = 60
+    metal: bool = False
+    grade: Count | None = None
+    flammability: Count = 0
+    together: dict[KindName, Count] = field(default_factory=dict, name="with")
+
+
+class ToHit(Section, frozen=True):
+    die: Sides
+    always_misses: Count
+    always_hits: Positive
+
+
+class Critical(Section, frozen=True):
+    face: Positive
+
+
+class CalledShot(Section, frozen=True):
+    to_hit: Bonus
+
+
+class Might(Section, frozen=True):
+    hands: TypeName
+    without: Count
+
+
+class Knockdown(Section, frozen=True):
+    stability: Count
+    status: StatusName
+
+
+class WeaponSize(Section, frozen=True):
+    always: bool
+    type: TypeName
+    short: Count
+    long: Count
+    inches: Count
+    calls: dict[Name, Count]
+
+
+class WeaponModes(Section, frozen=True):
+    action_points: Some
+    cost: Some
+    discount: Few
+
+
+class SpellLevel(Section, frozen=True):
+    always: bool
+
+
+class Chaining(Section, frozen=True):
+    always: bool
+    most: Few
+
+
+class Bone(Section, frozen=True):
+    part: PartName
+    faces: Some
+
+
+class Falling(Section, frozen=True):
+    type: TypeName
+    die: Sides
+    feet: Positive
+    safe_feet: Count
+    bones: Annotated[tuple[Bone, ...], Meta(min_length=1, max_length=100)]
+
+
+class WornArmour(Section, frozen=True):
+    works_as: Literal["pool", "reduction", "band"]
+    passed_by: Literal["marked", "none", "nonphysical"] | tuple[TypeName, ...]
+    kinds: dict[Name, KindEntry]
+
+
+class Crush(Section, frozen=True):
+    percent: Percent
+
+
+class Corrosion(Section, frozen=True):
+    points: Positive
+    mended_percent: Percent
+
+
+class Repair(Section, frozen=True):
+    seconds: Positive
+
+
+class Acid(Section, frozen=True):
+    grade: Count
+
+
+class Metal(Section, frozen=True):
+    dice: DiceText
+    chains: Few
+
+
+class Psionic(Section, frozen=True):
+    sanity: Positive
+    loss: DiceText
+    status: StatusName
+
+
+class Poison(Section, frozen=True):
+    status: StatusName
+
+
+class Ignite(Section, frozen=True):
+    per: Positive
+    die: Sides
+    creature: Count
+    creatures: bool
+
+
+class Chill(Section, frozen=True):
+    per: Positive
+    most: Some
+    frozen_turns: Positive
+    thaws_to: Few
+
+
+class Speed(Section, frozen=True):
+    least: Some
+
+
+class Save(Section, frozen=True):
+    die: Sides
+    target: Bonus
+
+
+class Wounding(Section, frozen=True):
+    floor: Count
+    percent: Count
+    levels: Some
+
+
+class Destruction(Section, frozen=True):
+    floor: Count
+    percent: Count
+
+
+class DyingTime(Section, frozen=True):
+    seconds: Positive
+    trait: Name
+
+
+class Resurrection(Section, frozen=True):
+    seconds: Count
+    strong_level: Count
+    strong_seconds: Count
+    hp: Positive
+
+
+class Wear(Section, frozen=True):
+    per: Positive
+
+
+class BurningWear(Section, frozen=True):
+    seconds: Positive
+    points: Some
+
+
+class Settings(Section, frozen=True):
+    """A rulebook with nothing left out."""
+
+    name: str
+    seconds_per_turn: Annotated[float, Meta(ge=0.001, le=10**6)]
+    rules: Switches
+    to_hit: ToHit
+    critical: Critical
+    called_shot: CalledShot
+    might: Might
+    knockdown: Knockdown
+    weapon_size: WeaponSize
+    weapon_modes: WeaponModes
+    spell_level: SpellLevel
+    chaining: Chaining
+    falling: Falling
+    armour: WornArmour
+    crush: Crush
+    corrosion: Corrosion
+    repair: Repair
+    acid: Acid
+    metal: Metal
+    psionic: Psionic
+    poison: Poison
+    ignite: Ignite
+    chill: Chill
+    speed: Speed
+    save: Save
+    wounding: Wounding
+    destruction: Destruction
+    dying: DyingTime
+    resurrection: Resurrection
+    wear: Wear
+    burning_wear: BurningWear
+    parts: Annotated[dict[Name, PartEntry], Meta(min_length=1, max_length=100)]
+    statuses: dict[Name, StatusEntry]
+    types: dict[Name, TypeEntry]
+    extends: str = ""

@@ -1,0 +1,1 @@
+"""What hits, actions and time all do to a fighter: statuses, injuries, armour and death."""

@@ -1,0 +1,271 @@
+"""What happened, in order. Every event has a `target`, a `source` (or None) and a sentence."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.systems.explain import Line, Note, as_note, lines_of, table_of
+from scathe.systems.wording import sentence
+
+
+class Event(Struct, gc=False):
+    target: int
+    source: int | None
+
+    def text(self, *, you: int | None = None, name: Callable[[int], str | None] | None = None) -> str:
+        """An English sentence. `name` gives an entity's name, and the entity `you` is spoken to."""
+        return sentence(self._wording(), self._words(), you, name)
+
+    def plain(self, *, explained: bool = False) -> dict[str, Any]:
+        """As data that JSON can hold."""
+        fields = {key: getattr(self, key) for key in self.__struct_fields__ if key != "notes"}
+        if explained and isinstance(self, Explained):
+            fields["explanation"] = self.lines
+        return {"event": type(self).__name__, **msgspec.json.decode(msgspec.json.encode(fields, enc_hook=float))}
+
+    @staticmethod
+    def from_plain(plain: Mapping[str, Any]) -> "Event":
+        try:
+            event = msgspec.convert({**plain, "notes": ()}, KINDS[plain["event"]])
+            if isinstance(event, Explained):
+                event.notes = [as_note(line) for line in msgspec.convert(plain.get("explanation", ()), list[Line])]
+        except (KeyError, TypeError, msgspec.ValidationError):
+            raise ScatheError(f"{shown(plain)} is not an event") from None
+        return event
+
+    def _wording(self) -> str:
+        """The key of its sentence in the wording file."""
+        return type(self).__name__
+
+    def _words(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self)
+
+    def __repr__(self) -> str:
+        fields = (f"{key}={getattr(self, key)!r}" for key in self.__struct_fields__ if key != "notes")
+        return f"{type(self).__name__}({', '.join(fields)})"
+
+
+class Explained(Event, gc=False):
+    """An event that carries the whole explanation of its hit."""
+
+    notes: Sequence[Note]
+
+    @property
+    def lines(self) -> list[Line]:
+        return lines_of(self.notes)
+
+    def explain(self) -> str:
+        return table_of(self.lines)
+
+
+class Missed(Explained, gc=False):
+    weapon: str
+
+
+class Parried(Explained, gc=False):
+    weapon: str
+
+
+class Damaged(Explained, gc=False):
+    """A hit landed. `amounts` is the damage dealt by each of `types`."""
+
+    dealt: int
+    hp_lost: int | float
+    absorbed: int
+    resisted: int
+    types: Sequence[str]
+    amounts: Sequence[int]
+    critical: bool
+    cause: str
+    weapon: str
+
+    def _wording(self) -> str:
+        how = f"by {self.cause}" if self.cause else "sourceless" if self.source is None else "struck"
+        return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}"
+
+    def _words(self) -> dict[str, Any]:
+        parts = [f"{amount} {name}" for name, amount in zip(self.types, self.amounts, strict=False) if amount]
+        return msgspec.structs.asdict(self) | {"damage": " and ".join(parts)}
+
+
+class Stopped(Explained, gc=False):
+    """A step cancelled the hit, or its target was already down."""
+
+    reason: str
+
+
+class Fizzled(Event, gc=False):
+    """A hit or an attack never began: its target is gone, or the attacker cannot act."""
+
+    reason: str
+
+
+class Healed(Explained, gc=False):
+    amount: int | float
+
+
+class Afflicted(Event, gc=False):
+    """A status started or was renewed. `level` is that of Chilled, and otherwise 1."""
+
+    status: str
+    level: int = 1
+
+    def _wording(self) -> str:
+        return f"Afflicted.{self.status}"
+
+
+class Frozen(Event, gc=False):
+    pass
+
+
+class Thawed(Event, gc=False):
+    level: int
+
+
+class Recovered(Event, gc=False):
+    """A status ran out or was ended."""
+
+    status: str
+
+    def _wording(self) -> str:
+        return f"Recovered.{self.status}"
+
+
+class KeptBurning(Explained, gc=False):
+    """A try at putting a fire out failed."""
+
+
+class Injured(Event, gc=False):
+    part: str
+    mark: str
+
+    def _wording(self) -> str:
+        return f"Injured.{self.mark}"
+
+
+class Treated(Event, gc=False):
+    part: str
+
+
+class Felled(Event, gc=False):
+    """The target is unconscious and dying."""
+
+
+class Died(Event, gc=False):
+    cause: str = ""
+    destroyed: bool = False
+
+    def _wording(self) -> str:
+        return f"Died.{'destroyed' if self.destroyed else 'dead'}.{'sourceless' if self.source is None else 'killed'}"
+
+
+class Revived(Event, gc=False):
+    """The dying target was healed."""
+
+
+class Resurrected(Event, gc=False):
+    pass
+
+
+class Destroyed(Event, gc=False):
+    """The target, an object, is gone for good."""
+
+
+class Aged(Event, gc=False):
+    years: int
+
+
+class Shaken(Event, gc=False):
+    sanity: int
+
+
+class KnockedBack(Event, gc=False):
+    """The host moves the target away from the source."""
+
+    feet: int
+
+
+class Reflected(Event, gc=False):
+    amount: int
+
+
+class Conducted(Event, gc=False):
+    """Lightning reached the target along `path`, which runs from the one struck to the target."""
+
+    path: Sequence[int]
+
+
+class Warded(Event, gc=False):
+    level: int
+
+
+class WardSpent(Event, gc=False):
+    amount: int
+
+
+class ArmourBroke(Event, gc=False):
+    item: str
+
+
+class Corroded(Event, gc=False):
+    item: str
+    points: int
+
+
+class WornDown(Event, gc=False):
+    """Durability was lost by the target's `item`, or by the target itself if that is empty."""
+
+    item: str
+    points: float
+
+    def _wording(self) -> str:
+        return "WornDown.item" if self.item else "WornDown"
+
+
+class ItemDestroyed(Event, gc=False):
+    item: str
+
+
+class Donned(Event, gc=False):
+    item: str
+
+
+class Doffed(Event, gc=False):
+    item: str
+
+
+class RepairStarted(Event, gc=False):
+    seconds: int
+
+
+class RepairStopped(Event, gc=False):
+    pass
+
+
+class Repaired(Event, gc=False):
+    pass
+
+
+class ModifierExpired(Event, gc=False):
+    key: str
+
+
+class Announced(Event, gc=False):
+    """What a host's step said with `hit.announce`."""
+
+    message: str
+
+
+class EventsDropped(Event, gc=False):
+    """Heads a drain when old events went undrained. Its target is 0, which is no entity."""
+
+    count: int
+
+
+KINDS: dict[str, type[Event]] = {
+    kind.__name__: kind for base in (Event, Explained) for kind in base.__subclasses__() if kind is not Explained
+}

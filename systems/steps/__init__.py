@@ -1,0 +1,1 @@
+"""The named steps of a hit. `order` lists them."""
