@@ -38,6 +38,10 @@ class Reader:
         if len(self.problems) >= _MOST_PROBLEMS:
             raise FileError([*self.problems, f"{self.file}: stopped looking after {_MOST_PROBLEMS} faults"])
 
+    def mentions(self, *path: str) -> bool:
+        """Whether a fault has been found at this place."""
+        return any(problem.startswith(f"{self.file}: {'.'.join(path)}: ") for problem in self.problems)
+
     @contextmanager
     def at(self, *path: str) -> Iterator[None]:
         """Record what the block raises as a fault at this place."""
@@ -114,7 +118,7 @@ class Reader:
         fields = _fields(kind)
         entry = dict(base) if isinstance(base, dict) else {}
         given = set()
-        for name, value in self._tidied(raw, path):
+        for name, value in self.tidied(raw, path):
             key = name.replace(" ", "_")
             given.add(key)
             if key not in fields:
@@ -133,7 +137,7 @@ class Reader:
     def _entries(self, raw: Mapping[str, Any], kinds: tuple[Any, ...], path: Path, base: Any) -> Any:
         entries = dict(base) if isinstance(base, dict) else {}
         spellings = {also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())}
-        for written, value in self._tidied(raw, path) if kinds[0] is not str else raw.items():
+        for written, value in self.tidied(raw, path) if kinds[0] is not str else raw.items():
             name = spellings.get(written, written)
             if self.clean(name, kinds[0], (*path, name)) is _BAD:
                 continue
@@ -144,7 +148,7 @@ class Reader:
                 entries[name] = value
         return entries
 
-    def _tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
+    def tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
         tidied: dict[str, Any] = {}
         for written, value in raw.items():
             with self.at(*path):

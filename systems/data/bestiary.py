@@ -1,0 +1,168 @@
+"""Creatures and their gear: the shipped ones, and users' files laid over them."""
+
+from collections.abc import Iterator, Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from scathe.components.names import find, tidy, unknown
+from scathe.systems.data.codec import from_plain
+from scathe.systems.data.creature import NONE, Arm, Creature, armour_names, piece
+from scathe.systems.data.files import PathLike, read_asset, read_toml
+from scathe.systems.data.gear import CreatureEntry, DataFile
+from scathe.systems.data.reader import Reader
+from scathe.systems.data.rulebook import Rulebook
+
+TABLES = DataFile.__struct_fields__
+Plain = dict[str, dict[str, Any]]
+
+
+class Bestiary(Mapping[str, Creature]):
+    """Immutable. `Bestiary.load("mine.toml")["troll"].components()`. `data` has the gear tables."""
+
+    def __init__(self, plain: Plain, rules: Rulebook, files: tuple[Path, ...] = ()) -> None:
+        self.plain, self.rules, self.files = plain, rules, files
+        self.data: DataFile = from_plain(plain, DataFile)
+        self._made: dict[str, Creature] = {}
+
+    @classmethod
+    def load(cls, *paths: PathLike, rules: PathLike | Rulebook = "standard", shipped: bool = True) -> "Bestiary":
+        """Each file adds to, or changes, what came before it."""
+        bestiary = cls(_shipped() if shipped else {table: {} for table in TABLES}, Rulebook.load(rules))
+        for path in paths:
+            bestiary = bestiary.extend(read_toml(path), str(path))
+            bestiary.files += (Path(path).resolve(),)
+        return bestiary
+
+    @classmethod
+    def from_plain(cls, plain: Mapping[str, Any], rules: Rulebook, file: str = "bestiary") -> "Bestiary":
+        """The inverse of `plain`. A creature is checked against the rules when it is first used."""
+        reader = Reader(file)
+        cleaned = reader.clean(plain, DataFile, (), {table: {} for table in TABLES})
+        reader.finish()
+        return cls(cleaned, rules)
+
+    def extend(self, tables: Mapping[str, Any], file: str = "bestiary", reader: Reader | None = None) -> "Bestiary":
+        """A new bestiary that differs by these tables, written as in a file. A given reader keeps the faults."""
+        own = reader or Reader(file)
+        extended = Bestiary(_overlay(tables, self.plain, own), self.rules, self.files)
+        own.check_references(self.rules.check_name)
+        lost_gear = any(self.plain[table].keys() - extended.plain[table].keys() for table in TABLES)
+        for name, entry in extended.data.creatures.items():
+            if lost_gear or extended.plain["creatures"][name] != self.plain["creatures"].get(name):
+                extended._check(name, entry, own, ("creatures", name))
+        if reader is None:
+            own.finish()
+        return extended
+
+    def under(self, rules: Rulebook) -> "Bestiary":
+        return Bestiary(self.plain, rules, self.files)
+
+    def __getitem__(self, name: str) -> Creature:
+        if name not in self._made:
+            name = self.kind(name)
+            self._made.setdefault(name, Creature(name, self.data.creatures[name], self.data, self.rules))
+        return self._made[name]
+
+    def kind(self, name: str) -> str:
+        """The name of the entry, from any spelling of it or of its plural."""
+        name, creatures = tidy(name), self.data.creatures
+        if name in creatures:
+            return name
+        for kind, entry in creatures.items():
+            if name in (entry.plural or None, f"{kind}s", f"{kind}es", f"{kind[:-1]}ies", f"{kind[:-1]}ves"):
+                return kind
+        raise unknown("creature", name, creatures)
+
+    def changed(self, name: str, changes: Mapping[str, Any]) -> Creature:
+        """A creature with some fields replaced: `changed("troll", {"armour": "plate"})`."""
+        if not changes:
+            return self[name]
+        name = self.kind(name)
+        reader = Reader(name)
+        plain = _entry_over(changes, self.plain["creatures"][name], reader, ())
+        reader.check_references(self.rules.check_name)
+        entry: CreatureEntry = from_plain(plain, CreatureEntry)
+        self._check(name, entry, reader, ())
+        reader.finish()
+        return Creature(name, entry, self.data, self.rules)
+
+    def arm(self, name: str) -> Arm:
+        """A weapon or a harmful spell."""
+        return Arm.of(tidy(name), find("weapon", name, {**self.data.spells, **self.data.weapons}))
+
+    def _check(self, name: str, entry: CreatureEntry, reader: Reader, path: tuple[str, ...]) -> None:
+        data = self.data
+        gear: dict[str, tuple[str, Any, Mapping[str, object]]] = {
+            "weapon": ("weapon", {entry.weapon}.difference(NONE), {**data.spells, **data.weapons}),
+            "sidearms": ("weapon", entry.sidearms, data.weapons),
+            "spells": ("spell", entry.spells, data.spells),
+            "aids": ("aid", entry.aids, data.aids),
+        }
+        for field, (what, names, known) in gear.items():
+            for one in names:
+                with reader.at(*path, field):
+                    find(what, one, known)
+        for field, names in (("armour", armour_names(entry.armour)), ("pack", entry.pack)):
+            for one in names:
+                with reader.at(*path, field):
+                    piece(one, data.suits, self.rules)
+        if not reader.problems:
+            with reader.at(*path):
+                Creature(name, entry, data, self.rules)
+        if entry.hp is None and "object" not in entry.traits and not reader.mentions(*path, "hp"):
+            reader.fault((*path, "hp"), "is missing; only something with the trait object can go without")
+
+    def __contains__(self, name: object) -> bool:
+        return isinstance(name, str) and tidy(name) in self.data.creatures
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.data.creatures)
+
+    def __len__(self) -> int:
+        return len(self.data.creatures)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Bestiary) and (self.plain, self.rules) == (other.plain, other.rules)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Bestiary, (self.plain, self.rules, self.files)
+
+    def __repr__(self) -> str:
+        return f"<Bestiary of {len(self)}>"
+
+
+@cache
+def _shipped() -> Plain:
+    reader = Reader("shipped data")
+    plain = _overlay(read_asset("gear.toml") | read_asset("bestiary.toml"), {table: {} for table in TABLES}, reader)
+    reader.finish()
+    return plain
+
+
+def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
+    fields = dict(reader.tidied(tables, ()))
+    creatures = fields.pop("creatures") if isinstance(fields.get("creatures"), Mapping) else {}
+    plain: Plain = reader.clean(fields, DataFile, (), base)
+    entries = plain["creatures"] = dict(plain["creatures"])
+    for name, raw in reader.tidied(creatures, ("creatures",)):
+        path = ("creatures", name)
+        if raw is False:
+            if entries.pop(name, None) is None:
+                reader.fault(path, unknown("entry to remove", name, entries))
+            continue
+        under = entries.get(name, {})
+        for key, like in raw.items() if isinstance(raw, Mapping) else ():
+            if key.strip().lower() == "like":
+                with reader.at(*path, "like"):
+                    under = find("creature", like, entries) | {"plural": ""}
+        entries[name] = _entry_over(raw, under, reader, path)
+    return plain
+
+
+def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: tuple[str, ...]) -> dict[str, Any]:
+    # A new weapon brings its own damage.
+    if isinstance(raw, Mapping) and any(str(key).strip().lower() == "weapon" for key in raw):
+        base = {key: value for key, value in base.items() if key != "damage"}
+    entry: dict[str, Any] = reader.clean(raw, CreatureEntry, path, base)
+    return entry

@@ -1,0 +1,156 @@
+"""One bestiary entry, with its gear looked up."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
+
+from scathe.components import (
+    Age,
+    Armour,
+    Defence,
+    Durability,
+    Flammable,
+    Health,
+    Modifier,
+    Modifiers,
+    Piece,
+    Reflective,
+    Repairer,
+    ScatheError,
+    Skills,
+    Traits,
+    Weapon,
+)
+from scathe.components.names import find
+from scathe.systems.data.gear import AidEntry, CreatureEntry, DataFile, SpellEntry, WeaponEntry
+from scathe.systems.data.rulebook import Rulebook
+
+HANDS = "bare hands"
+NONE = ("", "none")
+
+
+class Arm(Struct, frozen=True):
+    """A weapon or a harmful spell in a creature's hands. `weapon` is None for bare hands."""
+
+    name: str
+    weapon: Weapon | None = None
+    range: int = 1
+    uses: int | None = None
+    knockback: int = 0
+
+    @classmethod
+    def of(cls, name: str, entry: WeaponEntry | SpellEntry) -> "Arm":
+        return cls(name, entry.weapon(name), entry.range, entry.uses, entry.knockback)
+
+    @property
+    def is_spell(self) -> bool:
+        return self.weapon is not None and self.weapon.kind == "spell"
+
+
+class Creature:
+    """`components()` gives fresh components for `create_entity`. `arms` starts with the main weapon."""
+
+    def __init__(self, name: str, entry: CreatureEntry, data: DataFile, rules: Rulebook) -> None:
+        self.name, self.entry, self.rules, self._suits = name, entry, rules, data.suits
+        self.is_object = "object" in entry.traits
+        main = Arm(HANDS)
+        if entry.weapon not in NONE:
+            main = Arm.of(entry.weapon, find("weapon", entry.weapon, {**data.spells, **data.weapons}))
+        if entry.damage:
+            weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
+            main = replace(main, name=weapon.name, weapon=weapon)
+        arms = [main]
+        arms += (Arm.of(name, find("weapon", name, data.weapons)) for name in entry.sidearms)
+        arms += (Arm.of(name, find("spell", name, data.spells)) for name in entry.spells)
+        if all(arm.uses for arm in arms):
+            arms.append(Arm(HANDS))
+        self.arms: dict[str, Arm] = {}
+        for arm in arms:
+            self.arms.setdefault(arm.name, arm)
+        self.aids: dict[str, AidEntry] = {name: find("aid", name, data.aids) for name in entry.aids}
+        self._check()
+
+    def _check(self) -> None:
+        entry, rules = self.entry, self.rules
+        weapons = [arm.weapon for arm in self.arms.values() if arm.weapon]
+        damages = [damage for weapon in weapons for damage in (weapon.damage, *weapon.modes.values())]
+        for value in (entry.resistance, entry.mastery, *damages):
+            if value is not None:
+                rules.check(value)
+        for weapon in weapons:
+            if weapon.school:
+                rules.damage_type(weapon.school)
+            for effect in weapon.criticals:
+                if effect.status:
+                    rules.status(effect.status)
+        self.pack()
+        for piece in self.armour().pieces:
+            if piece.kind and entry.wears is not None and piece.kind not in entry.wears:
+                raise ScatheError(f"{self.name} cannot wear {piece.kind}; add it to `wears`")
+
+    @property
+    def weapon(self) -> Weapon | None:
+        return next(iter(self.arms.values())).weapon
+
+    def armour(self) -> Armour:
+        worn = self.entry.armour
+        if isinstance(worn, int):
+            return Armour(worn)
+        return Armour(pieces=[piece(name, self._suits, self.rules) for name in armour_names(worn)])
+
+    def pack(self) -> list[Piece]:
+        """Fresh armour that it carries but does not wear."""
+        return [piece(name, self._suits, self.rules) for name in self.entry.pack]
+
+    def components(self) -> list[Any]:
+        return list(self._components())
+
+    def _components(self) -> Iterator[object]:
+        entry = self.entry
+        if entry.hp is not None:
+            yield Health(entry.hp)
+        if entry.durability is not None:
+            yield Durability(entry.durability)
+        yield Defence(entry.dodge, entry.guard, entry.save, entry.reduction, entry.stability)
+        yield Skills(
+            might=entry.might,
+            proficiency=entry.proficiency,
+            enhancement=entry.enhancement,
+            mastery=entry.mastery,
+            mastery_bonus=entry.mastery_bonus,
+            armour=entry.wears,
+        )
+        if weapon := self.weapon:
+            yield replace(weapon, modes=dict(weapon.modes))
+        if (armour := self.armour()).pieces:
+            yield armour
+        if entry.resistance is not None:
+            yield entry.resistance
+        if entry.traits:
+            yield Traits(*entry.traits)
+        if entry.flammable is not None:
+            yield Flammable(entry.flammable)
+        if entry.reflective:
+            yield Reflective(entry.reflective)
+        if entry.repairs:
+            yield Repairer(*entry.repairs)
+        if entry.age or entry.lifespan is not None:
+            yield Age(entry.age, entry.lifespan)
+        if entry.speed != 100 or entry.to_hit:
+            yield Modifiers([Modifier(name="nature", speed=entry.speed - 100, to_hit=entry.to_hit)])
+
+    def __repr__(self) -> str:
+        return f"<Creature {self.name}>"
+
+
+def armour_names(worn: str | int | tuple[str, ...]) -> list[str]:
+    names = () if isinstance(worn, int) else (worn,) if isinstance(worn, str) else worn
+    return [name for name in names if name not in NONE]
+
+
+def piece(name: str, suits: Mapping[str, Any], rules: Rulebook) -> Piece:
+    """A fresh piece, from the name of a suit or of a kind."""
+    suit = suits.get(name) or find("armour", name, {**dict.fromkeys(rules.settings.armour.kinds), **suits})
+    return rules.piece(**asdict(suit)) if suit else rules.piece(name)
