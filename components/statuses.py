@@ -38,8 +38,8 @@ class Timer(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
 
 
 class Burning(Timer, kw_only=True):
-    # Time alight that has not yet been paid for in durability.
-    smoulder: int = 0
+    # Time alight so far, by which it wears things down.
+    alight: int = 0
 
 
 class Chilled(Timer):

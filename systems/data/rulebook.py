@@ -67,6 +67,13 @@ class Rulebook:
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
         chilled, most = settings.statuses.get(CHILLED, StatusEntry()), settings.chill.most
         self.chill_levels = [_modifier(CHILLED, chilled, level, frozen=level == most) for level in range(most + 1)]
+        self.burning_hinders, self.bleeding_hinders = (
+            _hinders(self.statuses.get(name)) for name in (BURNING, BLEEDING)
+        )
+        # The faces of the body part die at which the part starts to matter differently to a defender.
+        entries = [self.parts[name].entry for name in self.part_faces]
+        looks = [(entry.dodge, entry.guard, entry.save, entry.connected, entry.faces) for entry in entries]
+        self.part_cuts = tuple(face + 1 for face in range(1, len(looks)) if looks[face] != looks[face - 1])
         # What the resolver works out once for each rulebook.
         self.prepared: dict[str, Any] = {}
         self.checked: set[str] = set()
@@ -139,7 +146,7 @@ class Rulebook:
             metal=entry.metal,
             magical=bool(magical),
             flammability=entry.flammability if flammability is None else whole(flammability, "flammability"),
-            resistance=resistance and as_resistance(resistance),
+            resistance=None if resistance is None else as_resistance(resistance),
             durability=durability,
             joins=tuple((other, max(0, points - entry.points)) for other, points in entry.together.items()),
         )
@@ -180,6 +187,10 @@ def _modifier(name: str, entry: StatusEntry | PartEntry, times: int = 1, *, froz
     return Modifier(name=name, helpless=frozen or getattr(entry, "helpless", False), **numbers)
 
 
+def _hinders(status: Status | None) -> bool:
+    return status is not None and status.modifier != Modifier(name=status.name)
+
+
 @cache
 def _built_in(name: str) -> Rulebook:
     raw = read_asset("rulebooks", f"{name}.toml")
@@ -214,7 +225,7 @@ def _build(
     raw: Mapping[str, Any], base: Rulebook | None, file: str, files: tuple[Path, ...] = (), reader: Reader | None = None
 ) -> Rulebook:
     reader = reader or Reader(file)
-    plain = to_plain(reader.read(raw, Settings, base and base.plain()))
+    plain = to_plain(reader.read(raw, Settings, base.plain() if base else None))
     # Read the whole again, since what was inherited may name an entry that this file removes.
     rules = Rulebook(reader.read(plain | {"extends": ""}, Settings), files)
     reader.check_references(rules.check_name)
@@ -249,6 +260,6 @@ def _check_whole(settings: Settings, reader: Reader) -> None:
         "poison.status": settings.poison.status,
         "falling.bones": all(bone.part for bone in settings.falling.bones),
     }
-    for place, name in needed.items():  # type: ignore[assignment]
-        if not name:
+    for place, given in needed.items():
+        if not given:
             reader.fault((place,), "cannot be empty")

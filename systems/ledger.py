@@ -1,0 +1,120 @@
+"""The edits of one hit, which are kept together or undone together."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar, TypeVarTuple
+
+from scathe.components import ScatheError
+from scathe.components.limits import MAX_EVENTS
+from scathe.systems.binding import Binding, Points
+from scathe.systems.feed import Feed
+from scathe.systems.snapshot import restore, snapshot
+from scathe.systems.store import Store
+
+C = TypeVar("C")
+R = TypeVar("R")
+Args = TypeVarTuple("Args")
+
+
+class Getter(Protocol):
+    def __call__(self, entity: int, kind: type[C], /) -> C | None: ...
+
+
+class Ledger:
+    """Fields are set at once and journalled. What the host could notice (structure, hit points) waits for `commit`."""
+
+    def __init__(self, store: Store, health: Binding, feed: Feed) -> None:
+        self.store = store
+        self.health = health
+        self.feed = feed
+        self.log = feed.log
+        self.exists = store.exists
+        self.get: Getter = store.get
+        # New hit points by entity, and components to add (or to remove, where None).
+        self.hp: dict[int, Points] = {}
+        self.pending: dict[tuple[int, type[Any]], Any] = {}
+        self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
+        self.busy = False
+
+    def set(self, thing: Any, field: str, value: Any) -> None:
+        self.journal.append((setattr, thing, field, getattr(thing, field)))
+        setattr(thing, field, value)
+
+    def edit(self, entity: int, kind: type[C]) -> C | None:
+        """A component that the caller may change in any way."""
+        component = self.get(entity, kind)
+        if component is not None:
+            self.journal += [(restore, *saved) for saved in snapshot(component)]
+        return component
+
+    def add(self, entity: int, component: Any) -> None:
+        self.pending[entity, type(component)] = component
+        self.get = self._get_with_pending
+
+    def remove(self, entity: int, kind: type[Any]) -> None:
+        if self.get(entity, kind) is not None:
+            self.pending[entity, kind] = None
+            self.get = self._get_with_pending
+
+    def _get_with_pending(self, entity: int, kind: type[C], /) -> C | None:
+        component: C | None = self.pending.get((entity, kind), self)
+        return self.store.get(entity, kind) if component is self else component
+
+    def transact(self, action: Callable[[*Args], R], *args: *Args) -> R:
+        """Do all of the action or none of it, and then tell the callbacks."""
+        if self.busy:
+            raise self.interrupted()
+        log = self.log
+        start = len(log)
+        self.busy = True
+        try:
+            result = action(*args)
+            if self.hp:
+                self._write_hp()
+            if self.pending:
+                self._write_structure()
+        except BaseException:
+            self.undo(start)
+            raise
+        finally:
+            self.busy = False
+        if self.journal:
+            self.journal.clear()
+        if self.feed.subscribers or start > MAX_EVENTS:
+            self.feed.publish(start)
+        return result
+
+    def interrupted(self) -> ScatheError:
+        return ScatheError("a hit is being resolved: a step acts through its `hit`, and a reaction goes in `subscribe`")
+
+    def undo(self, start: int) -> None:
+        while self.journal:
+            put_back, thing, field, value = self.journal.pop()
+            put_back(thing, field, value)
+        self.hp.clear()
+        self.pending.clear()
+        self.get = self.store.get
+        del self.log[start:]
+
+    def _write_hp(self) -> None:
+        kind, field = self.health.component, self.health.hp
+        for entity, hp in self.hp.items():
+            vitals = self.get(entity, kind)
+            before = getattr(vitals, field)
+            try:
+                setattr(vitals, field, hp)
+            except AttributeError as error:
+                raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
+            self.journal.append((setattr, vitals, field, before))
+        self.hp.clear()
+
+    def _write_structure(self) -> None:
+        store = self.store
+        for (entity, kind), component in self.pending.items():
+            if not store.exists(entity):
+                continue
+            if component is not None:
+                store.add(entity, component)
+            elif store.get(entity, kind) is not None:
+                store.remove(entity, kind)
+        self.pending.clear()
+        self.get = store.get

@@ -1,0 +1,1 @@
+"""Exact odds, from the same steps that resolve a hit."""

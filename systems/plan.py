@@ -1,0 +1,108 @@
+"""A kind of hit, worked out once: its dice, its types, and only the steps that it can reach."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+
+from scathe.components import Damage, ScatheError
+from scathe.components.damage import Part
+from scathe.components.formula import Formula
+from scathe.systems.data.rulebook import DamageType, Rulebook
+from scathe.systems.dice import Pool, pool
+
+if TYPE_CHECKING:
+    from scathe.systems.hit import Hit
+
+Run = Callable[["Hit"], object]
+STAGES = ("attack", "damage", "status", "durability")
+ATTACK_STAGE, DAMAGE_STAGE, STATUS_STAGE, DURABILITY_STAGE = range(4)
+
+# What sort of hit it is. PASSED is one that another hit passed on; FINE is by a weapon with effects of its own.
+ATTACK, SPELL, TICK, AIMED, PASSED, FALL, FINE = (1 << bit for bit in range(7))
+
+
+class Share(Struct, frozen=True, eq=False):
+    """One type of one part. A hit has an amount for each."""
+
+    index: int
+    name: str
+    type: DamageType
+    part: Part
+    # A poison that is dealt each turn, not at once.
+    lingers: bool
+
+
+class Throw(Struct, frozen=True, eq=False):
+    """Dice ready to roll: each pool with its sign, and what is added."""
+
+    written: str
+    pools: tuple[tuple[Pool, int], ...]
+    plus: int
+
+    @property
+    def highest(self) -> int:
+        return self.plus + sum(p.count * (p.sides * (p.chains + 1) if sign > 0 else -1) for p, sign in self.pools)
+
+
+class Roll(Struct, frozen=True, eq=False):
+    """The roll of one part, and the shares that it fills."""
+
+    throw: Throw
+    label: str
+    shares: tuple[Share, ...]
+
+
+class Plan:
+    def __init__(self, rules: Rulebook, damage: Damage, sort: int) -> None:
+        rules.check(damage)
+        self.damage = damage
+        self.sort = sort
+        self.on = rules.on
+        shares: list[Share] = []
+        rolls = []
+        for part in damage.parts:
+            types = [rules.damage_type(name) for name in part.types]
+            lingers = _lingers(part, types) and not sort & TICK
+            own = tuple(Share(len(shares) + i, kind.name, kind, part, lingers) for i, kind in enumerate(types))
+            shares += own
+            most = min((kind.entry.chains for kind in types if kind.entry.chains is not None), default=None)
+            label = "/".join(kind.name for kind in types)
+            rolls.append(Roll(throw(rules, part.dice, most, always=not sort & FALL and not part.direct), label, own))
+        self.shares = tuple(shares)
+        self.rolls = tuple(rolls)
+        self.types = tuple(share.name for share in shares)
+        self.twinned = tuple(roll.shares for roll in rolls if len(roll.shares) > 1)
+        self.rules = frozenset(rule for share in shares for rule in share.type.rules)
+        self.by_rule = {rule: tuple(share for share in shares if rule in share.type.rules) for rule in self.rules}
+        self.physical = tuple(share for share in shares if share.type.entry.physical and "acid" not in share.type.rules)
+        self.ignores_guard = self.all_have("ignores_guard")
+        # Filled in by `Steps`: the steps of each stage, all of them in a row, and whether any is a host's.
+        self.stages: tuple[tuple[Run, ...], ...] = ()
+        self.steps: tuple[Run, ...] = ()
+        self.hosted = False
+        self.skipped: frozenset[str] = frozenset()
+        # Whether odds must try each face of the attack die, not only hit and miss.
+        self.every_face = False
+        # What each set of resistances does to these shares.
+        self.resisted: dict[Any, Any] = {}
+
+    def all_have(self, rule: str) -> bool:
+        return len(self.by_rule.get(rule, ())) == len(self.shares)
+
+
+def throw(rules: Rulebook, dice: Formula, most: int | None = None, *, always: bool = True) -> Throw:
+    """`always` is whether these dice chain unasked, in a rulebook where dice do."""
+    chaining = rules.settings.chaining
+    most = (chaining.most if most is None else most) if rules.on.chaining else 0
+    unasked = always and chaining.always
+    pools = tuple((pool(t.count, t.sides, most if t.chains or unasked else 0), t.sign) for t in dice.terms)
+    return Throw(str(dice), pools, dice.plus)
+
+
+def _lingers(part: Part, types: list[DamageType]) -> bool:
+    if not part.turns or part.inflicts:
+        return False
+    if not all("poison" in kind.entry.rules for kind in types):
+        raise ScatheError(f"only poison is dealt over turns; for {str(part)!r}, name the status that it inflicts")
+    return all("poison" in kind.rules for kind in types)

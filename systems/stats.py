@@ -1,0 +1,105 @@
+"""What statuses, injuries and modifiers add up to."""
+
+from collections.abc import Sequence
+
+from scathe.components import Burning, Chilled, Conditions, Dead, Defence, Flammable, Modifier, Modifiers, Wound
+from scathe.components.statuses import MICROS, Timer
+from scathe.systems.act import CREATURE, Act
+from scathe.systems.data.rulebook import BLEEDING, BURNING, CHILLED, Status
+from scathe.systems.table import Table
+
+NO_DEFENCE = Defence()
+
+
+def modifiers(table: Table, entity: int) -> Sequence[Modifier]:
+    """Every bonus and penalty on an entity, each with its reason."""
+    get, rules = table.get, table.rules
+    found: tuple[Modifier, ...] = ()
+    if (chilled := get(entity, Chilled)) is not None:
+        found = (rules.chill_levels[min(chilled.level, len(rules.chill_levels) - 1)],)
+    if (wound := get(entity, Wound)) is not None:
+        for injury in wound.injuries:
+            found += ((rules.parts.get(injury.part) or rules.part(injury.part)).modifier,)
+        if rules.bleeding_hinders and any(injury.mark == "bleeding" for injury in wound.injuries):
+            found += (rules.statuses[BLEEDING].modifier,)
+    if get(entity, Conditions) is not None:
+        found += tuple(status.modifier for status in conditions(table, entity))
+    if (keyed := get(entity, Modifiers)) is not None:
+        found += tuple(keyed.active)
+    if rules.burning_hinders and get(entity, Burning) is not None:
+        found += (rules.statuses[BURNING].modifier,)
+    return found
+
+
+def conditions(table: Table, entity: int) -> list[Status]:
+    """The statuses in its Conditions, each once even where several poisons run."""
+    held = table.get(entity, Conditions)
+    return [] if held is None else list(dict.fromkeys(table.rules.status(one.name) for one in held.active))
+
+
+def standing(table: Table, entity: int) -> bool:
+    """Above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
+    health = table.health
+    if (vitals := table.get(entity, health.component)) is None:
+        return table.get(entity, Dead) is None
+    return (table.hp[entity] if entity in table.hp else health.read(vitals, health.hp)) > 0
+
+
+def hindrance(table: Table, entity: int) -> str:
+    """Why it cannot act, or nothing if it can."""
+    if not table.exists(entity):
+        return "gone"
+    if not standing(table, entity):
+        return "down"
+    return next((modifier.name for modifier in modifiers(table, entity) if modifier.helpless), "")
+
+
+def speed_percent(table: Table, entity: int) -> int:
+    if hindrance(table, entity):
+        return 0
+    return max(table.settings.speed.least, 100 + sum(modifier.speed for modifier in modifiers(table, entity)))
+
+
+def flammability(act: Act) -> int:
+    """That of the most flammable thing on the target."""
+    own = act.table.get(act.target, Flammable)
+    rating = own.rating if own is not None else act.table.settings.ignite.creature if act.body == CREATURE else 0
+    if act.armour is not None:
+        for piece in act.armour.pieces:
+            if piece.flammability > rating:
+                rating = piece.flammability
+    return rating
+
+
+def saves(act: Act, rule: str, against: str, target: int | None = None) -> tuple[bool, int]:
+    """Roll a save for the target: whether it passed, and the face."""
+    table = act.table
+    bonus = (table.get(act.target, Defence) or NO_DEFENCE).save
+    for modifier in modifiers(table, act.target):
+        if modifier.save:
+            bonus += modifier.save
+            act.remark(f"{rule}.save_modifier", modifier.save, modifier.name)
+    save = table.settings.save
+    needs = save.target if target is None else target
+    face = table.dice.die("save", save.die, (2, needs - bonus) if rule == "psionic" else (needs - bonus,))
+    passed = face + bonus >= needs
+    act.remark(f"{rule}.save", against, save.die, face, bonus, face + bonus, needs, "passed" if passed else "failed")
+    return passed, face
+
+
+def statuses(table: Table, entity: int) -> dict[str, float | None]:
+    """Seconds left by status; None for one that lasts until it is ended."""
+
+    def seconds(timer: Timer, name: str) -> float:
+        return (table.rules.statuses[name].entry.turns * table.turn if timer.left is None else timer.left) / MICROS
+
+    found: dict[str, float | None] = {}
+    for name, timer in ((BURNING, table.get(entity, Burning)), (CHILLED, table.get(entity, Chilled))):
+        if timer is not None:
+            found[name] = seconds(timer, name)
+    if any(injury.mark == "bleeding" for injury in (table.get(entity, Wound) or Wound()).injuries):
+        found[BLEEDING] = None
+    active = (table.get(entity, Conditions) or Conditions()).active
+    for one in sorted(active, key=lambda one: (one.left is None, one.left)):
+        found[table.rules.status(one.name).name] = None if one.left is None else one.left / MICROS
+    return found

@@ -1,0 +1,93 @@
+"""Damage that goes elsewhere: light sent back, and lightning shared out."""
+
+from collections import deque
+
+from msgspec.structs import replace
+
+from scathe.components import Damage, Dead, Reflective, Traits
+from scathe.components.damage import Part
+from scathe.components.formula import Formula, formula
+from scathe.systems.act import CREATURE, Act, look
+from scathe.systems.events import Conducted, Reflected
+from scathe.systems.hit import Hit
+from scathe.systems.plan import Share, throw
+from scathe.systems.stats import conditions
+
+
+def reflection(hit: Hit) -> None:
+    mirror = hit.table.get(hit.target, Reflective)
+    if mirror is None:
+        return
+    parts = []
+    for share in hit.plan.by_rule["reflection"]:
+        if returned := hit.amounts[share.index] * mirror.percent // 100:
+            hit.change(share, hit.amounts[share.index] - returned, "reflection", mirror.percent)
+            parts.append(_fixed(share, returned))
+    if parts:
+        hit.table.log.append(Reflected(hit.target, hit.source, sum(part.dice.plus for part in parts)))
+        if hit.source is not None and look(Act(hit.table, hit.source, None, [])):
+            hit.pass_on(hit.source, Damage.of(parts), source=hit.target, cause="reflection")
+
+
+def conduction(hit: Hit) -> None:
+    paths = _reached(hit)
+    if not paths:
+        return
+    parts: dict[int, list[Part]] = {path[-1]: [] for path in paths}
+    for share in hit.plan.by_rule["conduction"]:
+        each, odd = divmod(hit.amounts[share.index], len(paths) + 1)
+        hit.change(share, each + (odd > 0), "conduction", len(paths) + 1)
+        for place, path in enumerate(paths, 1):
+            if amount := each + (place < odd):
+                parts[path[-1]].append(_fixed(share, amount))
+    for path in paths:
+        if parts[path[-1]]:
+            hit.table.log.append(Conducted(path[-1], hit.source, path))
+            hit.pass_on(path[-1], Damage.of(parts[path[-1]]), source=hit.source, cause="conduction")
+
+
+def metal(hit: Hit) -> None:
+    if hit.armour is not None and any(piece.metal for piece in hit.armour.pieces):
+        share, rule = hit.plan.by_rule["metal"][0], hit.table.settings.metal
+        extra, faces = hit.throw("damage", throw(hit.table.rules, formula(rule.dice), rule.chains))
+        exact = hit.exact.get(share.index) if hit.exact else None
+        hit.change(share, hit.amounts[share.index] + max(0, extra), "metal", rule.dice, faces)
+        if hit.exact is not None and exact is not None:
+            hit.exact[share.index] = exact + max(0, extra)
+
+
+def _reached(hit: Hit) -> list[tuple[int, ...]]:
+    """A path to each creature that the lightning reaches, nearest first."""
+    table = hit.table
+    if table.touching is None:
+        return []
+    came_from = {hit.target: hit.target}
+    waiting, paths = deque([hit.target]), []
+    while waiting:
+        here = waiting.popleft()
+        for other in sorted(set(table.touching(here) or ()).difference(came_from)):
+            if not table.exists(other):
+                continue
+            probe = Act(table, other, None, [])
+            creature = look(probe) and probe.body == CREATURE and other != hit.source and probe.hp > 0
+            if creature or _conducts(hit, other):
+                came_from[other] = here
+                waiting.append(other)
+            if creature:
+                path = [other]
+                while path[-1] != hit.target:
+                    path.append(came_from[path[-1]])
+                paths.append(tuple(reversed(path)))
+    return paths
+
+
+def _conducts(hit: Hit, entity: int) -> bool:
+    table = hit.table
+    if table.get(entity, Dead) is not None:
+        return False
+    marked = "conductor" in (table.get(entity, Traits) or Traits()).names
+    return marked or any(status.entry.conducts for status in conditions(table, entity))
+
+
+def _fixed(share: Share, amount: int) -> Part:
+    return replace(share.part, dice=Formula((), amount), types=(share.name,), turns=0, inflicts="")

@@ -1,0 +1,96 @@
+"""Where entities live: in esper, in a private dictionary, or wherever a host keeps them."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, TypeVar
+
+import esper
+
+from scathe.components import ScatheError
+
+C = TypeVar("C")
+
+
+class Store(ABC):
+    """Subclass this to run Scathe on entities of your own. Only `exists` is asked about a missing entity."""
+
+    @abstractmethod
+    def exists(self, entity: int, /) -> bool: ...
+
+    @abstractmethod
+    def get(self, entity: int, kind: type[C], /) -> C | None: ...
+
+    @abstractmethod
+    def add(self, entity: int, component: Any, /) -> None:
+        """Replaces any component of the same type."""
+
+    @abstractmethod
+    def remove(self, entity: int, kind: type[Any], /) -> None:
+        """Only asked for a component that is there."""
+
+    @abstractmethod
+    def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
+        """Each entity with this component, in any order."""
+
+    def create(self, *components: Any) -> int:
+        raise ScatheError(f"{type(self).__name__} cannot create entities; load with into={{saved id: your entity}}")
+
+    @property
+    def world(self) -> object:
+        """Changes when the host switches to another set of entities."""
+        return None
+
+
+class EsperStore(Store):
+    """Whichever esper world is current."""
+
+    exists = staticmethod(esper.entity_exists)
+    get = staticmethod(esper.try_component)
+    add = staticmethod(esper.add_component)
+    remove = staticmethod(esper.remove_component)
+    having = staticmethod(esper.get_component)
+    create = staticmethod(esper.create_entity)
+
+    def delete(self, entity: int) -> None:
+        esper.delete_entity(entity, immediate=True)
+
+    @property
+    def world(self) -> object:
+        return esper.current_world
+
+
+class MemoryStore(Store):
+    """Entities that no one else can see, so that fights can run side by side."""
+
+    def __init__(self) -> None:
+        self._entities: dict[int, dict[type[Any], Any]] = {}
+        self._kinds: dict[type[Any], dict[int, Any]] = {}
+        self._last = 0
+
+    def exists(self, entity: int, /) -> bool:
+        return entity in self._entities
+
+    def get(self, entity: int, kind: type[C], /) -> C | None:
+        return self._entities[entity].get(kind)
+
+    def add(self, entity: int, component: Any, /) -> None:
+        self._entities[entity][type(component)] = component
+        self._kinds.setdefault(type(component), {})[entity] = component
+
+    def remove(self, entity: int, kind: type[Any], /) -> None:
+        del self._entities[entity][kind], self._kinds[kind][entity]
+
+    def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
+        found = self._kinds.get(kind)
+        return list(found.items()) if found else ()
+
+    def create(self, *components: Any) -> int:
+        self._last += 1
+        self._entities[self._last] = {}
+        for component in components:
+            self.add(self._last, component)
+        return self._last
+
+    def delete(self, entity: int) -> None:
+        for kind in self._entities.pop(entity):
+            del self._kinds[kind][entity]

@@ -1,0 +1,156 @@
+"""A tick's four stages. Each takes every waiting hit one stage on, handing them over in `Incoming`."""
+
+from collections.abc import Callable
+from operator import itemgetter
+from typing import TypeVar
+
+from scathe.components import Attack, Blow, Damage, Incoming, Queued
+from scathe.systems import clock
+from scathe.systems.act import Act, begin
+from scathe.systems.actions import strikes
+from scathe.systems.events import Fizzled
+from scathe.systems.hit import Hit
+from scathe.systems.plan import DAMAGE_STAGE, DURABILITY_STAGE, SPELL, STATUS_STAGE
+from scathe.systems.resolver import resolve_stage
+from scathe.systems.table import Table
+
+C = TypeVar("C")
+
+
+def queue(table: Table, target: int, blow: Blow) -> Act:
+    table.steps.plan(blow.damage, SPELL if blow.spell else 0)
+    act = begin(table, target, blow.source)
+    if act:
+        if (queued := table.get(target, Queued)) is None:
+            table.add(target, queued := Queued())
+        queued.blows.append(blow)
+        table.queued.setdefault(table.store.world, {}).setdefault(target, []).append(blow)
+    return act
+
+
+def held(table: Table, *stages: Callable[[Table], None]) -> None:
+    """Run these with callbacks waiting, since the hits of one tick land together."""
+    if table.busy:
+        raise table.interrupted()
+    before, table.feed.held = table.feed.held, True
+    try:
+        for stage in stages:
+            stage(table)
+    finally:
+        table.feed.held = before
+
+
+def conclude(table: Table) -> None:
+    """Tell the callbacks, then raise the first thing that went wrong."""
+    table.deliver()
+    errors, table.errors = table.errors, []
+    if errors:
+        for other in errors[1:]:
+            errors[0].add_note(f"In the same tick: {other}")
+        raise errors[0]
+
+
+def attack_stage(table: Table) -> None:
+    for attacker, order in _waiting(table, Attack):
+        table.store.remove(attacker, Attack)
+        options = order.weapon, order.mode, order.aim, order.prefer
+        _line_up(table, table.attempt(strikes.attack, table, strikes.ROLLED, attacker, order.target, *options))
+    _roll_blows(table)
+
+
+def damage_stage(table: Table) -> None:
+    _roll_blows(table)
+    _take_on(table, DAMAGE_STAGE)
+
+
+def status_stage(table: Table, time: int = 0) -> None:
+    """Running statuses tick and expire, and only then do this tick's hits start theirs."""
+    hits = [hit for _, incoming in table.store.having(Incoming) for hit in incoming.hits]
+    fresh = {one.target for hit in hits if hit.felled or hit.passed for one in (hit, *hit.passed) if one.felled}
+    world = table.store.world
+    clock.pass_time(table, time, None, fresh)
+    if hits and table.store.world == world:
+        _take_on(table, STATUS_STAGE)
+
+
+def durability_stage(table: Table) -> None:
+    for target, incoming in _take_on(table, DURABILITY_STAGE):
+        if table.exists(target) and all(hit.over or hit.stage > DURABILITY_STAGE for hit in incoming.hits):
+            table.store.remove(target, Incoming)
+    clock.finish_repairs(table)
+
+
+def advance(table: Table, time: float, only: list[int] | None) -> None:
+    """Resolve what is waiting, then let time pass."""
+    if table.busy:
+        raise table.interrupted()
+    world = table.store.world
+    table.feed.age(round(time), table.turn, only)
+    if _anything_waiting(table):
+        held(table, attack_stage, damage_stage, status_stage, durability_stage)
+        table.deliver()
+    if table.store.world == world:
+        held(table, lambda table: clock.advance(table, time, only))
+    conclude(table)
+
+
+def _anything_waiting(table: Table) -> bool:
+    return bool(table.queued) or any(any(table.store.having(kind)) for kind in (Attack, Damage, Queued, Incoming))
+
+
+def _waiting(table: Table, kind: type[C]) -> list[tuple[int, C]]:
+    exists = table.exists
+    return sorted([pair for pair in table.store.having(kind) if exists(pair[0])], key=itemgetter(0))
+
+
+def _roll_blows(table: Table) -> None:
+    for target, blows in table.queued.pop(table.store.world, {}).items() if table.queued else ():
+        if not table.exists(target) or table.get(target, Queued) is None:
+            table.attempt(table.log.extend, [Fizzled(target, one.source, "the target is gone") for one in blows])
+    waiting = [(target, Blow(damage)) for target, damage in _waiting(table, Damage)]
+    for target, _ in waiting:
+        table.store.remove(target, Damage)
+    for target, queued in _waiting(table, Queued):
+        table.store.remove(target, Queued)
+        waiting += [(target, blow) for blow in queued.blows]
+    for target, blow in sorted(waiting, key=itemgetter(0)):
+        options = blow.source, blow.critical, blow.spell, blow.cause
+        _line_up(table, table.attempt(strikes.blow, table, strikes.ROLLED, target, blow.damage, *options))
+
+
+def _line_up(table: Table, hit: Hit | None) -> None:
+    if hit is not None and not hit.over:
+        if (incoming := table.get(hit.target, Incoming)) is None:
+            table.store.add(hit.target, Incoming([hit]))
+        else:
+            incoming.hits.append(hit)
+
+
+def _take_on(table: Table, stage: int) -> list[tuple[int, Incoming]]:
+    """Run this stage of each hit that is ready for it."""
+    waiting = sorted(table.store.having(Incoming), key=itemgetter(0))
+    for _, incoming in waiting:
+        for hit in incoming.hits:
+            if hit.stage != stage or hit.over:
+                continue
+            if hit.plan.hosted and stage > DAMAGE_STAGE:
+                _see_through(table, hit, stage)
+            elif table.attempt(resolve_stage, hit, stage) is None:
+                hit.over = True
+    return waiting
+
+
+def _see_through(table: Table, hit: Hit, stage: int) -> None:
+    """The damage has landed, so a host's step that fails now is left out rather than leave half a hit."""
+    family = (hit, *hit.passed)
+    before = [(len(one.notes), one.later, one.shaken, one.stage, one.over, one.passed) for one in family]
+    while table.attempt(resolve_stage, hit, stage) is None:
+        failed = next((one for one in family if one.step and one.step not in one.plan.skipped), None)
+        if failed is None:
+            hit.over = True
+            return
+        failed.plan, failed.step = table.steps.without(failed.plan, failed.step), ""
+        for one, (notes, *fields) in zip(family, before, strict=True):
+            del one.notes[notes:]
+            for name, value in zip(("later", "shaken", "stage", "over", "passed"), fields, strict=True):
+                setattr(one, name, value)
