@@ -1,0 +1,139 @@
+"""The engine against hand-written combat. Each ratio is the median over rounds that run both sides in turn."""
+
+import gc
+import sys
+import time
+import tracemalloc
+from dataclasses import dataclass
+from statistics import mean, median
+
+import esper
+
+from scathe import Combat, Damage, Health
+from tests.benchmarks import baseline
+from tests.benchmarks.melee import melee, muster
+
+ROUNDS = 7
+
+
+def ratio(top, bottom, rounds=ROUNDS):
+    def settled(measure):
+        esper.clear_database()
+        gc.collect()
+        return measure()
+
+    return median(settled(top) / settled(bottom) for _ in range(rounds))
+
+
+def report(measure, figure, reach):
+    print(f"{measure:66}{figure:8.2f}   {reach}")
+
+
+def rate(run, size, **options):
+    return lambda: run(size, **options)["attacks_per_second"]
+
+
+def seconds(action, times):
+    start = time.process_time()
+    for _ in range(times):
+        action()
+    return time.process_time() - start
+
+
+def idle_ticks(size):
+    muster(size)
+    combat = Combat(seed=1)
+    combat.install(clock="turn")
+    esper.process()
+    taken = seconds(esper.process, 2000)
+    combat.uninstall()
+    return taken
+
+
+@dataclass
+class Position:
+    x: float = 0
+
+
+@dataclass
+class Velocity:
+    x: float = 1
+
+
+def host_frames(hits):
+    """A host's movement system over 10,000 entities, with so many hits in each frame."""
+    entities = [esper.create_entity(Position(), Velocity(), Health(10**6)) for _ in range(10_000)]
+    combat, scratch = Combat(seed=1), Damage("1d4", "slashing")
+    if hits:
+        combat.install(clock="dt")
+
+    def frame():
+        for _, (position, velocity) in esper.get_components(Position, Velocity):
+            position.x += velocity.x
+        for entity in entities[:hits]:
+            combat.hit(entity, scratch)
+        esper.process(1 / 60)
+        combat.drain()
+
+    frame()
+    taken = seconds(frame, 200)
+    combat.uninstall()
+    return taken
+
+
+def bytes_held(action):
+    tracemalloc.start()
+    action()
+    gc.collect()
+    held = tracemalloc.get_traced_memory()[0]
+    tracemalloc.stop()
+    return held
+
+
+def growth(ticks):
+    """Peak allocated blocks in the last tenth of a fight that is never drained, over those in the first."""
+    a, b = muster(2)
+    combat = Combat(seed=1)
+    combat.install(clock="turn")
+    peaks = [0] * 10
+    for tick in range(ticks):
+        esper.component_for_entity(b, Health).hp = 60
+        combat.attack(a, b)
+        esper.process()
+        if not tick % 100:
+            peaks[tick * 10 // ticks] = max(peaks[tick * 10 // ticks], sys.getallocatedblocks())
+    combat.uninstall()
+    return peaks[-1] / peaks[0]
+
+
+def averages():
+    print(f"\n{'averages of 5 melees of 10,000':32}{'baseline':>10}{'processors':>12}")
+    theirs = [baseline.melee(10_000, seed) for seed in range(5)]
+    ours = [melee(10_000, seed, processors=True) for seed in range(5)]
+    for name in theirs[0]:
+        if name != "attacks_per_second":
+            print(f"{name:32}{mean(run[name] for run in theirs):10.3f}{mean(run[name] for run in ours):12.3f}")
+
+
+def main():
+    for way, options, reach in (
+        ("attack()", {}, "at least 1.3"),
+        ("esper.process()", {"processors": True}, "at least 1"),
+    ):
+        for size in (1_000, 10_000):
+            figure = ratio(rate(melee, size, **options), rate(baseline.melee, size))
+            report(f"attacks a second by {way}, {size:,} fighters, over the baseline", figure, reach)
+    figure = ratio(rate(melee, 10_000), rate(melee, 100_000), rounds=3)
+    report("cost of an attack, 100,000 fighters over 10,000", figure, "at most 1.3")
+    figure = ratio(lambda: idle_ticks(100_000), lambda: idle_ticks(100), rounds=3)
+    report("an idle tick, 100,000 fighters over 100", figure, "at most 1.5")
+    figure = ratio(lambda: host_frames(5), lambda: host_frames(0))
+    report("a host's frame with the systems and 5 hits, over the host alone", figure, "at most 1.1")
+    figure = ratio(lambda: bytes_held(lambda: melee(10_000)), lambda: bytes_held(lambda: baseline.melee(10_000)), 1)
+    report("memory for a fighter after the melee, over the baseline", figure, "at most 3")
+    report("peak memory in the last tenth of a million ticks, over the first", growth(1_000_000), "flat")
+    averages()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Scathe as a user gets it: built, installed, and run far from the checkout."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parent.parent
+FOLDERS = ("assets", "components", "game", "systems")
+WITHOUT_PYGAME = "import sys; sys.modules['pygame'] = None; from scathe.game.cli import main; sys.exit(main())"
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    # From a copy, so that nothing left by an earlier build can hide a missing file.
+    source = tmp_path_factory.mktemp("source")
+    for name in (*FOLDERS, "scathe"):
+        shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, source)
+    subprocess.run([sys.executable, "-m", "build", "--no-isolation", str(source)], check=True, capture_output=True)
+    return next((source / "dist").glob("*.whl"))
+
+
+@pytest.fixture(scope="module")
+def run(wheel, tmp_path_factory):
+    """Runs Python on the installed wheel, in a game that has folders named like ours."""
+    site, game = tmp_path_factory.mktemp("site"), tmp_path_factory.mktemp("game")
+    zipfile.ZipFile(wheel).extractall(site)
+    for name in FOLDERS:
+        (game / name).mkdir()
+        (game / name / "__init__.py").write_text("OWNER = 'the game'\n")
+    env = os.environ | {"PYTHONPATH": str(site)}
+    return lambda *args: subprocess.run([sys.executable, *args], cwd=game, env=env, capture_output=True, text=True)
+
+
+def test_the_wheel_holds_the_whole_tree_under_one_name(wheel):
+    tree = {
+        f"scathe/{path.relative_to(ROOT).as_posix()}"
+        for folder in FOLDERS
+        for path in (ROOT / folder).rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+    packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
+    assert packed == tree | {"scathe/__init__.py", "scathe/__main__.py", "scathe/py.typed"}
+
+
+def test_it_runs_beside_a_game_with_folders_of_the_same_names(run):
+    program = (
+        "import components, systems, game, esper, scathe\n"
+        "hit = scathe.Combat().hit(esper.create_entity(scathe.Health(9)), '4 fire')\n"
+        "print(components.OWNER, hit.dealt, scathe.components.__file__)"
+    )
+    done = run("-c", program)
+    assert done.stdout.startswith("the game 4 "), done.stderr
+    assert str(ROOT) not in done.stdout
+
+
+def test_a_fight_needs_no_pygame(run):
+    done = run("-c", WITHOUT_PYGAME, "fight", "knight v 3 goblin", "--seed", "1")
+    assert done.returncode == 0, done.stderr
+    assert "goblin" in done.stdout
+
+
+def test_without_pygame_the_arena_says_what_to_install(run):
+    done = run("-c", WITHOUT_PYGAME)
+    assert done.returncode == 2
+    assert "pip install" in done.stderr
+    assert "Traceback" not in done.stderr
