@@ -1,1 +1,5 @@
-"""The command line."""
+"""The `scathe` command."""
+
+from scathe.game.cli.entry import main
+
+__all__ = ["main"]

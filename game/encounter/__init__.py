@@ -1,1 +1,128 @@
-"""A fight on a grid."""
+"""A fight on a map, with no window: turn order, terrain, commands, AI, scenarios and replays.
+
+    scene = load_scene("knight(weapon=axe) v 3 goblins", rules="standard", data=["mine.toml"])
+    with Encounter(scene, seed=1) as fight:
+        while fight.current:
+            entries = fight.do(Wait()) if fight.current.player else fight.step()
+            for entry in entries:
+                print(entry.event.text(you=fight.you, name=fight.name))
+        print(fight.outcome.winner)
+
+Many fights: `Encounter(scene.vary("knight", "hp", 50), seed=n, private=True, history=False).run()`, then read `.log`.
+To draw: `fight.grid`, `fight.look(id)` and `fight.order()`; or, for a stored fight, `Replay(path).frames()`.
+"""
+
+from scathe.game.encounter.commands import (
+    Action,
+    Clone,
+    Command,
+    Control,
+    Edit,
+    Extinguish,
+    Move,
+    Option,
+    Paint,
+    Place,
+    Refit,
+    Refused,
+    Remove,
+    Repair,
+    SetHitPoints,
+    SetRules,
+    SetSide,
+    Spawn,
+    Strike,
+    TakeOff,
+    Treat,
+    Use,
+    Wait,
+    Wear,
+)
+from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome
+from scathe.game.encounter.export import export_scenario, present_scene, scenario_text
+from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, Cell, Grid, distance
+from scathe.game.encounter.happenings import (
+    Edited,
+    Ended,
+    Entry,
+    Fell,
+    FlamesDied,
+    Happening,
+    Moved,
+    OilLit,
+    Pushed,
+    Roused,
+    Skipped,
+    Used,
+)
+from scathe.game.encounter.history import Step
+from scathe.game.encounter.matchup import parse_matchup
+from scathe.game.encounter.replay import Frame, Replay, record, resume_fight, save_fight
+from scathe.game.encounter.scenario import OPENING, load_scene, scenarios
+from scathe.game.encounter.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.game.encounter.state import Fighter, Look
+
+__all__ = [
+    "Action",
+    "Cell",
+    "Clone",
+    "Command",
+    "Control",
+    "Edit",
+    "Edited",
+    "Encounter",
+    "Ended",
+    "Entry",
+    "Extinguish",
+    "Fell",
+    "Fighter",
+    "FlamesDied",
+    "Frame",
+    "Grid",
+    "Happening",
+    "Look",
+    "MAX_FIGHTERS",
+    "MAX_SEED",
+    "MAX_SIZE",
+    "Move",
+    "Moved",
+    "OPENING",
+    "OilLit",
+    "Option",
+    "Outcome",
+    "Paint",
+    "Place",
+    "Placement",
+    "Pushed",
+    "Refit",
+    "Refused",
+    "Remove",
+    "Repair",
+    "Replay",
+    "Roused",
+    "Scene",
+    "SetHitPoints",
+    "SetRules",
+    "SetSide",
+    "Skipped",
+    "Spawn",
+    "Step",
+    "Strike",
+    "TERRAIN",
+    "TakeOff",
+    "Treat",
+    "Use",
+    "Used",
+    "Wait",
+    "Wear",
+    "distance",
+    "export_scenario",
+    "load_scene",
+    "parse_matchup",
+    "present_scene",
+    "record",
+    "resume_fight",
+    "save_fight",
+    "scenario_text",
+    "scenarios",
+]

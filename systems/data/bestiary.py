@@ -10,6 +10,7 @@ from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import NONE, Arm, Creature, armour_names, piece
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import CreatureEntry, DataFile
+from scathe.systems.data.reader import Path as Place
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
 
@@ -28,7 +29,10 @@ class Bestiary(Mapping[str, Creature]):
     @classmethod
     def load(cls, *paths: PathLike, rules: PathLike | Rulebook = "standard", shipped: bool = True) -> "Bestiary":
         """Each file adds to, or changes, what came before it."""
-        bestiary = cls(_shipped() if shipped else {table: {} for table in TABLES}, Rulebook.load(rules))
+        return cls(_shipped() if shipped else {table: {} for table in TABLES}, Rulebook.load(rules)).overlaid(*paths)
+
+    def overlaid(self, *paths: PathLike) -> "Bestiary":
+        bestiary = self
         for path in paths:
             bestiary = bestiary.extend(read_toml(path), str(path))
             bestiary.files += (Path(path).resolve(),)
@@ -76,25 +80,29 @@ class Bestiary(Mapping[str, Creature]):
 
     def changed(self, name: str, changes: Mapping[str, Any]) -> Creature:
         """A creature with some fields replaced: `changed("troll", {"armour": "plate"})`."""
-        if not changes:
-            return self[name]
-        name = self.kind(name)
-        reader = Reader(name)
-        plain = _entry_over(changes, self.plain["creatures"][name], reader, ())
-        reader.check_references(self.rules.check_name)
-        entry: CreatureEntry = from_plain(plain, CreatureEntry)
-        self._check(name, entry, reader, ())
+        reader = Reader(self.kind(name))
+        creature = self.read_changes(reader.file, changes, reader, ())
         reader.finish()
-        return Creature(name, entry, self.data, self.rules)
+        assert creature is not None
+        return creature
+
+    def read_changes(self, kind: str, changes: Mapping[str, Any], reader: Reader, path: Place) -> Creature | None:
+        """`changed`, with any faults left in the reader."""
+        if not changes:
+            return self[kind]
+        if any(str(key).strip().lower() == "like" for key in changes):
+            reader.fault((*path, "like"), "belongs in a bestiary entry; name that creature instead")
+        plain = _entry_over(changes, self.plain["creatures"][kind], reader, path)
+        return self._check(kind, from_plain(plain, CreatureEntry), reader, path)
 
     def arm(self, name: str) -> Arm:
         """A weapon or a harmful spell."""
-        return Arm.of(tidy(name), find("weapon", name, {**self.data.spells, **self.data.weapons}))
+        return Arm.of(tidy(name), find("weapon", name, self.data.arms))
 
-    def _check(self, name: str, entry: CreatureEntry, reader: Reader, path: tuple[str, ...]) -> None:
+    def _check(self, name: str, entry: CreatureEntry, reader: Reader, path: Place) -> Creature | None:
         data = self.data
         gear: dict[str, tuple[str, Any, Mapping[str, object]]] = {
-            "weapon": ("weapon", {entry.weapon}.difference(NONE), {**data.spells, **data.weapons}),
+            "weapon": ("weapon", {entry.weapon}.difference(NONE), data.arms),
             "sidearms": ("weapon", entry.sidearms, data.weapons),
             "spells": ("spell", entry.spells, data.spells),
             "aids": ("aid", entry.aids, data.aids),
@@ -107,11 +115,15 @@ class Bestiary(Mapping[str, Creature]):
             for one in names:
                 with reader.at(*path, field):
                     piece(one, data.suits, self.rules)
-        if not reader.problems:
-            with reader.at(*path):
-                Creature(name, entry, data, self.rules)
         if entry.hp is None and "object" not in entry.traits and not reader.mentions(*path, "hp"):
             reader.fault((*path, "hp"), "is missing; only something with the trait object can go without")
+        # An unknown type is reported where it is written, not again for each creature that has it.
+        reader.check_references(self.rules.check_name)
+        reader.references.clear()
+        if not reader.problems:
+            with reader.at(*path):
+                return Creature(name, entry, data, self.rules)
+        return None
 
     def __contains__(self, name: object) -> bool:
         return isinstance(name, str) and tidy(name) in self.data.creatures
@@ -160,7 +172,7 @@ def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
     return plain
 
 
-def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: tuple[str, ...]) -> dict[str, Any]:
+def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: Place) -> dict[str, Any]:
     # A new weapon brings its own damage.
     if isinstance(raw, Mapping) and any(str(key).strip().lower() == "weapon" for key in raw):
         base = {key: value for key, value in base.items() if key != "damage"}

@@ -57,7 +57,7 @@ class Creature:
         self.is_object = "object" in entry.traits
         main = Arm(HANDS)
         if entry.weapon not in NONE:
-            main = Arm.of(entry.weapon, find("weapon", entry.weapon, {**data.spells, **data.weapons}))
+            main = Arm.of(entry.weapon, find("weapon", entry.weapon, data.arms))
         if entry.damage:
             weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
             main = replace(main, name=weapon.name, weapon=weapon)

@@ -27,7 +27,8 @@ class WeaponEntry(Weapon, kw_only=True):
 
     def weapon(self, name: str) -> Weapon:
         fields = {key: getattr(self, key) for key in Weapon.__struct_fields__}
-        return Weapon(**fields | {"name": self.name or name})
+        fields["name"] = self.name or name
+        return Weapon(**fields)
 
 
 class SpellEntry(Section, frozen=True):
@@ -129,3 +130,8 @@ class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
     aids: dict[Name, AidEntry] = {}
     suits: dict[Name, SuitEntry] = {}
     creatures: dict[Name, CreatureEntry] = {}
+
+    @property
+    def arms(self) -> dict[str, WeaponEntry | SpellEntry]:
+        """Whatever can be a main weapon."""
+        return {**self.spells, **self.weapons}

@@ -1,0 +1,65 @@
+"""`scathe arena`: play, watch or experiment in a window."""
+
+import os
+import re
+from argparse import ArgumentTypeError, Namespace
+from importlib import import_module
+from importlib.util import find_spec
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.game.cli import options
+
+SMALLEST, LARGEST = (640, 400), (7680, 4320)
+_INSTALL = 'the arena needs pygame: run `pip install pygame-ce`, or `pip install ".[arena]"` in the clone'
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser("arena", help="open the window (the default)", description=__doc__)
+    options.add_matchup(parser)
+    options.add_seed(parser)
+    options.add_data(parser)
+    parser.add_argument("--auto", action="store_true", help="let the AI play every side")
+    parser.add_argument("--frames", metavar="N", type=options.whole_number(1, 10**9), help="close after N frames")
+    parser.add_argument("--screenshot", metavar="FILE", help="save the last frame")
+    parser.add_argument("--size", metavar="WxH", type=_size, help="the window's size, such as 1280x800")
+    stored = parser.add_mutually_exclusive_group()
+    stored.add_argument("--resume", metavar="FILE", help="go on with a saved fight")
+    stored.add_argument("--replay", metavar="FILE", help="watch a replay")
+    parser.set_defaults(run=run)
+
+
+def _size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*([0-9]{1,5})\s*[x\N{MULTIPLICATION SIGN}]\s*([0-9]{1,5})\s*", text.lower())
+    if found and all(low <= int(n) <= high for low, n, high in zip(SMALLEST, found.groups(), LARGEST, strict=True)):
+        return int(found[1]), int(found[2])
+    least, most = ("x".join(map(str, size)) for size in (SMALLEST, LARGEST))
+    raise ArgumentTypeError(f"must be like 1280x800, from {least} to {most}, not {shown(text)}")
+
+
+def run(arguments: Namespace) -> int:
+    """Calls `scathe.game.arena.run`, which raises ScatheError for bad input and returns when the window closes.
+
+    `source`, `rules` and `data` are for `load_scene`, which the arena calls again whenever one of `scene.files` is
+    saved. `resume` is for `resume_fight`, and `replay` for `Replay`. An option that was not given is None.
+    """
+    if arguments.resume is None and arguments.replay is None:
+        options.scene_of(arguments)
+    elif arguments.matchup or arguments.rules or arguments.data or arguments.seed is not None:
+        raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
+    if find_spec("pygame") is None:
+        raise ScatheError(_INSTALL)
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    import_module("scathe.game.arena").run(
+        source=options.matchup_of(arguments),
+        rules=arguments.rules,
+        data=tuple(arguments.data),
+        seed=arguments.seed,
+        auto=arguments.auto,
+        frames=arguments.frames,
+        screenshot=arguments.screenshot,
+        size=arguments.size,
+        resume=arguments.resume,
+        replay=arguments.replay,
+    )
+    return 0

@@ -1,0 +1,101 @@
+"""`scathe check`: list every fault in rulebooks, gear and bestiary files, scenarios, replays and saves."""
+
+import difflib
+from argparse import Namespace
+from pathlib import Path
+
+from scathe.components import FileError, ScatheError
+from scathe.game.cli import options
+from scathe.game.cli.output import complain, printable
+from scathe.game.encounter import Replay
+from scathe.game.encounter.replay import MAX_RECORD_BYTES, REPLAY, SAVED_FIGHT
+from scathe.game.encounter.scenario import read_scenario
+from scathe.systems.combat import Combat
+from scathe.systems.data.bestiary import TABLES, Bestiary
+from scathe.systems.data.files import read_bytes, read_toml
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.settings import Settings
+from scathe.systems.store import MemoryStore
+
+# In the order that they are checked, since each kind can rest on those before it.
+_KINDS = RULEBOOK, DATA, SCENARIO, STORED = "rulebook", "gear and bestiary", "scenario", "stored"
+_FIELDS = {
+    **dict.fromkeys(Settings.__struct_fields__, RULEBOOK),
+    **dict.fromkeys(TABLES, DATA),
+    **dict.fromkeys(("map", "fighters"), SCENARIO),
+}
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser("check", help="list every fault in data files", description=__doc__)
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="gear and creatures may use the files named before them"
+    )
+    options.add_data(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> int:
+    checker, kinds = _Checker(arguments), {path: _kind(path) for path in arguments.files}
+    # One rulebook among the files is the one that the rest are meant for.
+    checker.adopts_rules = arguments.rules is None and list(kinds.values()).count(RULEBOOK) == 1
+    status = 0
+    for path in sorted(kinds, key=lambda path: _KINDS.index(kinds[path])):
+        try:
+            print(printable(f"{path}: ok ({checker.check(path, kinds[path])})"), flush=True)
+        except ScatheError as error:
+            status = 2
+            for problem in error.problems if isinstance(error, FileError) else [f"{path}: {error}"]:
+                complain(problem)
+    return status
+
+
+class _Checker:
+    def __init__(self, arguments: Namespace) -> None:
+        self.bestiary: Bestiary = options.bestiary_of(arguments)
+        self.rules, self.adopts_rules = arguments.rules, False
+
+    def check(self, path: str, kind: str) -> str:
+        """Returns what the file is."""
+        if kind == STORED:
+            return _check_stored(path)
+        if kind == SCENARIO:
+            read_scenario(read_toml(path), Path(path), self.rules, self.bestiary.files)
+        elif kind == DATA:
+            self.bestiary = self.bestiary.overlaid(path)
+        else:
+            rules = Rulebook.load(Path(path))
+            if self.adopts_rules:
+                self.bestiary = self.bestiary.under(rules)
+        return kind
+
+
+def _kind(path: str) -> str:
+    """By what the file holds. A misspelt table counts as the one that it is nearest to."""
+    try:
+        keys = [key.strip().lower()[:100] for key in read_toml(path)][:100]
+    except FileError:
+        return STORED if path.lower().endswith(".json") or _head(path).startswith(b"{") else RULEBOOK
+    exact = {_FIELDS[key] for key in keys if key in _FIELDS}
+    near = {_FIELDS[match] for key in keys for match in difflib.get_close_matches(key, _FIELDS, n=1)}
+    if SCENARIO in exact or DATA in exact:
+        return SCENARIO if SCENARIO in exact else DATA
+    return RULEBOOK if exact or not near else max(near, key=_KINDS.index)
+
+
+def _head(path: str) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            return file.read(200).lstrip(b"\xef\xbb\xbf \t\r\n")
+    except (OSError, ValueError):
+        return b""
+
+
+def _check_stored(path: str) -> str:
+    if not any(format.encode() in _head(path) for format in (REPLAY, SAVED_FIGHT)):
+        Combat(store=MemoryStore()).load(read_bytes(path, MAX_RECORD_BYTES))
+        return "save"
+    replay = Replay(path)
+    if replay.resumable:
+        replay.resume(private=True)
+    return "saved fight" if replay.resumable else "replay"

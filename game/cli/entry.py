@@ -1,0 +1,64 @@
+"""Finds the command, runs it, and turns bad input into one line and exit status 2."""
+
+import io
+import os
+import sys
+from argparse import ArgumentParser
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import NoReturn
+
+from scathe.components import ScatheError
+from scathe.components.names import unknown
+from scathe.game.cli import arena, check, fight, replay, schema
+from scathe.game.cli.output import complain
+
+# Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
+COMMANDS = (
+    arena,
+    fight,
+    replay,
+    check,
+    schema,
+)
+BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise ScatheError(f"{message}; see `{self.prog} --help`")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    try:
+        status = _run(list(sys.argv[1:] if argv is None else argv))
+        sys.stdout.flush()
+    except ScatheError as error:
+        complain(f"scathe: {error}")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        # Python flushes once more on the way out.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return PIPE_CLOSED
+    return status
+
+
+def _run(words: list[str]) -> int:
+    parser = _Parser(prog="scathe", description="Combat for Python games. With no command it opens the arena.")
+    parser.add_argument("--version", action="version", version=f"scathe {version('scathe')}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for command in COMMANDS:
+        command.add_parser(subparsers)
+    if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
+        words.insert(0, "arena")
+    if words[0].startswith("-"):
+        parser.parse_args(words)
+    if words[0].lower() not in subparsers.choices:
+        raise unknown("command", words[0][:100], subparsers.choices)
+    arguments = subparsers.choices[words[0].lower()].parse_intermixed_args(words[1:])
+    status: int = arguments.run(arguments)
+    return status

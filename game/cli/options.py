@@ -1,0 +1,70 @@
+"""The options that several commands share."""
+
+import secrets
+from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+from scathe.components.errors import shown
+from scathe.game.encounter import MAX_SEED, OPENING, Scene, load_scene
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.rulebook import BUILT_IN
+
+Subparsers: TypeAlias = "_SubParsersAction[Any]"
+
+
+def whole_number(low: int, high: int) -> Callable[[str], int]:
+    """For an option's `type`."""
+
+    def read(text: str) -> int:
+        try:
+            if low <= int(text) <= high:
+                return int(text)
+        except ValueError:
+            pass
+        raise ArgumentTypeError(f"must be a whole number from {low:,} to {high:,}, not {shown(text)}")
+
+    return read
+
+
+def add_matchup(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "matchup",
+        nargs="*",
+        help=f"such as 'knight v 3 goblin', or a scenario's name or file (default: {OPENING})",
+    )
+
+
+def add_seed(parser: ArgumentParser) -> None:
+    parser.add_argument("--seed", type=whole_number(0, MAX_SEED), help="the same seed gives the same fight")
+
+
+def add_data(parser: ArgumentParser) -> None:
+    """`--rules` and `--data`."""
+    parser.add_argument("--rules", metavar="NAME", help=f"{', '.join(BUILT_IN)}, or a TOML file")
+    parser.add_argument(
+        "--data",
+        metavar="FILE",
+        action="append",
+        default=[],
+        help="a TOML file of gear and creatures, laid over the shipped ones; may be repeated",
+    )
+
+
+def matchup_of(arguments: Namespace) -> str:
+    """A matchup needs no quotes, so it may come as several words."""
+    return " ".join(arguments.matchup) if arguments.matchup else OPENING
+
+
+def scene_of(arguments: Namespace) -> Scene:
+    return load_scene(matchup_of(arguments), rules=arguments.rules, data=arguments.data)
+
+
+def bestiary_of(arguments: Namespace) -> Bestiary:
+    """Its `rules` are those asked for."""
+    return Bestiary.load(*arguments.data, rules="standard" if arguments.rules is None else arguments.rules)
+
+
+def seed_of(arguments: Namespace) -> int:
+    """The one given, or a new one that is short enough to type."""
+    return secrets.randbelow(10**6) if arguments.seed is None else int(arguments.seed)

@@ -1,0 +1,82 @@
+"""Printing. Users' text stays text: no markup, and no control characters."""
+
+import json
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rich.console import Console
+
+from scathe.game.encounter import Ended, Entry, Look, Moved
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.events import Damaged, Died, Explained, Felled
+
+Namer = Callable[[int], str | None]
+
+
+class Terminal(Console):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(markup=False, highlight=False, emoji=False, **options)
+
+    def on_broken_pipe(self) -> None:
+        raise BrokenPipeError
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def complain(line: str) -> None:
+    print(printable(line), file=sys.stderr)
+
+
+def add_narration(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the events as JSON Lines")
+    parser.add_argument("--explain", action="store_true", help="show every die and rule of each hit")
+
+
+class Narrator:
+    """Prints a fight, live or stored, as sentences or as JSON Lines."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self._json, self._explain = arguments.json, arguments.explain
+        self._terminal, self._turn = Terminal(), 0
+        self._colours = {name: kind.entry.colour for name, kind in Rulebook.load().types.items()}
+
+    def begin(self, scene: str, rules: str, seed: int, looks: Iterable[Look]) -> None:
+        if self._json:
+            fighters = [{"id": one.id, "name": one.name, "kind": one.kind, "side": one.side} for one in looks]
+            opening = {"turn": 0.0, "event": "Began", "target": 0, "source": None}
+            print(json.dumps(opening | {"scene": scene, "rules": rules, "seed": seed, "fighters": fighters}))
+        else:
+            self._say(f"{scene} ({rules} rules, seed {seed})", "bold")
+
+    def tell(self, entries: Iterable[Entry], name: Namer) -> None:
+        for entry in entries:
+            if self._json:
+                print(json.dumps(entry.plain(explained=self._explain) | {"text": entry.event.text(name=name)}))
+            elif not isinstance(entry.event, Moved):
+                self._narrate(entry, name)
+
+    def _narrate(self, entry: Entry, name: Namer) -> None:
+        event = entry.event
+        if isinstance(event, Ended):
+            self._say(event.text(name=name), "bold")
+            return
+        if self._turn != (turn := int(entry.turn) + 1):
+            self._turn = turn
+            self._say(f"Turn {turn}", "dim")
+        style = "bold" if isinstance(event, Died | Felled) else None
+        if isinstance(event, Damaged) and event.dealt:
+            style = self._colours.get(max(zip(event.amounts, event.types, strict=False), default=(0, ""))[1])
+        self._say(f"  {event.text(name=name)}", style)
+        if self._explain and isinstance(event, Explained):
+            for line in event.explain().splitlines():
+                self._say(f"      {line}", "dim")
+
+    def _say(self, line: str, style: str | None) -> None:
+        if self._terminal.is_terminal:
+            self._terminal.print(printable(line), style=style, soft_wrap=True)
+        else:
+            print(printable(line))

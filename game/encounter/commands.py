@@ -1,0 +1,155 @@
+"""Everything that can be asked of an Encounter. Fighters are named by id, and gear by name."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.game.encounter.grid import Cell
+
+
+class Refused(ScatheError):
+    """The command is not open now. The message says why, and nothing has changed."""
+
+
+class Order(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True, omit_defaults=True):
+    pass
+
+
+class Action(Order, frozen=True):
+    """Done by the fighter whose go it is, and paid for in action points."""
+
+
+class Move(Action, frozen=True):
+    """Walk towards a cell, at 1 action point a step, for at most a turn's points. Leaving a pit takes a turn."""
+
+    to: Cell
+
+
+class Strike(Action, frozen=True):
+    """Attack with a melee weapon, a missile or a spell. With no `arm` it is the main weapon; `aim` is a body part."""
+
+    target: int
+    arm: str = ""
+    mode: str = ""
+    aim: str = ""
+
+
+class Use(Action, frozen=True):
+    """Use an aid: heal, rescue the dying (with one that is magic), ward, or raise the dead."""
+
+    target: int
+    aid: str
+
+
+class Treat(Action, frozen=True):
+    """Stop bleeding and mend one injury, on oneself or a neighbour."""
+
+    target: int
+
+
+class Extinguish(Action, frozen=True):
+    target: int
+
+
+class Repair(Action, frozen=True):
+    """Start mending armour. The repairer then has to Wait until it is done."""
+
+    target: int
+
+
+class Wear(Action, frozen=True):
+    """Put on the piece at this index of the fighter's `pack`."""
+
+    piece: int
+
+
+class TakeOff(Action, frozen=True):
+    """Move the piece at this index of the worn `Armour.pieces` to the pack."""
+
+    piece: int
+
+
+class Wait(Action, frozen=True):
+    """Let one turn pass."""
+
+
+class Edit(Order, frozen=True):
+    """A change to the scene, which takes no time. It can restart a fight that was over."""
+
+
+class Spawn(Edit, frozen=True):
+    """A new creature or object, in the free cell nearest to `at`. `changes` are bestiary fields."""
+
+    kind: str
+    side: str
+    at: Cell
+    changes: dict[str, Any] = {}
+
+
+class Clone(Edit, frozen=True):
+    """A copy with the same harm and statuses, in the free cell nearest to `at` or to the original."""
+
+    fighter: int
+    at: Cell | None = None
+
+
+class Remove(Edit, frozen=True):
+    fighter: int
+
+
+class Place(Edit, frozen=True):
+    fighter: int
+    at: Cell
+
+
+class SetSide(Edit, frozen=True):
+    fighter: int
+    side: str
+
+
+class Refit(Edit, frozen=True):
+    """Change bestiary fields: `{"weapon": "axe"}`, `{"armour": "plate"}`, or `{"hp": 60}` for the maximum."""
+
+    fighter: int
+    changes: dict[str, Any]
+
+
+class SetHitPoints(Edit, frozen=True):
+    """Raises the maximum if need be. 0 kills, and more than 0 brings the fallen back."""
+
+    fighter: int
+    hp: int
+
+
+class Paint(Edit, frozen=True):
+    """`terrain` is floor, wall, water, oil, pit or flames. A crate is spawned, not painted."""
+
+    at: Cell
+    terrain: str
+
+
+class Control(Edit, frozen=True):
+    fighter: int
+    player: bool = True
+
+
+class SetRules(Edit, frozen=True):
+    """Made by `Encounter.switch_rules`, `toggle_rule` and `reload`. Both fields are in plain form."""
+
+    rules: dict[str, Any]
+    bestiary: dict[str, Any] | None = None
+
+
+Command = (
+    Move | Strike | Use | Treat | Extinguish | Repair | Wear | TakeOff | Wait
+    | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | Paint | Control | SetRules
+)  # fmt: skip
+
+
+class Option(Struct, frozen=True):
+    """A command for a menu. `why_not` is empty when it is open."""
+
+    command: Command
+    label: str
+    why_not: str

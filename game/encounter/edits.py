@@ -1,0 +1,303 @@
+"""Setting a scene up, and changing it in the sandbox. A refusal comes before any change."""
+
+from collections import Counter
+from typing import Any
+
+from scathe.components import (
+    Armour,
+    Burning,
+    Chilled,
+    Conditions,
+    Dead,
+    Durability,
+    Dying,
+    Health,
+    Piece,
+    Repairing,
+    Wound,
+)
+from scathe.components.limits import MAX_NAME, whole
+from scathe.components.names import find
+from scathe.game.encounter import terrain
+from scathe.game.encounter.commands import (
+    Clone,
+    Control,
+    Edit,
+    Paint,
+    Place,
+    Refit,
+    Refused,
+    Remove,
+    SetHitPoints,
+    SetRules,
+    SetSide,
+    Spawn,
+)
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import FLAMES, PIT, TERRAIN, WALL
+from scathe.game.encounter.happenings import Edited
+from scathe.game.encounter.overrides import merged, override
+from scathe.game.encounter.scene import Placement, Scene, side_name
+from scathe.game.encounter.state import TURN, Blaze, Fighter, State
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.creature import Creature
+from scathe.systems.data.rulebook import Rulebook
+
+
+def stage(field: Field, scene: Scene) -> None:
+    field.reset(scene.bestiary, scene.grid, State())
+    kinds, numbers = Counter(place.kind for place in scene.placements if not place.name), Counter[str]()
+    for place, creature in zip(scene.placements, scene.creatures, strict=True):
+        numbers[place.kind] += not place.name
+        numbered = kinds[place.kind] > 1 and not creature.is_object
+        name = place.name or (f"{place.kind} {numbers[place.kind]}" if numbered else place.kind)
+        side = "" if creature.is_object else place.side
+        role = {"player": place.player and not creature.is_object, "lurks": place.lurks, "changes": place.changes}
+        _afflict(field, field.enlist(creature, name=name, side=side, at=place.at, **role), place)
+    field.recount()
+    field.drain()
+    if any(FLAMES in row for row in scene.grid.rows):
+        cells = tuple(cell for cell, mark in scene.grid.open.items() if mark == FLAMES)
+        field.state.blazes.append(Blaze(cells, terrain.FLAME_TURNS * TURN, None))
+    for fighter in field.state.fighters:
+        terrain.ground(field, fighter, scorch=False)
+
+
+def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
+    entity = field.entities[fighter.id]
+    if place.armour_left is not None and (armour := field.get(fighter.id, Armour)):
+        armour.points = min(armour.points, place.armour_left)
+    if place.hp_left is not None and (health := field.get(fighter.id, Health)):
+        health.hp = min(health.hp, place.hp_left)
+        if not health.hp:
+            dying = field.rules.on.dying and fighter.state == "standing"
+            field.world.store.add(entity, Dying() if dying else Dead())
+            terrain.restate(field, fighter)
+            return
+    for status, turns in place.statuses.items():
+        field.engine.afflict(entity, status, turns=turns)
+    if place.chill:
+        field.world.store.add(entity, Chilled(min(place.chill, field.rules.settings.chill.most)))
+
+
+def apply(field: Field, edit: Edit) -> None:
+    if isinstance(edit, Spawn):
+        changes = _spelt(edit.changes)
+        _spawn(field, field.bestiary.changed(edit.kind, changes), edit.side, edit.at, changes)
+    elif isinstance(edit, Paint):
+        _paint(field, edit)
+    elif isinstance(edit, SetRules):
+        _set_rules(field, edit)
+    else:
+        assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | Control)
+        fighter = field.fighter(edit.fighter)
+        _EDITS[type(edit)](field, fighter, edit)
+    field.notes.clear()
+    field.recount()
+
+
+def _spelt(changes: dict[str, Any]) -> dict[str, Any]:
+    """Changes may be written as in a matchup or as in a file."""
+    both: dict[str, Any] = {}
+    for key, value in sorted(changes.items(), key=lambda change: change[0] != "weapon"):
+        both = merged(both, override(key, to_plain(value)))
+    return both
+
+
+def _side(written: str) -> str:
+    if not 0 < len(side := side_name(written)) <= MAX_NAME:
+        raise Refused(f"a side needs a name of at most {MAX_NAME} characters")
+    return side
+
+
+def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[str, Any], copy: int = 0) -> Fighter:
+    side, cell = "" if creature.is_object else _side(side), field.free_cell(at)
+    taken, name = {one.name for one in field.state.fighters}, creature.name
+    if not creature.is_object and any(one.kind == name for one in field.state.fighters):
+        name = next(new for number in range(2, len(taken) + 3) if (new := f"{name} {number}") not in taken)
+    fighter = field.enlist(creature, name=name, side=side, at=cell, changes=changes)
+    if copy:
+        original, entity = field.entities[copy], field.entities[fighter.id]
+        field.engine.load(field.engine.save([original]), into={original: entity})
+        _strip(field, fighter, Repairing)
+        terrain.unoil(field, fighter)
+    field.tell(Edited(fighter.id, None, f"joins {side}" if side else "added"))
+    terrain.restate(field, fighter)
+    terrain.ground(field, fighter, scorch=False)
+    return fighter
+
+
+def _clone(field: Field, fighter: Fighter, edit: Clone) -> None:
+    twin = _spawn(field, field.creatures[fighter.id], fighter.side, edit.at or fighter.at, fighter.changes, fighter.id)
+    twin.used, twin.lurks = dict(fighter.used), fighter.lurks
+    twin.pack = from_plain(to_plain(fighter.pack), list[Piece])
+
+
+def _remove(field: Field, fighter: Fighter, edit: Remove) -> None:
+    terrain.stop_mending(field, fighter)
+    field.world.store.delete(field.entities.pop(fighter.id))
+    del field.creatures[fighter.id]
+    fighter.state = "removed"
+    field.tell(Edited(fighter.id, None, "removed"))
+
+
+def _place(field: Field, fighter: Fighter, edit: Place) -> None:
+    if edit.at not in field.grid.open or field.blockers.get(edit.at, fighter) is not fighter:
+        raise Refused("that cell is not free")
+    field.tell(Edited(fighter.id, None, f"placed at {edit.at[0]}, {edit.at[1]}"))
+    terrain.stop_mending(field, fighter)
+    field.put(fighter, edit.at)
+    terrain.unoil(field, fighter)
+    terrain.ground(field, fighter, scorch=False)
+
+
+def _set_side(field: Field, fighter: Fighter, edit: SetSide) -> None:
+    if field.creatures[fighter.id].is_object:
+        raise Refused("an object takes no side")
+    fighter.side = _side(edit.side)
+    field.tell(Edited(fighter.id, None, f"joins {fighter.side}"))
+
+
+def _control(field: Field, fighter: Fighter, edit: Control) -> None:
+    if field.creatures[fighter.id].is_object:
+        raise Refused("an object takes no commands")
+    fighter.player = edit.player
+    field.tell(Edited(fighter.id, None, "taken over by the player" if edit.player else "left to the AI"))
+
+
+def _refit(field: Field, fighter: Fighter, edit: Refit) -> None:
+    new = _spelt(edit.changes)
+    changes = merged(fighter.changes, new)
+    creature = field.bestiary.changed(fighter.kind, changes)
+    _check_same_sort(field, fighter, creature)
+    fighter.changes = changes
+    said = (
+        f"{key} {' + '.join(map(str, value)) or 'none' if isinstance(value, list) else value}"
+        for key, value in new.items()
+    )
+    field.tell(Edited(fighter.id, None, ", ".join(said) or "unchanged"))
+    _recast(field, fighter, creature, fresh_armour="armour" in new)
+
+
+def _check_same_sort(field: Field, fighter: Fighter, creature: Creature) -> None:
+    if creature.is_object != field.creatures[fighter.id].is_object:
+        raise Refused(f"{fighter.name} cannot change between creature and object in mid-fight")
+
+
+def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour: bool = False) -> None:
+    """Swap the components that differ between the old entry and the new. Harm already taken stays."""
+    store, entity, old = field.world.store, field.entities[fighter.id], field.creatures[fighter.id]
+    before, after = ({type(part): part for part in one.components()} for one in (old, creature))
+    for kind in before | after | ({Armour: None} if fresh_armour else {}):
+        new, held = after.get(kind), store.get(entity, kind)
+        if new == before.get(kind) and not (kind is Armour and fresh_armour):
+            continue
+        if new is None:
+            _strip(field, fighter, kind)
+            continue
+        if isinstance(new, Health) and isinstance(held, Health):
+            new.hp = held.hp and max(1, new.max_hp - (held.max_hp - held.hp))
+        elif isinstance(new, Durability) and isinstance(held, Durability):
+            new.points = held.points and max(0.5, new.max_points - (held.max_points - held.points))
+        store.add(entity, new)
+    if old.entry.pack != creature.entry.pack:
+        fighter.pack = creature.pack()
+    field.creatures[fighter.id] = creature
+    terrain.ground(field, fighter, scorch=False)
+
+
+def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
+    hp, health = whole(edit.hp, "hit points", 0, 10**9), field.get(fighter.id, Health)
+    if health is None:
+        raise Refused(f"{field.name(fighter.id)} has no hit points")
+    if hp > health.max_hp:
+        fighter.changes = fighter.changes | {"hp": hp}
+        field.creatures[fighter.id] = field.bestiary.changed(fighter.kind, fighter.changes)
+    health.hp, health.max_hp = hp, max(hp, health.max_hp)
+    field.tell(Edited(fighter.id, None, f"hit points set to {hp}"))
+    _strip(field, fighter, Dying, Dead)
+    if not hp:
+        terrain.stop_mending(field, fighter)
+        _strip(field, fighter, Burning, Chilled, Conditions)
+        field.world.store.add(field.entities[fighter.id], Dead())
+    terrain.restate(field, fighter)
+
+
+def _paint(field: Field, edit: Paint) -> None:
+    mark, there = find("terrain", edit.terrain, TERRAIN), [one for one in field.fighters if one.at == edit.at]
+    if edit.at not in field.grid:
+        raise Refused(f"{list(edit.at)} is off the map")
+    if mark == WALL and (stays := [one for one in there if one.state != "destroyed"]):
+        raise Refused(f"{field.name(stays[0].id)} is in the way")
+    opens = mark == PIT and field.grid.open.get(edit.at) != PIT
+    field.grid = field.grid.painted([edit.at], mark)
+    field.tell(Edited(0, None, f"{field.grid.terrain(edit.at)} at {edit.at[0]}, {edit.at[1]}"))
+    for blaze in field.state.blazes:
+        blaze.cells = tuple(cell for cell in blaze.cells if cell != edit.at)
+    if mark == FLAMES:
+        field.state.blazes.append(Blaze((edit.at,), field.state.now + terrain.FLAME_TURNS * TURN, None))
+    for one in there:
+        if mark == WALL:
+            _remove(field, one, Remove(one.id))
+            continue
+        terrain.unoil(field, one)
+        if opens:
+            terrain.fall(field, one, None)
+        terrain.ground(field, one, scorch=False)
+
+
+def _set_rules(field: Field, edit: SetRules) -> None:
+    rules, old = Rulebook.from_plain(edit.rules), field.rules
+    bestiary = field.bestiary.under(rules) if edit.bestiary is None else Bestiary.from_plain(edit.bestiary, rules)
+    creatures = [(one, bestiary.changed(one.kind, one.changes)) for one in field.fighters]
+    for fighter, creature in creatures:
+        _check_same_sort(field, fighter, creature)
+    field.state.reseeds += 1
+    field.use(bestiary)
+    field.tell(Edited(0, None, _what_changed(old, rules)))
+    for fighter, _ in creatures:
+        _forget_unknown(field, fighter)
+    for fighter, creature in creatures:
+        _recast(field, fighter, creature)
+
+
+def _what_changed(old: Rulebook, new: Rulebook) -> str:
+    if old.name != new.name:
+        return f"the rules are now {new.name}"
+    switched = [rule for rule in new.on.__struct_fields__ if getattr(old.on, rule) != getattr(new.on, rule)]
+    return ", ".join(f"{rule} is {'on' if getattr(new.on, rule) else 'off'}" for rule in switched) or "data reloaded"
+
+
+def _forget_unknown(field: Field, fighter: Fighter) -> None:
+    """Statuses and body parts that the new rules lack are gone."""
+    rules = field.rules
+    if held := field.get(fighter.id, Conditions):
+        held.active = [
+            one
+            for one in held.active
+            if one.name in rules.statuses and (one.damage is None or set(one.damage.types) <= rules.types.keys())
+        ]
+        if not held.active:
+            _strip(field, fighter, Conditions)
+    if wound := field.get(fighter.id, Wound):
+        wound.injuries = [injury for injury in wound.injuries if injury.part in rules.parts]
+        if not wound.injuries:
+            _strip(field, fighter, Wound)
+
+
+def _strip(field: Field, fighter: Fighter, *kinds: type) -> None:
+    for kind in kinds:
+        if field.get(fighter.id, kind) is not None:
+            field.world.store.remove(field.entities[fighter.id], kind)
+
+
+_EDITS: dict[type, Any] = {
+    Clone: _clone,
+    Remove: _remove,
+    Place: _place,
+    SetSide: _set_side,
+    Control: _control,
+    Refit: _refit,
+    SetHitPoints: _set_hit_points,
+}

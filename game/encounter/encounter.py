@@ -1,0 +1,313 @@
+"""A fight on a map: whose go it is, commands, and undo."""
+
+import heapq
+import secrets
+from collections.abc import Iterable, Iterator
+from typing import Self
+
+import msgspec
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.components.limits import whole
+from scathe.components.names import choose
+from scathe.game.encounter import actions, ai, edits, terrain
+from scathe.game.encounter.commands import Action, Command, Edit, Move, Option, Refused, SetRules, Strike
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import FLOOR, Cell, Grid
+from scathe.game.encounter.happenings import Ended, Entry, Skipped
+from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.scenario import OPENING, load_scene
+from scathe.game.encounter.scene import Scene
+from scathe.game.encounter.state import TURN, Fighter, Look
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import to_plain
+from scathe.systems.data.files import PathLike
+from scathe.systems.data.rulebook import Rulebook
+
+MAX_SEED = 2**63 - 1
+# With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.
+IDLE_TURNS, HARMLESS_TURNS, MAX_TURNS = 20, 200, 2000
+_STEPS_TO_A_CHECKPOINT = 200
+
+
+class Outcome(Struct, frozen=True):
+    """`winner` is the last side with anyone standing, or None for a draw."""
+
+    winner: str | None
+    turns: float
+
+
+class Encounter(Field):
+    """One fight. The same scene, seed and commands give the same events, on either kind of store.
+
+    Fighters act one at a time. A command costs action points, and the time that a fighter needs to earn them back
+    at its present speed sets its next go. Those who cannot act are passed over.
+
+    By default it runs on the four processors in an esper world of its own, which `close` or a `with` block deletes.
+    With `private=True` it leaves esper alone and is safe on a thread. With `history=False` it keeps only the log,
+    which is quicker but cannot be undone, saved or recorded.
+    """
+
+    def __init__(
+        self, scene: Scene | PathLike = OPENING, *, seed: int | None = None, private: bool = False, history: bool = True
+    ) -> None:
+        self.scene = load_scene(scene)
+        super().__init__(secrets.randbelow(10**6) if seed is None else whole(seed, "a seed", 0, MAX_SEED), private)
+        self.history: list[Step] = []
+        self._keeps = history
+        self._checkpoints: dict[int, Checkpoint] = {}
+        self.current: Fighter | None = None
+        """Whose go it is. None once the fight is over."""
+        self._begin()
+
+    @property
+    def outcome(self) -> Outcome | None:
+        """None while the fight goes on."""
+        return None if self.current else Outcome(self.sides[0] if len(self.sides) == 1 else None, round(self.turn, 3))
+
+    @property
+    def you(self) -> int | None:
+        """For `event.text(you=)`: the player's fighter, if there is just one."""
+        players = [one.id for one in self.fighters if one.player]
+        return players[0] if len(players) == 1 else None
+
+    def order(self, count: int = 10) -> list[tuple[Fighter, float]]:
+        """The coming goes and the turn of each, if everyone makes a plain attack. The first is `current`."""
+        self.world.enter()
+        waiting = [(one.ready, one.id) for one in self.standing] if self.current else []
+        heapq.heapify(waiting)
+        coming: list[tuple[Fighter, float]] = []
+        while waiting and len(coming) < count:
+            ready, id = waiting[0]
+            coming.append((self.fighter(id), ready / TURN))
+            points = self.engine.action_points(self.entities[id])
+            heapq.heapreplace(waiting, (ready + _delay(self.rules.settings.weapon_modes.cost, points), id))
+        return coming
+
+    def why_not(self, command: Action, fighter: int | None = None) -> str:
+        """Why the current fighter, or the one named, cannot do this now. Empty if it can."""
+        self.world.enter()
+        try:
+            actions.check(self, self._actor(fighter), command)
+        except ScatheError as error:
+            return str(error)
+        return ""
+
+    def options(self, target: int | None = None, fighter: int | None = None) -> list[Option]:
+        """What a fighter could do to a target (by default itself), open or not. Any Strike can also take an `aim`."""
+        if fighter is None and self.current is None:
+            return []
+        actor = self._actor(None) if fighter is None else self.fighter(fighter)
+        menu = actions.menu(self, actor, actor.id if target is None else target)
+        return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
+
+    def path(self, to: Cell) -> list[Cell]:
+        """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
+        try:
+            return actions.path(self, self._actor(None), to)
+        except Refused:
+            return []
+
+    @property
+    def stride(self) -> int:
+        return actions.stride(self)
+
+    def attack_arguments(self, strike: Strike, fighter: int | None = None) -> dict[str, object]:
+        """For `combat.attack_odds(**arguments)`."""
+        actor = self._actor(None) if fighter is None else self.fighter(fighter)
+        weapon = actions.arm_of(self, actor, strike.arm).weapon
+        who = {"attacker": self.entity(actor.id), "target": self.entity(strike.target)}
+        return {**who, "weapon": weapon, "mode": strike.mode or None, "aim": strike.aim or None}
+
+    def suggest(self) -> Action:
+        """What the AI would do now. Asking changes nothing."""
+        self.world.enter()
+        return ai.choose(self, self._actor(None))
+
+    def do(self, command: Command | Action | Edit) -> list[Entry]:
+        """A person's command. Returns what happened up to the next go. Raises ScatheError, with nothing changed."""
+        try:
+            checked = msgspec.convert(to_plain(command), Command)
+        except (msgspec.ValidationError, TypeError) as error:
+            raise Refused(f"{shown(command)} is not a command: {error}") from None
+        return self.play(checked, auto=False)
+
+    def step(self) -> list[Entry]:
+        """The AI plays the current go, whoever's it is."""
+        return self.play(self.suggest(), auto=True)
+
+    def steps(self) -> Iterator[list[Entry]]:
+        """The AI plays every go to the end."""
+        while self.current:
+            yield self.step()
+
+    def run(self) -> Outcome:
+        while (outcome := self.outcome) is None:
+            self.step()
+        return outcome
+
+    def switch_rules(self, rules: PathLike | Rulebook) -> list[Entry]:
+        return self.do(SetRules(Rulebook.load(rules).plain()))
+
+    def toggle_rule(self, rule: str) -> list[Entry]:
+        """`rule` is one of `rules.on.__struct_fields__`."""
+        rule = choose("rule", rule, self.rules.on.__struct_fields__)
+        return self.switch_rules(self.rules.extend(rules={rule: not getattr(self.rules.on, rule)}))
+
+    def reload(self, bestiary: Bestiary) -> list[Entry]:
+        """Fight on with this bestiary and its rules, such as `load_scene(...).bestiary` after a file was saved."""
+        return self.do(SetRules(bestiary.rules.plain(), bestiary.plain))
+
+    def undo(self, count: int = 1) -> bool:
+        """Take back a person's last command and all that followed; with no such command or no player, one step.
+
+        Returns whether anything was undone. `rewind(len(history) - 2)` always takes back exactly one step.
+        """
+        start = len(self.history)
+        for _ in range(count):
+            steps = len(self.history) - 1
+            if steps < 1:
+                break
+            playing = any(one.player for one in self.fighters)
+            commanded = (index for index in range(steps, 0, -1) if not self.history[index].auto)
+            self.rewind((next(commanded, steps) if playing else steps) - 1)
+        return len(self.history) < start
+
+    def rewind(self, steps: int) -> None:
+        """Go back to just after this many commands. 0 is the opening."""
+        if not self._keeps:
+            raise ScatheError("this fight keeps no history")
+        steps = whole(steps, "the step to go back to", 0, len(self.history) - 1)
+        self._checkpoints = {at: point for at, point in self._checkpoints.items() if at <= steps}
+        start, past = max(self._checkpoints, default=0), self.history
+        if start in self._checkpoints:
+            self.resume(past[: start + 1], self._checkpoints[start])
+        else:
+            self._begin()
+        for step in past[start + 1 : steps + 1]:
+            assert step.command is not None
+            self.play(step.command, auto=step.auto)
+
+    def close(self) -> None:
+        self.world.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def play(self, command: Action | Edit, *, auto: bool) -> list[Entry]:
+        """Carry out a well-formed command, as `do`, `step` and a replay do."""
+        self.world.enter()
+        start, state, actor = len(self.log), self.state, self.current
+        if isinstance(command, Action):
+            actor = self._actor(None)
+            points = self.engine.action_points(self.entities[actor.id])
+            cost = actions.perform(self, actor, command)
+            if not auto:
+                actor.lurks = 0
+            self._pass(actor, _delay(cost, points), arrived=isinstance(command, Move))
+        else:
+            edits.apply(self, command)
+        if not auto:
+            state.harmed = state.stirred = state.commanded = state.now
+        self._next()
+        entries = self.log[start:]
+        if self._keeps:
+            self._keep(command, auto, entries, actor if isinstance(command, Action) else None)
+        return entries
+
+    def resume(self, history: list[Step], checkpoint: Checkpoint) -> None:
+        """Take up a fight at the end of this history."""
+        checkpoint.restore(self)
+        self.history, self._checkpoints[len(history) - 1] = history, checkpoint
+        self.log = [entry for step in history for entry in step.entries]
+        self._looks = {look.id: look for step in history for look in step.looks}
+        self._drawn: Grid | None = self.grid
+        self.current = None if self.state.ended else min(self.standing, key=_readiness, default=None)
+
+    def _begin(self) -> None:
+        self.log, self.history, self._looks, self._drawn = [], [], {}, None
+        edits.stage(self, self.scene)
+        self._next()
+        if self._keeps:
+            self._keep(None, True, list(self.log), None)
+
+    def _actor(self, fighter: int | None) -> Fighter:
+        if self.current is None:
+            raise Refused("the fight is over")
+        actor = self.current if fighter is None else self.fighter(fighter)
+        if actor is not self.current and not (actor.state == "standing" and self.engine.can_act(self.entity(actor.id))):
+            raise Refused(f"{self.name(actor.id)} cannot act")
+        return actor
+
+    def _pass(self, actor: Fighter, ticks: int, *, arrived: bool = False) -> None:
+        """The time until a fighter's next go passes for it now, so a one-turn status costs it one turn."""
+        before, actor.ready = actor.ready, self.state.now + ticks
+        if actor.state != "standing" or len(self.sides) < 2:
+            return
+        self.engine.advance(turns=ticks / TURN, only=[self.entities[actor.id]])
+        terrain.settle(self)
+        if actor.mending:
+            self.state.stirred = self.state.now
+        # The ground acts once a turn on one who stays, and has just acted on one who came.
+        if self.grid.open[actor.at] != FLOOR and actor.state == "standing":
+            terrain.ground(self, actor, scorch=not arrived and before // TURN != actor.ready // TURN)
+
+    def _next(self) -> None:
+        """Run on to the next fighter who can act, or to the end."""
+        state = self.state
+        while len(self.sides) > 1 and not self._stale():
+            actor = min(self.standing, key=_readiness)
+            if actor.ready >= state.upkeep:
+                state.now = state.upkeep
+                state.upkeep += TURN
+                terrain.upkeep(self)
+                continue
+            state.now = actor.ready = max(actor.ready, state.now)
+            if actor.lurks and any(
+                one.side != actor.side and self.reaches(actor.at, one.at, actor.lurks) for one in self.standing
+            ):
+                terrain.rouse(self, actor)
+            if self.engine.can_act(self.entities[actor.id]):
+                self.current, state.ended = actor, False
+                return
+            self.tell(Skipped(actor.id, None))
+            self._pass(actor, TURN)
+        self.current = None
+        if not state.ended:
+            state.ended = True
+            self.tell(Ended(0, None, self.sides[0] if len(self.sides) == 1 else None))
+
+    def _stale(self) -> bool:
+        state = self.state
+        return (
+            state.now - state.stirred >= IDLE_TURNS * TURN
+            or state.now - state.harmed >= HARMLESS_TURNS * TURN
+            or state.now - state.commanded >= MAX_TURNS * TURN
+        )
+
+    def _keep(self, command: Action | Edit | None, auto: bool, entries: list[Entry], actor: Fighter | None) -> None:
+        ids: Iterable[int] = range(1, len(self.state.fighters) + 1)
+        if actor is not None:
+            ids = sorted({actor.id, *(entry.event.target for entry in entries)} - {0})
+        looks: list[Look] = [look for id in ids if (look := self.look(id)) != self._looks.get(id)]
+        self._looks.update((look.id, look) for look in looks)
+        rows = None if self.grid == self._drawn else self.grid.rows
+        self._drawn = self.grid
+        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))  # type: ignore[arg-type]
+        steps = len(self.history) - 1
+        if steps and not steps % _STEPS_TO_A_CHECKPOINT:
+            self._checkpoints[steps] = Checkpoint.of(self)
+
+
+def _readiness(fighter: Fighter) -> int:
+    return fighter.ready
+
+
+def _delay(cost: int, points: float) -> int:
+    """The ticks that it takes to earn a cost back, at so many points a turn."""
+    return max(1, round(TURN * cost / points)) if cost and points else TURN

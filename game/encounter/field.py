@@ -1,0 +1,195 @@
+"""The fighters on their map: what can be asked about a fight, and the moves that its parts are built from."""
+
+import random
+from typing import Any, TypeVar
+
+from scathe.components import Armour, Chilled, Durability, Health, Wound
+from scathe.components.errors import shown
+from scathe.game.encounter.commands import Refused
+from scathe.game.encounter.grid import PIT, WATER, Cell, Grid, distance
+from scathe.game.encounter.happenings import Entry
+from scathe.game.encounter.scene import MAX_FIGHTERS
+from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
+from scathe.game.encounter.world import EsperWorld, PrivateWorld
+from scathe.systems.combat import Combat
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.creature import Creature
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.events import Conducted, Event
+
+C = TypeVar("C")
+
+
+class Field:
+    """Fighter ids count from 1 and are never reused. Logged events carry them in place of entities."""
+
+    grid: Grid
+    bestiary: Bestiary
+    state: State
+
+    def __init__(self, seed: int, private: bool) -> None:
+        self.seed = seed
+        self.log: list[Entry] = []
+        self.world = PrivateWorld() if private else EsperWorld()
+
+    def reset(self, bestiary: Bestiary, grid: Grid, state: State) -> None:
+        """Start over with no entities."""
+        self.world.clear()
+        self.grid, self.state = grid, state
+        self.creatures: dict[int, Creature] = {}
+        self.entities: dict[int, int] = {}
+        self._ids: dict[int, int] = {}
+        # What the AI has worked out. Anything that changes gear or rules clears it.
+        self.notes: dict[object, Any] = {}
+        self.use(bestiary)
+        self.recount()
+
+    def use(self, bestiary: Bestiary) -> None:
+        """Fight on with this bestiary, under its rules."""
+        self.bestiary, self.rules = bestiary, bestiary.rules
+        seed = self.seed + (self.state.reseeds << 40)
+        self.engine = Combat(self.rules, seed=seed, touching=self._touching, store=self.world.store)
+        self.world.host(self.engine)
+
+    rules: Rulebook
+
+    @property
+    def combat(self) -> Combat:
+        """For asking, as in `combat.attack_odds(entity(a), entity(b))`. Acting through it bypasses undo."""
+        self.world.enter()
+        return self.engine
+
+    @property
+    def turn(self) -> float:
+        """Turns since the start."""
+        return self.state.now / TURN
+
+    @property
+    def seconds(self) -> float:
+        return self.turn * self.rules.settings.seconds_per_turn
+
+    @property
+    def fighters(self) -> list[Fighter]:
+        """Everyone and everything on the map, the fallen too."""
+        return [one for one in self.state.fighters if one.state != "removed"]
+
+    def fighter(self, id: int) -> Fighter:
+        if id not in self.entities:
+            raise Refused(f"there is no fighter {shown(id)}")
+        return self.state.fighters[id - 1]
+
+    def entity(self, id: int) -> int:
+        return self.entities[self.fighter(id).id]
+
+    def creature(self, id: int) -> Creature:
+        """Its bestiary entry with its overrides: `.arms`, `.aids`, `.entry`."""
+        return self.creatures[self.fighter(id).id]
+
+    def get(self, id: int, kind: type[C]) -> C | None:
+        """A fighter's component."""
+        self.world.enter()
+        return self.world.store.get(self.entities[id], kind)
+
+    def name(self, id: int) -> str | None:
+        """For `event.text(name=)`."""
+        if not 0 < id <= len(self.state.fighters):
+            return None
+        fighter = self.state.fighters[id - 1]
+        return called(fighter.name, fighter.kind)
+
+    def at(self, cell: Cell) -> Fighter | None:
+        """Who stands in a cell, or failing that who lies there."""
+        lying = (one for one in self.state.fighters if one.at == cell and one.state in ("dying", "dead"))
+        return self.blockers.get(cell) or min(lying, key=lambda one: one.state == "dead", default=None)
+
+    def uses_left(self, id: int, name: str) -> int | None:
+        """Of an arm or an aid; None where it never runs out."""
+        creature = self.creatures[id]
+        uses = (creature.arms.get(name) or creature.aids[name]).uses
+        return uses and max(0, uses - self.state.fighters[id - 1].used.get(name, 0))
+
+    def look(self, id: int) -> Look:
+        fighter = self.state.fighters[id - 1]
+        seen: dict[str, Any] = {
+            key: getattr(fighter, key) for key in ("id", "name", "kind", "side", "at", "state", "player")
+        }
+        if fighter.state == "removed":
+            return Look(**seen, shape="", colour="#000000")
+        if health := self.get(id, Health):
+            seen.update(hp=health.hp, max_hp=health.max_hp)
+        elif durability := self.get(id, Durability):
+            seen.update(hp=durability.points, max_hp=durability.max_points)
+        if armour := self.get(id, Armour):
+            seen.update(armour=armour.points, max_armour=armour.max_points)
+        chilled, wound, entry = self.get(id, Chilled), self.get(id, Wound), self.creatures[id].entry
+        seen.update(chill=chilled.level if chilled else 0, injuries=len(wound.injuries) if wound else 0)
+        return Look(
+            **seen, statuses=tuple(self.engine.statuses(self.entities[id])), shape=entry.shape, colour=entry.colour
+        )
+
+    def reaches(self, a: Cell, b: Cell, cells: int) -> bool:
+        return distance(a, b) <= cells and self.grid.sees(a, b)
+
+    def free_cell(self, near: Cell) -> Cell:
+        if near not in self.grid.open:
+            raise Refused(f"{list(near)} is wall or off the map")
+        for cell in self.grid.spread(near, lambda cell: True):
+            if cell not in self.blockers and (cell == near or self.grid.open[cell] != PIT):
+                return cell
+        raise Refused("there is no free cell")
+
+    def enlist(self, creature: Creature, **fields: Any) -> Fighter:
+        """Add a fighter, whose first go comes at a seeded moment within one action's time."""
+        if len(self.entities) >= MAX_FIGHTERS:
+            raise Refused(f"a fight has at most {MAX_FIGHTERS} fighters and objects")
+        id = len(self.state.fighters) + 1
+        ready = self.state.now + int(random.Random(f"{self.seed} {id}").random() * TURN * 100 / creature.entry.speed)
+        state: Standing = "object" if creature.is_object else "standing"
+        fighter = Fighter(id=id, kind=creature.name, state=state, ready=ready, pack=creature.pack(), **fields)
+        self.state.fighters.append(fighter)
+        self.embody(fighter, creature, self.world.store.create(*creature.components()))
+        return fighter
+
+    def embody(self, fighter: Fighter, creature: Creature, entity: int) -> None:
+        self.creatures[fighter.id], self.entities[fighter.id], self._ids[entity] = creature, entity, fighter.id
+
+    def recount(self) -> None:
+        """Call after anyone rises, falls, comes, goes or changes side."""
+        self.standing = [one for one in self.state.fighters if one.state == "standing"]
+        self.fallen = [one for one in self.state.fighters if one.state in ("dying", "dead")]
+        self.blockers = {one.at: one for one in self.state.fighters if one.blocks}
+        self.sides = list(dict.fromkeys(one.side for one in self.standing))
+
+    def put(self, fighter: Fighter, cell: Cell) -> None:
+        if self.blockers.get(fighter.at) is fighter:
+            del self.blockers[fighter.at]
+        fighter.at = cell
+        if fighter.blocks:
+            self.blockers[cell] = fighter
+
+    def tell(self, event: Event) -> None:
+        self.log.append(Entry(round(self.state.now / TURN, 3), event))
+
+    def drain(self) -> list[Event]:
+        """The rules' new events, with fighter ids."""
+        events, ids = self.engine.drain(), self._ids
+        for event in events:
+            event.target = ids.get(event.target, 0)
+            if event.source is not None:
+                event.source = ids.get(event.source)
+            if type(event) is Conducted:
+                event.path = tuple(ids[entity] for entity in event.path)
+        return events
+
+    def touching(self, fighter: Fighter) -> list[Fighter]:
+        """Those in the same pool, and those on either end of a step to a conductor."""
+        pool = self.grid.patch(fighter.at) if self.grid.open.get(fighter.at) == WATER else ()
+        found = [one for cell, one in self.blockers.items() if cell in pool and one is not fighter] if pool else []
+        conducts = "conductor" in self.creatures[fighter.id].entry.traits
+        for cell in self.grid.beside(fighter.at):
+            if (one := self.blockers.get(cell)) and (conducts or "conductor" in self.creatures[one.id].entry.traits):
+                found.append(one)
+        return found
+
+    def _touching(self, entity: int) -> list[int]:
+        return [self.entities[one.id] for one in self.touching(self.state.fighters[self._ids[entity] - 1])]

@@ -1,0 +1,149 @@
+"""The map: cells of 5 feet, what covers them, and who can see and reach what."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
+from heapq import heappop, heappush
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+
+Cell = tuple[int, int]
+MAX_SIZE = 100
+FEET = 5
+FLOOR, WALL, WATER, OIL, PIT, FLAMES = ".#~%_^"
+TERRAIN = {"floor": FLOOR, "wall": WALL, "water": WATER, "oil": OIL, "pit": PIT, "flames": FLAMES}
+_NAMES = {mark: name for name, mark in TERRAIN.items()}
+_STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
+
+
+def distance(a: Cell, b: Cell) -> int:
+    """In steps. A diagonal is one."""
+    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    return across if across > down else down
+
+
+class Grid:
+    """Immutable. A cell is `(x, y)` from the top left, and everything beyond the edge is wall."""
+
+    def __init__(self, rows: Sequence[str]) -> None:
+        self.rows = tuple(rows)
+        self.width, self.height = max(map(len, rows), default=0), len(rows)
+        if not (0 < self.width <= MAX_SIZE and 0 < self.height <= MAX_SIZE):
+            raise ScatheError(f"a map is from 1 to {MAX_SIZE} cells each way, not {self.width} by {self.height}")
+        for y, row in enumerate(rows):
+            if len(row) != self.width:
+                raise ScatheError(f"row {y + 1} has {len(row)} cells, but the longest has {self.width}")
+            if strange := set(row).difference(_NAMES):
+                known = ", ".join(f"{mark} {name}" for name, mark in TERRAIN.items())
+                raise ScatheError(f"row {y + 1} has {shown(min(strange))}, which is no fighter's mark, nor {known}")
+        # Every cell that is not wall, with its mark.
+        self.open = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL}
+        self._beside: dict[Cell, tuple[Cell, ...]] = {}
+        self._patches: dict[Cell, frozenset[Cell]] = {}
+        self._rooms: dict[Cell, frozenset[Cell]] = {}
+
+    def terrain(self, cell: Cell) -> str:
+        """One of the names in TERRAIN."""
+        return _NAMES[self.open.get(cell, WALL)]
+
+    def __contains__(self, cell: Cell) -> bool:
+        return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
+
+    def painted(self, cells: Sequence[Cell], mark: str) -> "Grid":
+        rows = [list(row) for row in self.rows]
+        for x, y in cells:
+            rows[y][x] = mark
+        return grid_of(tuple(map("".join, rows)))
+
+    def beside(self, cell: Cell) -> tuple[Cell, ...]:
+        """The cells one step away. No step cuts the corner of a wall."""
+        found = self._beside.get(cell)
+        if found is None:
+            (x, y), free = cell, self.open
+            found = self._beside[cell] = tuple(
+                (x + dx, y + dy)
+                for dx, dy in _STEPS
+                if (x + dx, y + dy) in free and (x + dx, y) in free and (x, y + dy) in free
+            )
+        return found
+
+    def spread(self, start: Cell, passes: Callable[[Cell], bool]) -> Iterator[Cell]:
+        """`start`, then every cell that can be reached from it, nearest first."""
+        seen, order = {start}, [start]
+        for cell in order:
+            yield cell
+            for other in self.beside(cell):
+                if other not in seen and passes(other):
+                    seen.add(other)
+                    order.append(other)
+
+    def patch(self, cell: Cell) -> frozenset[Cell]:
+        """The pool or slick that a cell is part of."""
+        return self._region(cell, self._patches, lambda other: self.open[other] == self.open[cell])
+
+    def room(self, cell: Cell) -> frozenset[Cell]:
+        """Everywhere that can be walked to from a cell."""
+        return self._region(cell, self._rooms, lambda other: self.open[other] != PIT)
+
+    def _region(
+        self, cell: Cell, known: dict[Cell, frozenset[Cell]], passes: Callable[[Cell], bool]
+    ) -> frozenset[Cell]:
+        if cell not in known:
+            region = frozenset(self.spread(cell, passes))
+            # A pit can be climbed out of but not walked into, so its region is its own.
+            known.update(dict.fromkeys([cell] if self.open[cell] == PIT else region, region))
+        return known[cell]
+
+    def sees(self, a: Cell, b: Cell) -> bool:
+        """Whether no wall stands on the line between two cells. It is the same both ways."""
+        (x, y), (to_x, to_y) = (a, b) if a < b else (b, a)
+        steps, free = distance(a, b), self.open
+        last_x, last_y = x, y
+        for step in range(1, steps + 1):
+            at_x = x + (2 * (to_x - x) * step + steps) // (2 * steps)
+            at_y = y + (2 * (to_y - y) * step + steps) // (2 * steps)
+            if (at_x, at_y) not in free or ((last_x, at_y) not in free and (at_x, last_y) not in free):
+                return False
+            last_x, last_y = at_x, at_y
+        return True
+
+    def route(self, start: Cell, goal: Cell, toll: Callable[[Cell], int | None], within: int = 0) -> list[Cell] | None:
+        """The cheapest steps to a cell in sight of `goal` and `within` cells of it.
+
+        `toll` gives the extra cost of entering a cell, or None where there is no way through.
+        """
+        goal_x, goal_y = goal
+        came_from, costs = {start: start}, {start: 0}
+        waiting = [(0, 0, 0, start)]
+        while waiting:
+            _, _, cost, cell = heappop(waiting)
+            if cost > costs[cell]:
+                continue
+            if distance(cell, goal) <= within and self.sees(cell, goal):
+                path = []
+                while cell != start:
+                    path.append(cell)
+                    cell = came_from[cell]
+                return path[::-1]
+            for other in self.beside(cell):
+                if other in costs and costs[other] <= cost + 1:
+                    continue
+                extra = toll(other)
+                if extra is not None and (total := cost + 1 + extra) < costs.get(other, total + 1):
+                    came_from[other], costs[other] = cell, total
+                    across, down = abs(other[0] - goal_x), abs(other[1] - goal_y)
+                    left = across if across > down else down
+                    heappush(waiting, (total + left, across * across + down * down, total, other))
+        return None
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Grid) and self.rows == other.rows
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return grid_of, (self.rows,)
+
+
+@lru_cache(maxsize=16)
+def grid_of(rows: tuple[str, ...]) -> Grid:
+    """Fights on the same map share what has been worked out about it."""
+    return Grid(rows)

@@ -1,0 +1,61 @@
+"""What a fight keeps of its past: a step for each command, and now and then all of its state."""
+
+from typing import Any
+
+import msgspec
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.game.encounter.commands import Command
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import Grid, grid_of
+from scathe.game.encounter.happenings import Entry
+from scathe.game.encounter.scene import MAX_FIGHTERS
+from scathe.game.encounter.state import Look, State
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import from_plain, to_plain
+
+
+class Step(Struct, frozen=True):
+    """A command and all that followed, up to the next go. The first step is the opening, and has no command.
+
+    `auto` says that the AI chose it. `looks` holds the fighters that changed, and `rows` the map if it did.
+    """
+
+    command: Command | None
+    auto: bool
+    turn: float
+    entries: list[Entry]
+    looks: list[Look]
+    rows: tuple[str, ...] | None
+
+
+class Checkpoint(Struct, frozen=True):
+    """`entities` gives each fighter's entity in `combat`, which is what `Combat.save` wrote."""
+
+    bestiary: Bestiary
+    grid: Grid
+    state: Any
+    entities: dict[int, int]
+    combat: bytes
+
+    @classmethod
+    def of(cls, field: Field) -> "Checkpoint":
+        state = msgspec.json.decode(msgspec.json.encode(to_plain(field.state)))
+        return cls(field.bestiary, field.grid, state, dict(field.entities), field.combat.save())
+
+    def restore(self, field: Field) -> None:
+        state: State = from_plain(self.state, State)
+        present = [one for one in state.fighters if one.state != "removed"]
+        if (
+            any(one.id != id for id, one in enumerate(state.fighters, 1))
+            or [one.id for one in present] != list(self.entities)
+            or len(present) > MAX_FIGHTERS
+            or any(one.at not in self.grid.open for one in present)
+        ):
+            raise ScatheError("the fighters do not fit the map and the entities")
+        field.reset(self.bestiary, grid_of(self.grid.rows), state)
+        for one in present:
+            field.embody(one, self.bestiary.changed(one.kind, one.changes), field.world.store.create())
+        field.engine.load(self.combat, into={saved: field.entities[id] for id, saved in self.entities.items()})
+        field.drain()

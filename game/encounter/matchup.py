@@ -1,0 +1,113 @@
+"""A fight in one line: `knight(weapon=flame sword) + cleric v 3 goblins`."""
+
+import math
+import re
+from collections import Counter
+from typing import Any
+
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.components.limits import MAX_TEXT
+from scathe.game.encounter.grid import FLOOR, WALL, Cell, grid_of
+from scathe.game.encounter.overrides import merged, override
+from scathe.game.encounter.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.systems.data.bestiary import Bestiary
+
+MAX_SIDES = 4
+_VERSUS = re.compile(r"(?<![^ )])(?:v|vs|versus)\.?(?![^ ])")
+_AND = re.compile(r"[,+&]|(?<![^ )])and ")
+_GROUP = re.compile(r"(?:([0-9]{1,9}) ?(?:[x\N{MULTIPLICATION SIGN}] )?)?([^()]+?) ?(?:\(([^()]*)\))?")
+_EXAMPLE = "write it like 'knight v 3 goblin' or 'knight(weapon=axe, hp=40) + cleric v troll'"
+# Cells between the front ranks: out of reach of one move, and within that of a bow.
+_GAP = 6
+
+
+class _Group(Struct):
+    count: int
+    kind: str
+    changes: dict[str, Any]
+
+
+def is_matchup(text: str) -> bool:
+    return bool(_VERSUS.search(" ".join(text[: MAX_TEXT + 1].lower().split())))
+
+
+def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
+    """The sides face each other across an empty room. The first fighter is the player's."""
+    if len(text) > MAX_TEXT:
+        raise ScatheError(f"a matchup has at most {MAX_TEXT:,} characters")
+    written = " ".join(text.split())
+    sides = [[_group(one, bestiary) for one in _split(side, _AND)] for side in _split(written.lower(), _VERSUS)]
+    if not 2 <= len(sides) <= MAX_SIDES:
+        raise ScatheError(f"a matchup has from 2 to {MAX_SIDES} sides; {_EXAMPLE}")
+    counts = [sum(group.count for group in side) for side in sides]
+    if sum(counts) > MAX_FIGHTERS:
+        raise ScatheError(f"a fight has at most {MAX_FIGHTERS} fighters and objects, not {sum(counts):,}")
+    rows, stands = _room(counts)
+    placements: list[Placement] = []
+    for name, side, cells in zip(_names(sides), sides, stands, strict=True):
+        if all(bestiary[group.kind].is_object for group in side):
+            raise ScatheError(f"{name} cannot fight: a side needs a creature")
+        for group, cell in zip((one for one in side for _ in range(one.count)), cells, strict=True):
+            placements.append(
+                Placement(kind=group.kind, side=name, at=cell, changes=group.changes, player=not placements)
+            )
+    return Scene(written, "", bestiary, grid_of(rows), tuple(placements))
+
+
+def _split(text: str, by: re.Pattern[str]) -> list[str]:
+    """Split wherever the pattern stands outside brackets."""
+    masked = re.sub(r"\([^()]*\)", lambda found: f"({'_' * (len(found[0]) - 2)})", text)
+    edges = [0, *(edge for found in by.finditer(masked) for edge in found.span()), len(text)]
+    return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+
+def _group(text: str, bestiary: Bestiary) -> _Group:
+    found = _GROUP.fullmatch(text)
+    if not found:
+        raise ScatheError(
+            f"{f'cannot read {shown(text)} in the matchup' if text else 'a fighter is missing'}; {_EXAMPLE}"
+        )
+    count, name = int(found[1] or 1), found[2]
+    if (whole := text.partition("(")[0].strip()) in bestiary:
+        count, name = 1, whole
+    if not count:
+        raise ScatheError(f"{shown(text)} is no one: a count starts at 1")
+    changes: dict[str, Any] = {}
+    for setting in filter(str.strip, (found[3] or "").split(",")):
+        field, equals, value = setting.partition("=")
+        if not equals or not value.strip():
+            raise ScatheError(f"cannot read the override {shown(setting.strip())}; write it like hp=40")
+        # Typed together, a damage holds whichever side of the weapon it stands.
+        damage = {key: old for key, old in changes.items() if key == "damage"}
+        changes = damage | merged(changes, override(field, value))
+    return _Group(count, bestiary.kind(name), changes)
+
+
+def _names(sides: list[list[_Group]]) -> list[str]:
+    """A side is called by its kinds, and by its number too where two would be called the same."""
+    names = [" + ".join(dict.fromkeys(group.kind for group in side))[:90] for side in sides]
+    times = Counter(names)
+    return [f"{name} (side {number})" if times[name] > 1 else name for number, name in enumerate(names, 1)]
+
+
+def _room(counts: list[int]) -> tuple[tuple[str, ...], list[list[Cell]]]:
+    """The sides stand in ranks on the west, east, north and south."""
+    front = max(min(max(counts), 5), math.isqrt(2 * max(counts)))
+    depth = math.ceil(max(counts) / front)
+    crossed = len(counts) > 2
+    reach = max(_GAP // 2, front // 2 + 2) if crossed else _GAP // 2
+    mid_x = reach + depth + 1
+    mid_y = mid_x if crossed else max(4, front // 2 + 2)
+    stands = []
+    for count, (dx, dy) in zip(counts, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=False):
+        cells = []
+        for index in range(count):
+            rank, file = divmod(index, front)
+            back, aside = reach + rank, (file + 1) // 2 * (1 if file % 2 else -1)
+            cells.append((mid_x + dx * back + abs(dy) * aside, mid_y + dy * back + abs(dx) * aside))
+        stands.append(cells)
+    edge, row = WALL * (2 * mid_x + 1), WALL + FLOOR * (2 * mid_x - 1) + WALL
+    return (edge, *[row] * (2 * mid_y - 1), edge), stands

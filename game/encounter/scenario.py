@@ -1,0 +1,170 @@
+"""Scenario files, and `load_scene`, which takes a matchup, a shipped scenario's name or a path."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import cache
+from pathlib import Path
+from typing import Any, Literal
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.components.names import tidy, unknown
+from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, WALL, Cell, Grid, grid_of
+from scathe.game.encounter.matchup import is_matchup, parse_matchup
+from scathe.game.encounter.scene import MAX_FIGHTERS, Label, Placement, Role, Scene, side_name
+from scathe.systems.data.bestiary import TABLES, Bestiary
+from scathe.systems.data.codec import from_plain
+from scathe.systems.data.files import PathLike, read_asset, read_toml
+from scathe.systems.data.gear import DataFile, Line
+from scathe.systems.data.reader import Reader
+from scathe.systems.data.rulebook import BUILT_IN, Rulebook
+
+OPENING = "opening"
+_SHIPPED = (OPENING, "duel", "ambush", "corrosion", "flood", "boss", "rescue", "battle")
+Rules = PathLike | Rulebook | None
+
+
+class FighterEntry(Role, frozen=True, kw_only=True):
+    """Stands `at` a cell, or `on` some terrain wherever the map has its `mark`."""
+
+    at: Cell | None = None
+    mark: str = ""
+    on: Literal["floor", "water", "oil", "pit", "flames"] = "floor"
+
+
+class ScenarioFile(DataFile, kw_only=True):
+    """A map and its fighters. `rules` is a built-in name, a path, or a table written like a rulebook file."""
+
+    map: str
+    fighters: list[FighterEntry]
+    name: Label = ""
+    about: Line = ""
+    rules: str | dict[str, Any] = "standard"
+    data: tuple[str, ...] = ()
+
+
+@cache
+def scenarios() -> dict[str, tuple[str, str]]:
+    """The shipped scenarios, in the order for a picker: `{name for load_scene: (title, about)}`."""
+    tables = {name: read_asset("scenarios", f"{name}.toml") for name in _SHIPPED}
+    return {name: (table["name"], table["about"]) for name, table in tables.items()}
+
+
+def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
+    """`rules` replaces the scenario's own, and the `data` files are laid over its gear and creatures."""
+    if isinstance(source, Scene):
+        return source
+    if not isinstance(source, str | os.PathLike):
+        raise ScatheError(f"a fight is a matchup, a scenario's name or a path, not {shown(source)}")
+    text = os.fspath(source).strip()
+    if isinstance(source, str):
+        if text.lower() in _SHIPPED:
+            name = f"{text.lower()}.toml"
+            return read_scenario(read_asset("scenarios", name), Path(name), rules, data)
+        if not os.path.isfile(text) and not text.lower().endswith(".toml"):
+            if is_matchup(text):
+                return parse_matchup(text, Bestiary.load(*data, rules=rules or "standard"))
+            if not set(text) & set("/\\"):
+                error = unknown("scenario", tidy(text[:100]), _SHIPPED)
+                raise ScatheError(f"{error} A matchup is written like 'knight v 3 goblin'")
+    scene = read_scenario(read_toml(text), Path(text), rules, data)
+    scene.bestiary.files += (Path(text).resolve(),)
+    return scene
+
+
+def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
+    reader = Reader(str(path))
+    fields = dict(reader.tidied(table, ()))
+    tables = {key: fields.pop(key) for key in TABLES if key in fields}
+    entries = fields.get("fighters")
+    if isinstance(entries, list):
+        fields["fighters"] = []
+    file = reader.read(fields, ScenarioFile)
+    book = Rulebook.load(rules) if rules else _own_rules(file.rules, path, reader)
+    bestiary = Bestiary.load(*(path.parent / name for name in file.data), rules=book)
+    bestiary = bestiary.extend(tables, reader=reader).overlaid(*data)
+    rows = [line.strip() for line in file.map.splitlines() if line.strip()]
+    if len(rows) > MAX_SIZE or any(len(row) > MAX_SIZE for row in rows):
+        reader.fault(("map",), f"a map is at most {MAX_SIZE} cells each way")
+        reader.finish()
+    placements, grid = _cast(entries or [], rows, bestiary, reader)
+    reader.check_references(book.check_name)
+    reader.finish()
+    assert grid is not None
+    return Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements))
+
+
+def _own_rules(rules: str | dict[str, Any], path: Path, reader: Reader) -> Rulebook:
+    changes = {"extends": rules} if isinstance(rules, str) else dict(reader.tidied(rules, ("rules",)))
+    base = changes.pop("extends", "standard")
+    with reader.at("rules"):
+        beside = isinstance(base, str) and base.strip().lower() not in BUILT_IN and set(base) & set("./\\")
+        book = Rulebook.load(path.parent / base if beside else base)
+        return book.extend(changes) if changes else book
+    return Rulebook.load()
+
+
+def _cast(
+    entries: list[Any], rows: list[str], bestiary: Bestiary, reader: Reader
+) -> tuple[list[Placement], Grid | None]:
+    placed: list[tuple[tuple[str, str], Placement]] = []
+    faults = len(reader.problems)
+    for number, raw in enumerate(entries, 1):
+        path = ("fighters", str(number))
+        if not (plain := reader.clean(raw, FighterEntry, path, {})):
+            continue
+        entry: FighterEntry = from_plain(plain, FighterEntry)
+        role = {key: getattr(entry, key) for key in Role.__struct_fields__} | _checked(entry, bestiary, reader, path)
+        with reader.at(*path):
+            placed += ((path, Placement(**role, at=cell)) for cell in _cells(entry, rows))
+            if entry.mark:
+                rows = [row.replace(entry.mark, TERRAIN[entry.on]) for row in rows]
+        if len(placed) > MAX_FIGHTERS:
+            reader.fault(("fighters",), f"a fight has at most {MAX_FIGHTERS} fighters and objects")
+            reader.finish()
+    if not entries:
+        reader.fault(("fighters",), "there must be at least one")
+    taken: set[Cell] = set()
+    for path, place in placed:
+        x, y = place.at
+        if not (0 <= y < len(rows) and 0 <= x < len(rows[y])) or rows[y][x] == WALL:
+            reader.fault((*path, "at"), f"{list(place.at)} is wall or off the map")
+        elif place.hp_left != 0:
+            if place.at in taken:
+                reader.fault((*path, "at"), f"someone already stands at {list(place.at)}")
+            taken.add(place.at)
+    grid = None
+    # The mark of an entry that could not be read would be reported as a second fault.
+    if len(reader.problems) == faults or not set("".join(rows)).difference(TERRAIN.values()):
+        with reader.at("map"):
+            grid = grid_of(tuple(rows))
+    return [place for _, place in placed], grid
+
+
+def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tuple[str, ...]) -> dict[str, Any]:
+    """The kind, side and changes in their one spelling."""
+    with reader.at(*path, "kind"):
+        kind = bestiary.kind(entry.kind)
+        changes = {key.replace(" ", "_"): value for key, value in reader.tidied(entry.changes, (*path, "changes"))}
+        if creature := bestiary.read_changes(kind, changes, reader, (*path, "changes")):
+            if not entry.side and not creature.is_object and not reader.mentions(*path, "side"):
+                reader.fault((*path, "side"), "is missing")
+            if entry.hp_left is not None and entry.hp_left > (creature.entry.hp or 0):
+                reader.fault((*path, "hp_left"), f"is more than the {creature.entry.hp or 0} hit points of {kind}")
+            if entry.armour_left is not None and entry.armour_left > (points := creature.armour().points):
+                reader.fault((*path, "armour_left"), f"is more than the {points} points that {kind} wears")
+        return {"kind": kind, "side": side_name(entry.side), "changes": changes}
+    return {}
+
+
+def _cells(entry: FighterEntry, rows: list[str]) -> list[Cell]:
+    if (entry.at is None) == (not entry.mark):
+        raise ScatheError("needs either `at = [x, y]` or a `mark` that stands on the map")
+    if entry.at is not None:
+        return [entry.at]
+    if len(entry.mark) != 1 or entry.mark in TERRAIN.values():
+        raise ScatheError(f"a mark is one character that is not terrain, not {shown(entry.mark)}")
+    cells = [(x, y) for y, row in enumerate(rows) for x, mark in enumerate(row) if mark == entry.mark]
+    if not cells:
+        raise ScatheError(f"the mark {entry.mark!r} is not on the map, or belongs to an earlier fighter")
+    return cells

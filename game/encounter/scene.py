@@ -1,0 +1,132 @@
+"""How a fight starts: the rules, the bestiary, the map and who stands where."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Annotated, Any
+
+from msgspec import Meta, Struct, structs
+
+from scathe.components import ScatheError
+from scathe.components.names import Name, StatusName, tidy, unknown
+from scathe.game.encounter.grid import Cell, Grid
+from scathe.game.encounter.overrides import merged, override
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.creature import Creature
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.settings import Count, Positive, Some
+
+MAX_FIGHTERS = 500
+Label = Annotated[str, Meta(max_length=100)]
+
+
+def side_name(written: str) -> str:
+    """`Raiders` and `raiders ` are one side."""
+    return " ".join(written.lower().split())
+
+
+class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+    """A fighter, and the state that it starts in. One that `lurks` waits until an enemy is that near and in sight."""
+
+    kind: Name
+    side: Label = ""
+    name: Label = ""
+    player: bool = False
+    lurks: Count = 0
+    changes: dict[str, Any] = {}
+    hp_left: Count | None = None
+    armour_left: Count | None = None
+    statuses: dict[StatusName, Positive] = {}
+    chill: Some | None = None
+
+
+class Placement(Role, frozen=True, kw_only=True):
+    at: Cell
+
+
+@dataclass(frozen=True)
+class Scene:
+    """Immutable, and it pickles. Make one with `load_scene`. Fighter ids count from 1 in the order of `placements`."""
+
+    name: str
+    about: str
+    bestiary: Bestiary
+    grid: Grid
+    placements: tuple[Placement, ...]
+
+    def __post_init__(self) -> None:
+        if len(self.placements) > MAX_FIGHTERS:
+            raise ScatheError(f"a fight has at most {MAX_FIGHTERS} fighters and objects")
+        for place, creature in zip(self.placements, self.creatures, strict=True):
+            if place.at not in self.grid.open:
+                raise ScatheError(f"{creature.name} stands at {list(place.at)}, which is wall or off the map")
+            for status in place.statuses:
+                self.rules.status(status)
+
+    @property
+    def rules(self) -> Rulebook:
+        return self.bestiary.rules
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The user's files that it was read from: rulebooks, data and the scenario."""
+        return (*self.rules.files, *self.bestiary.files)
+
+    @cached_property
+    def creatures(self) -> tuple[Creature, ...]:
+        """One for each placement."""
+        made: dict[str, Creature] = {}
+        keys = [repr((place.kind, place.changes)) for place in self.placements]
+        for key, place in zip(keys, self.placements, strict=True):
+            if key not in made:
+                made[key] = self.bestiary.changed(place.kind, place.changes)
+        return tuple(made[key] for key in keys)
+
+    @cached_property
+    def sides(self) -> tuple[str, ...]:
+        """In order of first appearance. Objects have no side."""
+        pairs = zip(self.placements, self.creatures, strict=True)
+        return tuple(dict.fromkeys(place.side for place, creature in pairs if not creature.is_object))
+
+    def vary(self, who: str, field: str, value: object) -> "Scene":
+        """The same scene with one override: `vary("troll", "hp", 60)`, `vary("knight", "weapon", "axe")`.
+
+        `who` is a side, a fighter's name or a kind. The field and the value are written as in a matchup.
+        The sides keep their names, so that results line up.
+        """
+        chosen, changes = self._chosen(tidy(who)), override(field, value)
+        # A fighter given new hit points or armour starts with all of them.
+        fresh = {f"{key}_left": None for key in ("hp", "armour") if key in changes}
+        placements = [
+            structs.replace(place, changes=merged(place.changes, changes), **fresh) if index in chosen else place
+            for index, place in enumerate(self.placements)
+        ]
+        return replace(self, placements=tuple(placements))
+
+    def _chosen(self, who: str) -> set[int]:
+        found: dict[str, set[int]] = {}
+        for key in ("side", "name", "kind"):
+            named: dict[str, set[int]] = {}
+            for index, place in enumerate(self.placements):
+                named.setdefault(tidy(getattr(place, key)), set()).add(index)
+            found = named | found
+        found.pop("", None)
+        if who not in found:
+            raise unknown("side or fighter", who, found)
+        if len(sides := {self.placements[index].side for index in found[who]}) > 1:
+            raise ScatheError(f"{who} is on more than one side; name one of {', '.join(map(repr, sorted(sides)))}")
+        return found[who]
+
+    def plain(self) -> dict[str, Any]:
+        """Everything, as data that JSON can hold."""
+        return {
+            "name": self.name,
+            "about": self.about,
+            "rules": self.rules.plain(),
+            "bestiary": self.bestiary.plain,
+            "map": self.grid.rows,
+            "fighters": self.placements,
+        }
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Scene, (self.name, self.about, self.bestiary, self.grid, self.placements)

@@ -1,0 +1,90 @@
+"""What a fight knows besides its components. Times are ticks from the start."""
+
+from typing import Any, Literal
+
+from msgspec import Struct
+
+from scathe.components import Piece
+from scathe.game.encounter.grid import Cell
+
+# Divisible by every usual count of action points, so that most delays are exact.
+TURN = 720_720
+Standing = Literal["standing", "dying", "dead", "object", "destroyed", "removed"]
+
+
+class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A creature or an object on the map. Read it, and change it only through commands."""
+
+    id: int
+    name: str
+    kind: str
+    side: str
+    at: Cell
+    state: Standing
+    # A person gives its commands. The fight itself is the same either way.
+    player: bool = False
+    lurks: int = 0
+    # When its next go is.
+    ready: int = 0
+    changes: dict[str, Any] = {}
+    # Uses spent, by the name of the arm or aid.
+    used: dict[str, int] = {}
+    pack: list[Piece] = []
+    # Whose armour it is mending.
+    mending: int = 0
+
+    @property
+    def blocks(self) -> bool:
+        """Whether no one else can stand in its cell."""
+        return self.state in ("standing", "object")
+
+
+class Blaze(Struct, forbid_unknown_fields=True):
+    cells: tuple[Cell, ...]
+    until: int
+    source: int | None
+
+
+class State(Struct, kw_only=True, forbid_unknown_fields=True):
+    fighters: list[Fighter] = []
+    blazes: list[Blaze] = []
+    now: int = 0
+    # When time next passes for the map, the objects and the fallen.
+    upkeep: int = TURN
+    # When someone was last harmed, when anything last happened, and when a person last gave a command.
+    harmed: int = 0
+    stirred: int = 0
+    commanded: int = 0
+    ended: bool = False
+    # Counts the switches of rules, each of which takes new dice.
+    reseeds: int = 0
+
+
+class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """All that it takes to draw a fighter. For an object without hit points, `hp` is its durability."""
+
+    id: int
+    name: str
+    kind: str
+    side: str
+    at: Cell
+    state: Standing
+    shape: str
+    colour: str
+    player: bool = False
+    hp: int | float = 0
+    max_hp: int | float = 0
+    armour: int = 0
+    max_armour: int = 0
+    statuses: tuple[str, ...] = ()
+    chill: int = 0
+    injuries: int = 0
+
+    @property
+    def called(self) -> str:
+        return called(self.name, self.kind)
+
+
+def called(name: str, kind: str) -> str:
+    """As it stands in a sentence: "the troll", "goblin 2", "Sir Bors"."""
+    return f"the {name}" if name == kind else name

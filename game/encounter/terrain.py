@@ -1,0 +1,192 @@
+"""What the map does to those on it, and what their blows do to the map."""
+
+from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import FEET, FLAMES, FLOOR, OIL, PIT, WATER, Cell, distance
+from scathe.game.encounter.happenings import Fell, FlamesDied, Moved, OilLit, Pushed, Roused
+from scathe.game.encounter.state import TURN, Blaze, Fighter
+from scathe.systems import events
+from scathe.systems.events import Event
+
+PIT_FEET = 15
+OILED = 20
+FLAME_DICE = "3d6"
+FLAME_TURNS = 3
+WET = "drenched"
+_RISES_OR_FALLS = (events.Felled, events.Died, events.Destroyed, events.Revived, events.Resurrected)
+
+
+def settle(field: Field) -> None:
+    """Log the rules' new events, and then carry out what they mean for the map."""
+    if not (drained := field.drain()):
+        return
+    state = field.state
+    state.stirred = state.now
+    for event in drained:
+        field.tell(event)
+    for event in drained:
+        if event.target in field.entities:
+            _react(field, event, state.fighters[event.target - 1])
+
+
+def _react(field: Field, event: Event, target: Fighter) -> None:
+    if isinstance(event, events.Explained):
+        rouse(field, target)
+    if isinstance(event, events.Damaged):
+        if event.hp_lost or (event.absorbed and field.rules.settings.armour.works_as == "pool"):
+            field.state.harmed = field.state.now
+        if field.grid.open[target.at] == OIL and any("ignite" in field.rules.types[name].rules for name in event.types):
+            _light(field, target, event.source)
+    elif isinstance(event, _RISES_OR_FALLS):
+        restate(field, target)
+    elif isinstance(event, events.KnockedBack) and event.source in field.entities:
+        push(field, target, field.fighter(event.source), event.feet)
+    elif isinstance(event, events.ArmourBroke | events.ItemDestroyed | events.Repaired | events.Corroded):
+        field.notes.clear()
+
+
+def restate(field: Field, fighter: Fighter) -> None:
+    """Bring a fighter's state into line with its components."""
+    was, thing, dead = fighter.state, field.creatures[fighter.id].is_object, field.get(fighter.id, Dead)
+    if thing:
+        fighter.state = "destroyed" if dead else "object"
+    else:
+        fighter.state = "dead" if dead else "dying" if field.get(fighter.id, Dying) else "standing"
+    if fighter.blocks and was not in ("standing", "object"):
+        fighter.ready = field.state.now + TURN // 2
+        if fighter.at in field.blockers:
+            # On a map with no free cell left, the two share one.
+            cells = field.grid.spread(fighter.at, lambda cell: field.grid.open[cell] != PIT)
+            cell = next((cell for cell in cells if cell not in field.blockers), fighter.at)
+            field.tell(Moved(fighter.id, None, (fighter.at, cell)))
+            fighter.at = cell
+    field.recount()
+
+
+def rouse(field: Field, fighter: Fighter) -> None:
+    if fighter.lurks:
+        fighter.lurks = 0
+        if fighter.state == "standing":
+            field.tell(Roused(fighter.id, None))
+
+
+def push(field: Field, target: Fighter, source: Fighter, feet: int) -> None:
+    """Straight away from the source, until a wall or a fighter is in the way or a pit opens."""
+    (x, y), far = target.at, distance(target.at, source.at)
+    if not far or target.state == "destroyed":
+        return
+    across, down = x - source.at[0], y - source.at[1]
+    dx, dy = ((2 * abs(along) > far) * (1 if along > 0 else -1) for along in (across, down))
+    path = [target.at]
+    while len(path) <= feet // FEET and field.grid.open[path[-1]] != PIT:
+        cell = (path[-1][0] + dx, path[-1][1] + dy)
+        if cell not in field.grid.beside(path[-1]) or cell in field.blockers:
+            break
+        path.append(cell)
+    if len(path) > 1:
+        field.tell(Pushed(target.id, source.id, tuple(path)))
+        travel(field, target, path[1:], source)
+
+
+def travel(field: Field, fighter: Fighter, path: list[Cell], source: Fighter | None = None) -> None:
+    """Go along a path. Each kind of ground that it crosses acts once."""
+    marks = field.grid.open
+    was, met = marks.get(fighter.at), set()
+    stop_mending(field, fighter)
+    for cell in path:
+        if marks[cell] not in met and cell != path[-1] and marks[cell] in (WATER, FLAMES):
+            met.add(marks[cell])
+            _touch(field, fighter, cell)
+    field.put(fighter, path[-1])
+    if was == OIL:
+        unoil(field, fighter)
+    if marks[fighter.at] == PIT:
+        fall(field, fighter, source)
+    elif marks[fighter.at] not in met:
+        ground(field, fighter)
+
+
+def stop_mending(field: Field, fighter: Fighter) -> None:
+    """A repair ends when either the repairer or the wearer leaves."""
+    for one in field.standing:
+        if one.mending and (one is fighter or one.mending == fighter.id):
+            if field.get(one.id, Repairing):
+                field.world.store.remove(field.entities[one.id], Repairing)
+                field.tell(events.RepairStopped(one.mending, one.id))
+            one.mending = 0
+
+
+def fall(field: Field, fighter: Fighter, source: Fighter | None) -> None:
+    field.tell(Fell(fighter.id, source.id if source else None))
+    if field.rules.on.falling and fighter.state in ("standing", "object"):
+        field.engine.fall(
+            field.entities[fighter.id], feet=PIT_FEET, source=field.entities[source.id] if source else None
+        )
+        settle(field)
+
+
+def ground(field: Field, fighter: Fighter, *, scorch: bool = True) -> None:
+    """The ground acts on whoever is on it."""
+    mark = field.grid.open[fighter.at]
+    if mark == OIL:
+        field.world.store.add(field.entities[fighter.id], Flammable(OILED))
+        if (burning := field.get(fighter.id, Burning)) and field.rules.on.ignite:
+            lighter = (id for id, entity in field.entities.items() if entity == burning.source)
+            _light(field, fighter, next(lighter, None))
+    elif mark == WATER or (mark == FLAMES and scorch):
+        _touch(field, fighter, fighter.at)
+
+
+def _touch(field: Field, fighter: Fighter, cell: Cell) -> None:
+    if not fighter.blocks:
+        return
+    engine, entity = field.engine, field.entities[fighter.id]
+    if field.grid.open[cell] == FLAMES:
+        fire = next((name for name, kind in field.rules.types.items() if "ignite" in kind.entry.rules), None)
+        source = next((blaze.source for blaze in field.state.blazes if cell in blaze.cells), None)
+        if fire:
+            engine.hit(entity, Damage(FLAME_DICE, fire), source=field.entities.get(source or 0), cause="flames")
+    elif fighter.state == "standing" and WET in field.rules.statuses:
+        wet = WET in engine.statuses(entity)
+        engine.afflict(entity, WET)
+        if wet:
+            field.drain()  # staying wet is no news
+    settle(field)
+
+
+def unoil(field: Field, fighter: Fighter) -> None:
+    own, entity = field.creatures[fighter.id].entry.flammable, field.entities[fighter.id]
+    if own is not None:
+        field.world.store.add(entity, Flammable(own))
+    elif field.get(fighter.id, Flammable):
+        field.world.store.remove(entity, Flammable)
+
+
+def _light(field: Field, fighter: Fighter, source: int | None) -> None:
+    """The whole slick catches. Those in it are still oiled when the flames first reach them."""
+    slick = field.grid.patch(fighter.at)
+    cells = tuple(sorted(slick))
+    field.grid = field.grid.painted(cells, FLAMES)
+    field.state.blazes.append(Blaze(cells, field.state.now + FLAME_TURNS * TURN, source))
+    field.tell(OilLit(fighter.id, source, cells))
+    for one in [one for one in field.fighters if one.at in slick]:
+        _touch(field, one, one.at)
+        unoil(field, one)
+
+
+def upkeep(field: Field) -> None:
+    """A turn passes for the flames, the objects and the fallen. The standing keep their own time."""
+    state = field.state
+    for blaze in [blaze for blaze in state.blazes if blaze.until <= state.now]:
+        state.blazes.remove(blaze)
+        if cells := tuple(cell for cell in blaze.cells if field.grid.open.get(cell) == FLAMES):
+            field.grid = field.grid.painted(cells, FLOOR)
+            field.tell(FlamesDied(0, None, cells))
+    if len(field.standing) == len(field.entities):
+        return
+    passive = [one for one in state.fighters if one.state in ("object", "dying", "dead")]
+    field.engine.advance(turns=1, only=[field.entities[one.id] for one in passive])
+    settle(field)
+    for one in passive:
+        if one.state == "object":
+            ground(field, one)
