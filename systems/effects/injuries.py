@@ -5,19 +5,27 @@ from scathe.components.statuses import Mark
 from scathe.systems.act import CREATURE, Act
 from scathe.systems.effects.credit import credit
 from scathe.systems.events import Injured
+from scathe.systems.hit import Hit
+from scathe.systems.plan import AIMED, PASSED
 from scathe.systems.table import Table
 
 
-def random_part(act: Act, *, hosted: bool = True) -> str:
-    """With no host step looking on, odds need not tell apart the parts that would defend the target alike."""
+def random_part(act: Act, *, alike: bool = False) -> str:
+    """With `alike`, odds need not tell apart the parts that would defend the target alike."""
     faces = act.table.rules.part_faces
     cuts = None
-    if not hosted and act.source != act.target:
+    if alike:
         cuts = act.table.rules.part_cuts
         if (wound := act.table.get(act.target, Wound)) is not None:
             injured = {injury.part for injury in wound.injuries}
             cuts += tuple(face + edge for face, part in enumerate(faces, 1) if part in injured for edge in (0, 1))
     return faces[act.table.dice.die("part", len(faces), cuts) - 1]
+
+
+def part_struck(hit: Hit) -> str:
+    """A random part. Which it is can matter to a host's step, to an aimed blow, or if the one hurt is attacking."""
+    matters = hit.plan.hosted or hit.plan.sort & (AIMED | PASSED) or hit.prefer or hit.source == hit.target
+    return random_part(hit, alike=not matters)
 
 
 def injure(act: Act, rule: str, part: str, mark: Mark = "plain") -> bool:

@@ -6,7 +6,7 @@ from scathe.components import Effect, Sanity
 from scathe.components.formula import formula
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE
-from scathe.systems.effects.injuries import injure, random_part
+from scathe.systems.effects.injuries import injure, part_struck
 from scathe.systems.effects.life import derange
 from scathe.systems.effects.statuses import afflict
 from scathe.systems.events import KnockedBack, Shaken
@@ -47,7 +47,7 @@ def apply(hit: Hit, rule: str, effects: Iterable[Effect]) -> None:
 
 def _part(hit: Hit, *, chosen: bool) -> str:
     """The part struck, or a connected one that the attacker prefers."""
-    struck = hit.aim = hit.aim or random_part(hit, hosted=hit.plan.hosted or bool(hit.prefer))
+    struck = hit.aim = hit.aim or part_struck(hit)
     return hit.prefer if chosen and hit.prefer in hit.table.rules.parts[struck].entry.connected else struck
 
 

@@ -2,7 +2,7 @@
 
 from scathe.components import Repairing
 from scathe.systems.act import CREATURE, OBJECT_WITH_HP
-from scathe.systems.effects.injuries import injure, random_part
+from scathe.systems.effects.injuries import injure, part_struck
 from scathe.systems.effects.life import fell, mend
 from scathe.systems.effects.statuses import end, stop_repair
 from scathe.systems.events import Damaged
@@ -97,7 +97,7 @@ def wounding(hit: Hit) -> None:
         return
     hit.remark("wounding.above", hit.dealt, threshold)
     if not saves(hit, "wounding", "a wound")[0]:
-        injure(hit, "wounding", random_part(hit, hosted=hit.plan.hosted))
+        injure(hit, "wounding", part_struck(hit))
 
 
 def waking(hit: Hit) -> None:
