@@ -1,129 +1,84 @@
 """A table on which hits leave the real world alone."""
 
-from collections.abc import Iterable
+from types import MemberDescriptorType
 from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from scathe import components as parts
-from scathe.systems.binding import Points
-from scathe.systems.dice import Dice
-from scathe.systems.snapshot import clone, fingerprint
-from scathe.systems.store import Store
+from scathe.systems.odds.budget import Budget
+from scathe.systems.odds.sampler import Sampler
+from scathe.systems.odds.worlds import CHANGING, Crowd, HitPoints, Veil, Version, World
 from scathe.systems.table import Table
 
 C = TypeVar("C")
-Place = tuple[int, type[Any]]
-# The components whose fields the built-in steps set.
-_CHANGING = frozenset(
-    (
-        parts.Age,
-        parts.Armour,
-        parts.Burning,
-        parts.Chilled,
-        parts.Conditions,
-        parts.Durability,
-        parts.Sanity,
-        parts.Wound,
-    )
-)
-_ANYONE = parts.Identity(0)
+# The hit points that differ from the real ones, and the components that one hit changed.
+Changes = tuple[HitPoints, tuple[Version, ...]]
 
 
-class World(Struct, frozen=True, eq=False):
-    """How things differ from the real world after some hits. Equal worlds are one object."""
+class Uncopied(BaseException):
+    """A host's step wants to edit a kind of component that was handed out as it is. Start again, copying it."""
 
-    hp: dict[int, Points]
-    components: dict[Place, Any]
-    prints: frozenset[tuple[Place, Any]]
-
-
-class Veil(Store):
-    """Reads through to the real store, and hands out copies of whatever may be changed."""
-
-    def __init__(self, real: Store) -> None:
-        self.real = real
-        self.seen: dict[Place, Any] = {}
-        self.copies: dict[Place, Any] = {}
-
-    def exists(self, entity: int, /) -> bool:
-        return self.real.exists(entity)
-
-    def get(self, entity: int, kind: type[C], /) -> C | None:
-        try:
-            component: C | None = self.seen[entity, kind]
-        except KeyError:
-            found: Any = _ANYONE if kind is parts.Identity else self.real.get(entity, kind)
-            if found is not None and kind in _CHANGING:
-                found = self.copies[entity, kind] = clone(found)
-            component = self.seen[entity, kind] = found
-        return component
-
-    def add(self, entity: int, component: Any, /) -> None:
-        self.seen[entity, type(component)] = self.copies[entity, type(component)] = component
-
-    def remove(self, entity: int, kind: type[Any], /) -> None:
-        self.seen[entity, kind] = self.copies[entity, kind] = None
-
-    def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
-        return self.real.having(kind)
+    def __init__(self, kind: type[Any]) -> None:
+        self.kind = kind
 
 
 class Preview(Table):
-    """Nothing here is ever committed: `enter` a world, resolve a hit, look at the outcome, and `leave`."""
+    """Nothing here is ever committed: `enter` a crowd of worlds, resolve a hit, and read its `changes`."""
 
-    def __init__(self, real: Table, dice: Dice) -> None:
-        self.veil = Veil(real.store)
-        super().__init__(real.rules, real.steps, self.veil, dice, real.health, real.touching, real.turn)
+    def __init__(self, real: Table, copied: frozenset[type[Any]], budget: Budget) -> None:
+        self.veil = Veil(real.store, copied, budget)
+        super().__init__(real.rules, real.steps, self.veil, Sampler(budget), real.health, real.touching, real.turn)
         self.exists = real.exists
-        self.start = self.world = World({}, {}, frozenset())
-        self._worlds: dict[Any, World] = {((), self.start.prints): self.start}
-        self._real_prints: dict[Place, Any] = {}
 
     def edit(self, entity: int, kind: type[C]) -> C | None:
-        place = entity, kind
-        if place not in self.pending and place not in self.veil.copies and (real := self.get(*place)) is not None:
-            self.veil.add(entity, clone(real))
+        if kind not in self.veil.copied and self.get(entity, kind) is not None:
+            raise Uncopied(kind)
         return super().edit(entity, kind)
 
-    def enter(self, world: World, *, hosted: bool = False) -> None:
-        veil, kind = self.veil, self.health.component
-        for place in veil.copies:
-            del veil.seen[place]
-        self.world, veil.copies = world, dict(world.components)
-        veil.seen.update(world.components)
-        self.hp.update(world.hp)
-        if hosted and not isinstance(getattr(kind, self.health.hp, None), property):
-            # A host's step may read its own hit points. A property's setter could do anything, so it is not run.
-            for entity, hp in world.hp.items():
-                veil.add(entity, vitals := clone(self.get(entity, kind)))
-                setattr(vitals, self.health.hp, hp)
+    def remove(self, entity: int, kind: type[Any]) -> None:
+        if (entity, kind) in self.veil.crowd.seen:
+            super().remove(entity, kind)
+        else:  # looking first would tell worlds apart for nothing
+            self.pending[entity, kind] = None
+            self.get = self._get_with_pending
 
-    def leave(self) -> None:
-        """Back to the world that was entered."""
+    def enter(self, crowd: Crowd) -> None:
+        """Take back the last hit. The worlds of a crowd agree on hit points."""
         self.undo(0)
-        self.hp.update(self.world.hp)
+        self.veil.crowd = crowd
+        self.hp.update(crowd.worlds[0].hp)
 
-    def outcome(self) -> World:
-        """The world as the hit has left it."""
-        prints, changed = self.world.prints, None
-        if self.journal or self.pending:
-            now = {place: (one, _print(one)) for place, one in (self.veil.copies | self.pending).items()}
-            changed = {place: both for place, both in now.items() if both[1] != self._real_print(place)}
-            prints = frozenset((place, both[1]) for place, both in changed.items())
-        key = tuple(self.hp.items()), prints
-        if key not in self._worlds:
-            components = self.world.components if changed is None else {p: clone(c) for p, (c, _) in changed.items()}
-            self._worlds[key] = World(dict(self.hp), components, prints)
-        return self._worlds[key]
+    def visit(self, world: World) -> None:
+        self.enter(Crowd([world]))
 
-    def _real_print(self, place: Place) -> Any:
-        if place not in self._real_prints:
-            self._real_prints[place] = _print(self.veil.real.get(*place))
-        return self._real_prints[place]
+    def changes(self, *, hosted: bool, only: int | None = None) -> Changes:
+        """What the hit has done. After the last hit, `only` the target's own state matters."""
+        if hosted and only is None:
+            self._write_plain_hp()
+        hp, veil = tuple(self.hp.items()), self.veil
+        if not self.journal and not self.pending:
+            return hp, ()
+        touched = {}
+        for entry in self.journal:
+            if (owner := veil.owners.get(id(entry[1]))) is not None:
+                touched[owner.place] = owner.component
+        touched.update(self.pending)
+        return hp, tuple(
+            [
+                veil.version(place, component)
+                for place, component in touched.items()
+                if only is None or (place[0] == only and (place[1] in CHANGING or place[1] is self.health.component))
+            ]
+        )
 
-
-def _print(component: Any) -> Any:
-    if isinstance(component, parts.Armour):
-        return repr(component.pieces)
-    return repr(component) if component is None or type(component) in _CHANGING else fingerprint(component)
+    def _write_plain_hp(self) -> None:
+        """A host's step may read its own hit points in the next hit. A setter could do anything, so none is run."""
+        kind, field = self.health.component, self.health.hp
+        attribute = getattr(kind, field, None)
+        if kind.__setattr__ not in (object.__setattr__, Struct.__setattr__):
+            return
+        if hasattr(attribute, "__set__") and not isinstance(attribute, MemberDescriptorType):
+            return
+        for entity, hp in self.hp.items():
+            setattr(self.edit(entity, kind), field, hp)
+        self.hp.clear()
