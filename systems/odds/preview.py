@@ -75,7 +75,7 @@ class Preview(Table):
         """A host's step may read its own hit points in the next hit. A setter could do anything, so none is run."""
         kind, field = self.health.component, self.health.hp
         attribute = getattr(kind, field, None)
-        if kind.__setattr__ not in (object.__setattr__, Struct.__setattr__):
+        if any("__setattr__" in vars(base) for base in kind.__mro__ if base not in Struct.__mro__):
             return
         if hasattr(attribute, "__set__") and not isinstance(attribute, MemberDescriptorType):
             return

@@ -1,0 +1,157 @@
+"""What many fights of one scene came to."""
+
+from collections import Counter
+from collections.abc import Mapping
+
+from msgspec import Struct
+
+from scathe.game.encounter import Scene
+from scathe.game.lab.rates import Rate
+from scathe.game.lab.tally import MILLI, Tally
+
+DEFENCES = ("armour", "resistance", "reduction", "ward")
+
+
+class Lengths(Struct, frozen=True):
+    """In turns. `fights` counts those that ended in each turn, from turn 1."""
+
+    mean: float
+    shortest: float
+    p10: float
+    median: float
+    p90: float
+    longest: float
+    fights: dict[int, int]
+
+
+class Source(Struct, frozen=True):
+    """Damage dealt in a fight, on average, by one weapon or cause. The surroundings have no side and no fighter."""
+
+    side: str
+    fighter: str
+    by: str
+    type: str
+    damage: float
+
+
+class Side(Struct, frozen=True):
+    """Damage is the average for a fight. `uptime` is the share of its fighters' standing time with each status."""
+
+    wins: Rate
+    attacks: float
+    landed: float
+    damage_per_hit: float
+    dealt: dict[str, float]
+    taken: float
+    stopped: dict[str, float]
+    # The part of the damage that its vulnerabilities added.
+    vulnerability: float
+    uptime: dict[str, float]
+
+
+class Example(Struct, frozen=True):
+    """One fight to watch. `winner` is None for a draw."""
+
+    seed: int
+    winner: str | None
+    turns: float
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """`fights` is less than `planned` if the run was stopped.
+
+    `typical` has the commonest result, at its median length. `extreme` is the longest fight. `upset` is the quickest
+    win for the side that won least often, if the result was not always the same.
+    """
+
+    scene: str
+    rules: str
+    seed: int
+    fights: int
+    planned: int
+    sides: dict[str, Side]
+    draws: Rate
+    turns: Lengths
+    sources: list[Source]
+    typical: Example | None
+    extreme: Example | None
+    upset: Example | None
+
+    @property
+    def wins(self) -> dict[str, Rate]:
+        return {name: side.wins for name, side in self.sides.items()}
+
+
+def report_of(scene: Scene, tally: Tally, seed: int, planned: int) -> Report:
+    fights, lengths = tally.fights, Counter[int]()
+    for (_, tenths), count in tally.endings.items():
+        lengths[tenths] += count
+    by_turn: Counter[int] = Counter()
+    for tenths in sorted(lengths):
+        by_turn[tenths // 10 + 1] += lengths[tenths]
+    shortest, p10, median, p90, longest = (_percentile(lengths, percent) / 10 for percent in (0, 10, 50, 90, 100))
+    order = {side: place for place, side in enumerate(scene.sides)}
+    sources = sorted(tally.damage.items(), key=lambda item: (order.get(item[0][0], len(order)), -item[1], item[0]))
+    typical, extreme, upset = _examples(scene, tally) if fights else (None, None, None)
+    return Report(
+        scene=scene.name,
+        rules=scene.rules.name,
+        seed=seed,
+        fights=fights,
+        planned=planned,
+        sides={side: _side(side, tally) for side in scene.sides},
+        draws=Rate.of(tally.wins(None), fights),
+        turns=Lengths(_ratio(tally.time, fights * MILLI), shortest, p10, median, p90, longest, dict(by_turn)),
+        sources=[Source(*key, amount / fights) for key, amount in sources],
+        typical=typical,
+        extreme=extreme,
+        upset=upset,
+    )
+
+
+def _side(side: str, tally: Tally) -> Side:
+    fights, totals = tally.fights, tally.totals
+    dealt: Counter[str] = Counter()
+    for (dealer, _, _, kind), amount in tally.damage.items():
+        if dealer == side:
+            dealt[kind] += amount
+    times = {status: time for (holder, status), time in tally.statuses.items() if holder == side and status and time}
+    return Side(
+        wins=Rate.of(tally.wins(side), fights),
+        attacks=_ratio(totals[side, "attacks"], fights),
+        landed=_ratio(totals[side, "landed"], totals[side, "attacks"]),
+        damage_per_hit=_ratio(totals[side, "by attacks"], totals[side, "landed"]),
+        dealt=_largest_first(dealt, fights),
+        taken=_ratio(totals[side, "taken"], fights),
+        stopped={defence: _ratio(totals[side, defence], fights) for defence in DEFENCES},
+        vulnerability=_ratio(totals[side, "vulnerability"], fights),
+        uptime=_largest_first(times, tally.statuses[side, ""]),
+    )
+
+
+def _examples(scene: Scene, tally: Tally) -> tuple[Example, Example, Example | None]:
+    def example(winner: str | None, percent: int) -> Example:
+        tenths = _percentile({t: count for (won, t), count in tally.endings.items() if won == winner}, percent)
+        return Example(tally.seeds[winner, tenths], winner, tenths / 10)
+
+    results = sorted(filter(tally.wins, (*scene.sides, None)), key=tally.wins, reverse=True)
+    underdogs = [side for side in results[1:] if side is not None]
+    longest = max((example(winner, 100) for winner in results), key=lambda one: one.turns)
+    return example(results[0], 50), longest, example(underdogs[-1], 0) if underdogs else None
+
+
+def _percentile(counts: Mapping[int, int], percent: int) -> int:
+    total, seen = sum(counts.values()), 0
+    for value in sorted(counts):
+        seen += counts[value]
+        if seen * 100 >= total * percent:
+            return value
+    return 0
+
+
+def _largest_first(amounts: Mapping[str, int], out_of: int) -> dict[str, float]:
+    return {name: _ratio(amounts[name], out_of) for name in sorted(amounts, key=lambda name: (-amounts[name], name))}
+
+
+def _ratio(top: int, bottom: int) -> float:
+    return top / bottom if bottom else 0.0

@@ -1,0 +1,162 @@
+"""Counts over fights. They are all whole numbers, so they add up to the same in any grouping."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from msgspec import Struct, field
+
+from scathe.game.encounter import Encounter, Scene
+from scathe.systems import events
+from scathe.systems.data.rulebook import BLEEDING
+
+# Times are counted in thousandths of a turn, and lengths are grouped by tenths.
+MILLI, TENTH = 1000, 100
+WOUNDED = "wounded"
+# The defences whose work is read from an explanation, by the key of their note.
+_NOTED = ("reduction", "ward")
+_WEAK = frozenset(f"{rule}.{key}" for rule in ("resistance", "counts_as") for key in ("weak", "both"))
+
+
+class Tally(Struct):
+    """Its size depends on the scene, not on the number of fights."""
+
+    fights: int = 0
+    time: int = 0
+    # By winner (None for a draw) and length in tenths of a turn: how many fights, and the first seed.
+    endings: Counter[tuple[str | None, int]] = field(default_factory=Counter)
+    seeds: dict[tuple[str | None, int], int] = {}
+    # By the dealer's side, the dealer, the weapon or cause, and the type.
+    damage: Counter[tuple[str, str, str, str]] = field(default_factory=Counter)
+    # By side and measure.
+    totals: Counter[tuple[str, str]] = field(default_factory=Counter)
+    # Time by side and status.
+    statuses: Counter[tuple[str, str]] = field(default_factory=Counter)
+
+    def add(self, later: "Tally") -> None:
+        self.fights += later.fights
+        self.time += later.time
+        for ending, seed in later.seeds.items():
+            self.seeds.setdefault(ending, seed)
+        self.endings.update(later.endings)
+        self.damage.update(later.damage)
+        self.totals.update(later.totals)
+        self.statuses.update(later.statuses)
+
+    def wins(self, side: str | None) -> int:
+        return sum(count for (winner, _), count in self.endings.items() if winner == side)
+
+
+def play(scene: Scene, seeds: Iterable[int], halted: Callable[[], object] = bool) -> Tally:
+    """One fight for each seed, in a private store. Once `halted`, only those that are already over count."""
+    tally = Tally()
+    for seed in seeds:
+        fight = Encounter(scene, seed=seed, private=True, history=False)
+        clock = _Uptime(fight, tally)
+        while (outcome := fight.outcome) is None:
+            if halted():
+                return tally
+            fight.step()
+        length = round(outcome.turns * MILLI)
+        ending = outcome.winner, (length + TENTH // 2) // TENTH
+        tally.fights += 1
+        tally.time += length
+        tally.endings[ending] += 1
+        tally.seeds.setdefault(ending, seed)
+        _count_blows(fight, tally)
+        clock.count(length)
+    return tally
+
+
+def _count_blows(fight: Encounter, tally: Tally) -> None:
+    """Blows on objects are left out."""
+    fighters, totals = {one.id: one for one in fight.fighters}, tally.totals
+    for entry in fight.log:
+        event = entry.event
+        if not isinstance(event, events.Damaged | events.Missed | events.Parried):
+            continue
+        dealer, taker = fighters.get(event.source or 0), fighters[event.target].side
+        side, kind = ("", "") if dealer is None else (dealer.side, dealer.kind)
+        if not taker:
+            continue
+        if not isinstance(event, events.Damaged):
+            totals[side, "attacks"] += 1
+            continue
+        if dealer is not None and not event.cause:
+            totals[side, "attacks"] += 1
+            totals[side, "landed"] += 1
+            totals[side, "by attacks"] += event.dealt
+        for name, amount in zip(event.types, event.amounts, strict=True):
+            if amount:
+                tally.damage[side, kind, event.cause or event.weapon or "bare hands", name] += amount
+        totals[taker, "taken"] += event.dealt
+        totals[taker, "armour"] += event.absorbed
+        totals[taker, "resistance"] += event.resisted
+        for note in event.notes:
+            if note[0] in _NOTED:
+                totals[taker, note[0]] += note[2] - note[3]
+            elif note[0] in _WEAK:
+                totals[taker, "vulnerability"] += max(0, note[3] - note[2])
+
+
+class _Uptime:
+    """How long each fighter stands, and for how much of that it has each status. Made before the first go."""
+
+    def __init__(self, fight: Encounter, tally: Tally) -> None:
+        self._fight, self._tally = fight, tally
+        self._sides = {one.id: one.side for one in fight.fighters if one.side}
+        # Since when, by fighter and status. The empty status is standing.
+        self._since: dict[int, dict[str, int]] = {id: {} for id in self._sides}
+        self._injuries: Counter[int] = Counter()
+        for one in fight.standing:
+            self._since[one.id] = {"": 0} | dict.fromkeys(fight.combat.statuses(fight.entity(one.id)), 0)
+        # Time may have passed before anyone could act, and what ended in it was there from the start.
+        for entry in fight.log:
+            if isinstance(entry.event, events.Recovered) and entry.event.target in self._sides:
+                self._since[entry.event.target][entry.event.status] = 0
+
+    def count(self, end: int) -> None:
+        for entry in self._fight.log:
+            if type(entry.event) in _CHANGES_STATUS and entry.event.target in self._sides:
+                self._follow(entry.event, round(entry.turn * MILLI))
+        for id, since in self._since.items():
+            self._end(id, list(since), end)
+
+    def _follow(self, event: Any, now: int) -> None:
+        id, since = event.target, self._since[event.target]
+        match event:
+            case events.Afflicted():
+                since.setdefault(event.status, now)
+            case events.Recovered():
+                self._end(id, [event.status], now)
+            case events.Injured():
+                self._injuries[id] += 1
+                since.setdefault(WOUNDED, now)
+                if event.mark == "bleeding":
+                    since.setdefault(BLEEDING, now)
+            case events.Treated():
+                self._injuries[id] -= 1
+                self._end(id, [] if self._injuries[id] > 0 else [WOUNDED], now)
+            case events.Felled() | events.Died():
+                self._end(id, list(since), now)
+            case _:
+                since.update(dict.fromkeys(["", WOUNDED] if self._injuries[id] > 0 else [""], now))
+
+    def _end(self, id: int, statuses: list[str], now: int) -> None:
+        for status in statuses:
+            if (start := self._since[id].pop(status, None)) is not None:
+                self._tally.statuses[self._sides[id], status] += now - start
+
+
+_CHANGES_STATUS = frozenset(
+    (
+        events.Afflicted,
+        events.Recovered,
+        events.Injured,
+        events.Treated,
+        events.Felled,
+        events.Died,
+        events.Revived,
+        events.Resurrected,
+    )
+)
