@@ -5,10 +5,10 @@ from argparse import Namespace
 from pathlib import Path
 
 from scathe.components import FileError, ScatheError
+from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.game.cli import options
 from scathe.game.cli.output import complain, printable
 from scathe.game.encounter import Replay
-from scathe.game.encounter.replay import MAX_RECORD_BYTES, REPLAY, SAVED_FIGHT
 from scathe.game.encounter.scenario import read_scenario
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import TABLES, Bestiary
@@ -92,8 +92,8 @@ def _head(path: str) -> bytes:
 
 
 def _check_stored(path: str) -> str:
-    if not any(format.encode() in _head(path) for format in (REPLAY, SAVED_FIGHT)):
-        Combat(store=MemoryStore()).load(read_bytes(path, MAX_RECORD_BYTES))
+    if b'"save"' in _head(path):
+        Combat(store=MemoryStore()).load(read_bytes(path, MAX_SAVE_BYTES))
         return "save"
     replay = Replay(path)
     if replay.resumable:

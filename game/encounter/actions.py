@@ -1,27 +1,14 @@
-"""What a fighter can do: why not, the doing, and the cost in action points."""
-
-import math
-from collections.abc import Iterator
+"""Carrying a fighter's command out, and what it costs in action points."""
 
 from scathe.components import (
     Armour,
     Attack,
-    Burning,
-    Dead,
-    Health,
-    Repairer,
-    Repairing,
-    ScatheError,
-    Ward,
-    Weapon,
-    Wound,
 )
-from scathe.components.names import find, tidy
-from scathe.components.statuses import MICROS
+from scathe.components.names import tidy
 from scathe.game.encounter import terrain
+from scathe.game.encounter.checks import arm_of, check, path, stride
 from scathe.game.encounter.commands import (
     Action,
-    Command,
     Extinguish,
     Move,
     Refused,
@@ -34,13 +21,11 @@ from scathe.game.encounter.commands import (
     Wear,
 )
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLAMES, PIT, Cell, distance
+from scathe.game.encounter.grid import PIT, Cell
 from scathe.game.encounter.happenings import Moved, Used
 from scathe.game.encounter.state import Fighter
-from scathe.systems.data.creature import Arm
 from scathe.systems.events import Damaged
 
-FLAME_TOLL = 20
 # The cost of what takes one turn, however fast the fighter is.
 A_TURN = 0
 
@@ -68,88 +53,6 @@ def perform(field: Field, actor: Fighter, command: Action) -> int:
     return field.rules.settings.weapon_modes.action_points if isinstance(command, Use | Wear | TakeOff) else A_TURN
 
 
-def check(field: Field, actor: Fighter, command: Action) -> None:
-    """Raise if the command is not open to this fighter now."""
-    if isinstance(command, Move):
-        path(field, actor, command.to)
-    elif isinstance(command, Strike):
-        _check_strike(field, actor, command)
-    elif isinstance(command, Use):
-        _check_use(field, actor, command)
-    elif isinstance(command, Treat | Extinguish | Repair):
-        _check_care(field, actor, command)
-    elif isinstance(command, Wear):
-        _need(0 <= command.piece < len(actor.pack), "there is no such piece in the pack")
-        wears, kind = field.creatures[actor.id].entry.wears, actor.pack[command.piece].kind
-        _need(wears is None or not kind or kind in wears, f"{field.name(actor.id)} cannot wear {kind}")
-    elif isinstance(command, TakeOff):
-        _need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "no such piece is worn")
-
-
-def allowed(field: Field, actor: Fighter, command: Action) -> bool:
-    try:
-        check(field, actor, command)
-    except ScatheError:
-        return False
-    return True
-
-
-def menu(field: Field, actor: Fighter, target: int) -> Iterator[tuple[Command, str]]:
-    """Everything but moves and called shots that the fighter might do to one target."""
-    creature = field.creatures[actor.id]
-    for name, arm in creature.arms.items():
-        modes = arm.weapon.modes if arm.weapon and field.rules.on.weapon_modes else ()
-        yield from (
-            (Strike(target, name, mode), f"{name}: {mode}" if mode else name) for mode in modes_of(arm, bool(modes))
-        )
-    yield from ((Use(target, name), name) for name in creature.aids)
-    yield from (
-        (Extinguish(target), "put out fire"),
-        (Treat(target), "treat wounds"),
-        (Repair(target), "repair armour"),
-    )
-    yield from ((Wear(index), f"put on {piece.name}") for index, piece in enumerate(actor.pack))
-    worn = (field.get(actor.id, Armour) or Armour()).pieces
-    yield from ((TakeOff(index), f"take off {piece.name}") for index, piece in enumerate(worn))
-    yield Wait(), "wait"
-
-
-def modes_of(arm: Arm, offered: bool) -> list[str]:
-    """The usual mode is the empty name, unless it has one of its own."""
-    if arm.weapon is None or not offered:
-        return [""]
-    return [*[""] * (arm.weapon.damage not in arm.weapon.modes.values()), *arm.weapon.modes]
-
-
-def arm_of(field: Field, actor: Fighter, name: str) -> Arm:
-    arms = field.creatures[actor.id].arms
-    return find("weapon or spell", name, arms) if name else next(iter(arms.values()))
-
-
-def stride(field: Field) -> int:
-    """The most steps in one move."""
-    return field.rules.settings.weapon_modes.action_points
-
-
-def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:
-    """The whole way to a cell, round fighters and pits and if it can round flames."""
-    marks, blockers = field.grid.open, field.blockers
-    _need(to in marks, "a wall is in the way")
-    _need(to != actor.at, "it is already there")
-    if to in blockers:
-        raise Refused(f"{field.name(blockers[to].id)} is in the way")
-
-    def toll(cell: Cell) -> int | None:
-        if cell == to:
-            return 0
-        return None if cell in blockers or marks[cell] == PIT else FLAME_TOLL if marks[cell] == FLAMES else 0
-
-    found = field.grid.route(actor.at, to, toll)
-    if found is None:
-        raise Refused("there is no way there")
-    return found
-
-
 def _move(field: Field, actor: Fighter, whole: list[Cell]) -> int:
     climbs = field.grid.open[actor.at] == PIT
     steps = whole[: 1 if climbs else stride(field)]
@@ -159,21 +62,6 @@ def _move(field: Field, actor: Fighter, whole: list[Cell]) -> int:
     return stride(field) if climbs else len(steps)
 
 
-def _check_strike(field: Field, actor: Fighter, command: Strike) -> None:
-    arm, target, on = arm_of(field, actor, command.arm), field.fighter(command.target), field.rules.on
-    if command.mode:
-        _need(on.weapon_modes, "these rules have no weapon modes")
-        find("mode", command.mode, arm.weapon.modes if arm.weapon else {})
-    if command.aim:
-        _need(on.called_shot, "these rules have no called shots")
-        _need(target.state != "object", "an object has no body parts")
-        field.rules.part(command.aim)
-    _need(target is not actor, "choose someone else")
-    _check_reach(field, actor, target, arm.name, arm.range)
-    if target.state in ("dead", "destroyed"):
-        raise Refused(f"{field.name(target.id)} is already {target.state}")
-
-
 def _strike(field: Field, actor: Fighter, command: Strike) -> int:
     arm, target, mode = arm_of(field, actor, command.arm), field.fighter(command.target), command.mode or None
     cost = field.engine.cost(arm.weapon, mode)
@@ -181,79 +69,13 @@ def _strike(field: Field, actor: Fighter, command: Strike) -> int:
     _spend(actor, arm.name)
     if arm.weapon and arm.weapon.kind != "melee":
         field.tell(Used(target.id, actor.id, arm.name, "spell" if arm.is_spell else "missile"))
-    start, entity, store = len(field.log), field.entities[actor.id], field.world.store
-    # An attack that names no weapon uses the one in hand, so bare hands have to put it down.
-    held = store.get(entity, Weapon) if arm.weapon is None else None
-    if held:
-        store.remove(entity, Weapon)
-    store.add(entity, Attack(field.entities[target.id], arm.weapon, mode, command.aim or None))
+    start, attack = len(field.log), Attack(field.entities[target.id], arm.weapon, mode, command.aim or None)
+    field.world.store.add(field.entities[actor.id], attack)
     field.world.process()
-    if held:
-        store.add(entity, held)
     terrain.settle(field)
     if arm.knockback and any(type(e.event) is Damaged and e.event.target == target.id for e in field.log[start:]):
         terrain.push(field, target, actor, arm.knockback)
     return max(1, cost)
-
-
-def _check_use(field: Field, actor: Fighter, command: Use) -> None:
-    aid, target = find("aid", command.aid, field.creatures[actor.id].aids), field.fighter(command.target)
-    rules, name = field.rules, field.name(target.id)
-    _need(not aid.wards or rules.on.ward, "these rules have no wards")
-    _need(not aid.raises or rules.on.resurrection, "these rules have no resurrection")
-    _check_reach(field, actor, target, tidy(command.aid), aid.range)
-    _need(not field.creatures[target.id].is_object, f"{name} is an object")
-    if aid.raises:
-        _need(target.state == "dead", f"{name} is not dead")
-        _need(raisable(field, target, aid.raises), f"{name} is past raising")
-        return
-    _need(target.state != "dead", f"{name} is dead")
-    if aid.wards:
-        ward = field.get(target.id, Ward)
-        _need(target.state == "standing", f"{name} is dying")
-        _need(ward is None or ward.level < aid.wards, f"{name} is already warded")
-    else:
-        _need(aid.magic or target.state == "standing", "only magic heals the dying")
-        _need(vigour(field, target) < 1, f"{name} is unhurt")
-
-
-def raisable(field: Field, target: Fighter, level: int) -> bool:
-    dead, rule = field.get(target.id, Dead), field.rules.settings.resurrection
-    seconds = rule.strong_seconds if level >= rule.strong_level else rule.seconds
-    return dead is not None and not dead.destroyed and dead.elapsed <= seconds * MICROS
-
-
-def vigour(field: Field, fighter: Fighter) -> float:
-    """The share of its hit points that it still has."""
-    health = field.get(fighter.id, Health)
-    return health.hp / health.max_hp if health and health.max_hp else math.inf
-
-
-def _check_care(field: Field, actor: Fighter, command: Treat | Extinguish | Repair) -> None:
-    target = field.fighter(command.target)
-    name = field.name(target.id)
-    _check_reach(field, actor, target, "", 1)
-    _need(target.state not in ("dead", "destroyed"), f"{name} is {target.state}")
-    if isinstance(command, Extinguish):
-        _need(field.get(target.id, Burning) is not None, f"{name} is not burning")
-    elif isinstance(command, Treat):
-        _need(bool((field.get(target.id, Wound) or Wound()).injuries), f"{name} has no injury")
-    else:
-        _need(field.get(actor.id, Repairing) is None, f"{field.name(actor.id)} is already at work")
-        reason = cannot_mend(field, actor, target)
-        _need(not reason, reason)
-
-
-def cannot_mend(field: Field, actor: Fighter, target: Fighter) -> str:
-    skill, worn = field.get(actor.id, Repairer), (field.get(target.id, Armour) or Armour()).pieces
-    harmed = [p for p in worn if p.points < p.max_points or p.corroded or p.durability != p.max_durability]
-    if skill is None:
-        return f"{field.name(actor.id)} is no repairer"
-    if not harmed:
-        return f"{field.name(target.id)} wears nothing that needs repair"
-    if not any(not piece.kind or piece.kind in skill.names for piece in harmed):
-        return f"{field.name(actor.id)} cannot mend {harmed[0].kind}"
-    return ""
 
 
 def _help(field: Field, actor: Fighter, command: Action) -> object:
@@ -288,7 +110,6 @@ def _change(field: Field, actor: Fighter, command: Wear | TakeOff) -> object:
         del actor.pack[command.piece]
     after = (field.get(actor.id, Armour) or Armour()).pieces
     actor.pack += [piece for piece in before if not any(piece is worn for worn in after)]
-    field.notes.clear()
     return done
 
 
@@ -297,19 +118,5 @@ def _stop_own_repair(field: Field, actor: Fighter) -> None:
         terrain.stop_mending(field, actor)
 
 
-def _check_reach(field: Field, actor: Fighter, target: Fighter, gear: str, cells: int) -> None:
-    if gear and field.uses_left(actor.id, gear) == 0:
-        raise Refused(f"{gear} is used up")
-    if distance(actor.at, target.at) > cells:
-        raise Refused(f"{field.name(target.id)} is out of reach")
-    if not field.grid.sees(actor.at, target.at):
-        raise Refused(f"{field.name(target.id)} is out of sight")
-
-
 def _spend(actor: Fighter, gear: str) -> None:
     actor.used[gear] = actor.used.get(gear, 0) + 1
-
-
-def _need(holds: bool, otherwise: str) -> None:
-    if not holds:
-        raise Refused(otherwise)

@@ -1,13 +1,14 @@
 """What a fighter does when no one commands it. It depends only on the state of the fight, and rolls nothing."""
 
 from collections.abc import Callable
+from itertools import product
 
 from scathe.components import Armour, Burning, Repairing, Ward, Wound
 from scathe.game.encounter import tactics
-from scathe.game.encounter.actions import FLAME_TOLL, allowed, cannot_mend, raisable, stride, vigour
+from scathe.game.encounter.checks import FLAME_TOLL, allowed, cannot_mend, raisable, stride, vigour
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLAMES, OIL, PIT, WATER, Cell, distance
+from scathe.game.encounter.grid import FLAMES, MAX_SIZE, OIL, PIT, WATER, Cell, distance
 from scathe.game.encounter.state import Fighter
 
 # It heals below this share of hit points, and goes this many cells to help.
@@ -164,8 +165,11 @@ class _Mind:
 
     def _can_get_at(self, enemy: Fighter, reach: int) -> bool:
         grid = self.field.grid
-        room = grid.room(self.me.at)
-        return enemy.at in room or reach > 1 or any(cell in room for cell in grid.beside(enemy.at))
+        room, (x, y) = grid.room(self.me.at), enemy.at
+        if enemy.at in room:
+            return True
+        across, down = (range(max(0, n - reach), min(MAX_SIZE, n + reach + 1)) for n in (x, y))
+        return any(cell in room and grid.sees(cell, enemy.at) for cell in product(across, down))
 
     def _aimed(self, strike: Strike) -> Strike:
         """A helpless target is hard to miss, so it calls its shot."""

@@ -33,7 +33,7 @@ from scathe.game.encounter.commands import (
     SetSide,
     Spawn,
 )
-from scathe.game.encounter.field import Field
+from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.grid import FLAMES, PIT, TERRAIN, WALL
 from scathe.game.encounter.happenings import Edited
 from scathe.game.encounter.overrides import merged, override
@@ -93,7 +93,6 @@ def apply(field: Field, edit: Edit) -> None:
         assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | Control)
         fighter = field.fighter(edit.fighter)
         _EDITS[type(edit)](field, fighter, edit)
-    field.notes.clear()
     field.recount()
 
 
@@ -188,7 +187,7 @@ def _check_same_sort(field: Field, fighter: Fighter, creature: Creature) -> None
 def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour: bool = False) -> None:
     """Swap the components that differ between the old entry and the new. Harm already taken stays."""
     store, entity, old = field.world.store, field.entities[fighter.id], field.creatures[fighter.id]
-    before, after = ({type(part): part for part in one.components()} for one in (old, creature))
+    before, after = ({type(part): part for part in body_of(one)} for one in (old, creature))
     for kind in before | after | ({Armour: None} if fresh_armour else {}):
         new, held = after.get(kind), store.get(entity, kind)
         if new == before.get(kind) and not (kind is Armour and fresh_armour):

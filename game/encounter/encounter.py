@@ -12,8 +12,8 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter import actions, ai, edits, terrain
-from scathe.game.encounter.commands import Action, Command, Edit, Move, Option, Refused, SetRules, Strike
+from scathe.game.encounter import actions, ai, checks, edits, terrain
+from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLOOR, Cell, Grid
 from scathe.game.encounter.happenings import Ended, Entry, Skipped
@@ -53,8 +53,8 @@ class Encounter(Field):
     def __init__(
         self, scene: Scene | PathLike = OPENING, *, seed: int | None = None, private: bool = False, history: bool = True
     ) -> None:
-        self.scene = load_scene(scene)
-        super().__init__(secrets.randbelow(10**6) if seed is None else whole(seed, "a seed", 0, MAX_SEED), private)
+        seed = secrets.randbelow(10**6) if seed is None else whole(seed, "a seed", 0, MAX_SEED)
+        super().__init__(load_scene(scene), seed, private)
         self.history: list[Step] = []
         self._keeps = history
         self._checkpoints: dict[int, Checkpoint] = {}
@@ -90,7 +90,7 @@ class Encounter(Field):
         """Why the current fighter, or the one named, cannot do this now. Empty if it can."""
         self.world.enter()
         try:
-            actions.check(self, self._actor(fighter), command)
+            checks.check(self, self._actor(fighter), command)
         except ScatheError as error:
             return str(error)
         return ""
@@ -100,24 +100,24 @@ class Encounter(Field):
         if fighter is None and self.current is None:
             return []
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        menu = actions.menu(self, actor, actor.id if target is None else target)
+        menu = checks.menu(self, actor, actor.id if target is None else target)
         return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
 
     def path(self, to: Cell) -> list[Cell]:
         """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
         try:
-            return actions.path(self, self._actor(None), to)
+            return checks.path(self, self._actor(None), to)
         except Refused:
             return []
 
     @property
     def stride(self) -> int:
-        return actions.stride(self)
+        return checks.stride(self)
 
     def attack_arguments(self, strike: Strike, fighter: int | None = None) -> dict[str, object]:
         """For `combat.attack_odds(**arguments)`."""
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        weapon = actions.arm_of(self, actor, strike.arm).weapon
+        weapon = checks.arm_of(self, actor, strike.arm).weapon
         who = {"attacker": self.entity(actor.id), "target": self.entity(strike.target)}
         return {**who, "weapon": weapon, "mode": strike.mode or None, "aim": strike.aim or None}
 
@@ -209,7 +209,7 @@ class Encounter(Field):
             cost = actions.perform(self, actor, command)
             if not auto:
                 actor.lurks = 0
-            self._pass(actor, _delay(cost, points), arrived=isinstance(command, Move))
+            self._pass(actor, _delay(cost, points))
         else:
             edits.apply(self, command)
         if not auto:
@@ -244,18 +244,17 @@ class Encounter(Field):
             raise Refused(f"{self.name(actor.id)} cannot act")
         return actor
 
-    def _pass(self, actor: Fighter, ticks: int, *, arrived: bool = False) -> None:
+    def _pass(self, actor: Fighter, ticks: int) -> None:
         """The time until a fighter's next go passes for it now, so a one-turn status costs it one turn."""
-        before, actor.ready = actor.ready, self.state.now + ticks
+        actor.ready = self.state.now + ticks
         if actor.state != "standing" or len(self.sides) < 2:
             return
         self.engine.advance(turns=ticks / TURN, only=[self.entities[actor.id]])
         terrain.settle(self)
         if actor.mending:
             self.state.stirred = self.state.now
-        # The ground acts once a turn on one who stays, and has just acted on one who came.
         if self.grid.open[actor.at] != FLOOR and actor.state == "standing":
-            terrain.ground(self, actor, scorch=not arrived and before // TURN != actor.ready // TURN)
+            terrain.ground(self, actor)
 
     def _next(self) -> None:
         """Run on to the next fighter who can act, or to the end."""

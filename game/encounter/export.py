@@ -66,12 +66,14 @@ def scenario_text(scene: Scene) -> str:
         lines += ["", "[[fighters]]", *_pairs(to_plain(place))]
     shipped = Bestiary.load().plain
     for table, entries in scene.bestiary.plain.items():
-        if changes := _difference(shipped[table], entries):
-            lines += [
-                "",
-                f"[{table}]",
-                *_pairs({name: _unlike(entry) for name, entry in changes.items()}, keep_empty=True),
-            ]
+        changes = _difference(shipped[table], entries)
+        if table == "creatures":
+            # Written whole, so that the scenario outlives changes to the shipped entry.
+            changes = {
+                name: change is not False and entries[name] | {"like": "none"} for name, change in changes.items()
+            }
+        if changes:
+            lines += ["", f"[{table}]", *_pairs(changes, keep_empty=True)]
     return "\n".join(lines) + "\n"
 
 
@@ -79,14 +81,9 @@ def export_scenario(scene: Scene, path: PathLike) -> None:
     write_atomically(path, scenario_text(scene).encode())
 
 
-def _unlike(entry: Any) -> Any:
-    """What a creature took from the one that it is `like` is already spelt out."""
-    return {key: value for key, value in entry.items() if key != "like"} if isinstance(entry, dict) else entry
-
-
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
     """The overlay that turns `old` into `new`."""
-    changes: dict[str, Any] = {key: False for key, value in old.items() if key not in new and key != "damage"}
+    changes: dict[str, Any] = {key: False for key in old if key not in new}
     for key, value in new.items():
         if isinstance(value, dict) and isinstance(old.get(key), dict):
             if inner := _difference(old[key], value):

@@ -3,21 +3,26 @@
 import random
 from typing import Any, TypeVar
 
-from scathe.components import Armour, Chilled, Durability, Health, Wound
+from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
 from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.grid import PIT, WATER, Cell, Grid, distance
 from scathe.game.encounter.happenings import Entry
-from scathe.game.encounter.scene import MAX_FIGHTERS
+from scathe.game.encounter.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
-from scathe.systems.data.creature import Creature
+from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Conducted, Event
 
 C = TypeVar("C")
+
+
+def body_of(creature: Creature) -> list[Any]:
+    """An attack that names no weapon uses the Weapon component, so one who may need bare hands goes without it."""
+    return [part for part in creature.components() if not (isinstance(part, Weapon) and HANDS in creature.arms)]
 
 
 class Field:
@@ -25,10 +30,11 @@ class Field:
 
     grid: Grid
     bestiary: Bestiary
+    rules: Rulebook
     state: State
 
-    def __init__(self, seed: int, private: bool) -> None:
-        self.seed = seed
+    def __init__(self, scene: Scene, seed: int, private: bool) -> None:
+        self.scene, self.seed = scene, seed
         self.log: list[Entry] = []
         self.world = PrivateWorld() if private else EsperWorld()
 
@@ -39,8 +45,6 @@ class Field:
         self.creatures: dict[int, Creature] = {}
         self.entities: dict[int, int] = {}
         self._ids: dict[int, int] = {}
-        # What the AI has worked out. Anything that changes gear or rules clears it.
-        self.notes: dict[object, Any] = {}
         self.use(bestiary)
         self.recount()
 
@@ -50,8 +54,6 @@ class Field:
         seed = self.seed + (self.state.reseeds << 40)
         self.engine = Combat(self.rules, seed=seed, touching=self._touching, store=self.world.store)
         self.world.host(self.engine)
-
-    rules: Rulebook
 
     @property
     def combat(self) -> Combat:
@@ -147,7 +149,7 @@ class Field:
         state: Standing = "object" if creature.is_object else "standing"
         fighter = Fighter(id=id, kind=creature.name, state=state, ready=ready, pack=creature.pack(), **fields)
         self.state.fighters.append(fighter)
-        self.embody(fighter, creature, self.world.store.create(*creature.components()))
+        self.embody(fighter, creature, self.world.store.create(*body_of(creature)))
         return fighter
 
     def embody(self, fighter: Fighter, creature: Creature, entity: int) -> None:

@@ -1,6 +1,5 @@
-"""Replays and saved fights: versioned JSON with a checksum."""
+"""Replays, and saved fights, which are replays that also hold the present state."""
 
-import hashlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
@@ -10,6 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scathe.components import FileError, ScatheError
+from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.game.encounter.commands import Command
 from scathe.game.encounter.encounter import Encounter
 from scathe.game.encounter.grid import Grid, grid_of
@@ -20,10 +20,10 @@ from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike, read_bytes, write_atomically
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.sealed import seal, unseal
 
 VERSION = 1
-MAX_RECORD_BYTES = 256 * 2**20
-REPLAY, SAVED_FIGHT = "scathe replay", "scathe fight"
+FORMAT = "replay"
 
 
 class _Start(Struct):
@@ -153,7 +153,7 @@ class Replay:
 
 def record(encounter: Encounter, path: PathLike) -> None:
     """Write a replay: the rules, the fighters, the commands and the events so far."""
-    _write(path, REPLAY, _past(encounter))
+    _write(path, _past(encounter))
 
 
 def save_fight(encounter: Encounter, path: PathLike) -> None:
@@ -161,7 +161,7 @@ def save_fight(encounter: Encounter, path: PathLike) -> None:
     fight, point = _past(encounter), Checkpoint.of(encounter)
     rules, bestiary, combat = encounter.rules.plain(), encounter.bestiary.plain, msgspec.json.decode(point.combat)
     fight.present = _Present(rules, bestiary, point.grid.rows, point.state, list(point.entities.items()), combat)
-    _write(path, SAVED_FIGHT, fight)
+    _write(path, fight)
 
 
 def resume_fight(path: PathLike, *, private: bool = False) -> Encounter:
@@ -183,33 +183,18 @@ def _bestiary(part: _Start | _Present) -> Bestiary:
     return Bestiary.from_plain(part.bestiary, Rulebook.from_plain(part.rules))
 
 
-def _checksum(body: bytes) -> str:
-    return hashlib.sha256(body).hexdigest()
-
-
-def _write(path: PathLike, format: str, fight: _Fight) -> None:
-    body = msgspec.json.encode(fight)
-    if len(body) > MAX_RECORD_BYTES - 1000:
-        raise FileError([f"{path}: cannot be written: the fight is over the limit of {MAX_RECORD_BYTES >> 20} MiB"])
-    whole = {"format": format, "version": VERSION, "checksum": _checksum(body), "fight": msgspec.Raw(body)}
-    write_atomically(path, msgspec.json.encode(whole) + b"\n")
+def _write(path: PathLike, fight: _Fight) -> None:
+    write_atomically(path, seal(FORMAT, VERSION, fight))
 
 
 def _read(path: PathLike) -> _Fight:
-    data = read_bytes(path, MAX_RECORD_BYTES)
+    data = read_bytes(path, MAX_SAVE_BYTES)
     try:
-        whole = msgspec.json.decode(data.decode("utf-8-sig"))
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        raise FileError([f"{path}: is not a replay or a saved fight, or is cut off or damaged"]) from None
-    if not isinstance(whole, dict) or whole.get("format") not in (REPLAY, SAVED_FIGHT):
-        raise FileError([f"{path}: is not a replay or a saved fight"])
-    if isinstance(version := whole.get("version"), int) and version > VERSION:
-        raise FileError([f"{path}: is version {version}, from a newer Scathe; this one reads up to {VERSION}"])
+        body = unseal(data, FORMAT, VERSION)
+    except ScatheError as error:
+        raise FileError([f"{path}: {error}"]) from None
     with _reading(path):
-        # Written again before it is summed, so that indentation and line ends do not count.
-        if version != VERSION or _checksum(msgspec.json.encode(whole.get("fight"))) != whole.get("checksum"):
-            raise ScatheError("its checksum does not match")
-        return msgspec.convert(whole["fight"], _Fight)
+        return msgspec.convert(body, _Fight)
 
 
 @contextmanager

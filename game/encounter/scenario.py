@@ -4,9 +4,11 @@ import os
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from scathe.components import ScatheError
+from msgspec import Meta
+
+from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, WALL, Cell, Grid, grid_of
@@ -40,7 +42,7 @@ class ScenarioFile(DataFile, kw_only=True):
     name: Label = ""
     about: Line = ""
     rules: str | dict[str, Any] = "standard"
-    data: tuple[str, ...] = ()
+    data: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
 
 
 @cache
@@ -100,7 +102,11 @@ def _own_rules(rules: str | dict[str, Any], path: Path, reader: Reader) -> Ruleb
     with reader.at("rules"):
         beside = isinstance(base, str) and base.strip().lower() not in BUILT_IN and set(base) & set("./\\")
         book = Rulebook.load(path.parent / base if beside else base)
-        return book.extend(changes) if changes else book
+        try:
+            return book.extend(changes) if changes else book
+        except FileError as error:
+            for problem in error.problems:
+                reader.fault(("rules",), problem.partition(": ")[2])
     return Rulebook.load()
 
 
@@ -111,7 +117,7 @@ def _cast(
     faults = len(reader.problems)
     for number, raw in enumerate(entries, 1):
         path = ("fighters", str(number))
-        if not (plain := reader.clean(raw, FighterEntry, path, {})):
+        if not isinstance(plain := reader.clean(raw, FighterEntry, path), dict):
             continue
         entry: FighterEntry = from_plain(plain, FighterEntry)
         role = {key: getattr(entry, key) for key in Role.__struct_fields__} | _checked(entry, bestiary, reader, path)
@@ -146,9 +152,11 @@ def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tupl
     with reader.at(*path, "kind"):
         kind = bestiary.kind(entry.kind)
         changes = {key.replace(" ", "_"): value for key, value in reader.tidied(entry.changes, (*path, "changes"))}
-        if creature := bestiary.read_changes(kind, changes, reader, (*path, "changes")):
-            if not entry.side and not creature.is_object and not reader.mentions(*path, "side"):
-                reader.fault((*path, "side"), "is missing")
+        creature = bestiary.read_changes(kind, changes, reader, (*path, "changes"))
+        traits = (creature.entry if creature else bestiary.data.creatures[kind]).traits
+        if not entry.side and "object" not in traits and not reader.mentions(*path, "side"):
+            reader.fault((*path, "side"), "is missing")
+        if creature:
             if entry.hp_left is not None and entry.hp_left > (creature.entry.hp or 0):
                 reader.fault((*path, "hp_left"), f"is more than the {creature.entry.hp or 0} hit points of {kind}")
             if entry.armour_left is not None and entry.armour_left > (points := creature.armour().points):

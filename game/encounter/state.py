@@ -32,6 +32,8 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     pack: list[Piece] = []
     # Whose armour it is mending.
     mending: int = 0
+    # The last turn in which flames on the ground burnt it.
+    scorched: int = -1
 
     @property
     def blocks(self) -> bool:

@@ -2,9 +2,9 @@
 
 from msgspec import Struct
 
-from scathe.components import Armour, Damage
+from scathe.components import Armour
 from scathe.components.damage import Part
-from scathe.game.encounter.actions import modes_of
+from scathe.game.encounter.checks import modes_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import OIL
 from scathe.game.encounter.state import Fighter
@@ -26,11 +26,13 @@ class Blow(Struct, frozen=True):
 
 
 def blows(field: Field, actor: Fighter, target: Fighter) -> list[Blow]:
-    key = (actor.id, target.id)
-    if key not in field.notes:
+    armour, known = field.get(target.id, Armour), field.scene.estimates
+    suits = tuple((piece.resistance, piece.points) for piece in armour.pieces if piece.resistance) if armour else ()
+    key = (field.creatures[actor.id], field.creatures[target.id], suits)
+    if key not in known:
         arms, offered = field.creatures[actor.id].arms.values(), field.rules.on.weapon_modes
-        field.notes[key] = [_blow(field, actor, target, arm, mode) for arm in arms for mode in modes_of(arm, offered)]
-    found: list[Blow] = field.notes[key]
+        known[key] = [_blow(field, actor, target, arm, mode) for arm in arms for mode in modes_of(arm, offered)]
+    found: list[Blow] = known[key]
     return found
 
 
@@ -39,7 +41,7 @@ def worth(field: Field, actor: Fighter, target: Fighter, blow: Blow) -> float:
     if blow.arm.uses and not field.uses_left(actor.id, blow.arm.name):
         return 0
     total = blow.worth
-    if blow.stuns and len(field.standing) > 1 and field.engine.can_act(field.entities[target.id]):
+    if blow.stuns and field.engine.can_act(field.entities[target.id]):
         total += blow.stuns * _HELPLESS / field.rules.settings.weapon_modes.cost
     if "conduction" in blow.rules:
         if any(one.side == actor.side and one is not actor for one in field.touching(target)):
@@ -54,13 +56,7 @@ def worth(field: Field, actor: Fighter, target: Fighter, blow: Blow) -> float:
 
 def _blow(field: Field, actor: Fighter, target: Fighter, arm: Arm, mode: str) -> Blow:
     rules, engine = field.rules, field.engine
-    # With no weapon named the rules would use the one in hand.
-    bare = arm.weapon is None and field.creatures[actor.id].weapon is not None
-    damage = (
-        Damage(1, rules.settings.might.hands)
-        if bare
-        else engine.damage_of(field.entities[actor.id], arm.weapon, mode or None)
-    )
+    damage = engine.damage_of(field.entities[actor.id], arm.weapon, mode or None)
     might = field.creatures[actor.id].entry.might * (not arm.is_spell and rules.on.might)
     total, stuns = 0.0, 0
     for index, part in enumerate(damage.parts):

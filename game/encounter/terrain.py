@@ -41,8 +41,8 @@ def _react(field: Field, event: Event, target: Fighter) -> None:
         restate(field, target)
     elif isinstance(event, events.KnockedBack) and event.source in field.entities:
         push(field, target, field.fighter(event.source), event.feet)
-    elif isinstance(event, events.ArmourBroke | events.ItemDestroyed | events.Repaired | events.Corroded):
-        field.notes.clear()
+    elif isinstance(event, events.Repaired | events.RepairStopped) and event.source in field.entities:
+        field.fighter(event.source).mending = 0
 
 
 def restate(field: Field, fighter: Fighter) -> None:
@@ -89,20 +89,18 @@ def push(field: Field, target: Fighter, source: Fighter, feet: int) -> None:
 
 
 def travel(field: Field, fighter: Fighter, path: list[Cell], source: Fighter | None = None) -> None:
-    """Go along a path. Each kind of ground that it crosses acts once."""
-    marks = field.grid.open
-    was, met = marks.get(fighter.at), set()
+    """Water and flames act on the way. Oil and pits act only where it ends."""
+    was = field.grid.open.get(fighter.at)
     stop_mending(field, fighter)
-    for cell in path:
-        if marks[cell] not in met and cell != path[-1] and marks[cell] in (WATER, FLAMES):
-            met.add(marks[cell])
+    for cell in path[:-1]:
+        if field.grid.open[cell] in (WATER, FLAMES):
             _touch(field, fighter, cell)
     field.put(fighter, path[-1])
     if was == OIL:
         unoil(field, fighter)
-    if marks[fighter.at] == PIT:
+    if field.grid.open[fighter.at] == PIT:
         fall(field, fighter, source)
-    elif marks[fighter.at] not in met:
+    else:
         ground(field, fighter)
 
 
@@ -144,7 +142,8 @@ def _touch(field: Field, fighter: Fighter, cell: Cell) -> None:
     if field.grid.open[cell] == FLAMES:
         fire = next((name for name, kind in field.rules.types.items() if "ignite" in kind.entry.rules), None)
         source = next((blaze.source for blaze in field.state.blazes if cell in blaze.cells), None)
-        if fire:
+        if fire and fighter.scorched != (turn := field.state.now // TURN):
+            fighter.scorched = turn
             engine.hit(entity, Damage(FLAME_DICE, fire), source=field.entities.get(source or 0), cause="flames")
     elif fighter.state == "standing" and WET in field.rules.statuses:
         wet = WET in engine.statuses(entity)

@@ -5,11 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from scathe.components import ScatheError
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import NONE, Arm, Creature, armour_names, piece
 from scathe.systems.data.files import PathLike, read_asset, read_toml
-from scathe.systems.data.gear import CreatureEntry, DataFile
+from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry, DataFile
 from scathe.systems.data.reader import Path as Place
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
@@ -51,9 +52,11 @@ class Bestiary(Mapping[str, Creature]):
         own = reader or Reader(file)
         extended = Bestiary(_overlay(tables, self.plain, own), self.rules, self.files)
         own.check_references(self.rules.check_name)
-        lost_gear = any(self.plain[table].keys() - extended.plain[table].keys() for table in TABLES)
+        old, new = self.plain, extended.plain
+        touched = {name for t in TABLES for name in old[t] | new[t] if old[t].get(name) != new[t].get(name)}
         for name, entry in extended.data.creatures.items():
-            if lost_gear or extended.plain["creatures"][name] != self.plain["creatures"].get(name):
+            gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *armour_names(entry.armour), *entry.pack)
+            if name in touched or touched.intersection(gear):
                 extended._check(name, entry, own, ("creatures", name))
         if reader is None:
             own.finish()
@@ -65,7 +68,10 @@ class Bestiary(Mapping[str, Creature]):
     def __getitem__(self, name: str) -> Creature:
         if name not in self._made:
             name = self.kind(name)
-            self._made.setdefault(name, Creature(name, self.data.creatures[name], self.data, self.rules))
+            try:
+                self._made.setdefault(name, Creature(name, self.data.creatures[name], self.data, self.rules))
+            except ScatheError as error:
+                raise ScatheError(f"{name} does not fit the rules {self.rules.name!r}: {error}") from None
         return self._made[name]
 
     def kind(self, name: str) -> str:
@@ -115,7 +121,8 @@ class Bestiary(Mapping[str, Creature]):
             for one in names:
                 with reader.at(*path, field):
                     piece(one, data.suits, self.rules)
-        if entry.hp is None and "object" not in entry.traits and not reader.mentions(*path, "hp"):
+        explained = reader.mentions(*path, "hp") or reader.mentions(*path, "like")
+        if entry.hp is None and "object" not in entry.traits and not explained:
             reader.fault((*path, "hp"), "is missing; only something with the trait object can go without")
         # An unknown type is reported where it is written, not again for each creature that has it.
         reader.check_references(self.rules.check_name)
@@ -154,6 +161,10 @@ def _shipped() -> Plain:
 
 def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
     fields = dict(reader.tidied(tables, ()))
+    for table, raw in fields.items():
+        if isinstance(raw, Mapping) and len(raw) > MAX_ENTRIES:
+            reader.fault((table,), f"a file has at most {MAX_ENTRIES:,} of these")
+            reader.finish()
     creatures = fields.pop("creatures") if isinstance(fields.get("creatures"), Mapping) else {}
     plain: Plain = reader.clean(fields, DataFile, (), base)
     entries = plain["creatures"] = dict(plain["creatures"])
@@ -167,7 +178,7 @@ def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
         for key, like in raw.items() if isinstance(raw, Mapping) else ():
             if key.strip().lower() == "like":
                 with reader.at(*path, "like"):
-                    under = find("creature", like, entries) | {"plural": ""}
+                    under = {} if tidy(like) in NONE else find("creature", like, entries) | {"plural": ""}
         entries[name] = _entry_over(raw, under, reader, path)
     return plain
 

@@ -23,8 +23,8 @@ from scathe.components import (
     Traits,
     Weapon,
 )
-from scathe.components.names import find
-from scathe.systems.data.gear import AidEntry, CreatureEntry, DataFile, SpellEntry, WeaponEntry
+from scathe.components.names import find, unknown
+from scathe.systems.data.gear import AidEntry, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
 
 HANDS = "bare hands"
@@ -80,6 +80,7 @@ class Creature:
             if value is not None:
                 rules.check(value)
         for weapon in weapons:
+            _check_amount(weapon, rules)
             if weapon.school:
                 rules.damage_type(weapon.school)
             for effect in weapon.criticals:
@@ -88,7 +89,7 @@ class Creature:
         self.pack()
         for piece in self.armour().pieces:
             if piece.kind and entry.wears is not None and piece.kind not in entry.wears:
-                raise ScatheError(f"{self.name} cannot wear {piece.kind}; add it to `wears`")
+                raise ScatheError(f"it cannot wear {piece.kind}; add it to `wears`")
 
     @property
     def weapon(self) -> Weapon | None:
@@ -145,12 +146,24 @@ class Creature:
         return f"<Creature {self.name}>"
 
 
+def _check_amount(weapon: Weapon, rules: Rulebook) -> None:
+    """One that lists no damage relies on a rule for it."""
+    spell = weapon.kind == "spell"
+    if weapon.damage is None and not (rules.on.spell_level and weapon.school if spell else rules.on.weapon_size):
+        needs = "a school and the spell_level rule" if spell else "the weapon_size rule"
+        raise ScatheError(f"{weapon.name} lists no damage, so it needs {needs}")
+    if weapon.call:
+        find("call", weapon.call, rules.settings.weapon_size.calls)
+
+
 def armour_names(worn: str | int | tuple[str, ...]) -> list[str]:
     names = () if isinstance(worn, int) else (worn,) if isinstance(worn, str) else worn
     return [name for name in names if name not in NONE]
 
 
-def piece(name: str, suits: Mapping[str, Any], rules: Rulebook) -> Piece:
+def piece(name: str, suits: Mapping[str, SuitEntry], rules: Rulebook) -> Piece:
     """A fresh piece, from the name of a suit or of a kind."""
-    suit = suits.get(name) or find("armour", name, {**dict.fromkeys(rules.settings.armour.kinds), **suits})
-    return rules.piece(**asdict(suit)) if suit else rules.piece(name)
+    kinds = rules.settings.armour.kinds
+    if name not in suits and name not in kinds:
+        raise unknown("armour", name, {*kinds, *suits})
+    return rules.piece(**asdict(suits[name])) if name in suits else rules.piece(name)

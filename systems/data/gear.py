@@ -1,6 +1,8 @@
 """The shape of a gear or bestiary file. One file may hold any of its tables."""
 
-from typing import Annotated
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct
 
@@ -11,6 +13,7 @@ from scathe.components.names import KindName, Name, TypeName
 from scathe.systems.data.settings import Bonus, Colour, Count, Percent, Positive, Section
 
 MAX_CARRIED = 20
+MAX_ENTRIES = 5_000
 
 Cells = Annotated[int, Meta(ge=1, le=1000)]
 Feet = Annotated[int, Meta(ge=0, le=1000)]
@@ -132,6 +135,6 @@ class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
     creatures: dict[Name, CreatureEntry] = {}
 
     @property
-    def arms(self) -> dict[str, WeaponEntry | SpellEntry]:
+    def arms(self) -> Mapping[str, WeaponEntry | SpellEntry]:
         """Whatever can be a main weapon."""
-        return {**self.spells, **self.weapons}
+        return ChainMap[str, Any](self.weapons, self.spells)

@@ -1,0 +1,56 @@
+import os
+import subprocess
+import sys
+
+import pytest
+
+from scathe.game.cli import fight, main
+
+
+@pytest.mark.parametrize(
+    ("words", "says"),
+    [
+        (["fight", "knight v trol"], "did you mean 'troll'?"),
+        (["fight", "--rules", "lrap"], "did you mean 'larp'?"),
+        (["fight", "--seed", "x"], "--seed"),
+        (["fight", "--data", "missing.toml"], "missing.toml: cannot be read"),
+        (["fight", "missing.toml"], "missing.toml: cannot be read"),
+        (["fight", "--record", "no/such/folder/r.json"], "cannot be written"),
+        (["fight", "--sed", "1"], "--sed"),
+        (["fihgt"], "did you mean 'fight'?"),
+        (["replay"], "file"),
+        (["schema", "rulbook"], "did you mean 'rulebook'?"),
+        (["--size", "9x9"], "640x400"),
+        (["arena", "duel", "--resume", "x.json"], "brings its own"),
+    ],
+)
+def test_bad_input_is_one_line_and_status_2(capsys, words, says):
+    assert main(words) == 2
+    out, error = capsys.readouterr()
+    assert (out, error.count("\n")) == ("", 1) and says in error
+
+
+def test_ctrl_c_ends_quietly(capsys, monkeypatch):
+    def interrupted(*arguments, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(fight, "Encounter", interrupted)
+    assert (main(["fight"]), *capsys.readouterr()) == (130, "", "")
+
+
+def test_a_closed_pipe_ends_quietly():
+    command = [sys.executable, "-m", "scathe", "fight", "--seed", "1", "--json", "--explain"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert process.stderr.read() == b""
+
+
+def test_a_fight_is_the_same_in_any_process_and_never_imports_pygame():
+    code = "import sys; from scathe.game.cli import main; main(['fight', '--seed', '1']); sys.exit('pygame' in sys.modules)"
+    first, second = (
+        subprocess.run(
+            [sys.executable, "-c", code], capture_output=True, check=True, env=os.environ | {"PYTHONHASHSEED": n}
+        )
+        for n in "12"
+    )
+    assert first.stdout == second.stdout != b""

@@ -1,0 +1,116 @@
+import json
+from pathlib import Path
+
+import pytest
+
+from scathe import FileError
+from scathe.game.encounter import Encounter, Replay, record, resume_fight, save_fight
+from scathe.systems.data.sealed import seal
+from tests.game.encounter.stage import story
+
+FIXTURES = Path(__file__).parent / "fixtures"
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    fight = Encounter("ambush", seed=4, private=True)
+    fight.run()
+    record(fight, path := tmp_path / "fight.json")
+    return fight, path
+
+
+def rewrite(path, change):
+    body = json.loads(path.read_bytes())["body"]
+    change(body)
+    path.write_bytes(seal("replay", 1, body))
+
+
+def test_a_replay_holds_every_event_with_its_explanation(recorded):
+    fight, path = recorded
+    frames = list(Replay(path).frames())
+    assert [entry.plain(explained=True) for frame in frames for entry in frame.entries] == story(fight)
+    assert frames[-1].grid == fight.grid != frames[0].grid
+
+
+def test_verify_names_the_first_event_that_differs(recorded):
+    fight, path = recorded
+    assert Replay(path).verify() == ""
+    number, hit = next((n, e.event) for n, e in enumerate(fight.log, 1) if getattr(e.event, "dealt", 0))
+
+    def change(body):
+        [event for step in body["steps"] for event in step.get("events", ())][number - 1]["amounts"][0] += 1
+
+    rewrite(path, change)
+    difference = Replay(path).verify()
+    assert difference.startswith(f"event {number} differs") and hit.text(name=fight.name) in difference
+
+
+def test_stored_events_play_even_if_the_rules_and_commands_can_no_longer_be_read(recorded):
+    fight, path = recorded
+
+    def change(body):
+        body["scene"]["rules"] = {"name": "ancient"}
+        body["steps"][1]["command"] = {"do": "Dance"}
+
+    rewrite(path, change)
+    assert sum(len(frame.entries) for frame in Replay(path).frames()) == len(fight.log)
+    with pytest.raises(FileError):
+        Replay(path).verify()
+
+
+@pytest.mark.parametrize(
+    ("harm", "says"),
+    [
+        (lambda data: data[: len(data) // 2], "cut off"),
+        (lambda data: b"", "cut off"),
+        (lambda data: data.replace(b'"seed":4', b'"seed":5'), "checksum"),
+        (lambda data: data.replace(b'"version":1', b'"version":2'), "newer"),
+        (lambda data: b"[]", "not a Scathe replay"),
+        (lambda data: seal("replay", 1, {"seed": 1}), "damaged"),
+    ],
+)
+def test_a_harmed_file_is_refused(recorded, harm, says):
+    _, path = recorded
+    path.write_bytes(harm(path.read_bytes()))
+    with pytest.raises(FileError, match=says):
+        Replay(path)
+
+
+def test_a_replay_survives_being_saved_again_by_an_editor(recorded):
+    _, path = recorded
+    path.write_text(json.dumps(json.loads(path.read_bytes()), indent=2), encoding="utf-8-sig", newline="\r\n")
+    assert Replay(path).verify() == ""
+
+
+def test_a_resumed_fight_has_the_same_future_and_can_be_undone(recorded, tmp_path):
+    whole, _ = recorded
+    with Encounter("ambush", seed=4) as fight:
+        while not fight.state.blazes:
+            fight.step()
+        save_fight(fight, tmp_path / "saved.json")
+    with resume_fight(tmp_path / "saved.json") as resumed:
+        for _ in range(2):
+            resumed.run()
+            assert story(resumed) == story(whole)
+            resumed.rewind(2)
+
+
+def test_a_replay_cannot_be_resumed(recorded):
+    with pytest.raises(FileError, match="not a saved fight"):
+        resume_fight(recorded[1])
+
+
+def test_a_version_1_replay_still_plays():
+    frames = list(Replay(FIXTURES / "replay-1.json").frames())
+    told = [entry.event.text(name=frame.name) for frame in frames for entry in frame.entries]
+    assert "The oil under the knight bursts into flames." in told
+    assert told[-1] == f"Winner: {next(look.side for look in frames[-1].looks.values() if look.state == 'standing')}."
+
+
+def test_a_version_1_saved_fight_still_resumes():
+    fight = resume_fight(FIXTURES / "fight-1.json", private=True)
+    assert fight.grid.terrain(fight.fighter(1).at) == "flames"
+    assert [fight.look(one.id) for one in fight.fighters] == list(
+        list(Replay(FIXTURES / "fight-1.json").frames())[-1].looks.values()
+    )
+    assert fight.run().winner in ("travellers", "goblins")
