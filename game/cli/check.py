@@ -72,10 +72,12 @@ class _Checker:
 
 def _kind(path: str) -> str:
     """By what the file holds. A misspelt table counts as the one that it is nearest to."""
+    if path.lower().endswith(".json") or _head(path).startswith(b"{"):
+        return STORED
     try:
         keys = [key.strip().lower()[:100] for key in read_toml(path)][:100]
     except FileError:
-        return STORED if path.lower().endswith(".json") or _head(path).startswith(b"{") else RULEBOOK
+        return RULEBOOK
     exact = {_FIELDS[key] for key in keys if key in _FIELDS}
     near = {_FIELDS[match] for key in keys for match in difflib.get_close_matches(key, _FIELDS, n=1)}
     if SCENARIO in exact or DATA in exact:

@@ -33,6 +33,11 @@ def test_it_knows_each_kind_of_file(check, tmp_path):
     assert (status, kinds) == (0, ["rulebook", "gear and bestiary", "scenario", "replay", "saved fight", "save"])
 
 
+def test_an_empty_json_file_is_not_taken_for_an_empty_rulebook(check, tmp_path):
+    (tmp_path / "r.json").touch()
+    assert check("r.json")[0] == 2
+
+
 def test_files_may_rest_on_each_other(check):
     beasts, gear = 'creatures.orc.weapon = "horn"', 'weapons.horn.damage = "1d6 sonic"'
     assert check(gear=gear, beasts=beasts, rules="[types.sonic]")[0] == 0

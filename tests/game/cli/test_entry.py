@@ -46,7 +46,7 @@ def test_a_closed_pipe_ends_quietly():
 
 
 def test_a_fight_is_the_same_in_any_process_and_never_imports_pygame():
-    code = "import sys; from scathe.game.cli import main; main(['fight', '--seed', '1']); sys.exit('pygame' in sys.modules)"
+    code = "import sys, scathe.game.cli as cli; cli.main(['fight', '--seed', '1']); sys.exit('pygame' in sys.modules)"
     first, second = (
         subprocess.run(
             [sys.executable, "-c", code], capture_output=True, check=True, env=os.environ | {"PYTHONHASHSEED": n}

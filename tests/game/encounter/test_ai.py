@@ -5,6 +5,7 @@ import pytest
 from scathe.game.encounter import Encounter, Extinguish, Move, Repair, SetHitPoints, Strike, Treat, Use, Wait, Wear
 from tests.game.encounter.stage import act, kinds, staged, until
 
+CASTER = {"changes": {"spells": ["fireball", "force bolt"]}}
 BURNS = {"statuses": {"burning": 9}}
 
 
@@ -13,7 +14,7 @@ BURNS = {"statuses": {"burning": 9}}
     [
         ("A.....a", {"A": {"changes": {"sidearms": ["bow"]}}, "a": {}}, Strike(2, "bow")),
         ("A.....a", {"A": "mage", "a": {}}, Strike(2, "fireball")),
-        ("A.....a", {"A": {"kind": "mage", "changes": {"aids": [], "spells": ["fireball", "force bolt"]}}, "a": "fire imp"}, Strike(2, "force bolt")),
+        ("A.....a", {"A": CASTER, "a": "fire imp"}, Strike(2, "force bolt")),
         ("A.....a", {"A": "cleric", "a": "necromancer"}, Use(1, "shield")),
         ("Aa", {"A": {"kind": "knight", "hp_left": 5}, "a": {}}, Use(1, "potion")),
         ("BAa", {"A": "cleric", "B": {"hp_left": 0}, "a": {}}, Use(2, "healing touch")),
@@ -32,7 +33,7 @@ BURNS = {"statuses": {"burning": 9}}
         ("A..aB", {"A": "stormcaller", "a": {"on": "water"}, "B": {"on": "water"}}, Strike(2, "wind blade")),
         ("A..a", {"A": "archer", "a": {"on": "oil"}}, Strike(2, "fire arrows")),
     ],
-)  # fmt: skip
+)
 def test_the_ai_chooses(map, marks, choice):
     assert until(staged(map, **marks), 1).suggest() == choice
 

@@ -103,7 +103,8 @@ def test_an_exported_scene_gives_the_same_fight(name, tmp_path):
 
 
 def test_an_export_stands_alone_with_changed_rules_gear_and_creatures(tmp_path):
-    gear = '[weapons.\'odd "one"\']\ndamage = "2 fire"\n[weapons.sword.modes]\nstab = false\n[creatures.orc]\nlike = "goblin"'
+    gear = '[weapons.\'odd "one"\']\ndamage = "2 fire"\n[weapons.sword.modes]\nstab = false\n'
+    gear += '[creatures.orc]\nlike = "goblin"'
     fight = Encounter(load(tmp_path, CAVE + gear, rules="small"), seed=1, private=True)
     fight.toggle_rule("ignite")
     fight.do(Refit(2, {"weapon": 'odd "one"'}))

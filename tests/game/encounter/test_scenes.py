@@ -33,8 +33,10 @@ def share(name, kind, within=999, **fields):
 
 def test_the_opening_shows_all_six_components_within_six_turns():
     hits = [[e.event for e in fight.log if e.turn < 6 and kinds([e]) == ["Damaged"]] for fight in fights("opening")]
-    for field in ("dealt", "resisted", "absorbed"):
+    for field in ("dealt", "absorbed"):
         assert sum(any(getattr(hit, field) for hit in some) for some in hits) > 0.8 * SEEDS
+    moved = [{line.rule for hit in some for line in hit.lines if line.before != line.after} for some in hits]
+    assert sum("resistance" in rules for rules in moved) > 0.8 * SEEDS
     assert share("opening", "Afflicted", 6, status="burning") > 0.7
     assert share("opening", "Afflicted", 6, status="chilled") > 0.7
     assert share("opening", "Injured", 6) > 0.7

@@ -78,7 +78,8 @@ def test_a_file_adds_changes_and_removes(tmp_path):
 
 def test_a_file_reads_the_same_as_people_save_it(tmp_path):
     clean = '[creatures."bête noire"]\nhp = 5\nweapon = "flame sword"\narmour = "plate"\nmastery_bonus = 1\n'
-    messy = '\ufeff[Creatures." Be\u0302te_Noire"]\r\n HP = 5 \r\nWeapon = "Flame  Sword "\r\nARMOUR = "Plate"\r\nmastery-bonus = 1'
+    messy = '\ufeff[Creatures." Be\u0302te_Noire"]\r\n HP = 5 \r\n'
+    messy += 'Weapon = "Flame  Sword "\r\nARMOUR = "Plate"\r\nmastery-bonus = 1'
     assert load(tmp_path, messy) == load(tmp_path, clean)
 
 
