@@ -1,0 +1,103 @@
+"""Buttons, and what can stand over the arena and hold the fight: a menu, a prompt, or a sheet to read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scathe.game.arena.theme import INK, Colour
+
+Deed = Callable[[], object]
+
+
+class Control(NamedTuple):
+    """A button, for both the mouse and the `key` that it shows. A `dim` one still answers, to say why not."""
+
+    label: str
+    key: str
+    deed: Deed
+    tip: str = ""
+    on: bool = False
+    dim: bool = False
+    note: str = ""
+
+
+@dataclass
+class Item:
+    """`note` stands beside the label, and `about` below the menu. One with a `why_not` is dim, and says so."""
+
+    label: str
+    deed: Deed
+    note: str = ""
+    about: str = ""
+    why_not: str = ""
+    ticked: bool | None = None
+    figure: tuple[str, str] | None = None
+
+
+@dataclass
+class Menu:
+    title: str
+    items: list[Item]
+    columns: int = 1
+    index: int = 0
+    about: str = ""
+
+    def move(self, by: int) -> None:
+        self.index = max(0, min(len(self.items) - 1, self.index + by))
+
+    def jump(self, letter: str) -> None:
+        """To the next item that starts with this letter."""
+        count = len(self.items)
+        after = ((self.index + step) % count for step in range(1, count + 1))
+        self.index = next((at for at in after if self.items[at].label.lower().startswith(letter)), self.index)
+
+
+@dataclass
+class Picker(Menu):
+    """The menu of shipped scenes, drawn with their maps. `scenes` has the name of each item's scene."""
+
+    scenes: list[str] = field(default_factory=list)
+
+
+@dataclass
+class Prompt:
+    """A line to type. The first letter typed replaces the suggestion."""
+
+    title: str
+    text: str
+    accept: Callable[[str], object]
+    about: str = ""
+    error: str = ""
+    fresh: bool = True
+
+    def type(self, letters: str) -> None:
+        self.text, self.fresh, self.error = (("" if self.fresh else self.text) + letters)[:500], False, ""
+
+    def rub_out(self) -> None:
+        self.text, self.fresh, self.error = self.text[:-1], False, ""
+
+
+@dataclass(frozen=True)
+class Row:
+    """A line of a table. The last cell wraps."""
+
+    cells: tuple[str, ...]
+    colour: Colour = INK
+
+
+@dataclass
+class Sheet:
+    title: str
+    rows: list[Row]
+    top: int = 0
+
+    def scroll(self, by: int) -> None:
+        self.top = max(0, self.top + by)
+
+
+@dataclass
+class Explanation(Sheet):
+    """The sheet for one line of the log, which stays in reach beside it."""
+
+
+Dialog = Menu | Prompt | Sheet

@@ -1,0 +1,166 @@
+"""The map and everyone on it."""
+
+import math
+from functools import partial
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from scathe.game.arena.controls import STEPS, Controls
+from scathe.game.arena.draw import sprites
+from scathe.game.arena.draw.canvas import Canvas, Point, Spot
+from scathe.game.arena.draw.effects import draw_effect
+from scathe.game.arena.draw.ground import paint_ground, scatter
+from scathe.game.arena.draw.tokens import Tokens
+from scathe.game.arena.stage import Place
+from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, Colour
+from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
+
+_LARGEST_CELL = 72
+_FLASH_SECONDS = 0.12
+_LAYERS = {"destroyed": 0, "dead": 0, "dying": 1, "object": 2, "standing": 2}
+
+
+class Board:
+    def __init__(self, canvas: Canvas, controls: Controls) -> None:
+        self.canvas, self.controls, self.arena, self.tokens = canvas, controls, controls.arena, Tokens(canvas)
+        self.area, self.origin, self.size = Rect(0, 0, 1, 1), (0, 0), 1
+        self._painted: object = None
+
+    def cell_at(self, point: Point) -> Cell | None:
+        cell = (point[0] - self.origin[0]) // self.size, (point[1] - self.origin[1]) // self.size
+        return cell if self.area.collidepoint(point) and cell in self.arena.stage.grid else None
+
+    def rect(self, place: Place) -> Rect:
+        size = self.size
+        return Rect(self.origin[0] + round(place[0] * size), self.origin[1] + round(place[1] * size), size, size)
+
+    def draw(self, area: Rect) -> None:
+        canvas, stage = self.canvas, self.arena.stage
+        self._frame(area)
+        self._bind()
+        canvas.surface.set_clip(area)
+        self._ground()
+        self._plan()
+        looks = [look for look in stage.looks.values() if look.state != "removed"]
+        looks.sort(key=lambda look: (_LAYERS[look.state], look.at[1]))
+        placed = [(look, self.rect(stage.place(look.id))) for look in looks]
+        for look, rect in placed:
+            self._fighter(look, rect)
+        for look, rect in placed:
+            if _LAYERS[look.state]:
+                canvas.surface.blit(self.tokens.gauges(look, stage.side(look.side), self.size), rect)
+        self._pointers(placed)
+        for effect in sorted(stage.effects, key=lambda effect: bool(effect.text)):
+            draw_effect(canvas, effect, stage.now, lambda place: Vector2(self.rect(place).center), self.size)
+        canvas.surface.set_clip(None)
+
+    def _frame(self, area: Rect) -> None:
+        """Fit the map to the area. Zoomed in, keep the cursor or the player in view."""
+        arena, grid = self.arena, self.arena.stage.grid
+        fit = max(1, min(area.width // grid.width, area.height // grid.height, self.canvas.px(_LARGEST_CELL)))
+        size = max(fit, min(round(fit * 1.7**arena.zoom), self.canvas.px(_LARGEST_CELL * 1.5)))
+        focus = arena.cursor or (arena.inspected.at if arena.inspected else (0, 0))
+        by_mouse = self.cell_at(self.canvas.mouse) == focus
+        margin, origin = 0 if by_mouse else 2 * size, []
+        for axis, cells in enumerate((grid.width, grid.height)):
+            start, room = area.topleft[axis], area.size[axis]
+            # The cell in focus stays where it is on screen as the size changes.
+            at = self.origin[axis] + round((focus[axis] + 0.5) * (self.size - size))
+            if not by_mouse:
+                at = max(start + margin - focus[axis] * size, min(at, start + room - margin - (focus[axis] + 1) * size))
+            spare = room - cells * size
+            origin.append(start + spare // 2 if spare >= 0 else max(start + spare, min(start, at)))
+        self.area, self.origin, self.size = area, (origin[0], origin[1]), size
+
+    def _bind(self) -> None:
+        canvas, controls, arena = self.canvas, self.controls, self.arena
+
+        def click() -> None:
+            if cell := self.cell_at(canvas.mouse):
+                controls.click(cell)
+
+        def other_click() -> None:
+            if cell := self.cell_at(canvas.mouse):
+                arena.point(cell)
+                controls.fighter_menu()
+
+        paints = arena.editing and controls.sandbox.tool in TERRAIN
+        canvas.spots.append(Spot(self.area, click, other_click, lambda by: controls.zoom(-by), held=paints))
+        for key, step in STEPS.items():
+            canvas.bind(partial(controls.arrow, *step), key)
+            canvas.bind(partial(controls.nudge, *step), f"shift+{key}")
+        canvas.bind(controls.enter, "enter")
+        canvas.bind(partial(controls.next_target, 1), "tab")
+        canvas.bind(partial(controls.next_target, -1), "shift+tab")
+        canvas.bind(controls.fighter_menu, "k")
+        canvas.bind(controls.cycle_zoom, "z")
+        canvas.bind(controls.cancel, "esc")
+
+    def _ground(self) -> None:
+        grid, area, surface = self.arena.stage.grid, self.area, self.canvas.surface
+        shown = Rect(self.origin, (grid.width * self.size, grid.height * self.size)).clip(area)
+        key = grid.rows, self.origin, self.size, tuple(shown)
+        if key != self._painted:
+            self._painted, self._picture = key, Surface(shown.size, 0, surface)
+            paint_ground(self._picture, grid, (self.origin[0] - shown.x, self.origin[1] - shown.y), self.size)
+            self._alight = [cell for cell, mark in grid.open.items() if mark == TERRAIN["flames"]]
+        surface.blit(self._picture, shown)
+        for cell in self._alight:
+            self._flames(self.rect(cell).inflate(-self.size // 6, -self.size // 6), scatter(cell))
+
+    def _flames(self, rect: Rect, phase: int) -> None:
+        frames = sprites.flames(rect.width)
+        self.canvas.surface.blit(frames[(int(self.arena.clock * 8) + phase) % len(frames)], rect)
+
+    def _fighter(self, look: Look, rect: Rect) -> None:
+        stage, size = self.arena.stage, self.size
+        flash = 0 <= stage.now - stage.struck.get(look.id, -1) < _FLASH_SECONDS
+        image = self.tokens.body(look, stage.side(look.side), size, stage.faces_left(look), flash)
+        self.canvas.surface.blit(image, rect)
+        if "burning" in look.statuses:
+            small = max(1, round(size * 0.42))
+            for phase, (across, down) in enumerate(((0.06, 0.4), (0.5, 0.44), (0.28, 0.05))):
+                self._flames(Rect(rect.x + size * across, rect.y + size * down, small, small), phase)
+
+    def _plan(self) -> None:
+        """The way that a click would walk, or the line of a shot."""
+        arena, surface = self.arena, self.canvas.surface
+        if arena.editing or arena.cursor is None or not arena.your_go or (hero := arena.hero) is None:
+            return
+        plan = self.controls.hand.plan(arena.cursor)
+        for step, cell in enumerate(plan.path):
+            now = step < arena.fight.stride
+            radius = max(2, self.size // 10)
+            pygame.draw.circle(surface, GOLD if now else FAINT, self.rect(cell).center, radius, 0 if now else 1)
+        if plan.command and not plan.path:
+            start, end = Vector2(self.rect(hero.at).center), Vector2(self.rect(arena.cursor).center)
+            dots = round(4 * start.distance_to(end) / self.size)
+            for dot in range(2, dots - 1):
+                pygame.draw.circle(surface, INK, start.lerp(end, dot / dots), max(1, self.size // 30))
+
+    def _pointers(self, placed: list[tuple[Look, Rect]]) -> None:
+        arena, size = self.arena, self.size
+        current = None if arena.replay else arena.fight.current
+        for look, rect in placed:
+            if look.player and look.state == "standing" and not arena.auto:
+                bob = math.sin(arena.clock * 6) * size / 24 if current and current.id == look.id else 0
+                x, y, half = rect.centerx, rect.y - size // 14 + bob, max(4, size // 8)
+                corners = [(x - half, y - half * 1.3), (x + half, y - half * 1.3), (x, y)]
+                pygame.draw.polygon(self.canvas.surface, GOLD, corners)
+                pygame.draw.polygon(self.canvas.surface, NIGHT, corners, 1)
+            if look.id == arena.selected or (current and current.id == look.id and arena.paused):
+                pygame.draw.rect(self.canvas.surface, FAINT if look.id == arena.selected else GOLD, rect, 1)
+        if arena.cursor is not None:
+            colour = INK
+            if arena.your_go and not arena.editing and (command := self.controls.hand.plan(arena.cursor).command):
+                colour = BAD if isinstance(command, Strike) else GOLD if isinstance(command, Move) else GOOD
+            self._corners(self.rect(arena.cursor), colour)
+
+    def _corners(self, rect: Rect, colour: Colour) -> None:
+        arm, thick = max(3, self.size // 5), max(1, self.size // 20)
+        rect = rect.inflate(2 * thick, 2 * thick)
+        for wide, tall in ((arm, thick), (thick, arm)):
+            for x in (rect.x, rect.right - wide):
+                for y in (rect.y, rect.bottom - tall):
+                    self.canvas.surface.fill(colour, (x, y, wide, tall))

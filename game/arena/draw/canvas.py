@@ -1,0 +1,194 @@
+"""Text and controls on a surface, and the record of what can be clicked, scrolled and pressed."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+import pygame
+from pygame import Rect, Surface
+
+from scathe.game.arena.dialogs import Control, Deed
+from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
+
+Point = tuple[int, int]
+Align = Literal["left", "centre", "right"]
+# No line on any screen holds more, so nothing longer is ever measured.
+_MOST_LETTERS = 600
+# pygame shrinks its bundled font by this much.
+_SHRINK = 0.6875
+# Small text is set this many times larger and eased down, since SDL spaces letters by whole pixels.
+_FINE = 3
+
+
+class Spot(NamedTuple):
+    """`held` says that dragging with the button down does it again."""
+
+    rect: Rect
+    click: Deed | None = None
+    other_click: Deed | None = None
+    wheel: Callable[[int], object] | None = None
+    held: bool = False
+
+
+class Written(NamedTuple):
+    rect: Rect
+    text: str
+    cut: bool
+
+
+def printable(text: str) -> str:
+    return "".join(letter if letter.isprintable() else " " for letter in text[:_MOST_LETTERS])
+
+
+class Canvas:
+    def __init__(self) -> None:
+        pygame.font.init()
+        self.font = lru_cache(maxsize=32)(lambda pixels: pygame.font.Font(None, round(_FINE * pixels / _SHRINK)))
+        self.rendered = lru_cache(maxsize=1500)(self._render)
+        self._fitted = lru_cache(maxsize=1500)(self._fit)
+        self._wrapped = lru_cache(maxsize=500)(self._wrap)
+        self.mouse: Point = (-1, -1)
+        self.moved = False
+        self._veil = Surface((1, 1))
+        self.begin(Surface((1, 1)), 1)
+
+    def begin(self, surface: Surface, scale: float) -> None:
+        self.surface, self.scale = surface, scale
+        self.written: list[Written] = []
+        self.cover()
+
+    def cover(self) -> None:
+        """What was drawn so far no longer answers."""
+        self.spots: list[Spot] = []
+        self.keys: dict[str, Deed] = {}
+        self.buttons: dict[str, Rect] = {}
+        self.tip = ""
+
+    def px(self, size: float) -> int:
+        return max(1, round(size * self.scale))
+
+    def width(self, text: str, size: int = BODY) -> int:
+        return self.rendered(text, self.px(size), INK).get_width()
+
+    def line_height(self, size: int = BODY) -> int:
+        return self.px(size * 1.32)
+
+    def wrap(self, text: str, width: int, size: int = BODY) -> tuple[str, ...]:
+        return self._wrapped(text, self.px(size), width)
+
+    def text(
+        self, text: str, at: Point, colour: Colour = INK, size: int = BODY, width: int = 4000, align: Align = "left"
+    ) -> Rect:
+        """One line, whose middle is at the height given. What is wider than `width` ends in dots."""
+        fitted = self._fitted(text, self.px(size), width)
+        image = self.rendered(fitted, self.px(size), colour)
+        rect = image.get_rect(midleft=at)
+        rect.x -= {"left": 0, "centre": rect.width // 2, "right": rect.width}[align]
+        self.surface.blit(image, rect)
+        self.written.append(Written(rect, fitted, fitted != text))
+        return rect
+
+    def paragraph(self, text: str, area: Rect, colour: Colour = SOFT, size: int = BODY) -> int:
+        """As many lines as fit. Returns the height below the last."""
+        step, lines = self.line_height(size), list(self.wrap(text, area.width, size))
+        most = max(1, area.height // step)
+        lines[most - 1 :] = [" ".join(lines[most - 1 :])] if len(lines) >= most else []
+        for number, line in enumerate(lines):
+            self.text(line, (area.x, area.y + number * step + step // 2), colour, size, area.width)
+        return area.y + len(lines) * step
+
+    def box(self, rect: Rect, colour: Colour, edge: Colour | None = None) -> None:
+        pygame.draw.rect(self.surface, colour, rect, border_radius=self.px(4))
+        if edge:
+            pygame.draw.rect(self.surface, edge, rect, self.px(1), border_radius=self.px(4))
+
+    def card(self, rect: Rect, edge: Colour = LIT) -> None:
+        """A panel over whatever is there, which it hides from the mouse."""
+        self.box(rect.inflate(self.px(4), self.px(4)), NIGHT)
+        self.box(rect, PANEL, edge)
+        self.written = [one for one in self.written if not one.rect.colliderect(rect)]
+        self.spots.append(Spot(rect, lambda: None, lambda: None, lambda _: None))
+
+    def bar(self, rect: Rect, share: float, colour: Colour) -> None:
+        self.surface.fill(RAISED, rect)
+        if share > 0:
+            self.surface.fill(colour, (*rect.topleft, max(1, round(rect.width * min(1, share))), rect.height))
+
+    def scrollbar(self, track: Rect, first: int, shown: int, total: int) -> None:
+        if shown < total:
+            height = max(self.px(14), track.height * shown // total)
+            top = track.y + (track.height - height) * first // (total - shown)
+            self.surface.fill(RAISED, track)
+            self.surface.fill(FAINT, (track.x, top, track.width, height))
+
+    def over(self, rect: Rect) -> bool:
+        return rect.collidepoint(self.mouse)
+
+    def bind(self, deed: Deed, *keys: str) -> None:
+        self.keys.update(dict.fromkeys(keys, deed))
+
+    def button_width(self, label: str, key: str) -> int:
+        return self.width(key, SMALL) + self.px(16) + (self.width(label) + self.px(6) if label else 0)
+
+    def button(self, rect: Rect, control: Control) -> None:
+        over, dim = self.over(rect), control.dim
+        fill = LIT if over else mix(RAISED, GOLD, 0.14) if control.on else PANEL if dim else RAISED
+        self.box(rect, fill, GOLD if control.on else None)
+        key = self.text(control.key, (rect.x + self.px(8), rect.centery), FAINT if dim else GOLD, SMALL)
+        x, right = key.right + self.px(6), rect.right - self.px(4)
+        if control.note:
+            right = self.text(control.note, (right - self.px(2), rect.centery), SOFT, SMALL, align="right").x - 2
+        if control.label:
+            size = BODY if self.width(control.label) <= right - x else SMALL
+            self.text(control.label, (x, rect.centery), FAINT if dim else INK, size, right - x)
+        self.bind(control.deed, control.key.lower())
+        self.spots.append(Spot(rect, control.deed))
+        self.buttons[control.label or control.key] = rect
+        if over:
+            self.tip = control.tip
+
+    def tail(self, text: str, width: int) -> str:
+        """As much of its end as fits."""
+        return text[len(text) - self._longest(printable(text[::-1]), self.px(BODY), width) :]
+
+    def shade(self, rect: Rect) -> None:
+        if self._veil.get_size() != rect.size:
+            self._veil = Surface(rect.size, pygame.SRCALPHA)
+            self._veil.fill((*NIGHT, 170))
+        self.surface.blit(self._veil, rect)
+
+    def _render(self, text: str, pixels: int, colour: Colour) -> Surface:
+        font, text = self.font(pixels), printable(text)
+        # SDL refuses text that has no width, such as an accent alone.
+        if not (width := self._measure(text, pixels)):
+            return Surface((0, font.get_height() // _FINE))
+        return pygame.transform.smoothscale(font.render(text, True, colour), (width, font.get_height() // _FINE))
+
+    def _measure(self, text: str, pixels: int) -> int:
+        return self.font(pixels).size(text)[0] // _FINE
+
+    def _fit(self, text: str, pixels: int, width: int) -> str:
+        clean = printable(text)
+        if self._measure(clean, pixels) <= width:
+            return text
+        return clean[: self._longest(clean, pixels, width - self._measure("...", pixels))].rstrip() + "..."
+
+    def _longest(self, text: str, pixels: int, width: int) -> int:
+        """How many of its first letters fit."""
+        if self._measure(text, pixels) <= width:
+            return len(text)
+        low, high = 0, len(text)
+        while low < high:
+            middle = (low + high + 1) // 2
+            low, high = (middle, high) if self._measure(text[:middle], pixels) <= width else (low, middle - 1)
+        return low
+
+    def _wrap(self, text: str, pixels: int, width: int) -> tuple[str, ...]:
+        lines, rest = [], printable(text).strip()
+        while rest:
+            end = max(1, self._longest(rest, pixels, width))
+            if end < len(rest) and (space := rest.rfind(" ", 0, end + 1)) > 0:
+                end = space
+            lines.append(rest[:end])
+            rest = rest[end:].lstrip()
+        return tuple(lines) or ("",)

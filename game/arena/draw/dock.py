@@ -1,0 +1,180 @@
+"""Under the map: a line that says what a click would do, and the buttons for what is going on."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import Rect
+
+from scathe.game.arena import files, menus
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.controls import Controls
+from scathe.game.arena.dialogs import Control
+from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.hand import Aimed
+from scathe.game.arena.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
+from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, capital, mix
+from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
+
+_COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
+
+
+def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    arena = controls.arena
+    if arena.replay:
+        _replay(canvas, area, controls)
+    elif arena.editing:
+        _grid(canvas, area, _tools(controls))
+    elif arena.over:
+        _result(canvas, area, arena)
+    elif hero := arena.hero:
+        gear = _gear(controls, hero)
+        _grid(canvas, area, [*gear, *[None] * (_GEAR_SLOTS - len(gear)), *_care(controls, hero)])
+    else:
+        _watching(canvas, area, controls)
+
+
+def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls))
+    canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width)
+
+
+def _hint(controls: Controls) -> tuple[str, Colour]:
+    arena = controls.arena
+    if arena.editing:
+        return f"Editing. Click or press Enter to {controls.sandbox.hint()} E plays on.", GOLD
+    if arena.over:
+        return "Click a line of the log, or press L, to see how it came about.", SOFT
+    if arena.your_go and arena.cursor is not None:
+        plan = controls.hand.plan(arena.cursor)
+        if plan.command or not plan.words:
+            return f"Click or press Enter to {plan.words or 'see what you can do here.'}", INK
+        return f"{capital(plan.words)}.", SOFT
+    if arena.your_go and (hero := arena.hero):
+        whose = "Your go" if hero.id == arena.you else f"{capital(hero.name)}'s go"
+        return f"{whose}. Click an enemy to attack it, or the floor to walk.", GOLD
+    if arena.paused:
+        return "Paused. P goes on, and the full stop takes one step.", GOLD
+    return "", SOFT
+
+
+def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Control | None], first_row: int = 0) -> None:
+    gap = canvas.px(4)
+    width, height = (area.width + gap) // _COLUMNS, (area.height + gap) // _ROWS
+    for place, button in enumerate(buttons, first_row * _COLUMNS):
+        row, column = divmod(place, _COLUMNS)
+        rect = Rect(area.x + column * width, area.y + row * height, width - gap, height - gap)
+        canvas.button(rect, button) if button else canvas.box(rect, mix(NIGHT, PANEL, 0.5))
+
+
+def _gear(controls: Controls, hero: Fighter) -> list[Control]:
+    hand, fight, buttons = controls.hand, controls.arena.fight, []
+    gear, readied, creature = hand.gear(hero), hand.readied(hero), fight.creature(hero.id)
+    for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
+        command = option.command
+        assert isinstance(command, Strike | Use)
+        if isinstance(command, Strike):
+            arm, mode = creature.arms[command.arm], command.mode or None
+            damage = fight.combat.damage_of(fight.entity(hero.id), arm.weapon, mode)
+            tip = f"{damage}, range {arm.range}, {fight.combat.cost(arm.weapon, mode)} action points"
+        else:
+            aid = creature.aids[command.aid]
+            does = f"heals {aid.heals}" if aid.heals else f"wards {aid.wards}" if aid.wards else "raises the dead"
+            tip = f"{does}{', even the dying' * bool(aid.heals and aid.magic)}, range {aid.range}"
+        label, uses = capital(option.label), hand.uses(hero, command)
+        deed, spent = partial(hand.ready, command), uses[1:] == "0"
+        buttons.append(Control(label, str(number), deed, f"{label}: {tip}.", command == readied, spent, uses))
+    if len(gear) > _GEAR_SLOTS:
+        hidden = not any(button.on for button in buttons) and isinstance(readied, Strike | Use)
+        buttons.append(Control("More...", str(_GEAR_SLOTS), hand.choose_gear, "The rest of your gear.", hidden))
+    return buttons
+
+
+def _care(controls: Controls, hero: Fighter) -> list[Control]:
+    hand, arena = controls.hand, controls.arena
+    readied = hand.readied(hero)
+
+    def care(label: str, key: str, command: Aimed, tip: str) -> Control:
+        return Control(label, key, partial(hand.ready, command), tip, command == readied, not hand.open_to(command))
+
+    aim, aims = f"Aim: {hand.aim}" if hand.aim else "Called shot", arena.fight.rules.on.called_shot
+    wait = ("Wait for repair", "Wait until it is done.") if arena.mending else ("Wait", "Let one turn pass.")
+    return [
+        Control(
+            aim, "C", hand.choose_aim, "Aim at a body part: harder to hit, but it injures.", bool(hand.aim), not aims
+        ),
+        care("Put out fire", "X", Extinguish(0), "Spend a turn to try to put out yourself or a neighbour."),
+        care("Treat wounds", "T", Treat(0), "Spend a turn to stop bleeding and mend one injury."),
+        care("Repair armour", "R", Repair(0), "A repairer mends armour, if left in peace for long enough."),
+        Control("Change armour", "W", hand.change_armour, "Put on what you carry, or take a piece off."),
+        Control(wait[0], "Space", hand.wait, wait[1]),
+    ]
+
+
+def _tools(controls: Controls) -> list[Control]:
+    sandbox = controls.sandbox
+
+    def tool(name: str, key: str, tip: str) -> Control:
+        return Control(capital(name), key, partial(sandbox.take, name), tip, sandbox.tool == name)
+
+    return [
+        tool(CHANGE, "C", "Change a fighter's side, weapon, armour or hit points."),
+        Control("Spawn...", "W", sandbox.choose_kind, "Add a creature or a crate.", sandbox.tool == SPAWN),
+        Control(f"As {sandbox.side}", "D", sandbox.choose_side, "The side that new fighters join."),
+        tool(CLONE, "T", "Copy a fighter, with its harm and its statuses."),
+        tool(MOVE, "R", "Pick a fighter up, and put it down somewhere else."),
+        tool(REMOVE, "X", "Take a fighter off the map."),
+        *(tool(name, str(number), f"Paint {name}.") for number, name in enumerate(TERRAIN, 1)),
+    ]
+
+
+def _heading(canvas: Canvas, area: Rect, title: str, colour: Colour, words: str) -> None:
+    canvas.box(Rect(area.x, area.y, area.width, area.height * 3 // _ROWS - canvas.px(4)), PANEL)
+    inner = area.inflate(-canvas.px(24), 0)
+    canvas.text(title, (inner.x, area.y + canvas.px(24)), colour, TITLE + 4, inner.width)
+    canvas.paragraph(words, Rect(inner.x, area.y + canvas.px(44), inner.width, canvas.px(40)))
+
+
+def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
+    fight = arena.fight
+    winner = fight.outcome.winner if fight.outcome else None
+    yours = {one.side for one in fight.fighters if one.player}
+    if winner is None:
+        title, colour = "A draw", INK
+    elif len(yours) == 1:
+        title, colour = ("You win", GOOD) if winner in yours else ("You lose", BAD)
+    else:
+        title, colour = f"Winner: {winner}", GOLD
+    standing = f"{len(fight.standing)} left standing" + (f" for {winner}" if winner else "")
+    _heading(canvas, area, title, colour, f"After {fight.turn:.1f} turns, {standing}.")
+    buttons = [
+        Control("Fight again", "Enter", partial(menus.fight_again, arena), "The same scene, with new dice."),
+        Control("Next scene", "Space", partial(menus.next_scene, arena), "On to another fight."),
+        Control("Watch replay", "W", partial(files.watch, arena), "See this fight again."),
+    ]
+    _grid(canvas, area, buttons, _ROWS - 1)
+
+
+def _watching(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    arena = controls.arena
+    down = not arena.auto and any(one.player for one in arena.fight.fighters)
+    title = "You are down" if down else "The AI plays everyone"
+    _heading(canvas, area, title, BAD if down else INK, "Click a fighter or press Tab, and then G to take control.")
+    _grid(canvas, area, [Control("Skip ahead", "Space", arena.hurry, "Play one turn at once.")], _ROWS - 1)
+
+
+def _replay(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    arena, replay = controls.arena, controls.arena.replay
+    assert replay is not None
+    last = len(replay.frames) - 1
+    _heading(canvas, area, "End of the replay" if replay.ended else "Replay", INK, f"Step {replay.at} of {last}")
+    track = Rect(area.x + canvas.px(12), area.y + canvas.px(72), area.width - canvas.px(24), canvas.px(8))
+    canvas.bar(track, replay.at / max(1, last), GOLD)
+    seek = partial(arena.seek, 0)
+    scrub = Spot(
+        track.inflate(canvas.px(12), canvas.px(16)),
+        lambda: arena.seek(round(last * (canvas.mouse[0] - track.x) / track.width)),
+        held=True,
+    )
+    canvas.spots.append(scrub)
+    buttons = [Control("To the start", "1", seek), Control("To the end", "2", partial(arena.seek, last))]
+    _grid(canvas, area, buttons + [Control("To the fight", "Esc", controls.cancel)] * bool(arena.session), _ROWS - 1)

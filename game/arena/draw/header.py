@@ -1,0 +1,94 @@
+"""The two strips above the map: the scene with its menus, and the turn order with the pace."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from pygame import Rect
+
+from scathe.game.arena import files, menus
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.controls import Controls
+from scathe.game.arena.dialogs import Control, Sheet
+from scathe.game.arena.draw import sprites
+from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.facts import KEYS
+from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, capital, rgb
+
+
+def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    arena = controls.arena
+    canvas.surface.fill(PANEL, area)
+    buttons = [Control("Scenes", "S", partial(menus.scenes, arena), "Choose another scene.")]
+    if replay := arena.replay:
+        title, seed, rules, clock = (
+            f"Replay: {replay.title}",
+            replay.seed,
+            replay.rules,
+            f"turn {replay.frame.turn:.1f}",
+        )
+    else:
+        fight = arena.fight
+        minutes, seconds = divmod(int(fight.seconds), 60)
+        title, seed, rules = arena.live.scene.name, fight.seed, fight.rules.name + " (changed)" * arena.live.toggled
+        clock = f"turn {fight.turn:.1f} at {minutes}:{seconds:02}"
+        buttons += [
+            Control("Restart", "N", partial(menus.restart, arena), "Start again, with new dice or the same."),
+            Control("Edit", "E", controls.edit, "Spawn, change and remove fighters, and paint terrain.", arena.editing),
+            Control("Rules", "B", partial(menus.rulebooks, arena), "Switch the rulebook, or toggle a rule."),
+            Control("Run 1,000", "M", controls.simulate, "Let the AI fight this set-up 1,000 times, for the win rate."),
+        ]
+    buttons += [
+        Control("File", "F", partial(files.menu, arena), "Save, open, watch a replay or quit."),
+        Control("Help", "H", partial(arena.show, Sheet("Keys", KEYS)), "Every key."),
+    ]
+    canvas.bind(buttons[-1].deed, "f1", "?")
+    x = canvas.px(10)
+    room = _row(canvas, area.inflate(-canvas.px(16), -canvas.px(12)), buttons) - x - canvas.px(8)
+    canvas.text(capital(title), (x, area.y + canvas.px(13)), INK, TITLE - 1, room)
+    canvas.text(f"seed {seed}   {clock}   rules: {rules}", (x, area.y + canvas.px(30)), SOFT, SMALL, room)
+
+
+def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
+    buttons = [
+        Control("Back" if arena.replay else "Undo", "U", arena.undo, "Take it back, as far as you like."),
+        Control("Pause", "P", arena.toggle("paused"), "Hold the fight, or let it go on.", arena.paused),
+        Control("Step", ".", arena.single_step, "Pause, and let the AI play one go."),
+        Control("", "-", partial(arena.change_speed, -1), "Slower."),
+        Control(f"{arena.speed:g}\N{MULTIPLICATION SIGN}", "+", partial(arena.change_speed, 1), "Faster."),
+    ]
+    if not arena.replay:
+        buttons.append(Control("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
+    right = _row(canvas, area.inflate(0, -canvas.px(12)), buttons) - canvas.px(8)
+    canvas.bind(arena.undo, "ctrl+z", "backspace")
+    canvas.bind(buttons[4].deed, "=")
+    if arena.replay or arena.over:
+        return
+    step, fight = canvas.px(33), arena.fight
+    x = canvas.text("Order", (area.x + canvas.px(2), area.centery), SOFT, SMALL).right + canvas.px(6)
+    for place, (fighter, turn) in enumerate(fight.order(min(20, max(0, right - x) // step))):
+        if (look := arena.stage.looks.get(fighter.id)) is None:
+            continue
+        chip = Rect(x + place * step, area.y, step - canvas.px(3), area.height)
+        canvas.box(chip, RAISED if look.player else PANEL, None if place else GOLD)
+        picture = sprites.figure(look.shape, rgb(look.colour), canvas.px(25))
+        canvas.surface.blit(picture, picture.get_rect(midtop=(chip.centerx, chip.y + canvas.px(2))))
+        canvas.surface.blit(sprites.badge(arena.stage.side(look.side), canvas.px(9)), chip.move(1, 1))
+        if look.chill and (flake := sprites.mark("chilled", canvas.px(9))):
+            canvas.surface.blit(flake, flake.get_rect(topright=chip.topright))
+        wait = turn - fight.turn
+        label = "now" if not place else f"+{wait:.1f}" if wait < 9.9 else f"+{wait:.0f}"
+        canvas.text(label, (chip.centerx, chip.bottom - canvas.px(7)), FAINT if place else GOLD, 9, align="centre")
+        canvas.spots.append(Spot(chip, partial(arena.point, look.at, look.id)))
+        if canvas.over(chip):
+            when = f"goes in {wait:.2f} turns, if everyone makes a plain attack" if place else "goes now"
+            canvas.tip = f"{capital(look.called)} {when}."
+
+
+def _row(canvas: Canvas, area: Rect, buttons: Sequence[Control]) -> int:
+    """Buttons against the right edge. Returns where they start."""
+    x = area.right
+    for button in reversed(buttons):
+        width = canvas.button_width(button.label, button.key)
+        canvas.button(Rect(x - width, area.y, width, area.height), button)
+        x -= width + canvas.px(4)
+    return x

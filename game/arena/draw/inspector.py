@@ -1,0 +1,87 @@
+"""The panel about one fighter."""
+
+from functools import partial
+
+from pygame import Rect
+
+from scathe.game.arena.controls import Controls
+from scathe.game.arena.dialogs import Control, Row
+from scathe.game.arena.draw import sprites
+from scathe.game.arena.draw.canvas import Canvas
+from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.facts import facts, outline
+from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, capital, rgb
+from scathe.game.encounter import Look
+from scathe.systems.wording import figure
+
+_LABELS = 58
+
+
+class Inspector:
+    def __init__(self, canvas: Canvas, controls: Controls) -> None:
+        self.canvas, self.controls, self.arena = canvas, controls, controls.arena
+        self._known: tuple[int, Look] | None = None
+        self._rows: list[Row] = []
+
+    def draw(self, area: Rect) -> None:
+        canvas, arena, px = self.canvas, self.arena, self.canvas.px
+        canvas.box(area, PANEL)
+        look, inner = arena.inspected, area.inflate(-px(20), -px(16))
+        if look is None or (not arena.replay and look.id not in arena.fight.entities):
+            return
+        self._heading(inner, look)
+        y = inner.y + px(54)
+        thing = look.state in ("object", "destroyed")
+        for label, has, most, colour in (
+            ("Whole" if thing else "Health", look.hp, look.max_hp, health_colour(look)),
+            ("Armour", look.armour, look.max_armour, STEEL),
+        ):
+            if most:
+                canvas.text(label, (inner.x, y), SOFT, SMALL)
+                numbers = canvas.text(f"{figure(has)}/{figure(most)}", (inner.right, y), INK, align="right")
+                end = min(numbers.x - px(6), inner.right - px(56))
+                canvas.bar(
+                    Rect(inner.x + px(_LABELS), y - px(4), end - inner.x - px(_LABELS), px(8)), has / most, colour
+                )
+                y += px(17)
+        foot = Rect(inner.x, inner.bottom - px(24), inner.width, px(24))
+        self._facts(Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look)
+        buttons = [Control("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
+        if not arena.replay and look.side:
+            yours = arena.fight.fighter(look.id).player and not arena.auto
+            swap = partial(self.controls.hand.swap_control, look.id)
+            buttons.append(
+                Control("Leave to the AI" if yours else "Take control", "G", swap, "Who plays this fighter.")
+            )
+        x = foot.x
+        for button in buttons:
+            width = canvas.button_width(button.label, button.key)
+            canvas.button(Rect(x, foot.y, width, foot.height), button)
+            x += width + px(4)
+
+    def _heading(self, area: Rect, look: Look) -> None:
+        canvas, px = self.canvas, self.canvas.px
+        frame = Rect(area.x, area.y, px(42), px(42))
+        canvas.box(frame, NIGHT)
+        picture = sprites.figure(look.shape, rgb(look.colour), px(36))
+        canvas.surface.blit(picture, picture.get_rect(center=frame.center))
+        x = area.x + px(_LABELS - 6)
+        canvas.text(capital(look.name), (x, area.y + px(11)), INK, TITLE, area.right - x)
+        if look.side:
+            canvas.surface.blit(sprites.badge(self.arena.stage.side(look.side), px(13)), (x, area.y + px(24)))
+            x += px(17)
+        words = [look.side, "yours" * (look.player and not self.arena.auto), look.state * (look.state != "standing")]
+        canvas.text(", ".join(filter(None, words)), (x, area.y + px(31)), SOFT, SMALL, area.right - x)
+
+    def _facts(self, area: Rect, look: Look) -> None:
+        canvas, arena = self.canvas, self.arena
+        if self._known != (arena.version, look):
+            self._known = arena.version, look
+            self._rows = outline(look) if arena.replay else facts(arena.fight, look.id)
+        step, x, y = canvas.line_height(SMALL), area.x + canvas.px(_LABELS), area.y
+        for row in self._rows:
+            if y + step > area.bottom:
+                break
+            label, words = row.cells
+            canvas.text(label, (area.x, y + step // 2), FAINT, SMALL)
+            y = canvas.paragraph(words, Rect(x, y, area.right - x, area.bottom - y), row.colour, SMALL) + canvas.px(1)

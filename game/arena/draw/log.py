@@ -1,0 +1,94 @@
+"""The combat log. Only the lines in view are ever put into words."""
+
+from functools import partial
+
+from pygame import Rect
+
+from scathe.game.arena import menus
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Control
+from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, SOFT, Colour, capital
+from scathe.game.encounter import Edited, Ended, Moved
+from scathe.systems import events
+from scathe.systems.events import Event
+
+_TEXT = 12
+_COLOURS: dict[type, Colour] = {
+    events.Died: BAD,
+    events.Felled: BAD,
+    events.Injured: BAD,
+    events.Corroded: RUST,
+    events.Frozen: ICE,
+    events.Afflicted: INK,
+    events.ArmourBroke: INK,
+    Edited: GOLD,
+    Ended: GOLD,
+    Moved: FAINT,
+}
+
+
+def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
+    journal, px = arena.journal, canvas.px
+    canvas.box(area, PANEL)
+    head = Rect(area.x + px(10), area.y + px(8), area.width - px(20), px(24))
+    only = capital(arena.name(journal.fighter) or "") if journal.fighter else "Everyone"
+    read = Control("Log", "L", lambda: arena.explain(journal.last), "Read back, with every number explained.")
+    sift = Control(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(journal.fighter))
+    first = Rect(head.topleft, (canvas.button_width(read.label, read.key), head.height))
+    canvas.button(first, read)
+    width = min(canvas.button_width(only, sift.key), head.width - first.width - px(4))
+    canvas.button(Rect(first.right + px(4), head.y, width, head.height), sift)
+    body = Rect(area.x + px(4), head.bottom + px(6), area.width - px(16), area.bottom - head.bottom - px(12))
+    canvas.spots.append(Spot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: journal.scroll(2 * by)))
+    if not journal.lines and not arena.replay:
+        about = f"{arena.live.scene.about} Click any line here to see the dice and the rules behind it."
+        canvas.paragraph(about, body.inflate(-px(12), -px(4)), SOFT, _TEXT)
+    _lines(canvas, body, arena)
+    track, total, shown = Rect(body.right + px(3), body.y, px(4), body.height), len(journal.lines), len(journal.in_view)
+    canvas.scrollbar(track, journal.in_view.start, shown, total)
+
+    def drag() -> None:
+        journal.scroll_to(
+            shown - 1 + round((total - shown) * max(0, canvas.mouse[1] - track.y) / (track.height * 0.97))
+        )
+
+    canvas.spots.append(Spot(track.inflate(px(8), 0), drag, held=True))
+
+
+def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
+    journal, px, step = arena.journal, canvas.px, canvas.line_height(_TEXT)
+    x, gap = area.x + px(30), px(3)
+    blocks: list[tuple[int, str, int]] = []
+    room = area.height
+
+    def add(line: int) -> bool:
+        nonlocal room
+        text = arena.sentence(journal.log[journal.lines[line]])
+        height = min(4, len(canvas.wrap(text, area.right - x, _TEXT))) * step + gap
+        if height > room:
+            return False
+        blocks.append((line, text, height))
+        room -= height
+        return True
+
+    # Back from the foot and, if that reaches the first line with room to spare, on from it.
+    if all(add(line) for line in range(journal.last, -1, -1)):
+        all(add(line) for line in range(journal.last + 1, len(journal.lines)))
+    blocks.sort()
+    journal.in_view = range(blocks[0][0], blocks[-1][0] + 1) if blocks else range(0)
+    y, stamped = area.y, -1
+    for line, text, height in blocks:
+        entry, rect = journal.log[journal.lines[line]], Rect(area.x, y, area.width, height)
+        if line == journal.chosen or canvas.over(rect):
+            canvas.box(rect, LIT if line == journal.chosen else RAISED)
+        if int(entry.turn) != stamped:
+            stamped = int(entry.turn)
+            canvas.text(str(stamped), (x - px(8), y + gap // 2 + step // 2), FAINT, SMALL - 1, align="right")
+        canvas.paragraph(text, Rect(x, y + gap // 2, area.right - x, height), _colour(arena, entry.event), _TEXT)
+        canvas.spots.append(Spot(rect, partial(arena.explain, line)))
+        y += height
+
+
+def _colour(arena: Arena, event: Event) -> Colour:
+    return _COLOURS.get(type(event)) or arena.stage.colour_of(event)

@@ -1,0 +1,242 @@
+"""Menus, prompts and sheets, over everything else. While one is up, nothing beneath it answers."""
+
+import math
+import string
+from functools import cache, partial
+
+from pygame import Rect
+
+from scathe.components import ScatheError
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Control, Explanation, Item, Menu, Picker, Prompt, Sheet
+from scathe.game.arena.draw import sprites
+from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.ground import thumbnail
+from scathe.game.arena.draw.layout import Layout
+from scathe.game.arena.draw.log import draw_log
+from scathe.game.arena.theme import (
+    BAD,
+    BODY,
+    FAINT,
+    GOLD,
+    INK,
+    LIT,
+    NIGHT,
+    RAISED,
+    SMALL,
+    SOFT,
+    TITLE,
+    capital,
+    rgb,
+    side_colour,
+)
+from scathe.game.encounter import Scene, load_scene
+
+_ROW, _MOST_ROWS = 26, 14
+
+
+def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
+    dialog, close = arena.dialog, partial(arena.show, None)
+    canvas.cover()
+    canvas.spots.append(Spot(layout.window, close, close))
+    # The header stays clear, for the seed, the clock and the rulebook.
+    room = Rect(0, layout.header.bottom, layout.window.width, layout.window.height - layout.header.bottom)
+    if isinstance(dialog, Explanation):
+        canvas.written = [one for one in canvas.written if not one.rect.colliderect(layout.log)]
+        _explanation(canvas, layout, arena, dialog)
+        return
+    canvas.shade(room)
+    if isinstance(dialog, Picker):
+        _picker(canvas, room, arena, dialog)
+    elif isinstance(dialog, Menu):
+        _menu(canvas, room, arena, dialog)
+    elif isinstance(dialog, Prompt):
+        _prompt(canvas, room, arena, dialog)
+    elif dialog:
+        _sheet(canvas, room, arena, dialog)
+        canvas.bind(close, "enter", "h", "i")
+        canvas.bind(partial(dialog.scroll, -1), "up")
+        canvas.bind(partial(dialog.scroll, 1), "down")
+
+
+def _frame(canvas: Canvas, room: Rect, arena: Arena, title: str, width: int, height: int) -> Rect:
+    """A card with a title and a way out. Returns the space in it, which is of the size asked."""
+    px = canvas.px
+    card = Rect(0, 0, width + px(28), height + px(60))
+    card.center = room.center
+    canvas.card(card)
+    close = Control("Close", "Esc", partial(arena.show, None))
+    wide = canvas.button_width(close.label, close.key)
+    canvas.button(Rect(card.right - px(14) - wide, card.y + px(12), wide, px(24)), close)
+    size = TITLE if canvas.width(title, TITLE) <= width - wide - px(8) else BODY
+    canvas.text(title, (card.x + px(14), card.y + px(24)), INK, size, width - wide - px(8))
+    return Rect(card.x + px(14), card.y + px(46), width, height)
+
+
+def _pick(arena: Arena, item: Item) -> None:
+    if not item.why_not:
+        arena.show(None)
+        item.deed()
+
+
+def _steer(canvas: Canvas, arena: Arena, menu: Menu, across: int, down: int) -> None:
+    moves = {"up": -down, "down": down, "left": -across, "right": across, "tab": 1, "shift+tab": -1}
+    for key, by in (moves | {"home": -len(menu.items), "end": len(menu.items)}).items():
+        canvas.bind(partial(menu.move, by), key)
+    for letter in string.ascii_lowercase:
+        canvas.bind(partial(menu.jump, letter), letter)
+    canvas.bind(lambda: _pick(arena, menu.items[menu.index]), "enter", "space")
+
+
+def _hover(canvas: Canvas, arena: Arena, menu: Menu, index: int, rect: Rect) -> None:
+    if canvas.moved and canvas.over(rect):
+        menu.index = index
+    canvas.spots.append(Spot(rect, partial(_pick, arena, menu.items[index])))
+    canvas.buttons[menu.items[index].label] = rect
+
+
+def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
+    px, count = canvas.px, len(menu.items)
+    rows, wide = min(_MOST_ROWS, math.ceil(count / menu.columns)), px(340 if menu.columns == 1 else 190)
+    page = rows * menu.columns
+    foot = px(40) if menu.about or count > page or any(item.about or item.why_not for item in menu.items) else 0
+    area = _frame(canvas, room, arena, menu.title, wide * menu.columns, rows * px(_ROW) + foot)
+    canvas.spots.append(Spot(area, wheel=menu.move))
+    first = menu.index // page * page
+    for place, item in enumerate(menu.items[first : first + page]):
+        column, row = divmod(place, rows)
+        rect = Rect(area.x + column * wide, area.y + row * px(_ROW), wide, px(_ROW))
+        _hover(canvas, arena, menu, first + place, rect)
+        _item(canvas, rect, item, first + place == menu.index)
+    below = Rect(area.x + px(8), area.bottom - foot + px(10), area.width - px(16), px(32))
+    if count > page:
+        label = f"Page {first // page + 1} of {math.ceil(count / page)}"
+        turn = Control(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
+        below.width -= (width := canvas.button_width(turn.label, turn.key))
+        canvas.button(Rect(below.right + px(8), below.y + px(4), width, px(24)), turn)
+        canvas.bind(turn.deed, "page down")
+        canvas.bind(partial(menu.move, -page), "page up")
+    item = menu.items[menu.index]
+    if foot:
+        words = f"{capital(item.why_not)}." if item.why_not else item.about or menu.about
+        canvas.paragraph(words, below, BAD if item.why_not else SOFT, SMALL)
+    _steer(canvas, arena, menu, rows * (menu.columns > 1), 1)
+
+
+def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
+    px = canvas.px
+    if chosen:
+        canvas.box(rect, RAISED, GOLD)
+    x, right = rect.x + px(8), rect.right - px(8)
+    if item.figure:
+        canvas.surface.blit(sprites.figure(item.figure[0], rgb(item.figure[1]), px(22)), (x - px(3), rect.y + px(2)))
+        x += px(24)
+    elif item.ticked is not None:
+        box = Rect(x, rect.centery - px(6), px(12), px(12))
+        canvas.box(box, NIGHT, FAINT)
+        if item.ticked:
+            canvas.surface.fill(GOLD, box.inflate(-2 * px(3), -2 * px(3)))
+        x += px(24)
+    if item.note:
+        right = canvas.text(item.note, (right, rect.centery), SOFT, SMALL, rect.width // 2, "right").x - px(8)
+    canvas.text(item.label, (x, rect.centery), FAINT if item.why_not else INK, width=right - x)
+
+
+@cache
+def _shipped(name: str) -> Scene:
+    return load_scene(name)
+
+
+def _picker(canvas: Canvas, room: Rect, arena: Arena, picker: Picker) -> None:
+    px = canvas.px
+    wide, tall, rows = px(228), px(214), math.ceil(len(picker.items) / picker.columns)
+    area = _frame(canvas, room, arena, picker.title, wide * picker.columns, tall * rows)
+    for index, (item, name) in enumerate(zip(picker.items, picker.scenes, strict=True)):
+        row, column = divmod(index, picker.columns)
+        rect = Rect(area.x + column * wide, area.y + row * tall, wide, tall).inflate(-px(6), -px(6))
+        _hover(canvas, arena, picker, index, rect)
+        canvas.box(rect, RAISED if index == picker.index else NIGHT, GOLD if index == picker.index else None)
+        scene, inner = _shipped(name), rect.inflate(-px(16), -px(16))
+        size = max(1, min(inner.width // scene.grid.width, px(112) // scene.grid.height))
+        picture = thumbnail(scene.grid, size)
+        at = picture.get_rect(center=(inner.centerx, inner.y + px(56)))
+        canvas.surface.blit(picture, at)
+        for place, creature in zip(scene.placements, scene.creatures, strict=True):
+            cell = Rect(at.x + place.at[0] * size, at.y + place.at[1] * size, size, size)
+            if size >= px(8):
+                figure = sprites.figure(creature.entry.shape, rgb(creature.entry.colour), round(size * 1.6))
+                canvas.surface.blit(figure, figure.get_rect(midbottom=cell.midbottom))
+            elif not creature.is_object:
+                canvas.surface.fill(side_colour(scene.sides.index(place.side)), cell.inflate(-1, -1))
+        canvas.text(item.label, (inner.x, inner.y + px(128)), INK, BODY + 1, inner.width)
+        canvas.paragraph(item.about, Rect(inner.x, inner.y + px(140), inner.width, px(60)), SOFT, SMALL)
+    _steer(canvas, arena, picker, 1, picker.columns)
+
+
+def _accept(arena: Arena, prompt: Prompt) -> None:
+    arena.show(None)
+    try:
+        prompt.accept(prompt.text)
+    except ScatheError as error:
+        prompt.error = capital(str(error)) if " " in str(error).partition(":")[0] else str(error)
+        arena.show(prompt)
+
+
+def _prompt(canvas: Canvas, room: Rect, arena: Arena, prompt: Prompt) -> None:
+    px = canvas.px
+    area = _frame(canvas, room, arena, prompt.title, px(480), px(88))
+    accept = Control("OK", "Enter", partial(_accept, arena, prompt))
+    wide = canvas.button_width(accept.label, accept.key)
+    canvas.button(Rect(area.right - wide, area.y, wide, px(30)), accept)
+    line = Rect(area.x, area.y, area.width - wide - px(6), px(30))
+    canvas.box(line, NIGHT, GOLD)
+    text = canvas.tail(prompt.text, line.width - px(20))
+    if prompt.fresh:
+        canvas.surface.fill(LIT, (line.x + px(8), line.y + px(6), canvas.width(text), line.height - px(12)))
+    end = canvas.text(text, (line.x + px(8), line.centery)).right
+    if arena.clock % 1 < 0.6:
+        canvas.surface.fill(GOLD, (end + 1, line.y + px(7), px(1), line.height - px(14)))
+    below = Rect(area.x, line.bottom + px(10), area.width, px(48))
+    canvas.paragraph(prompt.error or prompt.about, below, BAD if prompt.error else SOFT, SMALL)
+    canvas.bind(prompt.rub_out, "backspace")
+
+
+def _sheet(canvas: Canvas, room: Rect, arena: Arena, sheet: Sheet, foot: str = "") -> None:
+    px, step = canvas.px, canvas.line_height() + canvas.px(3)
+    width = min(px(650), room.width - px(44))
+    columns = max((len(row.cells) for row in sheet.rows), default=1) - 1
+    starts = [0]
+    for column in range(columns):
+        widest = max(canvas.width(row.cells[column]) for row in sheet.rows)
+        starts.append(starts[-1] + min(widest, width // 3) + px(16))
+    lines = [
+        (row.cells[:-1] if not number else (), text, row.colour)
+        for row in sheet.rows
+        for number, text in enumerate(canvas.wrap(row.cells[-1], width - starts[-1] - px(10)))
+    ]
+    shown = min(len(lines), (room.height - px(76) - step * bool(foot)) // step)
+    area = _frame(canvas, room, arena, sheet.title, width, step * (shown + bool(foot)))
+    sheet.top = min(sheet.top, len(lines) - shown)
+    for number, (cells, text, colour) in enumerate(lines[sheet.top : sheet.top + shown]):
+        y = area.y + number * step + step // 2
+        for column, cell in enumerate(cells):
+            canvas.text(
+                cell, (area.x + starts[column], y), colour if column else FAINT if foot else GOLD, width=width // 3
+            )
+        canvas.text(text, (area.x + starts[-1], y), colour)
+    if foot:
+        canvas.text(foot, (area.x, area.bottom - step // 3), FAINT, SMALL, width)
+    canvas.scrollbar(Rect(area.right - px(4), area.y, px(4), shown * step), sheet.top, shown, len(lines))
+    canvas.spots.append(Spot(area, wheel=sheet.scroll))
+    canvas.bind(partial(sheet.scroll, -shown), "page up")
+    canvas.bind(partial(sheet.scroll, shown), "page down")
+
+
+def _explanation(canvas: Canvas, layout: Layout, arena: Arena, sheet: Explanation) -> None:
+    draw_log(canvas, layout.log, arena)
+    room = layout.board.union(layout.dock)
+    _sheet(canvas, room, arena, sheet, "Up and Down: other lines of the log. Home and End: the first and the last.")
+    line = arena.journal.chosen or 0
+    for key, to in {"up": line - 1, "down": line + 1, "home": 0, "end": len(arena.journal.lines)}.items():
+        canvas.bind(partial(arena.explain, to), key)
+    canvas.bind(partial(arena.show, None), "l", "enter")

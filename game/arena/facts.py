@@ -1,0 +1,141 @@
+"""What the inspector says about a fighter, and the sheet of keys."""
+
+from collections import Counter
+
+from scathe.components import (
+    Armour,
+    Dead,
+    Defence,
+    Durability,
+    Dying,
+    Piece,
+    Reflective,
+    Repairing,
+    Sanity,
+    Ward,
+    Weapon,
+    Wound,
+)
+from scathe.components.statuses import MICROS
+from scathe.game.arena.dialogs import Row
+from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
+from scathe.game.encounter import Encounter, Look
+from scathe.systems.wording import figure
+
+KEYS = [
+    Row(("Click, or Enter", "Walk there, attack, or use what is readied"), INK),
+    Row(("Right click, or K", "All that can be done to that fighter")),
+    Row(("Arrows", "Step, or strike whoever is in the way")),
+    Row(("Home, PgUp, End, PgDn", "Step on a diagonal; so does the number pad")),
+    Row(("Tab, Shift+Tab", "Point at the next target, and see the odds")),
+    Row(("Shift+arrows", "Point at any cell")),
+    Row(("1 to 6", "Ready a weapon, a mode, a spell or an aid")),
+    Row(("C, X, T, R, W", "Called shot, put out a fire, treat, repair, change armour")),
+    Row(("Space", "Wait a turn, or hurry the others along")),
+    Row(("G, A", "Take over or hand back this fighter; let the AI play everyone")),
+    Row(("U, P, full stop, - and +", "Undo, pause, one step, slower and faster")),
+    Row(("L, V", "Read the log with each line explained; filter it")),
+    Row(("I, Z or the wheel", "Inspect this fighter in full; zoom")),
+    Row(("E, B, M", "Edit the scene; change the rules; run this set-up 1,000 times")),
+    Row(("S, N, F", "Scenes; restart; save, open, replay and quit")),
+    Row(("Esc", "Close, cancel or put away")),
+]
+
+
+def outline(look: Look) -> list[Row]:
+    """All that a replay knows."""
+    rows = [Row(("Status", ", ".join(look.statuses)), GOLD)] if look.statuses else []
+    return rows + [Row(("Wounds", str(look.injuries)), BAD)] * bool(look.injuries)
+
+
+def facts(fight: Encounter, id: int) -> list[Row]:
+    """What changes in a fight comes first, since the panel may not have room for the rest."""
+    return _condition(fight, id) + _armour(fight, id) + _resistances(fight, id) + _nature(fight, id)
+
+
+def _condition(fight: Encounter, id: int) -> list[Row]:
+    rows, look = [], fight.look(id)
+    if dying := fight.get(id, Dying):
+        left = fight.rules.settings.dying.seconds if dying.left is None else dying.left / MICROS
+        rows.append(Row(("Dying", f"{_seconds(left)} left; only magic heals"), BAD))
+    if (dead := fight.get(id, Dead)) and dead.destroyed:
+        rows.append(Row(("Destroyed", "past raising"), SOFT))
+    timers = [
+        f"{status}{f' level {look.chill}' * (status == 'chilled')} {'until cured' if left is None else _seconds(left)}"
+        for status, left in fight.combat.statuses(fight.entity(id)).items()
+    ]
+    if ward := fight.get(id, Ward):
+        timers.append(f"ward {ward.level}")
+    if (mending := fight.get(id, Repairing)) and mending.left is not None:
+        timers.append(f"repairing {_seconds(mending.left / MICROS)}")
+    if sanity := fight.get(id, Sanity):
+        timers.append(f"sanity {sanity.points}")
+    if timers:
+        rows.append(Row(("Status", ", ".join(timers)), ICE if look.statuses == ("chilled",) else GOLD))
+    if injuries := (fight.get(id, Wound) or Wound()).injuries:
+        parts = []
+        for part, level in Counter(one.part for one in injuries).items():
+            marks = sorted({one.mark for one in injuries if one.part == part} - {"plain"})
+            parts.append(f"{part} {level}" + f" ({', '.join(marks)})" * bool(marks))
+        rows.append(Row(("Wounds", ", ".join(parts)), BAD))
+    return rows
+
+
+def _armour(fight: Encounter, id: int) -> list[Row]:
+    rows = [
+        Row(("Wears", _piece(piece)), RUST if piece.corroded else STEEL)
+        for piece in (fight.get(id, Armour) or Armour()).pieces
+    ]
+    if worn := fight.get(id, Durability):
+        rows.append(Row(("Durability", f"{figure(worn.points)} of {figure(worn.max_points)}"), STEEL))
+    return rows
+
+
+def _piece(piece: Piece) -> str:
+    words = [f"{piece.name} {piece.points}/{piece.max_points}"]
+    words += ["broken"] * (not piece.points) + [f"corroded by {piece.corroded}"] * bool(piece.corroded)
+    if piece.durability is not None:
+        words.append(f"durability {figure(piece.durability)}/{figure(piece.max_durability)}")
+    return ", ".join(words)
+
+
+def _resistances(fight: Encounter, id: int) -> list[Row]:
+    resists: list[str] = []
+    fears: list[str] = []
+    for name in fight.rules.types:
+        normal, intense = (fight.combat.resistance(fight.entity(id), name, intense=hot) for hot in (False, True))
+        for label, percent in [(name, normal)] + [(f"intense {name}", intense)] * bool(intense and intense != normal):
+            if percent:
+                (resists if percent > 0 else fears).append(f"{label} {abs(percent):g}%")
+    if mirror := fight.get(id, Reflective):
+        resists.append(f"reflects {mirror.percent}%")
+    rows = [Row(("Resists", ", ".join(resists)), GOOD)] * bool(resists)
+    return rows + [Row(("Weak to", ", ".join(fears)), GOLD)] * bool(fears)
+
+
+def _nature(fight: Encounter, id: int) -> list[Row]:
+    combat, entity, creature = fight.combat, fight.entity(id), fight.creature(id)
+    rows, defence = [], fight.get(id, Defence) or Defence()
+    if not creature.is_object:
+        speed = combat.speed(entity)
+        pace = f"{speed:.0%}, {combat.action_points(entity):g} action points a turn" if speed else "cannot act"
+        rows.append(Row(("Speed", pace), INK if speed * 100 >= creature.entry.speed - 0.5 else ICE))
+        numbers = [f"dodge {defence.dodge}", f"guard {defence.guard}", f"save {defence.save:+}"]
+        rows.append(Row(("Defence", ", ".join(numbers + [f"hide {defence.reduction}"] * bool(defence.reduction)))))
+        for number, arm in enumerate(creature.arms.values()):
+            words = f"{arm.name}: {combat.damage_of(entity, arm.weapon) if arm.weapon else 'might'}"
+            held = fight.get(id, Weapon) if not number else None
+            if held and held.durability is not None:
+                words += f", durability {figure(held.durability)}"
+            rows.append(Row(("" if number else "Attacks", words)))
+    extras = {
+        "Aids": list(creature.aids),
+        "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
+        "Traits": list(creature.entry.traits),
+    }
+    rows += (Row((label, ", ".join(words)), SOFT) for label, words in extras.items() if words)
+    return rows + [Row(("About", creature.entry.about), SOFT)] * bool(creature.entry.about)
+
+
+def _seconds(seconds: float) -> str:
+    return f"{max(1, round(seconds))} s"

@@ -1,0 +1,104 @@
+"""Saving and opening. Nothing is written unless the player asks, and nothing is replaced without a yes."""
+
+import itertools
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from scathe.components import ScatheError
+from scathe.game.arena import menus
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Item, Menu, Prompt
+from scathe.game.arena.playback import Playback
+from scathe.game.arena.session import Session
+from scathe.game.encounter import Replay, export_scenario, record, save_fight
+
+SCENARIO, STORED = ".toml", ".json"
+_MOST_LISTED = 200
+
+
+def menu(arena: Arena) -> None:
+    items: list[Item] = []
+    if not arena.replay:
+        session = arena.live
+        kinds: list[tuple[str, str, Callable[[Path], None], str]] = [
+            (
+                "scene",
+                SCENARIO,
+                lambda path: export_scenario(session.set_up(), path),
+                "For scathe arena, fight and sim.",
+            ),
+            ("fight", STORED, partial(save_fight, session.fight), "To resume, with its log and the same future."),
+            ("replay", STORED, partial(record, session.fight), "To watch here, or with scathe replay."),
+        ]
+        items += (
+            Item(f"Save the {what}...", partial(_save, arena, what, ending, write), ending, about)
+            for what, ending, write, about in kinds
+        )
+        items.append(Item("Watch this fight again", partial(watch, arena), about="The fight waits where it is."))
+    matchup = Prompt("Matchup", "knight v 3 goblins", partial(_open, arena), "Like: mage + smith v troll(armour=plate)")
+    items += [
+        Item("Open...", partial(_choose, arena), about="A scenario, a saved fight or a replay."),
+        Item("Type a matchup...", partial(arena.show, matchup), about="Anyone against anyone, in an empty room."),
+        Item("Quit", partial(leave, arena)),
+    ]
+    arena.show(Menu("File", items))
+
+
+def leave(arena: Arena) -> None:
+    arena.leaving("Quit without saving", partial(setattr, arena, "running", False))
+
+
+def watch(arena: Arena) -> None:
+    session = arena.live
+    arena.present(Playback(session.scene.name, session.fight.seed, session.fight.rules.name, session.frames()))
+
+
+def open_file(arena: Arena, path: str) -> None:
+    """A scenario, a saved fight or a replay."""
+    if not path.lower().endswith(STORED):
+        arena.leaving("Leave this scene", partial(menus.start, arena, path))
+    elif (replay := Replay(path)).resumable:
+        resume = partial(arena.leaving, "Leave this scene", partial(_resume, arena, replay))
+        arena.show(
+            Menu(path, [Item("Resume it", resume), Item("Watch it", lambda: arena.present(Playback.of(replay)))])
+        )
+    else:
+        arena.present(Playback.of(replay))
+
+
+def _resume(arena: Arena, replay: Replay) -> None:
+    arena.present(Session(replay.resume()))
+
+
+def _open(arena: Arena, text: str) -> None:
+    open_file(arena, os.path.expanduser(text.strip()))
+
+
+def _choose(arena: Arena) -> None:
+    names = sorted(path.name for path in Path().glob("*") if path.suffix.lower() in (SCENARIO, STORED))
+    prompt = Prompt("Open", "", partial(_open, arena), "The path of a scenario, a saved fight or a replay.")
+    items = [Item(name, partial(open_file, arena, name)) for name in names[:_MOST_LISTED]]
+    items.append(Item("Type a path...", partial(arena.show, prompt)))
+    about = "These are in the present folder. You can also drop a file on the window."
+    arena.show(Menu("Open", items, columns=1 if len(items) <= 12 else 3, about=about))
+
+
+def _save(arena: Arena, what: str, ending: str, write: Callable[[Path], None]) -> None:
+    def commit(path: Path) -> None:
+        write(path)
+        arena.live.mark_saved()
+        arena.say(f"Saved {path}.")
+
+    def named(text: str) -> None:
+        if not (name := os.path.expanduser(text.strip())):
+            raise ScatheError("the file needs a name")
+        path = Path(name if name.lower().endswith(ending) else name + ending)
+        if os.path.lexists(path):
+            arena.confirm(f"{path.name} already exists", "Replace it", partial(commit, path))
+        else:
+            commit(path)
+
+    free = next(name for number in itertools.count(1) if not os.path.lexists(name := f"{what}-{number}{ending}"))
+    arena.show(Prompt(f"Save the {what} as", free, named, "In the present folder, unless you give a path."))

@@ -1,0 +1,318 @@
+"""The player's hand: what is readied, and the command that a click on a cell then means."""
+
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+
+from msgspec.structs import replace
+
+from scathe.components import ScatheError
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Item, Menu
+from scathe.game.arena.theme import capital
+from scathe.game.encounter import (
+    Action,
+    Cell,
+    Control,
+    Encounter,
+    Extinguish,
+    Fighter,
+    Move,
+    Option,
+    Repair,
+    Strike,
+    TakeOff,
+    Treat,
+    Use,
+    Wear,
+    checks,
+)
+from scathe.systems.odds.result import Odds
+
+Care = Treat | Extinguish | Repair
+Aimed = Strike | Use | Care
+A = TypeVar("A", bound=Aimed)
+# Paths through the resolver for one hover. Every shipped weapon is exact within it, under the standard rules.
+ODDS_BUDGET = 20_000
+_CARE = {Treat: "treat", Extinguish: "put out the fire on", Repair: "repair the armour of"}
+_GROUND = {
+    "water": "Water drenches and conducts.",
+    "oil": "Oil catches from any fire.",
+    "pit": "A pit is a fall of 15 feet.",
+    "flames": "Flames burn.",
+}
+
+
+class Plan(NamedTuple):
+    """`words` say what the command does or, where there is none, why not."""
+
+    words: str
+    command: Action | None = None
+    path: tuple[Cell, ...] = ()
+
+
+class Forecast(NamedTuple):
+    title: str
+    odds: Odds
+
+
+class Hand:
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.aim = ""
+        self._weapons: dict[tuple[str, int], Strike] = {}
+        self._aid: tuple[int, Use | Care] | None = None
+        self._version = 0
+        self._plans: dict[tuple[Cell, Aimed], Plan] = {}
+        self._odds: dict[Strike, Odds] = {}
+        self._gear: dict[int, list[Option]] = {}
+        self._open: dict[Aimed, list[Fighter]] = {}
+        self._last: tuple[Strike, Forecast] | None = None
+
+    # What is readied
+
+    def gear(self, fighter: Fighter) -> list[Option]:
+        """Its weapons in each mode, its spells and its aids."""
+        self._keep_current()
+        if fighter.id not in self._gear:
+            menu = checks.menu(self.arena.fight, fighter, 0)
+            self._gear[fighter.id] = [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
+        return self._gear[fighter.id]
+
+    def weapon(self, fighter: Fighter) -> Strike:
+        """The one chosen while it lasts, or else the first that is not used up."""
+        fight = self.arena.fight
+        strikes = [one.command for one in self.gear(fighter) if isinstance(one.command, Strike)]
+        usable = [one for one in strikes if fight.uses_left(fighter.id, one.arm) != 0] or strikes
+        chosen = self._weapons.get((fighter.kind, fighter.id))
+        return chosen if chosen is not None and chosen in usable else usable[0]
+
+    def readied(self, fighter: Fighter) -> Aimed:
+        """An aid stays readied only until the fight next changes."""
+        return self._aid[1] if self._aid and self._aid[0] == self.arena.version else self.weapon(fighter)
+
+    def put_away(self) -> None:
+        self._aid = None
+
+    def ready(self, command: Aimed) -> None:
+        """Ready a weapon or an aid. An aid that can only be meant for oneself is used at once."""
+        arena, hero = self.arena, self._hero()
+        fight, self._aid = arena.fight, None
+        if (name := _gear_of(command)) and fight.uses_left(hero.id, name) == 0:
+            raise ScatheError(f"{name} is used up")
+        if isinstance(command, Strike):
+            self._weapons[hero.kind, hero.id] = command
+            return
+        if not self._may_act():
+            return
+        friends = [one for one in fight.fighters if one.side == hero.side]
+        open_to = self.open_to(command)
+        afar = [one for one in friends if isinstance(command, Use) and one.state != "standing" and one not in open_to]
+        if open_to == [hero] and not afar:
+            arena.do(replace(command, target=hero.id))
+        elif open_to or isinstance(command, Use) and len(friends) > 1:
+            looks = arena.stage.looks
+            others = open_to + afar or [one for one in friends if one is not hero]
+            first = min(others, key=lambda one: looks[one.id].hp / (looks[one.id].max_hp or 1))
+            self._aid = arena.version, command
+            arena.point(first.at, first.id)
+        else:
+            raise ScatheError(fight.why_not(replace(command, target=hero.id)))
+
+    def open_to(self, command: Aimed) -> list[Fighter]:
+        """The friends, the hero among them, that it could be done to from here."""
+        self._keep_current()
+        if command not in self._open:
+            fight, hero = self.arena.fight, self._hero()
+            friends = (one for one in fight.fighters if one.side == hero.side)
+            self._open[command] = [
+                one for one in friends if checks.allowed(fight, hero, replace(command, target=one.id))
+            ]
+        return self._open[command]
+
+    def choose_aim(self) -> None:
+        rules = self.arena.fight.rules
+        if not rules.on.called_shot:
+            raise ScatheError("these rules have no called shots")
+        items = [
+            Item(capital(part) or "Anywhere", partial(setattr, self, "aim", part), ticked=part == self.aim)
+            for part in ("", *rules.parts)
+        ]
+        about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
+        self.arena.show(Menu("Aim at", items, about=about + "and a blunt weapon may break it."))
+
+    def choose_gear(self) -> None:
+        hero = self._hero()
+        aimed = [(one.label, one.command) for one in self.gear(hero) if isinstance(one.command, Aimed)]
+        items = [Item(capital(label), partial(self.ready, one), self.uses(hero, one)) for label, one in aimed]
+        self.arena.show(Menu("Ready", items))
+
+    def uses(self, fighter: Fighter, command: Aimed) -> str:
+        left = self.arena.fight.uses_left(fighter.id, name) if (name := _gear_of(command)) else None
+        return "" if left is None else f"\N{MULTIPLICATION SIGN}{left}"
+
+    def change_armour(self) -> None:
+        if not self._may_act():
+            return
+        arena = self.arena
+        items = [
+            Item(capital(one.label), partial(arena.do, one.command), why_not=one.why_not)
+            for one in arena.fight.options()
+            if isinstance(one.command, Wear | TakeOff)
+        ]
+        if not items:
+            raise ScatheError(f"{arena.name(self._hero().id)} has no armour, worn or packed")
+        arena.show(Menu("Change armour", items, about="Each piece takes an action, and keeps its damage."))
+
+    # Acting
+
+    def plan(self, cell: Cell) -> Plan:
+        """What a click on a cell would do, on the player's go."""
+        self._keep_current()
+        key = cell, self._with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
+        if key not in self._plans:
+            self._plans[key] = self._plan(*key)
+        return self._plans[key]
+
+    def act(self, cell: Cell) -> bool:
+        """Returns False where a click means no one thing, as on a friend."""
+        if self._may_act():
+            plan = self.plan(cell)
+            if plan.command is None and plan.words:
+                raise ScatheError(plan.words)
+            if plan.command is None:
+                return False
+            self.arena.do(plan.command)
+        return True
+
+    def walk(self, dx: int, dy: int) -> None:
+        """One step, or a blow at whoever is in the way."""
+        if self._may_act():
+            arena, hero = self.arena, self._hero()
+            cell = hero.at[0] + dx, hero.at[1] + dy
+            there = arena.fight.blockers.get(cell)
+            if cell not in arena.fight.grid.beside(hero.at) and not there:
+                raise ScatheError("a wall is in the way")
+            hostile = there and there.side != hero.side
+            arena.point(*((cell, there.id) if there and hostile else (None, 0)))
+            arena.do(
+                replace(self._with_aim(self.weapon(hero), there), target=there.id) if there and hostile else Move(cell)
+            )
+
+    def wait(self) -> None:
+        if self._may_act():
+            self.arena.wait()
+
+    def options(self, target: Fighter) -> list[Item]:
+        """All that the player could do to someone, with a walk first where it is out of reach."""
+        items = []
+        for option in self.arena.fight.options(target.id) if self.arena.your_go else ():
+            command, own = option.command, target is self._hero()
+            if isinstance(command, Aimed) and not (own and isinstance(command, Strike)):
+                plan = self._toward(self._with_aim(command, target), target)
+                deed = partial(self.arena.do, plan.command or command)
+                note = "walk nearer" if plan.path else self.uses(self._hero(), command)
+                if plan.command or not isinstance(command, Care):
+                    items.append(Item(capital(option.label), deed, note, why_not="" if plan.command else plan.words))
+        return items
+
+    def swap_control(self, id: int) -> None:
+        """Take a fighter over, or leave it to the AI."""
+        arena = self.arena
+        player = arena.auto or not arena.fight.fighter(id).player
+        if player != arena.fight.fighter(id).player:
+            arena.do(Control(id, player))
+        arena.auto = False
+
+    def forecast(self) -> Forecast | None:
+        """The odds of the readied weapon against whoever is pointed at."""
+        arena = self.arena
+        if arena.replay or arena.over or arena.editing or arena.cursor is None:
+            return None
+        fight = arena.fight
+        attacker, target = arena.hero or fight.current, fight.blockers.get(arena.cursor)
+        if attacker is None or target is None or target is attacker:
+            return None
+        readied = self.readied(attacker)
+        if not isinstance(readied, Strike) or (target.side == attacker.side and attacker is arena.hero):
+            return None
+        self._keep_current()
+        strike = replace(self._with_aim(readied, target), target=target.id)
+        if not (arena.your_go or arena.paused):
+            # The fight changes too quickly to work them out again after every go.
+            return self._last[1] if self._last and self._last[0] == strike and arena.hero else None
+        if strike not in self._odds:
+            arguments: dict[str, Any] = fight.attack_arguments(strike, attacker.id)
+            self._odds[strike] = fight.combat.attack_odds(**arguments, budget=ODDS_BUDGET)
+        who = "" if attacker is arena.hero else f"{attacker.name}'s "
+        self._last = strike, Forecast(capital(f"{who}{_label(strike)} v {target.name}"), self._odds[strike])
+        return self._last[1]
+
+    def _hero(self) -> Fighter:
+        if (hero := self.arena.hero) is None:
+            raise ScatheError("the fight is over" if self.arena.over else "you control no one: press G to take over")
+        return hero
+
+    def _may_act(self) -> bool:
+        """Out of turn, a command only hurries the others along: the player has not yet seen what they do."""
+        self._hero()
+        if self.arena.your_go:
+            return True
+        self.arena.hurry()
+        return False
+
+    def _keep_current(self) -> None:
+        if self._version != self.arena.version:
+            self._version, self._plans, self._odds, self._gear, self._open = self.arena.version, {}, {}, {}, {}
+            self.arena.fight.world.enter()
+            if not self.arena.fight.rules.on.called_shot or self.aim not in self.arena.fight.rules.parts:
+                self.aim = ""
+
+    def _with_aim(self, command: A, target: Fighter | None) -> A:
+        aims = isinstance(command, Strike) and target is not None and target.state != "object"
+        return replace(command, aim=self.aim) if aims else command
+
+    def _plan(self, cell: Cell, readied: Aimed) -> Plan:
+        fight, hero = self.arena.fight, self._hero()
+        target = fight.at(cell)
+        if target and (not isinstance(readied, Strike) or (target.blocks and target.side != hero.side)):
+            return self._toward(readied, target)
+        if target and (target.blocks or (target.state == "dying" and target.side == hero.side)):
+            return Plan("")
+        if why_not := fight.why_not(Move(cell)):
+            return Plan(why_not)
+        path = tuple(fight.path(cell))
+        steps = f"{len(path)} step{'s' * (len(path) > 1)}"
+        far = f"{fight.stride} of {steps}" if len(path) > fight.stride else steps
+        return Plan(f"walk {far}. {_GROUND.get(fight.grid.terrain(cell), '')}".strip(), Move(cell), path)
+
+    def _toward(self, readied: Aimed, target: Fighter) -> Plan:
+        """Do it, or walk until it is in reach."""
+        fight, hero, command = self.arena.fight, self._hero(), replace(readied, target=target.id)
+        name, gear, creature = fight.name(target.id), _gear_of(command), fight.creature(hero.id)
+        if not (why_not := fight.why_not(command)):
+            if isinstance(command, Strike):
+                return Plan(f"attack {name} with {_label(command)}.", command)
+            return Plan(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
+        reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1
+        if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
+            return Plan(why_not)
+        if path := _approach(fight, hero, target.at, reach):
+            return Plan(f"walk towards {name}, who is out of reach.", Move(path[-1]), tuple(path))
+        return Plan(f"there is no way to {name}")
+
+
+def _approach(fight: Encounter, hero: Fighter, to: Cell, reach: int) -> list[Cell] | None:
+    def toll(cell: Cell) -> int | None:
+        ground = fight.grid.terrain(cell)
+        return None if cell in fight.blockers or ground == "pit" else checks.FLAME_TOLL * (ground == "flames")
+
+    return fight.grid.route(hero.at, to, toll, reach)
+
+
+def _gear_of(command: Aimed) -> str:
+    return command.arm if isinstance(command, Strike) else command.aid if isinstance(command, Use) else ""
+
+
+def _label(strike: Strike) -> str:
+    detail = ", ".join(filter(None, (strike.mode, strike.aim)))
+    return f"{strike.arm} ({detail})" if detail else strike.arm

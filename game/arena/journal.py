@@ -1,0 +1,83 @@
+"""Which lines of the log are shown, how far back it is scrolled, and what explains a line."""
+
+from scathe.game.arena.dialogs import Row
+from scathe.game.arena.theme import INK, SOFT, Colour
+from scathe.game.encounter import Entry, Happening, Moved
+from scathe.systems.events import Explained
+from scathe.systems.wording import figure
+
+# How far back a consequence looks for the hit that caused it.
+_MOST_CONSEQUENCES = 50
+
+
+class Journal:
+    """Each entry is sifted once, so a frame costs the same however long the log is."""
+
+    def __init__(self) -> None:
+        self.fighter = 0
+        self.moves = False
+        self.reset([])
+
+    def reset(self, log: list[Entry]) -> None:
+        self.log, self._sifted = log, 0
+        self.lines: list[int] = []
+        """Places in the log."""
+        self.bottom: int | None = None
+        """The line at the foot of the panel, or None to follow the fight."""
+        self.chosen: int | None = None
+        self.in_view = range(0)
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        self.lines += (at for at in range(self._sifted, len(self.log)) if self._shows(self.log[at]))
+        self._sifted = len(self.log)
+
+    def filter(self, fighter: int, moves: bool) -> None:
+        self.fighter, self.moves = fighter, moves
+        self.reset(self.log)
+
+    @property
+    def last(self) -> int:
+        return len(self.lines) - 1 if self.bottom is None else self.bottom
+
+    def scroll(self, by: int) -> None:
+        if by > 0 or self.in_view.start > 0:
+            self.scroll_to(self.last + max(by, -self.in_view.start))
+
+    def scroll_to(self, line: int) -> None:
+        self.bottom = None if line >= len(self.lines) - 1 else max(0, line)
+
+    def choose(self, line: int) -> Entry:
+        self.chosen = line = max(0, min(line, len(self.lines) - 1))
+        if line not in self.in_view:
+            self.scroll_to(line)
+        return self.log[self.lines[line]]
+
+    def explanation(self, line: int, colours: dict[str, Colour]) -> list[Row]:
+        """A death or a status has no dice of its own, and is explained by the hit that brought it."""
+        at = self.lines[line]
+        entry = self.log[at]
+        earlier = [] if isinstance(entry.event, Happening) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1]
+        for turn, event in ((one.turn, one.event) for one in reversed(earlier)):
+            same = turn == entry.turn and event.target == entry.event.target and event.source == entry.event.source
+            if same and isinstance(event, Explained) and event.notes:
+                return [
+                    Row((one.rule.replace("_", " "), "", one.text), SOFT)
+                    if one.before is None
+                    else Row(
+                        (
+                            one.rule.replace("_", " "),
+                            f"{one.type or one.measure} {figure(one.before)} > {figure(one.after)}",
+                            one.text,
+                        ),
+                        colours.get(one.type, INK),
+                    )
+                    for one in event.lines
+                ]
+        return [Row(("No dice were rolled for this.",), SOFT)]
+
+    def _shows(self, entry: Entry) -> bool:
+        event = entry.event
+        if isinstance(event, Moved) and not self.moves:
+            return False
+        return not self.fighter or self.fighter in (event.target, event.source)

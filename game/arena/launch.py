@@ -1,0 +1,68 @@
+"""Opening the window, and running it until it closes."""
+
+import io
+import itertools
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+import pygame
+
+from scathe.components import ScatheError
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.playback import Playback
+from scathe.game.arena.session import Session
+from scathe.game.arena.window import FRAMES_A_SECOND, Window
+from scathe.game.encounter import OPENING, Replay, resume_fight
+from scathe.systems.data.files import PathLike, write_atomically
+
+_PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
+# After a stall, such as a dragged window, the fight takes up where it was.
+_LONGEST_FRAME = 0.1
+
+
+def run(
+    source: PathLike = OPENING,
+    *,
+    rules: PathLike | None = None,
+    data: Sequence[PathLike] = (),
+    seed: int | None = None,
+    auto: bool = False,
+    frames: int | None = None,
+    screenshot: PathLike | None = None,
+    size: tuple[int, int] | None = None,
+    resume: PathLike | None = None,
+    replay: PathLike | None = None,
+) -> None:
+    """Returns when the window closes, or after so many `frames`, each then of exactly 1/60 s."""
+    if screenshot is not None:
+        _check_picture(Path(screenshot))
+    if replay is not None:
+        arena = Arena(Playback.of(Replay(replay)))
+    else:
+        arena = Arena(Session.open(source, seed, rules, data) if resume is None else Session(resume_fight(resume)))
+    arena.auto = auto
+    try:
+        window, clock = Window(arena, size), pygame.time.Clock()
+        seen = pygame.display.get_driver() not in ("dummy", "offscreen")
+        if not seen and frames is None and "SDL_VIDEODRIVER" not in os.environ:
+            raise ScatheError("there is no display to open a window on; `scathe fight` needs none")
+        for _ in itertools.count() if frames is None else range(frames):
+            passed = clock.tick(FRAMES_A_SECOND if seen or frames is None else 0) / 1000
+            window.frame(min(passed, _LONGEST_FRAME) if frames is None else 1 / FRAMES_A_SECOND)
+            if not arena.running:
+                break
+        if screenshot is not None:
+            picture = io.BytesIO()
+            pygame.image.save(window.canvas.surface, picture, Path(screenshot).name.lower())
+            write_atomically(screenshot, picture.getvalue())
+    finally:
+        arena.close()
+        pygame.display.quit()
+
+
+def _check_picture(path: Path) -> None:
+    if path.suffix.lower() not in _PICTURES:
+        raise ScatheError(f"{path}: a screenshot's name ends in one of {', '.join(_PICTURES)}")
+    if not path.parent.is_dir():
+        raise ScatheError(f"{path}: cannot be written: there is no such folder")

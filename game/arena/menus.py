@@ -1,0 +1,111 @@
+"""The menus that pick a scene, restart, change the rules and filter the log."""
+
+from functools import partial
+
+from scathe.components import ScatheError
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Item, Menu, Picker, Prompt
+from scathe.game.arena.session import Session
+from scathe.game.arena.theme import capital
+from scathe.game.encounter import SetRules, scenarios
+from scathe.systems.data.files import PathLike
+from scathe.systems.data.rulebook import BUILT_IN
+
+
+def start(arena: Arena, source: PathLike) -> None:
+    """A new scene, with the same rulebook and data files as were asked for."""
+    rules, data = (arena.session.rules, arena.session.data) if arena.session else (None, ())
+    arena.present(Session.open(source, None, rules, data))
+
+
+def scenes(arena: Arena) -> None:
+    items = [
+        Item(title, partial(arena.leaving, "Leave this scene", partial(start, arena, name)), about=about)
+        for name, (title, about) in scenarios().items()
+    ]
+    now = arena.session.source if arena.session else None
+    index = next((at for at, name in enumerate(scenarios()) if name == now), 0)
+    arena.show(Picker("Choose a scene", items, columns=4, index=index, scenes=list(scenarios())))
+
+
+def next_scene(arena: Arena) -> None:
+    names = list(scenarios())
+    following = next((names[(at + 1) % len(names)] for at, name in enumerate(names) if name == arena.live.source), None)
+    arena.leaving("Leave this scene", partial(start, arena, following)) if following else scenes(arena)
+
+
+def again(arena: Arena, seed: int | None = None) -> None:
+    arena.live.restart(seed)
+    arena.present(arena.live)
+
+
+def fight_again(arena: Arena) -> None:
+    """At once, unless there are edits to ask about."""
+    restart(arena) if arena.live.edits() else again(arena)
+
+
+def restart(arena: Arena) -> None:
+    def typed(text: str) -> None:
+        if not (text.strip().isascii() and text.strip().isdigit()):
+            raise ScatheError("a seed is a whole number, such as 7")
+        again(arena, int(text))
+
+    def from_set_up() -> None:
+        session.restart(None, session.set_up())
+        arena.present(session)
+
+    session = arena.live
+    seed, edits = session.fight.seed, session.edits()
+    drops = f"drops {len(edits)} edit{'s' * (len(edits) > 1)}" if edits else ""
+    items = [
+        Item("With new dice", partial(again, arena), drops),
+        Item(f"With the same seed, {seed}", partial(again, arena, seed), drops),
+        Item("With a seed that I type...", partial(arena.show, Prompt("Seed", str(seed), typed)), drops),
+    ]
+    if edits:
+        items[:0] = [
+            Item("Back to my last edit", partial(arena.seek, edits[-1]), "same dice"),
+            Item("From this set-up", from_set_up, "new dice"),
+        ]
+    arena.show(Menu("Restart", items, about="The rules now in force stay."))
+
+
+def rulebooks(arena: Arena) -> None:
+    def switch(rules: str) -> None:
+        arena.take(session.switch(rules))
+
+    session = arena.live
+    now = session.fight.rules.name
+    items = [Item("Toggle single rules...", partial(rules, arena))]
+    items += (Item(capital(name), partial(switch, name), ticked=name == now) for name in BUILT_IN)
+    own = "" if str(session.rules or "standard").lower() in BUILT_IN else str(session.rules)
+    prompt = Prompt("Path of a rulebook", own or "rules.toml", switch, "It is read again whenever you save it.")
+    items.append(Item("From a file...", partial(arena.show, prompt)))
+    arena.show(Menu("Rulebook", items, about="The fight goes on under the new rules. Undo takes the change back."))
+
+
+def rules(arena: Arena, index: int = 0) -> None:
+    def toggle(at: int, rule: str) -> None:
+        arena.do(SetRules(book.extend(rules={rule: not getattr(book.on, rule)}).plain()))
+        rules(arena, at)
+
+    book = arena.fight.rules
+    items = [
+        Item(capital(rule.replace("_", " ")), partial(toggle, at, rule), ticked=getattr(book.on, rule))
+        for at, rule in enumerate(book.on.__struct_fields__)
+    ]
+    arena.show(Menu(f"Rules of {book.name}", items, columns=4, index=index, about="A ticked rule is on."))
+
+
+def log_filter(arena: Arena) -> None:
+    journal = arena.journal
+    items = [
+        Item("Everyone", partial(journal.filter, 0, journal.moves), ticked=not journal.fighter),
+        Item("Show moves too", partial(journal.filter, journal.fighter, not journal.moves), ticked=journal.moves),
+    ]
+    items += (
+        Item(capital(look.name), partial(journal.filter, look.id, journal.moves), figure=(look.shape, look.colour))
+        for look in arena.stage.looks.values()
+        if look.state != "removed"
+    )
+    arena.show(Menu("Show in the log", items, columns=1 if len(items) <= 12 else 4))

@@ -1,0 +1,156 @@
+"""The editing tools, and the menu that changes one fighter."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from scathe.components import ScatheError
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.dialogs import Item, Menu, Prompt
+from scathe.game.arena.theme import capital
+from scathe.game.encounter import (
+    TERRAIN,
+    Cell,
+    Clone,
+    Edit,
+    Fighter,
+    Paint,
+    Place,
+    Refit,
+    Remove,
+    SetHitPoints,
+    SetSide,
+    Spawn,
+)
+from scathe.systems.wording import figure
+
+CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
+
+
+class Sandbox:
+    def __init__(self, arena: Arena) -> None:
+        self.arena = arena
+        self.tool = CHANGE
+        """One of the five above, or a terrain."""
+        self.kind, self._side = "goblin", ""
+        self._held = 0
+
+    @property
+    def sides(self) -> list[str]:
+        return list(dict.fromkeys(one.side for one in self.arena.fight.fighters if one.side))
+
+    @property
+    def side(self) -> str:
+        """The side that new fighters join: the last on the map, until another is chosen."""
+        return self._side or (self.sides or ["monsters"])[-1]
+
+    @property
+    def held(self) -> Fighter | None:
+        """Who has been picked up to be moved."""
+        return next((one for one in self.arena.fight.fighters if one.id == self._held), None)
+
+    def take(self, tool: str) -> None:
+        self.tool, self._held = tool, 0
+
+    def hint(self) -> str:
+        if self.tool in TERRAIN:
+            return f"paint {self.tool}. Drag to paint more."
+        if self.tool == SPAWN:
+            return f"add {self.kind} to {self.side}."
+        if self.tool == MOVE and (held := self.held):
+            return f"put {self.arena.name(held.id)} down."
+        return f"{self.tool} a fighter" + ("'s side, gear or hit points." if self.tool == CHANGE else ".")
+
+    def use(self, cell: Cell) -> None:
+        arena = self.arena
+        if self.tool in TERRAIN:
+            if arena.fight.grid.terrain(cell) != self.tool:
+                arena.do(Paint(cell, self.tool))
+        elif self.tool == SPAWN:
+            arena.do(Spawn(self.kind, self.side, cell))
+        elif self.tool == MOVE and (held := self.held):
+            arena.do(Place(held.id, cell))
+            self._held = 0
+        elif (fighter := arena.fight.at(cell)) is None:
+            raise ScatheError("no one is there")
+        elif self.tool == CHANGE:
+            arena.selected = fighter.id
+            arena.show(Menu(capital(fighter.name), self.changes(fighter)))
+        elif self.tool == MOVE:
+            self._held = arena.selected = fighter.id
+        else:
+            arena.do(Clone(fighter.id) if self.tool == CLONE else Remove(fighter.id))
+
+    def choose_kind(self) -> None:
+        def choose(kind: str) -> None:
+            self.kind = kind
+            self.take(SPAWN)
+
+        entries = self.arena.fight.bestiary.data.creatures
+        items = [
+            Item(capital(kind), partial(choose, kind), about=entry.about, figure=(entry.shape, entry.colour))
+            for kind, entry in sorted(entries.items())
+        ]
+        self.arena.show(Menu("Spawn", items, columns=3))
+
+    def choose_side(self) -> None:
+        self._side_menu("New fighters join", self.side, partial(setattr, self, "_side"))
+
+    def changes(self, fighter: Fighter) -> list[Item]:
+        arena, id = self.arena, fighter.id
+        look, creature = arena.fight.look(id), arena.fight.creature(id)
+        items = (
+            []
+            if creature.is_object
+            else [
+                Item(
+                    "Side...",
+                    partial(self._side_menu, "Side", fighter.side, lambda side: arena.do(SetSide(id, side))),
+                    fighter.side,
+                ),
+                Item("Weapon...", partial(self._weapon_menu, id), next(iter(creature.arms))),
+                Item("Armour...", partial(self._armour_menu, id), f"{look.armour} of {look.max_armour}"),
+            ]
+        )
+        if creature.entry.hp:
+            items.append(Item("Hit points...", partial(self._health_menu, id), f"{figure(look.hp)} of {look.max_hp}"))
+        return [*items, *self._edits([("Clone", Clone(id)), ("Remove", Remove(id))])]
+
+    def _edits(self, edits: Iterable[tuple[str, Edit]]) -> list[Item]:
+        return [Item(capital(label), partial(self.arena.do, edit)) for label, edit in edits]
+
+    def _side_menu(self, title: str, now: str, choose: Callable[[str], object]) -> None:
+        def named(text: str) -> None:
+            if not text.strip():
+                raise ScatheError("a side needs a name")
+            choose(text.strip().lower())
+
+        sides = self.sides
+        items = [Item(capital(side), partial(choose, side), ticked=side == now) for side in sides]
+        prompt = Prompt("Name the new side", f"side {len(sides) + 1}", named)
+        self.arena.show(Menu(title, [*items, Item("A new side...", partial(self.arena.show, prompt))]))
+
+    def _weapon_menu(self, id: int) -> None:
+        weapons = self.arena.fight.bestiary.data.weapons
+        names = ["none", *sorted(weapons)]
+        items = self._edits((name, Refit(id, {"weapon": name})) for name in names)
+        for item, name in zip(items[1:], names[1:], strict=True):
+            item.about = f"{weapons[name].damage or 'Damage by its size'}, range {weapons[name].range}"
+        self.arena.show(Menu("Weapon", items, columns=3))
+
+    def _armour_menu(self, id: int) -> None:
+        fight = self.arena.fight
+        names = ["none", *fight.rules.settings.armour.kinds, *fight.bestiary.data.suits]
+        self.arena.show(Menu("Armour", self._edits((name, Refit(id, {"armour": name})) for name in names), columns=2))
+
+    def _health_menu(self, id: int) -> None:
+        def typed(text: str) -> None:
+            if not (text.strip().isascii() and text.strip().isdigit()):
+                raise ScatheError("hit points are a whole number, such as 25")
+            self.arena.do(SetHitPoints(id, int(text)))
+
+        look = self.arena.fight.look(id)
+        most = int(look.max_hp)
+        amounts = {"Twice the most": 2 * most, "Full": most, "Half": (most + 1) // 2, "One left": 1, "Dead": 0}
+        items = [Item(label, partial(self.arena.do, SetHitPoints(id, hp)), str(hp)) for label, hp in amounts.items()]
+        prompt = Prompt("Hit points", figure(look.hp), typed, "More than its maximum raises the maximum.")
+        self.arena.show(Menu("Hit points", [*items, Item("Type a number...", partial(self.arena.show, prompt))]))

@@ -1,0 +1,153 @@
+"""The fight in the window, and the files that it came from."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from scathe.components import ScatheError
+from scathe.game.encounter import (
+    Action,
+    Control,
+    Edit,
+    Encounter,
+    Frame,
+    Grid,
+    Scene,
+    SetRules,
+    load_scene,
+    present_scene,
+)
+from scathe.systems.data.files import PathLike
+from scathe.systems.data.rulebook import BUILT_IN, Rulebook
+
+Stamp = tuple[int, int] | None
+
+
+class Session:
+    """`source` is None for a resumed fight, which has no files behind it."""
+
+    def __init__(
+        self,
+        fight: Encounter,
+        source: PathLike | None = None,
+        rules: PathLike | None = None,
+        data: Sequence[PathLike] = (),
+    ) -> None:
+        self.fight, self.scene = fight, fight.scene
+        self.source, self.rules, self.data = source, rules, tuple(data)
+        self.fault = ""
+        """What is wrong with the files as they were last saved."""
+        self._stamps: dict[Path, Stamp] = {}
+        self._watch(self.scene.files)
+        self._loaded_rules = self.scene.rules
+        self._compared: tuple[Rulebook | None, bool] = None, False
+        self.mark_saved()
+
+    @classmethod
+    def open(
+        cls, source: PathLike, seed: int | None = None, rules: PathLike | None = None, data: Sequence[PathLike] = ()
+    ) -> "Session":
+        return cls(Encounter(load_scene(source, rules=rules, data=data), seed=seed), source, rules, data)
+
+    def frame(self) -> Frame:
+        """How things stand."""
+        fight = self.fight
+        self._looks = {one.id: fight.look(one.id) for one in fight.state.fighters}
+        return Frame(fight.turn, [], fight.grid, self._looks)
+
+    def play(self, command: Action | Edit | None) -> Frame:
+        """A person's command, or with None the AI's."""
+        fight = self.fight
+        entries = fight.step() if command is None else fight.do(command)
+        self._looks = self._looks | {look.id: look for look in fight.history[-1].looks}
+        return Frame(fight.turn, entries, fight.grid, self._looks)
+
+    def frames(self) -> list[Frame]:
+        """The fight so far, as a replay."""
+        frames: list[Frame] = []
+        for step in self.fight.history:
+            grid, looks = (frames[-1].grid, frames[-1].looks) if frames else (self.fight.scene.grid, {})
+            grid = Grid(step.rows) if step.rows else grid
+            frames.append(Frame(step.turn, step.entries, grid, looks | {look.id: look for look in step.looks}))
+        return frames
+
+    @property
+    def toggled(self) -> bool:
+        """Whether the rules in force differ from the rulebook that they are named after."""
+        rules = self.fight.rules
+        if rules is not self._compared[0]:
+            named = Rulebook.load(rules.name) if rules.name in BUILT_IN else self._loaded_rules
+            self._compared = rules, rules != named
+        return self._compared[1]
+
+    def edits(self) -> list[int]:
+        """The steps at which the scene was changed in the sandbox."""
+        commands = enumerate(step.command for step in self.fight.history)
+        return [at for at, one in commands if isinstance(one, Edit) and not isinstance(one, Control | SetRules)]
+
+    def mark_saved(self) -> None:
+        self._saved = {id(step): step for step in self.fight.history}
+
+    def unsaved(self) -> int:
+        """How many edits would be lost with this fight."""
+        return sum(id(self.fight.history[at]) not in self._saved for at in self.edits())
+
+    def set_up(self) -> Scene:
+        """What stands on the map now or, once the fight is over, what stood there after the last edit."""
+        fight, edits = self.fight, self.edits()
+        if fight.current or (edits and edits[-1] == len(fight.history) - 1):
+            return present_scene(fight, self.scene.name)
+        if not edits:
+            return replace(fight.scene, bestiary=fight.bestiary)
+        earlier = Encounter(fight.scene, seed=fight.seed, private=True, history=False)
+        for step in fight.history[1 : edits[-1] + 1]:
+            assert step.command is not None
+            earlier.play(step.command, auto=step.auto)
+        return replace(present_scene(earlier, self.scene.name), bestiary=fight.bestiary)
+
+    def restart(self, seed: int | None, scene: Scene | None = None) -> None:
+        """From the top, under the rules now in force."""
+        old, scene = self.fight, replace(scene or self.scene, bestiary=self.fight.bestiary)
+        self.fight, self.scene = Encounter(scene, seed=seed), scene
+        old.close()
+
+    def switch(self, rules: PathLike) -> Frame:
+        book = Rulebook.load(rules)
+        frame = self.play(SetRules(book.plain()))
+        self.rules, self._loaded_rules = rules, book
+        self._watch(book.files)
+        return frame
+
+    def reload(self) -> Frame | None:
+        """Take up any file that was saved since the last call. A bad one sets `fault`, and changes nothing."""
+        if all(_stamp(path) == stamp for path, stamp in self._stamps.items()):
+            return None
+        self._watch(list(self._stamps))
+        try:
+            scene = self._read_again()
+            # Rules toggled in the window stay so, unless it is the rulebook that changed.
+            bestiary = scene.bestiary.under(self.fight.rules if scene.rules == self._loaded_rules else scene.rules)
+            frame = self.play(SetRules(bestiary.rules.plain(), bestiary.plain))
+        except ScatheError as error:
+            self.fault = str(error)
+            return None
+        self.scene, self._loaded_rules, self.fault = scene, scene.rules, ""
+        self._watch(scene.files)
+        return frame
+
+    def _read_again(self) -> Scene:
+        if self.source is None:
+            return replace(self.scene, bestiary=self.fight.bestiary.under(Rulebook.load(self.rules or "standard")))
+        return load_scene(self.source, rules=self.rules, data=self.data)
+
+    def _watch(self, paths: Sequence[Path]) -> None:
+        self._stamps.update((path, _stamp(path)) for path in paths)
+
+
+def _stamp(path: Path) -> Stamp:
+    try:
+        found = os.stat(path)
+    except OSError:
+        return None
+    return found.st_mtime_ns, found.st_size

@@ -1,0 +1,38 @@
+"""One set-up run many times in the background."""
+
+from threading import Event, Thread
+
+from scathe.components import ScatheError
+from scathe.game.encounter import Scene
+from scathe.game.lab import Report, cores, reports
+from scathe.game.lab.workers import workers
+
+FIGHTS = 1000
+
+
+class Trial:
+    """`report` covers the fights so far. They run in other processes, and leave the window a core of its own."""
+
+    def __init__(self, scene: Scene, seed: int) -> None:
+        if len(scene.sides) < 2:
+            raise ScatheError("a fight takes two sides")
+        self.scene, self.fault = scene, ""
+        self.report: Report | None = None
+        self._stop = Event()
+        self._thread = Thread(target=self._run, args=(seed,), daemon=True)
+        self._thread.start()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    def join(self) -> None:
+        self._thread.join()
+
+    def _run(self, seed: int) -> None:
+        jobs = max(1, cores() - 1)
+        try:
+            with workers(jobs) as pool:
+                for report in reports(self.scene, FIGHTS, seed=seed, jobs=jobs, executor=pool, stop=self._stop):
+                    self.report = report
+        except (ScatheError, OSError) as error:
+            self.fault = str(error)

@@ -1,0 +1,162 @@
+"""The window: events in, a frame out."""
+
+from collections.abc import Callable
+from functools import partial
+
+import pygame
+from pygame.event import Event
+
+from scathe.components import ScatheError
+from scathe.game.arena import files
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.controls import Controls
+from scathe.game.arena.dialogs import Deed, Prompt
+from scathe.game.arena.draw import sprites
+from scathe.game.arena.draw.board import Board
+from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.cards import draw_cards
+from scathe.game.arena.draw.dock import draw_dock, draw_hint
+from scathe.game.arena.draw.header import draw_header, draw_order
+from scathe.game.arena.draw.inspector import Inspector
+from scathe.game.arena.draw.layout import DESIGN, Layout
+from scathe.game.arena.draw.log import draw_log
+from scathe.game.arena.draw.odds import draw_odds
+from scathe.game.arena.draw.overlays import draw_dialog
+from scathe.game.arena.theme import NIGHT, STEEL
+
+FRAMES_A_SECOND = 60
+_NAMES = {
+    pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc",
+    pygame.K_KP1: "end", pygame.K_KP2: "down", pygame.K_KP3: "page down",
+    pygame.K_KP4: "left", pygame.K_KP5: "space", pygame.K_KP6: "right",
+    pygame.K_KP7: "home", pygame.K_KP8: "up", pygame.K_KP9: "page up",
+    pygame.K_KP_PLUS: "+", pygame.K_KP_MINUS: "-",
+}  # fmt: skip
+
+
+class Window:
+    """Only the display is started, so no sound device is needed."""
+
+    def __init__(self, arena: Arena, size: tuple[int, int] | None = None) -> None:
+        try:
+            pygame.display.init()
+            pygame.display.set_caption("Scathe")
+            pygame.display.set_icon(sprites.figure("knight", STEEL, 64))
+            pygame.display.set_mode(size or _comfortable(), pygame.RESIZABLE)
+        except pygame.error as error:
+            raise ScatheError(f"cannot open a window: {error}") from None
+        pygame.key.set_repeat(380, 110)
+        self.arena, self.canvas, self.controls = arena, Canvas(), Controls(arena)
+        self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
+        self._held: Deed | None = None
+        self._leaving: object = None
+        self.draw()
+
+    def close(self) -> None:
+        self.arena.close()
+        pygame.display.quit()
+
+    def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> None:
+        for event in pygame.event.get():
+            self._handle(event)
+        self.arena.attempt(partial(self.arena.update, seconds))
+        self.draw()
+        pygame.display.flip()
+
+    def draw(self) -> None:
+        surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
+        assert surface is not None
+        self.layout = layout = Layout(surface.get_size())
+        self._stale = False
+        canvas.begin(surface, layout.scale)
+        surface.fill(NIGHT)
+        self.board.draw(layout.board)
+        draw_header(canvas, layout.header, controls)
+        draw_order(canvas, layout.order, arena)
+        draw_dock(canvas, layout.actions, controls)
+        draw_odds(canvas, layout.odds, controls)
+        self.inspector.draw(layout.inspector)
+        draw_log(canvas, layout.log, arena)
+        draw_cards(canvas, layout.board, arena)
+        draw_hint(canvas, layout.hint, controls)
+        if arena.dialog:
+            draw_dialog(canvas, layout, arena)
+        canvas.bind(self._quit, "ctrl+q")
+        canvas.moved = False
+
+    def _handle(self, event: Event) -> None:
+        arena = self.arena
+        if event.type == pygame.QUIT:
+            self._quit()
+        elif event.type == pygame.KEYDOWN:
+            self._do(self._deed_of(event))
+        elif event.type == pygame.TEXTINPUT and isinstance(arena.dialog, Prompt):
+            arena.dialog.type(event.text)
+        elif event.type == pygame.MOUSEMOTION:
+            self._point(event.pos)
+            if self._held and event.buttons[0]:
+                self._do(self._held)
+        elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
+            self._point(event.pos)
+            left = event.button == pygame.BUTTON_LEFT
+            spot = self._spot(lambda spot: spot.click if left else spot.other_click)
+            self._held = spot.click if spot and spot.held and left else None
+            self._do(spot and (spot.click if left else spot.other_click))
+        elif event.type == pygame.MOUSEBUTTONUP:
+            self._held = None
+        elif event.type == pygame.MOUSEWHEEL and (spot := self._spot(lambda spot: spot.wheel)) and spot.wheel:
+            self._do(partial(spot.wheel, -event.y))
+        elif event.type == pygame.DROPFILE:
+            arena.show(None)
+            self._do(partial(files.open_file, arena, event.file))
+
+    def _quit(self) -> None:
+        """Asked twice, it goes."""
+        if self._leaving is not None and self._leaving is self.arena.dialog:
+            self.arena.running = False
+        else:
+            files.leave(self.arena)
+            self._leaving, self._stale = self.arena.dialog, True
+
+    def _do(self, deed: Deed | None) -> None:
+        if deed:
+            self.arena.hush()
+            self.arena.attempt(deed)
+            self._stale = True
+
+    def _bound(self) -> Canvas:
+        """Controls are bound as they are drawn, so a second event in one frame needs them drawn again."""
+        if self._stale:
+            self.draw()
+        return self.canvas
+
+    def _deed_of(self, event: Event) -> Deed | None:
+        keys, name = self._bound().keys, _NAMES.get(event.key) or pygame.key.name(event.key)
+        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+            return keys.get(f"ctrl+{name}")
+        if event.mod & pygame.KMOD_LALT:
+            return None
+        # The letter typed comes before the key's name, for keyboards on which digits or signs need Shift.
+        typed = "" if event.key in _NAMES else event.unicode.lower()
+        shifted = f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else ""
+        return keys.get(shifted) or keys.get(typed) or keys.get(name)
+
+    def _spot(self, answers: Callable[[Spot], object]) -> Spot | None:
+        canvas = self._bound()
+        return next((spot for spot in reversed(canvas.spots) if canvas.over(spot.rect) and answers(spot)), None)
+
+    def _point(self, at: tuple[int, int]) -> None:
+        canvas, arena = self.canvas, self.arena
+        before = self.board.cell_at(canvas.mouse)
+        canvas.mouse, canvas.moved = at, True
+        top = next((spot for spot in reversed(canvas.spots) if canvas.over(spot.rect)), None)
+        cell = self.board.cell_at(at) if top and top.rect == self.board.area else None
+        if not arena.dialog and cell != arena.cursor and (cell or before):
+            arena.point(cell)
+
+
+def _comfortable() -> tuple[int, int]:
+    """Most of the desktop, in the proportions that the layout was made for."""
+    width, height = pygame.display.get_desktop_sizes()[0]
+    scale = max(1.0, min(0.85 * width / DESIGN[0], 0.85 * height / DESIGN[1], 2.5))
+    return round(DESIGN[0] * scale), round(DESIGN[1] * scale)
