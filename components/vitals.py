@@ -1,8 +1,10 @@
 """What a creature or an object can lose."""
 
 import sys
+from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from scathe.components.limits import halves, whole
 
@@ -16,6 +18,10 @@ class Health(Struct, forbid_unknown_fields=True):
     def __post_init__(self) -> None:
         self.max_hp = whole(self.hp if self.max_hp == _FULL else self.max_hp, "hit points")
         self.hp = whole(self.hp, "hit points", 0, self.max_hp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # A host may have set `hp` below 0 or above the maximum, which a new Health would refuse.
+        return type(self), (0, 0, *astuple(self)[2:]), (None, {"hp": self.hp, "max_hp": self.max_hp})
 
 
 class Durability(Struct, forbid_unknown_fields=True):

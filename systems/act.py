@@ -6,6 +6,7 @@ from scathe.components import Armour, Dead, Durability, Dying, Piece, Resistance
 from scathe.components.errors import shown
 from scathe.systems.binding import Points
 from scathe.systems.explain import SAID, Line, Note, lines_of, table_of
+from scathe.systems.store import as_entity
 from scathe.systems.table import Table
 
 # What a target is made of. The last three are objects, by what they lose when harmed.
@@ -43,8 +44,9 @@ class Act(_Stands, eq=False):
 
     @property
     def max_hp(self) -> Points | None:
-        vitals = self.table.get(self.target, self.table.health.component)
-        return None if vitals is None else self.table.health.most(vitals)
+        table = self.table
+        vitals = table.get(self.target, table.health.component) if table.exists(self.target) else None
+        return None if vitals is None else table.health.most(vitals)
 
     @property
     def lines(self) -> list[Line]:
@@ -70,8 +72,13 @@ class Act(_Stands, eq=False):
 def look(act: Act) -> bool:
     """Read the target afresh, since the host may have changed it. False if there is nothing there to harm."""
     table, target = act.table, act.target
-    if not table.exists(target):
-        return False
+    try:
+        if not table.exists(target):
+            as_entity(target)
+            return False
+    except TypeError:
+        as_entity(target)
+        raise
     get, health = table.get, table.health
     vitals, traits = get(target, health.component), get(target, Traits)
     names = act.traits = _NO_TRAITS if traits is None else traits.names

@@ -1,39 +1,21 @@
 """Time passing. It goes from one due moment to the next, so slicing it differently changes nothing."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection
+from heapq import heappop, heappush
 from operator import itemgetter
-from typing import TypeVar
 
-from scathe.components import (
-    Burning,
-    Chilled,
-    Condition,
-    Conditions,
-    Damage,
-    Dead,
-    Durability,
-    Dying,
-    Injury,
-    Modifier,
-    Modifiers,
-    Repairing,
-    Wound,
-)
-from scathe.components.statuses import MICROS, Timer
+from scathe.components import Dead, Dying, Repairing, ScatheError
+from scathe.components.statuses import MICROS
 from scathe.systems.act import Act, look
 from scathe.systems.actions.gear import finish_repair
-from scathe.systems.data.rulebook import BLEEDING, BURNING, CHILLED
 from scathe.systems.effects import ticks
-from scathe.systems.effects.credit import credited
-from scathe.systems.effects.statuses import keep_only, stop_repair
-from scathe.systems.events import Died, ModifierExpired, Recovered, Thawed
-from scathe.systems.stats import hindrance
+from scathe.systems.plan import TICK
+from scathe.systems.steps.nature import heals
 from scathe.systems.table import Table
+from scathe.systems.timers import Corpses, Only, Running, fire, gather, holders, run_down, soonest, still_down
 
-C = TypeVar("C")
-Only = Sequence[int] | None
-# An entity, one of its timers, the name of its status, and what a tick of it deals.
-Running = tuple[int, Timer, str, Damage | None]
+# How often one status may tick in one wait.
+MAX_TICKS = 100_000
 
 
 def rounded(table: Table, time: float, clock: int | None) -> int:
@@ -42,178 +24,121 @@ def rounded(table: Table, time: float, clock: int | None) -> int:
     whole = max(0, round(exact))
     if exact != whole:
         table.carry[clock] = exact - whole
+        if len(table.carry) > table.most_carries:
+            table.carry = {one: left for one, left in table.carry.items() if one is None or table.exists(one)}
+            table.most_carries = 1000 + 2 * len(table.carry)
     return whole
 
 
 def advance(table: Table, time: float, only: Only) -> None:
     """Each of `only` carries its own remainder, so they may round differently."""
+    world = table.store.world
     groups: dict[int, list[int]] = {}
     for entity in filter(table.exists, only or ()):
         groups.setdefault(rounded(table, time, entity), []).append(entity)
     for whole, group in [(rounded(table, time, None), None)] if only is None else groups.items():
         pass_time(table, whole, group)
+        if table.store.world != world:
+            return
         finish_repairs(table, group)
 
 
-def pass_time(table: Table, time: int, only: Only = None, fresh: Collection[int] = ()) -> None:
-    """`fresh` fell in this very tick, and so lose none of it."""
-    world = table.store.world
+def pass_time(table: Table, time: int, only: Only = None, fresh: Collection[int] = (), *, calling: bool = True) -> None:
+    """`fresh` fell in this very tick, and so lose none of it. Without `calling`, callbacks wait."""
+    if not time:
+        still_down(table, Dead, only)
+        still_down(table, Dying, only)
+    elif time <= MAX_TICKS * table.turn:
+        _moment_by_moment(table, time, only, fresh, calling)
+    else:
+        _long_wait(table, time, only, fresh, calling)
+
+
+def finish_repairs(table: Table, only: Only = None) -> None:
+    for repairer, work in sorted(holders(table, Repairing, only), key=itemgetter(0)):
+        if not work.left:
+            table.attempt(finish_repair, table, repairer, work)
+
+
+def _moment_by_moment(table: Table, time: int, only: Only, fresh: Collection[int], calling: bool) -> None:
+    world, moments = table.store.world, 0
     while True:
-        step = _next_moment(table, time, only, fresh)
+        running, dead = gather(table, only, fresh)
+        if moments > 3 and not _watched(table, only, calling):
+            _each_alone(table, time, {one[0] for one in running} | {one[0] for one in dead}, fresh)
+            step = time
+        else:
+            step = soonest(table, running, time)
+            fire(table, *run_down(table, running, dead, step))
         time -= step
+        moments += 1
         if only is None:
             table.elapsed += step
         if not time:
             return
         finish_repairs(table, only)
-        # Reactions belong to this moment, not to the end of the wait.
-        table.deliver()
-        if table.store.world != world:
+        if calling:
+            # Reactions belong to this moment, not to the end of the wait.
+            table.deliver()
+            if table.store.world != world:
+                return
+
+
+def _watched(table: Table, only: Only, calling: bool) -> bool:
+    """Whether what happens to one entity could reach another."""
+    return bool(calling and table.feed.subscribers) or table.steps.host_ticks or any(holders(table, Repairing, only))
+
+
+def _each_alone(table: Table, time: int, entities: set[int], fresh: Collection[int]) -> None:
+    """The same moments in the same order, but visiting only those for whom something is due."""
+    agenda: list[tuple[int, int, int, list[Running], Corpses]] = []
+    now = 0
+    while now < time:
+        for entity in entities:
+            running, dead = gather(table, [entity], fresh)
+            heappush(agenda, (now + soonest(table, running, time - now), entity, now, running, dead))
+        now, entities = agenda[0][0] if agenda else time, set()
+        due, expired = [], []
+        while agenda and agenda[0][0] == now:
+            _, entity, since, running, dead = heappop(agenda)
+            entities.add(entity)
+            ticking, ending = run_down(table, running, dead, now - since)
+            due += ticking
+            expired += ending
+        fire(table, due, expired)
+
+
+def _long_wait(table: Table, time: int, only: Only, fresh: Collection[int], calling: bool) -> None:
+    """Most statuses end early in it. One that would tick throughout is refused, rather than hang the game."""
+    world, first = table.store.world, MAX_TICKS * table.turn
+    limit = f"would tick over {MAX_TICKS:,} times in one wait"
+    for act, (_, timer, name, damage) in _ticking(table, only):
+        assert damage is not None
+        plan = table.steps.plan(damage, TICK)
+        most = sum(roll.throw.highest for roll in plan.rolls)
+        mends = any(heals(act, share) for share in plan.shares)
+        if act.hp > MAX_TICKS * most and not mends and (timer.left is None or timer.left > first):
+            table.blame(ScatheError(f"no time has passed: {name} on entity {act.target} {limit}"))
             return
+    _moment_by_moment(table, first, only, fresh, calling)
+    if calling:
+        table.deliver()
+    if table.store.world != world:
+        return
+    # A step or a callback can keep one going that looked short.
+    for act, (_, _, name, _) in _ticking(table, only):
+        table.blame(ScatheError(f"only {first // MICROS:,} s have passed: {name} on entity {act.target} {limit}"))
+        return
+    _moment_by_moment(table, time - first, only, fresh, calling)
 
 
-def finish_repairs(table: Table, only: Only = None) -> None:
-    for repairer, work in sorted(_holders(table, Repairing, only), key=itemgetter(0)):
-        if not work.left:
-            table.attempt(finish_repair, table, repairer, work)
-
-
-def _next_moment(table: Table, most: int, only: Only, fresh: Collection[int]) -> int:
-    """Let time pass until something is due, or `most` is up. Returns how much passed."""
-    dead = _still_down(table, Dead, only)
-    dying = _still_down(table, Dying, only)
-    if not most:
-        return 0
-    running = _running(table, only)
-    for entity, fading in dying:
-        if fading.left is None:
-            fading.left = table.settings.dying.seconds * MICROS
-        if entity not in fresh:
-            running.append((entity, fading, "", None))
-    running.sort(key=itemgetter(0))
-
-    turn, step = table.turn, most
-    for entity, timer, _, damage in running:
-        if timer.left is not None and timer.left < step:
-            step = timer.left
-        if damage is not None and timer.tick_in < step:
-            skippable = timer.tick_in + turn < step and table.attempt(ticks.idle, table, entity, timer, damage)
-            step = step if skippable else timer.tick_in
-
-    due, expired = [], []
-    for entity, timer, name, damage in running:
-        if type(timer) is Burning:
-            timer.alight += step
-        if damage is not None:
-            timer.tick_in = (timer.tick_in - step - 1) % turn + 1
-            if timer.tick_in == turn and step:
-                due.append((entity, timer, name, damage))
-        if timer.left is not None:
-            timer.left -= step
-            if not timer.left:
-                expired.append((entity, timer, name))
-    rule = table.settings.resurrection
-    forgotten = max(rule.seconds, rule.strong_seconds) * MICROS + 1
-    for entity, corpse in dead:
-        if corpse.elapsed < forgotten and entity not in fresh:
-            corpse.elapsed = min(forgotten, corpse.elapsed + step)
-
-    for entity, timer, name, damage in due:
-        if _still_on(table, entity, timer):
-            table.attempt(ticks.tick, table, entity, timer, name, damage)
-    for entity, timer, name in expired:
-        if _still_on(table, entity, timer):
-            table.attempt(_expire, table, entity, timer, name)
-    return step
-
-
-def _holders(table: Table, kind: type[C], only: Only) -> Iterable[tuple[int, C]]:
-    if only is None:
-        return [pair for pair in table.store.having(kind) if table.exists(pair[0])]
-    return [(entity, held) for entity in only if table.exists(entity) and (held := table.get(entity, kind)) is not None]
-
-
-def _still_down(table: Table, kind: type[C], only: Only) -> list[tuple[int, C]]:
-    """Those whom the host has raised above 0 stop being Dead or Dying."""
-    down = []
-    for entity, held in _holders(table, kind, only):
-        vitals, durability = table.get(entity, table.health.component), table.get(entity, Durability)
-        if (vitals is not None and getattr(vitals, table.health.hp, None)) or (durability and durability.points):
-            table.attempt(look, Act(table, entity, None, []))
-            if table.get(entity, kind) is None:
-                continue
-        down.append((entity, held))
-    return down
-
-
-def _running(table: Table, only: Only) -> list[Running]:
-    """Every timer but those of the dying. One added by hand gets its times from the rulebook."""
-    statuses, turn, chill = table.rules.statuses, table.turn, table.settings.chill
-    running: list[Running] = []
-    entry = statuses[BURNING].entry
-    for entity, burning in _holders(table, Burning, only):
-        if burning.left is None:
-            burning.left = entry.turns * turn
-        running.append((entity, burning, BURNING, entry.tick))
-    entry = statuses[CHILLED].entry
-    for entity, chilled in _holders(table, Chilled, only):
-        if chilled.left is None:
-            chilled.left = (chill.frozen_turns if chilled.level >= chill.most else entry.turns) * turn
-        running.append((entity, chilled, CHILLED, entry.tick))
-    for entity, held in _holders(table, Conditions, only):
-        for one in held.active:
-            if (status := statuses.get(one.name) or table.attempt(table.rules.status, one.name)) is not None:
-                running.append((entity, one, status.name, one.damage or status.entry.tick))
-    for entity, wound in _holders(table, Wound, only):
-        for injury in wound.injuries:
-            if injury.mark == "bleeding":
-                running.append((entity, injury, BLEEDING, statuses[BLEEDING].entry.tick))
-    for entity, keyed in _holders(table, Modifiers, only):
-        running += [(entity, one, one.name, None) for one in keyed.active if one.left is not None]
-    for entity, work in _holders(table, Repairing, only):
-        if table.attempt(hindrance, table, entity):
-            table.attempt(stop_repair, table, entity)
-        elif work.left:
-            running.append((entity, work, "", None))
-    for _, timer, _, damage in running:
-        if damage is not None and not 0 < timer.tick_in <= turn:
-            timer.tick_in = turn
-    return running
-
-
-def _still_on(table: Table, entity: int, timer: Timer) -> bool:
-    """An earlier tick in the same moment may have ended it."""
-    if not table.exists(entity):
-        return False
-    if isinstance(timer, Injury):
-        return any(one is timer for one in (table.get(entity, Wound) or Wound()).injuries)
-    if isinstance(timer, Condition):
-        return any(one is timer for one in (table.get(entity, Conditions) or Conditions()).active)
-    if isinstance(timer, Modifier):
-        return any(one is timer for one in (table.get(entity, Modifiers) or Modifiers()).active)
-    return table.get(entity, type(timer)) is timer
-
-
-def _expire(table: Table, entity: int, timer: Timer, name: str) -> None:
-    chill = table.settings.chill
-    if isinstance(timer, Chilled) and (level := chill.thaws_to if timer.level >= chill.most else timer.level - 1):
-        table.set(timer, "level", level)
-        table.set(timer, "left", table.rules.statuses[CHILLED].entry.turns * table.turn)
-        table.log.append(Thawed(entity, None, level))
-    elif isinstance(timer, Burning | Chilled):
-        table.remove(entity, type(timer))
-        table.log.append(Recovered(entity, None, name))
-    elif isinstance(timer, Condition) and (held := table.get(entity, Conditions)) is not None:
-        keep_only(table, entity, held, [one for one in held.active if one is not timer])
-        if name not in held:
-            table.log.append(Recovered(entity, None, name))
-    elif isinstance(timer, Modifier) and (keyed := table.get(entity, Modifiers)) is not None:
-        keep_only(table, entity, keyed, [one for one in keyed.active if one is not timer])
-        table.log.append(ModifierExpired(entity, None, name))
-    elif isinstance(timer, Dying):
-        table.remove(entity, Dying)
-        table.add(entity, Dead())
-        table.log.append(Died(entity, credited(table, timer), "dying"))
-    elif isinstance(timer, Injury):
-        table.set(timer, "left", None)
-        table.set(timer, "mark", "plain")
+def _ticking(table: Table, only: Only) -> list[tuple[Act, Running]]:
+    """The statuses whose ticks do something."""
+    found = []
+    for one in gather(table, only, ())[0]:
+        entity, timer, _, damage = one
+        act = Act(table, entity, None, [])
+        if damage is not None and not table.attempt(ticks.idle, table, entity, timer, damage):
+            table.attempt(look, act)
+            found.append((act, one))
+    return found

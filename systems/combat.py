@@ -3,10 +3,10 @@
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 
-from scathe.components import Armour, Blow, Damage, Modifier, Piece, Resistance, ScatheError, Skills, Weapon
+from scathe.components import Armour, Blow, Damage, Modifier, Modifiers, Piece, Resistance, ScatheError, Skills, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
-from scathe.components.limits import number
+from scathe.components.limits import number, whole
 from scathe.components.names import tidy
 from scathe.components.statuses import MICROS
 from scathe.systems import processors, saves, stats, tick
@@ -24,7 +24,7 @@ from scathe.systems.odds.reckon import BUDGET, reckon
 from scathe.systems.odds.result import Odds
 from scathe.systems.steps.order import Steps
 from scathe.systems.steps.resistance import WHOLE, resistances
-from scathe.systems.store import EsperStore, Store
+from scathe.systems.store import EsperStore, Store, as_entities, as_entity
 from scathe.systems.table import Table, Touching
 
 
@@ -51,6 +51,8 @@ class Combat:
         ):
             if value is not None and not isinstance(value, kind):  # type: ignore[arg-type]
                 raise ScatheError(f"{name} must be {example}, not {shown(value)}")
+        if isinstance(seed, int):
+            whole(abs(seed), "a seed's size", 0, 2**256)
         rules = Rulebook.load(rules)
         seconds = rules.settings.seconds_per_turn if seconds_per_turn is None else seconds_per_turn
         if number(seconds, "seconds_per_turn", 10**6) < 0.001:
@@ -114,6 +116,8 @@ class Combat:
     ) -> Hit:
         """Roll to hit, with the attacker's own Weapon unless another is given."""
         table = self.table
+        if type(attacker) is not int:
+            attacker = as_entity(attacker)
         return table.transact(strikes.attack, table, RESOLVED, attacker, target, weapon, mode, aim, prefer)
 
     def fall(self, target: int, feet: float, *, source: int | None = None) -> Hit:
@@ -185,14 +189,14 @@ class Combat:
         """It replaces one with the same key, and lasts until removed unless given a time."""
         modifier = Modifier(
             name=tidy(key, "key"),
-            left=care.lasting(self.table, turns, seconds),
+            left=self.table.lasting(turns, seconds),
             resistance=None if resistance is None else as_resistance(resistance),
             to_hit=to_hit, damage=damage, dodge=dodge, guard=guard, save=save, speed=speed,
         )  # fmt: skip
-        return self.table.transact(modifiers.add_modifier, self.table, entity, modifier)
+        return self.table.transact(modifiers.add_modifier, self.table, as_entity(entity), modifier)
 
     def remove_modifier(self, entity: int, key: str) -> Act:
-        return self.table.transact(modifiers.remove_modifier, self.table, entity, key)
+        return self.table.transact(modifiers.remove_modifier, self.table, as_entity(entity), key)
 
     # Ticks and time
 
@@ -228,23 +232,22 @@ class Combat:
         self, turns: float | None = None, *, seconds: float | None = None, only: Iterable[int] | None = None
     ) -> None:
         """Resolve what is waiting, then let time pass: a turn unless told otherwise, for everyone or `only` these."""
-        time = care.duration(self.table, turns, seconds)
-        if only is not None and not isinstance(only, Iterable):
-            raise ScatheError(f"only is a list of entities, as in only=[{shown(only)}]")
-        tick.advance(self.table, self.table.turn if time is None else time, None if only is None else sorted(set(only)))
+        time = self.table.duration(turns, seconds)
+        only = None if only is None else as_entities(only, "only")
+        tick.advance(self.table, self.table.turn if time is None else time, only)
 
     # Asking
 
     def can_act(self, entity: int) -> bool:
-        return not stats.hindrance(self.table, entity)
+        return not stats.hindrance(self.table, entity if type(entity) is int else as_entity(entity))
 
     def speed(self, entity: int) -> float:
         """1 is normal, and 0 is for one who cannot act."""
-        return stats.speed_percent(self.table, entity) / 100
+        return stats.speed_percent(self.table, as_entity(entity)) / 100
 
     def action_points(self, entity: int) -> float:
         """What a turn gives it."""
-        return self.rules.settings.weapon_modes.action_points * stats.speed_percent(self.table, entity) / 100
+        return self.rules.settings.weapon_modes.action_points * stats.speed_percent(self.table, as_entity(entity)) / 100
 
     def cost(self, weapon: Weapon | None, mode: str | None = None) -> int:
         """The action points that an attack costs."""
@@ -261,6 +264,11 @@ class Combat:
         """Seconds left by status; None for one that lasts until it is ended."""
         return stats.statuses(self._asking(entity), entity)
 
+    def modifiers(self, entity: int) -> dict[str, float | None]:
+        """Seconds left by key; None for one that lasts until it is removed."""
+        held = self._asking(entity).get(entity, Modifiers) or Modifiers()
+        return {one.name: None if one.left is None else one.left / MICROS for one in held.active}
+
     def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
         """The percentage that all its resistances together take off this type; negative if they add."""
         table = self._asking(entity)
@@ -269,7 +277,7 @@ class Combat:
         return (WHOLE - found[0].factor) / 100 if found else 0
 
     def _asking(self, entity: int) -> Table:
-        if not self.table.exists(entity):
+        if not self.table.exists(as_entity(entity)):
             raise ScatheError(f"there is no entity {shown(entity)}")
         return self.table
 
@@ -286,7 +294,7 @@ class Combat:
         budget: int = BUDGET,
     ) -> Odds:
         """What `hit` would do, so many times in a row. It changes nothing."""
-        options = source, critical, spell, cause
+        target, options = as_entity(target), (source, critical, spell, cause)
         return reckon(self.table, target, hits, budget, lambda t: strikes.blow(t, RESOLVED, target, damage, *options))
 
     def attack_odds(
@@ -302,7 +310,7 @@ class Combat:
         budget: int = BUDGET,
     ) -> Odds:
         """What `attack` would do, so many times in a row. It changes nothing."""
-        options = attacker, target, weapon, mode, aim, prefer
+        options = as_entity(attacker), as_entity(target), weapon, mode, aim, prefer
         return reckon(self.table, target, hits, budget, lambda table: strikes.attack(table, RESOLVED, *options))
 
     # Events

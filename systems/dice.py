@@ -1,5 +1,6 @@
 """Every roll goes through a Dice, so that tests can load them and odds can walk through them."""
 
+import copy
 from collections import deque
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -42,6 +43,11 @@ class Dice:
 
     def __init__(self) -> None:
         self._generator = Random(0)
+
+    def __init_subclass__(cls) -> None:
+        # So that a subclass need only say how one die falls.
+        if "die" in vars(cls) and "roll" not in vars(cls):
+            cls.roll = Dice._one_by_one  # type: ignore[method-assign]
 
     def seed(self, seed: int | str) -> None:
         self._generator.seed(str(seed))
@@ -108,8 +114,6 @@ class LoadedDice(Dice):
 class LowestDice(Dice):
     """Every die shows 1."""
 
-    roll = Dice._one_by_one
-
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         return 1
 
@@ -120,8 +124,6 @@ class LowestDice(Dice):
 class HighestDice(Dice):
     """Every die shows its top face."""
 
-    roll = Dice._one_by_one
-
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         return sides
 
@@ -129,10 +131,14 @@ class HighestDice(Dice):
         return super().state() | {"kind": "highest"}
 
 
-def restored(state: dict[str, Any]) -> Dice:
+def restored(state: dict[str, Any], current: Dice) -> Dice:
+    """A save cannot hold a host's own class of dice, so those stay, and take the saved generator."""
     kinds: dict[str, type[Dice]] = {"seeded": Dice, "loaded": LoadedDice, "lowest": LowestDice, "highest": HighestDice}
     try:
         dice = kinds[state["kind"]](**state.get("faces", {}))
+        if type(current) not in kinds.values() and current.state()["kind"] == state["kind"] == "seeded":
+            dice = copy.copy(current)
+            dice._generator = Random(0)
         dice._generator.setstate((3, tuple(state["generator"]), None))
     except (KeyError, TypeError, ValueError, OverflowError):
         raise ScatheError("the state of the dice is damaged") from None

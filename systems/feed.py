@@ -2,10 +2,14 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING
 
 from scathe.components import ScatheError
 from scathe.components.limits import MAX_EVENTS, MAX_REACTION_DEPTH, MAX_REACTIONS
 from scathe.systems.events import Event, EventsDropped
+
+if TYPE_CHECKING:
+    from scathe.systems.ledger import Ledger
 
 Callback = Callable[[Event], object]
 # This many of the newest events are kept, however old they are.
@@ -13,23 +17,24 @@ _KEPT = 5_000
 
 
 class Feed:
-    def __init__(self) -> None:
+    def __init__(self, ledger: "Ledger") -> None:
+        self._ledger = ledger
         self.log: list[Event] = []
         self.subscribers: dict[object, Callback] = {}
         # While held, callbacks wait: a tick is under way, or a callback is running.
         self.held = False
         self._delivering = False
-        self._dropped = 0
-        # Each event, how many reactions deep it is, and a count shared by all that one cause set off.
-        self._waiting: deque[tuple[Event, int, list[int]]] = deque()
+        self.dropped = 0
+        # Each event, its world, how many reactions deep it is, and a count shared by all that one cause set off.
+        self._waiting: deque[tuple[Event, object, int, list[int]]] = deque()
         self._cause: tuple[int, list[int]] | None = None
         self._turn_starts = [0, 0]
         self._passed: dict[int | None, int] = {}
 
     def drain(self) -> list[Event]:
-        events = [EventsDropped(0, None, self._dropped), *self.log] if self._dropped else self.log.copy()
+        events = [EventsDropped(0, None, self.dropped), *self.log] if self.dropped else self.log.copy()
         self.log.clear()
-        self._dropped, self._turn_starts = 0, [0, 0]
+        self.dropped, self._turn_starts = 0, [0, 0]
         return events
 
     def subscribe(self, callback: Callback) -> Callable[[], None]:
@@ -46,8 +51,9 @@ class Feed:
     def publish(self, start: int) -> None:
         """The log from `start` on is final."""
         if self.subscribers:
+            world = self._ledger.store.world
             for event in self.log[start:]:
-                self._waiting.append((event, *(self._cause or (0, [0]))))
+                self._waiting.append((event, world, *(self._cause or (0, [0]))))
         if len(self.log) > MAX_EVENTS:
             self._drop(MAX_EVENTS // 10)
         if not self.held:
@@ -61,23 +67,36 @@ class Feed:
         held, self.held, self._delivering = self.held, True, True
         try:
             while self._waiting:
-                event, depth, reactions = self._waiting.popleft()
-                reactions[0] += 1
+                event, world, depth, reactions = self._waiting.popleft()
                 if depth > MAX_REACTION_DEPTH or reactions[0] > MAX_REACTIONS:
                     limits = f"{MAX_REACTION_DEPTH} deep or {MAX_REACTIONS:,} in all"
                     errors.append(ScatheError(f"reactions kept causing reactions, past the limit of {limits}"))
                     continue
                 self._cause = depth + 1, reactions
+                before = len(self._waiting)
                 for key, callback in list(self.subscribers.items()):
                     try:
                         if key in self.subscribers:
-                            callback(event)
+                            self._call(callback, event, world)
                     except Exception as error:
                         errors.append(error)
+                reactions[0] += len(self._waiting) > before
         finally:
             self.held, self._delivering, self._cause = held, False, None
         if errors:
             raise errors[0]
+
+    def _call(self, callback: Callback, event: Event, world: object) -> None:
+        ledger, store = self._ledger, self._ledger.store
+        if store.world == world:
+            callback(event)
+            return
+        # An earlier callback switched worlds, so the event's ids name strangers, whom no reaction may touch.
+        ledger.exists = lambda entity: store.world == world and store.exists(entity)
+        try:
+            callback(event)
+        finally:
+            ledger.exists = store.exists
 
     def age(self, time: int, turn: int, only: Iterable[int] | None) -> None:
         """Time is about to pass. Once someone has had a whole turn, let go of events from before the last two."""
@@ -92,5 +111,5 @@ class Feed:
 
     def _drop(self, count: int) -> None:
         del self.log[:count]
-        self._dropped += count
+        self.dropped += count
         self._turn_starts = [max(0, start - count) for start in self._turn_starts]

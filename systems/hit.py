@@ -6,18 +6,21 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from scathe.components import Damage, Effect, Modifier, ScatheError, Weapon
+from scathe.components import Damage, Effect, Modifier, Modifiers, ScatheError, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.formula import formula
 from scathe.components.limits import signed, whole
-from scathe.components.names import choose
+from scathe.components.names import choose, tidy
 from scathe.systems.act import Act
 from scathe.systems.binding import Points
+from scathe.systems.data.rulebook import as_resistance
 from scathe.systems.dice import PURPOSES
 from scathe.systems.events import Announced, Stopped
 from scathe.systems.explain import SAID
 from scathe.systems.plan import ATTACK, PASSED, SPELL, TICK, Plan, Share, Throw, throw
+from scathe.systems.stats import statuses
+from scathe.systems.store import as_entity
 
 C = TypeVar("C")
 
@@ -104,6 +107,15 @@ class Hit(Act, eq=False):
     def read_source(self, kind: type[C]) -> C | None:
         return None if self.source is None else self.read(kind, self.source)
 
+    def has(self, name: str) -> bool:
+        """Whether the target has this status, or a modifier with this key."""
+        name, table = tidy(name), self.table
+        if any(one.name == name for one in (self.read(Modifiers) or Modifiers()).active):
+            return True
+        return table.exists(self.target) and any(
+            name == held or name in table.rules.statuses[held].entry.also for held in statuses(table, self.target)
+        )
+
     def edit(self, kind: type[C], entity: int | None = None) -> C | None:
         """A component to change. The change is undone if the hit fails, and odds make it on a copy."""
         entity = self.target if entity is None else entity
@@ -164,6 +176,19 @@ class Hit(Act, eq=False):
         """Start a status on the target. It waits for the status stage, so that it loses no turn."""
         self.later += ((self.step, Effect(status=self.table.rules.status(status).name, turns=turns)),)
 
+    def add_modifier(
+        self, key: str, *, turns: float | None = None, seconds: float | None = None, **numbers: Any
+    ) -> None:
+        """As `Combat.add_modifier`, on the target. It counts at once, so the next hit of this tick meets it."""
+        if numbers.get("resistance") is not None:
+            numbers["resistance"] = as_resistance(numbers["resistance"])
+            self.table.rules.check(numbers["resistance"])
+        modifier = Modifier(name=tidy(key, "key"), left=self.table.lasting(turns, seconds), **numbers)
+        if (held := self.edit(Modifiers)) is None:
+            self.add(held := Modifiers())
+        held.active = [*(one for one in held.active if one.name != modifier.name), modifier]
+        self.note(f"{modifier.name} starts")
+
     def pass_on(self, target: int, damage: Damage | str, *, source: int | None = None, cause: str = "") -> None:
         """Resolve a second hit together with this one. A hit that was passed on passes nothing on itself."""
         table = self.table
@@ -171,7 +196,7 @@ class Hit(Act, eq=False):
             return
         plan = table.steps.plan(as_damage(damage), PASSED | self.plan.sort & SPELL)
         cause = cause or self.step
-        self.passed += (Hit(table, target, source, [], plan, [0] * len(plan.shares), cause=cause),)
+        self.passed += (Hit(table, as_entity(target), source, [], plan, [0] * len(plan.shares), cause=cause),)
 
     def change(self, share: Share, amount: int, key: str, *words: object) -> None:
         self.notes.append((key, share.name, self.amounts[share.index], amount, *words))

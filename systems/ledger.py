@@ -22,12 +22,12 @@ class Getter(Protocol):
 class Ledger:
     """Fields are set at once and journalled. What the host could notice (structure, hit points) waits for `commit`."""
 
-    def __init__(self, store: Store, health: Binding, feed: Feed) -> None:
+    def __init__(self, store: Store, health: Binding) -> None:
         self.store = store
         self.health = health
-        self.feed = feed
-        self.log = feed.log
-        self.exists = store.exists
+        self.feed = Feed(self)
+        self.log = self.feed.log
+        self.exists: Callable[[int], bool] = store.exists
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
         self.hp: dict[int, Points] = {}
@@ -98,7 +98,9 @@ class Ledger:
     def _write_hp(self) -> None:
         kind, field = self.health.component, self.health.hp
         for entity, hp in self.hp.items():
-            vitals = self.get(entity, kind)
+            # A host's step, or the setter of its hit points, may have deleted it.
+            if not self.exists(entity) or (vitals := self.get(entity, kind)) is None:
+                continue
             before = getattr(vitals, field)
             try:
                 setattr(vitals, field, hp)

@@ -29,6 +29,8 @@ class _System(esper.Processor):
     def process(self, *args: Any, **kwargs: Any) -> None:
         if self.world is None or self.world == esper.current_world:
             self.run(self._time(args, kwargs))
+        else:
+            tick.conclude(self.combat.table)
 
     def run(self, time: float) -> None:
         raise NotImplementedError

@@ -1,7 +1,7 @@
 """A fight, or some entities' components, as versioned JSON."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, cast
 
 import msgspec
 from msgspec import Meta, Struct
@@ -17,6 +17,7 @@ from scathe.systems.data.sealed import seal, unseal
 from scathe.systems.dice import restored
 from scathe.systems.effects.credit import credited
 from scathe.systems.snapshot import clone
+from scathe.systems.store import as_entities, as_entity
 from scathe.systems.table import Table
 
 VERSION = 1
@@ -44,6 +45,13 @@ class _Fight(Struct, forbid_unknown_fields=True):
     carries: list[tuple[int, Carry]]
 
 
+class _Points(Struct, forbid_unknown_fields=True):
+    """A Health as the host left it, which may be below 0 or above its maximum."""
+
+    hp: int | float
+    max_hp: int | float
+
+
 class _Entity(Struct, forbid_unknown_fields=True):
     id: int
     components: dict[str, Any]
@@ -59,12 +67,12 @@ def save(table: Table, seed: int | str, entities: Iterable[int] | None) -> bytes
     if table.busy or any(table.exists(entity) for entity, _ in table.store.having(Incoming)):
         raise ScatheError("a fight cannot be saved while hits are half resolved; save between ticks")
     saved = _everyone(table) if entities is None else _chosen(table, entities)
-    kept = [_Entity(entity, _components(table, entity, saved)) for entity in sorted(saved)]
+    kept = [_Entity(entity, _components(table, entity, saved)) for entity in as_entities(saved, "save")]
     fight = None
     if entities is None:
         carries = [(entity, table.carry[entity]) for entity in sorted(saved) if entity in table.carry]
         state = table.dice.state()
-        fight = _Fight(table.rules.plain(), seed, state, table.turn, table.elapsed, table.carry.get(None, 0), carries)
+        fight = _Fight(table.rules.plain(), seed, state, table.turn, table.elapsed, table.carry.get(None, 0.0), carries)
     return seal("save", VERSION, to_plain(_Save(table.health.component is not Health, kept, fight)))
 
 
@@ -75,14 +83,12 @@ def _everyone(table: Table) -> set[int]:
     for kind in (*KINDS.values(), Damage, table.health.component):
         for entity, component in table.store.having(kind):
             if table.exists(entity):
-                found |= {entity, *(getattr(holder, field) for holder, field in _references(component))}
-    return {entity for entity in found if entity is not None and table.exists(entity)}
+                found |= {entity, *(table.holds(getattr(holder, field)) for holder, field in _references(component))}
+    return found - {None}
 
 
 def _chosen(table: Table, entities: Iterable[int]) -> set[int]:
-    if not isinstance(entities, Iterable):
-        raise ScatheError(f"save takes a list of entities, as in save([{shown(entities)}])")
-    chosen = set(entities)
+    chosen = set(as_entities(entities, "save"))
     for entity in chosen:
         if not table.exists(entity):
             raise ScatheError(f"there is no entity {shown(entity)} to save")
@@ -90,17 +96,27 @@ def _chosen(table: Table, entities: Iterable[int]) -> set[int]:
 
 
 def _components(table: Table, entity: int, saved: set[int]) -> dict[str, Any]:
-    if type(entity) is not int:
-        raise ScatheError(f"only entities that are whole numbers can be saved, not {shown(entity)}")
-    found = {name: clone(held) for name, kind in KINDS.items() if (held := table.get(entity, kind)) is not None}
+    found = {name: held for name, kind in KINDS.items() if (held := table.get(entity, kind)) is not None}
+    try:
+        found |= {name: clone(held) for name, held in found.items() if name == "Queued" or any(_references(held))}
+        _detach(table, entity, found, saved)
+        plain: dict[str, Any] = to_plain(found)
+        # Better no save than one that cannot be loaded.
+        _read(_Entity(entity, msgspec.json.decode(msgspec.json.encode(plain))))
+    except (ScatheError, ValueError, OverflowError) as error:
+        raise ScatheError(f"entity {entity} cannot be saved: {error}") from None
+    return plain
+
+
+def _detach(table: Table, entity: int, found: dict[str, Any], saved: set[int]) -> None:
+    """Leave only the references that will mean something after a load."""
     if (damage := table.get(entity, Damage)) is not None:
         found.setdefault("Queued", Queued()).blows.insert(0, Blow(damage, damage.source))
     for holder, field in (place for component in found.values() for place in _references(component)):
         other = credited(table, holder) if isinstance(holder, Timer) else getattr(holder, field)
-        setattr(holder, field, other if other in saved else _GONE if field == "target" else None)
+        setattr(holder, field, other if table.holds(other) in saved else _GONE if field == "target" else None)
         if isinstance(holder, Timer):
             holder.identity = None
-    return found
 
 
 def _references(component: Any) -> Iterator[tuple[Any, str]]:
@@ -123,13 +139,20 @@ def load(
         saved = msgspec.convert(unseal(data, "save", VERSION), _Save)
         fight = saved.fight
         rules = table.rules if fight is None else Rulebook.from_plain(fight.rules, "the save's rules")
-        dice = table.dice if fight is None else restored(fight.dice)
-        loaded = {entity.id: _read(entity, rules) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
+        dice = table.dice if fight is None else restored(fight.dice, table.dice)
+        loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
     except msgspec.ValidationError as error:
         raise ScatheError(f"the save is damaged: {error}") from None
+    if len(loaded) < len(saved.entities):
+        raise ScatheError("the save is damaged: it lists an entity twice")
+    # A party may come from a game with other rules.
+    for what, word in _names(loaded) if fight is None else ():
+        rules.check_name(what, word)
     places = _places(table, saved.bound, loaded, into)
 
     ids = {old: table.store.create() if entity is None else entity for old, entity in sorted(places.items())}
+    lined_up, filled = table.queued.get(table.store.world, []), set(ids.values())
+    lined_up[:] = [pair for pair in lined_up if pair[0] not in filled]
     for old, entity in ids.items():
         for kind in (*KINDS.values(), Damage):
             if table.get(entity, kind) is not None and (kind is not Health or not saved.bound):
@@ -138,23 +161,28 @@ def load(
             _point_at(table, component, ids)
             table.store.add(entity, component)
             if isinstance(component, Queued):
-                table.queued.setdefault(table.store.world, {})[entity] = list(component.blows)
+                table.queued.setdefault(table.store.world, []).append((entity, component))
     if fight is None:
         return ids, None
     table.use(table.rules if rules == table.rules else rules)
     table.dice, table.turn, table.elapsed = dice, fight.turn, fight.elapsed
-    table.carry = {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
+    table.carry |= (
+        {None: fight.carry} | dict.fromkeys(filled, 0) | {ids[old]: carry for old, carry in fight.carries if old in ids}
+    )
     return ids, fight.seed
 
 
-def _read(entity: _Entity, rules: Rulebook) -> list[Any]:
+def _read(entity: _Entity) -> list[Any]:
     components = []
     for name, plain in entity.components.items():
         if name not in KINDS:
             raise ScatheError(f"the save is damaged: {shown(name)} is not a component")
-        components.append(component := from_plain(plain, KINDS[name]))
-        for what, word in _names(component):
-            rules.check_name(what, word)
+        if name == "Health":
+            points, component = msgspec.convert(plain, _Points), Health(0)
+            component.hp, component.max_hp = cast(int, points.hp), cast(int, points.max_hp)
+        else:
+            component = from_plain(plain, KINDS[name])
+        components.append(component)
     return components
 
 
@@ -183,7 +211,7 @@ def _places(
         raise ScatheError(f"this was saved {how} health=bind(...), so load it into a Combat made {how} it")
     if not isinstance(into, Mapping | None):
         raise ScatheError(f"into is a dict of {{saved id: your entity}}, not {shown(into)}")
-    into = into or {}
+    into = {as_entity(old): None if new is None else as_entity(new) for old, new in (into or {}).items()}
     missing = [old for old in loaded if old not in into]
     if bound and missing:
         advice = "with bind, load needs into={saved id: your entity, or None to leave it out}"
@@ -201,6 +229,8 @@ def _point_at(table: Table, component: Any, ids: Mapping[int, int]) -> None:
     for holder, field in _references(component):
         other = ids.get(getattr(holder, field), _GONE if field == "target" else None)
         setattr(holder, field, other)
+        if isinstance(holder, Timer):
+            holder.identity = None
         if isinstance(holder, Timer) and other is not None:
             if table.get(other, Identity) is None:
                 table.store.add(other, Identity())

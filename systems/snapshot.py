@@ -1,11 +1,11 @@
 """Remembering a component of any shape, so that a step's edits to it can be undone or kept apart."""
 
 import copy
+import io
 import pickle
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
-from types import FunctionType
 from typing import Any, TypeVar
 
 from msgspec import Struct
@@ -55,13 +55,21 @@ def fingerprint(thing: Any) -> Any:
 
 
 def check_picklable(function: object, what: str) -> None:
-    """Only the bare function is tried, since a method's owner may hold the Combat that is being pickled."""
-    function = getattr(function, "__func__", None) or getattr(function, "func", function)
     try:
-        if isinstance(function, FunctionType):
-            pickle.dumps(function)
-    except (pickle.PicklingError, AttributeError) as error:
-        raise ScatheError(f"{what} cannot be pickled; define it at the top level of a module") from error
+        _Trial(io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(function)
+    except (pickle.PicklingError, AttributeError, TypeError) as error:
+        raise ScatheError(f"{what} cannot be pickled; define it at the top level of a module ({error})") from error
+
+
+class _Trial(pickle.Pickler):
+    """Leaves the engine out, since a method's owner may hold the Combat that is being pickled."""
+
+    def reducer_override(self, thing: object) -> Any:
+        return (int, ()) if _is_engine(thing) else NotImplemented
+
+
+def _is_engine(thing: object) -> bool:
+    return type(thing).__module__.startswith("scathe.systems.")
 
 
 def _walk(component: object) -> Iterator[tuple[Any, bool]]:
@@ -85,7 +93,8 @@ def _walk(component: object) -> Iterator[tuple[Any, bool]]:
 
 def _is_record(thing: object) -> bool:
     """An instance of an ordinary class written in Python, such as a dataclass."""
-    return type(thing).__new__ is object.__new__ and (hasattr(thing, "__dict__") or hasattr(thing, "__slots__"))
+    plain = type(thing).__new__ is object.__new__ and (hasattr(thing, "__dict__") or hasattr(thing, "__slots__"))
+    return plain and not _is_engine(thing)
 
 
 def _fields(thing: Any) -> dict[str, Any]:

@@ -4,16 +4,18 @@ import copy
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
-from scathe.components import Blow
+from scathe.components import Queued, ScatheError
+from scathe.components.limits import MAX_SECONDS, number
+from scathe.components.statuses import MICROS
 from scathe.systems.binding import Binding
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.dice import Dice
-from scathe.systems.feed import Feed
 from scathe.systems.ledger import Args, Ledger, R
 from scathe.systems.snapshot import check_picklable
-from scathe.systems.store import Store
+from scathe.systems.store import Store, as_entity
 
 if TYPE_CHECKING:
+    from scathe.systems.hit import Hit
     from scathe.systems.steps.order import Steps
 
 Touching = Callable[[int], Iterable[int]]
@@ -31,7 +33,7 @@ class Table(Ledger):
         touching: Touching | None,
         turn: int,
     ) -> None:
-        super().__init__(store, health, Feed())
+        super().__init__(store, health)
         self.steps = steps
         self.dice = dice
         self.touching = touching
@@ -40,8 +42,10 @@ class Table(Ledger):
         self.turn = turn
         self.elapsed = 0
         self.carry: dict[int | None, float] = {}
-        # What `queue` lined up, by world and target, so that a vanished target can be reported.
-        self.queued: dict[object, dict[int, list[Blow]]] = {}
+        self.most_carries = 1000
+        # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
+        self.queued: dict[object, list[tuple[int, Queued]]] = {}
+        self.rolled: dict[object, list[Hit]] = {}
         # What went wrong during a tick, to be raised at its end.
         self.errors: list[Exception] = []
 
@@ -51,12 +55,26 @@ class Table(Ledger):
         self.on = rules.on
         self.steps.use(rules)
 
+    def duration(self, turns: float | None, seconds: float | None) -> float | None:
+        """In microseconds, not yet rounded."""
+        if turns is not None and seconds is not None:
+            raise ScatheError("give turns or seconds, not both")
+        if turns is not None:
+            return number(turns, "turns", MAX_SECONDS * MICROS // self.turn) * self.turn
+        return None if seconds is None else number(seconds, "seconds", MAX_SECONDS) * MICROS
+
+    def lasting(self, turns: float | None, seconds: float | None) -> int | None:
+        time = self.duration(turns, seconds)
+        if time is not None and not round(time):
+            raise ScatheError("it has to last for some time, not 0")
+        return None if time is None else round(time)
+
     def attempt(self, action: Callable[[*Args], R], *args: *Args) -> R | None:
         """Within a tick, one action that fails does not stop the others."""
         try:
             return self.transact(action, *args)
         except Exception as error:
-            self._blame(error)
+            self.blame(error)
             return None
 
     def deliver(self) -> None:
@@ -69,7 +87,7 @@ class Table(Ledger):
         finally:
             self.errors = errors[:_MOST_ERRORS]
 
-    def _blame(self, error: Exception) -> None:
+    def blame(self, error: Exception) -> None:
         if len(self.errors) < _MOST_ERRORS:
             self.errors.append(error)
 
@@ -84,15 +102,22 @@ class Table(Ledger):
 
     def _state(self) -> tuple[Any, ...]:
         made_of = self.rules, self.steps, self.store, self.dice, self.health, self.touching, self.turn
-        return made_of, self.elapsed, self.carry, self.log
+        return made_of, self.elapsed, self.carry, self.log, self.feed.dropped
 
     def __setstate__(self, state: tuple[Any, ...]) -> None:
         Table.__init__(self, *state[0])
-        self.elapsed, self.carry, self.log[:] = state[1:]
+        self.elapsed, self.carry, self.log[:], self.feed.dropped = state[1:]
 
     def holds(self, entity: int | None) -> int | None:
         """The entity, or None if it is gone."""
-        return entity if entity is not None and self.exists(entity) else None
+        try:
+            if entity is None or self.exists(entity):
+                return entity
+        except TypeError:
+            as_entity(entity)
+            raise
+        as_entity(entity)
+        return None
 
 
 def _blank() -> Table:

@@ -11,7 +11,7 @@ from scathe.systems.actions import strikes
 from scathe.systems.events import Fizzled
 from scathe.systems.hit import Hit
 from scathe.systems.plan import DAMAGE_STAGE, DURABILITY_STAGE, SPELL, STATUS_STAGE
-from scathe.systems.resolver import resolve_stage
+from scathe.systems.resolver import fizzle, resolve_stage
 from scathe.systems.table import Table
 
 C = TypeVar("C")
@@ -23,8 +23,8 @@ def queue(table: Table, target: int, blow: Blow) -> Act:
     if act:
         if (queued := table.get(target, Queued)) is None:
             table.add(target, queued := Queued())
+            table.queued.setdefault(table.store.world, []).append((target, queued))
         queued.blows.append(blow)
-        table.queued.setdefault(table.store.world, {}).setdefault(target, []).append(blow)
     return act
 
 
@@ -51,25 +51,32 @@ def conclude(table: Table) -> None:
 
 
 def attack_stage(table: Table) -> None:
-    for attacker, order in _waiting(table, Attack):
+    orders = _waiting(table, Attack)
+    for attacker, _ in orders:
         table.store.remove(attacker, Attack)
+    rolled = []
+    for attacker, order in orders:
         options = order.weapon, order.mode, order.aim, order.prefer
-        _line_up(table, table.attempt(strikes.attack, table, strikes.ROLLED, attacker, order.target, *options))
+        rolled.append(table.attempt(strikes.attack, table, strikes.ROLLED, attacker, order.target, *options))
+    _line_up(table, rolled)
     _roll_blows(table)
 
 
 def damage_stage(table: Table) -> None:
     _roll_blows(table)
     _take_on(table, DAMAGE_STAGE)
+    for hit in table.rolled.pop(table.store.world, ()):
+        if hit.stage == DAMAGE_STAGE and not hit.over and not table.exists(hit.target):
+            table.attempt(fizzle, hit, "the target is gone")
 
 
 def status_stage(table: Table, time: int = 0) -> None:
     """Running statuses tick and expire, and only then do this tick's hits start theirs."""
     hits = [hit for _, incoming in table.store.having(Incoming) for hit in incoming.hits]
     fresh = {one.target for hit in hits if hit.felled or hit.passed for one in (hit, *hit.passed) if one.felled}
-    world = table.store.world
-    clock.pass_time(table, time, None, fresh)
-    if hits and table.store.world == world:
+    # No callback may see a hit that has not started its statuses yet.
+    clock.pass_time(table, time, None, fresh, calling=not hits)
+    if hits:
         _take_on(table, STATUS_STAGE)
 
 
@@ -95,7 +102,8 @@ def advance(table: Table, time: float, only: list[int] | None) -> None:
 
 
 def _anything_waiting(table: Table) -> bool:
-    return bool(table.queued) or any(any(table.store.having(kind)) for kind in (Attack, Damage, Queued, Incoming))
+    having = table.store.having
+    return bool(table.queued or table.rolled) or any(any(having(kind)) for kind in (Attack, Damage, Queued, Incoming))
 
 
 def _waiting(table: Table, kind: type[C]) -> list[tuple[int, C]]:
@@ -104,22 +112,29 @@ def _waiting(table: Table, kind: type[C]) -> list[tuple[int, C]]:
 
 
 def _roll_blows(table: Table) -> None:
-    for target, blows in table.queued.pop(table.store.world, {}).items() if table.queued else ():
-        if not table.exists(target) or table.get(target, Queued) is None:
-            table.attempt(table.log.extend, [Fizzled(target, one.source, "the target is gone") for one in blows])
+    for target, queued in table.queued.pop(table.store.world, ()) if table.queued else ():
+        if not table.exists(target) or table.get(target, Queued) is not queued:
+            table.attempt(table.log.extend, [Fizzled(target, one.source, "the target is gone") for one in queued.blows])
     waiting = [(target, Blow(damage)) for target, damage in _waiting(table, Damage)]
     for target, _ in waiting:
         table.store.remove(target, Damage)
     for target, queued in _waiting(table, Queued):
         table.store.remove(target, Queued)
         waiting += [(target, blow) for blow in queued.blows]
+    rolled = []
     for target, blow in sorted(waiting, key=itemgetter(0)):
         options = blow.source, blow.critical, blow.spell, blow.cause
-        _line_up(table, table.attempt(strikes.blow, table, strikes.ROLLED, target, blow.damage, *options))
+        rolled.append(table.attempt(strikes.blow, table, strikes.ROLLED, target, blow.damage, *options))
+    _line_up(table, rolled)
 
 
-def _line_up(table: Table, hit: Hit | None) -> None:
-    if hit is not None and not hit.over:
+def _line_up(table: Table, rolled: list[Hit | None]) -> None:
+    hits = [hit for hit in rolled if hit is not None and not hit.over]
+    if hits:
+        table.rolled.setdefault(table.store.world, []).extend(hits)
+    for hit in hits:
+        if not table.exists(hit.target):
+            continue
         if (incoming := table.get(hit.target, Incoming)) is None:
             table.store.add(hit.target, Incoming([hit]))
         else:

@@ -1,7 +1,7 @@
 """Healing, treating, and starting or ending a status by hand. Each is refused whole or done whole."""
 
-from scathe.components import Burning, Dead, Dying, Health, Sanity, ScatheError, Ward, Wound
-from scathe.components.limits import MAX_SECONDS, number, whole
+from scathe.components import Burning, Dead, Dying, Health, Sanity, Ward, Wound
+from scathe.components.limits import number, whole
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, Act, begin
 from scathe.systems.data.rulebook import BLEEDING, BURNING
@@ -11,22 +11,6 @@ from scathe.systems.events import KeptBurning, Resurrected, Treated, Warded
 from scathe.systems.explain import HP
 from scathe.systems.stats import flammability, hindrance
 from scathe.systems.table import Table
-
-
-def duration(table: Table, turns: float | None, seconds: float | None) -> float | None:
-    """In microseconds, not yet rounded."""
-    if turns is not None and seconds is not None:
-        raise ScatheError("give turns or seconds, not both")
-    if turns is not None:
-        return number(turns, "turns", MAX_SECONDS * MICROS // table.turn) * table.turn
-    return None if seconds is None else number(seconds, "seconds", MAX_SECONDS) * MICROS
-
-
-def lasting(table: Table, turns: float | None, seconds: float | None) -> int | None:
-    time = duration(table, turns, seconds)
-    if time is not None and not round(time):
-        raise ScatheError("it has to last for some time, not 0")
-    return None if time is None else round(time)
 
 
 def unable(act: Act, rule: str, actor: int | None) -> bool:
@@ -127,9 +111,13 @@ def extinguish(table: Table, target: int, source: int | None) -> Act:
 def afflict(
     table: Table, target: int, name: str, turns: float | None, seconds: float | None, source: int | None
 ) -> Act:
-    status, time = table.rules.status(name), lasting(table, turns, seconds)
+    status, time = table.rules.status(name), table.lasting(turns, seconds)
     act = begin(table, target, source)
-    if act and not statuses.afflict(act, "afflict", status, time):
+    if not act:
+        return act
+    if statuses.afflict(act, "afflict", status, time):
+        acts(act, act.source)
+    else:
         act.reason = act.lines[-1].text
     return act
 
@@ -142,10 +130,12 @@ def cure(table: Table, target: int, name: str, source: int | None) -> Act:
     if status.entry.sleep and table.on.sleep:
         return act.refuse("sleep", "nothing wakes a sleeper")
     sanity = table.get(target, Sanity)
-    if sanity is not None and not sanity.points and status is table.rules.status(table.settings.psionic.status):
+    deranged = table.on.psionic and sanity is not None and not sanity.points
+    if deranged and status is table.rules.status(table.settings.psionic.status):
         return act.refuse("psionic", "it has no sanity left")
     if not statuses.end(table, target, status.name, act.source):
         return act.refuse("cure", f"it is not {status.name}")
+    acts(act, act.source)
     act.remark("cure", status.name)
     return act
 

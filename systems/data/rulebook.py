@@ -95,7 +95,12 @@ class Rulebook:
 
     def extend(self, changes: Mapping[str, Any] | None = None, /, **more: Any) -> "Rulebook":
         """A new rulebook that differs by these tables, written as in a file."""
-        return _build({**(changes or {}), **more}, self, "rulebook", self.files)
+        if not isinstance(changes, Mapping | None):
+            raise ScatheError(f"a rulebook is extended by tables, as in ignite={{'per': 5}}, not {shown(changes)}")
+        raw = {**(changes or {}), **more}
+        if any(str(key).strip().lower() == "extends" for key in raw):
+            raise ScatheError("in Python, name the base like this: Rulebook.load('larp').extend(...)")
+        return _build(raw, self, "rulebook", self.files)
 
     def damage_type(self, name: str) -> DamageType:
         return find("damage type", name, self._types)
@@ -184,7 +189,7 @@ def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
 
 def _modifier(name: str, entry: StatusEntry | PartEntry, times: int = 1, *, frozen: bool = False) -> Modifier:
     numbers = {key: getattr(entry, key) * times for key in ("to_hit", "dodge", "guard", "save", "speed")}
-    return Modifier(name=name, helpless=frozen or getattr(entry, "helpless", False), **numbers)
+    return Modifier(name="frozen" if frozen else name, helpless=frozen or getattr(entry, "helpless", False), **numbers)
 
 
 def _hinders(status: Status | None) -> bool:

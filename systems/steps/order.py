@@ -1,5 +1,6 @@
 """The whole order of a hit, and how a host changes it."""
 
+import copy
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -12,7 +13,7 @@ from scathe.systems.act import look
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.hit import Hit
 from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, PASSED, SPELL, STAGES, STATUS_STAGE, TICK, Plan, Run
-from scathe.systems.resolver import followers
+from scathe.systems.resolver import fizzle, followers
 from scathe.systems.snapshot import check_picklable
 from scathe.systems.steps import armour, attack, durability, health, nature, resistance, spread, status
 
@@ -107,6 +108,11 @@ class Steps:
         """A step's function, for a replacement that wants to call it."""
         return self._steps[self._place(name)].run
 
+    @property
+    def host_ticks(self) -> bool:
+        """Whether a host's step runs when a status ticks."""
+        return any(step.hosted and step.ticks for step in self._steps)
+
     def insert(
         self, name: str, step: Run, *, before: str | None = None, after: str | None = None, ticks: bool = False
     ) -> None:
@@ -178,22 +184,27 @@ class Steps:
         # Every Combat with the usual steps shares its rulebook's plans.
         self.plans = self._rules.prepared.setdefault("plans", {}) if steps is BUILT_IN else {}
 
-    def __deepcopy__(self, memo: object) -> "Steps":
-        twin = Steps()
-        twin._steps = self._steps
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Steps":
+        """A step that is a method goes with the copy of its owner."""
+        twin = memo[id(self)] = Steps()
+        twin.__setstate__(copy.deepcopy(self._stored(), memo))
         return twin
 
     def __getstate__(self) -> list[Any]:
-        """A built-in step is stored by name, and a host's by its function."""
         for step in self._steps:
-            check_picklable(step.run, f"the step {step.name!r}")
-        return [(step.name, step.stage, step.run if step.hosted else None, step.ticks) for step in self._steps]
+            if step.hosted:
+                check_picklable(step.run, f"the step {step.name!r}")
+        return self._stored()
+
+    def _stored(self) -> list[Any]:
+        """A built-in step is stored by name, and a host's by its function."""
+        return [(s.name, s.stage, s.run if s.hosted else None, s.ticks, s.reach is not None) for s in self._steps]
 
     def __setstate__(self, stored: list[Any]) -> None:
-        usual, reaches = {step.name: step for step in BUILT_IN}, {step.name: step.reach for step in BUILT_IN}
+        usual = {step.name: step for step in BUILT_IN}
         steps = tuple(
-            usual[name] if run is None else Step(name, stage, run, reaches.get(name), ticks, hosted=True)
-            for name, stage, run, ticks in stored
+            usual[name] if run is None else Step(name, stage, run, usual[name].reach if picky else None, ticks, True)
+            for name, stage, run, ticks, picky in stored
         )
         self._steps = BUILT_IN if steps == BUILT_IN else steps
 
@@ -206,10 +217,16 @@ def _callable(step: Run) -> Run:
 
 def _hosted(step: Step) -> Run:
     def run(hit: Hit) -> None:
-        hit.step = step.name
+        table = hit.table
+        world, hit.step = table.store.world, step.name
         step.run(hit)
-        hit.step = ""
+        if table.store.world != world:
+            raise ScatheError(f"the step {step.name!r} switched worlds; do that in a callback, after the hit")
         # It may have changed anything.
-        hit.over = hit.over or not look(hit)
+        hit.step, hit.source = "", table.holds(hit.source)
+        if not hit.over and not look(hit):
+            hit.over = True
+            if hit.hp_before is None:
+                fizzle(hit, "the target is gone")
 
     return run

@@ -1,0 +1,156 @@
+"""Time passes when the host says, and slicing it changes nothing."""
+
+import esper
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scathe import Burning, Combat, Died, Health, MemoryStore, Resistance, ScatheError, Traits
+from tests.systems.host import YEAR, hp, kinds, told
+
+
+def ward_full_of_patients():
+    combat = Combat(seed=5, store=MemoryStore())
+    create = combat.store.create
+    patients = [create(Health(9), Traits("hero")), create(Health(60), combat.rules.armour("fur")), create(Health(70))]
+    for patient in patients:
+        combat.afflict(patient, "burning", source=patients[2])
+        combat.hit(patient, "1d4 poison for 4 turns + 1 bleed")
+        combat.advance(seconds=1.7)
+    combat.hit(patients[2], "50 cold")
+    combat.hit(patients[1], "1 slashing")
+    combat.repair(patients[1])
+    combat.add_modifier(patients[1], "potion", resistance={"fire": 100, "bleed": 100}, seconds=14)
+    return combat, patients
+
+
+def after(slices, thorny=False):
+    combat, patients = ward_full_of_patients()
+    if thorny:
+        combat.subscribe(lambda e: kinds([e]) == ["Felled"] and combat.afflict(patients[1], "poisoned", turns=9))
+    for seconds in slices:
+        combat.advance(seconds=seconds)
+    return told(combat, patients), combat.save(patients), combat.dice.state(), combat.seconds
+
+
+@pytest.mark.parametrize("thorny", [False, True])
+@settings(max_examples=25, derandomize=True, deadline=None, database=None)
+@given(st.lists(st.sampled_from([0, 0.1, 1 / 30, 1.7, 4.9, 10, 33, 180]), min_size=1, max_size=25))
+def test_any_slices_give_the_ticks_of_one_call(thorny, slices):
+    assert after(slices, thorny) == after([sum(slices)], thorny)
+
+
+@pytest.mark.parametrize("rate", [30, 60, 144])
+def test_frames_add_up_to_whole_seconds(rate):
+    assert after([1 / rate] * 20 * rate) == after([20])
+
+
+@pytest.mark.parametrize(("clock", "args", "calls"), [("turn", ("anything",), 3), ("dt", (1 / 30, "more"), 900)])
+def test_the_processors_keep_the_same_time(combat, clock, args, calls):
+    combat.install(clock=clock)
+    combat.dice.load(damage=[1, 2, 4])
+    torch = esper.create_entity(Health(20), Burning())
+    for _ in range(calls - 1):
+        esper.process(*args)
+    assert (hp(torch), esper.has_component(torch, Burning)) == (17, True)
+    esper.process(*args)
+    assert (hp(torch), esper.has_component(torch, Burning), combat.seconds) == (13, False, 30)
+
+
+def test_the_manual_clock_resolves_and_lets_no_time_pass(combat):
+    combat.install(clock="manual")
+    torch = esper.create_entity(Health(20), Burning())
+    combat.queue(torch, "3 slashing")
+    for _ in range(5):
+        esper.process(10)
+    assert (hp(torch), combat.statuses(torch)) == (17, {"burning": 30})
+
+
+def test_a_one_turn_paralysis_costs_exactly_one_action(combat):
+    actors = [esper.create_entity(Health(9)) for _ in range(2)]
+    combat.afflict(actors[1], "paralysed", turns=1)
+    acted = []
+    for actor in actors * 2:
+        acted.append(combat.can_act(actor))
+        combat.advance(turns=1, only=[actor])
+    assert acted == [True, False, True, True]
+
+
+def test_chosen_entities_carry_their_own_remainders(combat):
+    one, other = (esper.create_entity(Health(20), Burning()) for _ in range(2))
+    for _ in range(300):
+        combat.advance(seconds=1 / 30, only=[one])
+        combat.advance(seconds=1 / 60, only=iter([other, other, 99]))
+    assert (combat.statuses(one), combat.statuses(other)) == ({"burning": 20}, {"burning": 25})
+
+
+def test_a_year_ends_where_stepping_would():
+    assert after([YEAR]) == after([7] * 300 + [YEAR - 2100])
+
+
+def test_a_year_skips_ticks_that_do_nothing(combat):
+    ghost = esper.create_entity(Health(9), Resistance(bleed=100))
+    combat.afflict(ghost, "bleeding")
+    combat.advance(seconds=YEAR)
+    assert (hp(ghost), combat.statuses(ghost), combat.seconds) == (9, {"bleeding": None}, YEAR)
+
+
+def test_a_long_wait_visits_each_entity_only_when_it_is_due():
+    class Counting(MemoryStore):
+        asked = 0
+
+        def exists(self, entity):
+            self.asked += 1
+            return super().exists(entity)
+
+    def work(crowd):
+        combat = Combat(seed=1, store=(store := Counting()))
+        for place in range(crowd):
+            store.create(Health(50), Burning(tick_in=place + 1))
+        combat.advance(seconds=YEAR)
+        return store.asked
+
+    assert work(400) < 4.5 * work(100)
+
+
+def test_a_wait_with_endless_ticks_is_refused(combat):
+    titan = esper.create_entity(Health(10**9))
+    combat.afflict(titan, "bleeding")
+    with pytest.raises(ScatheError, match="no time has passed: bleeding on entity 1 would tick over 100,000"):
+        combat.advance(seconds=YEAR)
+    assert (hp(titan), combat.seconds) == (10**9, 0)
+
+
+def test_a_wait_that_a_step_makes_endless_is_cut_short(combat, monkeypatch):
+    monkeypatch.setattr("scathe.systems.clock.MAX_TICKS", 50)
+    combat.steps.insert("god mode", lambda hit: hit.cancel("no"), before="resistance", ticks=True)
+    combat.afflict(esper.create_entity(Health(9)), "bleeding")
+    with pytest.raises(ScatheError, match="only 500 s have passed"):
+        combat.advance(seconds=YEAR)
+    assert combat.seconds == 500
+
+
+def test_died_fires_once_and_names_who_lit_the_fire(combat):
+    mage, troll = esper.create_entity(Health(9)), esper.create_entity(Health(1))
+    combat.afflict(troll, "burning", source=mage)
+    combat.afflict(troll, "poisoned")
+    combat.advance(seconds=YEAR)
+    assert [event for event in combat.drain() if isinstance(event, Died)] == [Died(troll, mage, "burning")]
+
+
+@pytest.mark.parametrize("time", [float("nan"), float("inf"), -1, -1e-9, "1", True, 10**400, 1e11])
+def test_impossible_time_is_refused_before_anything_happens(combat, time):
+    combat.install(clock="dt")
+    orc = esper.create_entity(Health(9))
+    combat.queue(orc, "1 slashing")
+    for call in (
+        lambda: combat.advance(turns=time),
+        lambda: combat.advance(seconds=time),
+        lambda: esper.process(time),
+        lambda: combat.afflict(orc, "asleep", seconds=time),
+        lambda: combat.add_modifier(orc, "ring", turns=time),
+        lambda: Combat(seconds_per_turn=time),
+    ):
+        with pytest.raises(ScatheError, match="must be a number"):
+            call()
+    assert (hp(orc), combat.seconds, combat.drain()) == (9, 0, [])
