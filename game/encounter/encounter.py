@@ -3,7 +3,7 @@
 import heapq
 import secrets
 from collections.abc import Iterable, Iterator
-from typing import Self
+from typing import Self, cast
 
 import msgspec
 from msgspec import Struct
@@ -12,11 +12,11 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter import actions, ai, checks, edits, terrain
+from scathe.game.encounter import actions, ai, checks, edits, staging, turns
 from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules, Strike
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLOOR, Cell, Grid
-from scathe.game.encounter.happenings import Ended, Entry, Skipped
+from scathe.game.encounter.grid import Cell, Grid
+from scathe.game.encounter.happenings import Entry
 from scathe.game.encounter.history import Checkpoint, Step
 from scathe.game.encounter.scenario import OPENING, load_scene
 from scathe.game.encounter.scene import Scene
@@ -27,8 +27,6 @@ from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 
 MAX_SEED = 2**63 - 1
-# With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.
-IDLE_TURNS, HARMLESS_TURNS, MAX_TURNS = 20, 200, 2000
 _STEPS_TO_A_CHECKPOINT = 200
 
 
@@ -83,7 +81,7 @@ class Encounter(Field):
             ready, id = waiting[0]
             coming.append((self.fighter(id), ready / TURN))
             points = self.engine.action_points(self.entities[id])
-            heapq.heapreplace(waiting, (ready + _delay(self.rules.settings.weapon_modes.cost, points), id))
+            heapq.heapreplace(waiting, (ready + turns.delay(self.rules.settings.weapon_modes.cost, points), id))
         return coming
 
     def why_not(self, command: Action, fighter: int | None = None) -> str:
@@ -136,7 +134,7 @@ class Encounter(Field):
 
     def step(self) -> list[Entry]:
         """The AI plays the current go, whoever's it is."""
-        return self.play(self.suggest(), auto=True)
+        return self.play(cast(Command, self.suggest()), auto=True)
 
     def steps(self) -> Iterator[list[Entry]]:
         """The AI plays every go to the end."""
@@ -180,15 +178,24 @@ class Encounter(Field):
         if not self._keeps:
             raise ScatheError("this fight keeps no history")
         steps = whole(steps, "the step to go back to", 0, len(self.history) - 1)
-        self._checkpoints = {at: point for at, point in self._checkpoints.items() if at <= steps}
-        start, past = max(self._checkpoints, default=0), self.history
-        if start in self._checkpoints:
-            self.resume(past[: start + 1], self._checkpoints[start])
-        else:
-            self._begin()
-        for step in past[start + 1 : steps + 1]:
-            assert step.command is not None
-            self.play(step.command, auto=step.auto)
+        past, points = self.history, self._checkpoints
+        present = points.get(len(past) - 1) or Checkpoint.of(self)
+        self._checkpoints = {at: point for at, point in points.items() if at <= steps}
+        start = max(self._checkpoints, default=0)
+        try:
+            if start in points:
+                self.resume(past[: start + 1], points[start])
+            else:
+                self._begin()
+            for step in past[start + 1 : steps + 1]:
+                assert step.command is not None
+                self.play(step.command, auto=step.auto)
+                if len(self.history[-1].entries) != len(step.entries):
+                    raise Refused("it goes another way")
+        except ScatheError:
+            self._checkpoints = points
+            self.resume(past, present)
+            raise Refused("this fight was saved by another release, and cannot be undone that far") from None
 
     def close(self) -> None:
         self.world.close()
@@ -199,7 +206,7 @@ class Encounter(Field):
     def __exit__(self, *error: object) -> None:
         self.close()
 
-    def play(self, command: Action | Edit, *, auto: bool) -> list[Entry]:
+    def play(self, command: Command, *, auto: bool) -> list[Entry]:
         """Carry out a well-formed command, as `do`, `step` and a replay do."""
         self.world.enter()
         start, state, actor = len(self.log), self.state, self.current
@@ -209,12 +216,12 @@ class Encounter(Field):
             cost = actions.perform(self, actor, command)
             if not auto:
                 actor.lurks = 0
-            self._pass(actor, _delay(cost, points))
+            turns.spend(self, actor, turns.delay(cost, points))
         else:
             edits.apply(self, command)
         if not auto:
             state.harmed = state.stirred = state.commanded = state.now
-        self._next()
+        self.current = turns.next_go(self)
         entries = self.log[start:]
         if self._keeps:
             self._keep(command, auto, entries, actor if isinstance(command, Action) else None)
@@ -227,12 +234,12 @@ class Encounter(Field):
         self.log = [entry for step in history for entry in step.entries]
         self._looks = {look.id: look for step in history for look in step.looks}
         self._drawn: Grid | None = self.grid
-        self.current = None if self.state.ended else min(self.standing, key=_readiness, default=None)
+        self.current = None if self.state.ended else min(self.standing, key=turns.readiness, default=None)
 
     def _begin(self) -> None:
         self.log, self.history, self._looks, self._drawn = [], [], {}, None
-        edits.stage(self, self.scene)
-        self._next()
+        staging.stage(self, self.scene)
+        self.current = turns.next_go(self)
         if self._keeps:
             self._keep(None, True, list(self.log), None)
 
@@ -244,52 +251,7 @@ class Encounter(Field):
             raise Refused(f"{self.name(actor.id)} cannot act")
         return actor
 
-    def _pass(self, actor: Fighter, ticks: int) -> None:
-        """The time until a fighter's next go passes for it now, so a one-turn status costs it one turn."""
-        actor.ready = self.state.now + ticks
-        if actor.state != "standing" or len(self.sides) < 2:
-            return
-        self.engine.advance(turns=ticks / TURN, only=[self.entities[actor.id]])
-        terrain.settle(self)
-        if actor.mending:
-            self.state.stirred = self.state.now
-        if self.grid.open[actor.at] != FLOOR and actor.state == "standing":
-            terrain.ground(self, actor)
-
-    def _next(self) -> None:
-        """Run on to the next fighter who can act, or to the end."""
-        state = self.state
-        while len(self.sides) > 1 and not self._stale():
-            actor = min(self.standing, key=_readiness)
-            if actor.ready >= state.upkeep:
-                state.now = state.upkeep
-                state.upkeep += TURN
-                terrain.upkeep(self)
-                continue
-            state.now = actor.ready = max(actor.ready, state.now)
-            if actor.lurks and any(
-                one.side != actor.side and self.reaches(actor.at, one.at, actor.lurks) for one in self.standing
-            ):
-                terrain.rouse(self, actor)
-            if self.engine.can_act(self.entities[actor.id]):
-                self.current, state.ended = actor, False
-                return
-            self.tell(Skipped(actor.id, None))
-            self._pass(actor, TURN)
-        self.current = None
-        if not state.ended:
-            state.ended = True
-            self.tell(Ended(0, None, self.sides[0] if len(self.sides) == 1 else None))
-
-    def _stale(self) -> bool:
-        state = self.state
-        return (
-            state.now - state.stirred >= IDLE_TURNS * TURN
-            or state.now - state.harmed >= HARMLESS_TURNS * TURN
-            or state.now - state.commanded >= MAX_TURNS * TURN
-        )
-
-    def _keep(self, command: Action | Edit | None, auto: bool, entries: list[Entry], actor: Fighter | None) -> None:
+    def _keep(self, command: Command | None, auto: bool, entries: list[Entry], actor: Fighter | None) -> None:
         ids: Iterable[int] = range(1, len(self.state.fighters) + 1)
         if actor is not None:
             ids = sorted({actor.id, *(entry.event.target for entry in entries)} - {0})
@@ -297,16 +259,7 @@ class Encounter(Field):
         self._looks.update((look.id, look) for look in looks)
         rows = None if self.grid == self._drawn else self.grid.rows
         self._drawn = self.grid
-        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))  # type: ignore[arg-type]
+        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))
         steps = len(self.history) - 1
         if steps and not steps % _STEPS_TO_A_CHECKPOINT:
             self._checkpoints[steps] = Checkpoint.of(self)
-
-
-def _readiness(fighter: Fighter) -> int:
-    return fighter.ready
-
-
-def _delay(cost: int, points: float) -> int:
-    """The ticks that it takes to earn a cost back, at so many points a turn."""
-    return max(1, round(TURN * cost / points)) if cost and points else TURN

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from scathe.components import Armour, Chilled, Health
+from scathe.components import Armour, Chilled, Health, ScatheError
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import WATER
 from scathe.game.encounter.scene import Placement, Scene
@@ -78,6 +78,8 @@ def scenario_text(scene: Scene) -> str:
 
 
 def export_scenario(scene: Scene, path: PathLike) -> None:
+    if not scene.placements:
+        raise ScatheError("there is no one left to put in a scenario")
     write_atomically(path, scenario_text(scene).encode())
 
 

@@ -211,8 +211,8 @@ def sandbox(seed, steps, folder):
             assert {one.at: one for one in fight.fighters if one.blocks} == fight.blockers
             assert all(one.at in fight.grid.open for one in fight.fighters)
         api.save_fight(fight, folder / "fight.json")
-        api.export_scenario(api.present_scene(fight), folder / "scene.toml")
-        if any(one.state in ("standing", "dying", "object") for one in fight.fighters):
+        if api.present_scene(fight).placements:
+            api.export_scenario(api.present_scene(fight), folder / "scene.toml")
             assert load_scene(folder / "scene.toml").placements == api.present_scene(fight).placements
         replay = api.Replay(folder / "fight.json")
         assert replay.verify() == ""

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from scathe import FileError
+from scathe import FileError, ScatheError
 from scathe.game.encounter import Encounter, Replay, record, resume_fight, save_fight
 from scathe.systems.data.sealed import seal
 from tests.game.encounter.stage import story
@@ -93,6 +93,16 @@ def test_a_resumed_fight_has_the_same_future_and_can_be_undone(recorded, tmp_pat
             resumed.run()
             assert story(resumed) == story(whole)
             resumed.rewind(2)
+
+
+def test_an_undo_that_can_no_longer_be_run_again_changes_nothing(recorded):
+    whole, path = recorded
+    save_fight(whole, path)
+    rewrite(path, lambda body: body["steps"][1].update(command={"do": "Treat", "target": 1}))
+    fight = resume_fight(path, private=True)
+    with pytest.raises(ScatheError, match="cannot be undone"):
+        fight.rewind(3)
+    assert (story(fight), fight.outcome) == (story(whole), whole.outcome)
 
 
 def test_a_replay_cannot_be_resumed(recorded):
