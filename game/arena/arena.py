@@ -47,6 +47,7 @@ class Arena:
         self.cursor: Cell | None = None
         self.selected = self.tracked = self._hero = 0
         self.zoom = 0
+        self.end_trial()
         self._notice_until = 0
         self.stage = Stage(self._frame(), {})
         self._next_at = _OPENING_SECONDS
@@ -54,7 +55,9 @@ class Arena:
         self.refresh()
 
     def close(self) -> None:
-        self.end_trial()
+        if trial := self.trial:
+            self.end_trial()
+            trial.join()
         if self.session:
             self.session.fight.close()
 
@@ -159,7 +162,7 @@ class Arena:
             raise ScatheError("the log is empty")
         entry = journal.choose(line)
         assert journal.chosen is not None
-        self.show(Explanation(self.sentence(entry), journal.explanation(journal.chosen, dict(self.stage.colours))))
+        self.show(Explanation(self.sentence(entry), journal.explanation(journal.chosen, self.stage.colours)))
 
     # Time
 

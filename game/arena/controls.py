@@ -10,7 +10,7 @@ from scathe.game.arena.hand import Hand
 from scathe.game.arena.sandbox import Sandbox
 from scathe.game.arena.theme import capital
 from scathe.game.arena.trial import Trial
-from scathe.game.encounter import Cell, Look, Strike, distance
+from scathe.game.encounter import Cell, Look, distance
 
 MOST_ZOOM = 4
 STEPS = {
@@ -50,7 +50,7 @@ class Controls:
     def next_target(self, by: int) -> None:
         """Enemies from the nearest, then friends, then objects. With an aid readied, friends come first."""
         arena, hero = self.arena, self.arena.hero
-        helps = hero is not None and not isinstance(self.hand.readied(hero), Strike)
+        helps = hero is not None and not self.hand.harms(hero, self.hand.readied(hero))
         states = ("standing", "dying", "object", *["dead"] * (helps or arena.editing))
 
         def rank(look: Look) -> tuple[object, ...]:
@@ -92,8 +92,9 @@ class Controls:
 
     def simulate(self) -> None:
         arena = self.arena
-        arena.end_trial()
-        arena.trial = Trial(arena.live.set_up(), arena.fight.seed)
+        if not arena.trial or arena.trial.version != arena.version:
+            arena.end_trial()
+            arena.trial = Trial(arena.live.set_up(), arena.fight.seed, arena.version)
 
     def fighter_menu(self) -> None:
         """Everything that can be done to, or with, whoever is pointed at."""
@@ -111,7 +112,12 @@ class Controls:
                 control = "Leave to the AI" if fighter.player and not arena.auto else "Take control"
                 items.insert(0, Item(control, partial(self.hand.swap_control, look.id)))
             edits = Menu(capital(look.name), self.sandbox.changes(fighter))
-            items = [*self.hand.options(fighter), *items, Item("Change...", partial(arena.show, edits))]
+            helps, harms = self.hand.options(fighter)
+            items.append(Item("Change...", partial(arena.show, edits)))
+            # A blow at a friend is never the item that Enter falls on.
+            items = (
+                [*helps, *items, *harms] if arena.hero and arena.hero.side == look.side else [*harms, *helps, *items]
+            )
         first = next(at for at, item in enumerate(items) if not item.why_not)
         arena.show(Menu(capital(look.name), items, index=first))
 

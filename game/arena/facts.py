@@ -61,13 +61,13 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
     if (dead := fight.get(id, Dead)) and dead.destroyed:
         rows.append(Row(("Destroyed", "past raising"), SOFT))
     timers = [
-        f"{status}{f' level {look.chill}' * (status == 'chilled')} {'until cured' if left is None else _seconds(left)}"
+        status + f" level {look.chill}" * (status == "chilled") + ("" if left is None else f" ({_seconds(left)})")
         for status, left in fight.combat.statuses(fight.entity(id)).items()
     ]
     if ward := fight.get(id, Ward):
         timers.append(f"ward {ward.level}")
     if (mending := fight.get(id, Repairing)) and mending.left is not None:
-        timers.append(f"repairing {_seconds(mending.left / MICROS)}")
+        timers.append(f"repairing ({_seconds(mending.left / MICROS)})")
     if sanity := fight.get(id, Sanity):
         timers.append(f"sanity {sanity.points}")
     if timers:

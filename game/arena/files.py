@@ -88,7 +88,8 @@ def _choose(arena: Arena) -> None:
 def _save(arena: Arena, what: str, ending: str, write: Callable[[Path], None]) -> None:
     def commit(path: Path) -> None:
         write(path)
-        arena.live.mark_saved()
+        if what != "replay":
+            arena.live.mark_saved()
         arena.say(f"Saved {path}.")
 
     def named(text: str) -> None:

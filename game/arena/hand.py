@@ -202,18 +202,33 @@ class Hand:
         if self._may_act():
             self.arena.wait()
 
-    def options(self, target: Fighter) -> list[Item]:
-        """All that the player could do to someone, with a walk first where it is out of reach."""
-        items = []
+    def options(self, target: Fighter) -> tuple[list[Item], list[Item]]:
+        """What would help someone and what would harm, with a walk first where it is out of reach."""
+        helps: list[Item] = []
+        harms: list[Item] = []
         for option in self.arena.fight.options(target.id) if self.arena.your_go else ():
-            command, own = option.command, target is self._hero()
-            if isinstance(command, Aimed) and not (own and isinstance(command, Strike)):
-                plan = self._toward(self._with_aim(command, target), target)
-                deed = partial(self.arena.do, plan.command or command)
-                note = "walk nearer" if plan.path else self.uses(self._hero(), command)
-                if plan.command or not isinstance(command, Care):
-                    items.append(Item(capital(option.label), deed, note, why_not="" if plan.command else plan.words))
-        return items
+            command, hero = option.command, self._hero()
+            if not isinstance(command, Aimed) or (target is hero and isinstance(command, Strike)):
+                continue
+            plan = self._toward(self._with_aim(command, target), target)
+            note = "walk nearer" if plan.path else self.uses(hero, command)
+            item = Item(capital(option.label), partial(self.arena.do, plan.command or command), note)
+            item.why_not = "" if plan.command else plan.words
+            if self.harms(hero, command):
+                item.label = f"Attack with {option.label}"
+                harms.append(item)
+            elif plan.command or not isinstance(command, Care):
+                helps.append(item)
+        return helps, harms
+
+    def harms(self, fighter: Fighter, command: Aimed) -> bool:
+        """False for an aid, and for a spell of life or positive energy, which is meant for friends too."""
+        if not isinstance(command, Strike):
+            return False
+        fight = self.arena.fight
+        damage = fight.combat.damage_of(fight.entity(fighter.id), fight.creature(fighter.id).arms[command.arm].weapon)
+        kinds = [fight.rules.damage_type(name) for name in damage.types]
+        return not all("life" in kind.rules or (kind.entry.heals and "polarity" in kind.rules) for kind in kinds)
 
     def swap_control(self, id: int) -> None:
         """Take a fighter over, or leave it to the AI."""
@@ -237,8 +252,8 @@ class Hand:
             return None
         self._keep_current()
         strike = replace(self._with_aim(readied, target), target=target.id)
-        if not (arena.your_go or arena.paused):
-            # The fight changes too quickly to work them out again after every go.
+        if not (arena.your_go or arena.paused) or not arena.stage.settled:
+            # Working them out can take a few frames, which would show while things are moving.
             return self._last[1] if self._last and self._last[0] == strike and arena.hero else None
         if strike not in self._odds:
             arguments: dict[str, Any] = fight.attack_arguments(strike, attacker.id)
@@ -274,7 +289,7 @@ class Hand:
     def _plan(self, cell: Cell, readied: Aimed) -> Plan:
         fight, hero = self.arena.fight, self._hero()
         target = fight.at(cell)
-        if target and (not isinstance(readied, Strike) or (target.blocks and target.side != hero.side)):
+        if target and (not self.harms(hero, readied) or (target.blocks and target.side != hero.side)):
             return self._toward(readied, target)
         if target and (target.blocks or (target.state == "dying" and target.side == hero.side)):
             return Plan("")
@@ -290,7 +305,7 @@ class Hand:
         fight, hero, command = self.arena.fight, self._hero(), replace(readied, target=target.id)
         name, gear, creature = fight.name(target.id), _gear_of(command), fight.creature(hero.id)
         if not (why_not := fight.why_not(command)):
-            if isinstance(command, Strike):
+            if isinstance(command, Strike) and self.harms(hero, command):
                 return Plan(f"attack {name} with {_label(command)}.", command)
             return Plan(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
         reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1

@@ -1,9 +1,12 @@
 """Which lines of the log are shown, how far back it is scrolled, and what explains a line."""
 
+from collections.abc import Mapping
+
 from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import INK, SOFT, Colour
-from scathe.game.encounter import Entry, Happening, Moved
+from scathe.game.encounter import Entry, Fell, Happening, Moved, Used
 from scathe.systems.events import Explained
+from scathe.systems.explain import Line
 from scathe.systems.wording import figure
 
 # How far back a consequence looks for the hit that caused it.
@@ -53,27 +56,20 @@ class Journal:
             self.scroll_to(line)
         return self.log[self.lines[line]]
 
-    def explanation(self, line: int, colours: dict[str, Colour]) -> list[Row]:
-        """A death or a status has no dice of its own, and is explained by the hit that brought it."""
+    def explanation(self, line: int, colours: Mapping[str, Colour]) -> list[Row]:
+        """A cast, a death or a status has no dice of its own, and is explained by its hit."""
         at = self.lines[line]
         entry = self.log[at]
-        earlier = [] if isinstance(entry.event, Happening) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1]
-        for turn, event in ((one.turn, one.event) for one in reversed(earlier)):
-            same = turn == entry.turn and event.target == entry.event.target and event.source == entry.event.source
+        if isinstance(entry.event, Used | Fell):
+            near = self.log[at : at + _MOST_CONSEQUENCES]
+        else:
+            near = (
+                [] if isinstance(entry.event, Happening) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
+            )
+        for event in (one.event for one in near if one.turn == entry.turn):
+            same = event.target == entry.event.target and event.source == entry.event.source
             if same and isinstance(event, Explained) and event.notes:
-                return [
-                    Row((one.rule.replace("_", " "), "", one.text), SOFT)
-                    if one.before is None
-                    else Row(
-                        (
-                            one.rule.replace("_", " "),
-                            f"{one.type or one.measure} {figure(one.before)} > {figure(one.after)}",
-                            one.text,
-                        ),
-                        colours.get(one.type, INK),
-                    )
-                    for one in event.lines
-                ]
+                return [_row(one, colours) for one in event.lines]
         return [Row(("No dice were rolled for this.",), SOFT)]
 
     def _shows(self, entry: Entry) -> bool:
@@ -81,3 +77,11 @@ class Journal:
         if isinstance(event, Moved) and not self.moves:
             return False
         return not self.fighter or self.fighter in (event.target, event.source)
+
+
+def _row(line: Line, colours: Mapping[str, Colour]) -> Row:
+    rule = line.rule.replace("_", " ")
+    if line.before is None:
+        return Row((rule, "", line.text), SOFT)
+    moved = f"{line.type or line.measure} {figure(line.before)} » {figure(line.after)}"
+    return Row((rule, moved, line.text), colours.get(line.type, INK))

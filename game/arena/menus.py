@@ -1,5 +1,6 @@
 """The menus that pick a scene, restart, change the rules and filter the log."""
 
+import os
 from functools import partial
 
 from scathe.components import ScatheError
@@ -8,13 +9,14 @@ from scathe.game.arena.dialogs import Item, Menu, Picker, Prompt
 from scathe.game.arena.session import Session
 from scathe.game.arena.theme import capital
 from scathe.game.encounter import SetRules, scenarios
-from scathe.systems.data.files import PathLike
+from scathe.systems.data.files import PathLike, read_asset
 from scathe.systems.data.rulebook import BUILT_IN
 
 
 def start(arena: Arena, source: PathLike) -> None:
-    """A new scene, with the same rulebook and data files as were asked for."""
+    """A new scene, with the same data files. The chosen rulebook stays too, but a scenario file has its own."""
     rules, data = (arena.session.rules, arena.session.data) if arena.session else (None, ())
+    rules = None if os.path.isfile(source) else rules
     arena.present(Session.open(source, None, rules, data))
 
 
@@ -89,12 +91,17 @@ def rules(arena: Arena, index: int = 0) -> None:
         arena.do(SetRules(book.extend(rules={rule: not getattr(book.on, rule)}).plain()))
         rules(arena, at)
 
-    book = arena.fight.rules
+    book, hints = arena.fight.rules, read_asset("rule_hints.toml")
     items = [
-        Item(capital(rule.replace("_", " ")), partial(toggle, at, rule), ticked=getattr(book.on, rule))
+        Item(
+            capital(rule.replace("_", " ")),
+            partial(toggle, at, rule),
+            about=hints.get(rule, ""),
+            ticked=getattr(book.on, rule),
+        )
         for at, rule in enumerate(book.on.__struct_fields__)
     ]
-    arena.show(Menu(f"Rules of {book.name}", items, columns=4, index=index, about="A ticked rule is on."))
+    arena.show(Menu(f"Rules of {book.name}", items, columns=4, index=index))
 
 
 def log_filter(arena: Arena) -> None:

@@ -41,6 +41,8 @@ class Session:
         self._stamps: dict[Path, Stamp] = {}
         self._watch(self.scene.files)
         self._loaded_rules = self.scene.rules
+        # Restarted from a set-up made in the sandbox, which a reload must not replace with the file's.
+        self._rearranged = False
         self._compared: tuple[Rulebook | None, bool] = None, False
         self.mark_saved()
 
@@ -87,11 +89,12 @@ class Session:
         return [at for at, one in commands if isinstance(one, Edit) and not isinstance(one, Control | SetRules)]
 
     def mark_saved(self) -> None:
+        self._carried = 0
         self._saved = {id(step): step for step in self.fight.history}
 
     def unsaved(self) -> int:
         """How many edits would be lost with this fight."""
-        return sum(id(self.fight.history[at]) not in self._saved for at in self.edits())
+        return self._carried + sum(id(self.fight.history[at]) not in self._saved for at in self.edits())
 
     def set_up(self) -> Scene:
         """What stands on the map now or, once the fight is over, what stood there after the last edit."""
@@ -108,8 +111,10 @@ class Session:
 
     def restart(self, seed: int | None, scene: Scene | None = None) -> None:
         """From the top, under the rules now in force."""
+        carried, self._rearranged = self.unsaved() if scene else self._carried, self._rearranged or bool(scene)
         old, scene = self.fight, replace(scene or self.scene, bestiary=self.fight.bestiary)
         self.fight, self.scene = Encounter(scene, seed=seed), scene
+        self._carried = carried
         old.close()
 
     def switch(self, rules: PathLike) -> Frame:
@@ -132,7 +137,7 @@ class Session:
         except ScatheError as error:
             self.fault = str(error)
             return None
-        self.scene, self._loaded_rules, self.fault = scene, scene.rules, ""
+        self.scene, self._loaded_rules, self.fault = self.scene if self._rearranged else scene, scene.rules, ""
         self._watch(scene.files)
         return frame
 

@@ -13,10 +13,10 @@ FIGHTS = 1000
 class Trial:
     """`report` covers the fights so far. They run in other processes, and leave the window a core of its own."""
 
-    def __init__(self, scene: Scene, seed: int) -> None:
+    def __init__(self, scene: Scene, seed: int, version: int) -> None:
         if len(scene.sides) < 2:
             raise ScatheError("a fight takes two sides")
-        self.scene, self.fault = scene, ""
+        self.scene, self.version, self.fault = scene, version, ""
         self.report: Report | None = None
         self._stop = Event()
         self._thread = Thread(target=self._run, args=(seed,), daemon=True)

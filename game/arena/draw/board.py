@@ -13,7 +13,7 @@ from scathe.game.arena.draw.effects import draw_effect
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Tokens
 from scathe.game.arena.stage import Place
-from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, Colour
+from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
 
 _LARGEST_CELL = 72
@@ -41,6 +41,7 @@ class Board:
         self._bind()
         canvas.surface.set_clip(area)
         self._ground()
+        self._spotlight()
         self._plan()
         looks = [look for look in stage.looks.values() if look.state != "removed"]
         looks.sort(key=lambda look: (_LAYERS[look.state], look.at[1]))
@@ -123,6 +124,13 @@ class Board:
             for phase, (across, down) in enumerate(((0.06, 0.4), (0.5, 0.44), (0.28, 0.05))):
                 self._flames(Rect(rect.x + size * across, rect.y + size * down, small, small), phase)
 
+    def _spotlight(self) -> None:
+        """Under the player's fighter, or while paused under whoever goes next."""
+        arena = self.arena
+        lit = arena.fight.current if arena.paused and not arena.replay else arena.hero
+        if lit and lit.id in arena.stage.looks:
+            self.canvas.box(self.rect(arena.stage.place(lit.id)), mix(RAISED, GOLD, 0.22), mix(RAISED, GOLD, 0.7))
+
     def _plan(self) -> None:
         """The way that a click would walk, or the line of a shot."""
         arena, surface = self.arena, self.canvas.surface
@@ -149,8 +157,8 @@ class Board:
                 corners = [(x - half, y - half * 1.3), (x + half, y - half * 1.3), (x, y)]
                 pygame.draw.polygon(self.canvas.surface, GOLD, corners)
                 pygame.draw.polygon(self.canvas.surface, NIGHT, corners, 1)
-            if look.id == arena.selected or (current and current.id == look.id and arena.paused):
-                pygame.draw.rect(self.canvas.surface, FAINT if look.id == arena.selected else GOLD, rect, 1)
+            if look.id == arena.selected:
+                pygame.draw.rect(self.canvas.surface, FAINT, rect, 1)
         if arena.cursor is not None:
             colour = INK
             if arena.your_go and not arena.editing and (command := self.controls.hand.plan(arena.cursor).command):

@@ -146,9 +146,10 @@ def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
         title, colour = f"Winner: {winner}", GOLD
     standing = f"{len(fight.standing)} left standing" + (f" for {winner}" if winner else "")
     _heading(canvas, area, title, colour, f"After {fight.turn:.1f} turns, {standing}.")
+    # Not Enter or Space, which the player may still be pressing.
     buttons = [
-        Control("Fight again", "Enter", partial(menus.fight_again, arena), "The same scene, with new dice."),
-        Control("Next scene", "Space", partial(menus.next_scene, arena), "On to another fight."),
+        Control("Fight again", "R", partial(menus.fight_again, arena), "The same scene, with new dice."),
+        Control("Next scene", "C", partial(menus.next_scene, arena), "On to another fight."),
         Control("Watch replay", "W", partial(files.watch, arena), "See this fight again."),
     ]
     _grid(canvas, area, buttons, _ROWS - 1)

@@ -8,7 +8,7 @@ from scathe.game.arena import menus
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Control
 from scathe.game.arena.draw.canvas import Canvas, Spot
-from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, SOFT, Colour, capital
+from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour, capital
 from scathe.game.encounter import Edited, Ended, Moved
 from scathe.systems import events
 from scathe.systems.events import Event
@@ -41,9 +41,6 @@ def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
     canvas.button(Rect(first.right + px(4), head.y, width, head.height), sift)
     body = Rect(area.x + px(4), head.bottom + px(6), area.width - px(16), area.bottom - head.bottom - px(12))
     canvas.spots.append(Spot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: journal.scroll(2 * by)))
-    if not journal.lines and not arena.replay:
-        about = f"{arena.live.scene.about} Click any line here to see the dice and the rules behind it."
-        canvas.paragraph(about, body.inflate(-px(12), -px(4)), SOFT, _TEXT)
     _lines(canvas, body, arena)
     track, total, shown = Rect(body.right + px(3), body.y, px(4), body.height), len(journal.lines), len(journal.in_view)
     canvas.scrollbar(track, journal.in_view.start, shown, total)
@@ -78,6 +75,10 @@ def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
     blocks.sort()
     journal.in_view = range(blocks[0][0], blocks[-1][0] + 1) if blocks else range(0)
     y, stamped = area.y, -1
+    about = f"{'' if arena.replay else arena.live.scene.about} Click a line here to see the dice behind it."
+    preface = Rect(area.x + px(6), y, area.width - px(6), room)
+    if not journal.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
+        y = canvas.paragraph(about, preface, GOLD, _TEXT) + 2 * gap
     for line, text, height in blocks:
         entry, rect = journal.log[journal.lines[line]], Rect(area.x, y, area.width, height)
         if line == journal.chosen or canvas.over(rect):

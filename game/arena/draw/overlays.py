@@ -1,4 +1,4 @@
-"""Menus, prompts and sheets, over everything else. While one is up, nothing beneath it answers."""
+"""Menus, prompts and sheets, over everything else. While one is up, only the header answers too."""
 
 import math
 import string
@@ -37,8 +37,10 @@ _ROW, _MOST_ROWS = 26, 14
 
 def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
     dialog, close = arena.dialog, partial(arena.show, None)
+    header = [spot for spot in canvas.spots if layout.header.contains(spot.rect)]
     canvas.cover()
     canvas.spots.append(Spot(layout.window, close, close))
+    canvas.spots += (Spot(spot.rect, partial(_pick, arena, Item("", spot.click))) for spot in header if spot.click)
     # The header stays clear, for the seed, the clock and the rulebook.
     room = Rect(0, layout.header.bottom, layout.window.width, layout.window.height - layout.header.bottom)
     if isinstance(dialog, Explanation):
