@@ -1,16 +1,17 @@
 """Worn armour, and the pieces it is made of."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, cast, get_args
 
 from msgspec import Struct
 
 from scathe.components.errors import ScatheError, shown
-from scathe.components.limits import halves, whole
-from scathe.components.names import KindName
-from scathe.components.resistance import Resistance
+from scathe.components.limits import halves, several, whole
+from scathe.components.names import KindName, choose
+from scathe.components.resistance import Resistance, optional_resistance
 
 Cover = Literal["body", "greaves", "vambraces"]
+_COVERS = get_args(Cover)
 
 
 class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
@@ -34,7 +35,11 @@ class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
     def __post_init__(self) -> None:
         self.max_points = whole(self.max_points, "armour")
         self.points = whole(self.points, "armour points", 0, self.max_points)
-        whole(self.corroded, "corrosion")
+        self.grade, self.corroded = whole(self.grade, "a grade"), whole(self.corroded, "corrosion")
+        self.flammability = whole(self.flammability, "flammability")
+        if self.covers not in _COVERS:
+            self.covers = cast(Cover, choose("piece of armour", self.covers, _COVERS))
+        self.resistance = optional_resistance(self.resistance)
         if self.durability is not None:
             self.durability = halves(self.durability, "durability")
             self.max_durability = max(self.durability, halves(self.max_durability or 0, "durability"))
@@ -54,9 +59,9 @@ class Armour:
     def __init__(self, points: int = 0, *, pieces: Iterable[Piece] = ()) -> None:
         if isinstance(points, str):
             raise ScatheError(f"Armour takes points; for a kind use combat.rules.armour({shown(points)})")
-        self.pieces = [*pieces, Piece(points, points, points)] if whole(points, "armour") else list(pieces)
-        if not all(isinstance(piece, Piece) for piece in self.pieces):
-            raise ScatheError("armour is made of pieces, such as combat.rules.piece('chain')")
+        self.pieces = list(several(pieces, Piece, "pieces of armour", "[combat.rules.piece('chain')]"))
+        if whole(points, "armour"):
+            self.pieces.append(Piece(points, points, points))
 
     def best(self) -> tuple[Piece | None, int]:
         """The piece that takes the blow, and the points it gains from one that it joins."""
@@ -93,6 +98,8 @@ class Armour:
     @property
     def max_points(self) -> int:
         """What it would give unharmed, less any corrosion."""
+        if all(piece.covers == "vambraces" for piece in self.pieces):
+            return 0
         kinds = {piece.kind for piece in self.pieces}
         return max(
             (p.max_points + max((gain for kind, gain in p.joins if kind in kinds), default=0) for p in self.pieces),

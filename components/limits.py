@@ -1,9 +1,12 @@
 """The stated limits, and the checks that hold numbers to them."""
 
+from collections.abc import Iterable, Mapping
 from numbers import Real
-from typing import Any
+from typing import Any, TypeVar
 
 from scathe.components.errors import ScatheError, shown
+
+T = TypeVar("T")
 
 MAX_NUMBER = 10**12
 MAX_DICE = 10_000
@@ -45,6 +48,19 @@ def halves(value: Any, what: str) -> float:
     if number(value, what) * 2 % 1:
         raise ScatheError(f"{what} counts in halves, such as 2 or 2.5, not {shown(value)}")
     return float(value)
+
+
+def several(values: Any, kind: type[T], what: str, example: str) -> tuple[T, ...]:
+    listed = tuple(values) if isinstance(values, Iterable) else None
+    if listed is None or not all(isinstance(one, kind) for one in listed):
+        raise ScatheError(f"{what} are a list such as {example}, not {shown(values)}")
+    return listed
+
+
+def by_name(values: Any, what: str, example: str) -> Mapping[Any, Any]:
+    if not isinstance(values, Mapping):
+        raise ScatheError(f"{what} go by name, as in {example}, not {shown(values)}")
+    return values
 
 
 def _within(value: Any, low: Any, high: Any) -> bool:

@@ -46,3 +46,7 @@ class Resistance(Value):
 
     def __repr__(self) -> str:
         return f"Resistance({', '.join(name.replace(' ', '_') + f'={n}' for name, n in self.entries)})"
+
+
+def optional_resistance(value: Any) -> Resistance | None:
+    return value if value is None or isinstance(value, Resistance) else Resistance(value)

@@ -6,11 +6,11 @@ from typing import Literal
 
 from msgspec import Struct
 
-from scathe.components.damage import Damage
+from scathe.components.damage import Damage, as_damage
 from scathe.components.errors import ScatheError, shown
-from scathe.components.limits import signed, whole
+from scathe.components.limits import several, signed, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
-from scathe.components.resistance import Resistance
+from scathe.components.resistance import Resistance, optional_resistance
 
 MICROS = 1_000_000
 Mark = Literal["plain", "broken", "bleeding"]
@@ -56,9 +56,19 @@ class Condition(Timer):
     name: StatusName
     damage: Damage | None = None
 
+    def __post_init__(self) -> None:
+        Timer.__post_init__(self)
+        self.name = tidy(self.name, "status")
+        if self.damage is not None:
+            self.damage = as_damage(self.damage)
+
 
 class Conditions(Struct, forbid_unknown_fields=True):
     active: list[Condition] = []
+
+    def __post_init__(self) -> None:
+        if self.active != []:
+            self.active = list(several(self.active, Condition, "conditions", "[Condition('prone')]"))
 
     def __contains__(self, name: str) -> bool:
         return any(condition.name == tidy(name) for condition in self.active)
@@ -106,10 +116,15 @@ class Modifier(Timer, kw_only=True):
         Timer.__post_init__(self)
         for name in ("to_hit", "damage", "dodge", "guard", "save", "speed"):
             setattr(self, name, signed(getattr(self, name), name))
+        self.resistance = optional_resistance(self.resistance)
 
 
 class Modifiers(Struct, forbid_unknown_fields=True):
     active: list[Modifier] = []
+
+    def __post_init__(self) -> None:
+        if self.active != []:
+            self.active = list(several(self.active, Modifier, "modifiers", "[Modifier(name='blessed', to_hit=1)]"))
 
 
 class Dying(Timer):

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from scathe.components.damage import Damage, as_damage
 from scathe.components.errors import ScatheError, shown
-from scathe.components.limits import MAX_SIDES, halves, signed, whole
+from scathe.components.limits import MAX_SIDES, by_name, halves, several, signed, whole
 from scathe.components.names import KindName, Name, StatusName, TypeName, choose, tidy
 
 WeaponKind = Literal["melee", "thrown", "bow", "crossbow", "gun", "spell"]
@@ -28,6 +28,7 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     on: Literal["any", "creature", "object"] = "any"
 
     def __post_init__(self) -> None:
+        tidy(self.status, "status")
         whole(self.knockback, "knockback")
         for name, time in (("turns", self.turns), ("seconds", self.seconds)):
             if time is not None:
@@ -57,8 +58,12 @@ class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
     durability: float | None = None
 
     def __post_init__(self) -> None:
-        if self.modes:
-            self.modes = {tidy(name, "mode"): as_damage(damage) for name, damage in self.modes.items()}
+        if self.modes != {}:
+            modes = by_name(self.modes, "a weapon's modes", "{'stab': '1d6 piercing'}")
+            self.modes = {tidy(name, "mode"): as_damage(damage) for name, damage in modes.items()}
+        for name in ("name", "call", "school"):
+            if not isinstance(text := getattr(self, name), str):
+                raise ScatheError(f"a weapon's {name} must be text, not {shown(text)}")
         self.damage = next(iter(self.modes.values()), None) if self.damage is None else as_damage(self.damage)
         if self.kind not in _KINDS:
             self.kind = cast(WeaponKind, choose("kind of weapon", self.kind, _KINDS))
@@ -69,9 +74,7 @@ class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
         self.knockdown = whole(self.knockdown, "the sides of a knockdown die", 0, MAX_SIDES)
         if self.durability is not None:
             self.durability = halves(self.durability, "durability")
-        self.criticals = tuple(self.criticals)
-        if not all(isinstance(effect, Effect) for effect in self.criticals):
-            raise ScatheError(f"a weapon's criticals are Effects, not {shown(self.criticals)}")
+        self.criticals = several(self.criticals, Effect, "a weapon's criticals", "[Effect(status='prone')]")
 
     @classmethod
     def spell(cls, level: int, school: str, damage: Damage | None = None, **options: Any) -> "Weapon":
@@ -91,8 +94,11 @@ class Skills(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=Tru
     def __post_init__(self) -> None:
         for name in ("might", "enhancement", "mastery_bonus"):
             setattr(self, name, signed(getattr(self, name), name))
-        self.proficiency = {tidy(name): signed(bonus, "proficiency") for name, bonus in self.proficiency.items()}
+        trained = by_name(self.proficiency, "proficiencies", "{'sword': 2}")
+        self.proficiency = {tidy(name): signed(bonus, "proficiency") for name, bonus in trained.items()}
         if self.mastery is not None:
             self.mastery = as_damage(self.mastery)
         if isinstance(self.armour, str):
             self.armour = (self.armour,)
+        elif self.armour is not None:
+            self.armour = several(self.armour, str, "the kinds of armour allowed", "['fur', 'leather']")

@@ -178,6 +178,9 @@ class Destroyed(Event, gc=False):
 class Aged(Event, gc=False):
     years: int
 
+    def _words(self) -> dict[str, Any]:
+        return msgspec.structs.asdict(self) | {"plural": self.years != 1}
+
 
 class Shaken(Event, gc=False):
     sanity: int

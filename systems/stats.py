@@ -91,14 +91,17 @@ def statuses(table: Table, entity: int) -> dict[str, float | None]:
     """Seconds left by status; None for one that lasts until it is ended."""
 
     def seconds(timer: Timer, name: str) -> float:
-        return (table.rules.statuses[name].entry.turns * table.turn if timer.left is None else timer.left) / MICROS
+        chill = table.settings.chill
+        frozen = isinstance(timer, Chilled) and timer.level >= chill.most
+        turns = chill.frozen_turns if frozen else table.rules.statuses[name].entry.turns
+        return (turns * table.turn if timer.left is None else timer.left) / MICROS
 
     found: dict[str, float | None] = {}
     for name, timer in ((BURNING, table.get(entity, Burning)), (CHILLED, table.get(entity, Chilled))):
         if timer is not None:
             found[name] = seconds(timer, name)
-    if any(injury.mark == "bleeding" for injury in (table.get(entity, Wound) or Wound()).injuries):
-        found[BLEEDING] = None
+    if times := [one.left for one in (table.get(entity, Wound) or Wound()).injuries if one.mark == "bleeding"]:
+        found[BLEEDING] = None if None in times else max(time or 0 for time in times) / MICROS
     active = (table.get(entity, Conditions) or Conditions()).active
     for one in sorted(active, key=lambda one: (one.left is None, one.left)):
         found[table.rules.status(one.name).name] = None if one.left is None else one.left / MICROS

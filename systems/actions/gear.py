@@ -4,7 +4,7 @@ from scathe.components import Armour, Damage, Durability, Piece, Repairer, Repai
 from scathe.components.errors import shown
 from scathe.components.limits import halves
 from scathe.components.statuses import MICROS
-from scathe.systems.act import CREATURE, OBJECT_WITH_DURABILITY, Act, begin, look
+from scathe.systems.act import CREATURE, OBJECT_WITH_DURABILITY, OBJECT_WITH_HP, Act, begin, look
 from scathe.systems.actions.care import acts, unable
 from scathe.systems.effects.credit import credit, credited
 from scathe.systems.effects.wear import wear_item, wear_object
@@ -115,13 +115,18 @@ def _harmed(act: Act) -> set[str]:
     pieces = act.armour.pieces if act.armour is not None else ()
     kinds = {p.kind for p in pieces if p.points < p.max_points or p.corroded or p.durability != p.max_durability}
     durability = act.table.get(act.target, Durability)
-    return kinds | {""} if durability is not None and 0 < durability.points < durability.max_points else kinds
+    worn_down = durability is not None and 0 < durability.points < durability.max_points
+    return kinds | {""} if worn_down or _battered(act) else kinds
+
+
+def _battered(act: Act) -> bool:
+    return act.body == OBJECT_WITH_HP and 0 < act.hp < (act.max_hp or 0)
 
 
 def finish_repair(table: Table, repairer: int, work: Repairing) -> None:
     table.remove(repairer, Repairing)
     owner = credited(table, work)
-    if owner is None or not look(act := Act(table, owner, repairer, [])):
+    if owner is None or not look(act := Act(table, owner, repairer, [])) or (act.body != CREATURE and not act.hp):
         table.log.append(RepairStopped(repairer, repairer))
         return
     for piece in act.armour.pieces if act.armour is not None else ():
@@ -134,4 +139,6 @@ def finish_repair(table: Table, repairer: int, work: Repairing) -> None:
     durability = table.get(owner, Durability)
     if "" in work.kinds and durability is not None and durability.points:
         table.set(durability, "points", durability.max_points)
+    if "" in work.kinds and _battered(act):
+        table.hp[owner] = act.max_hp or act.hp
     table.log.append(Repaired(owner, repairer))

@@ -32,9 +32,9 @@ def blow(
     hit = Hit(table, target, source, [], plan, [0] * len(plan.shares), stages)
     if cause is not None:
         hit.cause = str(cause)
-    if critical and table.on.critical:
-        hit.critical = True
-        hit.remark("critical.given")
+    if critical:
+        hit.critical = table.on.critical
+        hit.remark("critical.given" if hit.critical else "critical.off")
     if find_target(hit, must=not table.feed.held) and source is not None and table.get(source, Repairing) is not None:
         stop_repair(table, source)
     return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[0])

@@ -28,7 +28,7 @@ def part_struck(hit: Hit) -> str:
     return random_part(hit, alike=not matters)
 
 
-def injure(act: Act, rule: str, part: str, mark: Mark = "plain") -> bool:
+def injure(act: Act, rule: str, part: str, mark: Mark = "plain", bleeds_for: int | None = None) -> bool:
     table, target = act.table, act.target
     if act.body != CREATURE or not act.hp:
         return False
@@ -43,12 +43,14 @@ def injure(act: Act, rule: str, part: str, mark: Mark = "plain") -> bool:
         return False
     injury = Injury(place, mark)
     if mark == "bleeding":
-        injury.tick_in = table.turn
+        injury.left, injury.tick_in = bleeds_for, table.turn
         credit(table, injury, act.source)
     if wound is None:
         table.add(target, Wound([injury]))
     else:
         table.set(wound, "injuries", [*wound.injuries, injury])
+    if place != part:
+        act.remark(f"{rule}.injury_moved", part)
     act.remark(f"{rule}.injury_{mark}", place)
     table.log.append(Injured(target, act.source, place, mark))
     return True

@@ -48,7 +48,7 @@ def afflict(
         end(table, target, table.rules.status(ended).name, act.source)
     usual = status.entry.turns * table.turn
     if name == BLEEDING:
-        return injure(act, rule, random_part(act), "bleeding")
+        return injure(act, rule, random_part(act), "bleeding", None if time == FOREVER else time)
     if name == CHILLED:
         return _chill(act, rule, levels, time or usual)
     running: Timer | None
@@ -59,8 +59,12 @@ def afflict(
             table.set(running, "left", usual)
     else:
         running = _condition(table, target, status, damage)
-    if running.left is not None:
-        table.set(running, "left", None if time == FOREVER else max(running.left, time or usual))
+    before = running.left
+    if before is not None:
+        table.set(running, "left", None if time == FOREVER else max(before, time or usual))
+    if running.left == before and _given(act, name):
+        act.remark(f"{rule}.again", name)
+        return True
     if status.entry.tick or damage:
         credit(table, running, act.source)
     else:
@@ -71,6 +75,11 @@ def afflict(
         act.remark(f"{rule}.status", name, running.left / MICROS)
     table.log.append(Afflicted(target, act.source, name))
     return True
+
+
+def _given(act: Act, name: str) -> bool:
+    """Whether this very hit has already started the status."""
+    return any(note[0].endswith((".status", ".lasting")) and note[4] == name for note in act.notes)
 
 
 def _condition(table: Table, target: int, status: Status, damage: Damage | None) -> Condition:
@@ -103,6 +112,7 @@ def _chill(act: Act, rule: str, levels: int, time: int) -> bool:
     act.remark(f"{rule}.chilled", before, chilled.level)
     table.log.append(Afflicted(target, act.source, CHILLED, chilled.level))
     if chilled.level == chill.most:
+        act.remark(f"{rule}.frozen", chill.frozen_turns * table.turn / MICROS)
         table.set(chilled, "left", chill.frozen_turns * table.turn)
         table.log.append(Frozen(target, act.source))
     return True

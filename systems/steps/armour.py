@@ -43,6 +43,8 @@ def armour(hit: Hit) -> None:
         if (stopped := min(stoppable, counted - absorbed)) > 0:
             hit.change(share, amount - stopped, f"armour.{works_as}", stopped)
             absorbed += stopped
+        elif absorbed and stoppable:
+            hit.remark("armour.once", share.name)
     hit.absorbed = absorbed
     if absorbed and works_as == "pool":
         _spend(hit, worn, piece, points, absorbed, "armour.spent")

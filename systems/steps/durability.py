@@ -18,6 +18,8 @@ def wear(hit: Hit) -> None:
         wear_object(hit, direct + wear_of(hit, hit.dealt - direct))
     elif hit.table.on.item_save and not hit.plan.sort & TICK:
         _item_save(hit)
+    else:
+        hit.remark("item_save.none")
 
 
 def _wear_armour(hit: Hit) -> None:
@@ -26,13 +28,18 @@ def _wear_armour(hit: Hit) -> None:
     if piece is None:
         return
     weapon = hit.weapon.criticals if hit.weapon is not None else ()
-    damage = 0
+    damage = direct = 0
     for share in hit.plan.shares:
         eats = "acid" in share.type.rules and not piece.magical
         dents = hit.critical and any(effect.wears_armour for effect in share.type.entry.critical + weapon)
-        if eats or (dents and hit.amounts[share.index]):
+        if not eats and not (dents and hit.amounts[share.index]):
+            if "acid" in share.type.rules:
+                hit.remark("acid.magical", piece.name)
+        elif share.part.direct:
+            direct += hit.at_armour[share.index]
+        else:
             damage += hit.at_armour[share.index]
-    wear_item(hit, piece, wear_of(hit, damage))
+    wear_item(hit, piece, direct + wear_of(hit, damage))
 
 
 def _item_save(hit: Hit) -> None:

@@ -110,7 +110,10 @@ def waking(hit: Hit) -> None:
 
 def healing(hit: Hit) -> None:
     shares = [share for share in hit.plan.shares if heals(hit, share)]
-    if not shares or hit.felled:
+    if not shares:
+        return
+    if hit.felled:
+        hit.remark("healing.too_late", hit.healing)
         return
     if hit.healing:
         mend(hit, hit.healing)

@@ -32,6 +32,14 @@ def only_heals(hit: Hit) -> bool:
     return all(heals(hit, share) for share in hit.plan.shares)
 
 
+def settle(hit: Hit, share: Share) -> None:
+    """Whole points of this share go elsewhere, so its twins keep theirs, or a point would be rounded away."""
+    for twins in hit.plan.twinned:
+        if hit.exact and share in twins:
+            for twin in twins:
+                hit.exact.pop(twin.index, None)
+
+
 def nature(hit: Hit) -> None:
     for share in hit.plan.shares:
         amount = hit.amounts[share.index]
@@ -39,6 +47,7 @@ def nature(hit: Hit) -> None:
             hit.change(share, 0, f"{why[0]}.spared", why[1])
         elif heals(hit, share):
             hit.healing += amount
+            settle(hit, share)
             hit.change(share, 0, "life.heals" if "life" in share.type.rules else "polarity.heals")
         elif hit.body != CREATURE and "acid" in share.type.rules and "magical" in hit.traits:
             hit.change(share, 0, "acid.spared", "magical")

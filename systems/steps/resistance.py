@@ -32,7 +32,7 @@ def resistances(act: Act, plan: Plan) -> Sequence[Resisted]:
     sources: tuple[Resistance, ...] = () if act.resistance is None else (act.resistance,)
     if act.armour is not None:
         for piece in act.armour.pieces:
-            if piece.resistance is not None and piece.points:
+            if piece.resistance is not None and piece.points and act.armour.points:
                 sources += (piece.resistance,)
     if (keyed := act.table.get(act.target, Modifiers)) is not None:
         sources += tuple(one.resistance for one in keyed.active if one.resistance is not None)
@@ -117,6 +117,8 @@ def immune(hit: Hit, share: Share) -> bool:
 def psionic(hit: Hit) -> None:
     shares = [share for share in hit.plan.by_rule["psionic"] if share.part.check and hit.amounts[share.index]]
     if not shares:
+        if not any(share.part.check for share in hit.plan.by_rule["psionic"]):
+            hit.remark("psionic.no_check")
         return
     passed, face = saves(hit, "psionic", "the psionic damage")
     if face == 1:

@@ -4,7 +4,7 @@ from collections import deque
 
 from msgspec.structs import replace
 
-from scathe.components import Damage, Dead, Reflective, Traits
+from scathe.components import Damage, Dead, Dying, Reflective, Traits
 from scathe.components.damage import Part
 from scathe.components.formula import Formula, formula
 from scathe.systems.act import CREATURE, Act, look
@@ -12,17 +12,21 @@ from scathe.systems.events import Conducted, Reflected
 from scathe.systems.hit import Hit
 from scathe.systems.plan import Share, throw
 from scathe.systems.stats import conditions
+from scathe.systems.steps.nature import settle
 
 
 def reflection(hit: Hit) -> None:
     mirror = hit.table.get(hit.target, Reflective)
-    if mirror is None:
+    if mirror is None or hit.source == hit.target:
         return
     parts = []
     for share in hit.plan.by_rule["reflection"]:
         if returned := hit.amounts[share.index] * mirror.percent // 100:
+            settle(hit, share)
             hit.change(share, hit.amounts[share.index] - returned, "reflection", mirror.percent)
             parts.append(_fixed(share, returned))
+        else:
+            hit.remark("reflection.nothing", mirror.percent, hit.amounts[share.index], share.name)
     if parts:
         hit.table.log.append(Reflected(hit.target, hit.source, sum(part.dice.plus for part in parts)))
         if hit.source is not None and look(Act(hit.table, hit.source, None, [])):
@@ -30,20 +34,24 @@ def reflection(hit: Hit) -> None:
 
 
 def conduction(hit: Hit) -> None:
-    paths = _reached(hit)
-    if not paths:
+    others, came_from = _reached(hit)
+    if not others:
+        hit.remark("conduction.alone")
         return
-    parts: dict[int, list[Part]] = {path[-1]: [] for path in paths}
+    parts: dict[int, list[Part]] = {}
     for share in hit.plan.by_rule["conduction"]:
-        each, odd = divmod(hit.amounts[share.index], len(paths) + 1)
-        hit.change(share, each + (odd > 0), "conduction", len(paths) + 1)
-        for place, path in enumerate(paths, 1):
+        each, odd = divmod(hit.amounts[share.index], len(others) + 1)
+        settle(hit, share)
+        hit.change(share, each + (odd > 0), "conduction", len(others) + 1)
+        for place, other in enumerate(others, 1):
             if amount := each + (place < odd):
-                parts[path[-1]].append(_fixed(share, amount))
-    for path in paths:
-        if parts[path[-1]]:
-            hit.table.log.append(Conducted(path[-1], hit.source, path))
-            hit.pass_on(path[-1], Damage.of(parts[path[-1]]), source=hit.source, cause="conduction")
+                parts.setdefault(other, []).append(_fixed(share, amount))
+    for other, shared in parts.items():
+        path = [other]
+        while path[-1] != hit.target:
+            path.append(came_from[path[-1]])
+        hit.table.log.append(Conducted(other, hit.source, tuple(reversed(path))))
+        hit.pass_on(other, Damage.of(shared), source=hit.source, cause="conduction")
 
 
 def metal(hit: Hit) -> None:
@@ -54,15 +62,17 @@ def metal(hit: Hit) -> None:
         hit.change(share, hit.amounts[share.index] + max(0, extra), "metal", rule.dice, faces)
         if hit.exact is not None and exact is not None:
             hit.exact[share.index] = exact + max(0, extra)
+    elif hit.armour is not None:
+        hit.remark("metal.none")
 
 
-def _reached(hit: Hit) -> list[tuple[int, ...]]:
-    """A path to each creature that the lightning reaches, nearest first."""
+def _reached(hit: Hit) -> tuple[list[int], dict[int, int]]:
+    """The creatures that the lightning reaches, nearest first, and where it came to each entity from."""
     table = hit.table
     if table.touching is None:
-        return []
+        return [], {}
     came_from = {hit.target: hit.target}
-    waiting, paths = deque([hit.target]), []
+    waiting, creatures = deque([hit.target]), []
     while waiting:
         here = waiting.popleft()
         for other in sorted(set(table.touching(here) or ()).difference(came_from)):
@@ -74,16 +84,13 @@ def _reached(hit: Hit) -> list[tuple[int, ...]]:
                 came_from[other] = here
                 waiting.append(other)
             if creature:
-                path = [other]
-                while path[-1] != hit.target:
-                    path.append(came_from[path[-1]])
-                paths.append(tuple(reversed(path)))
-    return paths
+                creatures.append(other)
+    return creatures, came_from
 
 
 def _conducts(hit: Hit, entity: int) -> bool:
     table = hit.table
-    if table.get(entity, Dead) is not None:
+    if table.get(entity, Dead) is not None or table.get(entity, Dying) is not None:
         return False
     marked = "conductor" in (table.get(entity, Traits) or Traits()).names
     return marked or any(status.entry.conducts for status in conditions(table, entity))

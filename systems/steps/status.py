@@ -13,6 +13,8 @@ from scathe.systems.steps.nature import spared
 from scathe.systems.steps.resistance import immune
 
 _BLEED = Effect(injury="bleeding")
+# Fair dice have caught long before this; loaded ones might never.
+_MOST_IGNITE_ROLLS = 1_000
 
 
 def inflicts(hit: Hit) -> None:
@@ -48,7 +50,9 @@ def ignite(hit: Hit) -> None:
     elif why := proof_against(hit, burning) if rating else "it is not flammable":
         hit.remark("ignite.proof", BURNING, why)
     else:
-        for _ in range(fire // rule.per):
+        if (rolls := min(fire // rule.per, _MOST_IGNITE_ROLLS)) > 1:
+            hit.remark("ignite.rolls", fire, shares[0].name, rolls, rule.per)
+        for _ in range(rolls):
             face = table.dice.die("ignite", rule.die, (rating + 1,))
             hit.remark("ignite.caught" if face <= rating else "ignite.failed", rule.die, face, rating)
             if face <= rating:
@@ -90,7 +94,7 @@ def bleeding(hit: Hit) -> None:
 
 def called_shot(hit: Hit) -> None:
     dealing = (share.type.entry.aimed for share in hit.plan.shares if hit.amounts[share.index])
-    riders.apply(hit, "called_shot", [effect for effect in dealing if effect is not None])
+    _bring(hit, "called_shot", [effect for effect in dealing if effect is not None])
 
 
 def knockdown(hit: Hit) -> None:
@@ -107,7 +111,14 @@ def knockdown(hit: Hit) -> None:
 
 def critical(hit: Hit) -> None:
     if hit.critical:
-        riders.apply(hit, "critical", critical_effects(hit))
+        _bring(hit, "critical", critical_effects(hit))
+
+
+def _bring(hit: Hit, rule: str, effects: list[Effect]) -> None:
+    if effects:
+        riders.apply(hit, rule, effects)
+    else:
+        hit.remark(f"{rule}.no_effect" if hit.dealt else f"{rule}.no_damage")
 
 
 def critical_effects(hit: Hit) -> list[Effect]:
