@@ -50,7 +50,7 @@ class Dice:
             cls.roll = Dice._one_by_one  # type: ignore[method-assign]
 
     def seed(self, seed: int | str) -> None:
-        self._generator.seed(str(seed))
+        self._generator.seed(str(seed).encode(errors="replace"))
 
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         """One face. `cuts`, if given, are the only faces at which the outcome can change."""

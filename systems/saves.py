@@ -166,9 +166,8 @@ def load(
         return ids, None
     table.use(table.rules if rules == table.rules else rules)
     table.dice, table.turn, table.elapsed = dice, fight.turn, fight.elapsed
-    table.carry |= (
-        {None: fight.carry} | dict.fromkeys(filled, 0) | {ids[old]: carry for old, carry in fight.carries if old in ids}
-    )
+    table.carry = {one: carry for one, carry in table.carry.items() if one not in filled}
+    table.carry |= {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
     return ids, fight.seed
 
 

@@ -22,6 +22,7 @@ from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeE
 BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
 # These statuses have components of their own, so every rulebook defines them.
 BURNING, CHILLED, BLEEDING = "burning", "chilled", "bleeding"
+MAX_SETTINGS = 20_000
 
 
 class DamageType(Struct, frozen=True, eq=False):
@@ -230,13 +231,24 @@ def _build(
     raw: Mapping[str, Any], base: Rulebook | None, file: str, files: tuple[Path, ...] = (), reader: Reader | None = None
 ) -> Rulebook:
     reader = reader or Reader(file)
+    _check_size(raw, file)
     plain = to_plain(reader.read(raw, Settings, base.plain() if base else None))
+    _check_size(plain, file)
     # Read the whole again, since what was inherited may name an entry that this file removes.
     rules = Rulebook(reader.read(plain | {"extends": ""}, Settings), files)
     reader.check_references(rules.check_name)
     _check_whole(rules.settings, reader)
     reader.finish()
     return rules
+
+
+def _check_size(tables: Mapping[str, Any], file: str) -> None:
+    found: list[Any] = [tables]
+    for value in found:
+        if isinstance(value, Mapping | list | tuple):
+            found += value.values() if isinstance(value, Mapping) else value
+        if len(found) > MAX_SETTINGS:
+            raise FileError([f"{file}: has over {MAX_SETTINGS:,} settings, counting inherited ones and defaults"])
 
 
 def _check_whole(settings: Settings, reader: Reader) -> None:

@@ -192,9 +192,7 @@ def test_two_worlds_in_turn_fight_as_each_would_alone(scathe_world):
 
 
 def test_a_seed_gives_the_same_fight_in_any_process(scathe_world):
-    code = (
-        "from tests.systems.host import *; from scathe import *; c = Combat(seed='x'); print(brawl(c, brawlers(c), 9))"
-    )
+    code = "from tests.systems.test_worlds import *; c = Combat(seed='x'); print(brawl(c, brawlers(c), 9))"
     combat = Combat(seed="x")
     here = f"{brawl(combat, brawlers(combat), 9)}\n"
     assert {python(code, PYTHONHASHSEED=seed) for seed in "12"} == {here}

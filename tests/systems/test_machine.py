@@ -1,0 +1,295 @@
+"""Everything that a host can do, in any order, under every rulebook.
+
+To run it long, with fresh randomness: SCATHE_SOAK=600 pytest tests/systems/test_machine.py
+"""
+
+import copy
+import os
+import pickle
+import time
+from collections import Counter
+from contextlib import ExitStack
+from functools import partial
+
+import esper
+from hypothesis import HealthCheck, settings
+from hypothesis import strategies as st
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
+
+import scathe as s
+from examples.steps import Shield, Team, plug_in
+from tests.systems.host import STATS, YEAR, Stats, another_world, told
+
+STANDARD = s.Rulebook.load()
+RULEBOOKS = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
+anyone = st.integers(0, 7)
+types, statuses = st.sampled_from(list(STANDARD.types)), st.sampled_from(list(STANDARD.statuses))
+armours = st.sampled_from(list(STANDARD.settings.armour.kinds))
+parts = st.builds(
+    s.Damage,
+    st.sampled_from([0, 1, 4, 12, 35, "1d6", "2d6!+3"]),
+    types | st.tuples(types, types),
+    intense=st.booleans(),
+)
+damages = (
+    parts
+    | st.builds(lambda a, b: a + b, parts, parts)
+    | st.sampled_from(["1d4 poison for 2 turns", "1 water inflicts drenched", "6 psionic check"]).map(s.Damage.parse)
+)
+extras = st.lists(
+    st.sampled_from(["hero", "undead", "object", "negative", "conductor"]).map(s.Traits)
+    | st.builds(s.Resistance, st.dictionaries(types, st.sampled_from([-50, 50, 100]), max_size=2))
+    | st.builds(s.Weapon, damages, st.just(5), knockdown=st.sampled_from([0, 8]), durability=st.sampled_from([None, 1]))
+    | st.sampled_from([
+        s.Flammable(20), s.Reflective(50), s.Durability(2), s.Age(20, 40), s.Sanity(2), s.Armour(3), s.Burning(),
+        s.Chilled(5), s.Skills(might=3), s.Repairer("fur", "chain", "plate"), Shield(6), Team("red"),
+    ]),
+    max_size=4,
+)  # fmt: skip
+
+
+class Level:
+    """A world, its Combat, and what the host knows about it."""
+
+    def __init__(self, world, rules, bound, plugged, seed):
+        self.world, self.vitals = world, Stats if bound else s.Health
+        self.entities, self.heard, self.dead = [], [], set()
+        self.combat = s.Combat(rules, seed=seed, health=STATS if bound else None, touching=touching)
+        self.combat.install(clock="dt")
+        self.combat.subscribe(self.heard.append)
+        if plugged:
+            plug_in(self.combat)
+
+    def everyone(self):
+        return [entity for entity in self.entities if esper.entity_exists(entity)]
+
+    def state(self):
+        own = [repr(esper.try_component(entity, kind)) for entity in self.everyone() for kind in (Stats, Shield)]
+        return self.combat.save(), own, len(self.heard)
+
+
+def touching(entity):
+    """Those on a team hold hands."""
+    return [other for other, _ in esper.get_component(Team)] if esper.has_component(entity, Team) else []
+
+
+def play_on(combat, entities):
+    for step, target in enumerate(entities):
+        combat.advance(seconds=3.3)
+        if harmable(target):
+            combat.attack(entities[step - 1], target)
+    combat.advance(turns=4)
+    # A hit on one who was gone before the save is reported in the first game only.
+    return [line for line in told(combat, entities) if not line[0].endswith("the target is gone.")]
+
+
+def harmable(entity):
+    return any(esper.has_component(entity, kind) for kind in (s.Health, Stats, s.Durability))
+
+
+class Host(RuleBasedStateMachine):
+    def __init__(self):
+        super().__init__()
+        self.worlds, self.levels = ExitStack(), []
+
+    def teardown(self):
+        self.worlds.close()
+
+    @initialize(
+        rules=st.sampled_from(RULEBOOKS),
+        bound=st.booleans(),
+        plugged=st.booleans(),
+        seed=st.integers(0, 99),
+        cast=st.lists(extras, min_size=3, max_size=3),
+    )
+    def begin(self, rules, bound, plugged, seed, cast):
+        for book in ("standard", rules):
+            self.levels.insert(0, Level(self.worlds.enter_context(another_world()), book, bound, plugged, seed))
+            for components in cast:
+                self.spawn(30, components)
+
+    @property
+    def level(self):
+        return self.levels[0]
+
+    @property
+    def combat(self):
+        return self.level.combat
+
+    def pick(self, place):
+        present = [entity for entity in self.level.everyone() if harmable(entity)]
+        return present[place % len(present)] if present else self.spawn_one(20, [])
+
+    def spawn_one(self, hp, components):
+        self.level.entities.append(esper.create_entity(self.level.vitals(hp, hp), *copy.deepcopy(components)))
+        return self.level.entities[-1]
+
+    @rule(hp=st.sampled_from([1, 8, 60]), components=extras)
+    def spawn(self, hp, components):
+        self.spawn_one(hp, components)
+
+    @rule(whom=anyone, source=anyone, damage=damages, critical=st.booleans(), spell=st.booleans())
+    def hit(self, whom, source, damage, critical, spell):
+        hit = self.combat.hit(self.pick(whom), damage, source=self.pick(source), critical=critical, spell=spell)
+        assert hit.explain()
+        assert hit.dealt == sum(hit.amounts) or not hit
+
+    @rule(who=anyone, whom=anyone, aim=st.sampled_from([None, "head"]), now=st.booleans())
+    def attack(self, who, whom, aim, now):
+        if now:
+            self.combat.attack(self.pick(who), self.pick(whom), aim=aim)
+        else:
+            esper.add_component(self.pick(who), s.Attack(self.pick(whom), aim=aim))
+
+    @rule(whom=anyone, source=anyone, damage=damages)
+    def queue(self, whom, source, damage):
+        self.combat.queue(self.pick(whom), damage, source=self.pick(source))
+
+    @rule(
+        seconds=st.sampled_from([0, 1 / 30, 4, 10, 65, 200]), how=st.sampled_from(["process", "all", "one"]), who=anyone
+    )
+    def wait(self, seconds, how, who):
+        if how == "process":
+            esper.process(seconds)
+        else:
+            self.combat.advance(seconds=seconds, only=[self.pick(who)] if how == "one" else None)
+        for kind in (s.Attack, s.Damage, s.Queued, s.Incoming):
+            assert not [entity for entity, _ in esper.get_component(kind) if esper.entity_exists(entity)]
+
+    @rule()
+    def a_year_ends_every_timed_status(self):
+        self.combat.advance(seconds=YEAR)
+        for entity in self.level.everyone():
+            assert set(self.combat.statuses(entity).values()) <= {None}
+
+    @rule(
+        whom=anyone,
+        source=anyone,
+        action=st.one_of(
+            st.tuples(st.sampled_from(["heal", "resurrect", "ward", "fall", "wear_down"]), st.sampled_from([1, 7, 30])),
+            st.tuples(st.sampled_from(["afflict", "cure"]), statuses),
+            st.tuples(st.sampled_from(["wear", "take_off"]), armours),
+            st.tuples(st.sampled_from(["treat", "extinguish", "repair"])),
+        ),
+    )
+    def act(self, whom, source, action):
+        whom, source, (name, *args) = self.pick(whom), self.pick(source), action
+        self.combat.take_off(whom, self.combat.rules.piece("fur"))  # lets it notice one whom the host has raised
+        before = self.level.state()
+        done = getattr(self.combat, name)(whom, *args, source=source)
+        if not done and name not in ("extinguish", "fall"):
+            assert self.level.state() == before, done.reason
+
+    @rule(whom=anyone, type=types, seconds=st.sampled_from([None, 5, 25]), on=st.booleans())
+    def modify(self, whom, type, seconds, on):
+        if on:
+            self.combat.add_modifier(self.pick(whom), "charm", resistance={type: 100}, speed=-30, seconds=seconds)
+        else:
+            self.combat.remove_modifier(self.pick(whom), "charm")
+
+    @rule(whom=anyone, full=st.booleans())
+    def set_hit_points(self, whom, full):
+        if vitals := esper.try_component(whom := self.pick(whom), self.level.vitals):
+            vitals.hp = vitals.max_hp * full
+            self.level.dead -= {whom} if full else set()
+
+    @rule(whom=anyone, how=st.sampled_from(["later", "now", "strip", "clear"]), in_callback=st.booleans())
+    def remove(self, whom, how, in_callback):
+        level, whom = self.level, self.pick(whom)
+
+        def go(event=None):
+            cancel()
+            if how == "clear":
+                esper.clear_database()
+                level.entities.clear()
+            elif how != "strip":
+                esper.delete_entity(whom, immediate=how == "now")
+            elif esper.has_component(whom, level.vitals):
+                esper.add_component(whom, Shield(0))
+                esper.remove_component(whom, level.vitals)
+
+        cancel = self.combat.subscribe(go)
+        self.combat.advance(turns=2) if in_callback else go()
+        cancel()
+        if not level.entities:
+            self.events_are_whole()
+            level.dead.clear()
+
+    @rule(in_callback=st.booleans())
+    def take_the_stairs(self, in_callback):
+        switch = partial(esper.switch_world, self.levels[1].world)
+        switch()
+        self.levels.reverse()
+        before = self.level.state()
+        if in_callback:
+            esper.switch_world(self.levels[1].world)
+            cancel = self.levels[1].combat.subscribe(lambda event: switch())
+            esper.process(25)
+            cancel()
+            switch()
+        assert self.level.state() == before
+
+    @rule(who=anyone, whom=anyone, damage=damages)
+    def preview(self, who, whom, damage):
+        who, whom = self.pick(who), self.pick(whom)
+        before = self.level.state()
+        for odds in (
+            self.combat.odds(whom, damage, hits=2, budget=300),
+            self.combat.attack_odds(who, whom, budget=300),
+        ):
+            assert sum(odds.hp_lost.values()) == 1
+        assert self.level.state() == before
+
+    @rule(pickled=st.booleans())
+    def a_restored_game_has_the_same_future(self, pickled):
+        level, entities = self.level, self.level.everyone()
+        data = self.combat.save()
+        later = pickle.loads(pickle.dumps(self.combat)) if pickled else copy.deepcopy(self.combat)
+        held = pickle.loads(pickle.dumps([esper.components_for_entity(entity) for entity in entities]))
+        with another_world():
+            esper.create_entity()
+            own = [[one for one in components if isinstance(one, Stats | Shield | Team)] for components in held]
+            into = {old: esper.create_entity(*components) for old, components in zip(entities, own, strict=True)}
+            later.load(data, into=into)
+            expected = play_on(later, list(into.values()))
+        assert play_on(self.combat, entities) == expected
+        self.count_deaths(level)
+
+    def count_deaths(self, level):
+        for event in level.heard:
+            assert event.text()
+            if isinstance(event, s.Died):
+                assert event.target not in level.dead, "Died fires once"
+                level.dead.add(event.target)
+            elif isinstance(event, s.Resurrected):
+                level.dead.discard(event.target)
+        level.heard.clear()
+
+    @invariant()
+    def events_are_whole(self):
+        for level in self.levels:
+            assert level.combat.drain() == level.heard
+            self.count_deaths(level)
+
+    @invariant()
+    def components_are_sound(self):
+        for entity in self.level.everyone():
+            held = {type(one): one for one in esper.components_for_entity(entity)}
+            if vitals := held.get(self.level.vitals):
+                assert 0 <= vitals.hp <= vitals.max_hp
+            assert not (s.Dead in held and s.Dying in held)
+            for piece in held.get(s.Armour, s.Armour()).pieces:
+                assert 0 <= piece.points <= piece.max_points
+            assert s.Wound not in held or 0 < max(Counter(one.part for one in held[s.Wound].injuries).values()) <= 3
+            assert all(held[kind].active for kind in (s.Conditions, s.Modifiers) if kind in held)
+            assert (self.combat.speed(entity) > 0) == self.combat.can_act(entity)
+
+
+def test_nothing_that_a_host_does_breaks_the_engine():
+    soak = float(os.environ.get("SCATHE_SOAK", 0))
+    options = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck), "derandomize": not soak}
+    end = time.monotonic() + soak
+    while True:
+        run_state_machine_as_test(Host, settings=settings(max_examples=40, stateful_step_count=40, **options))
+        if time.monotonic() >= end:
+            break
