@@ -26,7 +26,8 @@ class Budget:
 
 def effort(hit: Hit) -> int:
     """The crumbs that a hit took, going by the length of its explanation."""
-    crumbs = CRUMBS * (1 + hit.plan.hosted) // 2 + 3 * len(hit.notes)
+    plan = hit.plan
+    crumbs = CRUMBS * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + 3 * len(hit.notes)
     for passed in hit.passed:
         crumbs += CRUMBS + effort(passed)
     return crumbs

@@ -55,8 +55,6 @@ class _Explorer:
         table.veil.choose = self.walk.choose
         self.sequels: dict[World, Sequels] = {}
         self.shapes: dict[object, Shape] = {}
-        # What the hit before took for each of its crowds.
-        self.pace = 0
 
     def explore(self, worlds: Iterable[World], *, last: bool) -> dict[World, Sequels]:
         crowds: dict[HitPoints, list[World]] = defaultdict(list)
@@ -64,11 +62,11 @@ class _Explorer:
             if world not in self.sequels:
                 crowds[world.hp].append(world)
         start = self.budget.left
-        if self.pace * len(crowds) > 3 * start:
-            raise TooMany
-        for alike in crowds.values():
+        for done, alike in enumerate(crowds.values(), 1):
             self._follow(Crowd(alike), self.target if last else None)
-        self.pace = (start - self.budget.left) // max(1, len(crowds))
+            # At this pace the rest would be far out of reach, so do not keep the caller waiting.
+            if done > 2 and (start - self.budget.left) * (len(crowds) - done) > 3 * done * self.budget.left // 2:
+                raise TooMany
         return self.sequels
 
     def _follow(self, crowd: Crowd, only: int | None) -> None:
