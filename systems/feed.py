@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 Callback = Callable[[Event], object]
 # This many of the newest events are kept, however old they are.
 _KEPT = 5_000
+# A game that has never drained may never mean to, so it is allowed fewer than MAX_EVENTS.
+MAX_UNREAD_EVENTS = 250_000
 
 
 class Feed:
@@ -25,6 +27,7 @@ class Feed:
         self.held = False
         self._delivering = False
         self.dropped = 0
+        self.most = MAX_UNREAD_EVENTS
         # Each event, its world, how many reactions deep it is, and a count shared by all that one cause set off.
         self._waiting: deque[tuple[Event, object, int, list[int]]] = deque()
         self._cause: tuple[int, list[int]] | None = None
@@ -34,7 +37,7 @@ class Feed:
     def drain(self) -> list[Event]:
         events = [EventsDropped(0, None, self.dropped), *self.log] if self.dropped else self.log.copy()
         self.log.clear()
-        self.dropped, self._turn_starts = 0, [0, 0]
+        self.dropped, self._turn_starts, self.most = 0, [0, 0], MAX_EVENTS
         return events
 
     def subscribe(self, callback: Callback) -> Callable[[], None]:
@@ -54,8 +57,8 @@ class Feed:
             world = self._ledger.store.world
             for event in self.log[start:]:
                 self._waiting.append((event, world, *(self._cause or (0, [0]))))
-        if len(self.log) > MAX_EVENTS:
-            self._drop(MAX_EVENTS // 10)
+        if len(self.log) > self.most:
+            self._drop(len(self.log) - self.most * 9 // 10)
         if not self.held:
             self.deliver()
 

@@ -4,9 +4,8 @@ from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scathe.components import ScatheError
-from scathe.components.limits import MAX_EVENTS
 from scathe.systems.binding import Binding, Points
-from scathe.systems.feed import Feed
+from scathe.systems.feed import MAX_UNREAD_EVENTS, Feed
 from scathe.systems.snapshot import restore, snapshot
 from scathe.systems.store import Store
 
@@ -79,7 +78,7 @@ class Ledger:
             self.busy = False
         if self.journal:
             self.journal.clear()
-        if self.feed.subscribers or start > MAX_EVENTS:
+        if self.feed.subscribers or start > MAX_UNREAD_EVENTS:
             self.feed.publish(start)
         return result
 

@@ -135,9 +135,12 @@ def test_a_game_that_never_drains_keeps_the_newest_and_is_told_how_many_went(com
 
 def test_events_are_bounded_even_if_time_never_passes(combat, monkeypatch):
     for module in ("feed", "ledger"):
-        monkeypatch.setattr(f"scathe.systems.{module}.MAX_EVENTS", 100)
+        monkeypatch.setattr(f"scathe.systems.{module}.MAX_UNREAD_EVENTS", 100)
     dummy = esper.create_entity(Health(10**6))
     for _ in range(1000):
         combat.hit(dummy, "1 slashing")
     notice, *events = combat.drain()
     assert len(events) == 1000 - notice.count <= 102
+    for _ in range(1000):
+        combat.hit(dummy, "1 slashing")
+    assert len(combat.drain()) == 1000
