@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from scathe.components import Repairing, ScatheError
-from scathe.game.arena.dialogs import Deed, Dialog, Explanation, Item, Menu
+from scathe.components import FileError, Repairing, ScatheError
+from scathe.game.arena.dialogs import Deed, Dialog, Explanation, Item, Menu, Row, Sheet
 from scathe.game.arena.journal import Journal
 from scathe.game.arena.playback import Playback
 from scathe.game.arena.session import Session
@@ -137,6 +137,8 @@ class Arena:
         """A refusal is news for the player, and nothing worse."""
         try:
             deed()
+        except FileError as error:
+            self.show(Sheet("That file cannot be used", [Row((problem,), BAD) for problem in error.problems[:100]]))
         except ScatheError as error:
             self.say(f"{str(error).rstrip('.')}.", BAD)
 

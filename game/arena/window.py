@@ -52,16 +52,24 @@ class Window:
         self._leaving: object = None
         self.draw()
 
-    def close(self) -> None:
-        self.arena.close()
-        pygame.display.quit()
-
     def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> None:
+        redraw = False
         for event in pygame.event.get():
             self._handle(event)
+            redraw = True
         self.arena.attempt(partial(self.arena.update, seconds))
-        self.draw()
+        if redraw or self._drawn != self._state():
+            self.draw()
+        else:
+            self.board.animate()
         pygame.display.flip()
+
+    def _state(self) -> object:
+        """All that can change the panels with no input. While it holds still, only the map is drawn again."""
+        arena = self.arena
+        covered = arena.dialog or arena.trial or (arena.session and arena.session.fault)
+        size = self.canvas.surface.get_size()
+        return arena.clock if covered else size, arena.version, id(arena.stage.looks), arena.stage.settled, arena.notice
 
     def draw(self) -> None:
         surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
@@ -69,7 +77,8 @@ class Window:
         self.layout = layout = Layout(surface.get_size())
         self._stale = False
         canvas.begin(surface, layout.scale)
-        surface.fill(NIGHT)
+        for margin in layout.around_board:
+            surface.fill(NIGHT, margin)
         self.board.draw(layout.board)
         draw_header(canvas, layout.header, controls)
         draw_order(canvas, layout.order, arena)
@@ -82,20 +91,19 @@ class Window:
         if arena.dialog:
             draw_dialog(canvas, layout, arena)
         canvas.bind(self._quit, "ctrl+q")
-        canvas.moved = False
+        canvas.moved, self._drawn = False, self._state()
 
     def _handle(self, event: Event) -> None:
         arena = self.arena
         if event.type == pygame.QUIT:
             self._quit()
         elif event.type == pygame.KEYDOWN:
+            self.canvas.hovering = False
             self._do(self._deed_of(event))
         elif event.type == pygame.TEXTINPUT and isinstance(arena.dialog, Prompt):
             arena.dialog.type(event.text)
         elif event.type == pygame.MOUSEMOTION:
-            self._point(event.pos)
-            if self._held and event.buttons[0]:
-                self._do(self._held)
+            self._move(event.pos, self._held if event.buttons[0] else None)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
             self._point(event.pos)
             left = event.button == pygame.BUTTON_LEFT
@@ -143,12 +151,23 @@ class Window:
 
     def _spot(self, answers: Callable[[Spot], object]) -> Spot | None:
         canvas = self._bound()
-        return next((spot for spot in reversed(canvas.spots) if canvas.over(spot.rect) and answers(spot)), None)
+        return next(
+            (spot for spot in reversed(canvas.spots) if spot.rect.collidepoint(canvas.mouse) and answers(spot)), None
+        )
+
+    def _move(self, to: tuple[int, int], held: Deed | None) -> None:
+        """A quick drag over the map comes as one long move, and must skip no cell."""
+        start = pygame.Vector2(self.canvas.mouse)
+        steps = 1 + int(2 * start.distance_to(to) / self.board.size) if held and self.board.cell_at(to) else 1
+        for step in range(1, steps + 1):
+            x, y = start.lerp(to, step / steps)
+            self._point((round(x), round(y)))
+            self._do(held)
 
     def _point(self, at: tuple[int, int]) -> None:
         canvas, arena = self.canvas, self.arena
         before = self.board.cell_at(canvas.mouse)
-        canvas.mouse, canvas.moved = at, True
+        canvas.mouse, canvas.moved, canvas.hovering = at, True, True
         top = next((spot for spot in reversed(canvas.spots) if canvas.over(spot.rect)), None)
         cell = self.board.cell_at(at) if top and top.rect == self.board.area else None
         if not arena.dialog and cell != arena.cursor and (cell or before):

@@ -11,7 +11,7 @@ from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Point, Spot
 from scathe.game.arena.draw.effects import draw_effect
 from scathe.game.arena.draw.ground import paint_ground, scatter
-from scathe.game.arena.draw.tokens import Tokens
+from scathe.game.arena.draw.tokens import Gauges, body
 from scathe.game.arena.stage import Place
 from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
@@ -23,7 +23,7 @@ _LAYERS = {"destroyed": 0, "dead": 0, "dying": 1, "object": 2, "standing": 2}
 
 class Board:
     def __init__(self, canvas: Canvas, controls: Controls) -> None:
-        self.canvas, self.controls, self.arena, self.tokens = canvas, controls, controls.arena, Tokens(canvas)
+        self.canvas, self.controls, self.arena, self.gauges = canvas, controls, controls.arena, Gauges(canvas)
         self.area, self.origin, self.size = Rect(0, 0, 1, 1), (0, 0), 1
         self._painted: object = None
 
@@ -36,10 +36,13 @@ class Board:
         return Rect(self.origin[0] + round(place[0] * size), self.origin[1] + round(place[1] * size), size, size)
 
     def draw(self, area: Rect) -> None:
-        canvas, stage = self.canvas, self.arena.stage
         self._frame(area)
         self._bind()
-        canvas.surface.set_clip(area)
+        self.animate()
+
+    def animate(self) -> None:
+        canvas, stage = self.canvas, self.arena.stage
+        canvas.surface.set_clip(self.area)
         self._ground()
         self._spotlight()
         self._plan()
@@ -50,7 +53,7 @@ class Board:
             self._fighter(look, rect)
         for look, rect in placed:
             if _LAYERS[look.state]:
-                canvas.surface.blit(self.tokens.gauges(look, stage.side(look.side), self.size), rect)
+                canvas.surface.blit(self.gauges.of(look, stage.side(look.side), self.size), rect)
         self._pointers(placed)
         for effect in sorted(stage.effects, key=lambda effect: bool(effect.text)):
             draw_effect(canvas, effect, stage.now, lambda place: Vector2(self.rect(place).center), self.size)
@@ -62,7 +65,7 @@ class Board:
         fit = max(1, min(area.width // grid.width, area.height // grid.height, self.canvas.px(_LARGEST_CELL)))
         size = max(fit, min(round(fit * 1.7**arena.zoom), self.canvas.px(_LARGEST_CELL * 1.5)))
         focus = arena.cursor or (arena.inspected.at if arena.inspected else (0, 0))
-        by_mouse = self.cell_at(self.canvas.mouse) == focus
+        by_mouse = self.canvas.hovering and self.cell_at(self.canvas.mouse) == focus
         margin, origin = 0 if by_mouse else 2 * size, []
         for axis, cells in enumerate((grid.width, grid.height)):
             start, room = area.topleft[axis], area.size[axis]
@@ -100,13 +103,13 @@ class Board:
 
     def _ground(self) -> None:
         grid, area, surface = self.arena.stage.grid, self.area, self.canvas.surface
-        shown = Rect(self.origin, (grid.width * self.size, grid.height * self.size)).clip(area)
-        key = grid.rows, self.origin, self.size, tuple(shown)
+        key = grid.rows, self.origin, self.size, tuple(area)
         if key != self._painted:
-            self._painted, self._picture = key, Surface(shown.size, 0, surface)
-            paint_ground(self._picture, grid, (self.origin[0] - shown.x, self.origin[1] - shown.y), self.size)
+            self._painted, self._picture = key, Surface(area.size, 0, surface)
+            self._picture.fill(NIGHT)
+            paint_ground(self._picture, grid, (self.origin[0] - area.x, self.origin[1] - area.y), self.size)
             self._alight = [cell for cell, mark in grid.open.items() if mark == TERRAIN["flames"]]
-        surface.blit(self._picture, shown)
+        surface.blit(self._picture, area)
         for cell in self._alight:
             self._flames(self.rect(cell).inflate(-self.size // 6, -self.size // 6), scatter(cell))
 
@@ -117,7 +120,9 @@ class Board:
     def _fighter(self, look: Look, rect: Rect) -> None:
         stage, size = self.arena.stage, self.size
         flash = 0 <= stage.now - stage.struck.get(look.id, -1) < _FLASH_SECONDS
-        image = self.tokens.body(look, stage.side(look.side), size, stage.faces_left(look), flash)
+        image = body(
+            look.shape, look.colour, look.state, look.chill, stage.side(look.side), size, stage.faces_left(look), flash
+        )
         self.canvas.surface.blit(image, rect)
         if "burning" in look.statuses:
             small = max(1, round(size * 0.42))

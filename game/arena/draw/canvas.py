@@ -48,7 +48,7 @@ class Canvas:
         self._fitted = lru_cache(maxsize=1500)(self._fit)
         self._wrapped = lru_cache(maxsize=500)(self._wrap)
         self.mouse: Point = (-1, -1)
-        self.moved = False
+        self.moved = self.hovering = False
         self._veil = Surface((1, 1))
         self.begin(Surface((1, 1)), 1)
 
@@ -65,7 +65,7 @@ class Canvas:
         self.tip = ""
 
     def px(self, size: float) -> int:
-        return max(1, round(size * self.scale))
+        return round(size * self.scale) or 1
 
     def width(self, text: str, size: int = BODY) -> int:
         return self.rendered(text, self.px(size), INK).get_width()
@@ -122,7 +122,8 @@ class Canvas:
             self.surface.fill(FAINT, (track.x, top, track.width, height))
 
     def over(self, rect: Rect) -> bool:
-        return rect.collidepoint(self.mouse)
+        """A mouse that was left for the keyboard lights nothing up."""
+        return self.hovering and rect.collidepoint(self.mouse)
 
     def bind(self, deed: Deed, *keys: str) -> None:
         self.keys.update(dict.fromkeys(keys, deed))

@@ -41,20 +41,20 @@ def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
 def _hint(controls: Controls) -> tuple[str, Colour]:
     arena = controls.arena
     if arena.editing:
-        return f"Editing. Click or press Enter to {controls.sandbox.hint()} E plays on.", GOLD
+        return f"Editing. Click or Enter: {controls.sandbox.hint()} E plays on.", GOLD
     if arena.over:
         return "Click a line of the log, or press L, to see how it came about.", SOFT
-    if arena.your_go and arena.cursor is not None:
+    if arena.your_go and (hero := arena.hero):
+        whose = "Your go." if hero.id == arena.you else f"{capital(hero.name)}'s go."
+        if arena.cursor is None:
+            return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
         plan = controls.hand.plan(arena.cursor)
         if plan.command or not plan.words:
-            return f"Click or press Enter to {plan.words or 'see what you can do here.'}", INK
-        return f"{capital(plan.words)}.", SOFT
-    if arena.your_go and (hero := arena.hero):
-        whose = "Your go" if hero.id == arena.you else f"{capital(hero.name)}'s go"
-        return f"{whose}. Click an enemy to attack it, or the floor to walk.", GOLD
+            return f"{whose} Click or Enter: {plan.words or 'see what you can do here.'}", GOLD
+        return f"{whose} {capital(plan.words)}.", GOLD
     if arena.paused:
         return "Paused. P goes on, and the full stop takes one step.", GOLD
-    return "", SOFT
+    return "The others act. Space hurries them." if arena.hero else "", SOFT
 
 
 def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Control | None], first_row: int = 0) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import lru_cache
 from itertools import pairwise
 
 import pygame
@@ -57,15 +58,19 @@ def _fork(surface: Surface, effect: Effect, start: Vector2, end: Vector2, flicke
         pygame.draw.lines(surface, colour, False, [start, *bends, end], max(1, width))
 
 
-def _float(canvas: Canvas, effect: Effect, done: float, at: Vector2, size: int) -> None:
-    line = max(canvas.px(13), min(round(size * 0.4), canvas.px(22)))
-    pixels = line if effect.kind == "number" else max(canvas.px(10), round(line * 0.68))
-    letters = canvas.rendered(effect.text, pixels, effect.colour)
-    shadow = canvas.rendered(effect.text, pixels, NIGHT)
+@lru_cache(maxsize=200)
+def _outlined(letters: Surface, shadow: Surface) -> Surface:
     image = Surface((letters.get_width() + 2, letters.get_height() + 2), pygame.SRCALPHA)
     for corner in ((0, 1), (2, 1), (1, 0), (1, 2), (2, 2)):
         image.blit(shadow, corner)
     image.blit(letters, (1, 1))
+    return image
+
+
+def _float(canvas: Canvas, effect: Effect, done: float, at: Vector2, size: int) -> None:
+    line = max(canvas.px(13), min(round(size * 0.4), canvas.px(22)))
+    pixels = line if effect.kind == "number" else max(canvas.px(10), round(line * 0.68))
+    image = _outlined(canvas.rendered(effect.text, pixels, effect.colour), canvas.rendered(effect.text, pixels, NIGHT))
     image.set_alpha(round(255 * min(1, 4 * (1 - done))))
     rect = image.get_rect(center=(round(at.x), round(at.y - size * 0.3 - done * line * 3.4)))
     clip = canvas.surface.get_clip()

@@ -80,8 +80,9 @@ class Inspector:
             self._rows = outline(look) if arena.replay else facts(arena.fight, look.id)
         step, x, y = canvas.line_height(SMALL), area.x + canvas.px(_LABELS), area.y
         for row in self._rows:
-            if y + step > area.bottom:
-                break
             label, words = row.cells
+            # What does not fit whole is left for the sheet.
+            if y > area.y and y + step * len(canvas.wrap(words, area.right - x, SMALL)) > area.bottom:
+                break
             canvas.text(label, (area.x, y + step // 2), FAINT, SMALL)
             y = canvas.paragraph(words, Rect(x, y, area.right - x, area.bottom - y), row.colour, SMALL) + canvas.px(1)

@@ -25,6 +25,12 @@ class Layout:
         self.odds = Rect(self.actions.right + gap, self.dock.y, left - self.actions.width - gap, self.dock.height)
         self.hint = Rect(gap, self.dock.y - px(26), left, px(24))
         self.board = Rect(gap, self.order.bottom + px(2), left, self.hint.y - self.order.bottom - px(2))
+        self.around_board = [
+            Rect(0, self.header.bottom, width, self.board.y - self.header.bottom),
+            Rect(0, self.board.y, gap, self.board.height),
+            Rect(self.board.right, self.board.y, width - self.board.right, self.board.height),
+            Rect(0, self.board.bottom, width, height - self.board.bottom),
+        ]
         self.inspector = Rect(left + 2 * gap, self.header.bottom + gap, side, px(276))
         top = self.inspector.bottom + gap
         self.log = Rect(self.inspector.x, top, side, height - gap - top)

@@ -60,7 +60,7 @@ def _forecast(canvas: Canvas, area: Rect, forecast: Forecast) -> None:
         if y < area.bottom:
             x = canvas.text(words, (x, y), INK, SMALL).right + canvas.px(9)
     top = area.y + canvas.px(29)
-    _histogram(canvas, Rect(area.x, top, area.width, area.bottom - 3 * step - canvas.px(2) - top), odds)
+    _histogram(canvas, Rect(area.x, top, area.width, area.bottom - 3 * step - canvas.px(3) - top), odds)
 
 
 def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
@@ -74,7 +74,7 @@ def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
         bars[max(0, math.ceil(points)) // each] += float(exactly)
     # A likely miss or kill would flatten the rest, so each of those is cut off at the top.
     tallest = max((chance for bar, chance in bars.items() if 0 < bar < count - 1), default=0) * 1.5
-    tallest = min(tallest or 1, max(bars.values()))
+    tallest = min(max(tallest, max(bars.values()) / 4), max(bars.values()))
 
     def edge(bar: float) -> int:
         return area.x + round(area.width * bar / count)
@@ -101,4 +101,4 @@ def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
         right = canvas.text(words, (at, y), colour, SMALL - 1, align="right").x - canvas.px(8)
     how = "exact" if odds.exact else f"sampled, \N{PLUS-MINUS SIGN}{odds.margin:.1%}"
     span = f"loses {figure(min(odds.hp_lost))} to {figure(most)}, mean {float(odds.mean):.1f} ({how})"
-    canvas.text(span, (area.x, area.bottom + canvas.px(8)), SOFT, SMALL - 1, area.width)
+    canvas.text(span, (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)

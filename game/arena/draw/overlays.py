@@ -6,7 +6,7 @@ from functools import cache, partial
 
 from pygame import Rect
 
-from scathe.components import ScatheError
+from scathe.components import FileError, ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Control, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.arena.draw import sprites
@@ -180,7 +180,7 @@ def _accept(arena: Arena, prompt: Prompt) -> None:
     try:
         prompt.accept(prompt.text)
     except ScatheError as error:
-        prompt.error = capital(str(error)) if " " in str(error).partition(":")[0] else str(error)
+        prompt.error = str(error) if isinstance(error, FileError) else capital(str(error))
         arena.show(prompt)
 
 

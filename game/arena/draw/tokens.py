@@ -24,42 +24,43 @@ def number_of(look: Look) -> str:
     return last if last.isascii() and last.isdigit() and len(last) < 4 else ""
 
 
-class Tokens:
-    """Each is drawn once for each way that it looks."""
+@lru_cache(maxsize=300)
+def body(shape: str, colour: str, state: str, chill: int, side: int, size: int, left: bool, flash: bool) -> Surface:
+    image, tall = Surface((size, size), SRCALPHA), round(size * 0.9)
+    figure = sprites.figure(shape, rgb(colour), tall, left).copy()
+    corner = ((size - tall) // 2, -size // 30)
+    if state == "standing":
+        ring = Rect(size * 0.06, size * 0.64, size * 0.88, size * 0.28)
+        pygame.draw.ellipse(image, (*side_colour(side), 80), ring)
+        pygame.draw.ellipse(image, side_colour(side), ring, max(1, size // 26))
+    elif state != "object":
+        figure = pygame.transform.rotate(figure, -90 if left else 90)
+        figure = pygame.transform.smoothscale(figure, (tall, round(tall * 0.7)))
+        corner = (corner[0], size // 4)
+        if state != "dying":
+            figure.fill((150, 140, 140, 110), special_flags=BLEND_RGBA_MULT)
+    if chill:
+        figure.fill((150, 195, 255), special_flags=BLEND_RGB_MULT)
+        figure.fill([min(chill, 5) * part for part in (6, 12, 18)], special_flags=BLEND_RGB_ADD)
+    if flash:
+        figure.fill((170, 170, 170), special_flags=BLEND_RGB_ADD)
+    image.blit(figure, corner)
+    # Ice climbs with each level.
+    for shard in range(5 * bool(chill)):
+        x, height = size * (0.16 + 0.17 * shard), size * (0.1 + 0.09 * min(chill, 5)) * (1, 0.65)[shard % 2]
+        points = [(x - size * 0.07, size * 0.86), (x, size * 0.86 - height), (x + size * 0.07, size * 0.86)]
+        pygame.draw.polygon(image, mix(ICE, INK, shard % 2 * 0.6), points)
+    return image
+
+
+class Gauges:
+    """A fighter's badge, bars and marks, drawn once for each way that it looks."""
 
     def __init__(self, canvas: Canvas) -> None:
         self._canvas = canvas
-        self.body = lru_cache(maxsize=600)(self._body)
-        self.gauges = lru_cache(maxsize=600)(self._gauges)
+        self.of = lru_cache(maxsize=600)(self._draw)
 
-    def _body(self, look: Look, side: int, size: int, left: bool, flash: bool) -> Surface:
-        image, tall = Surface((size, size), SRCALPHA), round(size * 0.9)
-        figure = sprites.figure(look.shape, rgb(look.colour), tall, left).copy()
-        corner = ((size - tall) // 2, -size // 30)
-        if look.state == "standing":
-            ring = Rect(size * 0.06, size * 0.64, size * 0.88, size * 0.28)
-            pygame.draw.ellipse(image, (*side_colour(side), 80), ring)
-            pygame.draw.ellipse(image, side_colour(side), ring, max(1, size // 26))
-        elif look.state != "object":
-            figure = pygame.transform.rotate(figure, -90 if left else 90)
-            figure = pygame.transform.smoothscale(figure, (tall, round(tall * 0.7)))
-            corner = (corner[0], size // 4)
-            if look.state != "dying":
-                figure.fill((150, 140, 140, 110), special_flags=BLEND_RGBA_MULT)
-        if look.chill:
-            figure.fill((150, 195, 255), special_flags=BLEND_RGB_MULT)
-            figure.fill([min(look.chill, 5) * part for part in (6, 12, 18)], special_flags=BLEND_RGB_ADD)
-        if flash:
-            figure.fill((170, 170, 170), special_flags=BLEND_RGB_ADD)
-        image.blit(figure, corner)
-        # Ice climbs with each level.
-        for shard in range(5 * bool(look.chill)):
-            x, height = size * (0.16 + 0.17 * shard), size * (0.1 + 0.09 * min(look.chill, 5)) * (1, 0.65)[shard % 2]
-            points = [(x - size * 0.07, size * 0.86), (x, size * 0.86 - height), (x + size * 0.07, size * 0.86)]
-            pygame.draw.polygon(image, mix(ICE, INK, shard % 2 * 0.6), points)
-        return image
-
-    def _gauges(self, look: Look, side: int, size: int) -> Surface:
+    def _draw(self, look: Look, side: int, size: int) -> Surface:
         image = Surface((size, size), SRCALPHA)
         thick, badge = max(2, size // 13), max(7, round(size * 0.25))
         bar = Rect(badge, size - thick - 1, size - badge - max(2, size // 14), thick)

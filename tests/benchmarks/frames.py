@@ -1,0 +1,81 @@
+"""What a frame of the arena costs at 1920 by 1080: `python -m tests.benchmarks.frames`."""
+
+import itertools
+import os
+import statistics
+import time
+
+os.environ.setdefault("SDL_VIDEODRIVER", "dummy")
+os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+
+import pygame
+
+from scathe.game.arena.arena import Arena
+from scathe.game.arena.session import Session
+from scathe.game.arena.window import Window
+from scathe.game.encounter import Moved
+
+SIZE = (1920, 1080)
+
+
+def timed(deed):
+    start = time.perf_counter()
+    deed()
+    return time.perf_counter() - start
+
+
+def battle(window, frames):
+    """The whole of each frame as the battle plays: events, the AI's goes, animation, drawing and the flip."""
+    screen = window.canvas.surface
+    picture = screen.copy()
+    costs, blits = [], []
+    while len(costs) < frames and not window.arena.over:
+        costs.append(timed(window.frame))
+        blits.append(timed(lambda: screen.blit(picture, (0, 0))))
+    return costs, statistics.median(blits)
+
+
+def logs(window, frames):
+    """The same paused frame, with every panel drawn, under two logs of real events, which end in the same 100 lines."""
+    arena = window.arena
+    arena.paused = True
+    arena.refresh()
+    told = [entry for entry in arena.fight.log if not isinstance(entry.event, Moved)]
+    long = list(itertools.islice(itertools.cycle(told), 10_000))
+    costs = {100: [], 10_000: []}
+    for _ in range(10):
+        for lines, taken in costs.items():
+            arena.journal.reset(long[-lines:])
+            taken += [timed(window.draw) for _ in range(frames // 10)]
+    return {lines: statistics.median(taken) for lines, taken in costs.items()}
+
+
+def main(frames=1800):
+    window = Window(Arena(Session.open("battle", seed=1), auto=True), SIZE)
+    try:
+        costs, blit = battle(window, frames)
+        fight = window.arena.fight
+        print(
+            f"pygame{'-ce' * hasattr(pygame, 'IS_CE')} {pygame.__version__}, video driver {pygame.display.get_driver()}"
+        )
+        print(f"one full-window blit: {blit * 1000:.2f} ms")
+        print(
+            f"the battle of 100, {len(costs)} frames and {len(fight.history) - 1} goes (the mean is to be at most 12):"
+        )
+        slow = sorted(costs)[len(costs) * 99 // 100]
+        for name, cost in (
+            ("mean", statistics.mean(costs)),
+            ("median", statistics.median(costs)),
+            ("99th centile", slow),
+        ):
+            print(f"  {name:12} {cost * 1000:6.2f} ms  {cost / blit:5.1f} blits")
+        short, long = logs(window, frames // 3).values()
+        print(f"a frame with a log of 100 lines: {short * 1000:.2f} ms")
+        print(f"with 10,000 lines: {long * 1000:.2f} ms, {long / short:.2f} times that (to be at most 1.1)")
+    finally:
+        window.arena.close()
+        pygame.display.quit()
+
+
+if __name__ == "__main__":
+    main()

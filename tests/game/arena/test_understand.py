@@ -1,0 +1,118 @@
+"""The odds, the log and the inspector."""
+
+import pygame
+from msgspec.structs import replace
+
+from scathe import Wound
+from scathe.game.arena.theme import BAD, GOLD, rgb
+from scathe.game.encounter import Moved, Strike
+from scathe.systems.events import Conducted, Damaged
+from scathe.systems.odds.result import percent
+
+POST = "troll;statuses = { asleep = 99 }"
+
+
+def colours_in(player, rect):
+    surface = player.canvas.surface
+    return {surface.get_at((x, y))[:3] for x in range(rect.left, rect.right) for y in range(rect.top, rect.bottom)}
+
+
+def test_hovering_shows_the_exact_odds_with_both_thresholds(staged):
+    player = staged("Px", P='knight;changes = { weapon = "axe" }', x=POST + ";changes = { hp = 24 }")
+    before = player.fight.combat.save()
+    player.hover(2)
+    odds = player.fight.combat.attack_odds(**player.fight.attack_arguments(Strike(2)))
+    assert 0 < odds.kill < 1
+    for words in (f"kill {percent(odds.kill)}", f"wound {percent(odds.wound)}", "wound 13", "kill 24", "(exact)"):
+        assert words in player.screen
+    assert {BAD, GOLD} <= colours_in(player, player.window.layout.odds)
+    assert player.fight.combat.save() == before
+
+
+def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch):
+    player = staged("Px", P="knight", x=POST)
+    asked, real = [], player.fight.combat.attack_odds
+    monkeypatch.setattr(player.fight.combat, "attack_odds", lambda **how: asked.append(how["mode"]) or real(**how))
+    player.press("tab", "2", "1", "2")
+    player.wait(1)
+    assert "Sword (stab) v troll" in player.screen
+    assert asked == ["cut", "stab"]
+
+
+def test_a_log_line_is_coloured_by_type_and_explains_itself(staged):
+    player = staged("P..x", P="mage", x=POST)
+    player.click("Fireball", 2)
+    player.await_go()
+    hit = next(entry.event for entry in player.fight.log if isinstance(entry.event, Damaged))
+    line = next(one for one in player.canvas.written if one.text.startswith("You hit the troll"))
+    fire = rgb(player.fight.rules.types["fire"].entry.colour)
+    assert any(max(abs(a - b) for a, b in zip(fire, seen, strict=True)) < 25 for seen in colours_in(player, line.rect))
+    player.click_at(line.rect.center)
+    assert all(one.text in player.screen for one in hit.lines)
+    player.press("up")
+    assert player.arena.dialog.title == "You cast fireball at the troll."
+    assert hit.lines[-1].text in player.screen
+
+
+def test_the_log_keeps_the_whole_fight_and_filters_by_fighter(play):
+    player = play("3 knights v 6 orcs", auto=True)
+    player.await_go()
+    journal, log = player.arena.journal, player.fight.log
+    first = player.arena.sentence(next(entry for entry in log if not isinstance(entry.event, Moved)))
+    player.send(pygame.MOUSEMOTION, pos=player.window.layout.log.center, buttons=(0, 0, 0))
+    for _ in range(20):
+        player.send(pygame.MOUSEWHEEL, y=5)
+    assert journal.in_view.start == 0
+    assert first in player.screen
+    player.press("l", "end", "esc")
+    assert player.said[-1] in player.screen
+    player.click("Everyone", "Show moves too")
+    assert len(journal.lines) == len(log)
+    player.press("v")
+    player.choose("Orc 2")
+    assert journal.lines == [at for at, entry in enumerate(log) if 5 in (entry.event.target, entry.event.source)]
+
+
+def test_the_inspector_shows_armour_resistances_timers_and_wounds(staged):
+    gear = 'changes = { armour = "surcoat", resistance = { cold = 50, fire = -25 } }'
+    player = staged("P...x", P=f"knight;chill = 2;statuses = {{ burnt = 9 }};{gear}", x=POST)
+    fight = player.fight
+    fight.combat.hit(fight.entity(1), "1 corrosive + 1 bleed")
+    player.press("space")
+    player.await_go()
+    part = fight.get(1, Wound).injuries[0].part
+    for words in ("plate armour 4/4", "corroded by 1", "durability 12/12", "cold 50%", "fire 25%", "chilled level 2 ("):
+        assert words in player.screen
+    assert f"{part} 1 (bleeding)" in player.screen
+    assert f"burnt ({fight.combat.statuses(fight.entity(1))['burnt']:.0f} s)" in player.screen
+
+
+def test_the_seed_the_clock_and_the_rulebook_stay_in_view(play):
+    player = play(seed=4321, rules="larp")
+    for key in "sfbhen":
+        player.press(key)
+        assert "seed 4321   turn 0." in player.screen
+        assert "rules: larp" in player.screen
+        player.press("esc")
+
+
+def test_each_state_looks_different_even_without_colour(staged):
+    player = staged("P...x", P="knight", x=POST)
+    look, gauges = player.fight.look(1), player.window.board.gauges
+    states = [{}, {"statuses": ("burning",)}, {"statuses": ("chilled",), "chill": 1}, {"injuries": 1}]
+    images = [gauges.of(replace(look, **state), 0, 40) for state in states]
+    images += [gauges.of(look, side, 40) for side in range(1, 6)]
+    masks = [pygame.mask.from_surface(image).to_surface() for image in images]
+    assert len({pygame.image.tobytes(mask, "RGB") for mask in masks}) == len(masks)
+
+
+def test_lightning_is_drawn_along_its_path_with_floating_numbers(staged):
+    player = staged("P..a~b", P="stormcaller", a=POST + ';on = "water"', b=POST + ';on = "water"')
+    player.click("Lightning bolt", 2)
+    assert any(isinstance(entry.event, Conducted) for entry in player.fight.log)
+    effects = player.arena.stage.effects
+    assert [one.cells for one in effects if one.kind == "lightning"] == [((0, 0), (3, 0)), ((3, 0), (5, 0))]
+    dealt = [f"-{entry.event.dealt}" for entry in player.fight.log if isinstance(entry.event, Damaged)]
+    assert [one.text.rstrip("!") for one in effects if one.kind == "number"] == dealt
+    player.wait(0.2)
+    assert rgb("#ffe94d") in colours_in(player, player.window.board.rect((4, 0)))
