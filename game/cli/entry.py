@@ -10,13 +10,15 @@ from typing import NoReturn
 
 from scathe.components import ScatheError
 from scathe.components.names import unknown
-from scathe.game.cli import arena, check, fight, replay, schema
+from scathe.game.cli import arena, check, fight, odds, replay, schema, sim
 from scathe.game.cli.output import complain
 
 # Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
 COMMANDS = (
     arena,
     fight,
+    odds,
+    sim,
     replay,
     check,
     schema,

@@ -3,7 +3,7 @@
 from scathe.systems.hit import Hit
 
 # In plain hits. A longer hit, and the arithmetic between hits, count for more in proportion.
-BUDGET = 100_000
+BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
 # Work is counted in crumbs, each about as long as a dictionary update.
 CRUMBS = 40
 

@@ -8,7 +8,7 @@ from typing import Any
 from scathe.components.limits import MAX_ODDS_HITS, whole
 from scathe.systems.act import begin
 from scathe.systems.binding import Points
-from scathe.systems.odds.budget import BUDGET, Budget, TooMany, effort
+from scathe.systems.odds.budget import BUDGET, LEAST_BUDGET, MOST_BUDGET, Budget, TooMany, effort
 from scathe.systems.odds.exact import Strike, enumerate_hits
 from scathe.systems.odds.preview import Preview, Uncopied
 from scathe.systems.odds.result import Odds
@@ -18,11 +18,10 @@ from scathe.systems.odds.worlds import CHANGING, Crowd
 from scathe.systems.table import Table
 
 __all__ = ["BUDGET", "reckon"]
-_LEAST_BUDGET, _MOST_BUDGET = 100, 10**8
 
 
 def reckon(real: Table, target: int, hits: int, budget: int, strike: Strike) -> Odds:
-    hits, budget = whole(hits, "hits", 1, MAX_ODDS_HITS), whole(budget, "the budget", _LEAST_BUDGET, _MOST_BUDGET)
+    hits, budget = whole(hits, "hits", 1, MAX_ODDS_HITS), whole(budget, "the budget", LEAST_BUDGET, MOST_BUDGET)
     if real.busy:
         raise real.interrupted()
     real.busy = True

@@ -1,0 +1,140 @@
+"""The results of `scathe sim`, as tables for a terminal."""
+
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
+
+from rich.cells import cell_len
+
+from scathe.game.cli.output import Terminal, printable
+from scathe.game.lab import League, Rate, Report, Variant
+from scathe.game.lab.measures import SHARES, measures
+
+_SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
+Row = Sequence[str]
+Watching = Callable[[Variant], str | None]
+
+
+def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching: Watching) -> None:
+    played = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.fights]
+    variants, reports = [variant for variant, _ in played], [report for _, report in played]
+    first, counts = reports[0], sorted({report.fights for report in reports})
+    fights = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1) + " fight" + "s" * (counts[-1] > 1)
+    rules = f"{first.rules} rules, " * ("rules" not in variants[0].settings)
+    _print([[f"{first.scene}: {fights}{' each' * (len(reports) > 1)} ({rules}seed {first.seed})"]])
+    if len(reports) <= _SIDE_BY_SIDE:
+        _print([[], *_side_by_side(variants, reports)])
+    else:
+        _print([[], *_summary(variants, reports)], headed=True)
+    if len(reports) > 1:
+        print(f"\n{printable(_verdict(variants, reports))}")
+    if len(reports) <= _SIDE_BY_SIDE:
+        for variant, report in played:
+            if command := watching(variant):
+                _examples(variant, report, command)
+
+
+def league(result: League) -> None:
+    names = list(result.standings)
+    _print([[f"Round robin: {result.fights:,} fights ({result.rules} rules, seed {result.seed})"], []])
+    small = len(names) <= _LARGEST_GRID
+    rows = [["", "wins (95% interval)", "draws", *([f"v {n}" for n in names] if small else ["closest match"])]]
+    for name, standing in result.standings.items():
+        beats = {other: rate for other, rate in standing.beats.items() if rate.out_of}
+        if not beats:
+            continue
+        if small:
+            against = [f"{beats[other].share:.0%}" if other in beats else "-" for other in names]
+        else:
+            rival = min(beats, key=lambda other: abs(beats[other].share - 0.5))
+            against = [f"{rival} {beats[rival].share:4.0%}"]
+        rows.append([name, str(standing.wins), f"{standing.draws.share:.1%}", *against])
+    _print(rows, headed=True)
+
+
+def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
+    for key in variants[0].settings:
+        yield [key, *(str(variant.settings[key]) for variant in variants)]
+    yield ["Wins (95% interval)"]
+    for name, rates in _results(reports):
+        yield [f"  {name}", *map(str, rates)]
+    turns = [report.turns for report in reports]
+    yield ["Length in turns"]
+    yield ["  median", *(f"{one.median:.1f}" for one in turns)]
+    yield ["  middle 80%", *(f"{one.p10:.1f}-{one.p90:.1f}" for one in turns)]
+    yield ["  all", *(f"{one.shortest:.1f}-{one.longest:.1f}" for one in turns)]
+    yield _spread(reports)
+    for heading, labelled in measures(reports).items():
+        yield [heading]
+        for label, numbers in labelled.items():
+            yield [f"  {label}", *(_figure(number, heading in SHARES) for number in numbers)]
+
+
+def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
+    results = _results(reports)
+    yield [", ".join(variants[0].settings), *(f"{name} wins" for name, _ in results[:-1]), "draw", "turns"]
+    for index, (variant, report) in enumerate(zip(variants, reports, strict=True)):
+        yield [variant.label, *(str(rates[index]) for _, rates in results), f"{report.turns.median:.1f}"]
+
+
+def _results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
+    wins = [(side, [report.wins[side] for report in reports]) for side in reports[0].sides]
+    return [*wins, ("draw", [report.draws for report in reports])]
+
+
+def _figure(number: float, share: bool) -> str:
+    number, unit = (number * 100, "%") if share else (number, "")
+    return "-" if not number else f"<0.1{unit}" if number < 0.05 else f"{number:,.1f}{unit}"
+
+
+def _spread(reports: Sequence[Report]) -> Row:
+    """How many fights end when, as a row of small bars on one scale."""
+    last = max(max(report.turns.fights) for report in reports)
+    step = -(-last // _SPARK_WIDTH)
+    bars = " ▁▂▃▄▅▆▇█" if draws_blocks() else " ..::++##"
+    row = [f"  turn 1 to {-(-last // step) * step}"]
+    for report in reports:
+        ended = report.turns.fights
+        counts = [sum(ended.get(turn + 1, 0) for turn in range(at, at + step)) for at in range(0, last, step)]
+        row.append("".join(bars[-(-count * 8 // max(counts))] for count in counts))
+    return row
+
+
+def draws_blocks() -> bool:
+    return (sys.stdout.encoding or "utf").lower().startswith("utf")
+
+
+def _verdict(variants: Sequence[Variant], reports: Sequence[Report]) -> str:
+    """The best two variants for the first side, and whether they can be told apart."""
+    side = next(iter(reports[0].sides))
+    ranked = sorted(zip(variants, reports, strict=True), key=lambda pair: -pair[1].wins[side].share)
+    (best, won), (second, also_won) = ranked[:2]
+    lead, low, high = (100 * points for points in won.wins[side].lead(also_won.wins[side]))
+    named = [f"[{variant.label}]" for variant in (best, second)]
+    gap = f"{lead:.1f} points ({low:.1f} to {high:.1f})"
+    if low > 0:
+        return f"For {side}, {named[0]} is best: it leads {named[1]} by {gap}."
+    return f"For {side}, {named[0]} and {named[1]} are too close to call: {gap}."
+
+
+def _examples(variant: Variant, report: Report, command: str) -> None:
+    _print([[], [f"Watch {variant.label}".strip()]])
+    for name, example in ("typical", report.typical), ("extreme", report.extreme), ("upset", report.upset):
+        if example is not None:
+            result = "a draw after" if example.winner is None else f"{example.winner} wins in"
+            print(printable(f"  {name}: {result} {example.turns} turns"))
+            print(printable(f"    {command} --seed {example.seed}"))
+
+
+def _print(rows: Iterable[Row], *, headed: bool = False) -> None:
+    """The first column goes left and the others right. A row of one cell is a heading. Nothing is cut short."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    columns = zip_longest(*(row for row in cells if len(row) > 1), fillvalue="")
+    widths, terminal = [max(map(cell_len, column)) for column in columns], Terminal()
+    for number, row in enumerate(cells):
+        line = "".join(row[:1])
+        if len(row) > 1:
+            gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+            line += gaps[0] + "".join(f"   {gap}{cell}" for gap, cell in zip(gaps[1:], row[1:], strict=True))
+        heading = len(row) == 1 or (headed and not any(cells[:number]))
+        terminal.print(line.rstrip(), style="bold" if heading else None, soft_wrap=True)

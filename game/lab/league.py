@@ -1,0 +1,102 @@
+"""A round robin: every creature of a bestiary against every other, one on one."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import permutations
+from typing import Unpack
+
+from msgspec import Struct, structs
+
+from scathe.components import ScatheError
+from scathe.components.limits import whole
+from scathe.game.encounter import Scene, load_scene
+from scathe.game.lab.rates import Rate
+from scathe.game.lab.run import MAX_FIGHTS, Options, Run
+from scathe.systems.data.bestiary import Bestiary
+
+MAX_ENTRANTS = 300
+PAIR_FIGHTS = 100
+
+
+class Standing(Struct, frozen=True):
+    """One creature's results in all its fights, and against each of the others."""
+
+    wins: Rate
+    draws: Rate
+    beats: dict[str, Rate]
+    draws_with: dict[str, Rate]
+
+
+class League(Struct, frozen=True, kw_only=True):
+    """`standings` has the best first. `fights` is less than `planned` if the run was stopped."""
+
+    rules: str
+    seed: int
+    fights: int
+    planned: int
+    standings: dict[str, Standing]
+
+
+def round_robin(
+    bestiary: Bestiary | None = None,
+    fights: int = PAIR_FIGHTS,
+    *,
+    names: Iterable[str] | None = None,
+    **options: Unpack[Options],
+) -> League:
+    """`fights` for each pair, half of them from either end of the room. By default every creature takes part."""
+    book = Bestiary.load() if bestiary is None else bestiary
+    run, fights = Run(**options), whole(fights, "the number of fights", 1, MAX_FIGHTS)
+    entrants, room = _entrants(book, names), load_scene("knight v troll")
+    pairs = list(permutations(entrants, 2))
+
+    def duel(index: int) -> Scene:
+        both = zip(room.placements, pairs[index], strict=True)
+        placements = tuple(structs.replace(place, kind=name, side=name) for place, name in both)
+        return replace(room, name=" v ".join(pairs[index]), bestiary=book, placements=placements)
+
+    fought: Counter[tuple[str, str]] = Counter()
+    won: Counter[tuple[str, str]] = Counter()
+    # Each pair has seeds of its own, so that a creature's fights are all independent.
+    starts = [fights * (min(a, b) * len(entrants) + max(a, b)) for a, b in permutations(range(len(entrants)), 2)]
+    numbers = [range(start + (a > b), start + fights, 2) for start, (a, b) in zip(starts, pairs, strict=True)]
+    for index, tally in run.batches(duel, numbers):
+        for one, other in permutations(pairs[index]):
+            fought[one, other] += tally.fights
+            won[one, other] += tally.wins(one)
+    standings = {name: _standing(name, entrants, fought, won) for name in entrants}
+    ranked = sorted(standings, key=lambda name: -standings[name].wins.share)
+    return League(
+        rules=book.rules.name,
+        seed=run.seed,
+        fights=fought.total() // 2,
+        planned=fights * len(pairs) // 2,
+        standings={name: standings[name] for name in ranked},
+    )
+
+
+def _entrants(bestiary: Bestiary, names: Iterable[str] | None) -> list[str]:
+    if names is None:
+        entrants = [name for name in bestiary if not bestiary[name].is_object]
+    else:
+        entrants = list(dict.fromkeys(map(bestiary.kind, names)))
+    for name in entrants:
+        if bestiary[name].is_object:
+            raise ScatheError(f"{name} cannot fight: it is an object")
+    if not 2 <= len(entrants) <= MAX_ENTRANTS:
+        raise ScatheError(f"a round robin takes from 2 to {MAX_ENTRANTS} creatures, not {len(entrants)}")
+    return sorted(entrants)
+
+
+def _standing(
+    name: str, entrants: list[str], fought: Counter[tuple[str, str]], won: Counter[tuple[str, str]]
+) -> Standing:
+    others = [other for other in entrants if other != name]
+    beats = {other: Rate.of(won[name, other], fought[name, other]) for other in others}
+    draws = {one: Rate.of(fought[name, one] - won[name, one] - won[one, name], fought[name, one]) for one in others}
+
+    def total(rates: dict[str, Rate]) -> Rate:
+        return Rate.of(sum(rate.count for rate in rates.values()), sum(rate.out_of for rate in rates.values()))
+
+    return Standing(total(beats), total(draws), beats, draws)

@@ -1,0 +1,53 @@
+"""A report as labelled numbers, which line up between variants in a table or a sheet."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from scathe.game.lab.report import Report, Source
+
+ATTACKS = "Attacks in a fight"
+LANDED = "Attacks that land"
+PER_HIT = "Damage of an attack that lands"
+BY_TYPE = "Damage dealt in a fight, by type"
+BY_SOURCE = "Damage dealt in a fight, by source"
+STOPPED = "Damage stopped in a fight"
+ADDED = "Damage added by vulnerability"
+UPTIME = "Status uptime"
+SHARES = (LANDED, UPTIME)
+SURROUNDINGS = "surroundings"
+
+
+def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:
+    """By heading and label, a number for each report. What is 0 in all of them is left out."""
+    found = [_measures(report) for report in reports]
+    sides = [*dict.fromkeys(side for report in reports for side in report.sides), SURROUNDINGS]
+    table = {}
+    for heading in (ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED, UPTIME):
+        keys = dict.fromkeys(key for one in found for key, number in one[heading].items() if number)
+        if keys:
+            table[heading] = {
+                f"{side}: {what}" if what else side: [one[heading].get((side, what), 0.0) for one in found]
+                for side, what in sorted(keys, key=lambda key: sides.index(key[0]))
+            }
+    return table
+
+
+def _measures(report: Report) -> dict[str, dict[tuple[str, str], float]]:
+    found: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
+    for name, side in report.sides.items():
+        single = (ATTACKS, side.attacks), (LANDED, side.landed), (PER_HIT, side.damage_per_hit)
+        for heading, number in (*single, (ADDED, side.vulnerability)):
+            found[heading][name, ""] = number
+        for heading, numbers in (BY_TYPE, side.dealt), (STOPPED, side.stopped), (UPTIME, side.uptime):
+            found[heading].update(((name, what), number) for what, number in numbers.items())
+    by_source = found[BY_SOURCE]
+    for source in report.sources:
+        by_source[source.side or SURROUNDINGS, _named(source)] += source.damage
+        if not source.side:
+            found[BY_TYPE][SURROUNDINGS, source.type] += source.damage
+    found[BY_SOURCE] = dict(sorted(by_source.items(), key=lambda item: -item[1]))
+    return found
+
+
+def _named(source: Source) -> str:
+    return source.by if source.fighter in ("", source.side) else f"{source.fighter}'s {source.by}"
