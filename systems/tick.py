@@ -121,6 +121,7 @@ def _roll_blows(table: Table) -> None:
     for target, queued in _waiting(table, Queued):
         table.store.remove(target, Queued)
         waiting += [(target, blow) for blow in queued.blows]
+        queued.blows = []  # so that another Combat, which lined them up, does not report them lost
     rolled = []
     for target, blow in sorted(waiting, key=itemgetter(0)):
         options = blow.source, blow.critical, blow.spell, blow.cause

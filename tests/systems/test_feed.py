@@ -5,7 +5,7 @@ import gc
 import esper
 import pytest
 
-from scathe import Burning, Chilled, Damaged, Died, EventsDropped, Health, ScatheError
+from scathe import Burning, Chilled, Combat, Damaged, Died, EventsDropped, Health, ScatheError
 from tests.systems.host import hp, kinds
 
 
@@ -133,10 +133,10 @@ def test_a_game_that_never_drains_keeps_the_newest_and_is_told_how_many_went(com
     assert combat.drain() == []
 
 
-def test_events_are_bounded_even_if_time_never_passes(combat, monkeypatch):
+def test_events_are_bounded_even_if_time_never_passes(scathe_world, monkeypatch):
     for module in ("feed", "ledger"):
         monkeypatch.setattr(f"scathe.systems.{module}.MAX_UNREAD_EVENTS", 100)
-    dummy = esper.create_entity(Health(10**6))
+    combat, dummy = Combat(), esper.create_entity(Health(10**6))
     for _ in range(1000):
         combat.hit(dummy, "1 slashing")
     notice, *events = combat.drain()

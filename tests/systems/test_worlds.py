@@ -166,6 +166,14 @@ def test_a_queued_hit_waits_in_its_own_world(combat):
     assert hp(orc) == 4
 
 
+def test_a_hit_that_another_combat_resolved_is_not_reported_lost(combat):
+    orc = esper.create_entity(Health(9))
+    combat.queue(orc, "5 slashing")
+    Combat().advance()
+    combat.advance()
+    assert (hp(orc), combat.drain()) == (4, [])
+
+
 def test_two_worlds_in_turn_fight_as_each_would_alone(scathe_world):
     def fight(rules):
         combat = Combat(rules, seed=2)
