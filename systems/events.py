@@ -42,7 +42,8 @@ class Event(Struct, gc=False):
         return type(self).__name__
 
     def _words(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self)
+        item = getattr(self, "item", "")
+        return msgspec.structs.asdict(self) | {"plural": item.endswith("s") and not item.endswith("ss")}
 
     def __repr__(self) -> str:
         fields = (f"{key}={getattr(self, key)!r}" for key in self.__struct_fields__ if key != "notes")
@@ -88,8 +89,12 @@ class Damaged(Explained, gc=False):
         return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}"
 
     def _words(self) -> dict[str, Any]:
-        parts = [f"{amount} {name}" for name, amount in zip(self.types, self.amounts, strict=False) if amount]
-        return msgspec.structs.asdict(self) | {"damage": " and ".join(parts)}
+        totals = dict.fromkeys(self.types, 0)
+        for name, amount in zip(self.types, self.amounts, strict=False):
+            totals[name] += amount
+        parts = [f"{amount} {name}" for name, amount in totals.items() if amount]
+        listed = [", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts
+        return msgspec.structs.asdict(self) | {"damage": " and ".join(listed)}
 
 
 class Stopped(Explained, gc=False):

@@ -39,6 +39,9 @@ class Throw(Struct, frozen=True, eq=False):
     written: str
     pools: tuple[tuple[Pool, int], ...]
     plus: int
+    # Whether any die chains, and how many faces show if none does.
+    chains: bool
+    count: int
 
     @property
     def highest(self) -> int:
@@ -97,7 +100,7 @@ def throw(rules: Rulebook, dice: Formula, most: int | None = None, *, always: bo
     most = (chaining.most if most is None else most) if rules.on.chaining else 0
     unasked = always and chaining.always
     pools = tuple((pool(t.count, t.sides, most if t.chains or unasked else 0), t.sign) for t in dice.terms)
-    return Throw(str(dice), pools, dice.plus)
+    return Throw(str(dice), pools, dice.plus, any(p.chains for p, _ in pools), sum(p.count for p, _ in pools))
 
 
 def _lingers(part: Part, types: list[DamageType]) -> bool:

@@ -4,7 +4,7 @@ from scathe.components import Damage, Repairing, ScatheError, Skills, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_DICE, number
-from scathe.systems.actions.weapons import as_weapon, bonuses_of, damage_of, mode_allowed
+from scathe.systems.actions.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
 from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.hit import Bonus, Hit
 from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, SPELL, STAGES
@@ -65,9 +65,11 @@ def attack(
         if weapon.criticals or weapon.knockdown:
             sort |= FINE
             _check_effects(table, weapon)
-    plan = table.steps.plan(damage_of(table, weapon, skills, mode), sort)
+    plan = table.steps.plan(damage := damage_of(table, weapon, skills, mode), sort)
     bonuses = modifiers(table, attacker)
     hit = Hit(table, target, attacker, [], plan, [0] * len(plan.shares), stages, weapon, bonuses)
+    if weapon is not None and damage is not weapon.damage:
+        explain_damage(hit, weapon, mode)
     if aim is not None:
         hit.aim = table.rules.part(aim).name
         hit.bonuses = (*bonuses, Bonus("called_shot", f"aiming at the {hit.aim}", table.settings.called_shot.to_hit))
@@ -106,4 +108,6 @@ def fall(table: Table, target: int, feet: float, source: int | None) -> Hit:
     if find_target(hit, must=not table.feed.held) and not table.on.falling:
         hit.refuse("falling", "the falling rule is off")
         hit.over, hit.landed = True, False
+    elif not hit.over:
+        hit.remark("falling", feet, rule.die, rule.feet)
     return resolve(hit)

@@ -9,7 +9,7 @@ from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.formula import Formula
 from scathe.components.names import find, tidy
-from scathe.systems.hit import Bonus
+from scathe.systems.hit import Bonus, Hit
 from scathe.systems.table import Table
 
 _MUSCLE = ("melee", "thrown", "bow")
@@ -32,7 +32,7 @@ def damage_of(table: Table, weapon: Weapon | None, skills: Skills | None, mode: 
         return Damage(0 if on.might else settings.might.without, settings.might.hands)
     listed, call = weapon.damage, weapon.call
     if mode is not None:
-        if tidy(mode, "mode") in weapon.modes or not _is_call(table, mode):
+        if _is_mode(table, weapon, mode):
             listed = find("mode", mode, weapon.modes)
         else:
             call = mode
@@ -46,6 +46,26 @@ def damage_of(table: Table, weapon: Weapon | None, skills: Skills | None, mode: 
     if listed is None:
         raise ScatheError(f"{weapon.name or 'the weapon'} lists no damage, and the weapon_size rule is off")
     return listed if type(listed) is Damage else as_damage(listed)
+
+
+def explain_damage(hit: Hit, weapon: Weapon, mode: str | None) -> None:
+    """Name the rule by which it deals something other than its usual damage."""
+    table, listed, call = hit.table, weapon.damage, mode or weapon.call
+    if mode is not None and _is_mode(table, weapon, mode):
+        listed, call = find("mode", mode, weapon.modes), weapon.call
+        hit.remark("weapon_modes", tidy(mode), listed)
+    if listed is not None and str(as_damage(listed)) == str(hit.damage):
+        return
+    if weapon.kind == "spell":
+        hit.remark("spell_level", weapon.level, hit.damage)
+    elif call:
+        hit.remark("weapon_size.call", tidy(call), hit.damage)
+    else:
+        hit.remark("weapon_size", hit.damage, table.settings.weapon_size.inches, table.settings.weapon_size.long)
+
+
+def _is_mode(table: Table, weapon: Weapon, mode: str) -> bool:
+    return tidy(mode, "mode") in weapon.modes or not _is_call(table, mode)
 
 
 def mode_allowed(table: Table, mode: str) -> bool:

@@ -28,9 +28,10 @@ def tick(table: Table, entity: int, timer: Timer, name: str, damage: Damage) -> 
         points = rule.points * (timer.alight // period - max(0, timer.alight - table.turn) // period)
         if act.body == OBJECT_WITH_DURABILITY:
             damage = Damage(points * table.settings.wear.per, damage.types[0])
+            act.remark("burning_wear", points, damage)
     plan = table.steps.plan(damage, TICK)
     if not _harmless(act, plan):
-        look(hit := Hit(table, entity, act.source, [], plan, [0] * len(plan.shares), cause=name))
+        look(hit := Hit(table, entity, act.source, act.notes.copy(), plan, [0] * len(plan.shares), cause=name))
         resolve(hit)
     for piece in _kindling(act) if points else ():
         wear_item(act, piece, points)

@@ -37,13 +37,14 @@ def armour(hit: Hit) -> None:
             hit.remark("crush", amount - stoppable, amount, share.name)
             if works_as == "band":
                 counted = points * (100 - settings.crush.percent) // 100
+                hit.remark("crush.band", counted, points, share.name)
         if works_as == "band":
-            hit.remark("armour.band_roll", hit.margin, counted)
+            hit.remark("armour.band_roll" if hit.margin < counted else "armour.band_cleared", hit.margin, counted)
             counted -= hit.margin
         if (stopped := min(stoppable, counted - absorbed)) > 0:
             hit.change(share, amount - stopped, f"armour.{works_as}", stopped)
             absorbed += stopped
-        elif absorbed and stoppable:
+        elif absorbed and stoppable and counted > 0:
             hit.remark("armour.once", share.name)
     hit.absorbed = absorbed
     if absorbed and works_as == "pool":

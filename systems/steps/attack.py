@@ -89,6 +89,8 @@ def roll(hit: Hit) -> None:
             faces += shown
         notes.append(("roll" if faces else "roll.fixed", label, 0, total, throw.written, faces))
         hit.faces = faces
+        if throw.chains and len(faces) > throw.count:
+            hit.remark("chaining", len(faces) - throw.count)
         for one in bonuses:
             if one.damage:
                 name = one.rule if isinstance(one, Bonus) else "roll"

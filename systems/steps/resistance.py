@@ -64,14 +64,13 @@ def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Seq
         resists = max((n for high, n in entries[name] if n > 0 and (high or not intense or not matters)), default=0)
         weak = max((-n for high, n in entries[name] if n < 0 and (not high or intense or not matters)), default=0)
         key = "both" if resists and weak else "resists" if resists else "weak" if weak else "none"
-        if resists and "death" in share.type.rules:
-            resists, key = 0, "weak" if weak else "death"
-        elif key == "none" and any(percent for _, percent in entries[name]):
-            key = "intensity"
-        resists = min(100, resists)
         rule = "counts_as" if name != share.name else "resistance"
-        words = name, resists, weak, "intense" if intense else "normal"
-        found.append(Resisted(share, (100 - resists) * (100 + weak), f"{rule}.{key}", words))
+        if resists and "death" in share.type.rules:
+            resists, rule, key = 0, *((rule, "weak") if weak else ("death", "unresisted"))
+        elif key == "none" and any(percent for _, percent in entries[name]):
+            rule, key = "intensity", "intense" if intense else "normal"
+        resists = min(100, resists)
+        found.append(Resisted(share, (100 - resists) * (100 + weak), f"{rule}.{key}", (name, resists, weak)))
     return tuple(found)
 
 

@@ -55,15 +55,20 @@ def conduction(hit: Hit) -> None:
 
 
 def metal(hit: Hit) -> None:
-    if hit.armour is not None and any(piece.metal for piece in hit.armour.pieces):
-        share, rule = hit.plan.by_rule["metal"][0], hit.table.settings.metal
-        extra, faces = hit.throw("damage", throw(hit.table.rules, formula(rule.dice), rule.chains))
-        exact = hit.exact.get(share.index) if hit.exact else None
-        hit.change(share, hit.amounts[share.index] + max(0, extra), "metal", rule.dice, faces)
-        if hit.exact is not None and exact is not None:
-            hit.exact[share.index] = exact + max(0, extra)
-    elif hit.armour is not None:
+    if hit.armour is None:
+        return
+    exact, rule = hit.exact or {}, hit.table.settings.metal
+    share = next((one for one in hit.plan.by_rule["metal"] if hit.amounts[one.index] or exact.get(one.index)), None)
+    if share is None:
+        return
+    if not any(piece.metal for piece in hit.armour.pieces):
         hit.remark("metal.none")
+        return
+    extra, faces = hit.throw("damage", throw(hit.table.rules, formula(rule.dice), rule.chains))
+    unrounded = exact.get(share.index)
+    hit.change(share, hit.amounts[share.index] + max(0, extra), "metal", rule.dice, faces)
+    if unrounded is not None:
+        exact[share.index] = unrounded + max(0, extra)
 
 
 def _reached(hit: Hit) -> tuple[list[int], dict[int, int]]:
