@@ -3,7 +3,6 @@
 import json
 import re
 from argparse import Namespace
-from collections import Counter
 from decimal import Decimal
 from fractions import Fraction
 from itertools import accumulate
@@ -64,7 +63,8 @@ def run(arguments: Namespace) -> int:
         asked = {"version": _VERSION, "attacker": attacker, "target": target, "rules": bestiary.rules.name}
         print(json.dumps(asked | _plain(odds) | {"text": sentence}, indent=2))
         return 0
-    _histogram("hit points lost", _rows(odds))
+    if _has_hit_points(victim):
+        _histogram("hit points lost", _rows(odds))
     if odds.hits > 1 and odds.kill:
         # Once a kill is certain there is no more to tell.
         chances = [chance for chance in odds.kill_within if chance < 1] + [odds.kill] * (odds.kill == 1)
@@ -123,10 +123,14 @@ def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Cre
     return who, odds
 
 
+def _has_hit_points(victim: Creature) -> bool:
+    return victim.entry.hp is not None and not (victim.is_object and victim.entry.durability is not None)
+
+
 def _sentence(who: str, victim: Creature, odds: Odds) -> str:
     low, high = min(odds.hp_lost), max(odds.hp_lost)
     amount = figure(high) if low == high else f"{figure(low)} to {figure(high)}"
-    if victim.entry.hp is None or (victim.is_object and victim.entry.durability is not None):
+    if not _has_hit_points(victim):
         text = f"{who} strikes the {victim.name}, which has no hit points"
     else:
         text = f"{who} takes {amount} of the {victim.name}'s {figure(odds.hp)} hit points"
@@ -152,19 +156,17 @@ def _rows(odds: Odds) -> list[tuple[str, Fraction, str]]:
     inner = [amount for amount in odds.hp_lost if 0 < amount < odds.hp]
     below = dict(zip(odds.hp_lost, accumulate(odds.hp_lost.values()), strict=True))
     usual = [one for one in inner if below[one] > _RARE and 1 - below[one] + odds.hp_lost[one] > _RARE] or inner or [0]
-    low, high = (usual[0], usual[-1]) if len(inner) > _ROWS else (0, odds.hp)
-    width = ceil((high - low + 1) / _ROWS) if len(inner) > _ROWS else 1
+    low, high = (usual[0], usual[-1]) if len(inner) > _ROWS // 2 else (0, odds.hp)
+    width = ceil((high - low + 1) / _ROWS) if len(usual) > _ROWS else 1
     groups: dict[tuple[str, Points], list[Points]] = {}
     for amount in odds.hp_lost:
-        mark = "all" if amount == odds.hp else "may wound" if wound is not None and amount > wound else ""
+        mark = "all" if amount == odds.hp else "wound" if wound is not None and amount > wound else ""
         place = (min(high, max(low, amount)) - (wound or 0) - 1) // width if 0 < amount < odds.hp else -amount - 0.5
         groups.setdefault((mark, place), []).append(amount)
-    rows, marked = [], Counter[str]()
+    rows, notes = [], {"all": "all it has", "wound": "from here it may be wounded"}
     for (mark, _), amounts in groups.items():
-        marked[mark] += 1
         label = "-".join(dict.fromkeys(map(figure, (amounts[0], amounts[-1]))))
-        note = {"all": "all it has", "may wound": "from here it may be wounded"}.get(mark, "") * (marked[mark] == 1)
-        rows.append((label, sum((odds.hp_lost[amount] for amount in amounts), Fraction()), note))
+        rows.append((label, sum((odds.hp_lost[amount] for amount in amounts), Fraction()), notes.pop(mark, "")))
     return rows
 
 

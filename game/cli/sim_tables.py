@@ -8,6 +8,7 @@ from rich.cells import cell_len
 
 from scathe.game.cli.output import Terminal, printable
 from scathe.game.lab import League, Rate, Report, Variant
+from scathe.game.lab.choices import is_sweep
 from scathe.game.lab.measures import SHARES, measures
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
@@ -84,7 +85,7 @@ def _results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
 
 def _figure(number: float, share: bool) -> str:
     number, unit = (number * 100, "%") if share else (number, "")
-    return "-" if not number else f"<0.1{unit}" if number < 0.05 else f"{number:,.1f}{unit}"
+    return "0" if not number else f"<0.1{unit}" if number < 0.05 else f"{number:,.1f}{unit}"
 
 
 def _spread(reports: Sequence[Report]) -> Row:
@@ -105,16 +106,22 @@ def draws_blocks() -> bool:
 
 
 def _verdict(variants: Sequence[Variant], reports: Sequence[Report]) -> str:
-    """The best two variants for the first side, and whether they can be told apart."""
+    """Where a sweep is most even; or the best two variants for the first side, and whether they can be told apart."""
     side = next(iter(reports[0].sides))
-    ranked = sorted(zip(variants, reports, strict=True), key=lambda pair: -pair[1].wins[side].share)
-    (best, won), (second, also_won) = ranked[:2]
-    lead, low, high = (100 * points for points in won.wins[side].lead(also_won.wins[side]))
-    named = [f"[{variant.label}]" for variant in (best, second)]
+    results = [(variant, report.wins) for variant, report in zip(variants, reports, strict=True)]
+    if is_sweep(variants):
+        even, _ = min(results, key=lambda pair: abs(_edge(pair[1], side)))
+        return f"Closest to even: {next(iter(even.settings))}={even.label}."
+    (best, won), (second, also_won) = sorted(results, key=lambda pair: -pair[1][side].share)[:2]
+    lead, low, high = (100 * points for points in won[side].lead(also_won[side]))
     gap = f"{lead:.1f} points ({low:.1f} to {high:.1f})"
     if low > 0:
-        return f"For {side}, {named[0]} is best: it leads {named[1]} by {gap}."
-    return f"For {side}, {named[0]} and {named[1]} are too close to call: {gap}."
+        return f'Best for {side}: "{best.label}", ahead of "{second.label}" by {gap}.'
+    return f'Too close to call for {side}: "{best.label}" is ahead of "{second.label}" by {gap}.'
+
+
+def _edge(wins: dict[str, Rate], side: str) -> float:
+    return wins[side].share - max(rate.share for other, rate in wins.items() if other != side)
 
 
 def _examples(variant: Variant, report: Report, command: str) -> None:

@@ -53,6 +53,12 @@ def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> l
     return found
 
 
+def is_sweep(varied: Sequence[Variant]) -> bool:
+    """Whether they differ in one number, which takes three values or more."""
+    values = [value for variant in varied for value in variant.settings.values()]
+    return len(values) == len(varied) > 2 and all(type(value) in (int, float) for value in values)
+
+
 def read_choices(written: Iterable[str]) -> dict[str, Sequence[Any]]:
     """For `variants`, from the form that is typed on the command line."""
     choices: dict[str, Sequence[Any]] = {}

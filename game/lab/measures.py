@@ -15,15 +15,17 @@ ADDED = "Damage added by vulnerability"
 UPTIME = "Status uptime"
 SHARES = (LANDED, UPTIME)
 SURROUNDINGS = "surroundings"
+_ALWAYS = ("armour", "resistance")
 
 
 def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:
-    """By heading and label, a number for each report. What is 0 in all of them is left out."""
+    """By heading and label, a number for each report. Most that are 0 in all of them are left out."""
     found = [_measures(report) for report in reports]
     sides = [*dict.fromkeys(side for report in reports for side in report.sides), SURROUNDINGS]
     table = {}
     for heading in (ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED, UPTIME):
-        keys = dict.fromkeys(key for one in found for key, number in one[heading].items() if number)
+        always = _ALWAYS if heading == STOPPED else ()
+        keys = dict.fromkeys(key for one in found for key, n in one[heading].items() if n or key[1] in always)
         if keys:
             table[heading] = {
                 f"{side}: {what}" if what else side: [one[heading].get((side, what), 0.0) for one in found]

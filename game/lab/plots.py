@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from scathe.game.lab.choices import Variant
+from scathe.game.lab.choices import Variant, is_sweep
 from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, measures
 from scathe.game.lab.rates import Rate
@@ -28,7 +28,7 @@ def comparison_plot(variants: Sequence[Variant], reports: Sequence[Report], form
     variants, reports = [variant for variant, _ in played], [report for _, report in played]
     labels, varied = [_text(variant.label) for variant in variants], _text(", ".join(variants[0].settings))
     values = [value for variant in variants for value in variant.settings.values()]
-    swept = len(values) == len(variants) > 2 and all(isinstance(value, int | float) for value in values)
+    swept = is_sweep(variants)
 
     def draw(figure: Figure) -> None:
         figure.suptitle(f"{_text(reports[0].scene, 90)}: {min(report.fights for report in reports):,} fights")
@@ -136,7 +136,7 @@ def _sweep(wins: Axes, lengths: Axes, varied: str, values: Sequence[float], repo
     lengths.set(title="Turns: the median and the middle 80%", ylim=(0, None))
     for axes in wins, lengths:
         axes.set_xlabel(varied)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
         axes.grid(alpha=0.3)
 
 

@@ -1,9 +1,12 @@
 """Shares of fights, with their 95% confidence intervals."""
 
+from fractions import Fraction
 from math import hypot, sqrt
 from typing import Self
 
 from msgspec import Struct
+
+from scathe.systems.odds.result import percent
 
 _Z = 1.959963984540054
 
@@ -33,4 +36,4 @@ class Rate(Struct, frozen=True):
         return lead, lead - below, lead + hypot(self.high - self.share, other.share - other.low)
 
     def __str__(self) -> str:
-        return f"{self.share:.1%} ({self.low * 100:.1f}-{self.high * 100:.1f})"
+        return f"{percent(Fraction(self.count, self.out_of or 1))} ({self.low * 100:.1f}-{self.high * 100:.1f})"

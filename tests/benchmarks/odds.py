@@ -1,0 +1,62 @@
+"""The README's odds against real hits. Each ratio is the median over rounds that time them all in turn."""
+
+import gc
+import time
+from statistics import median
+
+import esper
+import icepool
+
+from scathe import Armour, Combat, Damage, Health, Resistance
+
+ROUNDS, HITS = 7, 5000
+BLADE = Damage("1d8+3", "slashing") + Damage("3d6", "fire")
+
+
+def troll():
+    return esper.create_entity(Health(40), Armour(4), Resistance(fire=-25))
+
+
+def seconds(action):
+    gc.collect()
+    start = time.process_time()
+    action()
+    return time.process_time() - start
+
+
+def bare_distribution():
+    """Fresh dice, since icepool keeps the sums of those that it has seen."""
+    d8, d6 = icepool.Die(range(1, 9)), icepool.Die(range(1, 7))
+    return (d8 + 3 - 4 + (3 @ d6) * 5 // 4).probabilities()
+
+
+def one_round():
+    """Seconds for a real hit on a fresh troll, for odds of one hit and of three, and for icepool."""
+    esper.clear_database()
+    combat, target, trolls = Combat(seed=7), troll(), [troll() for _ in range(HITS)]
+
+    def hit_each():
+        for one in trolls:
+            combat.hit(one, BLADE)
+
+    def odds(hits):
+        assert combat.odds(target, BLADE, hits=hits).exact  # nothing keeps an answer, so each is worked out afresh
+
+    return seconds(hit_each) / HITS, seconds(lambda: odds(1)), seconds(lambda: odds(3)), seconds(bare_distribution)
+
+
+def main():
+    rounds = [one_round() for _ in range(ROUNDS)]
+    print(f"a real hit takes {median(times[0] for times in rounds) * 1e6:.1f} microseconds")
+    for measure, top, bottom, reach in (
+        ("the README's odds, over a real hit", 1, 0, "at most 1,000"),
+        ("the same with hits=3, over one", 2, 1, "at most 100"),
+        ("the same with hits=3, over a real hit", 2, 0, "at most 100,000"),
+        ("icepool's bare distribution, over a real hit", 3, 0, ""),
+    ):
+        ratio, taken = median(times[top] / times[bottom] for times in rounds), median(times[top] for times in rounds)
+        print(f"{measure:50}{taken * 1000:9.2f} ms{ratio:10,.0f}   {reach}")
+
+
+if __name__ == "__main__":
+    main()
