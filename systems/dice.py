@@ -62,6 +62,13 @@ class Dice:
             return dice.table[int(self._generator.random() * dice.size)]
         return self._one_by_one(purpose, dice)
 
+    def tries(self, purpose: str, sides: int, times: int, most: int) -> Sequence[int]:
+        """Faces, until one is at or below `most` or the tries run out. Only whether one was can matter."""
+        faces = [self.die(purpose, sides)]
+        while faces[-1] > most and len(faces) < times:
+            faces.append(self.die(purpose, sides))
+        return faces
+
     def _one_by_one(self, purpose: str, dice: Pool) -> Rolled:
         faces = []
         for _ in range(dice.count):

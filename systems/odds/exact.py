@@ -34,7 +34,8 @@ def enumerate_hits(table: Preview, trial: Hit, hits: int, budget: Budget, strike
         worlds = dict.fromkeys(world for _, _, world in stories)
         sequels = explorer.explore(worlds, last=not left)
         common = lcm(*{key[0] for world in worlds for key in sequels[world]})
-        budget.spend(sum(len(sequels[world]) for _, _, world in stories) * (2 + out_of.bit_length() // 1000))
+        long_sums = (1 + out_of.bit_length() // 1000) * (1 + common.bit_length() // 500)
+        budget.spend(sum(len(sequels[world]) for _, _, world in stories) * (1 + long_sums))
         told: dict[tuple[Points, int, Any], int] = defaultdict(int)
         for (so_far, marked, world), ways in stories.items():
             for (among, lost, marks, then), more in sequels[world].items():

@@ -42,6 +42,13 @@ class Preview(Table):
             self.pending[entity, kind] = None
             self.get = self._get_with_pending
 
+    def _get_with_pending(self, entity: int, kind: type[C], /) -> C | None:
+        place = entity, kind
+        component: C | None = self.pending.get(place, self)
+        if component is self and (component := self.veil.crowd.seen.get(place, self)) is self:
+            return self.veil.get(entity, kind)
+        return component
+
     def enter(self, crowd: Crowd) -> None:
         """Take back the last hit. The worlds of a crowd agree on hit points."""
         self.undo(0)

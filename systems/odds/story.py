@@ -6,6 +6,8 @@ from fractions import Fraction
 from math import isclose
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from scathe.components import Burning, Chilled, Wound
 from scathe.systems.act import CREATURE, Act, look
 from scathe.systems.binding import Points
@@ -16,7 +18,7 @@ from scathe.systems.odds.result import Odds
 LANDED, KILLED, DESTROYED = 1, 2, 4
 
 
-class Shape(NamedTuple):
+class Shape(Struct, frozen=True, gc=False):
     """What a question of odds can ask about the target."""
 
     standing: bool
@@ -52,12 +54,12 @@ def shape_after(hit: Hit) -> Shape:
 
 
 def shape(act: Act) -> Shape:
-    table, target = act.table, act.target
-    wound, chilled = table.get(target, Wound), table.get(target, Chilled)
+    get, target = act.table.get, act.target
+    wound, chilled = get(target, Wound), get(target, Chilled)
     return Shape(
         act.hp > 0,
         0 if wound is None else len(wound.injuries),
-        table.get(target, Burning) is not None,
+        get(target, Burning) is not None,
         0 if chilled is None else chilled.level,
         0 if act.armour is None else act.armour.points,
     )

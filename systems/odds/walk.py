@@ -29,11 +29,15 @@ class Walk(Dice):
         return face
 
     def roll(self, purpose: str, dice: Pool) -> Rolled:
-        if dice not in self._totals:
+        if (fork := self._totals.get(dice)) is None:
             self._budget.spend(dice.count**2 * dice.sides * (dice.chains + 1) ** 2 // 4)
-            self._totals[dice] = _totals(dice.count, dice.sides, dice.chains)
-        rolled: Rolled = self.choose(self._totals[dice])
+            fork = self._totals[dice] = _totals(dice.count, dice.sides, dice.chains)
+        rolled: Rolled = self.choose(fork)
         return rolled
+
+    def tries(self, purpose: str, sides: int, times: int, most: int) -> Sequence[int]:
+        faces: Sequence[int] = self.choose(_any_of(sides, times, most))
+        return faces
 
     def choose(self, fork: Fork) -> Any:
         depth = self.depth
@@ -71,6 +75,12 @@ def _wandered() -> ScatheError:
 def _faces(sides: int, cuts: tuple[int, ...] | None) -> Fork:
     starts = list(range(1, sides + 1)) if cuts is None else sorted({1, *(cut for cut in cuts if 1 < cut <= sides)})
     return tuple((start, end - start) for start, end in zip(starts, [*starts[1:], sides + 1], strict=True)), sides
+
+
+@lru_cache(maxsize=256)
+def _any_of(sides: int, times: int, most: int) -> Fork:
+    out_of, failing = sides**times, max(0, sides - most) ** times
+    return tuple(result for result in (((1,), out_of - failing), ((sides,), failing)) if result[1]), out_of
 
 
 def _totals(count: int, sides: int, chains: int) -> Fork:

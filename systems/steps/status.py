@@ -52,12 +52,10 @@ def ignite(hit: Hit) -> None:
     else:
         if (rolls := min(fire // rule.per, _MOST_IGNITE_ROLLS)) > 1:
             hit.remark("ignite.rolls", fire, shares[0].name, rolls, rule.per)
-        for _ in range(rolls):
-            face = table.dice.die("ignite", rule.die, (rating + 1,))
+        for face in table.dice.tries("ignite", rule.die, rolls, rating):
             hit.remark("ignite.caught" if face <= rating else "ignite.failed", rule.die, face, rating)
             if face <= rating:
                 afflict(hit, "ignite", burning)
-                break
 
 
 def chill(hit: Hit) -> None:

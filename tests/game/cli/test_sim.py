@@ -35,7 +35,7 @@ def odd(tmp_path):
 
 
 def test_the_table_has_every_measure(sim):
-    out = sim("knight(weapon=flame sword) v troll + skeleton")
+    out = sim("knight(weapon=flame sword) v troll(resistance.slashing=50) + skeleton")
     for row in (
         r"knight +\S+% \(\d+\.\d-\d+\.\d\)", r"draw +0% \(0\.0-16\.1\)", r"middle 80% +\d", r"knight: fire +\d",
         r"knight: flame sword +\d", r"troll \+ skeleton: troll's club +\d", r"troll \+ skeleton: resistance +\d+\.\d",
