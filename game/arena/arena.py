@@ -113,7 +113,8 @@ class Arena:
     @property
     def inspected(self) -> Look | None:
         looks = self.stage.looks
-        ids = (self.selected, self._hero, *looks)
+        current = self.fight.current if self.paused and not self.replay else None
+        ids = (self.selected, self._hero, current.id if current else 0, *looks)
         present = (looks[id] for id in ids if id in looks and looks[id].state != "removed")
         return self.pointed or next(present, None)
 

@@ -254,7 +254,8 @@ class Hand:
         strike = replace(self._with_aim(readied, target), target=target.id)
         if not (arena.your_go or arena.paused) or not arena.stage.settled:
             # Working them out can take a few frames, which would show while things are moving.
-            return self._last[1] if self._last and self._last[0] == strike and arena.hero else None
+            holds = self._last and self._last[0] == strike and self._last[1].odds.hp == fight.look(target.id).hp
+            return self._last[1] if self._last and holds and arena.hero else None
         if strike not in self._odds:
             arguments: dict[str, Any] = fight.attack_arguments(strike, attacker.id)
             self._odds[strike] = fight.combat.attack_odds(**arguments, budget=ODDS_BUDGET)
@@ -312,7 +313,12 @@ class Hand:
         if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
             return Plan(why_not)
         if path := _approach(fight, hero, target.at, reach):
-            return Plan(f"walk towards {name}, who is out of reach.", Move(path[-1]), tuple(path))
+            others = (one.command for one in self.gear(hero) if self.harms(hero, command))
+            reach_it = [
+                one.arm for one in others if isinstance(one, Strike) and not fight.why_not(Strike(target.id, one.arm))
+            ]
+            also = f" {capital(reach_it[0])} would reach." if reach_it else ""
+            return Plan(f"walk towards {name}.{also}", Move(path[-1]), tuple(path))
         return Plan(f"there is no way to {name}")
 
 

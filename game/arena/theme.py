@@ -27,7 +27,9 @@ SIDES: tuple[Colour, ...] = (
     (255, 150, 205),
 )
 
-SMALL, BODY, TITLE, HUGE = 11, 13, 16, 34
+SMALL, BODY, TITLE = 11, 13, 16
+# A cell under this size has no room for words or for its fighter's number.
+SMALL_CELL = 26
 
 
 def mix(a: Colour, b: Colour, share: float) -> Colour:

@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 from scathe.game.arena.controls import STEPS, Controls
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Point, Spot
-from scathe.game.arena.draw.effects import draw_effect
+from scathe.game.arena.draw.effects import draw_effects
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Gauges, body
 from scathe.game.arena.stage import Place
@@ -55,8 +55,7 @@ class Board:
             if _LAYERS[look.state]:
                 canvas.surface.blit(self.gauges.of(look, stage.side(look.side), self.size), rect)
         self._pointers(placed)
-        for effect in sorted(stage.effects, key=lambda effect: bool(effect.text)):
-            draw_effect(canvas, effect, stage.now, lambda place: Vector2(self.rect(place).center), self.size)
+        draw_effects(canvas, stage, lambda place: Vector2(self.rect(place).center), self.size)
         canvas.surface.set_clip(None)
 
     def _frame(self, area: Rect) -> None:

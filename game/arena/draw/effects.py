@@ -6,24 +6,35 @@ from functools import lru_cache
 from itertools import pairwise
 
 import pygame
-from pygame import Surface, Vector2
+from pygame import Rect, Surface, Vector2
 
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.ground import scatter
-from scathe.game.arena.stage import Effect, Place
-from scathe.game.arena.theme import NIGHT, WHITE, mix
+from scathe.game.arena.stage import Effect, Place, Stage
+from scathe.game.arena.theme import NIGHT, SMALL_CELL, WHITE, mix
 
 
-def draw_effect(canvas: Canvas, effect: Effect, now: float, middle: Callable[[Place], Vector2], size: int) -> None:
-    done = (now - effect.start) / effect.length
-    if done < 0 or not effect.cells:
-        return
-    surface, points = canvas.surface, [middle(cell) for cell in effect.cells]
+def draw_effects(canvas: Canvas, stage: Stage, middle: Callable[[Place], Vector2], size: int) -> None:
+    """Numbers have first claim on the air. What would cover them, or a map of small cells, is left to the log."""
+    taken: list[Rect] = []
+    for effect in sorted(stage.effects, key=lambda effect: (bool(effect.text), effect.kind == "word")):
+        done = (stage.now - effect.start) / effect.length
+        if done < 0 or not effect.cells:
+            continue
+        points = [middle(cell) for cell in effect.cells]
+        if not effect.text:
+            _shape(canvas.surface, effect, done, points, size)
+        elif effect.kind == "number" or size >= canvas.px(SMALL_CELL):
+            image, rect = _float(canvas, effect, done, points[0], size)
+            if rect.collidelist(taken) < 0:
+                canvas.surface.blit(image, rect)
+                taken.append(rect.inflate(0, -rect.height // 3))
+
+
+def _shape(surface: Surface, effect: Effect, done: float, points: list[Vector2], size: int) -> None:
     thick = max(2, size // 16)
-    if effect.text:
-        _float(canvas, effect, done, points[0], size)
-    elif effect.kind == "missile":
+    if effect.kind == "missile":
         head, tail = points[0].lerp(points[1], done), points[0].lerp(points[1], max(0, done - 0.22))
         pygame.draw.line(surface, effect.colour, tail, head, thick)
         pygame.draw.circle(surface, effect.colour, head, thick * 1.8)
@@ -67,7 +78,7 @@ def _outlined(letters: Surface, shadow: Surface) -> Surface:
     return image
 
 
-def _float(canvas: Canvas, effect: Effect, done: float, at: Vector2, size: int) -> None:
+def _float(canvas: Canvas, effect: Effect, done: float, at: Vector2, size: int) -> tuple[Surface, Rect]:
     line = max(canvas.px(13), min(round(size * 0.4), canvas.px(22)))
     pixels = line if effect.kind == "number" else max(canvas.px(10), round(line * 0.68))
     image = _outlined(canvas.rendered(effect.text, pixels, effect.colour), canvas.rendered(effect.text, pixels, NIGHT))
@@ -75,4 +86,4 @@ def _float(canvas: Canvas, effect: Effect, done: float, at: Vector2, size: int) 
     rect = image.get_rect(center=(round(at.x), round(at.y - size * 0.3 - done * line * 3.4)))
     clip = canvas.surface.get_clip()
     rect.x = max(clip.x, min(rect.x, clip.right - rect.width))
-    canvas.surface.blit(image, rect)
+    return image, rect

@@ -55,6 +55,8 @@ def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant
         if above:
             image.fill(dark, (0, 0, _DOTS, 2))
     elif terrain == "wall":
+        if (above and below) or (left and right):
+            image.fill(mix(_STONE, NIGHT, 0.15))  # or a pillar would look like a pit
         for there, rim in zip(edges, _RIMS, strict=True):
             if there:
                 image.fill(_STONE, rim)

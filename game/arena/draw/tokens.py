@@ -7,7 +7,7 @@ from pygame import BLEND_RGB_ADD, BLEND_RGB_MULT, BLEND_RGBA_MULT, SRCALPHA, Rec
 
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, STEEL, Colour, mix, rgb, side_colour
+from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, rgb, side_colour
 from scathe.game.encounter import Look
 
 _EMPTY: Colour = (70, 66, 74)
@@ -50,7 +50,7 @@ def body(shape: str, colour: str, state: str, chill: int, side: int, size: int, 
         x, height = size * (0.16 + 0.17 * shard), size * (0.1 + 0.09 * min(chill, 5)) * (1, 0.65)[shard % 2]
         points = [(x - size * 0.07, size * 0.86), (x, size * 0.86 - height), (x + size * 0.07, size * 0.86)]
         pygame.draw.polygon(image, mix(ICE, INK, shard % 2 * 0.6), points)
-    return image
+    return _packed(image)
 
 
 class Gauges:
@@ -62,7 +62,7 @@ class Gauges:
 
     def _draw(self, look: Look, side: int, size: int) -> Surface:
         image = Surface((size, size), SRCALPHA)
-        thick, badge = max(2, size // 13), max(7, round(size * 0.25))
+        thick, badge = max(2, size // 13), max(6, round(size * 0.25))
         bar = Rect(badge, size - thick - 1, size - badge - max(2, size // 14), thick)
         if look.side:
             image.blit(sprites.badge(side, badge), (0, size - badge))
@@ -71,18 +71,19 @@ class Gauges:
         if look.max_armour:
             # In plates, so that it is not told from hit points by colour alone.
             plates = look.max_armour if bar.width >= 3 * look.max_armour else 1
-            upper = Rect(bar.x, bar.y - max(2, thick - 1) - 1, bar.width, max(2, thick - 1))
+            thin = thick if 24 < size < 52 else thick - 1
+            upper = Rect(bar.x, bar.y - thin - 1, bar.width, thin)
             _bar(image, upper, look.armour / look.max_armour, STEEL, plates)
         marks = ["dying"] * (look.state == "dying") + [*look.statuses]
         marks += ["wounded"] * bool(look.injuries)
-        small = max(9, round(size * 0.3))
+        small = max(7, round(size * 0.3))
         for place, status in enumerate(marks[:6]):
             column, row = divmod(place, 2)
             mark = sprites.mark(status, small) or self._label(status[:1].upper(), small, GOLD)
             image.blit(mark, (size - small * (1 + column), row * small))
-        if size >= 28 and (number := number_of(look)):
+        if size >= self._canvas.px(SMALL_CELL) and (number := number_of(look)):
             image.blit(self._label(number, max(10, size // 5), INK), (0, size - badge - max(10, size // 5) - 2))
-        return image
+        return _packed(image)
 
     def _label(self, text: str, pixels: int, colour: Colour) -> Surface:
         letters = self._canvas.rendered(text, pixels, colour)
@@ -90,6 +91,12 @@ class Gauges:
         image.fill((*NIGHT, 200))
         image.blit(letters, (1, 0))
         return image
+
+
+def _packed(image: Surface) -> Surface:
+    """Most of a token is clear, and run lengths skip that."""
+    image.set_alpha(255, pygame.RLEACCEL)
+    return image
 
 
 def _bar(image: Surface, rect: Rect, share: float, colour: Colour, pieces: int) -> None:

@@ -38,6 +38,7 @@ def test_the_opening_shows_all_six_components_within_six_turns():
     moved = [{line.rule for hit in some for line in hit.lines if line.before != line.after} for some in hits]
     assert sum("resistance" in rules for rules in moved) > 0.8 * SEEDS
     assert share("opening", "Afflicted", 6, status="burning") > 0.7
+    assert share("opening", "Damaged", 6, cause="burning") > 0.6
     assert share("opening", "Afflicted", 6, status="chilled") > 0.7
     assert share("opening", "Injured", 6) > 0.7
 
