@@ -15,7 +15,7 @@ from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
 from scathe.game.cli.output import printable
 from scathe.game.cli.sim_tables import draws_blocks
-from scathe.game.encounter.matchup import _VERSUS, _group, _split
+from scathe.game.encounter.matchup import parse_group, sides_of
 from scathe.systems.binding import Points
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
@@ -78,7 +78,7 @@ def _sides(arguments: Namespace) -> list[str]:
     words = [" ".join(word.lower().split()) for word in (arguments.attacker, " ".join(arguments.target))]
     if sum(map(len, words)) > MAX_TEXT:
         raise ScatheError(f"the attacker and the target have at most {MAX_TEXT:,} characters")
-    sides = _split(" ".join(words), _VERSUS)
+    sides = sides_of(" ".join(words))
     sides = sides if len(sides) > 1 else words
     if len(sides) != 2 or not all(sides):
         raise ScatheError(f"name an attacker and a target, as in {_EXAMPLE}")
@@ -86,7 +86,7 @@ def _sides(arguments: Namespace) -> list[str]:
 
 
 def _creature(text: str, bestiary: Bestiary) -> Creature:
-    group = _group(text, bestiary)
+    group = parse_group(text, bestiary)
     if group.count > 1:
         raise ScatheError("odds are for one against one; for a group use `scathe sim`")
     return bestiary.changed(group.kind, group.changes)

@@ -24,7 +24,7 @@ _EXAMPLE = "write it like 'knight v 3 goblin' or 'knight(weapon=axe, hp=40) + cl
 _GAP = 6
 
 
-class _Group(Struct):
+class Group(Struct):
     count: int
     kind: str
     changes: dict[str, Any]
@@ -39,7 +39,7 @@ def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
     if len(text) > MAX_TEXT:
         raise ScatheError(f"a matchup has at most {MAX_TEXT:,} characters")
     written = " ".join(text.split())
-    sides = [[_group(one, bestiary) for one in _split(side, _AND)] for side in _split(written.lower(), _VERSUS)]
+    sides = [[parse_group(one, bestiary) for one in _split(side, _AND)] for side in sides_of(written)]
     if not 2 <= len(sides) <= MAX_SIDES:
         raise ScatheError(f"a matchup has from 2 to {MAX_SIDES} sides; {_EXAMPLE}")
     counts = [sum(group.count for group in side) for side in sides]
@@ -57,6 +57,10 @@ def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
     return Scene(written, "", bestiary, grid_of(rows), tuple(placements))
 
 
+def sides_of(text: str) -> list[str]:
+    return _split(text.lower(), _VERSUS)
+
+
 def _split(text: str, by: re.Pattern[str]) -> list[str]:
     """Split wherever the pattern stands outside brackets."""
     masked = re.sub(r"\([^()]*\)", lambda found: f"({'_' * (len(found[0]) - 2)})", text)
@@ -64,7 +68,7 @@ def _split(text: str, by: re.Pattern[str]) -> list[str]:
     return [text[start:end].strip() for start, end in zip(edges[::2], edges[1::2], strict=True)]
 
 
-def _group(text: str, bestiary: Bestiary) -> _Group:
+def parse_group(text: str, bestiary: Bestiary) -> Group:
     found = _GROUP.fullmatch(text)
     if not found:
         raise ScatheError(
@@ -83,10 +87,10 @@ def _group(text: str, bestiary: Bestiary) -> _Group:
         # Typed together, a damage holds whichever side of the weapon it stands.
         damage = {key: old for key, old in changes.items() if key == "damage"}
         changes = damage | merged(changes, override(field, value))
-    return _Group(count, bestiary.kind(name), changes)
+    return Group(count, bestiary.kind(name), changes)
 
 
-def _names(sides: list[list[_Group]]) -> list[str]:
+def _names(sides: list[list[Group]]) -> list[str]:
     """A side is called by its kinds, and by its number too where two would be called the same."""
     names = [" + ".join(dict.fromkeys(group.kind for group in side))[:90] for side in sides]
     times = Counter(names)

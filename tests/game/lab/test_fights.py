@@ -41,7 +41,10 @@ def test_private_fights_on_threads_equal_esper_fights_event_for_event(rules, bus
 
 
 def test_a_report_counts_the_fights_that_esper_would_run(busy_threads):
-    scene, count = load_scene("knight + mage v troll(armour=fur) + skeleton + frost wolf"), 30
+    scene, count = (
+        load_scene("knight + mage v troll(armour=fur, resistance.slashing=20, resistance.piercing=20) + frost wolf"),
+        30,
+    )
     real = [fought(scene, 5 + number * STRIDE) for number in range(count)]
     report = simulate(scene, count, seed=5, executor=busy_threads)
     heroes, monsters = report.sides.values()

@@ -148,7 +148,12 @@ def test_a_large_pool_is_sampled_fairly(combat, dice, die):
 
 @pytest.mark.parametrize(
     ("damage", "hits"),
-    [("10000d10000! fire", 100), ("100d100 dark", 100), ("1d10000+1000000 fire", 3), (" + ".join(["1d6 cold"] * 64), 2)],
+    [
+        ("10000d10000! fire", 100),
+        ("100d100 dark", 100),
+        ("1d10000+1000000 fire", 3),
+        (" + ".join(["1d6 cold"] * 64), 2),
+    ],
 )
 def test_the_largest_questions_stop_at_the_budget(combat, damage, hits):
     odds = combat.odds(esper.create_entity(Health(10**12)), damage, hits=hits, budget=2000)
