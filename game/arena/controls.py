@@ -4,8 +4,9 @@ from functools import partial
 
 from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu, Sheet
+from scathe.game.arena.dialogs import Item, Menu, Row, Sheet
 from scathe.game.arena.facts import facts, outline
+from scathe.game.arena.forecast import Forecaster
 from scathe.game.arena.hand import Hand
 from scathe.game.arena.sandbox import Sandbox
 from scathe.game.arena.theme import capital
@@ -22,6 +23,7 @@ STEPS = {
 class Controls:
     def __init__(self, arena: Arena) -> None:
         self.arena, self.hand, self.sandbox = arena, Hand(arena), Sandbox(arena)
+        self.forecaster = Forecaster(self.hand)
 
     def click(self, cell: Cell) -> None:
         arena = self.arena
@@ -123,4 +125,6 @@ class Controls:
 
     def inspect(self, look: Look) -> None:
         arena = self.arena
-        arena.show(Sheet(capital(look.name), outline(look) if arena.replay else facts(arena.fight, look.id)))
+        health = Row(("Health", f"{look.hp}/{look.max_hp}, armour {look.armour}/{look.max_armour}"))
+        rows = outline(look) if arena.replay else facts(arena.fight, look.id)
+        arena.show(Sheet(capital(look.name), [health, *rows]))

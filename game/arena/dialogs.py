@@ -71,6 +71,7 @@ class Prompt:
     fresh: bool = True
 
     def type(self, letters: str) -> None:
+        letters = "".join(filter(str.isprintable, letters))
         self.text, self.fresh, self.error = (("" if self.fresh else self.text) + letters)[:500], False, ""
 
     def rub_out(self) -> None:

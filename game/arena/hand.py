@@ -1,7 +1,7 @@
 """The player's hand: what is readied, and the command that a click on a cell then means."""
 
 from functools import partial
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
@@ -26,13 +26,10 @@ from scathe.game.encounter import (
     Wear,
     checks,
 )
-from scathe.systems.odds.result import Odds
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care
 A = TypeVar("A", bound=Aimed)
-# Paths through the resolver for one hover. Every shipped weapon is exact within it, under the standard rules.
-ODDS_BUDGET = 20_000
 _CARE = {Treat: "treat", Extinguish: "put out the fire on", Repair: "repair the armour of"}
 _GROUND = {
     "water": "Water drenches and conducts.",
@@ -50,11 +47,6 @@ class Plan(NamedTuple):
     path: tuple[Cell, ...] = ()
 
 
-class Forecast(NamedTuple):
-    title: str
-    odds: Odds
-
-
 class Hand:
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
@@ -63,10 +55,8 @@ class Hand:
         self._aid: tuple[int, Use | Care] | None = None
         self._version = 0
         self._plans: dict[tuple[Cell, Aimed], Plan] = {}
-        self._odds: dict[Strike, Odds] = {}
         self._gear: dict[int, list[Option]] = {}
         self._open: dict[Aimed, list[Fighter]] = {}
-        self._last: tuple[Strike, Forecast] | None = None
 
     # What is readied
 
@@ -168,7 +158,7 @@ class Hand:
     def plan(self, cell: Cell) -> Plan:
         """What a click on a cell would do, on the player's go."""
         self._keep_current()
-        key = cell, self._with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
+        key = cell, self.with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
         if key not in self._plans:
             self._plans[key] = self._plan(*key)
         return self._plans[key]
@@ -195,7 +185,7 @@ class Hand:
             hostile = there and there.side != hero.side
             arena.point(*((cell, there.id) if there and hostile else (None, 0)))
             arena.do(
-                replace(self._with_aim(self.weapon(hero), there), target=there.id) if there and hostile else Move(cell)
+                replace(self.with_aim(self.weapon(hero), there), target=there.id) if there and hostile else Move(cell)
             )
 
     def wait(self) -> None:
@@ -210,7 +200,7 @@ class Hand:
             command, hero = option.command, self._hero()
             if not isinstance(command, Aimed) or (target is hero and isinstance(command, Strike)):
                 continue
-            plan = self._toward(self._with_aim(command, target), target)
+            plan = self._toward(self.with_aim(command, target), target)
             note = "walk nearer" if plan.path else self.uses(hero, command)
             item = Item(capital(option.label), partial(self.arena.do, plan.command or command), note)
             item.why_not = "" if plan.command else plan.words
@@ -238,31 +228,6 @@ class Hand:
             arena.do(Control(id, player))
         arena.auto = False
 
-    def forecast(self) -> Forecast | None:
-        """The odds of the readied weapon against whoever is pointed at."""
-        arena = self.arena
-        if arena.replay or arena.over or arena.editing or arena.cursor is None:
-            return None
-        fight = arena.fight
-        attacker, target = arena.hero or fight.current, fight.blockers.get(arena.cursor)
-        if attacker is None or target is None or target is attacker:
-            return None
-        readied = self.readied(attacker)
-        if not isinstance(readied, Strike) or (target.side == attacker.side and attacker is arena.hero):
-            return None
-        self._keep_current()
-        strike = replace(self._with_aim(readied, target), target=target.id)
-        if not (arena.your_go or arena.paused) or not arena.stage.settled:
-            # Working them out can take a few frames, which would show while things are moving.
-            holds = self._last and self._last[0] == strike and self._last[1].odds.hp == fight.look(target.id).hp
-            return self._last[1] if self._last and holds and arena.hero else None
-        if strike not in self._odds:
-            arguments: dict[str, Any] = fight.attack_arguments(strike, attacker.id)
-            self._odds[strike] = fight.combat.attack_odds(**arguments, budget=ODDS_BUDGET)
-        who = "" if attacker is arena.hero else f"{attacker.name}'s "
-        self._last = strike, Forecast(capital(f"{who}{_label(strike)} v {target.name}"), self._odds[strike])
-        return self._last[1]
-
     def _hero(self) -> Fighter:
         if (hero := self.arena.hero) is None:
             raise ScatheError("the fight is over" if self.arena.over else "you control no one: press G to take over")
@@ -278,12 +243,12 @@ class Hand:
 
     def _keep_current(self) -> None:
         if self._version != self.arena.version:
-            self._version, self._plans, self._odds, self._gear, self._open = self.arena.version, {}, {}, {}, {}
+            self._version, self._plans, self._gear, self._open = self.arena.version, {}, {}, {}
             self.arena.fight.world.enter()
             if not self.arena.fight.rules.on.called_shot or self.aim not in self.arena.fight.rules.parts:
                 self.aim = ""
 
-    def _with_aim(self, command: A, target: Fighter | None) -> A:
+    def with_aim(self, command: A, target: Fighter | None) -> A:
         aims = isinstance(command, Strike) and target is not None and target.state != "object"
         return replace(command, aim=self.aim) if aims else command
 
@@ -307,7 +272,7 @@ class Hand:
         name, gear, creature = fight.name(target.id), _gear_of(command), fight.creature(hero.id)
         if not (why_not := fight.why_not(command)):
             if isinstance(command, Strike) and self.harms(hero, command):
-                return Plan(f"attack {name} with {_label(command)}.", command)
+                return Plan(f"attack {name} with {label_of(command)}.", command)
             return Plan(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
         reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1
         if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
@@ -334,6 +299,6 @@ def _gear_of(command: Aimed) -> str:
     return command.arm if isinstance(command, Strike) else command.aid if isinstance(command, Use) else ""
 
 
-def _label(strike: Strike) -> str:
+def label_of(strike: Strike) -> str:
     detail = ", ".join(filter(None, (strike.mode, strike.aim)))
     return f"{strike.arm} ({detail})" if detail else strike.arm

@@ -10,10 +10,12 @@ from scathe.game.arena.arena import Arena
 from scathe.game.arena.controls import Controls
 from scathe.game.arena.dialogs import Control
 from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.hand import Aimed
 from scathe.game.arena.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, capital, mix
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
+from scathe.systems.wording import figure
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 
@@ -35,7 +37,12 @@ def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
 
 def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
     text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls))
-    canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width)
+    end = canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width).right
+    # The inspector follows the cursor, so the player's own hit points are kept in sight here.
+    if (hero := controls.arena.hero) and (look := controls.arena.stage.looks.get(hero.id)):
+        health = f"Health {figure(look.hp)}/{figure(look.max_hp)}"
+        if end + canvas.px(16) + canvas.width(health) < area.right:
+            canvas.text(health, (area.right - canvas.px(2), area.centery), health_colour(look), align="right")
 
 
 def _hint(controls: Controls) -> tuple[str, Colour]:

@@ -14,6 +14,8 @@ _STONE: Colour = (92, 97, 116)
 _COLOURS: dict[str, Colour] = {
     "floor": _FLOOR,
     "wall": (27, 29, 37),
+    # A thin wall is lit on top, or it would look like a pit.
+    "pillar": mix(_STONE, NIGHT, 0.15),
     "water": (33, 68, 108),
     "oil": (30, 25, 32),
     "pit": (5, 5, 8),
@@ -32,7 +34,15 @@ def paint_ground(surface: Surface, grid: Grid, origin: tuple[int, int], size: in
             edges = tuple(grid.terrain((x + dx, y + dy)) != terrain for dx, dy in _SIDES)
             if terrain == "floor":
                 edges = (grid.terrain((x, y - 1)) == "wall", False, False, False)
+            elif terrain == "wall" and _thin(grid, x, y):
+                terrain = "pillar"
             surface.blit(tile(terrain, size, edges, scatter((x, y)) % 6), (left + x * size, top + y * size))
+
+
+def _thin(grid: Grid, x: int, y: int) -> bool:
+    """Whether a wall is part of no solid square of four."""
+    squares = (((x + dx, y), (x, y + dy), (x + dx, y + dy)) for dx in (-1, 1) for dy in (-1, 1))
+    return all(any(cell in grid.open for cell in square) for square in squares)
 
 
 def scatter(cell: Cell, salt: int = 0) -> int:
@@ -54,9 +64,7 @@ def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant
             image.fill(mix(colour, WHITE, 0.05), (x + 2, y + variant * 4, 2, 1))
         if above:
             image.fill(dark, (0, 0, _DOTS, 2))
-    elif terrain == "wall":
-        if (above and below) or (left and right):
-            image.fill(mix(_STONE, NIGHT, 0.15))  # or a pillar would look like a pit
+    elif terrain in ("wall", "pillar"):
         for there, rim in zip(edges, _RIMS, strict=True):
             if there:
                 image.fill(_STONE, rim)
@@ -87,7 +95,7 @@ def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant
                     image.fill(_FLOOR, (corner_x, corner_y + bool(corner_y), 2, 1))
                     image.fill(_FLOOR, (corner_x + bool(corner_x), corner_y, 1, 2))
     sized = pygame.transform.scale(image, (size, size))
-    if terrain not in ("wall", "pit") and size > 8:
+    if terrain not in ("wall", "pillar", "pit") and size > 8:
         pygame.draw.lines(sized, mix(colour, NIGHT, 0.3), False, [(0, size - 1), (size - 1, size - 1), (size - 1, 0)])
     return sized
 

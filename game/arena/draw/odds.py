@@ -8,7 +8,7 @@ from pygame import Rect
 
 from scathe.game.arena.controls import Controls
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.hand import Forecast
+from scathe.game.arena.forecast import Forecast
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
 from scathe.systems.odds.result import Odds, percent
 from scathe.systems.wording import figure
@@ -34,7 +34,7 @@ _LOOK = (
 def draw_odds(canvas: Canvas, area: Rect, controls: Controls) -> None:
     canvas.box(area, PANEL)
     inner, arena = area.inflate(-canvas.px(20), -canvas.px(10)), controls.arena
-    if forecast := controls.hand.forecast():
+    if forecast := controls.forecaster.forecast():
         _forecast(canvas, inner, forecast)
         return
     still = arena.editing or arena.replay or arena.over
@@ -52,7 +52,8 @@ def chances(odds: Odds) -> list[str]:
 
 def _forecast(canvas: Canvas, area: Rect, forecast: Forecast) -> None:
     odds, step = forecast.odds, canvas.px(13)
-    canvas.text(forecast.title, (area.x, area.y + canvas.px(7)), INK, SMALL + 1, area.width)
+    size = SMALL + 1 if canvas.width(forecast.title, SMALL + 1) <= area.width else SMALL - 1
+    canvas.text(forecast.title, (area.x, area.y + canvas.px(7)), INK, size, area.width)
     x, y = area.x, area.bottom - step * 3 // 2
     for words in chances(odds):
         if x + canvas.width(words, SMALL) > area.right:

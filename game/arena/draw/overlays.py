@@ -45,6 +45,7 @@ def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
     room = Rect(0, layout.header.bottom, layout.window.width, layout.window.height - layout.header.bottom)
     if isinstance(dialog, Explanation):
         canvas.written = [one for one in canvas.written if not one.rect.colliderect(layout.log)]
+        canvas.shade(Rect(room.topleft, (layout.log.x - 1, room.height)))
         _explanation(canvas, layout, arena, dialog)
         return
     canvas.shade(room)
@@ -135,7 +136,8 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
         x += px(24)
     elif item.ticked is not None:
         box = Rect(x, rect.centery - px(6), px(12), px(12))
-        canvas.box(box, NIGHT, FAINT)
+        canvas.surface.fill(FAINT, box)
+        canvas.surface.fill(NIGHT, box.inflate(-2 * px(1), -2 * px(1)))
         if item.ticked:
             canvas.surface.fill(GOLD, box.inflate(-2 * px(3), -2 * px(3)))
         x += px(24)

@@ -10,6 +10,8 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, rgb, side_colour
 from scathe.game.encounter import Look
 
+# Round the figure, so that its face is the last thing covered.
+_MARK_PLACES = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1))
 _EMPTY: Colour = (70, 66, 74)
 
 
@@ -77,10 +79,9 @@ class Gauges:
         marks = ["dying"] * (look.state == "dying") + [*look.statuses]
         marks += ["wounded"] * bool(look.injuries)
         small = max(7, round(size * 0.3))
-        for place, status in enumerate(marks[:6]):
-            column, row = divmod(place, 2)
+        for status, (across, down) in zip(marks, _MARK_PLACES, strict=False):
             mark = sprites.mark(status, small) or self._label(status[:1].upper(), small, GOLD)
-            image.blit(mark, (size - small * (1 + column), row * small))
+            image.blit(mark, (round((size - small) * across), small * down))
         if size >= self._canvas.px(SMALL_CELL) and (number := number_of(look)):
             image.blit(self._label(number, max(10, size // 5), INK), (0, size - badge - max(10, size // 5) - 2))
         return _packed(image)

@@ -116,3 +116,15 @@ def test_lightning_is_drawn_along_its_path_with_floating_numbers(staged):
     assert [one.text.rstrip("!") for one in effects if one.kind == "number"] == dealt
     player.wait(0.2)
     assert rgb("#ffe94d") in colours_in(player, player.window.board.rect((4, 0)))
+
+
+def test_a_sleeper_has_no_odds_and_a_paused_ai_fighter_has(play):
+    player = play("knight v troll")
+    player.fight.combat.afflict(player.fight.entity(1), "asleep")
+    player.press("p", ".", ".")
+    player.hover(2)
+    player.wait(2)
+    assert "(exact)" not in player.screen
+    player.press("a")
+    player.hover(1)
+    assert "Troll's club v knight" in player.screen
