@@ -30,7 +30,9 @@ def tidy(name: object, what: str = "name") -> str:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> ScatheError:
-    nearest = difflib.get_close_matches(name, sorted(known), n=1, cutoff=0)
+    names = sorted(known)
+    # The usual cutoff lets difflib skip most names, which matters in a long list.
+    nearest = difflib.get_close_matches(name, names, n=1) or difflib.get_close_matches(name, names[:500], n=1, cutoff=0)
     hint = f"did you mean {nearest[0]!r}?" if nearest else "there are none to choose from"
     return ScatheError(f"unknown {what} {shown(name)}; {hint}")
 

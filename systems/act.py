@@ -79,23 +79,22 @@ def look(act: Act) -> bool:
     except TypeError:
         as_entity(target)
         raise
-    get, health = table.get, table.health
-    vitals, traits = get(target, health.component), get(target, Traits)
+    get = table.get
+    hp = table.hit_points(target)
+    traits = get(target, Traits)
     names = act.traits = _NO_TRAITS if traits is None else traits.names
-    if vitals is not None and "object" not in names:
-        act.body, hp = CREATURE, health.read(vitals, health.hp)
+    if hp is not None and "object" not in names:
+        act.body = CREATURE
     elif (durability := get(target, Durability)) is not None:
         act.body, hp = OBJECT_WITH_DURABILITY, durability.points * table.settings.wear.per
-    elif vitals is not None:
-        act.body, hp = OBJECT_WITH_HP, health.read(vitals, health.hp)
+    elif hp is not None:
+        act.body = OBJECT_WITH_HP
     elif "object" in names:
         act.body, hp = BARE_OBJECT, int(get(target, Dead) is None)
     else:
         return False
-    if table.hp:
-        hp = table.hp.get(target, hp)
-    act.hp = hp if hp > 0 else 0
-    if hp > 0 and (get(target, Dead) is not None or get(target, Dying) is not None):
+    act.hp = hp
+    if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         table.remove(target, Dead)
         table.remove(target, Dying)
     act.armour = get(target, Armour)

@@ -196,7 +196,9 @@ class Hit(Act, eq=False):
             return
         plan = table.steps.plan(as_damage(damage), PASSED | self.plan.sort & SPELL)
         cause = cause or self.step
-        self.passed += (Hit(table, as_entity(target), source, [], plan, [0] * len(plan.shares), cause=cause),)
+        self.passed += (
+            Hit(table, as_entity(target), table.holds(source), [], plan, [0] * len(plan.shares), cause=cause),
+        )
 
     def change(self, share: Share, amount: int, key: str, *words: object) -> None:
         self.notes.append((key, share.name, self.amounts[share.index], amount, *words))

@@ -34,6 +34,18 @@ class Ledger:
         self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
         self.busy = False
 
+    def hit_points(self, entity: int) -> Points | None:
+        """As this hit has left them so far, and never below 0. None for an entity that has none."""
+        vitals = self.get(entity, self.health.component)
+        if vitals is None:
+            return None
+        if entity in self.hp:
+            return self.hp[entity]
+        hp = getattr(vitals, self.health.hp, None)
+        if type(hp) is not int:
+            hp = self.health.read(vitals, self.health.hp)
+        return hp if hp > 0 else 0
+
     def set(self, thing: Any, field: str, value: Any) -> None:
         self.journal.append((setattr, thing, field, getattr(thing, field)))
         setattr(thing, field, value)

@@ -42,6 +42,8 @@ class Throw(Struct, frozen=True, eq=False):
     # Whether any die chains, and how many faces show if none does.
     chains: bool
     count: int
+    # The one pool, where there is nothing else to it, as in most dice.
+    plain: Pool | None
 
     @property
     def highest(self) -> int:
@@ -54,6 +56,11 @@ class Roll(Struct, frozen=True, eq=False):
     throw: Throw
     label: str
     shares: tuple[Share, ...]
+    # The key of its note, and what is asked of its shares on every hit.
+    key: str
+    index: int
+    twinned: bool
+    lingers: bool
 
 
 class Plan:
@@ -71,22 +78,26 @@ class Plan:
             shares += own
             most = min((kind.entry.chains for kind in types if kind.entry.chains is not None), default=None)
             label = "/".join(kind.name for kind in types)
-            rolls.append(Roll(throw(rules, part.dice, most, always=not sort & FALL and not part.direct), label, own))
+            dice = throw(rules, part.dice, most, always=not sort & FALL and not part.direct)
+            key = "roll" if dice.pools else "roll.fixed"
+            rolls.append(Roll(dice, label, own, key, own[0].index, len(own) > 1, lingers))
         self.shares = tuple(shares)
         self.rolls = tuple(rolls)
         self.types = tuple(share.name for share in shares)
-        self.twinned = tuple(roll.shares for roll in rolls if len(roll.shares) > 1)
+        self.twinned = tuple(roll.shares for roll in rolls if roll.twinned)
         self.rules = frozenset(rule for share in shares for rule in share.type.rules)
         self.by_rule = {rule: tuple(share for share in shares if rule in share.type.rules) for rule in self.rules}
         self.physical = tuple(share for share in shares if share.type.entry.physical and "acid" not in share.type.rules)
         self.ignores_guard = self.all_have("ignores_guard")
+        self.sure = bool(sort & SPELL) and rules.on.sure_spells
+        self.crits_from = rules.settings.critical.face
         # Filled in by `Steps`: the steps of each stage, all of them in a row, and whether any is a host's.
         self.stages: tuple[tuple[Run, ...], ...] = ()
         self.steps: tuple[Run, ...] = ()
         self.hosted = False
         self.skipped: frozenset[str] = frozenset()
-        # Whether odds must try each face of the attack die, not only hit and miss.
-        self.every_face = False
+        # The faces of the attack die that odds must tell apart, besides hit and miss; None for every face.
+        self.attack_cuts: tuple[int, ...] | None = None
         # What each set of resistances does to these shares.
         self.resisted: dict[Any, Any] = {}
 
@@ -100,7 +111,8 @@ def throw(rules: Rulebook, dice: Formula, most: int | None = None, *, always: bo
     most = (chaining.most if most is None else most) if rules.on.chaining else 0
     unasked = always and chaining.always
     pools = tuple((pool(t.count, t.sides, most if t.chains or unasked else 0), t.sign) for t in dice.terms)
-    return Throw(str(dice), pools, dice.plus, any(p.chains for p, _ in pools), sum(p.count for p, _ in pools))
+    plain = pools[0][0] if len(pools) == 1 and pools[0][1] > 0 else None
+    return Throw(str(dice), pools, dice.plus, any(p.chains for p, _ in pools), sum(p.count for p, _ in pools), plain)
 
 
 def _lingers(part: Part, types: list[DamageType]) -> bool:

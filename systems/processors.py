@@ -22,7 +22,7 @@ class _System(esper.Processor):
 
     def __init__(self, combat: "Combat", clock: str = "turn") -> None:
         self.combat = combat
-        self.clock = choose("clock", clock, CLOCKS)
+        self.clock = clock if clock in CLOCKS else choose("clock", clock, CLOCKS)
         # Set by `install`. If a callback switches worlds, esper still calls the rest of the old world's processors.
         self.world: object = None
 

@@ -1,31 +1,42 @@
 """The one resolver. Immediate calls, ticks and odds all take a hit through its steps here."""
 
 from scathe.components import Dying, ScatheError
-from scathe.systems.act import look, why_missing
+from scathe.systems.act import CREATURE, look, why_missing
 from scathe.systems.events import Fizzled
 from scathe.systems.hit import Hit
 from scathe.systems.plan import DAMAGE_STAGE, Run
 from scathe.systems.steps.nature import only_heals
 
 
-def resolve(hit: Hit, steps: tuple[Run, ...] | None = None) -> Hit:
-    """Run these steps, or all of them."""
+def resolve(hit: Hit, steps: tuple[Run, ...]) -> Hit:
+    """A step that ends the hit sets `over` and returns true."""
     if not hit.over:
         hit.mark = len(hit.table.log)
-        for step in hit.plan.steps if steps is None else steps:
-            step(hit)
-            if hit.over:
+        for step in steps:
+            if step(hit):
                 break
     return hit
 
 
 def resolve_stage(hit: Hit, stage: int) -> Hit:
     """Run one stage of a hit whose target may have changed since the last."""
+    table = hit.table
     hit.stage = stage + 1
-    hit.source = hit.table.holds(hit.source)
-    if not (look(hit) if stage > DAMAGE_STAGE else find_target(hit)):
+    if hit.source is not None and not table.exists(hit.source):
+        hit.source = None
+    if not (_look_again(hit) if stage > DAMAGE_STAGE else find_target(hit)):
         hit.over = True
     return resolve(hit, hit.plan.stages[stage])
+
+
+def _look_again(hit: Hit) -> bool:
+    """Once the damage has landed on a creature, all that matters is whether it is still there, and standing."""
+    if hit.body == CREATURE and not hit.at_armour and hit.table.exists(hit.target):
+        hp = hit.table.hit_points(hit.target)
+        if hp is not None and (hit.hp or not hp):
+            hit.hp = hp
+            return True
+    return look(hit)
 
 
 def find_target(hit: Hit, *, must: bool = False) -> bool:

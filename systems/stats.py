@@ -39,10 +39,8 @@ def conditions(table: Table, entity: int) -> list[Status]:
 
 def standing(table: Table, entity: int) -> bool:
     """Above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
-    health = table.health
-    if (vitals := table.get(entity, health.component)) is None:
-        return table.get(entity, Dead) is None
-    return (table.hp[entity] if entity in table.hp else health.read(vitals, health.hp)) > 0
+    hp = table.hit_points(entity)
+    return table.get(entity, Dead) is None if hp is None else hp > 0
 
 
 def hindrance(table: Table, entity: int) -> str:

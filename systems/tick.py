@@ -8,10 +8,12 @@ from scathe.components import Attack, Blow, Damage, Incoming, Queued
 from scathe.systems import clock
 from scathe.systems.act import Act, begin
 from scathe.systems.actions import strikes
+from scathe.systems.actions.strikes import ROLLED
 from scathe.systems.events import Fizzled
 from scathe.systems.hit import Hit
 from scathe.systems.plan import DAMAGE_STAGE, DURABILITY_STAGE, SPELL, STATUS_STAGE
 from scathe.systems.resolver import fizzle, resolve_stage
+from scathe.systems.steps.durability import wears_nothing
 from scathe.systems.table import Table
 
 C = TypeVar("C")
@@ -51,13 +53,13 @@ def conclude(table: Table) -> None:
 
 
 def attack_stage(table: Table) -> None:
-    orders = _waiting(table, Attack)
+    orders, remove = _waiting(table, Attack), table.store.remove
     for attacker, _ in orders:
-        table.store.remove(attacker, Attack)
-    rolled = []
-    for attacker, order in orders:
-        options = order.weapon, order.mode, order.aim, order.prefer
-        rolled.append(table.attempt(strikes.attack, table, strikes.ROLLED, attacker, order.target, *options))
+        remove(attacker, Attack)
+    rolled = [
+        table.attempt(strikes.attack, table, ROLLED, attacker, one.target, one.weapon, one.mode, one.aim, one.prefer)
+        for attacker, one in orders
+    ]
     _line_up(table, rolled)
     _roll_blows(table)
 
@@ -82,8 +84,12 @@ def status_stage(table: Table, time: int = 0) -> None:
 
 def durability_stage(table: Table) -> None:
     for target, incoming in _take_on(table, DURABILITY_STAGE):
-        if table.exists(target) and all(hit.over or hit.stage > DURABILITY_STAGE for hit in incoming.hits):
-            table.store.remove(target, Incoming)
+        for hit in incoming.hits:
+            if not hit.over and hit.stage <= DURABILITY_STAGE:
+                break
+        else:
+            if table.exists(target):
+                table.store.remove(target, Incoming)
     clock.finish_repairs(table)
 
 
@@ -125,7 +131,7 @@ def _roll_blows(table: Table) -> None:
     rolled = []
     for target, blow in sorted(waiting, key=itemgetter(0)):
         options = blow.source, blow.critical, blow.spell, blow.cause
-        rolled.append(table.attempt(strikes.blow, table, strikes.ROLLED, target, blow.damage, *options))
+        rolled.append(table.attempt(strikes.blow, table, ROLLED, target, blow.damage, *options))
     _line_up(table, rolled)
 
 
@@ -151,6 +157,8 @@ def _take_on(table: Table, stage: int) -> list[tuple[int, Incoming]]:
                 continue
             if hit.plan.hosted and stage > DAMAGE_STAGE:
                 _see_through(table, hit, stage)
+            elif stage == DURABILITY_STAGE and wears_nothing(hit):
+                hit.stage += 1
             elif table.attempt(resolve_stage, hit, stage) is None:
                 hit.over = True
     return waiting

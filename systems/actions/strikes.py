@@ -78,7 +78,7 @@ def attack(
     if skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition)):
         hit.bonuses = (*bonuses_of(table, weapon, skills), *hit.bonuses)
 
-    if not standing(table, attacker):
+    if not table.hit_points(attacker) and not standing(table, attacker):
         return fizzle(hit, "the attacker is down")
     for modifier in bonuses:
         if modifier.helpless:
@@ -110,4 +110,4 @@ def fall(table: Table, target: int, feet: float, source: int | None) -> Hit:
         hit.over, hit.landed = True, False
     elif not hit.over:
         hit.remark("falling", feet, rule.die, rule.feet)
-    return resolve(hit)
+    return resolve(hit, plan.steps)

@@ -23,14 +23,12 @@ def as_weapon(weapon: object) -> Weapon:
 
 
 def damage_of(table: Table, weapon: Weapon | None, skills: Skills | None, mode: str | None) -> Damage:
-    settings, on = table.settings, table.on
     if weapon is None:
-        if mode is not None:
-            raise ScatheError(f"bare hands have no mode {shown(mode)}")
-        if on.might and skills is not None and skills.mastery is not None:
-            return skills.mastery
-        return Damage(0 if on.might else settings.might.without, settings.might.hands)
-    listed, call = weapon.damage, weapon.call
+        return _bare_hands(table, skills, mode)
+    listed = weapon.damage
+    if mode is None and type(listed) is Damage and not weapon.call and not table.rules.sets_amounts:
+        return listed
+    settings, on, call = table.settings, table.on, weapon.call
     if mode is not None:
         if _is_mode(table, weapon, mode):
             listed = find("mode", mode, weapon.modes)
@@ -45,7 +43,16 @@ def damage_of(table: Table, weapon: Weapon | None, skills: Skills | None, mode: 
         return Damage(amount, size.type) if listed is None or size.always else _with_amount(as_damage(listed), amount)
     if listed is None:
         raise ScatheError(f"{weapon.name or 'the weapon'} lists no damage, and the weapon_size rule is off")
-    return listed if type(listed) is Damage else as_damage(listed)
+    return as_damage(listed)
+
+
+def _bare_hands(table: Table, skills: Skills | None, mode: str | None) -> Damage:
+    might = table.settings.might
+    if mode is not None:
+        raise ScatheError(f"bare hands have no mode {shown(mode)}")
+    if table.on.might and skills is not None and skills.mastery is not None:
+        return skills.mastery
+    return Damage(0 if table.on.might else might.without, might.hands)
 
 
 def explain_damage(hit: Hit, weapon: Weapon, mode: str | None) -> None:

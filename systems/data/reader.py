@@ -78,7 +78,8 @@ class Reader:
         return base
 
     def _clean(self, raw: Any, kind: Any, path: Path, base: Any) -> Any:
-        bare, extra = kind, {}
+        bare = kind
+        extra: dict[str, Any] = {}
         if get_origin(kind) is Annotated:
             bare, meta = get_args(kind)[:2]
             extra = meta.extra or {}
@@ -136,7 +137,9 @@ class Reader:
 
     def _entries(self, raw: Mapping[str, Any], kinds: tuple[Any, ...], path: Path, base: Any) -> Any:
         entries = dict(base) if isinstance(base, dict) else {}
-        spellings = {also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())}
+        spellings = {
+            also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())
+        }
         for written, value in self.tidied(raw, path) if kinds[0] is not str else raw.items():
             name = spellings.get(written, written)
             if self.clean(name, kinds[0], (*path, name)) is _BAD:

@@ -75,6 +75,10 @@ class Rulebook:
         entries = [self.parts[name].entry for name in self.part_faces]
         looks = [(entry.dodge, entry.guard, entry.save, entry.connected, entry.faces) for entry in entries]
         self.part_cuts = tuple(face + 1 for face in range(1, len(looks)) if looks[face] != looks[face - 1])
+        self.sets_amounts = settings.weapon_size.always or settings.spell_level.always
+        self.own_statuses_prevent = any(
+            e.prevents for name, e in settings.statuses.items() if name in (BURNING, CHILLED)
+        )
         # What the resolver works out once for each rulebook.
         self.prepared: dict[str, Any] = {}
         self.checked: set[str] = set()

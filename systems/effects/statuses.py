@@ -27,12 +27,13 @@ def proof_against(act: Act, status: Status) -> str:
         return "it is not flammable"
     rules = act.table.rules
     held = conditions(act.table, act.target)
-    for name, kind in ((BURNING, Burning), (CHILLED, Chilled)):
-        if rules.statuses[name].entry.prevents and act.table.get(act.target, kind) is not None:
-            held.append(rules.statuses[name])
+    if rules.own_statuses_prevent:
+        own = (BURNING, Burning), (CHILLED, Chilled)
+        held += [rules.statuses[name] for name, kind in own if act.table.get(act.target, kind) is not None]
     for other in held:
-        if any(rules.status(name) is status for name in other.entry.prevents):
-            return f"it is {other.name}"
+        for name in other.entry.prevents:
+            if rules.status(name) is status:
+                return f"it is {other.name}"
     return ""
 
 

@@ -32,7 +32,7 @@ def tick(table: Table, entity: int, timer: Timer, name: str, damage: Damage) -> 
     plan = table.steps.plan(damage, TICK)
     if not _harmless(act, plan):
         look(hit := Hit(table, entity, act.source, act.notes.copy(), plan, [0] * len(plan.shares), cause=name))
-        resolve(hit)
+        resolve(hit, plan.steps)
     for piece in _kindling(act) if points else ():
         wear_item(act, piece, points)
 

@@ -13,8 +13,9 @@ def armour(hit: Hit) -> None:
         return
     piece, gain = worn.best()
     hit.piece = piece
-    if piece is None or piece.durability is not None:
-        hit.at_armour = tuple(hit.amounts)
+    for one in worn.pieces:
+        if one.durability is not None:
+            hit.at_armour = tuple(hit.amounts)
     if piece is None:
         hit.notes.append(("armour.broken", "", None, None))
         return

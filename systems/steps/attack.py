@@ -1,63 +1,69 @@
 """The attack stage: the roll to hit, then the damage dice."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
-from scathe.components import Defence
+from scathe.components import Defence, Modifier
 from scathe.systems.events import Missed, Parried
-from scathe.systems.explain import SAID, TO_HIT
+from scathe.systems.explain import TO_HIT
 from scathe.systems.hit import Bonus, Hit
-from scathe.systems.plan import SPELL, Roll
+from scathe.systems.plan import Roll
 from scathe.systems.stats import NO_DEFENCE, modifiers
 
 
-def to_hit(hit: Hit) -> None:
-    table, plan, notes, weapon = hit.table, hit.plan, hit.notes, hit.weapon
-    rule, crits_from = table.settings.to_hit, table.settings.critical.face
-    if plan.sort & SPELL and table.on.sure_spells:
-        hit.remark("sure_spells")
-        if table.on.critical:
-            face = table.dice.die("attack", rule.die, None if plan.hosted else (crits_from,))
-            hit.critical = face >= crits_from
-            hit.remark("critical.rolled" if hit.critical else "critical.not_rolled", rule.die, face, crits_from)
-        return
-
-    dodge, guard = _defence(hit)
-    bonus = weapon.to_hit if weapon is not None else 0
+def to_hit(hit: Hit) -> bool:
+    table, plan, notes = hit.table, hit.plan, hit.notes
+    if plan.sure:
+        _sure_spell(hit)
+        return False
+    defence = table.get(hit.target, Defence) or NO_DEFENCE
+    dodge, guard = defence.dodge, defence.guard
+    hindrances = modifiers(table, hit.target)
+    if hindrances or guard or not hit.hp:
+        dodge, guard = _defence(hit, dodge, guard, hindrances)
+    bonus = own = 0 if hit.weapon is None else hit.weapon.to_hit
     for one in hit.bonuses:
         bonus += one.to_hit
-    needs = dodge + guard - bonus
-    cuts = (rule.always_misses + 1, needs, crits_from, rule.always_hits)
-    face = table.dice.die("attack", rule.die, None if plan.every_face else cuts)
+
+    rule, needs = table.settings.to_hit, dodge + guard - bonus
+    face = table.dice.die("attack", rule.die, plan.attack_cuts and (needs, *plan.attack_cuts))
     notes.append(("to_hit.die", TO_HIT, 0, face, rule.die))
-    total = face
-    if weapon is not None and weapon.to_hit:
-        total += weapon.to_hit
-        notes.append(("to_hit.weapon", TO_HIT, face, total, weapon.to_hit))
+    total = face + own
+    if own:
+        notes.append(("to_hit.weapon", TO_HIT, face, total, own))
     for one in hit.bonuses:
         if one.to_hit:
-            name = one.rule if isinstance(one, Bonus) else "to_hit"
-            notes.append((SAID, TO_HIT, total, total := total + one.to_hit, name, f"{one.to_hit:+} {one.name}"))
+            key = f"{one.rule}.bonus" if type(one) is Bonus else "to_hit.bonus"
+            notes.append((key, TO_HIT, total, total := total + one.to_hit, one.to_hit, one.name))
 
-    if face > rule.always_misses and (face >= needs or face >= rule.always_hits):
-        notes.append(("to_hit.hit" if face >= needs else "to_hit.natural", "", None, None, total, dodge, guard, face))
-        if face > needs:
-            hit.margin = face - needs
-        if face >= crits_from and table.on.critical:
-            hit.critical = True
-            hit.remark("critical.natural", face)
-        return
-    hit.over, hit.landed = True, False
-    parried = total >= dodge and face > rule.always_misses
-    key = "to_hit.parried" if parried else "to_hit.missed" if total < dodge else "to_hit.fumbled"
-    notes.append((key, "", None, None, total, dodge, guard, face))
-    name = weapon.name if weapon is not None else ""
-    table.log.append((Parried if parried else Missed)(hit.target, hit.source, notes, name))
+    if face <= rule.always_misses or (face < needs and face < rule.always_hits):
+        parried = total >= dodge and face > rule.always_misses
+        key = "to_hit.parried" if parried else "to_hit.missed" if total < dodge else "to_hit.fumbled"
+        notes.append((key, "", None, None, total, dodge, guard, face))
+        name = "" if hit.weapon is None else hit.weapon.name
+        table.log.append((Parried if parried else Missed)(hit.target, hit.source, notes, name))
+        hit.over, hit.landed = True, False
+        return True
+    if face >= needs:
+        hit.margin = face - needs
+    notes.append(("to_hit.hit" if face >= needs else "to_hit.natural", "", None, None, total, dodge, guard, face))
+    if face >= plan.crits_from and table.on.critical:
+        hit.critical = True
+        hit.remark("critical.natural", face)
+    return False
 
 
-def _defence(hit: Hit) -> tuple[int, int]:
-    defence = hit.table.get(hit.target, Defence) or NO_DEFENCE
-    dodge, guard = defence.dodge, defence.guard
-    for modifier in modifiers(hit.table, hit.target):
+def _sure_spell(hit: Hit) -> None:
+    hit.remark("sure_spells")
+    if hit.table.on.critical:
+        sides, crits_from = hit.table.settings.to_hit.die, hit.plan.crits_from
+        face = hit.table.dice.die("attack", sides, None if hit.plan.hosted else (crits_from,))
+        hit.critical = face >= crits_from
+        hit.remark("critical.rolled" if hit.critical else "critical.not_rolled", sides, face, crits_from)
+
+
+def _defence(hit: Hit, dodge: int, guard: int, hindrances: Sequence[Modifier]) -> tuple[int, int]:
+    for modifier in hindrances:
         if modifier.helpless:
             hit.remark("to_hit.helpless", modifier.name)
             return 0, 0
@@ -75,33 +81,38 @@ def _defence(hit: Hit) -> tuple[int, int]:
 
 
 def roll(hit: Hit) -> None:
-    notes, amounts, bonuses, dice = hit.notes, hit.amounts, hit.bonuses, hit.table.dice
+    bonuses = hit.bonuses
     for part in hit.plan.rolls:
-        share, throw, label = part.shares[0], part.throw, part.label
-        if share.lingers:
-            hit.remark("poison.later", throw.written, label, share.part.turns)
+        throw = part.throw
+        if part.lingers:
+            hit.remark("poison.later", throw.written, part.label, part.shares[0].part.turns)
             continue
-        total = throw.plus
-        faces: tuple[int, ...] = ()
-        for pool, sign in throw.pools:
-            rolled, shown = dice.roll("damage", pool)
-            total += sign * rolled
-            faces += shown
-        notes.append(("roll" if faces else "roll.fixed", label, 0, total, throw.written, faces))
+        if throw.plain:
+            total, faces = hit.table.dice.roll("damage", throw.plain)
+            total += throw.plus
+        else:
+            total, faces = hit.throw("damage", throw)
+        hit.notes.append((part.key, part.label, 0, total, throw.written, faces))
         hit.faces = faces
         if throw.chains and len(faces) > throw.count:
             hit.remark("chaining", len(faces) - throw.count)
-        for one in bonuses:
-            if one.damage:
-                name = one.rule if isinstance(one, Bonus) else "roll"
-                notes.append((SAID, label, total, total := total + one.damage, name, f"{one.damage:+} {one.name}"))
-        bonuses = ()  # they join the first part only
+        if bonuses:
+            total = _add_bonuses(hit, part, total)
+            bonuses = ()  # they join the first part only
         if total < 0:
-            notes.append(("separate", label, total, total := 0))
-        if len(part.shares) == 1:
-            amounts[share.index] += total
-        else:
+            hit.notes.append(("separate", part.label, total, total := 0))
+        if part.twinned:
             _twin(hit, part, total)
+        else:
+            hit.amounts[part.index] += total
+
+
+def _add_bonuses(hit: Hit, part: Roll, total: int) -> int:
+    for one in hit.bonuses:
+        if one.damage:
+            key = f"{one.rule}.bonus" if type(one) is Bonus else "roll.bonus"
+            hit.notes.append((key, part.label, total, total := total + one.damage, one.damage, one.name))
+    return total
 
 
 def _twin(hit: Hit, part: Roll, total: int) -> None:

@@ -8,6 +8,11 @@ from scathe.systems.plan import TICK
 from scathe.systems.stats import saves
 
 
+def wears_nothing(hit: Hit) -> bool:
+    """True of most hits, so a tick can spare them this stage."""
+    return hit.body < OBJECT_WITH_DURABILITY and not hit.at_armour and not hit.passed
+
+
 def wear(hit: Hit) -> None:
     if hit.at_armour:
         _wear_armour(hit)
@@ -25,7 +30,7 @@ def wear(hit: Hit) -> None:
 def _wear_armour(hit: Hit) -> None:
     pieces = hit.armour.pieces if hit.armour is not None else ()
     piece = hit.piece or next((piece for piece in pieces if piece.durability), None)
-    if piece is None:
+    if piece is None or piece.durability is None:
         return
     weapon = hit.weapon.criticals if hit.weapon is not None else ()
     damage = direct = 0

@@ -162,7 +162,9 @@ class Steps:
         ]
         plan.skipped = skipped
         plan.hosted = any(step.hosted for step in steps)
-        plan.every_face = plan.hosted or self._rules.settings.armour.works_as == "band"
+        settings = self._rules.settings
+        if not plan.hosted and settings.armour.works_as != "band":
+            plan.attack_cuts = settings.to_hit.always_misses + 1, plan.crits_from, settings.to_hit.always_hits
         passes_on = not plan.sort & PASSED and (plan.hosted or plan.rules & {"reflection", "conduction"})
         stages = []
         for number, stage in enumerate(STAGES):
@@ -216,7 +218,7 @@ def _callable(step: Run) -> Run:
 
 
 def _hosted(step: Step) -> Run:
-    def run(hit: Hit) -> None:
+    def run(hit: Hit) -> bool:
         table = hit.table
         world, hit.step = table.store.world, step.name
         step.run(hit)
@@ -228,5 +230,6 @@ def _hosted(step: Step) -> Run:
             hit.over = True
             if hit.hp_before is None:
                 fizzle(hit, "the target is gone")
+        return hit.over
 
     return run
