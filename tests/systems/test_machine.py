@@ -6,6 +6,7 @@ To run it long, with fresh randomness: SCATHE_SOAK=600 pytest tests/systems/test
 import copy
 import os
 import pickle
+import random
 import time
 from collections import Counter
 from contextlib import ExitStack
@@ -22,6 +23,10 @@ from tests.systems.host import STATS, YEAR, Stats, another_world, told
 
 STANDARD = s.Rulebook.load()
 RULEBOOKS = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
+AID = [
+    ("heal", 20), ("resurrect", 7), ("ward", 2), ("repair",), ("treat",), ("extinguish",), ("take_off", "fur"),
+    ("wear", "plate"), ("afflict", "burning"), ("afflict", "drenched"),
+]  # fmt: skip
 anyone = st.integers(0, 7)
 types, statuses = st.sampled_from(list(STANDARD.types)), st.sampled_from(list(STANDARD.statuses))
 armours = st.sampled_from(list(STANDARD.settings.armour.kinds))
@@ -100,13 +105,35 @@ class Host(RuleBasedStateMachine):
         bound=st.booleans(),
         plugged=st.booleans(),
         seed=st.integers(0, 99),
-        cast=st.lists(extras, min_size=3, max_size=3),
+        cast=st.lists(extras, max_size=2),
     )
     def begin(self, rules, bound, plugged, seed, cast):
         for book in ("standard", rules):
             self.levels.insert(0, Level(self.worlds.enter_context(another_world()), book, bound, plugged, seed))
-            for components in cast:
+            for components in (*self.regulars(), *cast):
                 self.spawn(30, components)
+
+    def regulars(self):
+        """Between them they reach the rules that random components seldom do."""
+        armour, smith = self.combat.rules.armour, s.Repairer("fur", "chain")
+        return [
+            [
+                s.Traits("hero"),
+                armour("chain", "fur"),
+                smith,
+                s.Weapon("2d6 slashing", 4),
+                s.Defence(8, 4),
+                Team("red"),
+            ],
+            [
+                armour("fur", durability=1, flammability=20),
+                smith,
+                s.Weapon("5d6 fire", 4),
+                s.Reflective(50),
+                Team("blue"),
+            ],
+            [s.Traits("object", "conductor"), s.Durability(5), s.Flammable(10), Team("green")],
+        ]
 
     @property
     def level(self):
@@ -140,6 +167,19 @@ class Host(RuleBasedStateMachine):
             self.combat.attack(self.pick(who), self.pick(whom), aim=aim)
         else:
             esper.add_component(self.pick(who), s.Attack(self.pick(whom), aim=aim))
+
+    @rule(seed=st.integers(0, 10**6))
+    def skirmish(self, seed):
+        """Hypothesis favours simple draws, so here plain chance picks a run of blows and aid on one fighter."""
+        chance = random.Random(seed)
+        whom = chance.randrange(8)
+        for _ in range(6):
+            damage = s.Damage(chance.choice([1, 3, "2d6", 12, 50]), chance.choice(list(STANDARD.types)))
+            self.hit(whom, chance.randrange(8), damage, chance.random() < 0.3, chance.random() < 0.5)
+            self.attack(chance.randrange(8), whom, None, chance.random() < 0.5)
+            self.act(whom, chance.randrange(8), chance.choice(AID))
+            if chance.random() < 0.3:
+                self.wait(chance.choice([4, 10, 100]), "process", whom)
 
     @rule(whom=anyone, source=anyone, damage=damages)
     def queue(self, whom, source, damage):
@@ -290,6 +330,6 @@ def test_nothing_that_a_host_does_breaks_the_engine():
     options = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck), "derandomize": not soak}
     end = time.monotonic() + soak
     while True:
-        run_state_machine_as_test(Host, settings=settings(max_examples=40, stateful_step_count=40, **options))
+        run_state_machine_as_test(Host, settings=settings(max_examples=30, stateful_step_count=40, **options))
         if time.monotonic() >= end:
             break
