@@ -100,9 +100,8 @@ class Hand:
         if open_to == [hero] and not afar:
             arena.do(replace(command, target=hero.id))
         elif open_to or isinstance(command, Use) and len(friends) > 1:
-            looks = arena.stage.looks
             others = open_to + afar or [one for one in friends if one is not hero]
-            first = min(others, key=lambda one: looks[one.id].hp / (looks[one.id].max_hp or 1))
+            first = min(others, key=lambda one: checks.vigour(fight, one))
             self._aid = arena.version, command
             arena.point(first.at, first.id)
         else:

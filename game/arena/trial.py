@@ -11,7 +11,7 @@ FIGHTS = 1000
 
 
 class Trial:
-    """`report` covers the fights so far. They run in other processes, and leave the window a core of its own."""
+    """`report` covers the fights so far. They run in other processes even on one core, so the window answers."""
 
     def __init__(self, scene: Scene, seed: int, version: int) -> None:
         if len(scene.sides) < 2:
@@ -29,7 +29,7 @@ class Trial:
         self._thread.join()
 
     def _run(self, seed: int) -> None:
-        jobs = max(1, cores() - 1)
+        jobs = cores()
         try:
             with workers(jobs) as pool:
                 for report in reports(self.scene, FIGHTS, seed=seed, jobs=jobs, executor=pool, stop=self._stop):

@@ -26,6 +26,7 @@ class Board:
         self.canvas, self.controls, self.arena, self.gauges = canvas, controls, controls.arena, Gauges(canvas)
         self.area, self.origin, self.size = Rect(0, 0, 1, 1), (0, 0), 1
         self._painted: object = None
+        self._followed: Cell | None = None
 
     def cell_at(self, point: Point) -> Cell | None:
         cell = (point[0] - self.origin[0]) // self.size, (point[1] - self.origin[1]) // self.size
@@ -65,12 +66,15 @@ class Board:
         size = max(fit, min(round(fit * 1.7**arena.zoom), self.canvas.px(_LARGEST_CELL * 1.5)))
         focus = arena.cursor or (arena.inspected.at if arena.inspected else (0, 0))
         by_mouse = self.canvas.hovering and self.cell_at(self.canvas.mouse) == focus
-        margin, origin = 0 if by_mouse else 2 * size, []
+        # A view that the mouse chose holds until the keys or the fight move the focus.
+        follows = not by_mouse and focus != self._followed
+        self._followed = self._followed if by_mouse else focus
+        margin, origin = 2 * size, []
         for axis, cells in enumerate((grid.width, grid.height)):
             start, room = area.topleft[axis], area.size[axis]
             # The cell in focus stays where it is on screen as the size changes.
             at = self.origin[axis] + round((focus[axis] + 0.5) * (self.size - size))
-            if not by_mouse:
+            if follows:
                 at = max(start + margin - focus[axis] * size, min(at, start + room - margin - (focus[axis] + 1) * size))
             spare = room - cells * size
             origin.append(start + spare // 2 if spare >= 0 else max(start + spare, min(start, at)))

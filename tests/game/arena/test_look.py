@@ -129,3 +129,23 @@ def test_random_input_leaves_a_fight_that_its_commands_repeat(play, monkeypatch,
     for step in fight.history[1:]:
         again.play(step.command, auto=step.auto)
     assert [entry.plain() for entry in again.log] == [entry.plain() for entry in fight.log]
+
+
+def test_a_frame_that_draws_only_the_map_equals_a_whole_one(play):
+    player = play("ambush", auto=True)
+    for _ in range(100):
+        player.window.frame(0.08)
+        kept = pygame.image.tobytes(player.canvas.surface, "RGB")
+        player.canvas.surface.fill("magenta")
+        player.window.draw()
+        assert hash(kept) == hash(pygame.image.tobytes(player.canvas.surface, "RGB"))
+
+
+def test_a_view_zoomed_by_the_wheel_stays_when_the_mouse_leaves_the_map(play):
+    player = play()
+    player.hover((14, 2))
+    player.send(pygame.MOUSEWHEEL, y=2)
+    view = player.window.board.origin, player.window.board.size
+    assert player.window.board.cell_at(player.canvas.mouse) == (14, 2)
+    player.hover("Wait")
+    assert (player.window.board.origin, player.window.board.size) == view
