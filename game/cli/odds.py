@@ -10,7 +10,7 @@ from math import ceil
 from typing import Any
 
 from scathe.components import Damage, Health, ScatheError
-from scathe.components.limits import MAX_ODDS_HITS, MAX_TEXT
+from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
 from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
 from scathe.game.cli.output import printable
@@ -55,7 +55,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: Namespace) -> int:
     bestiary = options.bestiary_of(arguments)
-    attacker, target = _sides(arguments)
+    attacker, target = _sides(arguments, bestiary)
     victim = _creature(target, bestiary)
     who, odds = _reckon(arguments, bestiary, attacker, victim)
     sentence = printable(_sentence(who, victim, odds))
@@ -73,13 +73,15 @@ def run(arguments: Namespace) -> int:
     return 0
 
 
-def _sides(arguments: Namespace) -> list[str]:
-    """Two arguments, or a matchup of two."""
-    words = [" ".join(word.lower().split()) for word in (arguments.attacker, " ".join(arguments.target))]
-    if sum(map(len, words)) > MAX_TEXT:
+def _sides(arguments: Namespace, bestiary: Bestiary) -> list[str]:
+    """A matchup of two, or else the target starts at the first word from which the rest names a creature."""
+    words = [" ".join(word.lower().split()) for word in (arguments.attacker, *arguments.target)]
+    if len(" ".join(words)) > MAX_TEXT:
         raise ScatheError(f"the attacker and the target have at most {MAX_TEXT:,} characters")
-    sides = sides_of(" ".join(words))
-    sides = sides if len(sides) > 1 else words
+    if len(sides := sides_of(" ".join(words))) == 1:
+        named = (at for at in range(1, len(words)) if " ".join(words[at:]).partition("(")[0][:MAX_NAME] in bestiary)
+        at = next(named, 1)
+        sides = [" ".join(words[:at]), " ".join(words[at:])]
     if len(sides) != 2 or not all(sides):
         raise ScatheError(f"name an attacker and a target, as in {_EXAMPLE}")
     return sides
@@ -96,7 +98,7 @@ def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Cre
     """What to call the attacker, and the odds."""
     combat = Combat(bestiary.rules, seed=0, store=MemoryStore())
     create, arms = combat.store.create, {*bestiary.data.weapons, *bestiary.data.spells}
-    target, name = create(*victim.components()), attacker.partition("(")[0][:100]
+    target, name = create(*victim.components()), attacker.partition("(")[0][:MAX_NAME]
     asked = {"hits": arguments.hits, "budget": arguments.budget}
     if name not in bestiary and tidy(name) not in arms and re.match(r"[-+ ]*d? ?[0-9]", attacker):
         if arguments.mode or arguments.aim:
@@ -107,7 +109,8 @@ def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Cre
         creature = _creature(attacker, bestiary)
         if creature.is_object:
             raise ScatheError(f"{creature.name} cannot attack: it is an object")
-        who, entity = f"The {creature.name}'s {next(iter(creature.arms))}", create(*creature.components())
+        arm = next(iter(creature.arms)) if creature.weapon else "fist"
+        who, entity = f"The {creature.name}'s {arm}", create(*creature.components())
     elif tidy(name) not in arms:
         raise unknown("creature, weapon or spell", tidy(name), {*bestiary, *arms})
     elif "(" in attacker:

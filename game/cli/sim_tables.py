@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
 from itertools import zip_longest
 
 from rich.cells import cell_len
@@ -10,6 +11,7 @@ from scathe.game.cli.output import Terminal, printable
 from scathe.game.lab import League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep
 from scathe.game.lab.measures import SHARES, measures
+from scathe.systems.odds.result import percent
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
 Row = Sequence[str]
@@ -27,7 +29,7 @@ def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching:
         _print([[], *_side_by_side(variants, reports)])
     else:
         _print([[], *_summary(variants, reports)], headed=True)
-    if len(reports) > 1:
+    if len(reports) > 1 and len(variants[0].settings) == 1:
         print(f"\n{printable(_verdict(variants, reports))}")
     if len(reports) <= _SIDE_BY_SIDE:
         for variant, report in played:
@@ -49,7 +51,9 @@ def league(result: League) -> None:
         else:
             rival = min(beats, key=lambda other: abs(beats[other].share - 0.5))
             against = [f"{rival} {beats[rival].share:4.0%}"]
-        rows.append([name, str(standing.wins), f"{standing.draws.share:.1%}", *against])
+        rows.append(
+            [name, str(standing.wins), percent(Fraction(standing.draws.count, standing.draws.out_of)), *against]
+        )
     _print(rows, headed=True)
 
 

@@ -49,6 +49,8 @@ def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> l
         # A rulebook comes before changes to it, and a new weapon would replace a damage.
         for key in sorted(settings, key=lambda key: (tidy(key) != RULES, tidy(key).endswith("damage"))):
             varied = _changed(varied, key, settings[key])
+        if varied.sides != base.sides:
+            raise ScatheError(f"with {shown(settings)} a side has no creature left to fight")
         found.append(Variant(settings, varied))
     return found
 
@@ -102,6 +104,8 @@ def _overrides(changes: Mapping[str, Any], table: str = "") -> Iterable[str]:
 def _values(text: str) -> Sequence[Any]:
     if re.fullmatch(_WHOLE, text):
         return [int(text)]
+    if re.fullmatch(r"[0-9]+ ?[-:] ?[0-9]+(:[0-9]+)?", text):
+        raise ScatheError(f"cannot read the range {shown(text)}; write it like 30..60, or 30..60:10 to go in tens")
     if not (found := _RANGE.fullmatch(text)):
         return [text]
     first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))

@@ -48,6 +48,7 @@ def test_a_weapon_attacks_with_no_bonuses_and_a_creature_with_its_own(odds):
 
 def test_a_matchup_of_two_needs_no_quotes(odds):
     assert odds("knight", "v", "frost", "giant") == odds("knight v frost giant") == odds("knight", "frost giant")
+    assert odds("flame", "sword", "goblin", "archer") == odds("flame sword", "goblin archer")
 
 
 def test_the_options_reach_the_rules(odds):

@@ -56,6 +56,8 @@ def test_a_variant_is_the_matchup_written_for_it():
         (["knight.weapon=axe,flame swrd"], "did you mean 'flame sword'"),
         (["rules=clasic"], "did you mean 'classic'"),
         (["rules.crsh=off"], "did you mean 'crush'"),
+        (["troll.traits=object"], "no creature left"),
+        (["troll.hp=30-60"], "write it like 30..60"),
         (["troll.hp=1..9:0"], "cannot be 0"),
         (["troll.hp=1..1000000000000"], "from 1 to 500 values"),
         (["troll.hp=1..100", "knight.hp=1..100"], "at most 500 variants"),

@@ -76,6 +76,13 @@ def raise_a_shield(hit):
         hit.add(Shield(2))
 
 
+def invincibility(hit):
+    if hit.has("blinking"):
+        hit.cancel("invincible")
+    elif hit.amount() > 2:
+        hit.add_modifier("blinking", turns=1)
+
+
 def thorns(hit):
     hit.pass_on(hit.source, "1d2 dark", source=hit.target)
 
@@ -106,6 +113,7 @@ def test_a_shield_absorbs_from_hit_to_hit_and_is_not_drained(combat):
         [finish_the_weak],
         [dodge_on_a_roll, absorb],
         [absorb, raise_a_shield],
+        [invincibility],
         [thorns],
     ],
     ids=lambda steps: steps[-1].__name__,

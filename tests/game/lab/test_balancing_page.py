@@ -1,0 +1,46 @@
+"""docs/balancing.md shows real output. To write it afresh: `python -m tests.game.lab.test_balancing_page`."""
+
+import contextlib
+import io
+import re
+import shlex
+from pathlib import Path
+
+from scathe.game.cli import main
+from scathe.game.lab import compare, round_robin, simulate, variants
+
+PAGE = Path(__file__).parents[3] / "docs/balancing.md"
+
+
+def refreshed(folder):
+    def rerun(block):
+        with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()) as printed:
+            assert main(shlex.split(block[1])) == 0
+        return f"```console\n$ scathe {block[1]}\n{printed.getvalue()}```"
+
+    return re.sub(r"```console\n\$ scathe (.*)\n(?:.*\n)*?```", rerun, PAGE.read_text(encoding="utf-8"))
+
+
+def test_the_page_shows_what_its_commands_print(tmp_path, monkeypatch):
+    monkeypatch.delenv("FORCE_COLOR", raising=False)
+    assert refreshed(tmp_path) == PAGE.read_text(encoding="utf-8"), __doc__
+
+
+def test_a_knight_and_a_troll_are_an_even_match():
+    assert 0.4 < simulate("knight v troll", 300).wins["knight"].share < 0.65
+
+
+def test_no_hero_beats_all_the_others():
+    league = round_robin(fights=30, names=["knight", "mage", "stormcaller", "cleric", "troll"])
+    for hero in "knight", "mage", "stormcaller", "cleric":
+        assert min(rate.share for rate in league.standings[hero].beats.values()) < 0.5, hero
+
+
+def test_the_better_weapon_depends_on_the_foe():
+    found = variants("knight v troll", {"troll.resistance.fire": [-25, 50], "knight.weapon": ["flame sword", "axe"]})
+    flame, axe, flame_resisted, axe_resisted = (one.turns.mean for one in compare([v.scene for v in found], 80))
+    assert flame < axe and axe_resisted < flame_resisted
+
+
+if __name__ == "__main__":
+    PAGE.write_text(refreshed(PAGE.parent), encoding="utf-8")
