@@ -119,7 +119,7 @@ class Arena:
         return self.pointed or next(present, None)
 
     def point(self, cell: Cell | None, fighter: int = 0) -> None:
-        """The cursor follows a `fighter` that it is put on, and goes to where it is even if it is still drawn on its way."""
+        """The cursor follows a `fighter` that it is put on, ahead of any animation."""
         if not self.replay and fighter in self.fight.entities:
             cell = self.fight.fighter(fighter).at
         self.cursor, self.tracked = cell, fighter
