@@ -39,6 +39,8 @@ def signed(value: Any, what: str) -> int:
 
 def number(value: Any, what: str, high: int = MAX_NUMBER) -> float:
     """A finite number that is not negative."""
+    if type(value) is float and 0 <= value <= high:
+        return value
     if not _within(value, 0, high):
         raise ScatheError(f"{what} must be a number from 0 to {high:,}, not {shown(value)}")
     return value if type(value) is int else float(value)

@@ -64,7 +64,9 @@ def _moment_by_moment(table: Table, time: int, only: Only, fresh: Collection[int
     world, moments = table.store.world, 0
     while True:
         running, dead = gather(table, only, fresh)
-        if moments > 3 and not _watched(table, only, calling):
+        if not running and not dead:
+            step = time
+        elif moments > 3 and not _watched(table, only, calling):
             _each_alone(table, time, {one[0] for one in running} | {one[0] for one in dead}, fresh)
             step = time
         else:

@@ -53,21 +53,15 @@ def conclude(table: Table) -> None:
 
 
 def attack_stage(table: Table) -> None:
-    orders, remove = _waiting(table, Attack), table.store.remove
-    for attacker, _ in orders:
-        remove(attacker, Attack)
-    rolled = [
-        table.attempt(strikes.attack, table, ROLLED, attacker, one.target, one.weapon, one.mode, one.aim, one.prefer)
-        for attacker, one in orders
-    ]
-    _line_up(table, rolled)
+    if orders := _waiting(table, Attack):
+        _roll_attacks(table, orders)
     _roll_blows(table)
 
 
 def damage_stage(table: Table) -> None:
     _roll_blows(table)
     _take_on(table, DAMAGE_STAGE)
-    for hit in table.rolled.pop(table.store.world, ()):
+    for hit in table.rolled.pop(table.store.world, ()) if table.rolled else ():
         if hit.stage == DAMAGE_STAGE and not hit.over and not table.exists(hit.target):
             table.attempt(fizzle, hit, "the target is gone")
 
@@ -113,11 +107,23 @@ def _anything_waiting(table: Table) -> bool:
 
 
 def _waiting(table: Table, kind: type[C]) -> list[tuple[int, C]]:
-    exists = table.exists
-    return sorted([pair for pair in table.store.having(kind) if exists(pair[0])], key=itemgetter(0))
+    found = table.store.having(kind)
+    return sorted([pair for pair in found if table.exists(pair[0])], key=itemgetter(0)) if found else []
+
+
+def _roll_attacks(table: Table, orders: list[tuple[int, Attack]]) -> None:
+    for attacker, _ in orders:
+        table.store.remove(attacker, Attack)
+    rolled = [
+        table.attempt(strikes.attack, table, ROLLED, attacker, one.target, one.weapon, one.mode, one.aim, one.prefer)
+        for attacker, one in orders
+    ]
+    _line_up(table, rolled)
 
 
 def _roll_blows(table: Table) -> None:
+    if not table.queued and not table.store.having(Damage) and not table.store.having(Queued):
+        return
     for target, queued in table.queued.pop(table.store.world, ()) if table.queued else ():
         if not table.exists(target) or table.get(target, Queued) is not queued:
             table.attempt(table.log.extend, [Fizzled(target, one.source, "the target is gone") for one in queued.blows])
@@ -150,7 +156,8 @@ def _line_up(table: Table, rolled: list[Hit | None]) -> None:
 
 def _take_on(table: Table, stage: int) -> list[tuple[int, Incoming]]:
     """Run this stage of each hit that is ready for it."""
-    waiting = sorted(table.store.having(Incoming), key=itemgetter(0))
+    found = table.store.having(Incoming)
+    waiting = sorted(found, key=itemgetter(0)) if found else []
     for _, incoming in waiting:
         for hit in incoming.hits:
             if hit.stage != stage or hit.over:

@@ -96,7 +96,8 @@ def fire(table: Table, due: list[Running], expired: list[Running]) -> None:
 
 def holders(table: Table, kind: type[C], only: Only) -> Iterable[tuple[int, C]]:
     if only is None:
-        return [pair for pair in table.store.having(kind) if table.exists(pair[0])]
+        found = table.store.having(kind)
+        return [pair for pair in found if table.exists(pair[0])] if found else ()
     return [(entity, held) for entity in only if table.exists(entity) and (held := table.get(entity, kind)) is not None]
 
 

@@ -59,6 +59,8 @@ def check_nesting(value: object, depth: int = 0) -> None:
 
 def write_atomically(path: PathLike, data: bytes) -> None:
     """A crash leaves the old file or the new one, never part of either."""
+    if "\0" in os.fspath(path):
+        raise FileError([f"{path!r}: cannot be written: a file's name cannot hold a null character"])
     target = Path(os.path.realpath(path))
     draft = target.parent / f".scathe-{secrets.token_hex(6)}.tmp"
     try:

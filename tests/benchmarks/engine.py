@@ -1,10 +1,13 @@
 """The engine against hand-written combat. Each ratio is the median over rounds that run both sides in turn."""
 
+import cProfile
 import gc
+import pstats
 import sys
 import time
 import tracemalloc
 from dataclasses import dataclass
+from functools import partial
 from statistics import mean, median
 
 import esper
@@ -26,7 +29,7 @@ def ratio(top, bottom, rounds=ROUNDS):
 
 
 def report(measure, figure, reach):
-    print(f"{measure:66}{figure:8.2f}   {reach}")
+    print(f"{measure:74}{figure:8.2f}   {reach}")
 
 
 def rate(run, size, **options):
@@ -53,11 +56,13 @@ def idle_ticks(size):
 @dataclass
 class Position:
     x: float = 0
+    y: float = 0
 
 
 @dataclass
 class Velocity:
-    x: float = 1
+    x: float = 1.5
+    y: float = 0.5
 
 
 def host_frames(hits):
@@ -70,6 +75,7 @@ def host_frames(hits):
     def frame():
         for _, (position, velocity) in esper.get_components(Position, Velocity):
             position.x += velocity.x
+            position.y += velocity.y
         for entity in entities[:hits]:
             combat.hit(entity, scratch)
         esper.process(1 / 60)
@@ -115,6 +121,13 @@ def averages():
             print(f"{name:32}{mean(run[name] for run in theirs):10.3f}{mean(run[name] for run in ours):12.3f}")
 
 
+def profile():
+    """Where an immediate attack's time goes, set-up included."""
+    profiler = cProfile.Profile()
+    profiler.runcall(melee, 10_000)
+    pstats.Stats(profiler).strip_dirs().sort_stats("tottime").print_stats(20)
+
+
 def main():
     for way, options, reach in (
         ("attack()", {}, "at least 1.3"),
@@ -127,8 +140,13 @@ def main():
     report("cost of an attack, 100,000 fighters over 10,000", figure, "at most 1.3")
     figure = ratio(lambda: idle_ticks(100_000), lambda: idle_ticks(100), rounds=3)
     report("an idle tick, 100,000 fighters over 100", figure, "at most 1.5")
-    figure = ratio(lambda: host_frames(5), lambda: host_frames(0))
-    report("a host's frame with the systems and 5 hits, over the host alone", figure, "at most 1.1")
+    for hits in (1, 10):
+        figure = ratio(partial(host_frames, hits), partial(host_frames, 0))
+        report(
+            f"a host's frame with the systems and {hits} hit{'s' * (hits > 1)}, over the host alone",
+            figure,
+            "at most 1.1",
+        )
     figure = ratio(lambda: bytes_held(lambda: melee(10_000)), lambda: bytes_held(lambda: baseline.melee(10_000)), 1)
     report("memory for a fighter after the melee, over the baseline", figure, "at most 3")
     report("peak memory in the last tenth of a million ticks, over the first", growth(1_000_000), "flat")
@@ -136,4 +154,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    profile() if "--profile" in sys.argv else main()

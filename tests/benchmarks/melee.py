@@ -34,11 +34,11 @@ def muster(size):
     ]
 
 
-def melee(size, seed=1, *, processors=False):
+def melee(size, seed=1, *, processors=False, dice=None):
     """Set-up is not timed."""
     entities = muster(size)
     health = [esper.component_for_entity(entity, Health) for entity in entities]
-    combat = Combat(seed=seed)
+    combat = Combat(seed=seed, dice=dice)
     if processors:
         combat.install(clock="turn")
 
