@@ -1,10 +1,12 @@
 """Sharing fights out in batches, and taking the results back in order."""
 
+import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Event
 from typing import TypedDict
 
@@ -102,7 +104,7 @@ class Run:
         try:
             while not self._stopped():
                 while len(out) < jobs * _BATCHES_A_WORKER and (cut := next(cuts, None)):
-                    out.append((cut[0], executor.submit(_timed, scene(cut[0]), cut[1])))
+                    out.append((cut[0], executor.submit(_work, pickle.dumps(scene(cut[0])), cut[1])))
                 if not out:
                     return
                 try:
@@ -117,6 +119,14 @@ class Run:
                 future.cancel()
 
 
-def _timed(scene: Scene, seeds: list[int], halted: Callable[[], object] = called_off) -> tuple[Tally, float]:
+# A worker keeps the scenes that it was sent, since each remembers its paths and its plans of hits.
+_unpacked: Callable[[bytes], Scene] = lru_cache(maxsize=16)(pickle.loads)
+
+
+def _work(scene: bytes, seeds: list[int]) -> tuple[Tally, float]:
+    return _timed(_unpacked(scene), seeds, called_off)
+
+
+def _timed(scene: Scene, seeds: list[int], halted: Callable[[], object]) -> tuple[Tally, float]:
     start = time.perf_counter()
     return play(scene, seeds, halted), time.perf_counter() - start

@@ -5,7 +5,7 @@ from statistics import median
 
 from scathe.game.lab import cores, simulate
 
-MATCHUP, FIGHTS, ROUNDS = "knight v troll", 10_000, 3
+MATCHUP, FIGHTS, ROUNDS = "knight v troll", 15_000, 3
 
 
 def timed(jobs):
