@@ -26,6 +26,19 @@ def test_a_pages_python_runs_in_order(page, scathe_world, request, tmp_path, mon
             test(*map(request.getfixturevalue, inspect.signature(test).parameters))
 
 
+def test_the_readme_shows_what_its_example_prints(scathe_world, capsys):
+    text = (ROOT / "README.md").read_text(encoding="utf-8")
+    code, output = re.search(r"```python\n(.*?)```\n\n```text\n(.*?)```", text, re.DOTALL).groups()
+    exec(code, {})
+    assert capsys.readouterr().out == output
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_a_pages_links_lead_somewhere(page):
+    links = re.findall(r"\]\((?!http)([^)#]+)", page.read_text(encoding="utf-8"))
+    assert [link for link in links if not (page.parent / link).exists()] == []
+
+
 def test_the_reference_has_every_public_name():
     assert [name for name in scathe.__all__ if not re.search(rf"`{name}\b", REFERENCE)] == []
 
