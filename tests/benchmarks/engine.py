@@ -8,13 +8,14 @@ import time
 import tracemalloc
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from statistics import mean, median
 
 import esper
 
 from scathe import Combat, Damage, Health
 from tests.benchmarks import baseline
-from tests.benchmarks.melee import melee, muster
+from tests.benchmarks.melee import fight, melee, muster
 
 ROUNDS = 7
 
@@ -122,10 +123,12 @@ def averages():
 
 
 def profile():
-    """Where an immediate attack's time goes, set-up included."""
-    profiler = cProfile.Profile()
-    profiler.runcall(melee, 10_000)
-    pstats.Stats(profiler).strip_dirs().sort_stats("tottime").print_stats(20)
+    """Each function's own share of the time of the melee through attack()."""
+    entities, profiler = muster(10_000), cProfile.Profile()
+    profiler.runcall(fight, Combat(seed=1), entities)
+    stats = pstats.Stats(profiler).get_stats_profile()
+    for name, one in sorted(stats.func_profiles.items(), key=lambda pair: -pair[1].tottime)[:15]:
+        print(f"{one.tottime / stats.total_tt:6.1%}  {Path(one.file_name).stem}.{name}")
 
 
 def main():

@@ -34,14 +34,9 @@ def muster(size):
     ]
 
 
-def melee(size, seed=1, *, processors=False, dice=None):
-    """Set-up is not timed."""
-    entities = muster(size)
+def fight(combat, entities, processors=False):
+    """Returns the attacks a second."""
     health = [esper.component_for_entity(entity, Health) for entity in entities]
-    combat = Combat(seed=seed, dice=dice)
-    if processors:
-        combat.install(clock="turn")
-
     attacks, start = 0, time.process_time()
     for _ in range(TURNS):
         for index, entity in enumerate(entities):
@@ -56,11 +51,19 @@ def melee(size, seed=1, *, processors=False, dice=None):
         else:
             combat.advance(turns=1)
         combat.drain()
-    seconds = time.process_time() - start
+    return attacks / (time.process_time() - start)
 
+
+def melee(size, seed=1, *, processors=False, dice=None):
+    """Set-up is not timed."""
+    entities, combat = muster(size), Combat(seed=seed, dice=dice)
+    if processors:
+        combat.install(clock="turn")
+    rate = fight(combat, entities, processors)
+    health = [one for _, one in esper.get_component(Health)]
     combat.uninstall()
     return {
-        "attacks_per_second": attacks / seconds,
+        "attacks_per_second": rate,
         "mean_hp": sum(one.hp for one in health) / size,
         "dead": sum(one.hp == 0 for one in health) / size,
         "burning": len(esper.get_component(Burning)) / size,
