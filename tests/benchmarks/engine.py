@@ -126,9 +126,9 @@ def profile():
     """Each function's own share of the time of the melee through attack()."""
     entities, profiler = muster(10_000), cProfile.Profile()
     profiler.runcall(fight, Combat(seed=1), entities)
-    stats = pstats.Stats(profiler).get_stats_profile()
-    for name, one in sorted(stats.func_profiles.items(), key=lambda pair: -pair[1].tottime)[:15]:
-        print(f"{one.tottime / stats.total_tt:6.1%}  {Path(one.file_name).stem}.{name}")
+    stats = pstats.Stats(profiler)
+    for (file, _, name), (_, _, own, *_) in sorted(stats.stats.items(), key=lambda pair: -pair[1][2])[:15]:
+        print(f"{own / stats.total_tt:6.1%}  {name} in {'/'.join(Path(file).parts[-2:])}")
 
 
 def main():
