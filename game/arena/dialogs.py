@@ -9,7 +9,7 @@ from scathe.game.arena.theme import INK, Colour
 Deed = Callable[[], object]
 
 
-class Control(NamedTuple):
+class Button(NamedTuple):
     """A button, for both the mouse and the `key` that it shows. A `dim` one still answers, to say why not."""
 
     label: str

@@ -7,9 +7,7 @@ import pygame
 from pygame.event import Event
 
 from scathe.components import ScatheError
-from scathe.game.arena import files
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.controls import Controls
 from scathe.game.arena.dialogs import Deed, Prompt
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.board import Board
@@ -22,6 +20,8 @@ from scathe.game.arena.draw.layout import DESIGN, Layout
 from scathe.game.arena.draw.log import draw_log
 from scathe.game.arena.draw.odds import draw_odds
 from scathe.game.arena.draw.overlays import draw_dialog
+from scathe.game.arena.player import files
+from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import NIGHT, STEEL
 
 FRAMES_A_SECOND = 60

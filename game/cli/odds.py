@@ -15,7 +15,7 @@ from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
 from scathe.game.cli.output import printable
 from scathe.game.cli.sim_tables import draws_blocks
-from scathe.game.encounter.matchup import parse_group, sides_of
+from scathe.game.encounter.scenes.matchup import parse_group, sides_of
 from scathe.systems.binding import Points
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary

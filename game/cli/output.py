@@ -9,6 +9,7 @@ from typing import Any
 from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved
+from scathe.game.text import printable
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Damaged, Died, Explained, Felled
 
@@ -21,10 +22,6 @@ class Terminal(Console):
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError
-
-
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text)
 
 
 def complain(line: str) -> None:

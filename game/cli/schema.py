@@ -5,7 +5,7 @@ from argparse import Namespace
 
 from scathe.components.names import choose
 from scathe.game.cli import options
-from scathe.game.encounter.scenario import ScenarioFile
+from scathe.game.encounter.scenes.scenario import ScenarioFile
 from scathe.systems.data.gear import DataFile
 from scathe.systems.data.schemas import schema_of
 from scathe.systems.data.settings import Settings

@@ -39,7 +39,6 @@ from scathe.game.encounter.commands import (
     Wear,
 )
 from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome
-from scathe.game.encounter.export import export_scenario, present_scene, scenario_text
 from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, Cell, Grid, distance
 from scathe.game.encounter.happenings import (
     Edited,
@@ -56,10 +55,11 @@ from scathe.game.encounter.happenings import (
     Used,
 )
 from scathe.game.encounter.history import Step
-from scathe.game.encounter.matchup import parse_matchup
 from scathe.game.encounter.replay import Frame, Replay, record, resume_fight, save_fight
-from scathe.game.encounter.scenario import OPENING, load_scene, scenarios
-from scathe.game.encounter.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.game.encounter.scenes.export import export_scenario, present_scene, scenario_text
+from scathe.game.encounter.scenes.matchup import parse_matchup
+from scathe.game.encounter.scenes.scenario import OPENING, load_scene, scenarios
+from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.state import Fighter, Look
 
 __all__ = [

@@ -12,11 +12,11 @@ class Refused(ScatheError):
     """The command is not open now. The message says why, and nothing has changed."""
 
 
-class Order(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True, omit_defaults=True):
+class _Command(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True, omit_defaults=True):
     pass
 
 
-class Action(Order, frozen=True):
+class Action(_Command, frozen=True):
     """Done by the fighter whose go it is, and paid for in action points."""
 
 
@@ -74,7 +74,7 @@ class Wait(Action, frozen=True):
     """Let one turn pass."""
 
 
-class Edit(Order, frozen=True):
+class Edit(_Command, frozen=True):
     """A change to the scene, which takes no time. It can restart a fight that was over."""
 
 

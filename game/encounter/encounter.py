@@ -12,14 +12,14 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter import actions, ai, checks, edits, staging, turns
 from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.happenings import Entry
 from scathe.game.encounter.history import Checkpoint, Step
-from scathe.game.encounter.scenario import OPENING, load_scene
-from scathe.game.encounter.scene import Scene
+from scathe.game.encounter.play import actions, ai, checks, edits, opening, turns
+from scathe.game.encounter.scenes.scenario import OPENING, load_scene
+from scathe.game.encounter.scenes.scene import Scene
 from scathe.game.encounter.state import TURN, Fighter, Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
@@ -238,7 +238,7 @@ class Encounter(Field):
 
     def _begin(self) -> None:
         self.log, self.history, self._looks, self._drawn = [], [], {}, None
-        staging.stage(self, self.scene)
+        opening.set_out(self, self.scene)
         self.current = turns.next_go(self)
         if self._keeps:
             self._keep(None, True, list(self.log), None)

@@ -8,7 +8,7 @@ from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.grid import PIT, WATER, Cell, Grid, distance
 from scathe.game.encounter.happenings import Entry
-from scathe.game.encounter.scene import MAX_FIGHTERS, Scene
+from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat

@@ -9,6 +9,7 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
+from scathe.game.text import capital, printable
 from scathe.systems.events import Event
 
 
@@ -21,9 +22,7 @@ class Happening(Event, gc=False):
             "you" if id == you else str((name and name(id)) or f"#{id}") for id in (self.target, self.source or 0)
         )
         says = self._says()[-1 if self._subject() == you else 0]
-        text = says.format(who=who, by=by, **msgspec.structs.asdict(self))
-        text = "".join(letter if letter.isprintable() else " " for letter in text)
-        return text[:1].upper() + text[1:]
+        return capital(printable(says.format(who=who, by=by, **msgspec.structs.asdict(self))))
 
     def _says(self) -> tuple[str, ...]:
         return self.says

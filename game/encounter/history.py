@@ -10,7 +10,7 @@ from scathe.game.encounter.commands import Command
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Grid, grid_of
 from scathe.game.encounter.happenings import Entry
-from scathe.game.encounter.scene import MAX_FIGHTERS
+from scathe.game.encounter.scenes.scene import MAX_FIGHTERS
 from scathe.game.encounter.state import Look, State
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain

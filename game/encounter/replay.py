@@ -15,7 +15,7 @@ from scathe.game.encounter.encounter import Encounter
 from scathe.game.encounter.grid import Grid, grid_of
 from scathe.game.encounter.happenings import Entry
 from scathe.game.encounter.history import Checkpoint, Step
-from scathe.game.encounter.scene import Placement, Scene
+from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike, read_bytes, write_atomically

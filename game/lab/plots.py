@@ -15,6 +15,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, measures
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
+from scathe.game.text import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -151,5 +152,5 @@ def _style(number: int) -> dict[str, Any]:
 
 
 def _text(name: str, most: int = 36) -> str:
-    text = "".join(letter if letter.isprintable() else " " for letter in name)
+    text = printable(name)
     return text if len(text) <= most else text[: most - 1] + "\N{HORIZONTAL ELLIPSIS}"

@@ -10,6 +10,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import measures
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
+from scathe.game.text import printable
 
 _LENGTHS = ("mean", "shortest", "p10", "median", "p90", "longest")
 
@@ -60,5 +61,5 @@ def _cell(value: Any) -> Any:
     if not isinstance(value, str):
         return value
     # A spreadsheet runs text that starts like a formula, and in some countries starts a new cell at a semicolon.
-    text = "".join(letter if letter.isprintable() else " " for letter in value)
+    text = printable(value)
     return ";".join(f"'{part}" if part.lstrip(' "').startswith(tuple("=+-@")) else part for part in text.split(";"))

@@ -6,12 +6,12 @@ from functools import partial
 import pygame
 from pygame import Rect, Surface, Vector2
 
-from scathe.game.arena.controls import STEPS, Controls
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Point, Spot
 from scathe.game.arena.draw.effects import draw_effects
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Gauges, body
+from scathe.game.arena.player.controls import STEPS, Controls
 from scathe.game.arena.stage import Place
 from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike

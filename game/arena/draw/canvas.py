@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from scathe.game.arena.dialogs import Control, Deed
+from scathe.game.arena.dialogs import Button, Deed
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
 
 Point = tuple[int, int]
@@ -131,22 +131,22 @@ class Canvas:
     def button_width(self, label: str, key: str) -> int:
         return self.width(key, SMALL) + self.px(16) + (self.width(label) + self.px(6) if label else 0)
 
-    def button(self, rect: Rect, control: Control) -> None:
-        over, dim = self.over(rect), control.dim
-        fill = LIT if over else mix(RAISED, GOLD, 0.14) if control.on else PANEL if dim else RAISED
-        self.box(rect, fill, GOLD if control.on else None)
-        key = self.text(control.key, (rect.x + self.px(8), rect.centery), FAINT if dim else GOLD, SMALL)
+    def button(self, rect: Rect, button: Button) -> None:
+        over, dim = self.over(rect), button.dim
+        fill = LIT if over else mix(RAISED, GOLD, 0.14) if button.on else PANEL if dim else RAISED
+        self.box(rect, fill, GOLD if button.on else None)
+        key = self.text(button.key, (rect.x + self.px(8), rect.centery), FAINT if dim else GOLD, SMALL)
         x, right = key.right + self.px(6), rect.right - self.px(4)
-        if control.note:
-            right = self.text(control.note, (right - self.px(2), rect.centery), SOFT, SMALL, align="right").x - 2
-        if control.label:
-            size = BODY if self.width(control.label) <= right - x else SMALL
-            self.text(control.label, (x, rect.centery), FAINT if dim else INK, size, right - x)
-        self.bind(control.deed, control.key.lower())
-        self.spots.append(Spot(rect, control.deed))
-        self.buttons[control.label or control.key] = rect
+        if button.note:
+            right = self.text(button.note, (right - self.px(2), rect.centery), SOFT, SMALL, align="right").x - 2
+        if button.label:
+            size = BODY if self.width(button.label) <= right - x else SMALL
+            self.text(button.label, (x, rect.centery), FAINT if dim else INK, size, right - x)
+        self.bind(button.deed, button.key.lower())
+        self.spots.append(Spot(rect, button.deed))
+        self.buttons[button.label or button.key] = rect
         if over:
-            self.tip = control.tip
+            self.tip = button.tip
 
     def tail(self, text: str, width: int) -> str:
         """As much of its end as fits."""

@@ -3,7 +3,7 @@
 from pygame import Rect
 
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Control
+from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, capital, side_colour
@@ -30,7 +30,7 @@ def _trial(canvas: Canvas, area: Rect, arena: Arena, trial: Trial) -> None:
     card = Rect(area.right - px(306), area.y + px(6), px(300), px(98 + 32 * len(sides)))
     canvas.card(card)
     inner, done = card.inflate(-px(24), -px(20)), report.fights if report else 0
-    close = Control("Close" if done == FIGHTS or trial.fault else "Stop", "Esc", arena.end_trial)
+    close = Button("Close" if done == FIGHTS or trial.fault else "Stop", "Esc", arena.end_trial)
     width = canvas.button_width(close.label, close.key)
     canvas.button(Rect(inner.right - width, inner.y, width, px(24)), close)
     title = f"Wins in {FIGHTS:,} fights" if done == FIGHTS else f"{done:,} of {FIGHTS:,} fights..."

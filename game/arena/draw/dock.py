@@ -5,14 +5,14 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena import files, menus
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.controls import Controls
-from scathe.game.arena.dialogs import Control
+from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.draw.tokens import health_colour
-from scathe.game.arena.hand import Aimed
-from scathe.game.arena.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
+from scathe.game.arena.player import files, menus
+from scathe.game.arena.player.controls import Controls
+from scathe.game.arena.player.hand import Aimed
+from scathe.game.arena.player.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, capital, mix
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
 from scathe.systems.wording import figure
@@ -64,7 +64,7 @@ def _hint(controls: Controls) -> tuple[str, Colour]:
     return "The others act. Space hurries them." if arena.hero else "", SOFT
 
 
-def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Control | None], first_row: int = 0) -> None:
+def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Button | None], first_row: int = 0) -> None:
     gap = canvas.px(4)
     width, height = (area.width + gap) // _COLUMNS, (area.height + gap) // _ROWS
     for place, button in enumerate(buttons, first_row * _COLUMNS):
@@ -73,7 +73,7 @@ def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Control | None], first_r
         canvas.button(rect, button) if button else canvas.box(rect, mix(NIGHT, PANEL, 0.5))
 
 
-def _gear(controls: Controls, hero: Fighter) -> list[Control]:
+def _gear(controls: Controls, hero: Fighter) -> list[Button]:
     hand, fight, buttons = controls.hand, controls.arena.fight, []
     gear, readied, creature = hand.gear(hero), hand.readied(hero), fight.creature(hero.id)
     for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
@@ -89,44 +89,44 @@ def _gear(controls: Controls, hero: Fighter) -> list[Control]:
             tip = f"{does}{', even the dying' * bool(aid.heals and aid.magic)}, range {aid.range}"
         label, uses = capital(option.label), hand.uses(hero, command)
         deed, spent = partial(hand.ready, command), uses[1:] == "0"
-        buttons.append(Control(label, str(number), deed, f"{label}: {tip}.", command == readied, spent, uses))
+        buttons.append(Button(label, str(number), deed, f"{label}: {tip}.", command == readied, spent, uses))
     if len(gear) > _GEAR_SLOTS:
         hidden = not any(button.on for button in buttons) and isinstance(readied, Strike | Use)
-        buttons.append(Control("More...", str(_GEAR_SLOTS), hand.choose_gear, "The rest of your gear.", hidden))
+        buttons.append(Button("More...", str(_GEAR_SLOTS), hand.choose_gear, "The rest of your gear.", hidden))
     return buttons
 
 
-def _care(controls: Controls, hero: Fighter) -> list[Control]:
+def _care(controls: Controls, hero: Fighter) -> list[Button]:
     hand, arena = controls.hand, controls.arena
     readied = hand.readied(hero)
 
-    def care(label: str, key: str, command: Aimed, tip: str) -> Control:
-        return Control(label, key, partial(hand.ready, command), tip, command == readied, not hand.open_to(command))
+    def care(label: str, key: str, command: Aimed, tip: str) -> Button:
+        return Button(label, key, partial(hand.ready, command), tip, command == readied, not hand.open_to(command))
 
     aim, aims = f"Aim: {hand.aim}" if hand.aim else "Called shot", arena.fight.rules.on.called_shot
     wait = ("Wait for repair", "Wait until it is done.") if arena.mending else ("Wait", "Let one turn pass.")
     return [
-        Control(
+        Button(
             aim, "C", hand.choose_aim, "Aim at a body part: harder to hit, but it injures.", bool(hand.aim), not aims
         ),
         care("Put out fire", "X", Extinguish(0), "Spend a turn to try to put out yourself or a neighbour."),
         care("Treat wounds", "T", Treat(0), "Spend a turn to stop bleeding and mend one injury."),
         care("Repair armour", "R", Repair(0), "A repairer mends armour, if left in peace for long enough."),
-        Control("Change armour", "W", hand.change_armour, "Put on what you carry, or take a piece off."),
-        Control(wait[0], "Space", hand.wait, wait[1]),
+        Button("Change armour", "W", hand.change_armour, "Put on what you carry, or take a piece off."),
+        Button(wait[0], "Space", hand.wait, wait[1]),
     ]
 
 
-def _tools(controls: Controls) -> list[Control]:
+def _tools(controls: Controls) -> list[Button]:
     sandbox = controls.sandbox
 
-    def tool(name: str, key: str, tip: str) -> Control:
-        return Control(capital(name), key, partial(sandbox.take, name), tip, sandbox.tool == name)
+    def tool(name: str, key: str, tip: str) -> Button:
+        return Button(capital(name), key, partial(sandbox.take, name), tip, sandbox.tool == name)
 
     return [
         tool(CHANGE, "C", "Change a fighter's side, weapon, armour or hit points."),
-        Control("Spawn...", "W", sandbox.choose_kind, "Add a creature or a crate.", sandbox.tool == SPAWN),
-        Control(f"As {sandbox.side}", "D", sandbox.choose_side, "The side that new fighters join."),
+        Button("Spawn...", "W", sandbox.choose_kind, "Add a creature or a crate.", sandbox.tool == SPAWN),
+        Button(f"As {sandbox.side}", "D", sandbox.choose_side, "The side that new fighters join."),
         tool(CLONE, "T", "Copy a fighter, with its harm and its statuses."),
         tool(MOVE, "R", "Pick a fighter up, and put it down somewhere else."),
         tool(REMOVE, "X", "Take a fighter off the map."),
@@ -155,9 +155,9 @@ def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
     _heading(canvas, area, title, colour, f"After {fight.turn:.1f} turns, {standing}.")
     # Not Enter or Space, which the player may still be pressing.
     buttons = [
-        Control("Fight again", "R", partial(menus.fight_again, arena), "The same scene, with new dice."),
-        Control("Next scene", "C", partial(menus.next_scene, arena), "On to another fight."),
-        Control("Watch replay", "W", partial(files.watch, arena), "See this fight again."),
+        Button("Fight again", "R", partial(menus.fight_again, arena), "The same scene, with new dice."),
+        Button("Next scene", "C", partial(menus.next_scene, arena), "On to another fight."),
+        Button("Watch replay", "W", partial(files.watch, arena), "See this fight again."),
     ]
     _grid(canvas, area, buttons, _ROWS - 1)
 
@@ -167,7 +167,7 @@ def _watching(canvas: Canvas, area: Rect, controls: Controls) -> None:
     down = not arena.auto and any(one.player for one in arena.fight.fighters)
     title = "You are down" if down else "The AI plays everyone"
     _heading(canvas, area, title, BAD if down else INK, "Click a fighter or press Tab, and then G to take control.")
-    _grid(canvas, area, [Control("Skip ahead", "Space", arena.hurry, "Play one turn at once.")], _ROWS - 1)
+    _grid(canvas, area, [Button("Skip ahead", "Space", arena.hurry, "Play one turn at once.")], _ROWS - 1)
 
 
 def _replay(canvas: Canvas, area: Rect, controls: Controls) -> None:
@@ -184,5 +184,5 @@ def _replay(canvas: Canvas, area: Rect, controls: Controls) -> None:
         held=True,
     )
     canvas.spots.append(scrub)
-    buttons = [Control("To the start", "1", seek), Control("To the end", "2", partial(arena.seek, last))]
-    _grid(canvas, area, buttons + [Control("To the fight", "Esc", controls.cancel)] * bool(arena.session), _ROWS - 1)
+    buttons = [Button("To the start", "1", seek), Button("To the end", "2", partial(arena.seek, last))]
+    _grid(canvas, area, buttons + [Button("To the fight", "Esc", controls.cancel)] * bool(arena.session), _ROWS - 1)

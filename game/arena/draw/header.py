@@ -5,20 +5,20 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena import files, menus
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.controls import Controls
-from scathe.game.arena.dialogs import Control, Sheet
+from scathe.game.arena.dialogs import Button, Sheet
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.facts import KEYS
+from scathe.game.arena.player import files, menus
+from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, capital, rgb
 
 
 def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
     arena = controls.arena
     canvas.surface.fill(PANEL, area)
-    buttons = [Control("Scenes", "S", partial(menus.scenes, arena), "Choose another scene.")]
+    buttons = [Button("Scenes", "S", partial(menus.scenes, arena), "Choose another scene.")]
     if replay := arena.replay:
         title, seed, rules, clock = (
             f"Replay: {replay.title}",
@@ -32,14 +32,14 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
         title, seed, rules = arena.live.scene.name, fight.seed, fight.rules.name + " (changed)" * arena.live.toggled
         clock = f"turn {fight.turn:.1f} at {minutes}:{seconds:02}"
         buttons += [
-            Control("Restart", "N", partial(menus.restart, arena), "Start again, with new dice or the same."),
-            Control("Edit", "E", controls.edit, "Spawn, change and remove fighters, and paint terrain.", arena.editing),
-            Control("Rules", "B", partial(menus.rulebooks, arena), "Switch the rulebook, or toggle a rule."),
-            Control("Run 1,000", "M", controls.simulate, "Let the AI fight this set-up 1,000 times, for the win rate."),
+            Button("Restart", "N", partial(menus.restart, arena), "Start again, with new dice or the same."),
+            Button("Edit", "E", controls.edit, "Spawn, change and remove fighters, and paint terrain.", arena.editing),
+            Button("Rules", "B", partial(menus.rulebooks, arena), "Switch the rulebook, or toggle a rule."),
+            Button("Run 1,000", "M", controls.simulate, "Let the AI fight this set-up 1,000 times, for the win rate."),
         ]
     buttons += [
-        Control("File", "F", partial(files.menu, arena), "Save, open, watch a replay or quit."),
-        Control("Help", "H", partial(arena.show, Sheet("Keys", KEYS)), "Every key."),
+        Button("File", "F", partial(files.menu, arena), "Save, open, watch a replay or quit."),
+        Button("Help", "H", partial(arena.show, Sheet("Keys", KEYS)), "Every key."),
     ]
     canvas.bind(buttons[-1].deed, "f1", "?")
     x = canvas.px(10)
@@ -50,14 +50,14 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
 
 def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
     buttons = [
-        Control("Back" if arena.replay else "Undo", "U", arena.undo, "Take it back, as far as you like."),
-        Control("Pause", "P", arena.toggle("paused"), "Hold the fight, or let it go on.", arena.paused),
-        Control("Step", ".", arena.single_step, "Pause, and let the AI play one go."),
-        Control("", "-", partial(arena.change_speed, -1), "Slower."),
-        Control(f"{arena.speed:g}\N{MULTIPLICATION SIGN}", "+", partial(arena.change_speed, 1), "Faster."),
+        Button("Back" if arena.replay else "Undo", "U", arena.undo, "Take it back, as far as you like."),
+        Button("Pause", "P", arena.toggle("paused"), "Hold the fight, or let it go on.", arena.paused),
+        Button("Step", ".", arena.single_step, "Pause, and let the AI play one go."),
+        Button("", "-", partial(arena.change_speed, -1), "Slower."),
+        Button(f"{arena.speed:g}\N{MULTIPLICATION SIGN}", "+", partial(arena.change_speed, 1), "Faster."),
     ]
     if not arena.replay:
-        buttons.append(Control("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
+        buttons.append(Button("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
     right = _row(canvas, area.inflate(0, -canvas.px(12)), buttons) - canvas.px(8)
     canvas.bind(arena.undo, "ctrl+z", "backspace")
     canvas.bind(buttons[4].deed, "=")
@@ -84,7 +84,7 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
             canvas.tip = f"{capital(look.called)} {when}."
 
 
-def _row(canvas: Canvas, area: Rect, buttons: Sequence[Control]) -> int:
+def _row(canvas: Canvas, area: Rect, buttons: Sequence[Button]) -> int:
     """Buttons against the right edge. Returns where they start."""
     x = area.right
     for button in reversed(buttons):

@@ -4,12 +4,12 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena.controls import Controls
-from scathe.game.arena.dialogs import Control, Row
+from scathe.game.arena.dialogs import Button, Row
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.facts import facts, outline
+from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, capital, rgb
 from scathe.game.encounter import Look
 from scathe.systems.wording import figure
@@ -46,13 +46,11 @@ class Inspector:
                 y += px(17)
         foot = Rect(inner.x, inner.bottom - px(24), inner.width, px(24))
         self._facts(Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look)
-        buttons = [Control("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
+        buttons = [Button("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
         if not arena.replay and look.side:
             yours = arena.fight.fighter(look.id).player and not arena.auto
             swap = partial(self.controls.hand.swap_control, look.id)
-            buttons.append(
-                Control("Leave to the AI" if yours else "Take control", "G", swap, "Who plays this fighter.")
-            )
+            buttons.append(Button("Leave to the AI" if yours else "Take control", "G", swap, "Who plays this fighter."))
         x = foot.x
         for button in buttons:
             width = canvas.button_width(button.label, button.key)

@@ -4,10 +4,10 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena import menus
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Control
+from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.player import menus
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour, capital
 from scathe.game.encounter import Edited, Ended, Moved
 from scathe.systems import events
@@ -33,8 +33,8 @@ def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
     canvas.box(area, PANEL)
     head = Rect(area.x + px(10), area.y + px(8), area.width - px(20), px(24))
     only = capital(arena.name(journal.fighter) or "") if journal.fighter else "Everyone"
-    read = Control("Log", "L", lambda: arena.explain(journal.last), "Read back, with every number explained.")
-    sift = Control(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(journal.fighter))
+    read = Button("Log", "L", lambda: arena.explain(journal.last), "Read back, with every number explained.")
+    sift = Button(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(journal.fighter))
     first = Rect(head.topleft, (canvas.button_width(read.label, read.key), head.height))
     canvas.button(first, read)
     width = min(canvas.button_width(only, sift.key), head.width - first.width - px(4))

@@ -6,9 +6,9 @@ from collections import defaultdict
 import pygame
 from pygame import Rect
 
-from scathe.game.arena.controls import Controls
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.forecast import Forecast
+from scathe.game.arena.player.controls import Controls
+from scathe.game.arena.player.forecast import Forecast
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
 from scathe.systems.odds.result import Odds, percent
 from scathe.systems.wording import figure

@@ -8,7 +8,7 @@ from pygame import Rect
 
 from scathe.components import FileError, ScatheError
 from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Control, Explanation, Item, Menu, Picker, Prompt, Sheet
+from scathe.game.arena.dialogs import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.draw.ground import thumbnail
@@ -68,7 +68,7 @@ def _frame(canvas: Canvas, room: Rect, arena: Arena, title: str, width: int, hei
     card = Rect(0, 0, width + px(28), height + px(60))
     card.center = room.center
     canvas.card(card)
-    close = Control("Close", "Esc", partial(arena.show, None))
+    close = Button("Close", "Esc", partial(arena.show, None))
     wide = canvas.button_width(close.label, close.key)
     canvas.button(Rect(card.right - px(14) - wide, card.y + px(12), wide, px(24)), close)
     size = TITLE if canvas.width(title, TITLE) <= width - wide - px(8) else BODY
@@ -114,7 +114,7 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     below = Rect(area.x + px(8), area.bottom - foot + px(10), area.width - px(16), px(32))
     if count > page:
         label = f"Page {first // page + 1} of {math.ceil(count / page)}"
-        turn = Control(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
+        turn = Button(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
         below.width -= (width := canvas.button_width(turn.label, turn.key))
         canvas.button(Rect(below.right + px(8), below.y + px(4), width, px(24)), turn)
         canvas.bind(turn.deed, "page down")
@@ -189,7 +189,7 @@ def _accept(arena: Arena, prompt: Prompt) -> None:
 def _prompt(canvas: Canvas, room: Rect, arena: Arena, prompt: Prompt) -> None:
     px = canvas.px
     area = _frame(canvas, room, arena, prompt.title, px(480), px(88))
-    accept = Control("OK", "Enter", partial(_accept, arena, prompt))
+    accept = Button("OK", "Enter", partial(_accept, arena, prompt))
     wide = canvas.button_width(accept.label, accept.key)
     canvas.button(Rect(area.right - wide, area.y, wide, px(30)), accept)
     line = Rect(area.x, area.y, area.width - wide - px(6), px(30))

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from scathe import LoadedDice
 from scathe.game.encounter import Encounter, Wait
-from scathe.game.encounter.scenario import read_scenario
+from scathe.game.encounter.scenes.scenario import read_scenario
 
 # No defence, no gear, and more hit points than any test takes.
 DUMMY = {"hp": 200, "dodge": 0, "weapon": "none", "damage": "5 slashing"}

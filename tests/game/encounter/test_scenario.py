@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from scathe import FileError, ScatheError
 from scathe.game.encounter import Encounter, Refit, export_scenario, load_scene, present_scene, scenarios
-from scathe.game.encounter.scenario import read_scenario
+from scathe.game.encounter.scenes.scenario import read_scenario
 from tests.game.encounter.stage import story
 
 CAVE = """

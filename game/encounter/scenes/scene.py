@@ -10,7 +10,7 @@ from msgspec import Meta, Struct, structs
 from scathe.components import ScatheError
 from scathe.components.names import Name, StatusName, tidy, unknown
 from scathe.game.encounter.grid import Cell, Grid
-from scathe.game.encounter.overrides import merged, override
+from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook

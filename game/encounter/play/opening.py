@@ -3,14 +3,14 @@
 from collections import Counter
 
 from scathe.components import Armour, Chilled, Dead, Dying, Health
-from scathe.game.encounter import terrain
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLAMES
-from scathe.game.encounter.scene import Placement, Scene
+from scathe.game.encounter.play import terrain
+from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import TURN, Blaze, Fighter, State
 
 
-def stage(field: Field, scene: Scene) -> None:
+def set_out(field: Field, scene: Scene) -> None:
     field.reset(scene.bestiary, scene.grid, State())
     kinds, numbers = Counter(place.kind for place in scene.placements if not place.name), Counter[str]()
     for place, creature in zip(scene.placements, scene.creatures, strict=True):

@@ -7,10 +7,10 @@ from functools import partial
 from pathlib import Path
 
 from scathe.components import ScatheError
-from scathe.game.arena import menus
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Prompt
 from scathe.game.arena.playback import Playback
+from scathe.game.arena.player import menus
 from scathe.game.arena.session import Session
 from scathe.game.encounter import Replay, export_scenario, record, save_fight
 

@@ -17,7 +17,6 @@ from scathe.components import (
 )
 from scathe.components.limits import MAX_NAME, whole
 from scathe.components.names import find
-from scathe.game.encounter import terrain
 from scathe.game.encounter.commands import (
     Clone,
     Control,
@@ -35,8 +34,9 @@ from scathe.game.encounter.commands import (
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.grid import FLAMES, PIT, TERRAIN, WALL
 from scathe.game.encounter.happenings import Edited
-from scathe.game.encounter.overrides import merged, override
-from scathe.game.encounter.scene import side_name
+from scathe.game.encounter.play import terrain
+from scathe.game.encounter.scenes.overrides import merged, override
+from scathe.game.encounter.scenes.scene import side_name
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain

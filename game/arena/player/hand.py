@@ -24,8 +24,8 @@ from scathe.game.encounter import (
     Treat,
     Use,
     Wear,
-    checks,
 )
+from scathe.game.encounter.play import checks
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care

@@ -4,9 +4,9 @@ from msgspec import Struct
 
 from scathe.components import Armour
 from scathe.components.damage import Part
-from scathe.game.encounter.checks import modes_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import OIL
+from scathe.game.encounter.play.checks import modes_of
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Arm
 from scathe.systems.data.rulebook import DamageType

@@ -1,12 +1,7 @@
 """Carrying a fighter's command out, and what it costs in action points."""
 
-from scathe.components import (
-    Armour,
-    Attack,
-)
+from scathe.components import Armour, Attack
 from scathe.components.names import tidy
-from scathe.game.encounter import terrain
-from scathe.game.encounter.checks import arm_of, check, path, stride
 from scathe.game.encounter.commands import (
     Action,
     Extinguish,
@@ -23,6 +18,8 @@ from scathe.game.encounter.commands import (
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import PIT, Cell
 from scathe.game.encounter.happenings import Moved, Used
+from scathe.game.encounter.play import terrain
+from scathe.game.encounter.play.checks import arm_of, check, path, stride
 from scathe.game.encounter.state import Fighter
 from scathe.systems.events import Damaged
 

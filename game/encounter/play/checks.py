@@ -3,17 +3,7 @@
 import math
 from collections.abc import Iterator
 
-from scathe.components import (
-    Armour,
-    Burning,
-    Dead,
-    Health,
-    Repairer,
-    Repairing,
-    ScatheError,
-    Ward,
-    Wound,
-)
+from scathe.components import Armour, Burning, Dead, Health, Repairer, Repairing, ScatheError, Ward, Wound
 from scathe.components.names import find, tidy
 from scathe.components.statuses import MICROS
 from scathe.game.encounter.commands import (

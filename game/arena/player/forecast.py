@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.game.arena.hand import Hand, label_of
+from scathe.game.arena.player.hand import Hand, label_of
 from scathe.game.arena.theme import capital
 from scathe.game.encounter import Fighter, Strike
 from scathe.systems.odds.result import Odds

@@ -9,9 +9,9 @@ from typing import Any
 from scathe.components import Armour, Chilled, Health, ScatheError
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import WATER
-from scathe.game.encounter.scene import Placement, Scene
+from scathe.game.encounter.play.terrain import WET
+from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Fighter
-from scathe.game.encounter.terrain import WET
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, write_atomically

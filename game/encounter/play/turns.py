@@ -1,9 +1,9 @@
 """Whose go it is, and when a fight is over."""
 
-from scathe.game.encounter import terrain
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLOOR
 from scathe.game.encounter.happenings import Ended, Skipped
+from scathe.game.encounter.play import terrain
 from scathe.game.encounter.state import TURN, Fighter
 
 # With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.

@@ -11,8 +11,8 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_TEXT
 from scathe.game.encounter.grid import FLOOR, WALL, Cell, grid_of
-from scathe.game.encounter.overrides import merged, override
-from scathe.game.encounter.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.game.encounter.scenes.overrides import merged, override
+from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.systems.data.bestiary import Bestiary
 
 MAX_SIDES = 4

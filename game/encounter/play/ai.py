@@ -4,11 +4,11 @@ from collections.abc import Callable
 from itertools import product
 
 from scathe.components import Armour, Burning, Repairing, Ward, Wound
-from scathe.game.encounter import tactics
-from scathe.game.encounter.checks import FLAME_TOLL, allowed, cannot_mend, raisable, stride, vigour
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLAMES, MAX_SIZE, OIL, PIT, WATER, Cell, distance
+from scathe.game.encounter.play import tactics
+from scathe.game.encounter.play.checks import FLAME_TOLL, allowed, cannot_mend, raisable, stride, vigour
 from scathe.game.encounter.state import Fighter
 
 # It heals below this share of hit points, and goes this many cells to help.

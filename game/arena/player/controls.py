@@ -6,9 +6,9 @@ from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Row, Sheet
 from scathe.game.arena.facts import facts, outline
-from scathe.game.arena.forecast import Forecaster
-from scathe.game.arena.hand import Hand
-from scathe.game.arena.sandbox import Sandbox
+from scathe.game.arena.player.forecast import Forecaster
+from scathe.game.arena.player.hand import Hand
+from scathe.game.arena.player.sandbox import Sandbox
 from scathe.game.arena.theme import capital
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Cell, Look, distance

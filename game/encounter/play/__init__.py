@@ -1,0 +1,1 @@
+"""How a fight goes on: the opening, turn order, commands, terrain and the AI."""
