@@ -8,9 +8,10 @@ from scathe.game.arena.journal import Journal
 from scathe.game.arena.playback import Playback
 from scathe.game.arena.session import Session
 from scathe.game.arena.stage import Stage
-from scathe.game.arena.theme import BAD, GOOD, Colour, capital, rgb
+from scathe.game.arena.theme import BAD, GOOD, Colour, rgb
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Action, Cell, Edit, Encounter, Entry, Fighter, Frame, Look, Wait
+from scathe.game.text import capital
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Damaged
 

@@ -50,7 +50,3 @@ def rgb(code: str) -> Colour:
 
 def side_colour(side: int) -> Colour:
     return SIDES[side % len(SIDES)]
-
-
-def capital(text: str) -> str:
-    return text[:1].upper() + text[1:]

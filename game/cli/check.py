@@ -7,9 +7,10 @@ from pathlib import Path
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.game.cli import options
-from scathe.game.cli.output import complain, printable
+from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
+from scathe.game.text import printable
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml

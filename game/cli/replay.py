@@ -3,8 +3,9 @@
 from argparse import Namespace
 
 from scathe.game.cli import options
-from scathe.game.cli.output import Narrator, add_narration, printable
+from scathe.game.cli.output import Narrator, add_narration
 from scathe.game.encounter import Replay
+from scathe.game.text import printable
 
 DIFFERS = 1
 

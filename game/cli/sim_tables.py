@@ -7,10 +7,11 @@ from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from scathe.game.cli.output import Terminal, printable
+from scathe.game.cli.output import Terminal
 from scathe.game.lab import League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep
 from scathe.game.lab.measures import SHARES, measures
+from scathe.game.text import printable
 from scathe.systems.odds.result import percent
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16

@@ -9,6 +9,7 @@ from pygame import Rect, Surface
 
 from scathe.game.arena.dialogs import Button, Deed
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
+from scathe.game.text import printable
 
 Point = tuple[int, int]
 Align = Literal["left", "centre", "right"]
@@ -36,8 +37,8 @@ class Written(NamedTuple):
     cut: bool
 
 
-def printable(text: str) -> str:
-    return "".join(letter if letter.isprintable() else " " for letter in text[:_MOST_LETTERS])
+def _legible(text: str) -> str:
+    return printable(text[:_MOST_LETTERS])
 
 
 class Canvas:
@@ -150,7 +151,7 @@ class Canvas:
 
     def tail(self, text: str, width: int) -> str:
         """As much of its end as fits."""
-        return text[len(text) - self._longest(printable(text[::-1]), self.px(BODY), width) :]
+        return text[len(text) - self._longest(_legible(text[::-1]), self.px(BODY), width) :]
 
     def shade(self, rect: Rect) -> None:
         if self._veil.get_size() != rect.size:
@@ -159,7 +160,7 @@ class Canvas:
         self.surface.blit(self._veil, rect)
 
     def _render(self, text: str, pixels: int, colour: Colour) -> Surface:
-        font, text = self.font(pixels), printable(text)
+        font, text = self.font(pixels), _legible(text)
         # SDL refuses text that has no width, such as an accent alone.
         if not (width := self._measure(text, pixels)):
             return Surface((0, font.get_height() // _FINE))
@@ -169,7 +170,7 @@ class Canvas:
         return self.font(pixels).size(text)[0] // _FINE
 
     def _fit(self, text: str, pixels: int, width: int) -> str:
-        clean = printable(text)
+        clean = _legible(text)
         if self._measure(clean, pixels) <= width:
             return text
         return clean[: self._longest(clean, pixels, width - self._measure("...", pixels))].rstrip() + "..."
@@ -185,7 +186,7 @@ class Canvas:
         return low
 
     def _wrap(self, text: str, pixels: int, width: int) -> tuple[str, ...]:
-        lines, rest = [], printable(text).strip()
+        lines, rest = [], _legible(text).strip()
         while rest:
             end = max(1, self._longest(rest, pixels, width))
             if end < len(rest) and (space := rest.rfind(" ", 0, end + 1)) > 0:

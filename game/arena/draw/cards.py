@@ -6,8 +6,9 @@ from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, capital, side_colour
+from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, side_colour
 from scathe.game.arena.trial import FIGHTS, Trial
+from scathe.game.text import capital
 
 _MOST_SIDES = 6
 

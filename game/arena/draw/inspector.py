@@ -10,8 +10,9 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.facts import facts, outline
 from scathe.game.arena.player.controls import Controls
-from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, capital, rgb
+from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, rgb
 from scathe.game.encounter import Look
+from scathe.game.text import capital
 from scathe.systems.wording import figure
 
 _LABELS = 58

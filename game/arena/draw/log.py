@@ -8,8 +8,9 @@ from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.player import menus
-from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour, capital
+from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.encounter import Edited, Ended, Moved
+from scathe.game.text import capital
 from scathe.systems import events
 from scathe.systems.events import Event
 

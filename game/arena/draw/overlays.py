@@ -26,11 +26,11 @@ from scathe.game.arena.theme import (
     SMALL,
     SOFT,
     TITLE,
-    capital,
     rgb,
     side_colour,
 )
 from scathe.game.encounter import Scene, load_scene
+from scathe.game.text import capital
 
 _ROW, _MOST_ROWS = 26, 14
 

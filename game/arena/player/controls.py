@@ -9,9 +9,9 @@ from scathe.game.arena.facts import facts, outline
 from scathe.game.arena.player.forecast import Forecaster
 from scathe.game.arena.player.hand import Hand
 from scathe.game.arena.player.sandbox import Sandbox
-from scathe.game.arena.theme import capital
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Cell, Look, distance
+from scathe.game.text import capital
 
 MOST_ZOOM = 4
 STEPS = {

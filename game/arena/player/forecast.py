@@ -5,8 +5,8 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from scathe.game.arena.player.hand import Hand, label_of
-from scathe.game.arena.theme import capital
 from scathe.game.encounter import Fighter, Strike
+from scathe.game.text import capital
 from scathe.systems.odds.result import Odds
 
 # The work allowed for one hover. Every shipped weapon is exact within it, under the standard rules.

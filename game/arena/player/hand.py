@@ -8,12 +8,10 @@ from msgspec.structs import replace
 from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu
-from scathe.game.arena.theme import capital
 from scathe.game.encounter import (
     Action,
     Cell,
     Control,
-    Encounter,
     Extinguish,
     Fighter,
     Move,
@@ -26,6 +24,7 @@ from scathe.game.encounter import (
     Wear,
 )
 from scathe.game.encounter.play import checks
+from scathe.game.text import capital
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care
@@ -276,7 +275,7 @@ class Hand:
         reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1
         if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
             return Plan(why_not)
-        if path := _approach(fight, hero, target.at, reach):
+        if path := checks.approach(fight, hero, target.at, reach):
             others = (one.command for one in self.gear(hero) if self.harms(hero, command))
             reach_it = [
                 one.arm for one in others if isinstance(one, Strike) and not fight.why_not(Strike(target.id, one.arm))
@@ -284,14 +283,6 @@ class Hand:
             also = f" {capital(reach_it[0])} would reach." if reach_it else ""
             return Plan(f"walk towards {name}.{also}", Move(path[-1]), tuple(path))
         return Plan(f"there is no way to {name}")
-
-
-def _approach(fight: Encounter, hero: Fighter, to: Cell, reach: int) -> list[Cell] | None:
-    def toll(cell: Cell) -> int | None:
-        ground = fight.grid.terrain(cell)
-        return None if cell in fight.blockers or ground == "pit" else checks.FLAME_TOLL * (ground == "flames")
-
-    return fight.grid.route(hero.at, to, toll, reach)
 
 
 def _gear_of(command: Aimed) -> str:

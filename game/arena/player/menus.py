@@ -7,8 +7,8 @@ from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Picker, Prompt
 from scathe.game.arena.session import Session
-from scathe.game.arena.theme import capital
 from scathe.game.encounter import SetRules, scenarios
+from scathe.game.text import capital
 from scathe.systems.data.files import PathLike, read_asset
 from scathe.systems.data.rulebook import BUILT_IN
 

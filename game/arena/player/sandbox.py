@@ -6,7 +6,6 @@ from functools import partial
 from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Prompt
-from scathe.game.arena.theme import capital
 from scathe.game.encounter import (
     TERRAIN,
     Cell,
@@ -21,6 +20,7 @@ from scathe.game.encounter import (
     SetSide,
     Spawn,
 )
+from scathe.game.text import capital
 from scathe.systems.wording import figure
 
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"

@@ -92,22 +92,28 @@ def stride(field: Field) -> int:
 
 
 def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:
-    """The whole way to a cell, round fighters and pits and if it can round flames."""
-    marks, blockers = field.grid.open, field.blockers
-    _need(to in marks, "a wall is in the way")
+    """The whole way to a cell."""
+    blockers = field.blockers
+    _need(to in field.grid.open, "a wall is in the way")
     _need(to != actor.at, "it is already there")
     if to in blockers:
         raise Refused(f"{field.name(blockers[to].id)} is in the way")
-
-    def toll(cell: Cell) -> int | None:
-        if cell == to:
-            return 0
-        return None if cell in blockers or marks[cell] == PIT else FLAME_TOLL if marks[cell] == FLAMES else 0
-
-    found = field.grid.route(actor.at, to, toll)
+    found = approach(field, actor, to, 0)
     if found is None:
         raise Refused("there is no way there")
     return found
+
+
+def approach(field: Field, actor: Fighter, to: Cell, reach: int) -> list[Cell] | None:
+    """The way to within reach of a cell: round fighters and pits, and if it can round flames."""
+    marks, blockers = field.grid.open, field.blockers
+
+    def toll(cell: Cell) -> int | None:
+        if cell == to and not reach:
+            return 0
+        return None if cell in blockers or marks[cell] == PIT else FLAME_TOLL if marks[cell] == FLAMES else 0
+
+    return field.grid.route(actor.at, to, toll, reach)
 
 
 def _check_strike(field: Field, actor: Fighter, command: Strike) -> None:
