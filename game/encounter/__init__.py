@@ -56,8 +56,9 @@ from scathe.game.encounter.happenings import (
 )
 from scathe.game.encounter.history import Step
 from scathe.game.encounter.replay import Frame, Replay, record, resume_fight, save_fight
-from scathe.game.encounter.scenes.export import export_scenario, present_scene, scenario_text
+from scathe.game.encounter.scenes.export import export_scenario, scenario_text
 from scathe.game.encounter.scenes.matchup import parse_matchup
+from scathe.game.encounter.scenes.present import present_scene
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene, scenarios
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.state import Fighter, Look

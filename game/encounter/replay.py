@@ -18,6 +18,7 @@ from scathe.game.encounter.history import Checkpoint, Step
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import from_plain
 from scathe.systems.data.files import PathLike, read_bytes, write_atomically
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
@@ -106,7 +107,7 @@ class Replay:
     def scene(self) -> Scene:
         start = self._fight.scene
         with _reading(self._path):
-            placements = msgspec.convert(start.fighters, tuple[Placement, ...])
+            placements = from_plain(start.fighters, tuple[Placement, ...])
             return Scene(start.name, start.about, _bestiary(start), grid_of(start.map), placements)
 
     def steps(self) -> list[Step]:

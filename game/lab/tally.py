@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec import Struct, field
 
+from scathe.components import Wound
 from scathe.game.encounter import Encounter, Scene
 from scathe.systems import events
 from scathe.systems.data.rulebook import BLEEDING
@@ -107,9 +108,10 @@ class _Uptime:
         self._sides = {one.id: one.side for one in fight.fighters if one.side}
         # Since when, by fighter and status. The empty status is standing.
         self._since: dict[int, dict[str, int]] = {id: {} for id in self._sides}
-        self._injuries: Counter[int] = Counter()
+        self._injuries = Counter({id: len(wound.injuries) for id in self._sides if (wound := fight.get(id, Wound))})
         for one in fight.standing:
-            self._since[one.id] = {"": 0} | dict.fromkeys(fight.combat.statuses(fight.entity(one.id)), 0)
+            self._stand(one.id, 0)
+            self._since[one.id] |= dict.fromkeys(fight.combat.statuses(fight.entity(one.id)), 0)
         # Time may have passed before anyone could act, and what ended in it was there from the start.
         for entry in fight.log:
             if isinstance(entry.event, events.Recovered) and entry.event.target in self._sides:
@@ -140,7 +142,10 @@ class _Uptime:
             case events.Felled() | events.Died():
                 self._end(id, list(since), now)
             case _:
-                since.update(dict.fromkeys(["", WOUNDED] if self._injuries[id] > 0 else [""], now))
+                self._stand(id, now)
+
+    def _stand(self, id: int, now: int) -> None:
+        self._since[id].update(dict.fromkeys(["", WOUNDED] if self._injuries[id] > 0 else [""], now))
 
     def _end(self, id: int, statuses: list[str], now: int) -> None:
         for status in statuses:

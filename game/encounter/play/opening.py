@@ -1,8 +1,11 @@
 """Putting a scene's fighters on its map."""
 
 from collections import Counter
+from copy import copy
+from functools import partial
 
-from scathe.components import Armour, Chilled, Dead, Dying, Health
+from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
+from scathe.components.statuses import MICROS
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLAMES
 from scathe.game.encounter.play import terrain
@@ -19,7 +22,11 @@ def set_out(field: Field, scene: Scene) -> None:
         name = place.name or (f"{place.kind} {numbers[place.kind]}" if numbered else place.kind)
         side = "" if creature.is_object else place.side
         role = {"player": place.player and not creature.is_object, "lurks": place.lurks, "changes": place.changes}
-        _afflict(field, field.enlist(creature, name=name, side=side, at=place.at, **role), place)
+        fighter = field.enlist(creature, name=name, side=side, at=place.at, used=dict(place.used), **role)
+        _dress(field, fighter, place)
+        _harm(field, fighter, place)
+        if fighter.blocks:
+            _afflict(field, fighter, place)
     field.recount()
     field.drain()
     if any(FLAMES in row for row in scene.grid.rows):
@@ -29,18 +36,45 @@ def set_out(field: Field, scene: Scene) -> None:
         terrain.ground(field, fighter, scorch=False)
 
 
-def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
-    entity = field.entities[fighter.id]
+def _dress(field: Field, fighter: Fighter, place: Placement) -> None:
+    """In copies, since a scene serves many fights."""
+    if place.worn is not None:
+        field.world.store.add(field.entities[fighter.id], Armour(pieces=map(copy, place.worn)))
+    if place.packed is not None:
+        fighter.pack = list(map(copy, place.packed))
     if place.armour_left is not None and (armour := field.get(fighter.id, Armour)):
         armour.points = min(armour.points, place.armour_left)
+
+
+def _harm(field: Field, fighter: Fighter, place: Placement) -> None:
+    add, turn = (
+        partial(field.world.store.add, field.entities[fighter.id]),
+        field.rules.settings.seconds_per_turn * MICROS,
+    )
+    if injuries := [Injury(part, mark) for part, marks in place.injuries.items() for mark in marks]:
+        add(Wound(injuries))
+    if place.sanity_left is not None:
+        add(Sanity(place.sanity_left))
+    if place.durability_left is not None and (durability := field.get(fighter.id, Durability)):
+        durability.points = min(durability.points, place.durability_left)
     if place.hp_left is not None and (health := field.get(fighter.id, Health)):
         health.hp = min(health.hp, place.hp_left)
         if not health.hp:
-            dying = field.rules.on.dying and fighter.state == "standing"
-            field.world.store.add(entity, Dying() if dying else Dead())
+            if field.rules.on.dying and fighter.state == "standing" and place.dead is None:
+                add(Dying(left=place.dying and round(place.dying * turn)))
+            else:
+                add(Dead(elapsed=round((place.dead or 0) * turn)))
             terrain.restate(field, fighter)
-            return
+
+
+def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
+    entity = field.entities[fighter.id]
     for status, turns in place.statuses.items():
         field.engine.afflict(entity, status, turns=turns)
+    if place.ticks and (conditions := field.get(fighter.id, Conditions)):
+        for condition in conditions.active:
+            condition.damage = place.ticks.get(condition.name, condition.damage)
     if place.chill:
         field.world.store.add(entity, Chilled(min(place.chill, field.rules.settings.chill.most)))
+    if place.ward:
+        field.world.store.add(entity, Ward(place.ward))

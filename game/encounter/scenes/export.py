@@ -1,55 +1,16 @@
-"""The present scene, as a Scene to run again or as a scenario file."""
+"""A Scene, written as a scenario file."""
 
 import json
-import math
 import re
 from collections.abc import Mapping
 from typing import Any
 
-from scathe.components import Armour, Chilled, Health, ScatheError
-from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import WATER
-from scathe.game.encounter.play.terrain import WET
-from scathe.game.encounter.scenes.scene import Placement, Scene
-from scathe.game.encounter.state import Fighter
+from scathe.components import ScatheError
+from scathe.game.encounter.scenes.scene import Scene
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, write_atomically
-from scathe.systems.data.rulebook import BLEEDING, BUILT_IN, CHILLED, Rulebook
-
-
-def present_scene(field: Field, name: str = "sandbox") -> Scene:
-    """Who stands where now, with their gear, hit points, armour points and statuses.
-
-    The dead are left out. Injuries, corrosion and spent uses are not carried: only a saved fight has those.
-    """
-    kept = [one for one in field.fighters if one.state not in ("dead", "destroyed")]
-    return Scene(name, "", field.bestiary, field.grid, tuple(_placement(field, one) for one in kept))
-
-
-def _placement(field: Field, fighter: Fighter) -> Placement:
-    health, armour, chilled = (
-        field.get(fighter.id, Health),
-        field.get(fighter.id, Armour),
-        field.get(fighter.id, Chilled),
-    )
-    points, fresh = armour.points if armour else 0, field.creatures[fighter.id].armour().points
-    skipped = (CHILLED, BLEEDING, WET * (field.grid.open[fighter.at] == WATER))
-    left = field.combat.statuses(field.entities[fighter.id])
-    turn = field.rules.settings.seconds_per_turn
-    return Placement(
-        kind=fighter.kind,
-        side=fighter.side,
-        name="" if fighter.name == fighter.kind else fighter.name,
-        player=fighter.player,
-        lurks=fighter.lurks,
-        changes=fighter.changes,
-        hp_left=health.hp if health and health.hp < health.max_hp else None,
-        armour_left=points if points < fresh else None,
-        statuses={key: math.ceil(seconds / turn) for key, seconds in left.items() if seconds and key not in skipped},
-        chill=chilled.level if chilled else None,
-        at=fighter.at,
-    )
+from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
 def scenario_text(scene: Scene) -> str:

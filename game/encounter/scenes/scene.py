@@ -7,17 +7,29 @@ from typing import Annotated, Any
 
 from msgspec import Meta, Struct, structs
 
-from scathe.components import ScatheError
-from scathe.components.names import Name, StatusName, tidy, unknown
+from scathe.components import Damage, Piece, ScatheError
+from scathe.components.limits import halves
+from scathe.components.names import Name, PartName, StatusName, tidy, unknown
+from scathe.components.statuses import Mark
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import to_plain
 from scathe.systems.data.creature import Creature
+from scathe.systems.data.gear import MAX_CARRIED
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.settings import Count, Positive, Some
 
 MAX_FIGHTERS = 500
 Label = Annotated[str, Meta(max_length=100)]
+Pieces = Annotated[tuple[Piece, ...], Meta(max_length=2 * MAX_CARRIED)]
+# What a fighter no longer starts with, once it is given a new value of a creature field.
+_OUTDATED = {
+    "hp": ("hp_left", "dying", "dead"),
+    "armour": ("armour_left", "worn"),
+    "pack": ("packed",),
+    "durability": ("durability_left",),
+}
 
 
 def side_name(written: str) -> str:
@@ -38,6 +50,25 @@ class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     armour_left: Count | None = None
     statuses: dict[StatusName, Positive] = {}
     chill: Some | None = None
+    # What a status deals each turn where the blow decides that, as with a poison.
+    ticks: dict[StatusName, Damage] = {}
+    injuries: dict[PartName, Annotated[tuple[Mark, ...], Meta(max_length=MAX_CARRIED)]] = {}
+    ward: Count = 0
+    sanity_left: Count | None = None
+    durability_left: float | None = None
+    # For one with no hit points left: the turns that it has to live, or those since it died.
+    dying: Positive | None = None
+    dead: Count | None = None
+    used: dict[Name, Positive] = {}
+    # The very pieces, where the creature's own and `armour_left` cannot say it.
+    worn: Pieces | None = None
+    packed: Pieces | None = None
+
+    def __post_init__(self) -> None:
+        if self.durability_left is not None and not halves(self.durability_left, "durability_left"):
+            raise ScatheError("durability_left must be at least 0.5")
+        if (self.dying is not None or self.dead is not None) and self.hp_left != 0:
+            raise ScatheError("dying and dead are for one with hp_left = 0")
 
 
 class Placement(Role, frozen=True, kw_only=True):
@@ -62,6 +93,10 @@ class Scene:
                 raise ScatheError(f"{creature.name} stands at {list(place.at)}, which is wall or off the map")
             for status in place.statuses:
                 self.rules.status(status)
+            for part in place.injuries:
+                self.rules.part(part)
+            for damage in place.ticks.values():
+                self.rules.check(damage)
 
     @property
     def rules(self) -> Rulebook:
@@ -100,8 +135,7 @@ class Scene:
         The sides keep their names, so that results line up.
         """
         chosen, changes = self._chosen(tidy(who)), override(field, value)
-        # A fighter given new hit points or armour starts with all of them.
-        fresh = {f"{key}_left": None for key in ("hp", "armour") if key in changes}
+        fresh = {key: None for changed in changes for key in _OUTDATED.get(changed, ())}
         placements = [
             structs.replace(place, changes=merged(place.changes, changes), **fresh) if index in chosen else place
             for index, place in enumerate(self.placements)
@@ -130,7 +164,7 @@ class Scene:
             "rules": self.rules.plain(),
             "bestiary": self.bestiary.plain,
             "map": self.grid.rows,
-            "fighters": self.placements,
+            "fighters": to_plain(self.placements),
         }
 
     def __reduce__(self) -> tuple[Any, ...]:

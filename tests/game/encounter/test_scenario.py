@@ -6,10 +6,23 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scathe import FileError, ScatheError
-from scathe.game.encounter import Encounter, Refit, export_scenario, load_scene, present_scene, scenarios
+from scathe import Age, Armour, Conditions, Durability, FileError, Health, Sanity, ScatheError, Ward, Wound
+from scathe.game.encounter import (
+    Encounter,
+    Refit,
+    Replay,
+    SetHitPoints,
+    TakeOff,
+    export_scenario,
+    load_scene,
+    present_scene,
+    record,
+    scenarios,
+)
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.play.opening import set_out
 from scathe.game.encounter.scenes.scenario import read_scenario
-from tests.game.encounter.stage import story
+from tests.game.encounter.stage import act, staged, story
 
 CAVE = """
 map = '''
@@ -121,6 +134,10 @@ SOUND = {
     "fighters": [
         {"kind": "knight", "side": "a", "mark": "K", "hp_left": 5, "chill": 1, "statuses": {"prone": 1}, "lurks": 3},
         {"kind": "imp", "side": "b", "at": [1, 1], "changes": {"hp": 3}, "armour_left": 0, "name": "x"},
+        {"kind": "imp", "side": "b", "at": [0, 1], "injuries": {"head": ["broken"]}, "used": {"herb": 1}, "ward": 1},
+        {"kind": "imp", "side": "b", "at": [2, 1], "statuses": {"poisoned": 2}, "ticks": {"poisoned": "1 poison"}},
+        {"kind": "orc", "side": "b", "at": [1, 0], "worn": [{"points": 1, "max_points": 2, "grade": 2, "kind": "fur"}]},
+        {"kind": "orc", "side": "b", "at": [1, 0], "hp_left": 0, "dying": 1, "sanity_left": 2, "durability_left": 1},
         {"kind": "crate", "mark": "g", "on": "pit"},
     ],
     "weapons": {"pin": {"damage": "1 piercing", "modes": {"a": "2 fire"}, "range": 2, "call": "", "kind": "bow"}},
@@ -154,3 +171,42 @@ def test_any_file_gives_a_fight_or_a_scathe_error(data):
     with contextlib.suppress(ScatheError):
         scene = read_scenario(table, Path("fuzz.toml"))
     assert scene is None or Encounter(scene, seed=1, private=True, history=False).run().turns >= 0
+
+
+def condition(fight, id):
+    """All about a fighter but the parts of a turn and who is credited."""
+    fighter, entity = fight.fighter(id), fight.entity(id)
+    injuries = sorted((one.part, one.mark) for one in (fight.get(id, Wound) or Wound()).injuries)
+    ticks = {one.name: str(one.damage) for one in (fight.get(id, Conditions) or Conditions()).active if one.damage}
+    parts = [fight.get(id, kind) for kind in (Health, Durability, Ward, Sanity, Age)]
+    armour, statuses = fight.get(id, Armour) or Armour(), set(fight.combat.statuses(entity)) - {"drenched"}
+    return fighter.at, fighter.state, fighter.used, fighter.pack, armour, injuries, ticks, statuses, parts
+
+
+@pytest.mark.parametrize("rules", ["standard", "chained", "larp"])
+@pytest.mark.parametrize(
+    "source", ["opening", "corrosion", "rescue", "ambush", "knight + mage + cleric v 3 spiders, wraith, dream eater"]
+)
+def test_a_scene_saved_in_mid_fight_keeps_all_harm_and_spent_uses(source, rules, tmp_path):
+    fight = Encounter(load_scene(source, rules=rules), seed=1, private=True, history=False)
+    for go, _ in zip(range(90), fight.steps(), strict=False):
+        if go % 15 == 14 and fight.current and any(fight.combat.can_act(fight.entity(f.id)) for f in fight.standing):
+            export_scenario(present_scene(fight), tmp_path / "out.toml")
+            again = Field(scene := load_scene(tmp_path / "out.toml"), 1, private=True)
+            set_out(again, scene)
+            now, then = ([condition(f, one.id) for one in f.fighters] for f in (fight, again))
+            assert [one for one in now if one in then or one[1] not in ("dead", "destroyed")] == then
+
+
+def test_a_scene_keeps_changed_armour_a_dying_clock_and_the_dead_who_can_be_raised(tmp_path):
+    dying = {"hp_left": 0, "dying": 2}
+    fight = staged("ABCD...ab", A="knight", B="cleric", C=dying, D={"hp_left": 0, "dead": 3}, a={}, b={})
+    act(fight, 1, TakeOff(0))
+    fight.do(SetHitPoints(6, 0))
+    export_scenario(present_scene(fight), tmp_path / "out.toml")
+    knight, _, fallen, dead, _ = (scene := load_scene(tmp_path / "out.toml")).placements
+    assert (knight.worn, [piece.kind for piece in knight.packed]) == ((), ["chain", "plate"])
+    assert fallen.dying <= 2 and dead.dead >= 3
+    assert Encounter(scene.vary("knight", "armour", "leather"), private=True).look(1).armour == 2
+    record(Encounter(scene, seed=1, private=True), tmp_path / "replay.json")
+    assert Replay(tmp_path / "replay.json").scene().placements == scene.placements

@@ -1,0 +1,102 @@
+"""A fight as it stands, as a Scene to start others from."""
+
+import math
+from copy import copy
+from typing import Any
+
+from scathe.components import Age, Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Sanity, Ward, Wound
+from scathe.components.statuses import MICROS, Mark
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import WATER
+from scathe.game.encounter.play.checks import raisable
+from scathe.game.encounter.play.terrain import WET
+from scathe.game.encounter.scenes.scene import Placement, Scene
+from scathe.game.encounter.state import Fighter
+from scathe.systems.data.rulebook import BLEEDING, CHILLED
+
+# A scene gives every status a time, so one that lasts until it is cured gets more turns than any fight has.
+_FOR_GOOD = 1_000_000
+
+
+def present_scene(field: Field, name: str = "sandbox") -> Scene:
+    """Who stands where now, with their gear, harm, statuses and spent uses. Times are rounded to whole turns.
+
+    The dead are left out, unless a friend could still raise them.
+    """
+    kept = [one for one in field.fighters if one.state not in ("dead", "destroyed") or _may_rise(field, one)]
+    return Scene(name, "", field.bestiary, field.grid, tuple(_placement(field, one) for one in kept))
+
+
+def _may_rise(field: Field, dead: Fighter) -> bool:
+    friends = (one for one in field.fighters if one.side == dead.side and one.state in ("standing", "dying"))
+    return field.rules.on.resurrection and any(
+        aid.raises and field.uses_left(friend.id, name) != 0 and raisable(field, dead, aid.raises)
+        for friend in friends
+        for name, aid in field.creatures[friend.id].aids.items()
+    )
+
+
+def _placement(field: Field, fighter: Fighter) -> Placement:
+    age = field.get(fighter.id, Age)
+    aged = {"age": age.years} if age and age.years != field.creatures[fighter.id].entry.age else {}
+    return Placement(
+        kind=fighter.kind,
+        side=fighter.side,
+        name="" if fighter.name == fighter.kind else fighter.name,
+        player=fighter.player,
+        lurks=fighter.lurks,
+        changes=fighter.changes | aged,
+        used=dict(fighter.used),
+        at=fighter.at,
+        **_armour(field, fighter),
+        **_harm(field, fighter.id),
+        **_statuses(field, fighter),
+    )
+
+
+def _armour(field: Field, fighter: Fighter) -> dict[str, Any]:
+    creature, armour = field.creatures[fighter.id], field.get(fighter.id, Armour) or Armour()
+    own = creature.armour()
+    fields: dict[str, Any] = {} if fighter.pack == creature.pack() else {"packed": tuple(map(copy, fighter.pack))}
+    if armour == own:
+        return fields
+    if armour.points < own.points:
+        own.points = armour.points
+    return fields | ({"armour_left": armour.points} if armour == own else {"worn": tuple(map(copy, armour.pieces))})
+
+
+def _harm(field: Field, id: int) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    turn = field.rules.settings.seconds_per_turn * MICROS
+    if (health := field.get(id, Health)) and health.hp < health.max_hp:
+        fields["hp_left"] = health.hp
+    if (durability := field.get(id, Durability)) and 0 < durability.points < durability.max_points:
+        fields["durability_left"] = durability.points
+    if sanity := field.get(id, Sanity):
+        fields["sanity_left"] = sanity.points
+    if (dying := field.get(id, Dying)) and dying.left:
+        fields["dying"] = math.ceil(dying.left / turn)
+    if dead := field.get(id, Dead):
+        fields |= {"hp_left": 0, "dead": int(dead.elapsed // turn)}
+    injuries: dict[str, tuple[Mark, ...]] = {}
+    for injury in (field.get(id, Wound) or Wound()).injuries:
+        injuries[injury.part] = (*injuries.get(injury.part, ()), injury.mark)
+    return fields | {"injuries": injuries}
+
+
+def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
+    # These have fields of their own, or come from the ground.
+    skipped = (CHILLED, BLEEDING, WET * (field.grid.open[fighter.at] == WATER))
+    left, turn = field.combat.statuses(field.entities[fighter.id]), field.rules.settings.seconds_per_turn
+    chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
+    conditions = (field.get(fighter.id, Conditions) or Conditions()).active
+    return {
+        "statuses": {
+            status: _FOR_GOOD if seconds is None else min(_FOR_GOOD, math.ceil(seconds / turn))
+            for status, seconds in left.items()
+            if seconds != 0 and status not in skipped
+        },
+        "ticks": {one.name: one.damage for one in conditions if one.damage is not None},
+        "chill": chilled.level if chilled else None,
+        "ward": ward.level if ward else 0,
+    }
