@@ -8,7 +8,7 @@ from msgspec import Struct
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import halves, several, whole
 from scathe.components.names import KindName, choose
-from scathe.components.resistance import Resistance, optional_resistance
+from scathe.components.resistance import Resistance, as_resistance
 
 Cover = Literal["body", "greaves", "vambraces"]
 _COVERS = get_args(Cover)
@@ -39,7 +39,7 @@ class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
         self.flammability = whole(self.flammability, "flammability")
         if self.covers not in _COVERS:
             self.covers = cast(Cover, choose("piece of armour", self.covers, _COVERS))
-        self.resistance = optional_resistance(self.resistance)
+        self.resistance = as_resistance(self.resistance)
         if self.durability is not None:
             self.durability = halves(self.durability, "durability")
             self.max_durability = max(self.durability, halves(self.max_durability or 0, "durability"))

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scathe.components.errors import ScatheError, shown
 from scathe.components.formula import Formula, formula
-from scathe.components.limits import MAX_PARTS, MAX_TEXT, whole
+from scathe.components.limits import MAX_PARTS, MAX_TEXT, as_entity, whole
 from scathe.components.names import tidy
 from scathe.components.value import Value
 
@@ -78,11 +78,9 @@ class Damage(Value):
         self._fill(*_one_part(formula(amount), names, *options), source)
 
     def _fill(self, parts: tuple[Part, ...], text: str, source: int | None) -> None:
-        if source is not None and not isinstance(source, int):
-            raise ScatheError(f"a source is an entity, not {shown(source)}")
         object.__setattr__(self, "parts", parts)
         object.__setattr__(self, "text", text)
-        object.__setattr__(self, "source", source)
+        object.__setattr__(self, "source", None if source is None else as_entity(source))
 
     @classmethod
     def of(cls, parts: Sequence[Part], source: int | None = None) -> "Damage":
@@ -109,6 +107,10 @@ class Damage(Value):
         if self.source is not None and other.source not in (None, self.source):
             raise ScatheError("one hit has one source; queue the two separately")
         return Damage.of(self.parts + other.parts, other.source if self.source is None else self.source)
+
+    def __radd__(self, other: int) -> "Damage":
+        """So that `sum` works, which starts from 0."""
+        return self if type(other) is int and not other else NotImplemented
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Damage) and self.text == other.text and self.source == other.source

@@ -1,7 +1,7 @@
 """The stated limits, and the checks that hold numbers to them."""
 
 from collections.abc import Iterable, Mapping
-from numbers import Real
+from numbers import Integral, Rational, Real
 from typing import Any, TypeVar
 
 from scathe.components.errors import ScatheError, shown
@@ -39,11 +39,27 @@ def signed(value: Any, what: str) -> int:
 
 def number(value: Any, what: str, high: int = MAX_NUMBER) -> float:
     """A finite number that is not negative."""
-    if type(value) is float and 0 <= value <= high:
+    if (type(value) is float or type(value) is int) and 0 <= value <= high:
         return value
     if not _within(value, 0, high):
         raise ScatheError(f"{what} must be a number from 0 to {high:,}, not {shown(value)}")
-    return value if type(value) is int else float(value)
+    return int(value) if isinstance(value, Integral) else float(value)
+
+
+def plain_number(value: Any) -> Any:
+    """NumPy's numbers as Python's, which do not overflow and which JSON can hold. Anything else as it is."""
+    if isinstance(value, Integral):
+        return int(value)
+    return float(value) if isinstance(value, Real) and not isinstance(value, Rational) else value
+
+
+def as_entity(value: object) -> int:
+    """As a plain int, since an id read from a NumPy map would otherwise end up in events, saves and esper's index."""
+    if type(value) is int:
+        return value
+    if not isinstance(value, Integral) or isinstance(value, bool):
+        raise ScatheError(f"an entity is a whole number, such as create_entity returns, not {shown(value)}")
+    return int(value)
 
 
 def halves(value: Any, what: str) -> float:

@@ -48,5 +48,5 @@ class Resistance(Value):
         return f"Resistance({', '.join(name.replace(' ', '_') + f'={n}' for name, n in self.entries)})"
 
 
-def optional_resistance(value: Any) -> Resistance | None:
+def as_resistance(value: Any) -> Resistance | None:
     return value if value is None or isinstance(value, Resistance) else Resistance(value)

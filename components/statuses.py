@@ -10,7 +10,7 @@ from scathe.components.damage import Damage, as_damage
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import several, signed, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
-from scathe.components.resistance import Resistance, optional_resistance
+from scathe.components.resistance import Resistance, as_resistance
 
 MICROS = 1_000_000
 Mark = Literal["plain", "broken", "bleeding"]
@@ -114,9 +114,10 @@ class Modifier(Timer, kw_only=True):
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
+        self.name = tidy(self.name, "key")
         for name in ("to_hit", "damage", "dodge", "guard", "save", "speed"):
             setattr(self, name, signed(getattr(self, name), name))
-        self.resistance = optional_resistance(self.resistance)
+        self.resistance = as_resistance(self.resistance)
 
 
 class Modifiers(Struct, forbid_unknown_fields=True):

@@ -56,6 +56,7 @@ class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
     school: TypeName = ""
     criticals: tuple[Effect, ...] = ()
     durability: float | None = None
+    max_durability: float | None = None
 
     def __post_init__(self) -> None:
         if self.modes != {}:
@@ -74,6 +75,7 @@ class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
         self.knockdown = whole(self.knockdown, "the sides of a knockdown die", 0, MAX_SIDES)
         if self.durability is not None:
             self.durability = halves(self.durability, "durability")
+            self.max_durability = max(self.durability, halves(self.max_durability or 0, "durability"))
         self.criticals = several(self.criticals, Effect, "a weapon's criticals", "[Effect(status='prone')]")
 
     @classmethod

@@ -50,7 +50,7 @@ def main(seed: str | None) -> None:
     ]
     combat = Combat(seed=seed, store=Cast(cast), health=bind(Creature, hp="hp", max_hp="max_hp"))
     while all(creature.hp for creature in cast):
-        sword, torch = (float(combat.attack_odds(you, troll, weapon=weapon).mean) for weapon in MOVES.values())
+        sword, torch = (combat.attack_odds(you, troll, weapon=weapon).mean for weapon in MOVES.values())
         print(
             f"You {cast[you].hp}, the troll {cast[troll].hp}. (s)word, {sword:.1f} on average, or (t)orch, {torch:.1f}?"
         )

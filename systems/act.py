@@ -6,7 +6,6 @@ from scathe.components import Armour, Dead, Durability, Dying, Piece, Resistance
 from scathe.components.errors import shown
 from scathe.systems.binding import Points
 from scathe.systems.explain import SAID, Line, Note, lines_of, table_of
-from scathe.systems.store import as_entity
 from scathe.systems.table import Table
 
 # What a target is made of. The last three are objects, by what they lose when harmed.
@@ -72,13 +71,8 @@ class Act(_Stands, eq=False):
 def look(act: Act) -> bool:
     """Read the target afresh, since the host may have changed it. False if there is nothing there to harm."""
     table, target = act.table, act.target
-    try:
-        if not table.exists(target):
-            as_entity(target)
-            return False
-    except TypeError:
-        as_entity(target)
-        raise
+    if not table.exists(target):
+        return False
     get = table.get
     hp = table.hit_points(target)
     traits = get(target, Traits)

@@ -1,10 +1,14 @@
 """Which component holds hit points."""
 
 from dataclasses import dataclass
+from types import MemberDescriptorType
 from typing import Any
+
+from msgspec import Struct
 
 from scathe.components import Health, ScatheError
 from scathe.components.errors import shown
+from scathe.components.limits import plain_number
 from scathe.components.names import unknown
 
 Points = int | float
@@ -16,6 +20,8 @@ class Binding:
     component: type[Any]
     hp: str
     max_hp: str | None
+    # Whether writing hit points runs the host's code, which could do anything.
+    has_setter: bool
 
     def read(self, vitals: Any, field: str) -> Points:
         try:
@@ -23,6 +29,8 @@ class Binding:
         except AttributeError:
             fields = (name for name in dir(vitals) if not name.startswith("_"))
             raise unknown(f"field of {self.component.__name__}", field, fields) from None
+        if type(points) is not int:
+            points = plain_number(points)
         try:
             if -_HUGE < points < _HUGE:
                 return points
@@ -40,7 +48,14 @@ def bind(component: type[Any], *, hp: str = "hp", max_hp: str | None = None) -> 
         raise ScatheError(f"bind takes the component's class, not {shown(component)}")
     if not isinstance(hp, str) or not isinstance(max_hp, str | None):
         raise ScatheError(f"hp and max_hp are names of fields of {component.__name__}, such as 'hp'")
-    return Binding(component, hp, max_hp)
+    return Binding(component, hp, max_hp, _has_setter(component, hp))
+
+
+def _has_setter(kind: type[Any], field: str) -> bool:
+    attribute = getattr(kind, field, None)
+    if hasattr(attribute, "__set__") and not isinstance(attribute, MemberDescriptorType):
+        return True
+    return any("__setattr__" in vars(base) for base in kind.__mro__ if base not in Struct.__mro__)
 
 
 OWN_HEALTH = bind(Health, hp="hp", max_hp="max_hp")

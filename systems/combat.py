@@ -2,12 +2,13 @@
 
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from numbers import Integral
 
 from scathe.components import Armour, Blow, Damage, Modifier, Modifiers, Piece, Resistance, ScatheError, Skills, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
-from scathe.components.limits import number, whole
-from scathe.components.names import tidy
+from scathe.components.limits import as_entity, number, whole
+from scathe.components.resistance import as_resistance
 from scathe.components.statuses import MICROS
 from scathe.systems import processors, saves, stats, tick
 from scathe.systems.act import Act
@@ -15,16 +16,17 @@ from scathe.systems.actions import care, gear, modifiers, strikes, weapons
 from scathe.systems.actions.strikes import RESOLVED
 from scathe.systems.binding import OWN_HEALTH, Binding
 from scathe.systems.data.files import PathLike
-from scathe.systems.data.rulebook import Rulebook, as_resistance
+from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.dice import Dice
 from scathe.systems.events import Event
 from scathe.systems.feed import Callback
 from scathe.systems.hit import Hit
-from scathe.systems.odds.reckon import BUDGET, reckon
+from scathe.systems.odds.budget import BUDGET
+from scathe.systems.odds.reckon import reckon
 from scathe.systems.odds.result import Odds
 from scathe.systems.steps.order import Steps
 from scathe.systems.steps.resistance import WHOLE, resistances
-from scathe.systems.store import EsperStore, Store, as_entities, as_entity
+from scathe.systems.store import EsperStore, Store, as_entities
 from scathe.systems.table import Table, Touching
 
 
@@ -43,7 +45,7 @@ class Combat:
         store: Store | None = None,
     ) -> None:
         for name, value, kind, example in (
-            ("seed", seed, int | str, "a whole number or text"),
+            ("seed", seed, Integral | str, "a whole number or text"),
             ("dice", dice, Dice, "Dice, such as LoadedDice(attack=[20])"),
             ("health", health, Binding, "bind(YourComponent, hp='hp')"),
             ("touching", touching, Callable, "a function from an entity to its neighbours"),
@@ -51,8 +53,8 @@ class Combat:
         ):
             if value is not None and not isinstance(value, kind):  # type: ignore[arg-type]
                 raise ScatheError(f"{name} must be {example}, not {shown(value)}")
-        if isinstance(seed, int):
-            whole(abs(seed), "a seed's size", 0, 2**256)
+        if seed is not None and not isinstance(seed, str):
+            whole(abs(seed := int(seed)), "a seed's size", 0, 2**256)
         rules = Rulebook.load(rules)
         seconds = rules.settings.seconds_per_turn if seconds_per_turn is None else seconds_per_turn
         if number(seconds, "seconds_per_turn", 10**6) < 0.001:
@@ -116,26 +118,26 @@ class Combat:
     ) -> Hit:
         """Roll to hit, with the attacker's own Weapon unless another is given."""
         table = self.table
-        if type(attacker) is not int:
+        if type(attacker) is not int:  # asked here, to spare the busiest method a call
             attacker = as_entity(attacker)
         return table.transact(strikes.attack, table, RESOLVED, attacker, target, weapon, mode, aim, prefer)
 
     def fall(self, target: int, feet: float, *, source: int | None = None) -> Hit:
-        return self.table.transact(strikes.fall, self.table, target, feet, source)
+        return self.table.transact(strikes.fall, self.table, as_entity(target), feet, source)
 
     def heal(self, target: int, amount: float, *, magic: bool = False, source: int | None = None) -> Act:
-        return self.table.transact(care.heal, self.table, target, amount, magic, source)
+        return self.table.transact(care.heal, self.table, as_entity(target), amount, magic, source)
 
     def resurrect(self, target: int, level: int = 1, *, source: int | None = None) -> Act:
-        return self.table.transact(care.resurrect, self.table, target, level, source)
+        return self.table.transact(care.resurrect, self.table, as_entity(target), level, source)
 
     def treat(self, target: int, *, part: str | None = None, source: int | None = None) -> Act:
         """Stop all bleeding and remove one injury level."""
-        return self.table.transact(care.treat, self.table, target, part, source)
+        return self.table.transact(care.treat, self.table, as_entity(target), part, source)
 
     def extinguish(self, target: int, *, source: int | None = None) -> Act:
         """One try at putting the fire out. False if it burns on."""
-        return self.table.transact(care.extinguish, self.table, target, source)
+        return self.table.transact(care.extinguish, self.table, as_entity(target), source)
 
     def afflict(
         self,
@@ -146,30 +148,30 @@ class Combat:
         seconds: float | None = None,
         source: int | None = None,
     ) -> Act:
-        return self.table.transact(care.afflict, self.table, target, status, turns, seconds, source)
+        return self.table.transact(care.afflict, self.table, as_entity(target), status, turns, seconds, source)
 
     def cure(self, target: int, status: str, *, source: int | None = None) -> Act:
-        return self.table.transact(care.cure, self.table, target, status, source)
+        return self.table.transact(care.cure, self.table, as_entity(target), status, source)
 
     def ward(self, target: int, level: int, *, source: int | None = None) -> Act:
-        return self.table.transact(care.ward, self.table, target, level, source)
+        return self.table.transact(care.ward, self.table, as_entity(target), level, source)
 
     def repair(self, target: int, *, source: int | None = None) -> Act:
-        """Start mending the target's armour, or the target if it is an object. It finishes as time passes."""
-        return self.table.transact(gear.repair, self.table, target, source)
+        """Start mending its armour and weapon, or the target itself if it is an object. It takes time."""
+        return self.table.transact(gear.repair, self.table, as_entity(target), source)
 
     def wear(self, entity: int, piece: gear.Wearable, *, source: int | None = None) -> Act:
-        return self.table.transact(gear.wear, self.table, entity, piece, source)
+        return self.table.transact(gear.wear, self.table, as_entity(entity), piece, source)
 
     def take_off(self, entity: int, piece: gear.Wearable, *, source: int | None = None) -> Act:
         """The result's `piece` is what came off, with its damage."""
-        return self.table.transact(gear.take_off, self.table, entity, piece, source)
+        return self.table.transact(gear.take_off, self.table, as_entity(entity), piece, source)
 
     def wear_down(
         self, target: int, points: float, *, item: Piece | Weapon | None = None, source: int | None = None
     ) -> Act:
         """Take durability directly: from an object, or from an item that the target has."""
-        return self.table.transact(gear.wear_down, self.table, target, points, item, source)
+        return self.table.transact(gear.wear_down, self.table, as_entity(target), points, item, source)
 
     def add_modifier(
         self,
@@ -188,9 +190,9 @@ class Combat:
     ) -> Act:
         """It replaces one with the same key, and lasts until removed unless given a time."""
         modifier = Modifier(
-            name=tidy(key, "key"),
+            name=key,
             left=self.table.lasting(turns, seconds),
-            resistance=None if resistance is None else as_resistance(resistance),
+            resistance=as_resistance(resistance),
             to_hit=to_hit, damage=damage, dodge=dodge, guard=guard, save=save, speed=speed,
         )  # fmt: skip
         return self.table.transact(modifiers.add_modifier, self.table, as_entity(entity), modifier)
@@ -212,9 +214,9 @@ class Combat:
     ) -> Act:
         """Line a hit up for the next tick."""
         damage = as_damage(damage)
-        source = damage.source if source is None else source
+        source = damage.source if source is None else as_entity(source)
         blow = Blow(damage, source, bool(critical), bool(spell), None if cause is None else str(cause))
-        return self.table.transact(tick.queue, self.table, target, blow)
+        return self.table.transact(tick.queue, self.table, as_entity(target), blow)
 
     def install(self, *, clock: str, priority: int = 0) -> None:
         """Add the four systems to the current esper world. `clock` is "turn", "dt" or "manual"."""
@@ -239,7 +241,7 @@ class Combat:
     # Asking
 
     def can_act(self, entity: int) -> bool:
-        return not stats.hindrance(self.table, entity if type(entity) is int else as_entity(entity))
+        return not stats.hindrance(self.table, as_entity(entity))
 
     def speed(self, entity: int) -> float:
         """1 is normal, and 0 is for one who cannot act."""
@@ -310,7 +312,8 @@ class Combat:
         budget: int = BUDGET,
     ) -> Odds:
         """What `attack` would do, so many times in a row. It changes nothing."""
-        options = as_entity(attacker), as_entity(target), weapon, mode, aim, prefer
+        target = as_entity(target)
+        options = as_entity(attacker), target, weapon, mode, aim, prefer
         return reckon(self.table, target, hits, budget, lambda table: strikes.attack(table, RESOLVED, *options))
 
     # Events

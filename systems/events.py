@@ -18,6 +18,8 @@ class Event(Struct, gc=False):
 
     def text(self, *, you: int | None = None, name: Callable[[int], str | None] | None = None) -> str:
         """An English sentence. `name` gives an entity's name, and the entity `you` is spoken to."""
+        if name is not None and not callable(name):
+            raise ScatheError(f"name is a function from an entity to its name, such as names.get, not {shown(name)}")
         return sentence(self._wording(), self._words(), you, name)
 
     def plain(self, *, explained: bool = False) -> dict[str, Any]:

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 from scathe.components import ScatheError
 from scathe.components.limits import MAX_EVENTS, MAX_REACTION_DEPTH, MAX_REACTIONS
-from scathe.systems.events import Event, EventsDropped
+from scathe.systems.events import Event, EventsDropped, Explained
+from scathe.systems.explain import Note
 
 if TYPE_CHECKING:
     from scathe.systems.ledger import Ledger
@@ -16,6 +17,8 @@ Callback = Callable[[Event], object]
 _KEPT = 5_000
 # A game that has never drained may never mean to, so it is allowed fewer than MAX_EVENTS.
 MAX_UNREAD_EVENTS = 250_000
+# How many events may pile up before their explanations are packed.
+_LOOSE = 20_000
 
 
 class Feed:
@@ -27,17 +30,25 @@ class Feed:
         self.held = False
         self._delivering = False
         self.dropped = 0
-        self.most = MAX_UNREAD_EVENTS
+        self._most = MAX_UNREAD_EVENTS
+        # The log is packed up to the first of these, and is packed again once it passes the second.
+        self._packed, self._pack_at = 0, _LOOSE
+        # `publish` has nothing to do until the log is longer than this.
+        self.quiet_until = 0
         # Each event, its world, how many reactions deep it is, and a count shared by all that one cause set off.
         self._waiting: deque[tuple[Event, object, int, list[int]]] = deque()
         self._cause: tuple[int, list[int]] | None = None
         self._turn_starts = [0, 0]
         self._passed: dict[int | None, int] = {}
+        self._retune()
 
     def drain(self) -> list[Event]:
         events = [EventsDropped(0, None, self.dropped), *self.log] if self.dropped else self.log.copy()
         self.log.clear()
-        self.dropped, self._turn_starts, self.most = 0, [0, 0], MAX_EVENTS
+        self.dropped, self._turn_starts, self._most = 0, [0, 0], MAX_EVENTS
+        # A game that drains this many at a time does not pay for packing them.
+        self._packed, self._pack_at = 0, max(_LOOSE, 2 * len(events))
+        self._retune()
         return events
 
     def subscribe(self, callback: Callback) -> Callable[[], None]:
@@ -45,6 +56,7 @@ class Feed:
             raise ScatheError("subscribe takes a function of one event")
         key = object()
         self.subscribers[key] = callback
+        self._retune()
 
         def cancel() -> None:
             self.subscribers.pop(key, None)
@@ -57,8 +69,11 @@ class Feed:
             world = self._ledger.store.world
             for event in self.log[start:]:
                 self._waiting.append((event, world, *(self._cause or (0, [0]))))
-        if len(self.log) > self.most:
-            self._drop(len(self.log) - self.most * 9 // 10)
+        if len(self.log) > self._most:
+            self._drop(len(self.log) - self._most * 9 // 10)
+        if len(self.log) > self._pack_at:
+            self._pack()
+        self._retune()
         if not self.held:
             self.deliver()
 
@@ -112,7 +127,20 @@ class Feed:
         for clock in clocks:
             self._passed[clock] = self._passed.get(clock, 0) + time
 
+    def _retune(self) -> None:
+        self.quiet_until = -1 if self.subscribers else min(self._most, self._pack_at)
+
+    def _pack(self) -> None:
+        """Explanations are most of an event's memory, and their notes repeat, so let equal ones be one object."""
+        known: dict[Note, Note] = {}
+        for event in self.log[self._packed :]:
+            if isinstance(event, Explained) and isinstance(notes := event.notes, list):
+                notes[:] = map(known.setdefault, notes, notes)  # in place, since its hit may have more to add
+        self._packed, self._pack_at = len(self.log), len(self.log) + _LOOSE
+
     def _drop(self, count: int) -> None:
         del self.log[:count]
         self.dropped += count
+        self._packed = max(0, self._packed - count)
+        self._pack_at = max(_LOOSE, self._pack_at - count)
         self._turn_starts = [max(0, start - count) for start in self._turn_starts]

@@ -10,17 +10,15 @@ from scathe.components import Damage, Effect, Modifier, Modifiers, ScatheError, 
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.formula import formula
-from scathe.components.limits import signed, whole
+from scathe.components.limits import as_entity, signed, whole
 from scathe.components.names import choose, tidy
 from scathe.systems.act import Act
 from scathe.systems.binding import Points
-from scathe.systems.data.rulebook import as_resistance
 from scathe.systems.dice import PURPOSES
 from scathe.systems.events import Announced, Stopped
 from scathe.systems.explain import SAID
 from scathe.systems.plan import ATTACK, PASSED, SPELL, TICK, Plan, Share, Throw, throw
 from scathe.systems.stats import statuses
-from scathe.systems.store import as_entity
 
 C = TypeVar("C")
 
@@ -101,8 +99,8 @@ class Hit(Act, eq=False):
 
     def read(self, kind: type[C], entity: int | None = None) -> C | None:
         """A component of the target, or of another entity, to look at only."""
-        entity = self.target if entity is None else entity
-        return self.table.get(entity, kind) if self.table.exists(entity) else None
+        entity = self._present(entity)
+        return None if entity is None else self.table.get(entity, kind)
 
     def read_source(self, kind: type[C]) -> C | None:
         return None if self.source is None else self.read(kind, self.source)
@@ -118,15 +116,17 @@ class Hit(Act, eq=False):
 
     def edit(self, kind: type[C], entity: int | None = None) -> C | None:
         """A component to change. The change is undone if the hit fails, and odds make it on a copy."""
-        entity = self.target if entity is None else entity
-        return self.table.edit(entity, kind) if self.table.exists(entity) else None
+        entity = self._present(entity)
+        return None if entity is None else self.table.edit(entity, kind)
 
     def add(self, component: object, entity: int | None = None) -> None:
-        if self.table.exists(entity := self.target if entity is None else entity):
+        if (entity := self._present(entity)) is not None:
             self.table.add(entity, component)
+            if type(component) is self.table.health.component:
+                self.table.hp.pop(entity, None)  # or what is waiting would overwrite the new hit points
 
     def remove(self, kind: type[Any], entity: int | None = None) -> None:
-        if self.table.exists(entity := self.target if entity is None else entity):
+        if (entity := self._present(entity)) is not None:
             self.table.remove(entity, kind)
 
     def roll(self, dice: str, purpose: str = "step") -> int:
@@ -137,24 +137,24 @@ class Hit(Act, eq=False):
 
     def bonus(self, name: str, *, to_hit: int = 0, damage: int = 0) -> None:
         """Add to the attack roll or the damage roll, from a step that comes before it."""
-        self.bonuses = (*self.bonuses, Bonus(self.step, name, signed(to_hit, "to_hit"), signed(damage, "damage")))
+        self.bonuses = (*self.bonuses, Bonus(self.step, str(name), signed(to_hit, "to_hit"), signed(damage, "damage")))
 
     def reduce(self, amount: int, why: str = "", *, type: str | None = None) -> int:
         """Take up to this much off the parts, in order. Returns how much came off."""
-        return self.take_off(self._unsettled(type), whole(amount, "an amount"), SAID, self.step, why or self.step)
+        return self.take_off(self._unsettled(type), whole(amount, "an amount"), SAID, self.step, str(why or self.step))
 
     def increase(self, amount: int, why: str = "", *, type: str | None = None) -> None:
         """Add to the first part, or to the first of this type."""
         for share in self._unsettled(type)[:1]:
             self.change(
-                share, self.amounts[share.index] + whole(amount, "an amount"), SAID, self.step, why or self.step
+                share, self.amounts[share.index] + whole(amount, "an amount"), SAID, self.step, str(why or self.step)
             )
 
     def scale(self, percent: int, why: str = "", *, type: str | None = None) -> None:
         """Make each part this percentage of what it is, rounded down."""
         for share in self._unsettled(type):
             scaled = self.amounts[share.index] * whole(percent, "a percentage") // 100
-            self.change(share, scaled, SAID, self.step, why or f"{percent}%")
+            self.change(share, scaled, SAID, self.step, str(why or f"{percent}%"))
 
     def cancel(self, reason: str) -> None:
         """Stop the hit here. It becomes false, with this reason."""
@@ -180,10 +180,9 @@ class Hit(Act, eq=False):
         self, key: str, *, turns: float | None = None, seconds: float | None = None, **numbers: Any
     ) -> None:
         """As `Combat.add_modifier`, on the target. It counts at once, so the next hit of this tick meets it."""
-        if numbers.get("resistance") is not None:
-            numbers["resistance"] = as_resistance(numbers["resistance"])
-            self.table.rules.check(numbers["resistance"])
-        modifier = Modifier(name=tidy(key, "key"), left=self.table.lasting(turns, seconds), **numbers)
+        modifier = Modifier(name=key, left=self.table.lasting(turns, seconds), **numbers)
+        if modifier.resistance is not None:
+            self.table.rules.check(modifier.resistance)
         if (held := self.edit(Modifiers)) is None:
             self.add(held := Modifiers())
         held.active = [*(one for one in held.active if one.name != modifier.name), modifier]
@@ -199,6 +198,8 @@ class Hit(Act, eq=False):
         self.passed += (
             Hit(table, as_entity(target), table.holds(source), [], plan, [0] * len(plan.shares), cause=cause),
         )
+
+    # From here on, for the built-in steps only
 
     def change(self, share: Share, amount: int, key: str, *words: object) -> None:
         self.notes.append((key, share.name, self.amounts[share.index], amount, *words))
@@ -227,6 +228,9 @@ class Hit(Act, eq=False):
         self.refuse(rule, reason)
         self.over, self.landed = True, False
         self.table.log.append(Stopped(self.target, self.source, self.notes, reason))
+
+    def _present(self, entity: int | None) -> int | None:
+        return self.table.holds(self.target if entity is None else entity)
 
     def _shares(self, type: str | None) -> Sequence[Share]:
         name = None if type is None else self.table.rules.damage_type(type).name

@@ -5,7 +5,7 @@ from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scathe.components import ScatheError
 from scathe.systems.binding import Binding, Points
-from scathe.systems.feed import MAX_UNREAD_EVENTS, Feed
+from scathe.systems.feed import Feed
 from scathe.systems.snapshot import restore, snapshot
 from scathe.systems.store import Store
 
@@ -19,7 +19,7 @@ class Getter(Protocol):
 
 
 class Ledger:
-    """Fields are set at once and journalled. What the host could notice (structure, hit points) waits for `commit`."""
+    """Fields are set at once and journalled. What the host could notice (structure, hit points) waits for the end."""
 
     def __init__(self, store: Store, health: Binding) -> None:
         self.store = store
@@ -55,6 +55,9 @@ class Ledger:
         component = self.get(entity, kind)
         if component is not None:
             self.journal += [(restore, *saved) for saved in snapshot(component)]
+            if kind is self.health.component and entity in self.hp and not self.health.has_setter:
+                # Or the hit points that are waiting would overwrite the caller's change to them.
+                setattr(component, self.health.hp, self.hp.pop(entity))
         return component
 
     def add(self, entity: int, component: Any) -> None:
@@ -90,7 +93,7 @@ class Ledger:
             self.busy = False
         if self.journal:
             self.journal.clear()
-        if self.feed.subscribers or start > MAX_UNREAD_EVENTS:
+        if start > self.feed.quiet_until:
             self.feed.publish(start)
         return result
 

@@ -24,7 +24,7 @@ def resolve_stage(hit: Hit, stage: int) -> Hit:
     hit.stage = stage + 1
     if hit.source is not None and not table.exists(hit.source):
         hit.source = None
-    if not (_look_again(hit) if stage > DAMAGE_STAGE else find_target(hit)):
+    if not (_look_again(hit) if stage > DAMAGE_STAGE else find_target(hit, must=False)):
         hit.over = True
     return resolve(hit, hit.plan.stages[stage])
 
@@ -39,10 +39,13 @@ def _look_again(hit: Hit) -> bool:
     return look(hit)
 
 
-def find_target(hit: Hit, *, must: bool = False) -> bool:
-    """Look at the target, and end the hit if it is gone or can take no more harm."""
+def find_target(hit: Hit, *, must: bool = True) -> bool:
+    """Look at the target, and end the hit if it is gone or can take no more harm.
+
+    A missing target is the caller's mistake, except in a tick or a callback, where it may have just vanished.
+    """
     if not look(hit):
-        if must:
+        if must and not hit.table.feed.held:
             raise ScatheError(why_missing(hit.table, hit.target))
         fizzle(hit, "the target is gone" if not hit.table.exists(hit.target) else "the target has no hit points")
     elif not hit.hp and not (hit.table.get(hit.target, Dying) is not None and only_heals(hit)):

@@ -9,6 +9,7 @@ from msgspec import Meta, Struct
 from scathe import components as parts
 from scathe.components import Attack, Blow, Damage, Health, Identity, Incoming, Queued, Repairing, ScatheError
 from scathe.components.errors import shown
+from scathe.components.limits import as_entity
 from scathe.components.statuses import Timer
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.reader import references
@@ -17,7 +18,7 @@ from scathe.systems.data.sealed import seal, unseal
 from scathe.systems.dice import restored
 from scathe.systems.effects.credit import credited
 from scathe.systems.snapshot import clone
-from scathe.systems.store import as_entities, as_entity
+from scathe.systems.store import as_entities
 from scathe.systems.table import Table
 
 VERSION = 1

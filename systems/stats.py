@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scathe.components import Burning, Chilled, Conditions, Dead, Defence, Flammable, Modifier, Modifiers, Wound
-from scathe.components.statuses import MICROS, Timer
+from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, Act
 from scathe.systems.data.rulebook import BLEEDING, BURNING, CHILLED, Status
 from scathe.systems.table import Table
@@ -52,6 +52,13 @@ def hindrance(table: Table, entity: int) -> str:
     return next((modifier.name for modifier in modifiers(table, entity) if modifier.helpless), "")
 
 
+def unable(act: Act, rule: str, actor: int | None) -> bool:
+    """Refuse the act if the one doing it cannot act. True if it is refused, for this or an earlier reason."""
+    if act and actor is not None and (why := hindrance(act.table, actor)):
+        act.refuse(rule, f"the one doing it is {why}")
+    return not act
+
+
 def speed_percent(table: Table, entity: int) -> int:
     if hindrance(table, entity):
         return 0
@@ -69,7 +76,7 @@ def flammability(act: Act) -> int:
     return rating
 
 
-def saves(act: Act, rule: str, against: str, target: int | None = None) -> tuple[bool, int]:
+def roll_save(act: Act, rule: str, against: str, target: int | None = None) -> tuple[bool, int]:
     """Roll a save for the target: whether it passed, and the face."""
     table = act.table
     bonus = (table.get(act.target, Defence) or NO_DEFENCE).save
@@ -85,19 +92,20 @@ def saves(act: Act, rule: str, against: str, target: int | None = None) -> tuple
     return passed, face
 
 
+def usual_time(table: Table, timer: Burning | Chilled) -> int:
+    """How long the rulebook gives a fire, or this level of chill."""
+    chill = table.settings.chill
+    if isinstance(timer, Chilled) and timer.level >= chill.most:
+        return chill.frozen_turns * table.turn
+    return table.rules.statuses[CHILLED if isinstance(timer, Chilled) else BURNING].entry.turns * table.turn
+
+
 def statuses(table: Table, entity: int) -> dict[str, float | None]:
     """Seconds left by status; None for one that lasts until it is ended."""
-
-    def seconds(timer: Timer, name: str) -> float:
-        chill = table.settings.chill
-        frozen = isinstance(timer, Chilled) and timer.level >= chill.most
-        turns = chill.frozen_turns if frozen else table.rules.statuses[name].entry.turns
-        return (turns * table.turn if timer.left is None else timer.left) / MICROS
-
     found: dict[str, float | None] = {}
     for name, timer in ((BURNING, table.get(entity, Burning)), (CHILLED, table.get(entity, Chilled))):
         if timer is not None:
-            found[name] = seconds(timer, name)
+            found[name] = (usual_time(table, timer) if timer.left is None else timer.left) / MICROS
     if times := [one.left for one in (table.get(entity, Wound) or Wound()).injuries if one.mark == "bleeding"]:
         found[BLEEDING] = None if None in times else max(time or 0 for time in times) / MICROS
     active = (table.get(entity, Conditions) or Conditions()).active

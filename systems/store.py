@@ -2,28 +2,22 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from numbers import Integral
 from typing import Any, TypeVar
 
 import esper
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
+from scathe.components.limits import as_entity
 
 C = TypeVar("C")
-
-
-def as_entity(value: object) -> int:
-    if not isinstance(value, Integral) or isinstance(value, bool):
-        raise ScatheError(f"an entity is a whole number, such as create_entity returns, not {shown(value)}")
-    return int(value)
 
 
 def as_entities(values: Iterable[int], what: str) -> list[int]:
     """Each once, in order of id."""
     if not hasattr(values, "__iter__"):
-        raise ScatheError(f"{what} takes a list of entities, such as [{shown(values)}]")
-    return sorted({value if type(value) is int else as_entity(value) for value in values})
+        raise ScatheError(f"{what} needs a list of entities, such as [{shown(values)}]")
+    return sorted(set(map(as_entity, values)))
 
 
 class Store(ABC):

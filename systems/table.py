@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from scathe.components import Queued, ScatheError
-from scathe.components.limits import MAX_SECONDS, number
+from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS
 from scathe.systems.binding import Binding
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.dice import Dice
 from scathe.systems.ledger import Args, Ledger, R
 from scathe.systems.snapshot import check_picklable
-from scathe.systems.store import Store, as_entity
+from scathe.systems.store import Store
 
 if TYPE_CHECKING:
     from scathe.systems.hit import Hit
@@ -110,14 +110,7 @@ class Table(Ledger):
 
     def holds(self, entity: int | None) -> int | None:
         """The entity, or None if it is gone."""
-        try:
-            if entity is None or self.exists(entity):
-                return entity
-        except TypeError:
-            as_entity(entity)
-            raise
-        as_entity(entity)
-        return None
+        return entity if entity is not None and self.exists(entity := as_entity(entity)) else None
 
 
 def _blank() -> Table:

@@ -26,7 +26,8 @@ from scathe.systems.effects import ticks
 from scathe.systems.effects.credit import credited
 from scathe.systems.effects.statuses import keep_only, stop_repair
 from scathe.systems.events import Died, ModifierExpired, Recovered, Thawed
-from scathe.systems.stats import hindrance
+from scathe.systems.snapshot import clone
+from scathe.systems.stats import hindrance, usual_time
 from scathe.systems.table import Table
 
 C = TypeVar("C")
@@ -54,7 +55,7 @@ def soonest(table: Table, running: list[Running], most: int) -> int:
     turn, step = table.turn, most
     for entity, timer, _, damage in running:
         if timer.left is not None and timer.left < step:
-            step = timer.left
+            step = max(0, timer.left)  # the host may have cut it short by more than was left
         if damage is not None and timer.tick_in < step:
             skippable = timer.tick_in + turn < step and table.attempt(ticks.idle, table, entity, timer, damage)
             step = step if skippable else timer.tick_in
@@ -75,7 +76,8 @@ def run_down(table: Table, running: list[Running], dead: Corpses, step: int) -> 
                 due.append((entity, timer, name, damage))
         if timer.left is not None:
             timer.left -= step
-            if not timer.left:
+            if timer.left <= 0:
+                timer.left = 0
                 expired.append((entity, timer, name, damage))
     rule = table.settings.resurrection
     forgotten = max(rule.seconds, rule.strong_seconds) * MICROS + 1
@@ -85,20 +87,33 @@ def run_down(table: Table, running: list[Running], dead: Corpses, step: int) -> 
     return due, expired
 
 
-def fire(table: Table, due: list[Running], expired: list[Running]) -> None:
+def set_off(table: Table, due: list[Running], expired: list[Running], times: int = 1) -> None:
     for entity, timer, name, damage in due:
         if damage is not None and _still_on(table, entity, timer):
-            table.attempt(ticks.tick, table, entity, timer, name, damage)
+            table.attempt(ticks.tick, table, entity, timer, name, damage, times)
     for entity, timer, name, _ in expired:
         if _still_on(table, entity, timer):
             table.attempt(_expire, table, entity, timer, name)
 
 
-def holders(table: Table, kind: type[C], only: Only) -> Iterable[tuple[int, C]]:
+def holders(table: Table, kind: type[C], only: Only) -> Sequence[tuple[int, C]]:
     if only is None:
         found = table.store.having(kind)
         return [pair for pair in found if table.exists(pair[0])] if found else ()
     return [(entity, held) for entity in only if table.exists(entity) and (held := table.get(entity, kind)) is not None]
+
+
+def _own(table: Table, kind: type[C], only: Only) -> Iterable[tuple[int, C]]:
+    """The holders, each with a component of its own: one that the host gave to several would run down too fast."""
+    found = holders(table, kind, only)
+    if len(found) < 2 or len(set(map(id, map(itemgetter(1), found)))) == len(found):
+        return found
+    seen = set()
+    for entity, held in sorted(found, key=itemgetter(0)):
+        if id(held) in seen:
+            table.store.add(entity, clone(held))
+        seen.add(id(held))
+    return holders(table, kind, only)
 
 
 def still_down(table: Table, kind: type[C], only: Only) -> list[tuple[int, C]]:
@@ -116,27 +131,27 @@ def still_down(table: Table, kind: type[C], only: Only) -> list[tuple[int, C]]:
 
 def _running(table: Table, only: Only) -> list[Running]:
     """Every timer but those of the dying. One added by hand gets its times from the rulebook."""
-    statuses, turn, chill = table.rules.statuses, table.turn, table.settings.chill
+    statuses, turn = table.rules.statuses, table.turn
     running: list[Running] = []
     entry = statuses[BURNING].entry
-    for entity, burning in holders(table, Burning, only):
+    for entity, burning in _own(table, Burning, only):
         if burning.left is None:
-            burning.left = entry.turns * turn
+            burning.left = usual_time(table, burning)
         running.append((entity, burning, BURNING, entry.tick))
     entry = statuses[CHILLED].entry
-    for entity, chilled in holders(table, Chilled, only):
+    for entity, chilled in _own(table, Chilled, only):
         if chilled.left is None:
-            chilled.left = (chill.frozen_turns if chilled.level >= chill.most else entry.turns) * turn
+            chilled.left = usual_time(table, chilled)
         running.append((entity, chilled, CHILLED, entry.tick))
-    for entity, held in holders(table, Conditions, only):
+    for entity, held in _own(table, Conditions, only):
         for one in held.active:
             if (status := statuses.get(one.name) or table.attempt(table.rules.status, one.name)) is not None:
                 running.append((entity, one, status.name, one.damage or status.entry.tick))
-    for entity, wound in holders(table, Wound, only):
+    for entity, wound in _own(table, Wound, only):
         for injury in wound.injuries:
             if injury.mark == "bleeding":
                 running.append((entity, injury, BLEEDING, statuses[BLEEDING].entry.tick))
-    for entity, keyed in holders(table, Modifiers, only):
+    for entity, keyed in _own(table, Modifiers, only):
         running += [(entity, one, one.name, None) for one in keyed.active if one.left is not None]
     for entity, work in holders(table, Repairing, only):
         if table.attempt(hindrance, table, entity):
@@ -164,9 +179,9 @@ def _still_on(table: Table, entity: int, timer: Timer) -> bool:
 
 def _expire(table: Table, entity: int, timer: Timer, name: str) -> None:
     chill = table.settings.chill
-    if isinstance(timer, Chilled) and (level := chill.thaws_to if timer.level >= chill.most else timer.level - 1):
+    if isinstance(timer, Chilled) and (level := chill.thaws_to if timer.level >= chill.most else timer.level - 1) > 0:
         table.set(timer, "level", level)
-        table.set(timer, "left", table.rules.statuses[CHILLED].entry.turns * table.turn)
+        table.set(timer, "left", usual_time(table, timer))
         table.log.append(Thawed(entity, None, level))
     elif isinstance(timer, Burning | Chilled):
         table.remove(entity, type(timer))

@@ -1,1 +1,1 @@
-"""What a fighter can do besides strike."""
+"""What each acting method of Combat does, from checking its input to its events."""

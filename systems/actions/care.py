@@ -7,22 +7,11 @@ from scathe.systems.act import CREATURE, Act, begin
 from scathe.systems.data.rulebook import BLEEDING, BURNING
 from scathe.systems.effects import statuses
 from scathe.systems.effects.life import mend, rise
+from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.events import KeptBurning, Resurrected, Treated, Warded
 from scathe.systems.explain import HP
-from scathe.systems.stats import flammability, hindrance
+from scathe.systems.stats import flammability, unable
 from scathe.systems.table import Table
-
-
-def unable(act: Act, rule: str, actor: int | None) -> bool:
-    """Refuse if the one doing it cannot act."""
-    if act and actor is not None and (why := hindrance(act.table, actor)):
-        act.refuse(rule, f"the one doing it is {why}")
-    return not act
-
-
-def acts(act: Act, actor: int | None) -> None:
-    if actor is not None:
-        statuses.stop_repair(act.table, actor)
 
 
 def heal(table: Table, target: int, amount: float, magic: bool, source: int | None) -> Act:
@@ -36,7 +25,7 @@ def heal(table: Table, target: int, amount: float, magic: bool, source: int | No
         return act.refuse("healing", "the dead cannot be healed")
     if not act.hp and not magic:
         return act.refuse("dying", "only a spell or a magic item heals the dying")
-    acts(act, act.source)
+    stop_repair(table, act.source)
     mend(act, amount)
     return act
 
@@ -58,7 +47,7 @@ def resurrect(table: Table, target: int, level: int, source: int | None) -> Act:
         return act.refuse("resurrection", f"it has been dead for more than {window} s")
     if (most := act.max_hp) is not None and most <= 0:
         return act.refuse("resurrection", "it has no hit points to come back to")
-    acts(act, act.source)
+    stop_repair(table, act.source)
     act.healed = act.hp = table.hp[target] = rule.hp if most is None else min(rule.hp, most)
     act.notes.append(("resurrection", HP, 0, act.hp))
     table.log.append(Resurrected(target, act.source))
@@ -79,7 +68,7 @@ def treat(table: Table, target: int, part: str | None, source: int | None) -> Ac
         return act.refuse("treatment", f"there is no injury to the {part}" if part else "there is no injury to treat")
     # A bleeding level first, and otherwise the newest.
     place = max(places, key=lambda place: (wound.injuries[place].mark == "bleeding", place))
-    acts(act, target if act.source is None else act.source)
+    stop_repair(table, target if act.source is None else act.source)
     act.remark("treatment", wound.injuries[place].part)
     table.log.append(Treated(target, act.source, wound.injuries[place].part))
     statuses.end(table, target, BLEEDING, act.source)
@@ -96,7 +85,7 @@ def extinguish(table: Table, target: int, source: int | None) -> Act:
         return act
     if table.get(target, Burning) is None:
         return act.refuse("ignite", "it is not burning")
-    acts(act, actor)
+    stop_repair(table, actor)
     rating, sides = flammability(act), table.settings.ignite.die
     face = table.dice.die("ignite", sides)
     act.remark("ignite.put_out" if face > rating else "ignite.burns_on", sides, face, rating)
@@ -116,7 +105,7 @@ def afflict(
     if not act:
         return act
     if statuses.afflict(act, "afflict", status, time):
-        acts(act, act.source)
+        stop_repair(table, act.source)
     else:
         act.reason = act.lines[-1].text
     return act
@@ -135,7 +124,7 @@ def cure(table: Table, target: int, name: str, source: int | None) -> Act:
         return act.refuse("psionic", "it has no sanity left")
     if not statuses.end(table, target, status.name, act.source):
         return act.refuse("cure", f"it is not {status.name}")
-    acts(act, act.source)
+    stop_repair(table, act.source)
     act.remark("cure", status.name)
     return act
 
@@ -149,7 +138,7 @@ def ward(table: Table, target: int, level: int, source: int | None) -> Act:
         return act.refuse("ward", "it is down" if table.on.ward else "the ward rule is off")
     if (held := table.get(target, Ward)) is not None and held.level >= shield.level:
         return act.refuse("ward", "it has a ward as strong")
-    acts(act, act.source)
+    stop_repair(table, act.source)
     table.add(target, shield)
     act.remark("ward.raised", shield.level)
     table.log.append(Warded(target, act.source, shield.level))

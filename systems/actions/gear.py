@@ -5,12 +5,13 @@ from scathe.components.errors import shown
 from scathe.components.limits import halves
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, OBJECT_WITH_DURABILITY, OBJECT_WITH_HP, Act, begin, look
-from scathe.systems.actions.care import acts, unable
 from scathe.systems.effects.credit import credit, credited
+from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.effects.wear import wear_item, wear_object
 from scathe.systems.events import Doffed, Donned, Repaired, RepairStarted, RepairStopped
 from scathe.systems.explain import ARMOUR
 from scathe.systems.hit import Hit
+from scathe.systems.stats import unable
 from scathe.systems.table import Table
 
 Wearable = Piece | Armour | str
@@ -61,7 +62,7 @@ def _pieces(what: object) -> list[Piece]:
 
 def _change(act: Act, worn: Armour, now: list[Piece], moved: list[Piece], event: type[Donned | Doffed]) -> None:
     before = worn.points
-    acts(act, act.target if act.source is None else act.source)
+    stop_repair(act.table, act.target if act.source is None else act.source)
     act.table.set(worn, "pieces", now)
     act.piece = moved[0]
     act.notes.append(("armour.changed", ARMOUR, before, worn.points))
@@ -116,11 +117,17 @@ def _harmed(act: Act) -> set[str]:
     kinds = {p.kind for p in pieces if p.points < p.max_points or p.corroded or p.durability != p.max_durability}
     durability = act.table.get(act.target, Durability)
     worn_down = durability is not None and 0 < durability.points < durability.max_points
-    return kinds | {""} if worn_down or _battered(act) else kinds
+    return kinds | {""} if worn_down or _battered(act) or _blunted(act) else kinds
 
 
 def _battered(act: Act) -> bool:
     return act.body == OBJECT_WITH_HP and 0 < act.hp < (act.max_hp or 0)
+
+
+def _blunted(act: Act) -> Weapon | None:
+    """The target's weapon, if it is worn down but not destroyed."""
+    weapon = act.table.get(act.target, Weapon)
+    return weapon if weapon is not None and 0 < (weapon.durability or 0) < (weapon.max_durability or 0) else None
 
 
 def finish_repair(table: Table, repairer: int, work: Repairing) -> None:
@@ -141,4 +148,6 @@ def finish_repair(table: Table, repairer: int, work: Repairing) -> None:
         table.set(durability, "points", durability.max_points)
     if "" in work.kinds and _battered(act):
         table.hp[owner] = act.max_hp or act.hp
+    if "" in work.kinds and (weapon := _blunted(act)) is not None:
+        table.set(weapon, "durability", weapon.max_durability)
     table.log.append(Repaired(owner, repairer))

@@ -3,7 +3,7 @@
 from scathe.components import Damage, Repairing, ScatheError, Skills, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
-from scathe.components.limits import MAX_DICE, number
+from scathe.components.limits import MAX_DICE, as_entity, number
 from scathe.systems.actions.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
 from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.hit import Bonus, Hit
@@ -29,13 +29,13 @@ def blow(
     damage = as_damage(damage)
     plan = table.steps.plan(damage, SPELL if spell else 0)
     source = table.holds(damage.source if source is None else source)
-    hit = Hit(table, target, source, [], plan, [0] * len(plan.shares), stages)
+    hit = Hit(table, as_entity(target), source, [], plan, [0] * len(plan.shares), stages)
     if cause is not None:
         hit.cause = str(cause)
     if critical:
         hit.critical = table.on.critical
         hit.remark("critical.given" if hit.critical else "critical.off")
-    if find_target(hit, must=not table.feed.held) and source is not None and table.get(source, Repairing) is not None:
+    if find_target(hit) and source is not None and table.get(source, Repairing) is not None:
         stop_repair(table, source)
     return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[0])
 
@@ -50,9 +50,11 @@ def attack(
     aim: str | None,
     prefer: str | None,
 ) -> Hit:
-    get, strict = table.get, not table.feed.held
+    get = table.get
+    if type(target) is not int:
+        target = as_entity(target)
     if not table.exists(attacker):
-        if strict:
+        if not table.feed.held:
             raise ScatheError(f"there is no entity {shown(attacker)} to attack with")
         plan = table.steps.plan(damage_of(table, None, None, None), ATTACK)
         return fizzle(Hit(table, target, None, [], plan, [0], stages), "the attacker is gone")
@@ -89,7 +91,7 @@ def attack(
         return fizzle(hit, "the weapon_modes rule is off")
     if weapon is not None and weapon.durability == 0:
         return fizzle(hit, "the weapon is destroyed")
-    if find_target(hit, must=strict) and get(attacker, Repairing) is not None:
+    if find_target(hit) and get(attacker, Repairing) is not None:
         stop_repair(table, attacker)
     return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[0])
 
@@ -105,7 +107,7 @@ def fall(table: Table, target: int, feet: float, source: int | None) -> Hit:
     dice = int(number(feet, "the height of a fall", MAX_DICE * rule.feet) // rule.feet)
     plan = table.steps.plan(Damage(f"{dice}d{rule.die}" if dice else 0, rule.type), FALL)
     hit = Hit(table, target, table.holds(source), [], plan, [0], RESOLVED, cause="fall", feet=feet)
-    if find_target(hit, must=not table.feed.held) and not table.on.falling:
+    if find_target(hit) and not table.on.falling:
         hit.refuse("falling", "the falling rule is off")
         hit.over, hit.landed = True, False
     elif not hit.over:

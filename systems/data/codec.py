@@ -7,6 +7,7 @@ import msgspec
 from scathe.components import Armour, Damage, Piece, Resistance, ScatheError
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
+from scathe.components.limits import plain_number
 from scathe.components.nature import Names
 
 
@@ -27,6 +28,8 @@ def _encode(value: object) -> object:
         return list(value)
     if isinstance(value, Armour):
         return value.pieces
+    if (number := plain_number(value)) is not value:
+        return number
     raise ScatheError(f"{shown(value)} cannot be stored")
 
 

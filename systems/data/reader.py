@@ -18,6 +18,7 @@ from scathe.systems.data.codec import from_plain, to_plain
 
 T = TypeVar("T")
 Path = tuple[str, ...]
+# Stands for a faulty value, since None can be a good one.
 _BAD = object()
 _MOST_PROBLEMS = 200
 
@@ -58,9 +59,9 @@ class Reader:
 
     def read(self, raw: object, kind: type[T], base: Mapping[str, Any] | None = None) -> T:
         """Lay `raw` over `base`. Faulty values are left out, so check references and then call `finish`."""
-        plain = self.clean(raw, kind, (), _BAD if base is None else base)
+        plain = self.clean(raw, kind, (), base)
         with self.at():
-            if plain is not _BAD:
+            if plain is not None:
                 typed: T = from_plain(plain, kind)
                 return typed
         raise FileError(self.problems)
@@ -71,8 +72,12 @@ class Reader:
             with self.at(*path):
                 check(what, name)
 
-    def clean(self, raw: Any, kind: Any, path: Path, base: Any = _BAD) -> Any:
+    def clean(self, raw: Any, kind: Any, path: Path, base: Any = None) -> Any:
         """`raw` with names tidied and laid over `base`, as plain data; `base` alone where `raw` is faulty."""
+        plain = self._attempt(raw, kind, path, base)
+        return base if plain is _BAD else plain
+
+    def _attempt(self, raw: Any, kind: Any, path: Path, base: Any = _BAD) -> Any:
         with self.at(*path):
             return self._clean(raw, kind, path, base)
         return base
@@ -97,7 +102,7 @@ class Reader:
                 raise ScatheError(f"must be a list in [brackets], not {shown(raw)}")
             fixed = origin is tuple and inner[-1] is not Ellipsis
             kinds = inner if fixed and len(inner) == len(raw) else [inner[0]] * len(raw)
-            items = [self.clean(item, kinds[i], (*path, str(i + 1))) for i, item in enumerate(raw)]
+            items = [self._attempt(item, kinds[i], (*path, str(i + 1))) for i, item in enumerate(raw)]
             raw = [item for item in items if item is not _BAD]
         elif origin is Literal and isinstance(raw, str):
             raw = choose("value", raw, inner)
@@ -124,7 +129,7 @@ class Reader:
             given.add(key)
             if key not in fields:
                 self.fault((*path, key), unknown("field", key, fields))
-            elif (value := self.clean(value, fields[key].type, (*path, key), entry.get(key, _BAD))) is not _BAD:
+            elif (value := self._attempt(value, fields[key].type, (*path, key), entry.get(key, _BAD))) is not _BAD:
                 entry[key] = value
         missing = [key for key, field in fields.items() if field.required and key not in entry]
         for key in missing:
@@ -142,12 +147,12 @@ class Reader:
         }
         for written, value in self.tidied(raw, path) if kinds[0] is not str else raw.items():
             name = spellings.get(written, written)
-            if self.clean(name, kinds[0], (*path, name)) is _BAD:
+            if self._attempt(name, kinds[0], (*path, name)) is _BAD:
                 continue
             if value is False and kinds[1] is not bool:
                 if entries.pop(name, None) is None:
                     self.fault((*path, name), unknown("entry to remove", name, entries))
-            elif (value := self.clean(value, kinds[1], (*path, name), entries.get(name, _BAD))) is not _BAD:
+            elif (value := self._attempt(value, kinds[1], (*path, name), entries.get(name, _BAD))) is not _BAD:
                 entries[name] = value
         return entries
 

@@ -14,6 +14,7 @@ from scathe.components.damage import writable
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_EXTENDS, whole
 from scathe.components.names import choose, find, tidy, unknown
+from scathe.components.resistance import as_resistance
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.reader import Reader, references
@@ -79,8 +80,8 @@ class Rulebook:
         self.own_statuses_prevent = any(
             e.prevents for name, e in settings.statuses.items() if name in (BURNING, CHILLED)
         )
-        # What the resolver works out once for each rulebook.
-        self.prepared: dict[str, Any] = {}
+        # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
+        self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str] = set()
 
     @classmethod
@@ -145,8 +146,8 @@ class Rulebook:
         kind = self.kind(kind)
         entry = self.settings.armour.kinds[kind]
         cover: Any = choose("piece of armour", covers, get_args(Cover))
-        if resistance is not None:
-            self.check(as_resistance(resistance))
+        if (resistance := as_resistance(resistance)) is not None:
+            self.check(resistance)
         return Piece(
             points=entry.points,
             max_points=entry.points,
@@ -156,7 +157,7 @@ class Rulebook:
             metal=entry.metal,
             magical=bool(magical),
             flammability=entry.flammability if flammability is None else whole(flammability, "flammability"),
-            resistance=None if resistance is None else as_resistance(resistance),
+            resistance=resistance,
             durability=durability,
             joins=tuple((other, max(0, points - entry.points)) for other, points in entry.together.items()),
         )
@@ -166,7 +167,7 @@ class Rulebook:
         return Armour(pieces=[self.piece(kind, **options) for kind in kinds])
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Rulebook) and self.settings == other.settings
+        return isinstance(other, Rulebook) and (self.settings, self.part_faces) == (other.settings, other.part_faces)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -179,10 +180,6 @@ class Rulebook:
 
     def __repr__(self) -> str:
         return f"<Rulebook {self.name}>"
-
-
-def as_resistance(value: Any) -> Resistance:
-    return value if isinstance(value, Resistance) else Resistance(value)
 
 
 def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:

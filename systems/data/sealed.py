@@ -41,7 +41,7 @@ def unseal(data: bytes | str, what: str, newest: int) -> Any:
     if type(version) is int and version > newest:
         raise ScatheError(f"the {what} is version {shown(version)}, from a newer Scathe; this one reads up to {newest}")
     if type(version) is not int or version < 1 or sealed.get("checksum") != _checksum(sealed.get("body")):
-        raise ScatheError(f"the {what} is damaged or was edited: its checksum does not match")
+        raise ScatheError(f"the {what} is damaged, edited or has had its keys reordered: its checksum does not match")
     return sealed.get("body")
 
 

@@ -134,6 +134,7 @@ class ToHit(Section, frozen=True):
 
 class Critical(Section, frozen=True):
     face: Positive
+    times: Some
 
 
 class CalledShot(Section, frozen=True):
@@ -200,6 +201,7 @@ class Crush(Section, frozen=True):
 class Corrosion(Section, frozen=True):
     points: Positive
     mended_percent: Percent
+    times: Some
 
 
 class Repair(Section, frozen=True):
@@ -215,7 +217,12 @@ class Metal(Section, frozen=True):
     chains: Few
 
 
+class Polarity(Section, frozen=True):
+    times: Some
+
+
 class Psionic(Section, frozen=True):
+    percent: Percent
     sanity: Positive
     loss: DiceText
     status: StatusName
@@ -302,6 +309,7 @@ class Settings(Section, frozen=True):
     repair: Repair
     acid: Acid
     metal: Metal
+    polarity: Polarity
     psionic: Psionic
     poison: Poison
     ignite: Ignite

@@ -12,7 +12,7 @@ from scathe.systems.effects.statuses import afflict
 from scathe.systems.events import KnockedBack, Shaken
 from scathe.systems.hit import Hit
 from scathe.systems.plan import throw
-from scathe.systems.stats import saves
+from scathe.systems.stats import roll_save
 
 LOSE_SANITY = Effect(sanity=True)
 
@@ -30,7 +30,7 @@ def apply(hit: Hit, rule: str, effects: Iterable[Effect]) -> None:
             continue
         if effect.save and (injures or effect.status or effect.knockback or effect.sanity):
             against = effect.status or ("a broken bone" if effect.injury == "broken" else "the effect")
-            if saves(hit, rule, against)[0]:
+            if roll_save(hit, rule, against)[0]:
                 continue
         if effect.status:
             time = effect.seconds * MICROS if effect.seconds else effect.turns and effect.turns * table.turn

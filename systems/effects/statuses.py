@@ -151,7 +151,8 @@ def end_all(table: Table, entity: int) -> None:
         table.remove(entity, kind)
 
 
-def stop_repair(table: Table, repairer: int) -> None:
-    if (repairing := table.get(repairer, Repairing)) is not None:
+def stop_repair(table: Table, repairer: int | None) -> None:
+    """Being hurt, or doing anything else, ends the work."""
+    if repairer is not None and (repairing := table.get(repairer, Repairing)) is not None:
         table.remove(repairer, Repairing)
         table.log.append(RepairStopped(repairer if repairing.source is None else repairing.source, repairer))

@@ -1,9 +1,6 @@
 """A table on which hits leave the real world alone."""
 
-from types import MemberDescriptorType
 from typing import Any, TypeVar
-
-from msgspec import Struct
 
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.sampler import Sampler
@@ -60,8 +57,10 @@ class Preview(Table):
 
     def changes(self, *, hosted: bool, only: int | None = None) -> Changes:
         """What the hit has done. After the last hit, `only` the target's own state matters."""
-        if hosted and only is None:
-            self._write_plain_hp()
+        if hosted and only is None and not self.health.has_setter:
+            # Editing writes the hit points out, so that a host's step can read them in the next hit.
+            for entity in list(self.hp):
+                self.edit(entity, self.health.component)
         hp, veil = tuple(self.hp.items()), self.veil
         if not self.journal and not self.pending:
             return hp, ()
@@ -77,15 +76,3 @@ class Preview(Table):
                 if only is None or (place[0] == only and (place[1] in CHANGING or place[1] is self.health.component))
             ]
         )
-
-    def _write_plain_hp(self) -> None:
-        """A host's step may read its own hit points in the next hit. A setter could do anything, so none is run."""
-        kind, field = self.health.component, self.health.hp
-        attribute = getattr(kind, field, None)
-        if any("__setattr__" in vars(base) for base in kind.__mro__ if base not in Struct.__mro__):
-            return
-        if hasattr(attribute, "__set__") and not isinstance(attribute, MemberDescriptorType):
-            return
-        for entity, hp in self.hp.items():
-            setattr(self.edit(entity, kind), field, hp)
-        self.hp.clear()

@@ -8,7 +8,7 @@ from typing import Any
 from scathe.components.limits import MAX_ODDS_HITS, whole
 from scathe.systems.act import begin
 from scathe.systems.binding import Points
-from scathe.systems.odds.budget import BUDGET, LEAST_BUDGET, MOST_BUDGET, Budget, TooMany, effort
+from scathe.systems.odds.budget import LEAST_BUDGET, MOST_BUDGET, Budget, TooMany, effort
 from scathe.systems.odds.exact import Strike, enumerate_hits
 from scathe.systems.odds.preview import Preview, Uncopied
 from scathe.systems.odds.result import Odds
@@ -16,8 +16,6 @@ from scathe.systems.odds.sampler import Sampler
 from scathe.systems.odds.story import KILLED, Count, Shape, harm, shape, shape_after, sum_up
 from scathe.systems.odds.worlds import CHANGING, Crowd
 from scathe.systems.table import Table
-
-__all__ = ["BUDGET", "reckon"]
 
 
 def reckon(real: Table, target: int, hits: int, budget: int, strike: Strike) -> Odds:

@@ -8,6 +8,18 @@ from scathe.systems.binding import Points
 from scathe.systems.wording import figure
 
 
+class Exact(Fraction):
+    """A Fraction that takes a float's format, as in f"{odds.kill:.0%}", also on Python 3.11."""
+
+    __slots__ = ()
+
+    def __format__(self, spec: str) -> str:
+        return format(float(self) if spec.endswith(tuple("eEfFgG%")) else Fraction(self), spec)
+
+    def __repr__(self) -> str:
+        return repr(Fraction(self))
+
+
 class Odds(Struct, frozen=True, kw_only=True):
     """`wound`, `ignite` and `chill` are the chances that the target survives with a new injury, alight, or colder."""
 
@@ -35,7 +47,7 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     @property
     def mean(self) -> Fraction:
-        return sum((Fraction(amount) * chance for amount, chance in self.hp_lost.items()), Fraction())
+        return Exact(sum(Fraction(amount) * chance for amount, chance in self.hp_lost.items()))
 
     @property
     def margin(self) -> float:
@@ -44,21 +56,21 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     def __str__(self) -> str:
         low, high = figure(min(self.hp_lost)), figure(max(self.hp_lost))
-        lost = (
-            f"{low} hit points lost" if low == high else f"{low} to {high} hit points lost, mean {float(self.mean):.1f}"
+        lost = f"{low} hit points lost" if low == high else f"{low} to {high} hit points lost, mean {self.mean:.1f}"
+        chances = (
+            ("hit", self.hit, self.hit < 1),
+            ("kill", self.kill, True),
+            ("wound", self.wound, True),
+            ("ignite", self.ignite, True),
+            ("bring down", self.down, self.down > max(self.kill, self.destroy)),
+            ("chill", self.chill, self.chill),
+            ("destroy", self.destroy, self.destroy),
+            ("break armour", self.break_armour, self.break_armour),
         )
-        chances = [("hit", self.hit)] * (self.hit < 1) + [
-            ("kill", self.kill),
-            ("wound", self.wound),
-            ("ignite", self.ignite),
-        ]
-        others = ("chill", self.chill), ("destroy", self.destroy), ("break armour", self.break_armour)
-        chances += [("bring down", self.down)] * (self.down > max(self.kill, self.destroy))
-        text = ", ".join(f"{name} {percent(chance)}" for name, chance in chances + [pair for pair in others if pair[1]])
-        hits = f"after {self.hits} hits: " * (self.hits > 1)
-        return f"{hits}{lost}; {text}" + f" (from {self.samples:,} samples, each within {self.margin:.1%})" * (
-            not self.exact
-        )
+        text = ", ".join(f"{name} {percent(chance)}" for name, chance, worth_saying in chances if worth_saying)
+        hits = f"after {self.hits} hits: " if self.hits > 1 else ""
+        sampled = "" if self.exact else f" (from {self.samples:,} samples, each within {self.margin:.1%})"
+        return f"{hits}{lost}; {text}{sampled}"
 
 
 def percent(chance: Fraction) -> str:

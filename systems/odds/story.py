@@ -12,7 +12,7 @@ from scathe.components import Burning, Chilled, Wound
 from scathe.systems.act import CREATURE, Act, look
 from scathe.systems.binding import Points
 from scathe.systems.hit import Hit
-from scathe.systems.odds.result import Odds
+from scathe.systems.odds.result import Exact, Odds
 
 # The marks of a story, each set if any of its hits did this.
 LANDED, KILLED, DESTROYED = 1, 2, 4
@@ -74,20 +74,20 @@ def sum_up(start: Act, before: Shape, count: Count) -> Odds:
         endings[marks, then] += ways
 
     def chance(test: Callable[[int, Shape], object]) -> Fraction:
-        return Fraction(sum(ways for ending, ways in endings.items() if test(*ending)), count.out_of)
+        return Exact(sum(ways for ending, ways in endings.items() if test(*ending)), count.out_of)
 
     wounding, wounds = start.table.settings.wounding, start.table.on.wounding and start.body == CREATURE
     return Odds(
-        hp_lost={amount: Fraction(lost[amount], count.out_of) for amount in sorted(lost)},
+        hp_lost={amount: Exact(lost[amount], count.out_of) for amount in sorted(lost)},
         hit=chance(lambda marks, _: marks & LANDED),
-        kill=count.kills[-1],
+        kill=Exact(count.kills[-1]),
         down=chance(lambda _, then: before.standing and not then.standing),
         wound=chance(lambda _, then: then.standing and then.injuries > before.injuries),
         ignite=chance(lambda _, then: then.standing and then.burning),
         chill=chance(lambda _, then: then.standing and then.chill > before.chill),
         destroy=chance(lambda marks, _: marks & DESTROYED),
         break_armour=chance(lambda _, then: before.armour and not then.armour),
-        kill_within=tuple(count.kills),
+        kill_within=tuple(map(Exact, count.kills)),
         hp=start.hp,
         wound_above=max(wounding.floor, start.hp * wounding.percent // 100) if wounds else None,
         exact=not count.samples,

@@ -5,7 +5,7 @@ from scathe.systems.effects.life import fell
 from scathe.systems.effects.wear import wear_item, wear_object, wear_of
 from scathe.systems.hit import Hit
 from scathe.systems.plan import TICK
-from scathe.systems.stats import saves
+from scathe.systems.stats import roll_save
 
 
 def wears_nothing(hit: Hit) -> bool:
@@ -50,6 +50,6 @@ def _wear_armour(hit: Hit) -> None:
 def _item_save(hit: Hit) -> None:
     dealing = (share for share in hit.plan.shares if hit.amounts[share.index])
     needs = max(s.type.entry.intense_item_save if s.part.intense else s.type.entry.item_save for s in dealing)
-    if not saves(hit, "item_save", "being destroyed", needs)[0]:
+    if not roll_save(hit, "item_save", "being destroyed", needs)[0]:
         hit.hp = 0
         fell(hit)

@@ -8,7 +8,7 @@ from scathe.systems.effects.statuses import end, stop_repair
 from scathe.systems.events import Damaged
 from scathe.systems.explain import HP
 from scathe.systems.hit import Hit
-from scathe.systems.stats import conditions, saves
+from scathe.systems.stats import conditions, roll_save
 from scathe.systems.steps.nature import heals, only_heals
 
 
@@ -70,7 +70,7 @@ def destruction(hit: Hit) -> None:
         hit.remark("destruction.below", hit.dealt, threshold)
     else:
         hit.remark("destruction.above", hit.dealt, threshold)
-        hit.destroyed = not saves(hit, "destruction", "destruction")[0]
+        hit.destroyed = not roll_save(hit, "destruction", "destruction")[0]
 
 
 def death(hit: Hit) -> None:
@@ -96,7 +96,7 @@ def wounding(hit: Hit) -> None:
         hit.notes.append(("wounding.below", "", None, None, hit.dealt, threshold))
         return
     hit.remark("wounding.above", hit.dealt, threshold)
-    if not saves(hit, "wounding", "a wound")[0]:
+    if not roll_save(hit, "wounding", "a wound")[0]:
         injure(hit, "wounding", part_struck(hit))
 
 

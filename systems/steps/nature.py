@@ -54,27 +54,27 @@ def nature(hit: Hit) -> None:
 
 
 def doubling(hit: Hit) -> None:
-    tick = hit.plan.sort & TICK
+    tick, settings = hit.plan.sort & TICK, hit.table.settings
     bare = hit.body == CREATURE and (hit.armour is None or not hit.armour.points)
     for share in hit.plan.shares:
         kind = share.type
         if not hit.amounts[share.index] and not (hit.exact and hit.exact.get(share.index)):
             continue
         if "polarity" in kind.rules and kind.entry.doubled_on in hit.traits:
-            _double(hit, share, "polarity.doubled", kind.entry.doubled_on)
+            _double(hit, share, settings.polarity.times, "polarity.doubled", kind.entry.doubled_on)
         if "corrosion" in kind.rules and bare and not tick:
-            _double(hit, share, "corrosion.doubled")
+            _double(hit, share, settings.corrosion.times, "corrosion.doubled")
         if hit.critical:
             effects = kind.entry.critical + (hit.weapon.criticals if hit.weapon is not None else ())
             if any(effect.doubles and applies(hit, effect) for effect in effects):
-                _double(hit, share, "critical.doubled")
+                _double(hit, share, settings.critical.times, "critical.doubled")
 
 
-def _double(hit: Hit, share: Share, key: str, *words: str) -> None:
+def _double(hit: Hit, share: Share, times: int, key: str, *words: str) -> None:
     exact = hit.exact.get(share.index) if hit.exact else None
-    hit.change(share, hit.amounts[share.index] * 2, key, *words)
+    hit.change(share, hit.amounts[share.index] * times, key, "doubled" if times == 2 else f"times {times}", *words)
     if hit.exact is not None and exact is not None:
-        hit.exact[share.index] = exact * 2
+        hit.exact[share.index] = exact * times
 
 
 def age(hit: Hit) -> None:

@@ -10,12 +10,14 @@ from scathe.components import Damage, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy
 from scathe.systems.act import look
+from scathe.systems.binding import Points
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.hit import Hit
 from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, PASSED, SPELL, STAGES, STATUS_STAGE, TICK, Plan, Run
 from scathe.systems.resolver import fizzle, followers
 from scathe.systems.snapshot import check_picklable
 from scathe.systems.steps import armour, attack, durability, health, nature, resistance, spread, status
+from scathe.systems.table import Table
 
 _MOST_PLANS = 4096
 
@@ -184,7 +186,7 @@ class Steps:
     def _rearrange(self, steps: tuple[Step, ...]) -> None:
         self._steps = steps
         # Every Combat with the usual steps shares its rulebook's plans.
-        self.plans = self._rules.prepared.setdefault("plans", {}) if steps is BUILT_IN else {}
+        self.plans = self._rules.plans if steps is BUILT_IN else {}
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Steps":
         """A step that is a method goes with the copy of its owner."""
@@ -217,11 +219,23 @@ def _callable(step: Run) -> Run:
     return step
 
 
+def _held_back(table: Table) -> list[tuple[int, Any, Points]]:
+    """Components whose setter has yet to be given this hit's result, with the hit points that they still show."""
+    health = table.health
+    if not table.hp or not health.has_setter:
+        return []
+    found = ((entity, table.get(entity, health.component)) for entity in table.hp if table.exists(entity))
+    return [(entity, vitals, health.read(vitals, health.hp)) for entity, vitals in found if vitals is not None]
+
+
 def _hosted(step: Step) -> Run:
     def run(hit: Hit) -> bool:
         table = hit.table
         world, hit.step = table.store.world, step.name
+        held = _held_back(table)
         step.run(hit)
+        if any(entity in table.hp and table.health.read(vitals, table.health.hp) != hp for entity, vitals, hp in held):
+            raise ScatheError(f"the step {step.name!r} set hit points that have a setter; do that before hit_points")
         if table.store.world != world:
             raise ScatheError(f"the step {step.name!r} switched worlds; do that in a callback, after the hit")
         # It may have changed anything.

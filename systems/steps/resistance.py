@@ -12,7 +12,7 @@ from scathe.systems.effects.riders import LOSE_SANITY
 from scathe.systems.events import WardSpent
 from scathe.systems.hit import Hit
 from scathe.systems.plan import Plan, Share
-from scathe.systems.stats import saves
+from scathe.systems.stats import roll_save
 
 # A factor is a percentage times a percentage.
 WHOLE = 100 * 100
@@ -119,11 +119,12 @@ def psionic(hit: Hit) -> None:
         if not any(share.part.check for share in hit.plan.by_rule["psionic"]):
             hit.remark("psionic.no_check")
         return
-    passed, face = saves(hit, "psionic", "the psionic damage")
+    passed, face = roll_save(hit, "psionic", "the psionic damage")
     if face == 1:
         hit.later += (("psionic", LOSE_SANITY),)
+    percent = hit.table.settings.psionic.percent
     for share in shares if passed else ():
-        hit.change(share, hit.amounts[share.index] // 2, "psionic.halved")
+        hit.change(share, hit.amounts[share.index] * percent // 100, "psionic.lessened", percent)
 
 
 def ward(hit: Hit) -> None:

@@ -13,6 +13,7 @@ from scathe.systems.hit import Hit
 from scathe.systems.plan import Share, throw
 from scathe.systems.stats import conditions
 from scathe.systems.steps.nature import settle
+from scathe.systems.store import as_entities
 
 
 def reflection(hit: Hit) -> None:
@@ -80,8 +81,9 @@ def _reached(hit: Hit) -> tuple[list[int], dict[int, int]]:
     waiting, creatures = deque([hit.target]), []
     while waiting:
         here = waiting.popleft()
-        for other in sorted(set(table.touching(here) or ()).difference(came_from)):
-            if not table.exists(other):
+        neighbours = table.touching(here)
+        for other in () if neighbours is None else as_entities(neighbours, "touching"):
+            if other in came_from or not table.exists(other):
                 continue
             probe = Act(table, other, None, [])
             creature = look(probe) and probe.body == CREATURE and other != hit.source and probe.hp > 0

@@ -163,3 +163,7 @@ def test_any_type_name_that_is_accepted_can_be_written_and_read_back(name):
         assert "\n" not in str(error)
     else:
         assert Damage.parse(str(damage)).parts == damage.parts
+
+
+def test_sum_joins_parts():
+    assert sum([Damage(1, "fire"), Damage("1d4", "cold")]) == Damage.parse("1 fire + 1d4 cold")

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scathe import Burning, Combat, Died, Health, MemoryStore, Resistance, ScatheError, Traits
-from tests.systems.host import YEAR, hp, kinds, told
+from scathe import Burning, Chilled, Combat, Damaged, Died, Health, MemoryStore, Resistance, ScatheError, Traits
+from tests.systems.host import STATS, YEAR, Stats, hp, kinds, told
 
 
 def ward_full_of_patients():
@@ -113,9 +113,62 @@ def test_a_long_wait_visits_each_entity_only_when_it_is_due():
     assert work(400) < 4.5 * work(100)
 
 
+@pytest.mark.parametrize(("full", "left"), [(10**9, 10**9 - YEAR // 10), (10**6, 0)])
+def test_a_year_of_bleeding_is_dealt_in_a_few_events(combat, full, left):
+    titan = esper.create_entity(Health(full))
+    combat.afflict(titan, "bleeding")
+    combat.advance(seconds=YEAR)
+    harm = [event for event in combat.drain() if isinstance(event, Damaged)]
+    assert (hp(titan), combat.seconds, sum(event.hp_lost for event in harm)) == (left, YEAR, full - left)
+    assert len(harm) < 20
+    assert harm[-1].lines[-1].after in (left, None)
+
+
+@pytest.mark.parametrize("full", [150, 400, 900.5, 5000])
+@pytest.mark.parametrize("percent", [0, -50, 40])
+def test_ticks_dealt_as_one_end_where_stepping_would(monkeypatch, full, percent):
+    def wait(leap):
+        monkeypatch.setattr("scathe.systems.clock._LEAP", leap)
+        combat = Combat(seed=3, store=MemoryStore(), health=STATS)
+        crowd = [combat.store.create(Stats(full + more), Resistance(poison=percent), Traits("hero")) for more in (0, 7)]
+        for one in crowd:
+            combat.afflict(one, "burning")
+            combat.afflict(one, "bleeding", source=crowd[0])
+            combat.advance(seconds=3)
+            combat.hit(one, "3 poison for 90 turns", source=crowd[1])
+            combat.add_modifier(one, "salve", resistance={"bleed": 100}, turns=31)
+        combat.advance(seconds=3004)
+        events = combat.drain()
+        dealt = sum(event.dealt for event in events if isinstance(event, Damaged))
+        others = [event for event in events if not isinstance(event, Damaged)]
+        points = [combat.store.get(one, Stats) for one in crowd]
+        return len(events), (dealt, others, points, combat.save(crowd), combat.dice.state())
+
+    (few, leapt), (many, stepped) = wait(5), wait(10**9)
+    assert leapt == stepped
+    assert few < many
+
+
+def test_one_status_given_by_hand_to_several_runs_for_each(combat):
+    cold = Chilled(2)
+    pair = [esper.create_entity(Health(9), cold) for _ in range(2)]
+    combat.advance(turns=4)
+    assert [(combat.speed(one), combat.statuses(one)) for one in pair] == [(0.9, {"chilled": 20})] * 2
+
+
+def test_a_status_that_the_host_cuts_below_nothing_just_ends(combat):
+    orc = esper.create_entity(Health(9), fire := Burning(), cold := Chilled())
+    combat.advance(seconds=1)
+    fire.left -= 50_000_000
+    cold.level -= 1
+    combat.advance(turns=3)
+    assert (hp(orc), combat.statuses(orc), combat.seconds) == (9, {}, 31)
+
+
 def test_a_wait_with_endless_ticks_is_refused(combat):
     titan = esper.create_entity(Health(10**9))
     combat.afflict(titan, "bleeding")
+    combat.subscribe(lambda event: None)  # it could react to any one of them
     with pytest.raises(ScatheError, match="no time has passed: bleeding on entity 1 would tick over 100,000"):
         combat.advance(seconds=YEAR)
     assert (hp(titan), combat.seconds) == (10**9, 0)

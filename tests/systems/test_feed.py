@@ -134,8 +134,7 @@ def test_a_game_that_never_drains_keeps_the_newest_and_is_told_how_many_went(com
 
 
 def test_events_are_bounded_even_if_time_never_passes(scathe_world, monkeypatch):
-    for module in ("feed", "ledger"):
-        monkeypatch.setattr(f"scathe.systems.{module}.MAX_UNREAD_EVENTS", 100)
+    monkeypatch.setattr("scathe.systems.feed.MAX_UNREAD_EVENTS", 100)
     combat, dummy = Combat(), esper.create_entity(Health(10**6))
     for _ in range(1000):
         combat.hit(dummy, "1 slashing")
@@ -144,3 +143,24 @@ def test_events_are_bounded_even_if_time_never_passes(scathe_world, monkeypatch)
     for _ in range(1000):
         combat.hit(dummy, "1 slashing")
     assert len(combat.drain()) == 1000
+
+
+def test_events_that_pile_up_share_their_notes_and_lose_none(scathe_world, monkeypatch):
+    def piled(loose):
+        monkeypatch.setattr("scathe.systems.feed._LOOSE", loose)
+        combat = Combat(seed=1)
+        for _ in range(100):
+            combat.queue(esper.create_entity(Health(20)), "1d4 fire")
+        combat.advance()
+        events = combat.drain()
+        return [event.explain() for event in events], len({id(note) for event in events for note in event.notes})
+
+    (packed, few), (loose, many) = piled(30), piled(1000)
+    assert packed == loose
+    assert few < many * 2 // 3
+
+
+def test_names_that_are_no_function_are_refused(combat):
+    combat.hit(orc := esper.create_entity(Health(9)), "1 fire")
+    with pytest.raises(ScatheError, match=r"such as names\.get"):
+        combat.drain()[0].text(name={orc: "the orc"})

@@ -7,7 +7,21 @@ import esper
 import pytest
 
 from examples.steps import Shield, Team, plug_in
-from scathe import Armour, Chilled, Combat, Dice, Health, HighestDice, LoadedDice, LowestDice, ScatheError, Weapon
+from scathe import (
+    Armour,
+    Chilled,
+    Combat,
+    Dice,
+    Health,
+    HighestDice,
+    LoadedDice,
+    LowestDice,
+    Modifier,
+    Modifiers,
+    ScatheError,
+    Weapon,
+    bind,
+)
 from tests.systems.host import hp, kinds, python
 
 
@@ -197,3 +211,50 @@ def test_the_fixtures_reach_any_project_and_start_clean(tmp_path):
         "    combat.install(clock='turn')\n"
     )
     assert "2 passed" in python("import pytest, sys; pytest.main(['-q', sys.argv[1]])", tmp_path)
+
+
+def last_stand(hit):
+    if not hit.hp:
+        hit.edit(Health).hp = 1
+
+
+def second_phase(hit):
+    if not hit.hp:
+        hit.add(Health(1, 50))
+
+
+@pytest.mark.parametrize("step", [last_stand, second_phase])
+@pytest.mark.parametrize("hits", [1, 3])
+def test_a_step_may_set_hit_points_after_the_hit_has_taken_them(combat, step, hits):
+    combat.steps.insert("not yet", step, after="hit_points")
+    boss = esper.create_entity(Health(9))
+    odds = combat.odds(boss, "1d20 dark", hits=hits)
+    assert (odds.kill, odds.down, hp(boss)) == (0, 0, 9)
+    assert (combat.hit(boss, "15 dark").killed, hp(boss)) == (False, 1)
+
+
+def test_hit_points_that_a_step_set_are_undone_with_its_hit(combat):
+    combat.steps.insert("not yet", last_stand, after="hit_points")
+    combat.steps.insert("broken", lambda hit: 1 / 0, after="wear")
+    boss = esper.create_entity(Health(9))
+    with pytest.raises(ZeroDivisionError):
+        combat.hit(boss, "15 dark")
+    assert hp(boss) == 9
+
+
+def test_a_step_that_uses_a_setter_too_late_is_refused_and_not_overwritten(scathe_world):
+    class Fighter:
+        points = 9
+        hp = property(lambda self: self.points, lambda self, hp: setattr(self, "points", hp))
+
+    combat = Combat(health=bind(Fighter))
+    combat.steps.insert("not yet", lambda hit: setattr(hit.edit(Fighter), "hp", 1), after="hit_points")
+    boss = esper.create_entity(fighter := Fighter())
+    with pytest.raises(ScatheError, match="do that before hit_points"):
+        combat.hit(boss, "15 dark")
+    assert fighter.hp == 9
+
+
+def test_the_key_of_a_modifier_added_by_hand_ignores_case(combat):
+    orc = esper.create_entity(Modifiers([Modifier(name="Lucky Charm", to_hit=1)]))
+    assert combat.remove_modifier(orc, "Lucky Charm")

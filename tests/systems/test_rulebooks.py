@@ -3,7 +3,22 @@
 import esper
 import pytest
 
-from scathe import Combat, Damage, FileError, Health, LoadedDice, Resistance, Rulebook, ScatheError, Wound
+from scathe import (
+    Combat,
+    Damage,
+    FileError,
+    Health,
+    HighestDice,
+    LoadedDice,
+    MemoryStore,
+    Resistance,
+    Rulebook,
+    ScatheError,
+    Traits,
+    Wound,
+)
+from scathe.systems.data.reader import Reader
+from scathe.systems.data.settings import KindEntry
 from tests.systems.host import hp
 
 MINE = """\
@@ -91,3 +106,31 @@ def test_extends_cannot_go_round_or_on_and_on(write):
 def test_a_bad_extension_is_refused(changes, words):
     with pytest.raises(ScatheError, match=words):
         Rulebook.load().extend(changes)
+
+
+@pytest.mark.parametrize(
+    ("table", "change", "damage", "dealt", "words"),
+    [
+        ("critical", {"times": 3}, "4 acid", 12, "times 3 by the critical hit"),
+        ("corrosion", {"times": 3}, "4 corrosive", 12, "times 3, with no armour"),
+        ("polarity", {"times": 4}, "4 negative", 16, "times 4 on the trait positive"),
+        ("psionic", {"percent": 25}, "8 psionic check", 2, "leaves 25%"),
+    ],
+)
+def test_doubling_and_halving_are_settings(table, change, damage, dealt, words):
+    combat = Combat(Rulebook.load().extend({table: change}), dice=HighestDice(), store=MemoryStore())
+    hit = combat.hit(combat.store.create(Health(99), Traits("positive")), damage, critical=True)
+    assert hit.dealt == dealt
+    assert words in hit.explain()
+
+
+def test_rulebooks_whose_body_parts_lie_on_other_faces_differ():
+    plain = Rulebook.load().plain()
+    assert Rulebook.from_plain(plain) == Rulebook.load()
+    assert Rulebook.from_plain(plain | {"parts": dict(reversed(plain["parts"].items()))}) != Rulebook.load()
+
+
+def test_an_entry_that_lacks_a_field_is_read_as_nothing():
+    reader = Reader("mine.toml")
+    assert reader.clean({"metal": True}, KindEntry, ("mithril",)) is None
+    assert reader.problems == ["mine.toml: mithril.points: is missing"]

@@ -190,3 +190,9 @@ def test_only_the_impossible_and_the_certain_read_as_such():
         ">99.9%",
         "100%",
     ]
+
+
+def test_exact_figures_format_like_floats(combat):
+    odds = combat.odds(esper.create_entity(Health(3)), "1d4 dark")
+    assert f"{odds.mean:.2f} {odds.kill:.0%} {odds.hp_lost[1]:5.1%} {odds.kill_within[0]}" == "2.25 50% 25.0% 1/2"
+    assert repr(odds.mean) == "Fraction(9, 4)"

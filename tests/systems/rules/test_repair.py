@@ -118,3 +118,14 @@ def test_an_object_destroyed_during_its_repair_stays_destroyed(fight):
     fight.hit(door, "30 blunt")
     fight.advance(seconds=60)
     assert (fight.durability(door), fight.events(Repaired)) == (0, [])
+
+
+@pytest.mark.parametrize(("lost", "after"), [(1.5, 3), (3, 0)])
+def test_a_worn_weapon_is_mended_in_a_minute_unless_it_is_destroyed(fight, lost, after):
+    knight = fight.creature(sword := Weapon("1d8 slashing", durability=3))
+    fight.wear_down(knight, lost, item=sword)
+    assert bool(fight.repair(knight)) == bool(after)
+    fight.advance(seconds=59)
+    assert sword.durability == 3 - lost
+    fight.advance(seconds=1)
+    assert sword.durability == after
