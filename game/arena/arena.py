@@ -227,12 +227,8 @@ class Arena:
     def undo(self) -> None:
         if self.replay:
             self.replay.seek(self.replay.at - 1)
-        elif len(self.fight.history) < 2:
-            raise ScatheError("there is nothing to undo")
-        elif self.auto or self.fight.history[-1].auto and self.paused:
-            self.fight.rewind(len(self.fight.history) - 2)
         else:
-            self.fight.undo()
+            self.live.undo(one_step=self.auto or (self.paused and self.fight.history[-1].auto))
         self.refresh()
         # Otherwise the AI would at once do it all again.
         self.paused = self.paused or not self.your_go
@@ -241,7 +237,7 @@ class Arena:
         if self.replay:
             self.replay.seek(step)
         else:
-            self.fight.rewind(step)
+            self.live.rewind(step)
         self.refresh()
 
     def change_speed(self, by: int) -> None:

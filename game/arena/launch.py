@@ -26,6 +26,7 @@ def run(
     *,
     rules: PathLike | None = None,
     data: Sequence[PathLike] = (),
+    changes: Sequence[str] = (),
     seed: int | None = None,
     auto: bool = False,
     frames: int | None = None,
@@ -34,13 +35,15 @@ def run(
     resume: PathLike | None = None,
     replay: PathLike | None = None,
 ) -> None:
-    """Returns when the window closes, or after so many `frames`, each then of exactly 1/60 s."""
+    """The options of `scathe arena`. Returns when the window closes, or after `frames` of exactly 1/60 s."""
     if screenshot is not None:
         _check_picture(Path(screenshot))
     if replay is not None:
         arena = Arena(Playback.of(Replay(replay)))
+    elif resume is not None:
+        arena = Arena(Session(resume_fight(resume)))
     else:
-        arena = Arena(Session.open(source, seed, rules, data) if resume is None else Session(resume_fight(resume)))
+        arena = Arena(Session.open(source, seed, rules, data, changes))
     arena.auto = auto
     try:
         window, clock = Window(arena, size), pygame.time.Clock()

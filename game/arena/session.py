@@ -1,6 +1,7 @@
 """The fight in the window, and the files that it came from."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,6 +19,8 @@ from scathe.game.encounter import (
     load_scene,
     present_scene,
 )
+from scathe.game.lab.choices import changed
+from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
@@ -33,14 +36,17 @@ class Session:
         source: PathLike | None = None,
         rules: PathLike | None = None,
         data: Sequence[PathLike] = (),
+        changes: Sequence[str] = (),
     ) -> None:
         self.fight, self.scene = fight, fight.scene
-        self.source, self.rules, self.data = source, rules, tuple(data)
+        self.source, self.rules, self.data, self._changes = source, rules, tuple(data), changes
         self.fault = ""
         """What is wrong with the files as they were last saved."""
         self._stamps: dict[Path, Stamp] = {}
         self._watch(self.scene.files)
-        self._loaded_rules = self.scene.rules
+        self._loaded_rules, self._loaded_bestiary = self.scene.rules, self.scene.bestiary
+        # The steps at which the files were read again, and whether that changed the rules.
+        self._reloads: dict[int, bool] = {}
         # Restarted from a set-up made in the sandbox, which a reload must not replace with the file's.
         self._rearranged = False
         self._compared: tuple[Rulebook | None, bool] = None, False
@@ -48,9 +54,15 @@ class Session:
 
     @classmethod
     def open(
-        cls, source: PathLike, seed: int | None = None, rules: PathLike | None = None, data: Sequence[PathLike] = ()
+        cls,
+        source: PathLike,
+        seed: int | None = None,
+        rules: PathLike | None = None,
+        data: Sequence[PathLike] = (),
+        changes: Sequence[str] = (),
     ) -> "Session":
-        return cls(Encounter(load_scene(source, rules=rules, data=data), seed=seed), source, rules, data)
+        scene = changed(load_scene(source, rules=rules, data=data), changes)
+        return cls(Encounter(scene, seed=seed), source, rules, data, changes)
 
     def frame(self) -> Frame:
         """How things stand."""
@@ -64,6 +76,31 @@ class Session:
         entries = fight.step() if command is None else fight.do(command)
         self._looks = self._looks | {look.id: look for look in fight.history[-1].looks}
         return Frame(fight.turn, entries, fight.grid, self._looks)
+
+    def undo(self, *, one_step: bool) -> None:
+        """A reload is not the player's to take back: the files still say what they say."""
+        fight = self.fight
+        if len(fight.history) - 1 <= len(self._reloads):
+            raise ScatheError("there is nothing to undo")
+        while True:
+            fight.rewind(len(fight.history) - 2) if one_step else fight.undo()
+            if len(fight.history) not in self._reloads or len(fight.history) == 1:
+                break
+        self._keep_reloads()
+
+    def rewind(self, step: int) -> None:
+        self.fight.rewind(step)
+        self._keep_reloads()
+
+    def _keep_reloads(self) -> None:
+        lost = [self._reloads.pop(at) for at in list(self._reloads) if at >= len(self.fight.history)]
+        if lost:
+            self._take_up(self._loaded_bestiary, self._loaded_rules if any(lost) else None)
+
+    def _take_up(self, bestiary: Bestiary, rules: Rulebook | None) -> Frame:
+        frame = self.play(SetRules((rules or self.fight.rules).plain(), bestiary.plain))
+        self._reloads[len(self.fight.history) - 1] = rules is not None
+        return frame
 
     def frames(self) -> list[Frame]:
         """The fight so far, as a replay."""
@@ -114,13 +151,14 @@ class Session:
         carried, self._rearranged = self.unsaved() if scene else self._carried, self._rearranged or bool(scene)
         old, scene = self.fight, replace(scene or self.scene, bestiary=self.fight.bestiary)
         self.fight, self.scene = Encounter(scene, seed=seed), scene
-        self._carried = carried
+        self._carried, self._reloads = carried, {}
         old.close()
 
     def switch(self, rules: PathLike) -> Frame:
         book = Rulebook.load(rules)
         frame = self.play(SetRules(book.plain()))
         self.rules, self._loaded_rules = rules, book
+        self._changes = [one for one in self._changes if not re.match(r"\s*rules\s*[.=]", one.lower())]
         self._watch(book.files)
         return frame
 
@@ -132,19 +170,20 @@ class Session:
         try:
             scene = self._read_again()
             # Rules toggled in the window stay so, unless it is the rulebook that changed.
-            bestiary = scene.bestiary.under(self.fight.rules if scene.rules == self._loaded_rules else scene.rules)
-            frame = self.play(SetRules(bestiary.rules.plain(), bestiary.plain))
+            frame = self._take_up(scene.bestiary, None if scene.rules == self._loaded_rules else scene.rules)
         except ScatheError as error:
             self.fault = str(error)
             return None
-        self.scene, self._loaded_rules, self.fault = self.scene if self._rearranged else scene, scene.rules, ""
+        self._loaded_rules, self._loaded_bestiary, self.fault = scene.rules, scene.bestiary, ""
+        if not self._rearranged:
+            self.scene = scene
         self._watch(scene.files)
         return frame
 
     def _read_again(self) -> Scene:
         if self.source is None:
             return replace(self.scene, bestiary=self.fight.bestiary.under(Rulebook.load(self.rules or "standard")))
-        return load_scene(self.source, rules=self.rules, data=self.data)
+        return changed(load_scene(self.source, rules=self.rules, data=self.data), self._changes)
 
     def _watch(self, paths: Sequence[Path]) -> None:
         self._stamps.update((path, _stamp(path)) for path in paths)

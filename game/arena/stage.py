@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour
-from scathe.game.encounter import Cell, Fell, Frame, Look, Moved, OilLit, Pushed, Used, distance
+from scathe.game.encounter import Cell, Fell, Frame, Kindled, Look, Moved, OilLit, Pushed, Used, distance
 from scathe.systems import events
 from scathe.systems.events import Event
 from scathe.systems.wording import figure
@@ -170,7 +170,7 @@ class Stage:
             self.effects.append(Effect("lightning", time, 0.7, path, self.colours.get("lightning", GOLD)))
         elif isinstance(event, Used) and event.sort != "missile" and event.source in cells:
             self._say("word", event.gear[:30], cells[event.source], INK, time)
-        elif isinstance(event, OilLit):
+        elif isinstance(event, OilLit | Kindled):
             self.effects += (Effect("burst", time, 0.6, (cell,), GOLD) for cell in event.cells[:100])
         elif isinstance(event, events.Afflicted):
             self._say("word", event.status, at, ICE if event.status == "chilled" else GOLD, time)

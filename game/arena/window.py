@@ -58,7 +58,8 @@ class Window:
             self._handle(event)
             redraw = True
         self.arena.attempt(partial(self.arena.update, seconds))
-        if redraw or self._drawn != self._state():
+        awaited = self.controls.forecaster.awaited
+        if redraw or (awaited and awaited.done()) or self._drawn != self._state():
             self.draw()
         else:
             self.board.animate()

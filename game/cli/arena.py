@@ -9,6 +9,7 @@ from importlib.util import find_spec
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.cli import options
+from scathe.game.lab.choices import changed
 
 SMALLEST, LARGEST = (640, 400), (7680, 4320)
 _INSTALL = 'the arena needs pygame: run `pip install pygame-ce`, or `pip install ".[arena]"` in the clone'
@@ -19,6 +20,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_matchup(parser)
     options.add_seed(parser)
     options.add_data(parser)
+    options.add_changes(parser)
     parser.add_argument("--auto", action="store_true", help="let the AI play every side")
     parser.add_argument("--frames", metavar="N", type=options.whole_number(1, 10**9), help="close after N frames")
     parser.add_argument("--screenshot", metavar="FILE", help="save the last frame")
@@ -38,14 +40,10 @@ def _size(text: str) -> tuple[int, int]:
 
 
 def run(arguments: Namespace) -> int:
-    """Calls `scathe.game.arena.run`, which raises ScatheError for bad input and returns when the window closes.
-
-    `source`, `rules` and `data` are for `load_scene`, which the arena calls again whenever one of `scene.files` is
-    saved. `resume` is for `resume_fight`, and `replay` for `Replay`. An option that was not given is None.
-    """
+    # Bad input is reported before the slow import of pygame.
     if arguments.resume is None and arguments.replay is None:
-        options.scene_of(arguments)
-    elif arguments.matchup or arguments.rules or arguments.data or arguments.seed is not None:
+        changed(options.scene_of(arguments), arguments.changes)
+    elif arguments.matchup or arguments.rules or arguments.data or arguments.changes or arguments.seed is not None:
         raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
     if find_spec("pygame") is None:
         raise ScatheError(_INSTALL)
@@ -54,6 +52,7 @@ def run(arguments: Namespace) -> int:
         source=options.matchup_of(arguments),
         rules=arguments.rules,
         data=tuple(arguments.data),
+        changes=tuple(arguments.changes),
         seed=arguments.seed,
         auto=arguments.auto,
         frames=arguments.frames,

@@ -1,6 +1,7 @@
 """`scathe check`: list every fault in rulebooks, gear and bestiary files, scenarios, replays and saves."""
 
 import difflib
+import re
 from argparse import Namespace
 from pathlib import Path
 
@@ -11,11 +12,14 @@ from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.text import printable
+from scathe.systems.binding import bind
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.sealed import unseal
 from scathe.systems.data.settings import Settings
+from scathe.systems.saves import VERSION as SAVE_VERSION
 from scathe.systems.store import MemoryStore
 
 # In the order that they are checked, since each kind can rest on those before it.
@@ -95,10 +99,25 @@ def _head(path: str) -> bytes:
 
 
 def _check_stored(path: str) -> str:
-    if b'"save"' in _head(path):
-        Combat(store=MemoryStore()).load(read_bytes(path, MAX_SAVE_BYTES))
+    if re.search(rb'"scathe"\s*:\s*"save"', _head(path)):
+        _check_save(read_bytes(path, MAX_SAVE_BYTES))
         return "save"
     replay = Replay(path)
     if replay.resumable:
         replay.resume(private=True)
     return "saved fight" if replay.resumable else "replay"
+
+
+class _HostStats:
+    """Stands for the component that a game bound its hit points to."""
+
+    hp = 1
+
+
+def _check_save(data: bytes) -> None:
+    body, store = unseal(data, "save", SAVE_VERSION), MemoryStore()
+    try:
+        into = {entity["id"]: store.create(_HostStats()) for entity in body["entities"]} if body["bound"] else None
+    except (KeyError, TypeError):
+        into = None  # loading it says what is wrong
+    Combat(store=store, health=None if into is None else bind(_HostStats, hp="hp")).load(data, into=into)

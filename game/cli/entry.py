@@ -5,24 +5,15 @@ import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
-from importlib.metadata import version
+from importlib import import_module
 from typing import NoReturn
 
 from scathe.components import ScatheError
 from scathe.components.names import unknown
-from scathe.game.cli import arena, check, fight, odds, replay, schema, sim
-from scathe.game.cli.output import complain
+from scathe.game.text import printable
 
-# Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
-COMMANDS = (
-    arena,
-    fight,
-    odds,
-    sim,
-    replay,
-    check,
-    schema,
-)
+# Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
+COMMANDS = ("arena", "fight", "odds", "sim", "replay", "check", "schema")
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 
@@ -32,29 +23,44 @@ class _Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # With no console, as under pythonw, Python leaves these as None.
+    for stream in ("stdout", "stderr"):
+        if getattr(sys, stream) is None:
+            setattr(sys, stream, io.StringIO())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
-    except ScatheError as error:
-        complain(f"scathe: {error}")
-        return BAD_INPUT
     except KeyboardInterrupt:
         return INTERRUPTED
     except BrokenPipeError:
-        # Python flushes once more on the way out.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return PIPE_CLOSED
+    except (ScatheError, OSError) as error:
+        print(printable(f"scathe: {error}"), file=sys.stderr)
+        try:
+            sys.stdout.flush()
+        except OSError:
+            _drop_output()
+        return BAD_INPUT
     return status
 
 
+def _drop_output() -> None:
+    """Python flushes once more on the way out."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
 def _run(words: list[str]) -> int:
+    # The slow imports are made here, where Ctrl-C ends them quietly.
+    from importlib.metadata import version
+
     parser = _Parser(prog="scathe", description="Combat for Python games. With no command it opens the arena.")
     parser.add_argument("--version", action="version", version=f"scathe {version('scathe')}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
     for command in COMMANDS:
-        command.add_parser(subparsers)
+        import_module(f"scathe.game.cli.{command}").add_parser(subparsers)
     if not words or (words[0].startswith("-") and words[0] not in ("-h", "--help", "--version")):
         words.insert(0, "arena")
     if words[0].startswith("-"):

@@ -1,10 +1,13 @@
 """`scathe fight`: the AI plays every side, with no window."""
 
+import os
 from argparse import Namespace
 
+from scathe.components import ScatheError
 from scathe.game.cli import options
 from scathe.game.cli.output import Narrator, add_narration
-from scathe.game.encounter import Encounter, record
+from scathe.game.encounter import Encounter, Replay, record
+from scathe.game.lab.choices import changed
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -12,14 +15,17 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_matchup(parser)
     options.add_seed(parser)
     options.add_data(parser)
+    options.add_changes(parser)
     add_narration(parser)
     parser.add_argument("--record", metavar="FILE", help="write a replay")
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> int:
-    scene, recording = options.scene_of(arguments), arguments.record is not None
-    with Encounter(scene, seed=options.seed_of(arguments), history=recording) as fight:
+    scene, recording = changed(options.scene_of(arguments), arguments.changes), arguments.record is not None
+    if recording:
+        _check_replaceable(arguments.record)
+    with Encounter(scene, seed=arguments.seed, history=recording) as fight:
         looks = [fight.look(one.id) for one in fight.fighters]
         fight.run()
         # Written first, so that a reader who stops early does not lose it.
@@ -29,3 +35,15 @@ def run(arguments: Namespace) -> int:
         narrator.begin(scene.name, scene.rules.name, fight.seed, looks)
         narrator.tell(fight.log, fight.name)
     return 0
+
+
+def _check_replaceable(path: str) -> None:
+    """`scathe fight --record my-scene.toml` is an easy slip."""
+    if not os.path.isfile(path) or not os.path.getsize(path):
+        return
+    try:
+        if not Replay(path).resumable:
+            return
+    except ScatheError:
+        pass
+    raise ScatheError(f"--record would replace {path}, which is not a replay; name another file, or delete it first")

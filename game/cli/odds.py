@@ -13,7 +13,7 @@ from scathe.components import Damage, Health, ScatheError
 from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
 from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
-from scathe.game.cli.sim_tables import draws_blocks
+from scathe.game.cli.output import draws_blocks
 from scathe.game.encounter.scenes.matchup import parse_group, sides_of
 from scathe.game.text import printable
 from scathe.systems.binding import Points

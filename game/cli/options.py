@@ -1,6 +1,5 @@
 """The options that several commands share."""
 
-import secrets
 from argparse import ArgumentParser, ArgumentTypeError, Namespace, _SubParsersAction
 from collections.abc import Callable
 from typing import Any, TypeAlias
@@ -51,6 +50,17 @@ def add_data(parser: ArgumentParser) -> None:
     )
 
 
+def add_changes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--set",
+        dest="changes",
+        metavar="WHO.FIELD=VALUE",
+        action="append",
+        default=[],
+        help="such as knight.weapon=axe or rules.crush=off; may be repeated",
+    )
+
+
 def matchup_of(arguments: Namespace) -> str:
     """A matchup needs no quotes, so it may come as several words."""
     return " ".join(arguments.matchup) if arguments.matchup else OPENING
@@ -63,8 +73,3 @@ def scene_of(arguments: Namespace) -> Scene:
 def bestiary_of(arguments: Namespace) -> Bestiary:
     """Its `rules` are those asked for."""
     return Bestiary.load(*arguments.data, rules="standard" if arguments.rules is None else arguments.rules)
-
-
-def seed_of(arguments: Namespace) -> int:
-    """The one given, or a new one that is short enough to type."""
-    return secrets.randbelow(10**6) if arguments.seed is None else int(arguments.seed)

@@ -9,7 +9,7 @@ from typing import Any
 from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved
-from scathe.game.text import printable
+from scathe.game.text import printable, turn_number
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Damaged, Died, Explained, Felled
 
@@ -22,6 +22,10 @@ class Terminal(Console):
 
     def on_broken_pipe(self) -> None:
         raise BrokenPipeError
+
+
+def draws_blocks() -> bool:
+    return (sys.stdout.encoding or "utf").lower().startswith("utf")
 
 
 def complain(line: str) -> None:
@@ -61,7 +65,7 @@ class Narrator:
         if isinstance(event, Ended):
             self._say(event.text(name=name), "bold")
             return
-        if self._turn != (turn := int(entry.turn) + 1):
+        if self._turn != (turn := turn_number(entry.turn)):
             self._turn = turn
             self._say(f"Turn {turn}", "dim")
         style = "bold" if isinstance(event, Died | Felled) else None

@@ -18,10 +18,11 @@ import msgspec
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.cli import options, sim_tables
+from scathe.game.cli.entry import INTERRUPTED
 from scathe.game.cli.output import Terminal, complain
-from scathe.game.encounter import OPENING
+from scathe.game.encounter import OPENING, new_seed
 from scathe.game.lab import MAX_FIGHTS, Variant, compare, cores, round_robin, variants
-from scathe.game.lab.choices import RULES, matchup_text, read_choices
+from scathe.game.lab.choices import read_choices
 from scathe.game.lab.fights import FIGHTS
 from scathe.game.lab.league import PAIR_FIGHTS
 from scathe.game.lab.run import Options
@@ -29,7 +30,7 @@ from scathe.game.lab.sheets import comparison_csv, league_csv
 from scathe.game.lab.workers import MAX_JOBS
 from scathe.systems.data.files import write_atomically
 
-_PRINTED, _STOPPED, _VERSION = "-", 130, 1
+_PRINTED, _VERSION = "-", 1
 _PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -72,7 +73,7 @@ def run(arguments: Namespace) -> int:
     fights, planned = _league(arguments) if arguments.round_robin else _comparison(arguments)
     if fights < planned:
         complain(f"scathe: stopped after {fights:,} of {planned:,} fights")
-    return _STOPPED if fights < planned else 0
+    return INTERRUPTED if fights < planned else 0
 
 
 def _comparison(arguments: Namespace) -> tuple[int, int]:
@@ -114,18 +115,13 @@ def _league(arguments: Namespace) -> tuple[int, int]:
     return league.fights, league.planned
 
 
-def _watching(arguments: Namespace, variant: Variant) -> str | None:
-    """The command that opens this variant in the arena, if there is one."""
-    settings = dict(variant.settings)
-    rules = settings.pop(RULES, arguments.rules)
-    if any(key.startswith(f"{RULES}.") for key in settings):
-        return None
-    source = matchup_text(variant.scene) if settings else options.matchup_of(arguments)
-    if source is None:
-        return None
+def _watching(arguments: Namespace, variant: Variant) -> str:
+    """The command that opens this variant in the arena."""
+    source = options.matchup_of(arguments)
     words = [] if source == OPENING else [source]
-    words += [] if rules is None else ["--rules", rules]
+    words += [] if arguments.rules is None else ["--rules", arguments.rules]
     words += [word for file in arguments.data for word in ("--data", file)]
+    words += [word for key, value in variant.settings.items() for word in ("--set", f"{key}={value}")]
     return " ".join(["scathe", "arena", *map(_quoted, words), "--auto"])
 
 
@@ -156,7 +152,7 @@ def _check_outputs(arguments: Namespace, inputs: Iterable[Path]) -> None:
 @contextmanager
 def _running(arguments: Namespace) -> Iterator[Options]:
     """Show progress on a terminal, and let a first Ctrl-C end the run with the fights so far."""
-    from rich import progress as bars  # slow to import, and every worker imports this module
+    from rich import progress as bars  # slow to import, and no other command needs it
 
     stop, terminal = threading.Event(), Terminal(stderr=True)
     columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn("fights"), bars.TimeRemainingColumn()
@@ -173,7 +169,7 @@ def _running(arguments: Namespace) -> Iterator[Options]:
         if terminal.is_interactive:
             bar.start()
         yield Options(
-            seed=options.seed_of(arguments),
+            seed=new_seed() if arguments.seed is None else arguments.seed,
             jobs=arguments.jobs or cores(),
             progress=lambda done, planned: bar.update(task, completed=done, total=planned),
             stop=stop,

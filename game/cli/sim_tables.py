@@ -1,13 +1,12 @@
 """The results of `scathe sim`, as tables for a terminal."""
 
-import sys
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 from itertools import zip_longest
 
 from rich.cells import cell_len
 
-from scathe.game.cli.output import Terminal
+from scathe.game.cli.output import Terminal, draws_blocks
 from scathe.game.lab import League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep
 from scathe.game.lab.measures import SHARES, measures
@@ -16,7 +15,7 @@ from scathe.systems.odds.result import percent
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
 Row = Sequence[str]
-Watching = Callable[[Variant], str | None]
+Watching = Callable[[Variant], str]
 
 
 def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching: Watching) -> None:
@@ -30,12 +29,12 @@ def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching:
         _print([[], *_side_by_side(variants, reports)])
     else:
         _print([[], *_summary(variants, reports)], headed=True)
+    notable = 0
     if len(reports) > 1 and len(variants[0].settings) == 1:
-        print(f"\n{printable(_verdict(variants, reports))}")
-    if len(reports) <= _SIDE_BY_SIDE:
-        for variant, report in played:
-            if command := watching(variant):
-                _examples(variant, report, command)
+        notable, verdict = _verdict(variants, reports)
+        print(f"\n{printable(verdict)}")
+    for variant, report in played if len(reports) <= _SIDE_BY_SIDE else [played[notable]]:
+        _examples(variant, report, watching(variant))
 
 
 def league(result: League) -> None:
@@ -106,23 +105,18 @@ def _spread(reports: Sequence[Report]) -> Row:
     return row
 
 
-def draws_blocks() -> bool:
-    return (sys.stdout.encoding or "utf").lower().startswith("utf")
-
-
-def _verdict(variants: Sequence[Variant], reports: Sequence[Report]) -> str:
-    """Where a sweep is most even; or the best two variants for the first side, and whether they can be told apart."""
-    side = next(iter(reports[0].sides))
-    results = [(variant, report.wins) for variant, report in zip(variants, reports, strict=True)]
+def _verdict(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[int, str]:
+    """Where a sweep is most even; or the best variant for the first side, and whether it can be told from the next."""
+    side, places = next(iter(reports[0].sides)), range(len(reports))
     if is_sweep(variants):
-        even, _ = min(results, key=lambda pair: abs(_edge(pair[1], side)))
-        return f"Closest to even: {next(iter(even.settings))}={even.label}."
-    (best, won), (second, also_won) = sorted(results, key=lambda pair: -pair[1][side].share)[:2]
-    lead, low, high = (100 * points for points in won[side].lead(also_won[side]))
-    gap = f"{lead:.1f} points ({low:.1f} to {high:.1f})"
+        even = min(places, key=lambda at: abs(_edge(reports[at].wins, side)))
+        return even, f"Closest to even: {next(iter(variants[even].settings))}={variants[even].label}."
+    best, second = sorted(places, key=lambda at: -reports[at].wins[side].share)[:2]
+    lead, low, high = (100 * points for points in reports[best].wins[side].lead(reports[second].wins[side]))
+    one, other, gap = variants[best].label, variants[second].label, f"{lead:.1f} points ({low:.1f} to {high:.1f})"
     if low > 0:
-        return f'Best for {side}: "{best.label}", ahead of "{second.label}" by {gap}.'
-    return f'Too close to call for {side}: "{best.label}" is ahead of "{second.label}" by {gap}.'
+        return best, f'Best for {side}: "{one}", ahead of "{other}" by {gap}.'
+    return best, f'Too close to call for {side}: "{one}" and "{other}" differ by {gap}.'
 
 
 def _edge(wins: dict[str, Rate], side: str) -> float:
@@ -130,7 +124,8 @@ def _edge(wins: dict[str, Rate], side: str) -> float:
 
 
 def _examples(variant: Variant, report: Report, command: str) -> None:
-    _print([[], [f"Watch {variant.label}".strip()]])
+    settings = ", ".join(f"{key}={value}" for key, value in variant.settings.items())
+    _print([[], [f"Watch {settings}".strip()]])
     for name, example in ("typical", report.typical), ("extreme", report.extreme), ("upset", report.upset):
         if example is not None:
             result = "a draw after" if example.winner is None else f"{example.winner} wins in"

@@ -19,6 +19,7 @@ from scathe.game.encounter.commands import (
     Control,
     Edit,
     Extinguish,
+    Kindle,
     Move,
     Option,
     Paint,
@@ -38,7 +39,7 @@ from scathe.game.encounter.commands import (
     Wait,
     Wear,
 )
-from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome
+from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome, new_seed
 from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, Cell, Grid, distance
 from scathe.game.encounter.happenings import (
     Edited,
@@ -47,6 +48,7 @@ from scathe.game.encounter.happenings import (
     Fell,
     FlamesDied,
     Happening,
+    Kindled,
     Moved,
     OilLit,
     Pushed,
@@ -81,6 +83,8 @@ __all__ = [
     "Frame",
     "Grid",
     "Happening",
+    "Kindle",
+    "Kindled",
     "Look",
     "MAX_FIGHTERS",
     "MAX_SEED",
@@ -119,6 +123,7 @@ __all__ = [
     "distance",
     "export_scenario",
     "load_scene",
+    "new_seed",
     "parse_matchup",
     "present_scene",
     "record",

@@ -35,6 +35,14 @@ class Strike(Action, frozen=True):
     aim: str = ""
 
 
+class Kindle(Action, frozen=True):
+    """Set the slick at a cell alight, with a weapon or a spell that deals fire. It cannot miss."""
+
+    at: Cell
+    arm: str = ""
+    mode: str = ""
+
+
 class Use(Action, frozen=True):
     """Use an aid: heal, rescue the dying (with one that is magic), ward, or raise the dead."""
 
@@ -142,7 +150,7 @@ class SetRules(Edit, frozen=True):
 
 
 Command = (
-    Move | Strike | Use | Treat | Extinguish | Repair | Wear | TakeOff | Wait
+    Move | Strike | Kindle | Use | Treat | Extinguish | Repair | Wear | TakeOff | Wait
     | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | Paint | Control | SetRules
 )  # fmt: skip
 

@@ -2,7 +2,7 @@
 
 import heapq
 import secrets
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from typing import Self, cast
 
 import msgspec
@@ -12,7 +12,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules, Strike
+from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.happenings import Entry
@@ -28,6 +28,11 @@ from scathe.systems.data.rulebook import Rulebook
 
 MAX_SEED = 2**63 - 1
 _STEPS_TO_A_CHECKPOINT = 200
+
+
+def new_seed() -> int:
+    """Short enough to type."""
+    return secrets.randbelow(10**6)
 
 
 class Outcome(Struct, frozen=True):
@@ -51,7 +56,7 @@ class Encounter(Field):
     def __init__(
         self, scene: Scene | PathLike = OPENING, *, seed: int | None = None, private: bool = False, history: bool = True
     ) -> None:
-        seed = secrets.randbelow(10**6) if seed is None else whole(seed, "a seed", 0, MAX_SEED)
+        seed = new_seed() if seed is None else whole(seed, "a seed", 0, MAX_SEED)
         super().__init__(load_scene(scene), seed, private)
         self.history: list[Step] = []
         self._keeps = history
@@ -112,13 +117,6 @@ class Encounter(Field):
     def stride(self) -> int:
         return checks.stride(self)
 
-    def attack_arguments(self, strike: Strike, fighter: int | None = None) -> dict[str, object]:
-        """For `combat.attack_odds(**arguments)`."""
-        actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        weapon = checks.arm_of(self, actor, strike.arm).weapon
-        who = {"attacker": self.entity(actor.id), "target": self.entity(strike.target)}
-        return {**who, "weapon": weapon, "mode": strike.mode or None, "aim": strike.aim or None}
-
     def suggest(self) -> Action:
         """What the AI would do now. Asking changes nothing."""
         self.world.enter()
@@ -135,11 +133,6 @@ class Encounter(Field):
     def step(self) -> list[Entry]:
         """The AI plays the current go, whoever's it is."""
         return self.play(cast(Command, self.suggest()), auto=True)
-
-    def steps(self) -> Iterator[list[Entry]]:
-        """The AI plays every go to the end."""
-        while self.current:
-            yield self.step()
 
     def run(self) -> Outcome:
         while (outcome := self.outcome) is None:

@@ -77,6 +77,14 @@ class OilLit(Happening, gc=False):
     cells: tuple[Cell, ...]
 
 
+class Kindled(Happening, gc=False):
+    """The target lit a slick on purpose."""
+
+    says = "{who} sets the oil alight with {gear}.", "You set the oil alight with {gear}."
+    cells: tuple[Cell, ...]
+    gear: str
+
+
 class FlamesDied(Happening, gc=False):
     says = ("The flames die down.",)
     cells: tuple[Cell, ...]

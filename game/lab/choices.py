@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, product
+from itertools import product
 from math import prod
 from typing import Any
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import choose, tidy
-from scathe.game.encounter import Scene, load_scene, parse_matchup
+from scathe.game.encounter import Scene, load_scene
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 
@@ -48,7 +48,7 @@ def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> l
         settings, varied = dict(zip(listed, values, strict=True)), base
         # A rulebook comes before changes to it, and a new weapon would replace a damage.
         for key in sorted(settings, key=lambda key: (tidy(key) != RULES, tidy(key).endswith("damage"))):
-            varied = _changed(varied, key, settings[key])
+            varied = _with(varied, key, settings[key])
         if varied.sides != base.sides:
             raise ScatheError(f"with {shown(settings)} a side has no creature left to fight")
         found.append(Variant(settings, varied))
@@ -75,30 +75,13 @@ def read_choices(written: Iterable[str]) -> dict[str, Sequence[Any]]:
     return choices
 
 
-def matchup_text(scene: Scene) -> str | None:
-    """The matchup that gives these fighters in this room, if there is one."""
-    sides = []
-    for _, side in groupby(scene.placements, lambda place: place.side):
-        groups = []
-        for (kind, changes), alike in groupby(side, lambda place: (place.kind, place.changes)):
-            count, overrides = len(list(alike)), ", ".join(_overrides(changes))
-            groups.append(f"{count} " * (count > 1) + kind + f"({overrides})" * bool(overrides))
-        sides.append(" + ".join(groups))
-    try:
-        again = parse_matchup(text := " v ".join(sides), scene.bestiary)
-    except ScatheError:
-        return None
-    # Names are the same in any letter case.
-    same = again.grid.rows == scene.grid.rows and repr(again.placements).lower() == repr(scene.placements).lower()
-    return text if same else None
-
-
-def _overrides(changes: Mapping[str, Any], table: str = "") -> Iterable[str]:
-    for key, value in changes.items():
-        if isinstance(value, dict):
-            yield from _overrides(value, f"{key}.")
-        else:
-            yield f"{table}{key}={'+'.join(value) or 'none' if isinstance(value, list) else value}"
+def changed(scene: Scene, written: Iterable[str]) -> Scene:
+    """The one variant that has these values, each typed like `knight.weapon=axe`."""
+    choices = read_choices(written)
+    for key, values in choices.items():
+        if len(values) > 1:
+            raise ScatheError(f"{shown(key)} takes one value here; `scathe sim --vary` compares several")
+    return variants(scene, choices)[0].scene
 
 
 def _values(text: str) -> Sequence[Any]:
@@ -123,7 +106,7 @@ def _listed(key: str, values: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def _changed(scene: Scene, key: str, value: Any) -> Scene:
+def _with(scene: Scene, key: str, value: Any) -> Scene:
     who, _, field = key.partition(".")
     if tidy(who) == RULES:
         rules = _with_setting(scene.rules, field, value) if field else Rulebook.load(value)

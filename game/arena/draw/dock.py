@@ -11,7 +11,7 @@ from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.player import files, menus
 from scathe.game.arena.player.controls import Controls
-from scathe.game.arena.player.hand import Aimed
+from scathe.game.arena.player.plans import Aimed
 from scathe.game.arena.player.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, mix
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use

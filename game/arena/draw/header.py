@@ -13,7 +13,7 @@ from scathe.game.arena.facts import KEYS
 from scathe.game.arena.player import files, menus
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, rgb
-from scathe.game.text import capital
+from scathe.game.text import capital, turn_number
 
 
 def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
@@ -21,17 +21,13 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
     canvas.surface.fill(PANEL, area)
     buttons = [Button("Scenes", "S", partial(menus.scenes, arena), "Choose another scene.")]
     if replay := arena.replay:
-        title, seed, rules, clock = (
-            f"Replay: {replay.title}",
-            replay.seed,
-            replay.rules,
-            f"turn {replay.frame.turn:.1f}",
-        )
+        title, seed, rules = f"Replay: {replay.title}", replay.seed, replay.rules
+        clock = f"turn {turn_number(replay.frame.turn)}"
     else:
         fight = arena.fight
         minutes, seconds = divmod(int(fight.seconds), 60)
         title, seed, rules = arena.live.scene.name, fight.seed, fight.rules.name + " (changed)" * arena.live.toggled
-        clock = f"turn {fight.turn:.1f} at {minutes}:{seconds:02}"
+        clock = f"turn {turn_number(fight.turn)} at {minutes}:{seconds:02}"
         buttons += [
             Button("Restart", "N", partial(menus.restart, arena), "Start again, with new dice or the same."),
             Button("Edit", "E", controls.edit, "Spawn, change and remove fighters, and paint terrain.", arena.editing),

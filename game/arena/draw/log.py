@@ -10,7 +10,7 @@ from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.player import menus
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.encounter import Edited, Ended, Moved
-from scathe.game.text import capital
+from scathe.game.text import capital, turn_number
 from scathe.systems import events
 from scathe.systems.events import Event
 
@@ -84,8 +84,8 @@ def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
         entry, rect = journal.log[journal.lines[line]], Rect(area.x, y, area.width, height)
         if line == journal.chosen or canvas.over(rect):
             canvas.box(rect, LIT if line == journal.chosen else RAISED)
-        if int(entry.turn) != stamped:
-            stamped = int(entry.turn)
+        if turn_number(entry.turn) != stamped:
+            stamped = turn_number(entry.turn)
             canvas.text(str(stamped), (x - px(8), y + gap // 2 + step // 2), FAINT, SMALL - 1, align="right")
         canvas.paragraph(text, Rect(x, y + gap // 2, area.right - x, height), _colour(arena, entry.event), _TEXT)
         canvas.spots.append(Spot(rect, partial(arena.explain, line)))

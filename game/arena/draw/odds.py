@@ -54,6 +54,9 @@ def _forecast(canvas: Canvas, area: Rect, forecast: Forecast) -> None:
     odds, step = forecast.odds, canvas.px(13)
     size = SMALL + 1 if canvas.width(forecast.title, SMALL + 1) <= area.width else SMALL - 1
     canvas.text(forecast.title, (area.x, area.y + canvas.px(7)), INK, size, area.width)
+    if odds is None:
+        canvas.text("Working out the odds...", area.center, FAINT, SMALL, align="centre")
+        return
     x, y = area.x, area.bottom - step * 3 // 2
     for words in chances(odds):
         if x + canvas.width(words, SMALL) > area.right:

@@ -6,6 +6,7 @@ from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Row, Sheet
 from scathe.game.arena.facts import facts, outline
+from scathe.game.arena.player import plans
 from scathe.game.arena.player.forecast import Forecaster
 from scathe.game.arena.player.hand import Hand
 from scathe.game.arena.player.sandbox import Sandbox
@@ -52,7 +53,7 @@ class Controls:
     def next_target(self, by: int) -> None:
         """Enemies from the nearest, then friends, then objects. With an aid readied, friends come first."""
         arena, hero = self.arena, self.arena.hero
-        helps = hero is not None and not self.hand.harms(hero, self.hand.readied(hero))
+        helps = hero is not None and not plans.harms(arena.fight, hero, self.hand.readied(hero))
         states = ("standing", "dying", "object", *["dead"] * (helps or arena.editing))
 
         def rank(look: Look) -> tuple[object, ...]:
@@ -102,7 +103,10 @@ class Controls:
         """Everything that can be done to, or with, whoever is pointed at."""
         arena = self.arena
         if (look := arena.pointed if arena.cursor else arena.inspected) is None:
-            raise ScatheError("no one is there")
+            if not (ways := self.hand.ways_to_kindle(arena.cursor) if arena.cursor else []):
+                raise ScatheError("no one is there")
+            arena.show(Menu("Oil", ways, about="The whole slick catches."))
+            return
         arena.selected, journal = look.id, arena.journal
         items = [
             Item("Inspect in full", partial(self.inspect, look)),

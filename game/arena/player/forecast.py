@@ -1,11 +1,14 @@
 """The odds of the readied weapon against whoever is pointed at."""
 
-from typing import Any, NamedTuple
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.game.arena.player.hand import Hand, label_of
+from scathe.game.arena.player.hand import Hand
+from scathe.game.arena.player.plans import label_of
 from scathe.game.encounter import Fighter, Strike
+from scathe.game.encounter.question import Question
 from scathe.game.text import capital
 from scathe.systems.odds.result import Odds
 
@@ -14,21 +17,25 @@ BUDGET = 20_000
 
 
 class Forecast(NamedTuple):
+    """`odds` is None while they are being worked out."""
+
     title: str
-    odds: Odds
+    odds: Odds | None
 
 
 class Forecaster:
-    """Each question is worked out once for each state of the fight."""
+    """Each question is worked out once for each state of the fight, on a thread, so that the window never waits."""
 
     def __init__(self, hand: Hand) -> None:
         self.hand, self.arena = hand, hand.arena
-        self._version = 0
-        self._known: dict[Strike, Forecast] = {}
+        self.awaited: Future[Odds] | None = None
+        """What the last forecast was still waiting for."""
+        self._version, self._worker = 0, ThreadPoolExecutor(1)
+        self._asked: dict[Strike, Future[Odds]] = {}
 
     def forecast(self) -> Forecast | None:
         """For the player's fighter or, with none, for whoever goes next."""
-        arena = self.arena
+        arena, self.awaited = self.arena, None
         if arena.replay or arena.over or arena.editing or arena.cursor is None:
             return None
         fight, hero = arena.fight, arena.hero
@@ -39,19 +46,22 @@ class Forecaster:
         if not isinstance(readied, Strike) or not fight.combat.can_act(fight.entity(attacker.id)):
             return None
         strike = replace(self.hand.with_aim(readied, target) if hero else readied, target=target.id)
-        if not (arena.your_go or arena.paused) or not arena.stage.settled:
-            # Working them out can take a few frames, which would show while things are moving.
-            last = self._known.get(strike)
-            return last if last and hero and last.odds.hp == fight.look(target.id).hp else None
-        if self._version != arena.version:
-            self._version, self._known = arena.version, {}
-        if strike not in self._known:
-            self._known[strike] = self._work_out(attacker, strike, target)
-        return self._known[strike]
-
-    def _work_out(self, attacker: Fighter, strike: Strike, target: Fighter) -> Forecast:
-        fight = self.arena.fight
-        arguments: dict[str, Any] = fight.attack_arguments(strike, attacker.id)
-        whose = "" if attacker is self.arena.hero else f"{attacker.name}'s "
+        whose = "" if hero else f"{attacker.name}'s "
         title = capital(f"{whose}{label_of(strike)} v {target.name}")
-        return Forecast(title, fight.combat.attack_odds(**arguments, budget=BUDGET))
+        if not (arena.your_go or arena.paused) or not arena.stage.settled:
+            # While things move they would be out of date as they came, so the last ones stay if they still fit.
+            last = self._asked.get(strike)
+            odds = last.result() if hero and last and last.done() else None
+            return Forecast(title, odds) if odds and odds.hp == fight.look(target.id).hp else None
+        if not (answer := self._ask(attacker, strike)).done():
+            self.awaited = answer
+        return Forecast(title, None if self.awaited else answer.result())
+
+    def _ask(self, attacker: Fighter, strike: Strike) -> Future[Odds]:
+        if self._version != self.arena.version or strike not in self._asked:
+            # Those that the mouse only passed over, and that have not been started, are called off.
+            self._asked = {one: answer for one, answer in self._asked.items() if not answer.cancel()}
+            if self._version != self.arena.version:
+                self._version, self._asked = self.arena.version, {}
+            self._asked[strike] = self._worker.submit(Question(self.arena.fight, attacker, strike).answer, BUDGET)
+        return self._asked[strike]

@@ -1,49 +1,29 @@
-"""The player's hand: what is readied, and the command that a click on a cell then means."""
+"""The player's hand: what is readied, and acting with it."""
 
 from functools import partial
-from typing import NamedTuple, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
 from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu
+from scathe.game.arena.player.plans import Aimed, Care, Plan, gear_of, harms, kindlings, plan_for, toward
 from scathe.game.encounter import (
-    Action,
     Cell,
     Control,
-    Extinguish,
     Fighter,
     Move,
     Option,
-    Repair,
     Strike,
     TakeOff,
-    Treat,
     Use,
     Wear,
 )
 from scathe.game.encounter.play import checks
 from scathe.game.text import capital
 
-Care = Treat | Extinguish | Repair
-Aimed = Strike | Use | Care
 A = TypeVar("A", bound=Aimed)
-_CARE = {Treat: "treat", Extinguish: "put out the fire on", Repair: "repair the armour of"}
-_GROUND = {
-    "water": "Water drenches and conducts.",
-    "oil": "Oil catches from any fire.",
-    "pit": "A pit is a fall of 15 feet.",
-    "flames": "Flames burn.",
-}
-
-
-class Plan(NamedTuple):
-    """`words` say what the command does or, where there is none, why not."""
-
-    words: str
-    command: Action | None = None
-    path: tuple[Cell, ...] = ()
 
 
 class Hand:
@@ -86,7 +66,7 @@ class Hand:
         """Ready a weapon or an aid. An aid that can only be meant for oneself is used at once."""
         arena, hero = self.arena, self._hero()
         fight, self._aid = arena.fight, None
-        if (name := _gear_of(command)) and fight.uses_left(hero.id, name) == 0:
+        if (name := gear_of(command)) and fight.uses_left(hero.id, name) == 0:
             raise ScatheError(f"{name} is used up")
         if isinstance(command, Strike):
             self._weapons[hero.kind, hero.id] = command
@@ -135,7 +115,7 @@ class Hand:
         self.arena.show(Menu("Ready", items))
 
     def uses(self, fighter: Fighter, command: Aimed) -> str:
-        left = self.arena.fight.uses_left(fighter.id, name) if (name := _gear_of(command)) else None
+        left = self.arena.fight.uses_left(fighter.id, name) if (name := gear_of(command)) else None
         return "" if left is None else f"\N{MULTIPLICATION SIGN}{left}"
 
     def change_armour(self) -> None:
@@ -158,7 +138,7 @@ class Hand:
         self._keep_current()
         key = cell, self.with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
         if key not in self._plans:
-            self._plans[key] = self._plan(*key)
+            self._plans[key] = plan_for(self.arena.fight, self._hero(), *key)
         return self._plans[key]
 
     def act(self, cell: Cell) -> bool:
@@ -193,30 +173,30 @@ class Hand:
     def options(self, target: Fighter) -> tuple[list[Item], list[Item]]:
         """What would help someone and what would harm, with a walk first where it is out of reach."""
         helps: list[Item] = []
-        harms: list[Item] = []
+        hurts: list[Item] = []
         for option in self.arena.fight.options(target.id) if self.arena.your_go else ():
             command, hero = option.command, self._hero()
             if not isinstance(command, Aimed) or (target is hero and isinstance(command, Strike)):
                 continue
-            plan = self._toward(self.with_aim(command, target), target)
+            plan = toward(self.arena.fight, hero, self.with_aim(command, target), target)
             note = "walk nearer" if plan.path else self.uses(hero, command)
             item = Item(capital(option.label), partial(self.arena.do, plan.command or command), note)
             item.why_not = "" if plan.command else plan.words
-            if self.harms(hero, command):
+            if harms(self.arena.fight, hero, command):
                 item.label = f"Attack with {option.label}"
-                harms.append(item)
+                hurts.append(item)
             elif plan.command or not isinstance(command, Care):
                 helps.append(item)
-        return helps, harms
+        return helps, hurts
 
-    def harms(self, fighter: Fighter, command: Aimed) -> bool:
-        """False for an aid, and for a spell of life or positive energy, which is meant for friends too."""
-        if not isinstance(command, Strike):
-            return False
+    def ways_to_kindle(self, cell: Cell) -> list[Item]:
+        if not self.arena.your_go:
+            return []
         fight = self.arena.fight
-        damage = fight.combat.damage_of(fight.entity(fighter.id), fight.creature(fighter.id).arms[command.arm].weapon)
-        kinds = [fight.rules.damage_type(name) for name in damage.types]
-        return not all("life" in kind.rules or (kind.entry.heals and "polarity" in kind.rules) for kind in kinds)
+        return [
+            Item(f"Set alight with {one.arm}", partial(self.arena.do, one), why_not=fight.why_not(one))
+            for one in kindlings(fight, self._hero(), cell)
+        ]
 
     def swap_control(self, id: int) -> None:
         """Take a fighter over, or leave it to the AI."""
@@ -249,46 +229,3 @@ class Hand:
     def with_aim(self, command: A, target: Fighter | None) -> A:
         aims = isinstance(command, Strike) and target is not None and target.state != "object"
         return replace(command, aim=self.aim) if aims else command
-
-    def _plan(self, cell: Cell, readied: Aimed) -> Plan:
-        fight, hero = self.arena.fight, self._hero()
-        target = fight.at(cell)
-        if target and (not self.harms(hero, readied) or (target.blocks and target.side != hero.side)):
-            return self._toward(readied, target)
-        if target and (target.blocks or (target.state == "dying" and target.side == hero.side)):
-            return Plan("")
-        if why_not := fight.why_not(Move(cell)):
-            return Plan(why_not)
-        path = tuple(fight.path(cell))
-        steps = f"{len(path)} step{'s' * (len(path) > 1)}"
-        far = f"{fight.stride} of {steps}" if len(path) > fight.stride else steps
-        return Plan(f"walk {far}. {_GROUND.get(fight.grid.terrain(cell), '')}".strip(), Move(cell), path)
-
-    def _toward(self, readied: Aimed, target: Fighter) -> Plan:
-        """Do it, or walk until it is in reach."""
-        fight, hero, command = self.arena.fight, self._hero(), replace(readied, target=target.id)
-        name, gear, creature = fight.name(target.id), _gear_of(command), fight.creature(hero.id)
-        if not (why_not := fight.why_not(command)):
-            if isinstance(command, Strike) and self.harms(hero, command):
-                return Plan(f"attack {name} with {label_of(command)}.", command)
-            return Plan(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
-        reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1
-        if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
-            return Plan(why_not)
-        if path := checks.approach(fight, hero, target.at, reach):
-            others = (one.command for one in self.gear(hero) if self.harms(hero, command))
-            reach_it = [
-                one.arm for one in others if isinstance(one, Strike) and not fight.why_not(Strike(target.id, one.arm))
-            ]
-            also = f" {capital(reach_it[0])} would reach." if reach_it else ""
-            return Plan(f"walk towards {name}.{also}", Move(path[-1]), tuple(path))
-        return Plan(f"there is no way to {name}")
-
-
-def _gear_of(command: Aimed) -> str:
-    return command.arm if isinstance(command, Strike) else command.aid if isinstance(command, Use) else ""
-
-
-def label_of(strike: Strike) -> str:
-    detail = ", ".join(filter(None, (strike.mode, strike.aim)))
-    return f"{strike.arm} ({detail})" if detail else strike.arm

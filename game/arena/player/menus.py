@@ -74,7 +74,7 @@ def restart(arena: Arena) -> None:
 
 def rulebooks(arena: Arena) -> None:
     def switch(rules: str) -> None:
-        arena.take(session.switch(rules))
+        arena.take(session.switch(os.path.expanduser(rules.strip())))
 
     session = arena.live
     now = session.fight.rules.name

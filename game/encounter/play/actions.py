@@ -5,6 +5,7 @@ from scathe.components.names import tidy
 from scathe.game.encounter.commands import (
     Action,
     Extinguish,
+    Kindle,
     Move,
     Refused,
     Repair,
@@ -36,11 +37,13 @@ def perform(field: Field, actor: Fighter, command: Action) -> int:
     check(field, actor, command)
     if isinstance(command, Strike):
         return _strike(field, actor, command)
+    if isinstance(command, Kindle):
+        return _kindle(field, actor, command)
     done = _help(field, actor, command)
     if not done and not isinstance(command, Extinguish):
         raise Refused(getattr(done, "reason", "the rules refuse it"))
     if isinstance(command, Use):
-        _spend(actor, tidy(command.aid))
+        _spend(field, actor, tidy(command.aid))
         field.tell(Used(command.target, actor.id, tidy(command.aid), "aid"))
     terrain.settle(field)
     if isinstance(command, Repair):
@@ -63,7 +66,7 @@ def _strike(field: Field, actor: Fighter, command: Strike) -> int:
     arm, target, mode = arm_of(field, actor, command.arm), field.fighter(command.target), command.mode or None
     cost = field.engine.cost(arm.weapon, mode)
     _stop_own_repair(field, actor)
-    _spend(actor, arm.name)
+    _spend(field, actor, arm.name)
     if arm.weapon and arm.weapon.kind != "melee":
         field.tell(Used(target.id, actor.id, arm.name, "spell" if arm.is_spell else "missile"))
     start, attack = len(field.log), Attack(field.entities[target.id], arm.weapon, mode, command.aim or None)
@@ -73,6 +76,14 @@ def _strike(field: Field, actor: Fighter, command: Strike) -> int:
     if arm.knockback and any(type(e.event) is Damaged and e.event.target == target.id for e in field.log[start:]):
         terrain.push(field, target, actor, arm.knockback)
     return max(1, cost)
+
+
+def _kindle(field: Field, actor: Fighter, command: Kindle) -> int:
+    arm = arm_of(field, actor, command.arm)
+    _stop_own_repair(field, actor)
+    _spend(field, actor, arm.name)
+    terrain.kindle(field, actor, command.at, arm.name)
+    return max(1, field.engine.cost(arm.weapon, command.mode or None))
 
 
 def _help(field: Field, actor: Fighter, command: Action) -> object:
@@ -115,5 +126,6 @@ def _stop_own_repair(field: Field, actor: Fighter) -> None:
         terrain.stop_mending(field, actor)
 
 
-def _spend(actor: Fighter, gear: str) -> None:
-    actor.used[gear] = actor.used.get(gear, 0) + 1
+def _spend(field: Field, actor: Fighter, gear: str) -> None:
+    if field.uses_left(actor.id, gear) is not None:
+        actor.used[gear] = actor.used.get(gear, 0) + 1

@@ -13,6 +13,8 @@ from scathe.game.encounter.state import Fighter
 
 # It heals below this share of hit points, and goes this many cells to help.
 _HURT, _ERRAND = 0.4, 12
+# With this many bleeding injuries it stops to treat them, even under attack.
+_BLEEDING_BADLY = 3
 # How many steps out of its way it goes to avoid a fighter or an object.
 _CROWD_TOLL, _OBJECT_TOLL = 3, 8
 # With an enemy awake this near, there is no time for a repair.
@@ -25,7 +27,7 @@ def choose(field: Field, me: Fighter) -> Action:
     if me.lurks:
         return Wait()
     mind = _Mind(field, me)
-    return mind.escape() or mind.aid() or mind.tend() or mind.mend() or mind.fight() or Wait()
+    return mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight() or Wait()
 
 
 class _Mind:
@@ -52,6 +54,18 @@ class _Mind:
             if marks[me.at] not in (OIL, FLAMES) and (not self.pressed or vigour(field, me) < _HURT):
                 return Extinguish(me.id)
         return None
+
+    def staunch(self) -> Action | None:
+        """One treatment stops all bleeding, which no healing does."""
+        me = self.me
+        for one in self.friends:
+            if distance(me.at, one.at) <= 1 and self._bleeds(one) >= _BLEEDING_BADLY:
+                return self._if_allowed(Treat(one.id))
+        return None
+
+    def _bleeds(self, fighter: Fighter) -> int:
+        wound = self.field.get(fighter.id, Wound)
+        return sum(injury.mark == "bleeding" for injury in wound.injuries) if wound else 0
 
     def aid(self) -> Action | None:
         """Rescue the dying, heal the hurt, raise the dead, and ward against a caster, in that order."""
@@ -99,9 +113,7 @@ class _Mind:
                 burns = one is not me and field.get(one.id, Burning) is not None
                 if burns and (found := self._if_allowed(Extinguish(one.id))):
                     return found
-                wound = field.get(one.id, Wound)
-                bleeds = wound is not None and any(injury.mark == "bleeding" for injury in wound.injuries)
-                if bleeds and (found := self._if_allowed(Treat(one.id))):
+                if self._bleeds(one) and (found := self._if_allowed(Treat(one.id))):
                     return found
         if me.pack and not (field.get(me.id, Armour) or Armour()).points and not self._smith_for(me):
             for index, piece in enumerate(me.pack):

@@ -10,6 +10,7 @@ from scathe.game.encounter.commands import (
     Action,
     Command,
     Extinguish,
+    Kindle,
     Move,
     Refused,
     Repair,
@@ -21,7 +22,8 @@ from scathe.game.encounter.commands import (
     Wear,
 )
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLAMES, PIT, Cell, distance
+from scathe.game.encounter.grid import FLAMES, OIL, PIT, Cell, distance
+from scathe.game.encounter.play.terrain import ignites
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Arm
 
@@ -34,6 +36,8 @@ def check(field: Field, actor: Fighter, command: Action) -> None:
         path(field, actor, command.to)
     elif isinstance(command, Strike):
         _check_strike(field, actor, command)
+    elif isinstance(command, Kindle):
+        _check_kindle(field, actor, command)
     elif isinstance(command, Use):
         _check_use(field, actor, command)
     elif isinstance(command, Treat | Extinguish | Repair):
@@ -116,11 +120,29 @@ def approach(field: Field, actor: Fighter, to: Cell, reach: int) -> list[Cell] |
     return field.grid.route(actor.at, to, toll, reach)
 
 
-def _check_strike(field: Field, actor: Fighter, command: Strike) -> None:
-    arm, target, on = arm_of(field, actor, command.arm), field.fighter(command.target), field.rules.on
+def _wielded(field: Field, actor: Fighter, command: Strike | Kindle) -> Arm:
+    arm = arm_of(field, actor, command.arm)
     if command.mode:
-        _need(on.weapon_modes, "these rules have no weapon modes")
+        _need(field.rules.on.weapon_modes, "these rules have no weapon modes")
         find("mode", command.mode, arm.weapon.modes if arm.weapon else {})
+    return arm
+
+
+def deals_fire(field: Field, actor: Fighter, command: Strike | Kindle) -> bool:
+    weapon = _wielded(field, actor, command).weapon
+    return ignites(field, field.engine.damage_of(field.entities[actor.id], weapon, command.mode or None).types)
+
+
+def _check_kindle(field: Field, actor: Fighter, command: Kindle) -> None:
+    arm = _wielded(field, actor, command)
+    _need(field.grid.open.get(command.at) == OIL, "there is no oil there")
+    _need(deals_fire(field, actor, command), f"{arm.name} cannot set oil alight")
+    _need(field.uses_left(actor.id, arm.name) != 0, f"{arm.name} is used up")
+    _need(field.reaches(actor.at, command.at, arm.range), "the oil there is out of reach")
+
+
+def _check_strike(field: Field, actor: Fighter, command: Strike) -> None:
+    arm, target, on = _wielded(field, actor, command), field.fighter(command.target), field.rules.on
     if command.aim:
         _need(on.called_shot, "these rules have no called shots")
         _need(target.state != "object", "an object has no body parts")

@@ -53,6 +53,8 @@ def _harm(field: Field, fighter: Fighter, place: Placement) -> None:
     )
     if injuries := [Injury(part, mark) for part, marks in place.injuries.items() for mark in marks]:
         add(Wound(injuries))
+    if place.ward:
+        add(Ward(place.ward))
     if place.sanity_left is not None:
         add(Sanity(place.sanity_left))
     if place.durability_left is not None and (durability := field.get(fighter.id, Durability)):
@@ -76,5 +78,3 @@ def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
             condition.damage = place.ticks.get(condition.name, condition.damage)
     if place.chill:
         field.world.store.add(entity, Chilled(min(place.chill, field.rules.settings.chill.most)))
-    if place.ward:
-        field.world.store.add(entity, Ward(place.ward))

@@ -1,9 +1,11 @@
 """What the map does to those on it, and what their blows do to the map."""
 
+from collections.abc import Iterable
+
 from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, FLAMES, FLOOR, OIL, PIT, WATER, Cell, distance
-from scathe.game.encounter.happenings import Fell, FlamesDied, Moved, OilLit, Pushed, Roused
+from scathe.game.encounter.happenings import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.systems import events
 from scathe.systems.events import Event
@@ -35,7 +37,7 @@ def _react(field: Field, event: Event, target: Fighter) -> None:
     if isinstance(event, events.Damaged):
         if event.hp_lost or (event.absorbed and field.rules.settings.armour.works_as == "pool"):
             field.state.harmed = field.state.now
-        if field.grid.open[target.at] == OIL and any("ignite" in field.rules.types[name].rules for name in event.types):
+        if field.grid.open[target.at] == OIL and ignites(field, event.types):
             _light(field, target, event.source)
     elif isinstance(event, _RISES_OR_FALLS):
         restate(field, target)
@@ -161,13 +163,27 @@ def unoil(field: Field, fighter: Fighter) -> None:
         field.world.store.remove(entity, Flammable)
 
 
+def ignites(field: Field, types: Iterable[str]) -> bool:
+    return any("ignite" in field.rules.damage_type(name).rules for name in types)
+
+
+def kindle(field: Field, actor: Fighter, at: Cell, gear: str) -> None:
+    cells = tuple(sorted(field.grid.patch(at)))
+    field.tell(Kindled(actor.id, None, cells, gear))
+    field.state.stirred = field.state.now
+    _blaze(field, cells, actor.id)
+
+
 def _light(field: Field, fighter: Fighter, source: int | None) -> None:
-    """The whole slick catches. Those in it are still oiled when the flames first reach them."""
-    slick = field.grid.patch(fighter.at)
-    cells = tuple(sorted(slick))
-    field.grid = field.grid.painted(cells, FLAMES)
-    field.state.blazes.append(Blaze(cells, field.state.now + FLAME_TURNS * TURN, source))
+    cells = tuple(sorted(field.grid.patch(fighter.at)))
     field.tell(OilLit(fighter.id, source, cells))
+    _blaze(field, cells, source)
+
+
+def _blaze(field: Field, slick: tuple[Cell, ...], source: int | None) -> None:
+    """The whole slick catches. Those in it are still oiled when the flames first reach them."""
+    field.grid = field.grid.painted(slick, FLAMES)
+    field.state.blazes.append(Blaze(slick, field.state.now + FLAME_TURNS * TURN, source))
     for one in [one for one in field.fighters if one.at in slick]:
         _touch(field, one, one.at)
         unoil(field, one)

@@ -67,6 +67,8 @@ def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data:
             if is_matchup(text):
                 return parse_matchup(text, Bestiary.load(*data, rules=rules or "standard"))
             if not set(text) & set("/\\"):
+                if text[:100] in Bestiary.load(*data, rules=rules or "standard"):
+                    raise ScatheError(f"{text} needs someone to fight, as in '{text} v troll'")
                 error = unknown("scenario", tidy(text[:100]), _SHIPPED)
                 raise ScatheError(f"{error} A matchup is written like 'knight v 3 goblin'")
     scene = read_scenario(read_toml(text), Path(text), rules, data)

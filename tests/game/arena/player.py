@@ -24,7 +24,14 @@ class Player:
 
     def send(self, kind, **fields):
         post(Event(kind, **fields))
-        self.window.frame(0)
+        self.frame(0)
+
+    def frame(self, seconds):
+        """With any odds that it asks for."""
+        self.window.frame(seconds)
+        if awaited := self.window.controls.forecaster.awaited:
+            awaited.result()
+            self.window.frame(0)
 
     def press(self, *keys):
         for key in keys:
@@ -61,7 +68,7 @@ class Player:
     def wait(self, seconds):
         for _ in range(round(seconds * 10) - 1):
             self.arena.update(0.1)
-        self.window.frame(0.1)
+        self.frame(0.1)
 
     def await_go(self):
         """Until the player's go or the end, and the last animation."""

@@ -105,6 +105,23 @@ def test_saved_files_reload_and_a_bad_one_leaves_the_old_rules(play):
     assert "house.toml" not in player.screen
 
 
+def test_undo_takes_back_the_command_and_keeps_what_was_reloaded(play):
+    Path("mine.toml").write_text("[creatures.goblin]\nhp = 20\n")
+    player = play("knight v goblin", data=["mine.toml"], changes=["knight.hp=77"])
+    player.await_go()
+    start = player.fight.fighter(1).at
+    player.press("left")
+    for hp in 33, 44:
+        rewrite("mine.toml", f"[creatures.goblin]\nhp = {hp}\n")
+        player.wait(1)
+    player.press("u")
+    assert (player.fight.fighter(1).at, player.fight.look(2).max_hp) == (start, 44)
+    player.press("u", "u", "u", "u")
+    assert "nothing to undo" in player.screen
+    player.click("Restart", "With new dice")
+    assert [player.fight.look(id).max_hp for id in (1, 2)] == [77, 44]
+
+
 def test_the_picker_opens_every_shipped_scene(play):
     player = play()
     for title, _ in scenarios().values():

@@ -161,3 +161,14 @@ def test_the_turn_order_is_on_screen_and_chill_puts_a_go_off(staged):
     chilled = staged("P...x", P="knight;chill = 4", x=DUMMY)
     assert next_go(chilled) == pytest.approx(1 / 0.6)
     assert "+1.7" in chilled.screen
+
+
+def test_an_empty_slick_is_lit_by_mouse_or_by_keys(staged):
+    player = staged("P.%%.x", P="archer", x="troll;statuses = { asleep = 99 }")
+    player.hover((2, 0))
+    assert "sets the oil alight" in player.screen
+    player.click((2, 0), button=3)
+    player.click("Set alight with fire arrows")
+    assert player.fight.grid.rows == ("..^^..",) and "You set the oil alight with fire arrows." in player.said
+    player.press("u", "esc", "shift+right", "shift+right", "k", "enter")
+    assert player.fight.grid.rows == ("..^^..",) and player.fight.uses_left(1, "fire arrows") == 5

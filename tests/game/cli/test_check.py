@@ -1,10 +1,11 @@
+from dataclasses import replace
 from importlib.resources import files
 
 import pytest
 
-from scathe import Combat, Health
+from scathe import Combat, Health, bind
 from scathe.game.cli import main
-from scathe.game.encounter import Encounter, record, save_fight
+from scathe.game.encounter import Encounter, load_scene, record, save_fight
 from scathe.systems.store import MemoryStore
 
 
@@ -49,3 +50,14 @@ def test_it_lists_the_faults_of_every_file(check):
     assert (status, out) == (2, [])
     assert sorted(error.split(":")[0] for error in errors) == ["a.toml", "b.toml", "b.toml", "c.toml", "gone.toml"]
     assert "a.toml: creature: unknown field 'creature'; did you mean 'creatures'?" in errors
+
+
+def test_a_save_with_bound_hit_points_and_a_replay_named_save_are_sound(check, tmp_path):
+    class Stats:
+        hp = 5
+
+    combat = Combat(store=MemoryStore(), health=bind(Stats, hp="hp"))
+    combat.afflict(combat.store.create(Stats()), "burning")
+    (tmp_path / "bound.json").write_bytes(combat.save())
+    record(Encounter(replace(load_scene("duel"), name="save"), private=True), tmp_path / "replay.json")
+    assert check("bound.json", "replay.json") == (0, ["bound.json: ok (save)", "replay.json: ok (replay)"], [])

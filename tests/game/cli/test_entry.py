@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from scathe.game.cli import fight, main
+from scathe.game.cli import entry, fight, main
 
 
 @pytest.mark.parametrize(
@@ -17,6 +17,9 @@ from scathe.game.cli import fight, main
         (["fight", "missing.toml"], "missing.toml: cannot be read"),
         (["fight", "--record", "no/such/folder/r.json"], "cannot be written"),
         (["fight", "--sed", "1"], "--sed"),
+        (["fight", "knight"], "needs someone to fight"),
+        (["fight", "duel", "--set", "knight.hp=1,2"], "takes one value"),
+        (["arena", "duel", "--set", "knigt.hp=1"], "did you mean 'knight'?"),
         (["fihgt"], "did you mean 'fight'?"),
         (["replay"], "file"),
         (["schema", "rulbook"], "did you mean 'rulebook'?"),
@@ -43,6 +46,27 @@ def test_a_closed_pipe_ends_quietly():
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.close()
         assert process.stderr.read() == b""
+
+
+def test_ctrl_c_while_the_commands_are_imported_ends_quietly(capsys, monkeypatch):
+    def interrupted(name):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(entry, "import_module", interrupted)
+    assert (main(["fight"]), *capsys.readouterr()) == (130, "", "")
+
+
+@pytest.mark.skipif(not os.path.exists("/dev/full"), reason="needs a device that is always full")
+def test_a_full_disk_is_one_line():
+    with open("/dev/full", "w") as full:
+        done = subprocess.run([sys.executable, "-m", "scathe", "fight"], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr.count(b"\n")) == (2, 1)
+
+
+def test_it_runs_with_no_console(monkeypatch):
+    monkeypatch.setattr(sys, "stdout", None)
+    monkeypatch.setattr(sys, "stderr", None)
+    assert (main(["fight", "duel"]), main(["fihgt"])) == (0, 2)
 
 
 def test_a_fight_is_the_same_in_any_process_and_never_imports_pygame():

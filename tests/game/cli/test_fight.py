@@ -4,6 +4,7 @@ import re
 import pytest
 
 from scathe.game.cli import main
+from scathe.game.encounter import Encounter, Replay, save_fight
 
 
 def run(capsys, *words):
@@ -48,3 +49,14 @@ def test_a_users_names_stay_text_in_a_terminal(capsys, tmp_path, monkeypatch):
     (path := tmp_path / "s.toml").write_text(f'map = ".."\nfighters = [{fighters}]')
     out = run(capsys, "fight", path, "--seed", 1)[1]
     assert "[red]X [2J{by}" in out and "\x1b[2J" not in out
+
+
+def test_record_replaces_a_replay_and_nothing_else(capsys, tmp_path):
+    (scene := tmp_path / "scene.toml").write_text("mine")
+    save_fight(Encounter(private=True), saved := tmp_path / "saved.json")
+    for path in scene, saved:
+        before = path.read_bytes()
+        assert (run(capsys, "fight", "--record", path)[0], path.read_bytes()) == (2, before)
+    for seed in 1, 2:
+        assert run(capsys, "fight", "duel", "--seed", seed, "--record", tmp_path / "r.json")[0] == 0
+    assert Replay(tmp_path / "r.json").seed == 2

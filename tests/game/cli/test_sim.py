@@ -51,10 +51,17 @@ def test_one_fight_is_the_one_that_scathe_fight_prints(sim, capsys):
     assert typical == {"seed": 1, "winner": end["winner"], "turns": round(end["turn"], 1)}
 
 
-def test_the_printed_commands_give_the_fights_described(sim, capsys):
-    out = sim("orc v 2 goblins", "--vary", "orc.weapon=flame sword,mace", "--vary", "rules=standard,classic")
-    examples = re.findall(r": (\w+) wins in (\S+) turns\n +scathe arena (.+) --auto (--seed \d+)", out)
-    assert len(examples) >= 8
+@pytest.mark.parametrize(
+    "asked",
+    [
+        ["orc v 2 goblins", "--vary", "orc.weapon=flame sword,mace", "--vary", "rules=standard,classic"],
+        ["duel", "--vary", "knight.hp=10,20", "--vary", "rules.crush=off"],
+        ["orc v 2 goblins", "--rules", "chained", "--sweep", "orc.hp=10..50:10"],
+    ],
+)
+def test_the_printed_commands_give_the_fights_described(sim, capsys, asked):
+    examples = re.findall(r": (\w+) wins in (\S+) turns\n +scathe arena (.+) --auto (--seed \d+)", sim(*asked))
+    assert len(examples) >= 2
     for winner, turns, words, seed in examples:
         main(["fight", *shlex.split(f"{words} {seed}"), "--json"])
         end = json.loads(capsys.readouterr().out.splitlines()[-1])

@@ -2,6 +2,7 @@ import pytest
 
 from scathe import Armour, Burning, Health, ScatheError, Ward, Wound
 from scathe.game.encounter import Extinguish, Move, Repair, SetHitPoints, Strike, TakeOff, Treat, Use, Wait, Wear
+from scathe.game.encounter.question import Question
 from tests.game.encounter.stage import act, kinds, staged, story, until
 
 
@@ -197,4 +198,4 @@ def test_the_options_list_what_is_open_and_what_is_not():
 
 def test_the_odds_of_a_strike_can_be_asked_for():
     fight = until(staged("Aa", rules="plain", A={}, a={}), 1)
-    assert float(fight.combat.attack_odds(**fight.attack_arguments(Strike(2))).mean) == pytest.approx(5 * 0.95)
+    assert float(Question(fight, fight.fighter(1), Strike(2)).answer(10_000).mean) == pytest.approx(5 * 0.95)

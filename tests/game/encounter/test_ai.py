@@ -20,6 +20,8 @@ BURNS = {"statuses": {"burning": 9}}
         ("BAa", {"A": "cleric", "B": {"hp_left": 0}, "a": {}}, Use(2, "healing touch")),
         ("B..Aa", {"A": "cleric", "B": {"hp_left": 0}, "a": {}}, Move((1, 0))),
         ("B.A...a", {"A": "druid", "B": {"hp_left": 9}, "a": {}}, Strike(2, "bloom")),
+        ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 2}}, "a": {}}, Strike(2, "blow")),
+        ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 3}}, "a": {}}, Treat(1)),
         ("A..a", {"A": BURNS, "a": {}}, Extinguish(1)),
         ("~.A..a", {"A": BURNS, "a": {}}, Move((0, 0))),
         ("BA..a", {"A": {}, "B": BURNS, "a": {}}, Extinguish(2)),

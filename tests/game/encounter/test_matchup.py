@@ -75,7 +75,8 @@ def test_everyone_has_a_cell_of_their_own(text):
     ("text", "says"),
     [
         ("knight v trol", "did you mean 'troll'?"),
-        ("knight", "'knight v 3 goblin'"),
+        ("knight", "'knight v troll'"),
+        ("knigt", "'knight v 3 goblin'"),
         ("ambsh", "did you mean 'ambush'?"),
         ("knight v", "a fighter is missing"),
         ("knight v 0 goblin", "starts at 1"),

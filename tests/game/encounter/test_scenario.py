@@ -13,6 +13,7 @@ from scathe.game.encounter import (
     Replay,
     SetHitPoints,
     TakeOff,
+    Wait,
     export_scenario,
     load_scene,
     present_scene,
@@ -189,7 +190,9 @@ def condition(fight, id):
 )
 def test_a_scene_saved_in_mid_fight_keeps_all_harm_and_spent_uses(source, rules, tmp_path):
     fight = Encounter(load_scene(source, rules=rules), seed=1, private=True, history=False)
-    for go, _ in zip(range(90), fight.steps(), strict=False):
+    for go in range(90):
+        if fight.current:
+            fight.step()
         if go % 15 == 14 and fight.current and any(fight.combat.can_act(fight.entity(f.id)) for f in fight.standing):
             export_scenario(present_scene(fight), tmp_path / "out.toml")
             again = Field(scene := load_scene(tmp_path / "out.toml"), 1, private=True)
@@ -210,3 +213,11 @@ def test_a_scene_keeps_changed_armour_a_dying_clock_and_the_dead_who_can_be_rais
     assert Encounter(scene.vary("knight", "armour", "leather"), private=True).look(1).armour == 2
     record(Encounter(scene, seed=1, private=True), tmp_path / "replay.json")
     assert Replay(tmp_path / "replay.json").scene().placements == scene.placements
+
+
+def test_a_fighter_who_starts_bleeding_or_poisoned_takes_the_ticks():
+    sick = {"injuries": {"head": ["bleeding"]}, "statuses": {"poisoned": 2}, "ticks": {"poisoned": "3 poison"}}
+    fight = staged("A#a", A=sick, a={})
+    for _ in range(3):
+        act(fight, 1, Wait())
+    assert fight.look(1).hp == 200 - 3 * 1 - 2 * 3

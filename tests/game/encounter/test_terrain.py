@@ -1,7 +1,7 @@
 import pytest
 
 from scathe import Burning, Durability, Flammable, Health
-from scathe.game.encounter import Move, Paint, Strike, Wait
+from scathe.game.encounter import Kindle, Move, Paint, Strike, Wait
 from tests.game.encounter.stage import act, kinds, staged, until
 
 WET, OILED = {"on": "water"}, {"on": "oil"}
@@ -124,3 +124,12 @@ def test_a_crate_burns_away():
     for _ in range(4):
         fight.do(Wait())
     assert fight.fighter(2).state == "destroyed"
+
+
+def test_fire_lights_an_empty_cell_of_oil_and_is_credited_with_the_flames():
+    fight = until(staged("A.%a#%", A="archer", a={"on": "oil"}), 1)
+    assert fight.why_not(Kindle((2, 0), "bow")) == "bow cannot set oil alight"
+    assert fight.why_not(Kindle((1, 0), "fire arrows")) == "there is no oil there"
+    assert fight.why_not(Kindle((5, 0), "fire arrows")) == "the oil there is out of reach"
+    lit, burnt, *_ = act(fight, 1, Kindle((2, 0), "fire arrows"), damage=[2] * 9)
+    assert (lit.cells, burnt.target, burnt.source, burnt.dealt) == (((2, 0), (3, 0)), 2, 1, 6)

@@ -3,7 +3,7 @@ import pytest
 from scathe import ScatheError
 from scathe.game.encounter import load_scene
 from scathe.game.lab import simulate, variants
-from scathe.game.lab.choices import matchup_text, read_choices
+from scathe.game.lab.choices import changed, read_choices
 
 
 def varied(scene, *written):
@@ -38,11 +38,8 @@ def test_rulebooks_rules_and_settings_can_be_varied():
 
 def test_a_variant_is_the_matchup_written_for_it():
     written = "knight.armour=Plate+chain", "goblin.resistance.fire=50", "knight.aids=none", "knight.damage=1d4+1 fire"
-    (one,) = varied("knight(hp=20) v 2 goblins", *written)
-    text = matchup_text(one.scene)
-    assert text == "knight(hp=20, armour=Plate+chain, aids=none, damage=1d4+1 fire) v 2 goblin(resistance.fire=50)"
-    assert simulate(text, 10).sides == simulate(one.scene, 10).sides
-    assert matchup_text(load_scene("ambush")) is None
+    text = "knight(hp=20, armour=Plate+chain, aids=none, damage=1d4+1 fire) v 2 goblin(resistance.fire=50)"
+    assert simulate(text, 10).sides == simulate(changed(load_scene("knight(hp=20) v 2 goblins"), written), 10).sides
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from scathe.game.encounter import Encounter, load_scene
 from scathe.game.lab import Rate, compare, reports, simulate
 from scathe.game.lab.run import STRIDE
 from scathe.systems.data.rulebook import BUILT_IN
+from tests.game.encounter.stage import staged
 
 
 def fought(scene, seed, **options):
@@ -185,3 +186,17 @@ def test_intervals_are_wilsons_and_newcombes():
     assert (rate.low, rate.high) == pytest.approx((0.2553, 0.3662), abs=5e-5)
     assert (Rate.of(0, 20).low, Rate.of(0, 20).high) == pytest.approx((0, 0.1611), abs=5e-5)
     assert Rate.of(56, 70).lead(Rate.of(48, 80)) == pytest.approx((0.2, 0.0524, 0.3339), abs=5e-5)
+
+
+def test_wards_reduction_and_vulnerability_are_counted_from_the_hits():
+    """The lab reads these from notes, whose keys and order the engine could change."""
+    zap = {"school": "fire", "damage": "8 fire", "to_hit": 99}
+    target = {"ward": 3, "changes": {"hp": 5, "damage": "0 blunt", "reduction": 1, "resistance": {"fire": -50}}}
+    caster = {"changes": {"weapon": "zap"}}
+    side = simulate(staged("Aa", A=caster, a=target, tables={"spells": {"zap": zap}}).scene, 1).sides["east"]
+    assert (side.vulnerability, side.stopped["ward"], side.stopped["reduction"], side.taken) == (4, 3, 1, 8)
+
+
+def test_an_injury_that_a_scene_starts_with_counts_as_uptime():
+    scene = staged("Aa", A={"injuries": {"head": ["plain"]}}, a={"hp_left": 1}).scene
+    assert simulate(scene, 3).sides["west"].uptime == {"wounded": 1}
