@@ -15,7 +15,7 @@ from scathe.components.names import choose, tidy
 from scathe.systems.act import Act
 from scathe.systems.binding import Points
 from scathe.systems.dice import PURPOSES
-from scathe.systems.events import Announced, Stopped
+from scathe.systems.events import Announced, Damaged, Stopped
 from scathe.systems.explain import SAID
 from scathe.systems.plan import ATTACK, PASSED, SPELL, TICK, Plan, Share, Throw, throw
 from scathe.systems.stats import statuses
@@ -223,6 +223,13 @@ class Hit(Act, eq=False):
             total += sign * rolled
             faces += shown_faces
         return total, faces
+
+    def lose_more(self, points: Points) -> None:
+        """Count hit points that went, or came back, after the hit's event was logged."""
+        self.hp_lost = max(0, self.hp_lost + points)
+        for event in self.table.log[self.mark :]:
+            if isinstance(event, Damaged) and event.notes is self.notes:
+                event.hp_lost = self.hp_lost
 
     def stop(self, rule: str, reason: str) -> None:
         self.refuse(rule, reason)

@@ -13,11 +13,12 @@ NO_DEFENCE = Defence()
 
 def modifiers(table: Table, entity: int) -> Sequence[Modifier]:
     """Every bonus and penalty on an entity, each with its reason."""
-    get, rules = table.get, table.rules
+    get = table.get
     found: tuple[Modifier, ...] = ()
     if (chilled := get(entity, Chilled)) is not None:
-        found = (rules.chill_levels[min(chilled.level, len(rules.chill_levels) - 1)],)
+        found = (table.rules.chill_levels[min(chilled.level, table.settings.chill.most)],)
     if (wound := get(entity, Wound)) is not None:
+        rules = table.rules
         for injury in wound.injuries:
             found += ((rules.parts.get(injury.part) or rules.part(injury.part)).modifier,)
         if rules.bleeding_hinders and any(injury.mark == "bleeding" for injury in wound.injuries):
@@ -26,8 +27,8 @@ def modifiers(table: Table, entity: int) -> Sequence[Modifier]:
         found += tuple(status.modifier for status in conditions(table, entity))
     if (keyed := get(entity, Modifiers)) is not None:
         found += tuple(keyed.active)
-    if rules.burning_hinders and get(entity, Burning) is not None:
-        found += (rules.statuses[BURNING].modifier,)
+    if table.rules.burning_hinders and get(entity, Burning) is not None:
+        found += (table.rules.statuses[BURNING].modifier,)
     return found
 
 

@@ -174,14 +174,15 @@ def _take_on(table: Table, stage: int) -> list[tuple[int, Incoming]]:
 def _see_through(table: Table, hit: Hit, stage: int) -> None:
     """The damage has landed, so a host's step that fails now is left out rather than leave half a hit."""
     family = (hit, *hit.passed)
-    before = [(len(one.notes), one.later, one.shaken, one.stage, one.over, one.passed) for one in family]
+    fields = "later", "shaken", "stage", "over", "passed", "hp_lost"
+    before = [(len(one.notes), {name: getattr(one, name) for name in fields}) for one in family]
     while table.attempt(resolve_stage, hit, stage) is None:
         failed = next((one for one in family if one.step and one.step not in one.plan.skipped), None)
         if failed is None:
             hit.over = True
             return
         failed.plan, failed.step = table.steps.without(failed.plan, failed.step), ""
-        for one, (notes, *fields) in zip(family, before, strict=True):
+        for one, (notes, values) in zip(family, before, strict=True):
             del one.notes[notes:]
-            for name, value in zip(("later", "shaken", "stage", "over", "passed"), fields, strict=True):
+            for name, value in values.items():
                 setattr(one, name, value)

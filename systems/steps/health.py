@@ -76,11 +76,8 @@ def destruction(hit: Hit) -> None:
 def death(hit: Hit) -> None:
     if hit.doomed and hit.hp:
         hit.notes.append(("death.outright", HP, hit.hp, 0))
-        hit.hp_lost += hit.hp
+        hit.lose_more(hit.hp)
         hit.hp = hit.table.hp[hit.target] = 0
-        for event in hit.table.log[hit.mark : hit.mark + 1]:
-            if isinstance(event, Damaged):
-                event.hp_lost = hit.hp_lost
     if not hit.hp and hit.hp_lost:
         fell(hit)
 

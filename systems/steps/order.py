@@ -9,15 +9,12 @@ from msgspec import Struct
 from scathe.components import Damage, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy
-from scathe.systems.act import look
-from scathe.systems.binding import Points
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.hit import Hit
 from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, PASSED, SPELL, STAGES, STATUS_STAGE, TICK, Plan, Run
-from scathe.systems.resolver import fizzle, followers
+from scathe.systems.resolver import followers
 from scathe.systems.snapshot import check_picklable
 from scathe.systems.steps import armour, attack, durability, health, nature, resistance, spread, status
-from scathe.systems.table import Table
+from scathe.systems.steps.hosted import hosted
 
 _MOST_PLANS = 4096
 
@@ -170,7 +167,7 @@ class Steps:
         passes_on = not plan.sort & PASSED and (plan.hosted or plan.rules & {"reflection", "conduction"})
         stages = []
         for number, stage in enumerate(STAGES):
-            runs = [_hosted(step) if step.hosted else step.run for step in steps if step.stage == stage]
+            runs = [hosted(step.name, step.run) if step.hosted else step.run for step in steps if step.stage == stage]
             if plan.hosted and number >= STATUS_STAGE:
                 runs.append(status.start_waiting)
             if passes_on and number:
@@ -217,33 +214,3 @@ def _callable(step: Run) -> Run:
     if not callable(step):
         raise ScatheError(f"a step is a function of one hit, not {shown(step)}")
     return step
-
-
-def _held_back(table: Table) -> list[tuple[int, Any, Points]]:
-    """Components whose setter has yet to be given this hit's result, with the hit points that they still show."""
-    health = table.health
-    if not table.hp or not health.has_setter:
-        return []
-    found = ((entity, table.get(entity, health.component)) for entity in table.hp if table.exists(entity))
-    return [(entity, vitals, health.read(vitals, health.hp)) for entity, vitals in found if vitals is not None]
-
-
-def _hosted(step: Step) -> Run:
-    def run(hit: Hit) -> bool:
-        table = hit.table
-        world, hit.step = table.store.world, step.name
-        held = _held_back(table)
-        step.run(hit)
-        if any(entity in table.hp and table.health.read(vitals, table.health.hp) != hp for entity, vitals, hp in held):
-            raise ScatheError(f"the step {step.name!r} set hit points that have a setter; do that before hit_points")
-        if table.store.world != world:
-            raise ScatheError(f"the step {step.name!r} switched worlds; do that in a callback, after the hit")
-        # It may have changed anything.
-        hit.step, hit.source = "", table.holds(hit.source)
-        if not hit.over and not look(hit):
-            hit.over = True
-            if hit.hp_before is None:
-                fizzle(hit, "the target is gone")
-        return hit.over
-
-    return run

@@ -8,10 +8,12 @@ import pytest
 
 from examples.steps import Shield, Team, plug_in
 from scathe import (
+    Age,
     Armour,
     Chilled,
     Combat,
     Dice,
+    Durability,
     Health,
     HighestDice,
     LoadedDice,
@@ -19,6 +21,7 @@ from scathe import (
     Modifier,
     Modifiers,
     ScatheError,
+    Traits,
     Weapon,
     bind,
 )
@@ -229,8 +232,10 @@ def test_a_step_may_set_hit_points_after_the_hit_has_taken_them(combat, step, hi
     combat.steps.insert("not yet", step, after="hit_points")
     boss = esper.create_entity(Health(9))
     odds = combat.odds(boss, "1d20 dark", hits=hits)
-    assert (odds.kill, odds.down, hp(boss)) == (0, 0, 9)
-    assert (combat.hit(boss, "15 dark").killed, hp(boss)) == (False, 1)
+    assert (odds.kill, odds.down, max(odds.hp_lost), hp(boss)) == (0, 0, 8, 9)
+    hit = combat.hit(boss, "15 dark")
+    assert (hit.killed, hit.hp_lost, combat.drain()[0].hp_lost, hp(boss)) == (False, 8, 8, 1)
+    assert [(line.before, line.after) for line in hit.lines if line.measure == "hit points"] == [(9, 0), (0, 1)]
 
 
 def test_hit_points_that_a_step_set_are_undone_with_its_hit(combat):
@@ -258,3 +263,18 @@ def test_a_step_that_uses_a_setter_too_late_is_refused_and_not_overwritten(scath
 def test_the_key_of_a_modifier_added_by_hand_ignores_case(combat):
     orc = esper.create_entity(Modifiers([Modifier(name="Lucky Charm", to_hit=1)]))
     assert combat.remove_modifier(orc, "Lucky Charm")
+
+
+@pytest.mark.parametrize("name", ["hit_points", "death", "healing", "wear"])
+def test_a_step_that_only_calls_the_one_it_replaces_changes_nothing(scathe_world, name):
+    def fight(combat):
+        targets = [
+            esper.create_entity(Health(20), *more) for more in ([], [Age(1, 2)], [Durability(3), Traits("object")])
+        ]
+        hits = [combat.hit(target, "7 slashing + 2 life + 5 age") for target in targets]
+        return [(hit.hp_lost, hit.explain()) for hit in hits]
+
+    wrapped = Combat(seed=1)
+    old = wrapped.steps[name]
+    wrapped.steps.replace(name, lambda hit: old(hit))
+    assert fight(wrapped) == fight(Combat(seed=1))
