@@ -1,8 +1,6 @@
 """Remembering a component of any shape, so that a step's edits to it can be undone or kept apart."""
 
 import copy
-import io
-import pickle
 from collections import deque
 from collections.abc import Iterator
 from enum import Enum
@@ -10,7 +8,6 @@ from typing import Any, TypeVar
 
 from msgspec import Struct
 
-from scathe.components import ScatheError
 from scathe.components.value import Value
 
 C = TypeVar("C")
@@ -54,21 +51,8 @@ def fingerprint(thing: Any) -> Any:
     )
 
 
-def check_picklable(function: object, what: str) -> None:
-    try:
-        _Trial(io.BytesIO(), pickle.HIGHEST_PROTOCOL).dump(function)
-    except (pickle.PicklingError, AttributeError, TypeError) as error:
-        raise ScatheError(f"{what} cannot be pickled; define it at the top level of a module ({error})") from error
-
-
-class _Trial(pickle.Pickler):
-    """Leaves the engine out, since a method's owner may hold the Combat that is being pickled."""
-
-    def reducer_override(self, thing: object) -> Any:
-        return (int, ()) if _is_engine(thing) else NotImplemented
-
-
-def _is_engine(thing: object) -> bool:
+def is_engine(thing: object) -> bool:
+    """A Combat or a part of one, which a host's object may point to but does not own."""
     return type(thing).__module__.startswith("scathe.systems.")
 
 
@@ -94,7 +78,7 @@ def _walk(component: object) -> Iterator[tuple[Any, bool]]:
 def _is_record(thing: object) -> bool:
     """An instance of an ordinary class written in Python, such as a dataclass."""
     plain = type(thing).__new__ is object.__new__ and (hasattr(thing, "__dict__") or hasattr(thing, "__slots__"))
-    return plain and not _is_engine(thing)
+    return plain and not is_engine(thing)
 
 
 def _fields(thing: Any) -> dict[str, Any]:

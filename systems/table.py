@@ -11,7 +11,7 @@ from scathe.systems.binding import Binding
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.dice import Dice
 from scathe.systems.ledger import Args, Ledger, R
-from scathe.systems.snapshot import check_picklable
+from scathe.systems.pickling import check_picklable
 from scathe.systems.store import Store
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""What hits, actions and time all do to a fighter: statuses, injuries, armour and death."""
+"""What hits, actions and time all do to a fighter: statuses, injuries, wear and death."""

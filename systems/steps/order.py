@@ -10,9 +10,9 @@ from scathe.components import Damage, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.pickling import check_picklable
 from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, PASSED, SPELL, STAGES, STATUS_STAGE, TICK, Plan, Run
 from scathe.systems.resolver import followers
-from scathe.systems.snapshot import check_picklable
 from scathe.systems.steps import armour, attack, durability, health, nature, resistance, spread, status
 from scathe.systems.steps.hosted import hosted
 

@@ -108,8 +108,12 @@ def knockdown(hit: Hit) -> None:
 
 
 def critical(hit: Hit) -> None:
+    """The effects of each type that dealt damage, and the weapon's own."""
     if hit.critical:
-        _bring(hit, "critical", critical_effects(hit))
+        effects = [one for share in hit.plan.shares if hit.amounts[share.index] for one in share.type.entry.critical]
+        if hit.weapon is not None and hit.dealt:
+            effects += hit.weapon.criticals
+        _bring(hit, "critical", effects)
 
 
 def _bring(hit: Hit, rule: str, effects: list[Effect]) -> None:
@@ -117,9 +121,3 @@ def _bring(hit: Hit, rule: str, effects: list[Effect]) -> None:
         riders.apply(hit, rule, effects)
     else:
         hit.remark(f"{rule}.no_effect" if hit.dealt else f"{rule}.no_damage")
-
-
-def critical_effects(hit: Hit) -> list[Effect]:
-    """Those of each type that dealt damage, and the weapon's own."""
-    effects = [one for share in hit.plan.shares if hit.amounts[share.index] for one in share.type.entry.critical]
-    return [*effects, *hit.weapon.criticals] if hit.weapon is not None and hit.dealt else effects
