@@ -1,5 +1,6 @@
 """Events on their way to the host: kept for `drain`, and handed to callbacks."""
 
+import weakref
 from collections import deque
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING
@@ -23,7 +24,8 @@ _LOOSE = 20_000
 
 class Feed:
     def __init__(self, ledger: "Ledger") -> None:
-        self._ledger = ledger
+        # Weak, so that a fight that is done with is freed at once, not when the collector gets to it.
+        self._ledger: Ledger = weakref.proxy(ledger)
         self.log: list[Event] = []
         self.subscribers: dict[object, Callback] = {}
         # While held, callbacks wait: a tick is under way, or a callback is running.
