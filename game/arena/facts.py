@@ -24,7 +24,7 @@ from scathe.systems.wording import figure
 
 KEYS = [
     Row(("Click, or Enter", "Walk there, attack, or use what is readied"), INK),
-    Row(("Right click, or K", "All that can be done to that fighter")),
+    Row(("Right click, or K", "All that can be done to that fighter; light oil")),
     Row(("Arrows", "Step, or strike whoever is in the way")),
     Row(("Home, PgUp, End, PgDn", "Step on a diagonal; so does the number pad")),
     Row(("Tab, Shift+Tab", "Point at the next target, and see the odds")),

@@ -44,9 +44,9 @@ class Session:
         """What is wrong with the files as they were last saved."""
         self._stamps: dict[Path, Stamp] = {}
         self._watch(self.scene.files)
-        self._loaded_rules, self._loaded_bestiary = self.scene.rules, self.scene.bestiary
-        # The steps at which the files were read again, and whether that changed the rules.
-        self._reloads: dict[int, bool] = {}
+        self._loaded_rules = self.scene.rules
+        # What was read again, by step: the bestiary, and the rules if they had changed.
+        self._reloads: dict[int, tuple[Bestiary, Rulebook | None]] = {}
         # Restarted from a set-up made in the sandbox, which a reload must not replace with the file's.
         self._rearranged = False
         self._compared: tuple[Rulebook | None, bool] = None, False
@@ -95,11 +95,11 @@ class Session:
     def _keep_reloads(self) -> None:
         lost = [self._reloads.pop(at) for at in list(self._reloads) if at >= len(self.fight.history)]
         if lost:
-            self._take_up(self._loaded_bestiary, self._loaded_rules if any(lost) else None)
+            self._take_up(lost[-1][0], next((rules for _, rules in reversed(lost) if rules is not None), None))
 
     def _take_up(self, bestiary: Bestiary, rules: Rulebook | None) -> Frame:
         frame = self.play(SetRules((rules or self.fight.rules).plain(), bestiary.plain))
-        self._reloads[len(self.fight.history) - 1] = rules is not None
+        self._reloads[len(self.fight.history) - 1] = bestiary, rules
         return frame
 
     def frames(self) -> list[Frame]:
@@ -174,7 +174,7 @@ class Session:
         except ScatheError as error:
             self.fault = str(error)
             return None
-        self._loaded_rules, self._loaded_bestiary, self.fault = scene.rules, scene.bestiary, ""
+        self._loaded_rules, self.fault = scene.rules, ""
         if not self._rearranged:
             self.scene = scene
         self._watch(scene.files)

@@ -9,6 +9,7 @@
         print(fight.outcome.winner)
 
 Many fights: `Encounter(scene.vary("knight", "hp", 50), seed=n, private=True, history=False).run()`, then read `.log`.
+For a tooltip: `Question(fight, attacker, strike).answer(budget)` gives the odds, on any thread.
 To draw: `fight.grid`, `fight.look(id)` and `fight.order()`; or, for a stored fight, `Replay(path).frames()`.
 """
 
@@ -57,6 +58,7 @@ from scathe.game.encounter.happenings import (
     Used,
 )
 from scathe.game.encounter.history import Step
+from scathe.game.encounter.question import Question
 from scathe.game.encounter.replay import Frame, Replay, record, resume_fight, save_fight
 from scathe.game.encounter.scenes.export import export_scenario, scenario_text
 from scathe.game.encounter.scenes.matchup import parse_matchup
@@ -99,6 +101,7 @@ __all__ = [
     "Place",
     "Placement",
     "Pushed",
+    "Question",
     "Refit",
     "Refused",
     "Remove",

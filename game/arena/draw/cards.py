@@ -50,7 +50,8 @@ def _trial(canvas: Canvas, area: Rect, arena: Arena, trial: Trial) -> None:
     if report:
         words = f"Draws {report.draws.share:.1%}. A typical fight takes {report.turns.median:g} turns."
         canvas.text(words, (inner.x, y - px(2)), SOFT, SMALL, inner.width)
-    note = "The AI plays on from here, with a new turn order each time. In brackets: the 95% interval."
+    start = "from the start, or from your last edit" if arena.over else "on from here, in a new turn order each time"
+    note = f"The AI plays {start}. In brackets: the 95% interval."
     if trial.version != arena.version:
         note = "The fight has moved on or been changed since this began. M runs it again from here."
     canvas.paragraph(note, Rect(inner.x, y + px(8), inner.width, px(32)), FAINT, SMALL)

@@ -7,8 +7,7 @@ from msgspec.structs import replace
 
 from scathe.game.arena.player.hand import Hand
 from scathe.game.arena.player.plans import label_of
-from scathe.game.encounter import Fighter, Strike
-from scathe.game.encounter.question import Question
+from scathe.game.encounter import Fighter, Question, Strike
 from scathe.game.text import capital
 from scathe.systems.odds.result import Odds
 

@@ -3,10 +3,10 @@
 from collections.abc import Callable
 from itertools import product
 
-from scathe.components import Armour, Burning, Repairing, Ward, Wound
+from scathe.components import Armour, Burning, Flammable, Repairing, Ward, Wound
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLAMES, MAX_SIZE, OIL, PIT, WATER, Cell, distance
+from scathe.game.encounter.grid import FLAMES, MAX_SIZE, PIT, WATER, Cell, distance
 from scathe.game.encounter.play import tactics
 from scathe.game.encounter.play.checks import FLAME_TOLL, allowed, cannot_mend, raisable, stride, vigour
 from scathe.game.encounter.state import Fighter
@@ -51,9 +51,17 @@ class _Mind:
         if field.get(me.id, Burning):
             if pool := self._nearest(lambda cell: marks[cell] == WATER, stride(field)):
                 return Move(pool)
-            if marks[me.at] not in (OIL, FLAMES) and (not self.pressed or vigour(field, me) < _HURT):
+            if self._may_go_out(me) and (not self.pressed or vigour(field, me) < _HURT):
                 return Extinguish(me.id)
         return None
+
+    def _may_go_out(self, fighter: Fighter) -> bool:
+        """No roll puts out straw or oil, and flames underfoot would light it again."""
+        field = self.field
+        if field.get(fighter.id, Burning) is None or field.grid.open[fighter.at] == FLAMES:
+            return False
+        flammable = field.get(fighter.id, Flammable)
+        return flammable is None or flammable.rating < field.rules.settings.ignite.die
 
     def staunch(self) -> Action | None:
         """One treatment stops all bleeding, which no healing does."""
@@ -110,8 +118,7 @@ class _Mind:
             return None
         for one in self.friends:
             if distance(me.at, one.at) <= 1:
-                burns = one is not me and field.get(one.id, Burning) is not None
-                if burns and (found := self._if_allowed(Extinguish(one.id))):
+                if one is not me and self._may_go_out(one) and (found := self._if_allowed(Extinguish(one.id))):
                     return found
                 if self._bleeds(one) and (found := self._if_allowed(Treat(one.id))):
                     return found

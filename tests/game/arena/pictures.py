@@ -21,9 +21,15 @@ def nearest_enemy(fight):
     return min((one for one in fight.standing if one.side != hero.side), key=lambda one: distance(one.at, hero.at))
 
 
+def sturdiest_neighbour(fight):
+    hero = fight.current
+    near = (one for one in fight.standing if one.side != hero.side and distance(one.at, hero.at) == 1)
+    return max((fight.look(one.id) for one in near), key=lambda look: look.hp, default=None)
+
+
 def lively_seed():
-    """The first in which a few attacks on the nearest enemy leave one fighter burning and another chilled."""
-    for seed in range(1, 500):
+    """The first in which a few attacks on the nearest enemy show fire, frost and a wound, with a foe at hand."""
+    for seed in range(1, 5000):
         fight, goes = Encounter(seed=seed, private=True, history=False), 0
         while fight.current and (goes < GOES or not fight.current.player):
             if not fight.current.player:
@@ -35,9 +41,10 @@ def lively_seed():
         else:
             looks = [fight.look(one.id) for one in fight.standing]
             burning = any("burning" in look.statuses and not look.chill for look in looks)
-            if fight.current and burning and any(look.chill for look in looks) and len(looks) > 5:
+            marked = burning and any(look.chill for look in looks) and any(look.injuries for look in looks)
+            if fight.current and marked and len(looks) > 5 and (foe := sturdiest_neighbour(fight)) and foe.hp > 15:
                 return seed
-    raise SystemExit("no seed of the opening scene shows both fire and frost")
+    raise SystemExit("no seed of the opening scene shows fire, frost and a wound")
 
 
 def picture(player):
@@ -51,9 +58,7 @@ def still(seed):
         player.await_go()
         player.click(nearest_enemy(player.fight).id)
     player.await_go()
-    player.hover(
-        max((one for one in player.fight.standing if not one.player), key=lambda one: player.fight.look(one.id).hp).id
-    )
+    player.hover(sturdiest_neighbour(player.fight).id)
     picture(player).save(DOCS / "arena.png", optimize=True)
     player.arena.close()
 
@@ -64,7 +69,7 @@ class Film:
 
     def roll(self, seconds):
         for _ in range(max(1, round(seconds / FRAME_SECONDS))):
-            self.player.window.frame(FRAME_SECONDS)
+            self.player.frame(FRAME_SECONDS)
             self.frames.append(frame := picture(self.player))
             pointer = [tuple(self.mouse + corner) for corner in ((0, 0), (0, 16), (4, 12), (11, 11))]
             ImageDraw.Draw(frame).polygon(pointer, "white", "black")

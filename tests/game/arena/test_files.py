@@ -103,6 +103,9 @@ def test_saved_files_reload_and_a_bad_one_leaves_the_old_rules(play):
     player.wait(1)
     assert player.fight.rules.settings.ignite.per == 2
     assert "house.toml" not in player.screen
+    player.click("Rules", "Classic")
+    player.press("u", "u")
+    assert (player.fight.rules.settings.ignite.per, player.fight.rules.on.ignite) == (2, True)
 
 
 def test_undo_takes_back_the_command_and_keeps_what_was_reloaded(play):

@@ -1,8 +1,19 @@
 import pytest
 
 from scathe import Armour, Burning, Health, ScatheError, Ward, Wound
-from scathe.game.encounter import Extinguish, Move, Repair, SetHitPoints, Strike, TakeOff, Treat, Use, Wait, Wear
-from scathe.game.encounter.question import Question
+from scathe.game.encounter import (
+    Extinguish,
+    Move,
+    Question,
+    Repair,
+    SetHitPoints,
+    Strike,
+    TakeOff,
+    Treat,
+    Use,
+    Wait,
+    Wear,
+)
 from tests.game.encounter.stage import act, kinds, staged, story, until
 
 

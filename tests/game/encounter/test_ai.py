@@ -23,6 +23,7 @@ BURNS = {"statuses": {"burning": 9}}
         ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 2}}, "a": {}}, Strike(2, "blow")),
         ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 3}}, "a": {}}, Treat(1)),
         ("A..a", {"A": BURNS, "a": {}}, Extinguish(1)),
+        ("A..a", {"A": {"kind": "scarecrow", **BURNS}, "a": {}}, Move((2, 0))),
         ("~.A..a", {"A": BURNS, "a": {}}, Move((0, 0))),
         ("BA..a", {"A": {}, "B": BURNS, "a": {}}, Extinguish(2)),
         ("BA..a", {"A": "smith", "B": {"kind": "knight", "armour_left": 0}, "a": {"lurks": 1}}, Repair(2)),
