@@ -1,6 +1,8 @@
 """The fighters on their map: what can be asked about a fight, and the moves that its parts are built from."""
 
 import random
+import weakref
+from functools import partial
 from typing import Any, TypeVar
 
 from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
@@ -52,7 +54,9 @@ class Field:
         """Fight on with this bestiary, under its rules."""
         self.bestiary, self.rules = bestiary, bestiary.rules
         seed = self.seed + (self.state.reseeds << 40)
-        self.engine = Combat(self.rules, seed=seed, touching=self._touching, store=self.world.store)
+        # Weak, so that each of a lab's many fights is freed as it ends.
+        touching = partial(Field._touching, weakref.proxy(self))
+        self.engine = Combat(self.rules, seed=seed, touching=touching, store=self.world.store)
         self.world.host(self.engine)
 
     @property

@@ -91,9 +91,11 @@ def _share(field: Field, target: Fighter, kind: DamageType, part: Part) -> float
         return 0
     share = 1 - min(100, field.engine.resistance(field.entities[target.id], kind.name, intense=part.intense)) / 100
     if "polarity" in kind.rules:
-        return 2 * share if kind.entry.doubled_on in entry.traits else -1 if kind.entry.heals else share
+        if kind.entry.doubled_on in entry.traits:
+            return field.rules.settings.polarity.times * share
+        return -1 if kind.entry.heals else share
     if "reflection" in kind.rules:
         return share * max(0.01, 1 - entry.reflective / 50)
     if "corrosion" in kind.rules and field.creatures[target.id].armour() == Armour():
-        return 2 * share
+        return field.rules.settings.corrosion.times * share
     return share

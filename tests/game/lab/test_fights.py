@@ -1,6 +1,8 @@
+import gc
 import sys
 import threading
 import tracemalloc
+import weakref
 from collections import Counter
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from statistics import mean
@@ -200,3 +202,15 @@ def test_wards_reduction_and_vulnerability_are_counted_from_the_hits():
 def test_an_injury_that_a_scene_starts_with_counts_as_uptime():
     scene = staged("Aa", A={"injuries": {"head": ["plain"]}}, a={"hp_left": 1}).scene
     assert simulate(scene, 3).sides["west"].uptime == {"wounded": 1}
+
+
+def test_a_fight_leaves_nothing_for_the_cycle_collector():
+    fight = Encounter(load_scene("flood"), seed=1, private=True, history=False)
+    fight.run()
+    left = weakref.ref(fight), weakref.ref(fight.combat.table)
+    gc.disable()
+    try:
+        del fight
+        assert [one() for one in left] == [None, None]
+    finally:
+        gc.enable()
