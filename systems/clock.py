@@ -13,7 +13,7 @@ from scathe.systems.effects import ticks
 from scathe.systems.plan import TICK
 from scathe.systems.steps.nature import heals
 from scathe.systems.table import Table
-from scathe.systems.timers import Corpses, Only, Running, gather, holders, run_down, set_off, soonest, still_down
+from scathe.systems.timers import TIMED, Corpses, Only, Running, gather, holders, run_down, set_off, soonest, still_down
 
 # How often one status may tick in one wait.
 MAX_TICKS = 100_000
@@ -48,7 +48,9 @@ def advance(table: Table, time: float, only: Only) -> None:
 
 def pass_time(table: Table, time: int, only: Only = None, fresh: Collection[int] = (), *, calling: bool = True) -> None:
     """`fresh` fell in this very tick, and so lose none of it. Without `calling`, callbacks wait."""
-    if not time:
+    if only is None and not any(map(table.store.having, TIMED)):
+        table.elapsed += time
+    elif not time:
         still_down(table, Dead, only)
         still_down(table, Dying, only)
     elif time <= MAX_TICKS * table.turn:
@@ -58,7 +60,8 @@ def pass_time(table: Table, time: int, only: Only = None, fresh: Collection[int]
 
 
 def finish_repairs(table: Table, only: Only = None) -> None:
-    for repairer, work in sorted(holders(table, Repairing, only), key=itemgetter(0)):
+    at_work = holders(table, Repairing, only)
+    for repairer, work in sorted(at_work, key=itemgetter(0)) if at_work else ():
         if not work.left:
             table.attempt(finish_repair, table, repairer, work)
 

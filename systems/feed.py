@@ -2,7 +2,7 @@
 
 import weakref
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING
 
 from scathe.components import ScatheError
@@ -118,14 +118,15 @@ class Feed:
         finally:
             ledger.exists = store.exists
 
-    def age(self, time: int, turn: int, only: Iterable[int] | None) -> None:
+    def age(self, time: int, turn: int, only: Sequence[int] | None) -> None:
         """Time is about to pass. Once someone has had a whole turn, let go of events from before the last two."""
-        clocks: list[int | None] = [None] if only is None else list(only)
-        if any(self._passed.get(clock, 0) >= turn for clock in clocks):
-            if len(self.log) > 2 * _KEPT:
-                self._drop(min(self._turn_starts[0], len(self.log) - _KEPT))
-            self._turn_starts = [self._turn_starts[1], len(self.log)]
-            self._passed.clear()
+        clocks = (None,) if only is None else only
+        for clock in clocks:
+            if self._passed.get(clock, 0) >= turn:
+                if len(self.log) > 2 * _KEPT:
+                    self._drop(min(self._turn_starts[0], len(self.log) - _KEPT))
+                self._turn_starts = [self._turn_starts[1], len(self.log)]
+                self._passed.clear()
         for clock in clocks:
             self._passed[clock] = self._passed.get(clock, 0) + time
 

@@ -1,6 +1,5 @@
 """The four stages of a tick as esper processors."""
 
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import esper
@@ -65,7 +64,7 @@ class StatusSystem(_System):
 
     def run(self, time: float) -> None:
         table = self.combat.table
-        tick.held(table, partial(tick.status_stage, time=clock.rounded(table, time, None) if time else 0))
+        tick.held(table, lambda table: tick.status_stage(table, clock.rounded(table, time, None) if time else 0))
 
 
 class DurabilitySystem(_System):

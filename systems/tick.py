@@ -45,8 +45,8 @@ def held(table: Table, *stages: Callable[[Table], None]) -> None:
 def conclude(table: Table) -> None:
     """Tell the callbacks, then raise the first thing that went wrong."""
     table.deliver()
-    errors, table.errors = table.errors, []
-    if errors:
+    if errors := table.errors:
+        table.errors = []
         for other in errors[1:]:
             errors[0].add_note(f"In the same tick: {other}")
         raise errors[0]
@@ -68,7 +68,10 @@ def damage_stage(table: Table) -> None:
 
 def status_stage(table: Table, time: int = 0) -> None:
     """Running statuses tick and expire, and only then do this tick's hits start theirs."""
-    hits = [hit for _, incoming in table.store.having(Incoming) for hit in incoming.hits]
+    if not (waiting := table.store.having(Incoming)):
+        clock.pass_time(table, time)
+        return
+    hits = [hit for _, incoming in waiting for hit in incoming.hits]
     fresh = {one.target for hit in hits if hit.felled or hit.passed for one in (hit, *hit.passed) if one.felled}
     # No callback may see a hit that has not started its statuses yet.
     clock.pass_time(table, time, None, fresh, calling=not hits)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from operator import itemgetter
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from scathe.components import (
     Burning,
@@ -35,6 +35,8 @@ Only = Sequence[int] | None
 # An entity, one of its timers, the name of its status, and what a tick of it deals.
 Running = tuple[int, Timer, str, Damage | None]
 Corpses = list[tuple[int, Dead]]
+# Every component that time does something to.
+TIMED: tuple[type[Any], ...] = Burning, Chilled, Conditions, Wound, Modifiers, Repairing, Dying, Dead
 
 
 def gather(table: Table, only: Only, fresh: Collection[int]) -> tuple[list[Running], Corpses]:

@@ -7,7 +7,6 @@ import sys
 import time
 import tracemalloc
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from statistics import mean, median
 
@@ -67,25 +66,31 @@ class Velocity:
 
 
 def host_frames(hits):
-    """A host's movement system over 10,000 entities, with so many hits in each frame."""
+    """A host's movement system over 10,000 entities with so many hits a frame, over the same world without Scathe."""
+    esper.clear_database()
     entities = [esper.create_entity(Position(), Velocity(), Health(10**6)) for _ in range(10_000)]
     combat, scratch = Combat(seed=1), Damage("1d4", "slashing")
-    if hits:
-        combat.install(clock="dt")
 
     def frame():
         for _, (position, velocity) in esper.get_components(Position, Velocity):
             position.x += velocity.x
             position.y += velocity.y
+        esper.process(1 / 60)
+
+    def frame_with_hits():
         for entity in entities[:hits]:
             combat.hit(entity, scratch)
-        esper.process(1 / 60)
+        frame()
         combat.drain()
 
-    frame()
-    taken = seconds(frame, 200)
-    combat.uninstall()
-    return taken
+    def one_round():
+        combat.install(clock="dt")
+        fighting = seconds(frame_with_hits, 200)
+        combat.uninstall()
+        frame()  # so that the host alone never pays for a cache that a hit dropped
+        return fighting / seconds(frame, 200)
+
+    return median(one_round() for _ in range(ROUNDS))
 
 
 def bytes_held(action):
@@ -144,7 +149,7 @@ def main():
     figure = ratio(lambda: idle_ticks(100_000), lambda: idle_ticks(100), rounds=3)
     report("an idle tick, 100,000 fighters over 100", figure, "at most 1.5")
     for hits in (1, 10):
-        figure = ratio(partial(host_frames, hits), partial(host_frames, 0))
+        figure = host_frames(hits)
         report(
             f"a host's frame with the systems and {hits} hit{'s' * (hits > 1)}, over the host alone",
             figure,
