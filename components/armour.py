@@ -45,6 +45,11 @@ class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
             self.max_durability = max(self.durability, halves(self.max_durability or 0, "durability"))
 
     @property
+    def harmed(self) -> bool:
+        """Whether a repair has anything to mend."""
+        return self.points < self.max_points or bool(self.corroded) or self.durability != self.max_durability
+
+    @property
     def name(self) -> str:
         if self.covers == "body":
             return f"{self.kind} armour".strip()

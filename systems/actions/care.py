@@ -32,7 +32,7 @@ def heal(table: Table, target: int, amount: float, magic: bool, source: int | No
 
 def resurrect(table: Table, target: int, level: int, source: int | None) -> Act:
     rule = table.settings.resurrection
-    window = rule.strong_seconds if whole(level, "a healer's level") >= rule.strong_level else rule.seconds
+    window = rule.window(whole(level, "a healer's level"))
     act = begin(table, target, source)
     if unable(act, "resurrection", act.source):
         return act

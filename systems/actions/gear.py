@@ -114,7 +114,7 @@ def repair(table: Table, target: int, source: int | None) -> Act:
 def _harmed(act: Act) -> set[str]:
     """The kinds that need mending. What has no kind, which anyone can mend, is the empty name."""
     pieces = act.armour.pieces if act.armour is not None else ()
-    kinds = {p.kind for p in pieces if p.points < p.max_points or p.corroded or p.durability != p.max_durability}
+    kinds = {p.kind for p in pieces if p.harmed}
     durability = act.table.get(act.target, Durability)
     worn_down = durability is not None and 0 < durability.points < durability.max_points
     return kinds | {""} if worn_down or _battered(act) or _blunted(act) else kinds

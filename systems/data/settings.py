@@ -260,6 +260,11 @@ class Wounding(Section, frozen=True):
     percent: Count
     levels: Some
 
+    def threshold(self, hp: int | float) -> int | float:
+        """The damage that a hit must exceed, on one who had these hit points."""
+        share = hp * self.percent // 100
+        return share if share > self.floor else self.floor
+
 
 class Destruction(Section, frozen=True):
     floor: Count
@@ -276,6 +281,10 @@ class Resurrection(Section, frozen=True):
     strong_level: Count
     strong_seconds: Count
     hp: Positive
+
+    def window(self, level: int) -> int:
+        """For how many seconds a healer of this level can raise the dead."""
+        return self.strong_seconds if level >= self.strong_level else self.seconds
 
 
 class Wear(Section, frozen=True):

@@ -89,7 +89,7 @@ def sum_up(start: Act, before: Shape, count: Count) -> Odds:
         break_armour=chance(lambda _, then: before.armour and not then.armour),
         kill_within=tuple(map(Exact, count.kills)),
         hp=start.hp,
-        wound_above=max(wounding.floor, start.hp * wounding.percent // 100) if wounds else None,
+        wound_above=wounding.threshold(start.hp) if wounds else None,
         exact=not count.samples,
         samples=count.samples,
     )

@@ -85,10 +85,7 @@ def death(hit: Hit) -> None:
 def wounding(hit: Hit) -> None:
     if not hit.hp or not hit.dealt or hit.body != CREATURE:
         return
-    rule = hit.table.settings.wounding
-    threshold = (hit.hp + hit.hp_lost) * rule.percent // 100
-    if threshold < rule.floor:
-        threshold = rule.floor
+    threshold = hit.table.settings.wounding.threshold(hit.hp + hit.hp_lost)
     if hit.dealt <= threshold:
         hit.notes.append(("wounding.below", "", None, None, hit.dealt, threshold))
         return

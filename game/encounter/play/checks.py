@@ -175,8 +175,7 @@ def _check_use(field: Field, actor: Fighter, command: Use) -> None:
 
 
 def raisable(field: Field, target: Fighter, level: int) -> bool:
-    dead, rule = field.get(target.id, Dead), field.rules.settings.resurrection
-    seconds = rule.strong_seconds if level >= rule.strong_level else rule.seconds
+    dead, seconds = field.get(target.id, Dead), field.rules.settings.resurrection.window(level)
     return dead is not None and not dead.destroyed and dead.elapsed <= seconds * MICROS
 
 
@@ -203,7 +202,7 @@ def _check_care(field: Field, actor: Fighter, command: Treat | Extinguish | Repa
 
 def cannot_mend(field: Field, actor: Fighter, target: Fighter) -> str:
     skill, worn = field.get(actor.id, Repairer), (field.get(target.id, Armour) or Armour()).pieces
-    harmed = [p for p in worn if p.points < p.max_points or p.corroded or p.durability != p.max_durability]
+    harmed = [p for p in worn if p.harmed]
     if skill is None:
         return f"{field.name(actor.id)} is no repairer"
     if not harmed:
