@@ -13,7 +13,19 @@ from scathe.systems.effects import ticks
 from scathe.systems.plan import TICK
 from scathe.systems.steps.nature import heals
 from scathe.systems.table import Table
-from scathe.systems.timers import TIMED, Corpses, Only, Running, gather, holders, run_down, set_off, soonest, still_down
+from scathe.systems.timers import (
+    TIMED,
+    Corpses,
+    Only,
+    Running,
+    gather,
+    holders,
+    in_order,
+    run_down,
+    set_off,
+    soonest,
+    still_down,
+)
 
 # How often one status may tick in one wait.
 MAX_TICKS = 100_000
@@ -60,8 +72,7 @@ def pass_time(table: Table, time: int, only: Only = None, fresh: Collection[int]
 
 
 def finish_repairs(table: Table, only: Only = None) -> None:
-    at_work = holders(table, Repairing, only)
-    for repairer, work in sorted(at_work, key=itemgetter(0)) if at_work else ():
+    for repairer, work in in_order(table, Repairing, only):
         if not work.left:
             table.attempt(finish_repair, table, repairer, work)
 
@@ -70,9 +81,7 @@ def _moment_by_moment(table: Table, time: int, only: Only, fresh: Collection[int
     world, moments = table.store.world, 0
     while True:
         running, dead = gather(table, only, fresh)
-        if not running and not dead:
-            step = time
-        elif moments > 3 and not _watched(table, only, calling):
+        if moments > 3 and not _watched(table, only, calling):
             _each_alone(table, time, {one[0] for one in running} | {one[0] for one in dead}, fresh)
             step = time
         else:

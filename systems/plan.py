@@ -29,8 +29,6 @@ class Share(Struct, frozen=True, eq=False):
     name: str
     type: DamageType
     part: Part
-    # A poison that is dealt each turn, not at once.
-    lingers: bool
 
 
 class Throw(Struct, frozen=True, eq=False):
@@ -60,6 +58,7 @@ class Roll(Struct, frozen=True, eq=False):
     key: str
     index: int
     twinned: bool
+    # A poison that is dealt each turn, not at once.
     lingers: bool
 
 
@@ -74,7 +73,7 @@ class Plan:
         for part in damage.parts:
             types = [rules.damage_type(name) for name in part.types]
             lingers = _lingers(part, types) and not sort & TICK
-            own = tuple(Share(len(shares) + i, kind.name, kind, part, lingers) for i, kind in enumerate(types))
+            own = tuple(Share(len(shares) + i, kind.name, kind, part) for i, kind in enumerate(types))
             shares += own
             most = min((kind.entry.chains for kind in types if kind.entry.chains is not None), default=None)
             label = "/".join(kind.name for kind in types)

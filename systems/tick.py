@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from operator import itemgetter
-from typing import TypeVar
 
 from scathe.components import Attack, Blow, Damage, Incoming, Queued
 from scathe.systems import clock
@@ -15,8 +14,7 @@ from scathe.systems.plan import DAMAGE_STAGE, DURABILITY_STAGE, SPELL, STATUS_ST
 from scathe.systems.resolver import fizzle, resolve_stage
 from scathe.systems.steps.durability import wears_nothing
 from scathe.systems.table import Table
-
-C = TypeVar("C")
+from scathe.systems.timers import in_order
 
 
 def queue(table: Table, target: int, blow: Blow) -> Act:
@@ -53,7 +51,7 @@ def conclude(table: Table) -> None:
 
 
 def attack_stage(table: Table) -> None:
-    if orders := _waiting(table, Attack):
+    if orders := in_order(table, Attack):
         _roll_attacks(table, orders)
     _roll_blows(table)
 
@@ -68,10 +66,7 @@ def damage_stage(table: Table) -> None:
 
 def status_stage(table: Table, time: int = 0) -> None:
     """Running statuses tick and expire, and only then do this tick's hits start theirs."""
-    if not (waiting := table.store.having(Incoming)):
-        clock.pass_time(table, time)
-        return
-    hits = [hit for _, incoming in waiting for hit in incoming.hits]
+    hits = [hit for _, incoming in table.store.having(Incoming) for hit in incoming.hits]
     fresh = {one.target for hit in hits if hit.felled or hit.passed for one in (hit, *hit.passed) if one.felled}
     # No callback may see a hit that has not started its statuses yet.
     clock.pass_time(table, time, None, fresh, calling=not hits)
@@ -109,11 +104,6 @@ def _anything_waiting(table: Table) -> bool:
     return bool(table.queued or table.rolled) or any(any(having(kind)) for kind in (Attack, Damage, Queued, Incoming))
 
 
-def _waiting(table: Table, kind: type[C]) -> list[tuple[int, C]]:
-    found = table.store.having(kind)
-    return sorted([pair for pair in found if table.exists(pair[0])], key=itemgetter(0)) if found else []
-
-
 def _roll_attacks(table: Table, orders: list[tuple[int, Attack]]) -> None:
     for attacker, _ in orders:
         table.store.remove(attacker, Attack)
@@ -130,10 +120,10 @@ def _roll_blows(table: Table) -> None:
     for target, queued in table.queued.pop(table.store.world, ()) if table.queued else ():
         if not table.exists(target) or table.get(target, Queued) is not queued:
             table.attempt(table.log.extend, [Fizzled(target, one.source, "the target is gone") for one in queued.blows])
-    waiting = [(target, Blow(damage)) for target, damage in _waiting(table, Damage)]
+    waiting = [(target, Blow(damage)) for target, damage in in_order(table, Damage)]
     for target, _ in waiting:
         table.store.remove(target, Damage)
-    for target, queued in _waiting(table, Queued):
+    for target, queued in in_order(table, Queued):
         table.store.remove(target, Queued)
         waiting += [(target, blow) for blow in queued.blows]
         queued.blows = []  # so that another Combat, which lined them up, does not report them lost

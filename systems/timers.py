@@ -105,6 +105,11 @@ def holders(table: Table, kind: type[C], only: Only) -> Sequence[tuple[int, C]]:
     return [(entity, held) for entity in only if table.exists(entity) and (held := table.get(entity, kind)) is not None]
 
 
+def in_order(table: Table, kind: type[C], only: Only = None) -> list[tuple[int, C]]:
+    found = holders(table, kind, only)
+    return sorted(found, key=itemgetter(0)) if found else []
+
+
 def _own(table: Table, kind: type[C], only: Only) -> Iterable[tuple[int, C]]:
     """The holders, each with a component of its own: one that the host gave to several would run down too fast."""
     found = holders(table, kind, only)

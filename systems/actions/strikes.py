@@ -7,7 +7,7 @@ from scathe.components.limits import MAX_DICE, as_entity, number
 from scathe.systems.actions.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
 from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.hit import Bonus, Hit
-from scathe.systems.plan import AIMED, ATTACK, FALL, FINE, SPELL, STAGES
+from scathe.systems.plan import AIMED, ATTACK, ATTACK_STAGE, FALL, FINE, SPELL, STAGES
 from scathe.systems.resolver import find_target, fizzle, resolve
 from scathe.systems.stats import modifiers, standing
 from scathe.systems.table import Table
@@ -37,7 +37,7 @@ def blow(
         hit.remark("critical.given" if hit.critical else "critical.off")
     if find_target(hit) and source is not None and table.get(source, Repairing) is not None:
         stop_repair(table, source)
-    return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[0])
+    return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[ATTACK_STAGE])
 
 
 def attack(
@@ -93,7 +93,7 @@ def attack(
         return fizzle(hit, "the weapon is destroyed")
     if find_target(hit) and get(attacker, Repairing) is not None:
         stop_repair(table, attacker)
-    return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[0])
+    return resolve(hit, plan.steps if stages == RESOLVED else plan.stages[ATTACK_STAGE])
 
 
 def _check_effects(table: Table, weapon: Weapon) -> None:

@@ -24,7 +24,7 @@ Sequels = dict[tuple[int, Points, int, Any], int]
 
 def enumerate_hits(table: Preview, trial: Hit, hits: int, budget: Budget, strike: Strike) -> Count:
     """`trial` is one such hit, rolled at random. Raises TooMany as soon as the budget is seen not to reach."""
-    pools = [pool for roll in trial.plan.rolls if not roll.shares[0].lingers for pool, _ in roll.throw.pools]
+    pools = [pool for roll in trial.plan.rolls if not roll.lingers for pool, _ in roll.throw.pools]
     if trial and prod(pool.count * (pool.sides - 1) * (pool.chains + 1) + 1 for pool in pools) > budget.left // CRUMBS:
         raise TooMany
     explorer = _Explorer(table, trial, budget, strike)

@@ -83,7 +83,7 @@ BUILT_IN: tuple[Step, ...] = (
     Step("inflicts", "status", status.inflicts, _may_inflict),
     Step("ignite", "status", status.ignite, _typed("ignite")),
     Step("chill", "status", status.chill, _typed("chill")),
-    Step("poison", "status", status.poison, lambda plan: any(share.lingers for share in plan.shares)),
+    Step("poison", "status", status.poison, lambda plan: any(roll.lingers for roll in plan.rolls)),
     Step("bleeding", "status", status.bleeding, _typed("bleeding")),
     Step("called_shot", "status", status.called_shot, lambda plan: plan.sort & AIMED),
     Step("knockdown", "status", status.knockdown, lambda plan: plan.on.knockdown and plan.sort & FINE),

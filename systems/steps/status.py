@@ -75,7 +75,7 @@ def poison(hit: Hit) -> None:
     table = hit.table
     for roll in hit.plan.rolls:
         share = roll.shares[0]
-        if not share.lingers or spared(hit, share):
+        if not roll.lingers or spared(hit, share):
             continue
         if all(immune(hit, share) for share in roll.shares):
             hit.remark("poison.immune")
