@@ -17,6 +17,15 @@ def _templates(section: str) -> dict[str, str]:
     return templates
 
 
+def printable(text: str) -> str:
+    """Users' text stays text: control characters become spaces."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
 def figure(value: Any) -> str:
     """A number or a list of faces, as a person would write it."""
     if isinstance(value, float):
@@ -56,5 +65,4 @@ def sentence(key: str, words: Mapping[str, Any], you: int | None, name: Callable
         return called + (owner or "")
 
     # One line, whatever the names hold, so that no name can forge an entry in a log.
-    text = "".join(letter if letter.isprintable() else " " for letter in _SLOT.sub(fill, templates[key]))
-    return text[:1].upper() + text[1:]
+    return capital(printable(_SLOT.sub(fill, templates[key])))

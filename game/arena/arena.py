@@ -11,9 +11,9 @@ from scathe.game.arena.stage import Stage
 from scathe.game.arena.theme import BAD, GOOD, Colour, rgb
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Action, Cell, Edit, Encounter, Entry, Fighter, Frame, Look, Wait
-from scathe.game.text import capital
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Damaged
+from scathe.systems.wording import capital
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 # More fighters than this share the time that so many would take, so a battle moves as briskly as a skirmish.
@@ -211,6 +211,10 @@ class Arena:
         self.take(self.live.play(command))
         if isinstance(command, Action):
             self.paused = False
+
+    def toggle_rule(self, rule: str) -> None:
+        self._resting = False
+        self.take(self.live.toggle(rule))
 
     @property
     def mending(self) -> bool:

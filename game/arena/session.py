@@ -12,8 +12,8 @@ from scathe.game.encounter import (
     Control,
     Edit,
     Encounter,
+    Entry,
     Frame,
-    Grid,
     Scene,
     SetRules,
     load_scene,
@@ -72,8 +72,13 @@ class Session:
 
     def play(self, command: Action | Edit | None) -> Frame:
         """A person's command, or with None the AI's."""
+        return self._after(self.fight.step() if command is None else self.fight.do(command))
+
+    def toggle(self, rule: str) -> Frame:
+        return self._after(self.fight.toggle_rule(rule))
+
+    def _after(self, entries: list[Entry]) -> Frame:
         fight = self.fight
-        entries = fight.step() if command is None else fight.do(command)
         self._looks = self._looks | {look.id: look for look in fight.history[-1].looks}
         return Frame(fight.turn, entries, fight.grid, self._looks)
 
@@ -98,18 +103,9 @@ class Session:
             self._take_up(lost[-1][0], next((rules for _, rules in reversed(lost) if rules is not None), None))
 
     def _take_up(self, bestiary: Bestiary, rules: Rulebook | None) -> Frame:
-        frame = self.play(SetRules((rules or self.fight.rules).plain(), bestiary.plain))
+        frame = self._after(self.fight.reload(bestiary.under(rules or self.fight.rules)))
         self._reloads[len(self.fight.history) - 1] = bestiary, rules
         return frame
-
-    def frames(self) -> list[Frame]:
-        """The fight so far, as a replay."""
-        frames: list[Frame] = []
-        for step in self.fight.history:
-            grid, looks = (frames[-1].grid, frames[-1].looks) if frames else (self.fight.scene.grid, {})
-            grid = Grid(step.rows) if step.rows else grid
-            frames.append(Frame(step.turn, step.entries, grid, looks | {look.id: look for look in step.looks}))
-        return frames
 
     @property
     def toggled(self) -> bool:
@@ -156,7 +152,7 @@ class Session:
 
     def switch(self, rules: PathLike) -> Frame:
         book = Rulebook.load(rules)
-        frame = self.play(SetRules(book.plain()))
+        frame = self._after(self.fight.switch_rules(book))
         self.rules, self._loaded_rules = rules, book
         self._changes = [one for one in self._changes if not re.match(r"\s*rules\s*[.=]", one.lower())]
         self._watch(book.files)

@@ -11,7 +11,6 @@ from scathe.game.cli import options
 from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
-from scathe.game.text import printable
 from scathe.systems.binding import bind
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import TABLES, Bestiary
@@ -21,6 +20,7 @@ from scathe.systems.data.sealed import unseal
 from scathe.systems.data.settings import Settings
 from scathe.systems.saves import VERSION as SAVE_VERSION
 from scathe.systems.store import MemoryStore
+from scathe.systems.wording import printable
 
 # In the order that they are checked, since each kind can rest on those before it.
 _KINDS = RULEBOOK, DATA, SCENARIO, STORED = "rulebook", "gear and bestiary", "scenario", "stored"

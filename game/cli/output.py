@@ -9,9 +9,10 @@ from typing import Any
 from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved
-from scathe.game.text import printable, turn_number
+from scathe.game.encounter.happenings import turn_number
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.events import Damaged, Died, Explained, Felled
+from scathe.systems.wording import printable
 
 Namer = Callable[[int], str | None]
 

@@ -9,9 +9,9 @@ from rich.cells import cell_len
 from scathe.game.cli.output import Terminal, draws_blocks
 from scathe.game.lab import League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep
-from scathe.game.lab.measures import SHARES, measures
-from scathe.game.text import printable
+from scathe.game.lab.measures import SHARES, measures, played, results
 from scathe.systems.odds.result import percent
+from scathe.systems.wording import printable
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
 Row = Sequence[str]
@@ -19,8 +19,7 @@ Watching = Callable[[Variant], str]
 
 
 def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching: Watching) -> None:
-    played = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.fights]
-    variants, reports = [variant for variant, _ in played], [report for _, report in played]
+    variants, reports = played(variants, reports)
     first, counts = reports[0], sorted({report.fights for report in reports})
     fights = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1) + " fight" + "s" * (counts[-1] > 1)
     rules = f"{first.rules} rules, " * ("rules" not in variants[0].settings)
@@ -33,8 +32,8 @@ def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching:
     if len(reports) > 1 and len(variants[0].settings) == 1:
         notable, verdict = _verdict(variants, reports)
         print(f"\n{printable(verdict)}")
-    for variant, report in played if len(reports) <= _SIDE_BY_SIDE else [played[notable]]:
-        _examples(variant, report, watching(variant))
+    for at in range(len(reports)) if len(reports) <= _SIDE_BY_SIDE else [notable]:
+        _examples(variants[at], reports[at], watching(variants[at]))
 
 
 def league(result: League) -> None:
@@ -61,7 +60,7 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
     for key in variants[0].settings:
         yield [key, *(str(variant.settings[key]) for variant in variants)]
     yield ["Wins (95% interval)"]
-    for name, rates in _results(reports):
+    for name, rates in results(reports):
         yield [f"  {name}", *map(str, rates)]
     turns = [report.turns for report in reports]
     yield ["Length in turns"]
@@ -76,15 +75,10 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
 
 
 def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
-    results = _results(reports)
-    yield [", ".join(variants[0].settings), *(f"{name} wins" for name, _ in results[:-1]), "draw", "turns"]
+    series = results(reports)
+    yield [", ".join(variants[0].settings), *(f"{name} wins" for name, _ in series[:-1]), "draw", "turns"]
     for index, (variant, report) in enumerate(zip(variants, reports, strict=True)):
-        yield [variant.label, *(str(rates[index]) for _, rates in results), f"{report.turns.median:.1f}"]
-
-
-def _results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
-    wins = [(side, [report.wins[side] for report in reports]) for side in reports[0].sides]
-    return [*wins, ("draw", [report.draws for report in reports])]
+        yield [variant.label, *(str(rates[index]) for _, rates in series), f"{report.turns.median:.1f}"]
 
 
 def _figure(number: float, share: bool) -> str:

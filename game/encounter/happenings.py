@@ -9,8 +9,8 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
-from scathe.game.text import capital, printable
 from scathe.systems.events import Event
+from scathe.systems.wording import capital, printable
 
 
 class Happening(Event, gc=False):
@@ -128,3 +128,8 @@ class Entry(Struct, frozen=True, gc=False):
             return cls(msgspec.convert(plain["turn"], float), event)
         except (KeyError, TypeError, msgspec.ValidationError):
             raise ScatheError(f"{shown(plain)} is not an event") from None
+
+
+def turn_number(turns: float) -> int:
+    """The turn that is under way after so many have passed. A fight starts in turn 1."""
+    return int(turns) + 1

@@ -1,12 +1,13 @@
 """Replays, and saved fights, which are replays that also hold the present state."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import zip_longest
 from typing import Any
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
@@ -75,6 +76,17 @@ class Frame(Struct, frozen=True):
         return self.looks[id].called if id in self.looks else None
 
 
+def frames_of(steps: Iterable[Step]) -> Iterator[Frame]:
+    """The first step is the opening, which has the map."""
+    looks: dict[int, Look] = {}
+    for step in steps:
+        if step.rows:
+            grid = grid_of(step.rows)
+        if step.looks:
+            looks = looks | {look.id: look for look in step.looks}
+        yield Frame(step.turn, step.entries, grid, looks)
+
+
 class Replay:
     """A stored fight. `frames` plays what was stored and needs no rules; `verify` runs the fight again."""
 
@@ -85,24 +97,21 @@ class Replay:
         self.rules_name = str(self._fight.scene.rules.get("name", ""))
         self.resumable = self._fight.present is not None
         with _reading(path):
-            self._entries = [[Entry.from_plain(event) for event in step.events] for step in self._fight.steps]
-            self._grids = [step.map and grid_of(step.map) for step in self._fight.steps]
-            if not self._grids or not self._grids[0]:
+            self._watched = [
+                Step(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
+                for s in self._fight.steps
+            ]
+            # Made now so that a bad map is refused here, not halfway through watching.
+            grids = [step.rows and grid_of(step.rows) for step in self._watched]
+            if not grids or not grids[0]:
                 raise ScatheError("it has no opening")
 
     def __len__(self) -> int:
         """The number of frames."""
-        return len(self._entries)
+        return len(self._watched)
 
     def frames(self) -> Iterator[Frame]:
-        looks: dict[int, Look] = {}
-        grid = self._grids[0]
-        for step, entries, drawn in zip(self._fight.steps, self._entries, self._grids, strict=True):
-            grid = drawn or grid
-            if step.looks:
-                looks = looks | {look.id: look for look in step.looks}
-            assert isinstance(grid, Grid)
-            yield Frame(step.turn, entries, grid, looks)
+        return frames_of(self._watched)
 
     def scene(self) -> Scene:
         start = self._fight.scene
@@ -113,8 +122,8 @@ class Replay:
     def steps(self) -> list[Step]:
         with _reading(self._path):
             return [
-                Step(msgspec.convert(s.command, Command) if index else None, s.auto, s.turn, entries, s.looks, s.map)
-                for index, (s, entries) in enumerate(zip(self._fight.steps, self._entries, strict=True))
+                replace(step, command=msgspec.convert(stored.command, Command)) if index else step
+                for index, (stored, step) in enumerate(zip(self._fight.steps, self._watched, strict=True))
             ]
 
     def verify(self) -> str:

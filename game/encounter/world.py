@@ -42,7 +42,6 @@ class EsperWorld(PrivateWorld):
     def __init__(self) -> None:
         self.store = EsperStore()
         self._name, self._before = f"scathe encounter {next(_numbers)}", esper.current_world
-        self._installed: Combat | None = None
         self._abandon = weakref.finalize(self, _abandoned.append, self._name)
         self.enter()
         while _abandoned:
@@ -58,10 +57,7 @@ class EsperWorld(PrivateWorld):
         esper.clear_database()
 
     def host(self, combat: Combat) -> None:
-        if self._installed is not None:
-            self._installed.uninstall()
-        self._installed = combat
-        combat.install(clock="manual")
+        combat.install(clock="manual")  # in place of the last one's systems
 
     def process(self) -> None:
         esper.process()

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from scathe.game.lab.choices import Variant
+from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report, Source
 
 ATTACKS = "Attacks in a fight"
@@ -16,6 +18,18 @@ UPTIME = "Status uptime"
 SHARES = (LANDED, UPTIME)
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
+
+
+def played(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[list[Variant], list[Report]]:
+    """Without those that a stopped run never reached."""
+    pairs = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.fights]
+    return [variant for variant, _ in pairs], [report for _, report in pairs]
+
+
+def results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
+    """The wins of each side and then the draws, with a rate for each report."""
+    wins = [(side, [report.wins[side] for report in reports]) for side in reports[0].sides]
+    return [*wins, ("draw", [report.draws for report in reports])]
 
 
 def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:

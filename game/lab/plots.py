@@ -12,10 +12,10 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from scathe.game.lab.choices import Variant, is_sweep
 from scathe.game.lab.league import League
-from scathe.game.lab.measures import BY_TYPE, measures
+from scathe.game.lab.measures import BY_TYPE, measures, played, results
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
-from scathe.game.text import printable
+from scathe.systems.wording import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
@@ -25,8 +25,7 @@ _DETAILED, _MOST_BARS, _MOST_FIGURES = 4, 14, 40
 
 def comparison_plot(variants: Sequence[Variant], reports: Sequence[Report], format: str = "png") -> bytes:
     """Wins, lengths and damage for a few variants; wins and lengths alone for many, as lines if a number is swept."""
-    played = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.fights]
-    variants, reports = [variant for variant, _ in played], [report for _, report in played]
+    variants, reports = played(variants, reports)
     labels, varied = [_text(variant.label) for variant in variants], _text(", ".join(variants[0].settings))
     values = [value for variant in variants for value in variant.settings.values()]
     swept = is_sweep(variants)
@@ -142,9 +141,8 @@ def _sweep(wins: Axes, lengths: Axes, varied: str, values: Sequence[float], repo
 
 
 def _results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
-    series = [(_text(side), [report.wins[side] for report in reports]) for side in reports[0].sides]
-    draws = [report.draws for report in reports]
-    return series + [("draw", draws)] * any(rate.count for rate in draws)
+    *wins, (_, draws) = results(reports)
+    return [(_text(side), rates) for side, rates in wins] + [("draw", draws)] * any(rate.count for rate in draws)
 
 
 def _style(number: int) -> dict[str, Any]:

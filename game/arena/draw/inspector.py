@@ -12,8 +12,7 @@ from scathe.game.arena.facts import facts, outline
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, rgb
 from scathe.game.encounter import Look
-from scathe.game.text import capital
-from scathe.systems.wording import figure
+from scathe.systems.wording import capital, figure
 
 _LABELS = 58
 

@@ -10,9 +10,10 @@ from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.player import menus
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.encounter import Edited, Ended, Moved
-from scathe.game.text import capital, turn_number
+from scathe.game.encounter.happenings import turn_number
 from scathe.systems import events
 from scathe.systems.events import Event
+from scathe.systems.wording import capital
 
 _TEXT = 12
 _COLOURS: dict[type, Colour] = {

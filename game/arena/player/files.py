@@ -13,6 +13,7 @@ from scathe.game.arena.playback import Playback
 from scathe.game.arena.player import menus
 from scathe.game.arena.session import Session
 from scathe.game.encounter import Replay, export_scenario, record, save_fight
+from scathe.game.encounter.replay import frames_of
 
 SCENARIO, STORED = ".toml", ".json"
 _MOST_LISTED = 200
@@ -52,7 +53,8 @@ def leave(arena: Arena) -> None:
 
 def watch(arena: Arena) -> None:
     session = arena.live
-    arena.present(Playback(session.scene.name, session.fight.seed, session.fight.rules.name, session.frames()))
+    fight = session.fight
+    arena.present(Playback(session.scene.name, fight.seed, fight.rules.name, list(frames_of(fight.history))))
 
 
 def open_file(arena: Arena, path: str) -> None:

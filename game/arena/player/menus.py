@@ -7,10 +7,10 @@ from scathe.components import ScatheError
 from scathe.game.arena.arena import Arena
 from scathe.game.arena.dialogs import Item, Menu, Picker, Prompt
 from scathe.game.arena.session import Session
-from scathe.game.encounter import SetRules, scenarios
-from scathe.game.text import capital
+from scathe.game.encounter import scenarios
 from scathe.systems.data.files import PathLike, read_asset
 from scathe.systems.data.rulebook import BUILT_IN
+from scathe.systems.wording import capital
 
 
 def start(arena: Arena, source: PathLike) -> None:
@@ -88,7 +88,7 @@ def rulebooks(arena: Arena) -> None:
 
 def rules(arena: Arena, index: int = 0) -> None:
     def toggle(at: int, rule: str) -> None:
-        arena.do(SetRules(book.extend(rules={rule: not getattr(book.on, rule)}).plain()))
+        arena.toggle_rule(rule)
         rules(arena, at)
 
     book, hints = arena.fight.rules, read_asset("rule_hints.toml")

@@ -20,8 +20,7 @@ from scathe.game.encounter import (
     SetSide,
     Spawn,
 )
-from scathe.game.text import capital
-from scathe.systems.wording import figure
+from scathe.systems.wording import capital, figure
 
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
 
