@@ -35,7 +35,7 @@ from scathe import (
 from tests.systems.host import STATS, Stats, another_world, brawl, brawlers, hp, python
 
 pytestmark = pytest.mark.usefixtures("scathe_world")
-VERSION_1 = Path(__file__).with_name("save_v1.json")
+VERSION_1 = Path(__file__).with_name("fixtures") / "save-1.json"
 copiers = pytest.mark.parametrize("twin_of", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
 
 
