@@ -37,12 +37,10 @@ from scathe.components import (
     Wound,
 )
 from scathe.systems.act import Act
-from scathe.systems.binding import bind
 from scathe.systems.combat import Combat
-from scathe.systems.data.bestiary import Bestiary
-from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.dice import Dice, HighestDice, LoadedDice, LowestDice
-from scathe.systems.events import (
+from scathe.systems.core.binding import bind
+from scathe.systems.core.dice import Dice, HighestDice, LoadedDice, LowestDice
+from scathe.systems.core.events import (
     Afflicted,
     Aged,
     Announced,
@@ -83,11 +81,13 @@ from scathe.systems.events import (
     WardSpent,
     WornDown,
 )
-from scathe.systems.explain import Line
+from scathe.systems.core.explanation import Line
+from scathe.systems.core.store import EsperStore, MemoryStore, Store
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.hit import Hit
 from scathe.systems.odds.result import Odds
 from scathe.systems.processors import AttackSystem, DamageSystem, DurabilitySystem, StatusSystem
-from scathe.systems.store import EsperStore, MemoryStore, Store
 
 __all__ = [
     "Act",

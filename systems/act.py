@@ -4,8 +4,8 @@ from msgspec import Struct
 
 from scathe.components import Armour, Dead, Durability, Dying, Piece, Resistance, ScatheError, Traits
 from scathe.components.errors import shown
-from scathe.systems.binding import Points
-from scathe.systems.explain import SAID, Line, Note, lines_of, table_of
+from scathe.systems.core.binding import Points
+from scathe.systems.core.explanation import SAID, Line, Note, lines_of, table_of
 from scathe.systems.table import Table
 
 # What a target is made of. The last three are objects, by what they lose when harmed.

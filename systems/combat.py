@@ -14,11 +14,12 @@ from scathe.systems import processors, saves, stats, tick
 from scathe.systems.act import Act
 from scathe.systems.actions import care, gear, modifiers, strikes, weapons
 from scathe.systems.actions.strikes import RESOLVED
-from scathe.systems.binding import OWN_HEALTH, Binding
+from scathe.systems.core.binding import OWN_HEALTH, Binding
+from scathe.systems.core.dice import Dice
+from scathe.systems.core.events import Event
+from scathe.systems.core.store import EsperStore, Store, as_entities
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.dice import Dice
-from scathe.systems.events import Event
 from scathe.systems.feed import Callback
 from scathe.systems.hit import Hit
 from scathe.systems.odds.budget import BUDGET
@@ -26,7 +27,6 @@ from scathe.systems.odds.reckon import reckon
 from scathe.systems.odds.result import Odds
 from scathe.systems.steps.order import Steps
 from scathe.systems.steps.resistance import WHOLE, resistances
-from scathe.systems.store import EsperStore, Store, as_entities
 from scathe.systems.table import Table, Touching
 
 

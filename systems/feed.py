@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 
 from scathe.components import ScatheError
 from scathe.components.limits import MAX_EVENTS, MAX_REACTION_DEPTH, MAX_REACTIONS
-from scathe.systems.events import Event, EventsDropped, Explained
-from scathe.systems.explain import Note
+from scathe.systems.core.events import Event, EventsDropped, Explained
+from scathe.systems.core.explanation import Note
 
 if TYPE_CHECKING:
     from scathe.systems.ledger import Ledger

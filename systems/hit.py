@@ -13,10 +13,10 @@ from scathe.components.formula import formula
 from scathe.components.limits import as_entity, signed, whole
 from scathe.components.names import choose, tidy
 from scathe.systems.act import Act
-from scathe.systems.binding import Points
-from scathe.systems.dice import PURPOSES
-from scathe.systems.events import Announced, Damaged, Stopped
-from scathe.systems.explain import SAID
+from scathe.systems.core.binding import Points
+from scathe.systems.core.dice import PURPOSES
+from scathe.systems.core.events import Announced, Damaged, Stopped
+from scathe.systems.core.explanation import SAID
 from scathe.systems.plan import ATTACK, PASSED, SPELL, TICK, Plan, Share, Throw, throw
 from scathe.systems.stats import statuses
 

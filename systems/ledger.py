@@ -4,10 +4,10 @@ from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scathe.components import ScatheError
-from scathe.systems.binding import Binding, Points
+from scathe.systems.core.binding import Binding, Points
+from scathe.systems.core.store import Store
 from scathe.systems.feed import Feed
 from scathe.systems.snapshot import restore, snapshot
-from scathe.systems.store import Store
 
 C = TypeVar("C")
 R = TypeVar("R")

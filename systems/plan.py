@@ -8,8 +8,8 @@ from msgspec import Struct
 from scathe.components import Damage, ScatheError
 from scathe.components.damage import Part
 from scathe.components.formula import Formula
+from scathe.systems.core.dice import Pool, pool
 from scathe.systems.data.rulebook import DamageType, Rulebook
-from scathe.systems.dice import Pool, pool
 
 if TYPE_CHECKING:
     from scathe.systems.hit import Hit

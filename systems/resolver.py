@@ -2,7 +2,7 @@
 
 from scathe.components import Dying, ScatheError
 from scathe.systems.act import CREATURE, look, why_missing
-from scathe.systems.events import Fizzled
+from scathe.systems.core.events import Fizzled
 from scathe.systems.hit import Hit
 from scathe.systems.plan import DAMAGE_STAGE, Run
 from scathe.systems.steps.nature import only_heals

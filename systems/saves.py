@@ -11,14 +11,14 @@ from scathe.components import Attack, Blow, Damage, Health, Identity, Incoming, 
 from scathe.components.errors import shown
 from scathe.components.limits import as_entity
 from scathe.components.statuses import Timer
+from scathe.systems.core.dice import restored
+from scathe.systems.core.store import as_entities
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.reader import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
-from scathe.systems.dice import restored
 from scathe.systems.effects.credit import credited
 from scathe.systems.snapshot import clone
-from scathe.systems.store import as_entities
 from scathe.systems.table import Table
 
 VERSION = 1

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Any
 from scathe.components import Queued, ScatheError
 from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS
-from scathe.systems.binding import Binding
+from scathe.systems.core.binding import Binding
+from scathe.systems.core.dice import Dice
+from scathe.systems.core.store import Store
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.dice import Dice
 from scathe.systems.ledger import Args, Ledger, R
 from scathe.systems.pickling import check_picklable
-from scathe.systems.store import Store
 
 if TYPE_CHECKING:
     from scathe.systems.hit import Hit

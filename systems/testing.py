@@ -7,7 +7,8 @@ import esper
 import pytest
 
 from scathe.systems.combat import Combat
-from scathe.systems.dice import LoadedDice
+from scathe.systems.core.dice import LoadedDice
+from scathe.systems.core.store import bookmark_world
 
 _worlds = count()
 
@@ -15,10 +16,10 @@ _worlds = count()
 @pytest.fixture
 def scathe_world() -> Iterator[str]:
     """An empty esper world with no processors, which is deleted after the test."""
-    before, world = esper.current_world, f"scathe test {next(_worlds)}"
+    come_back, world = bookmark_world(), f"scathe test {next(_worlds)}"
     esper.switch_world(world)
     yield world
-    esper.switch_world(before)
+    come_back()
     if world in esper.list_worlds():
         esper.delete_world(world)
 

@@ -8,7 +8,7 @@ from scathe.systems import clock
 from scathe.systems.act import Act, begin
 from scathe.systems.actions import strikes
 from scathe.systems.actions.strikes import ROLLED
-from scathe.systems.events import Fizzled
+from scathe.systems.core.events import Fizzled
 from scathe.systems.hit import Hit
 from scathe.systems.plan import DAMAGE_STAGE, DURABILITY_STAGE, SPELL, STATUS_STAGE
 from scathe.systems.resolver import fizzle, resolve_stage

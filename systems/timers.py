@@ -21,11 +21,11 @@ from scathe.components import (
 )
 from scathe.components.statuses import MICROS, Timer
 from scathe.systems.act import Act, look
+from scathe.systems.core.events import Died, ModifierExpired, Recovered, Thawed
 from scathe.systems.data.rulebook import BLEEDING, BURNING, CHILLED
 from scathe.systems.effects import ticks
 from scathe.systems.effects.credit import credited
 from scathe.systems.effects.statuses import keep_only, stop_repair
-from scathe.systems.events import Died, ModifierExpired, Recovered, Thawed
 from scathe.systems.snapshot import clone
 from scathe.systems.stats import hindrance, usual_time
 from scathe.systems.table import Table

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import scathe
-from scathe.systems.events import KINDS
+from scathe.systems.core.events import KINDS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -11,9 +11,9 @@ from scathe.game.arena.stage import Stage
 from scathe.game.arena.theme import BAD, GOOD, Colour, rgb
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Action, Cell, Edit, Encounter, Entry, Fighter, Frame, Look, Wait
+from scathe.systems.core.events import Damaged
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.events import Damaged
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 # More fighters than this share the time that so many would take, so a battle moves as briskly as a skirmish.

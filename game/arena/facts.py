@@ -20,7 +20,7 @@ from scathe.components.statuses import MICROS
 from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
 from scathe.game.encounter import Encounter, Look
-from scathe.systems.wording import figure
+from scathe.systems.data.wording import figure
 
 KEYS = [
     Row(("Click, or Enter", "Walk there, attack, or use what is readied"), INK),

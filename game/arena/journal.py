@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import INK, SOFT, Colour
 from scathe.game.encounter import Entry, Fell, Happening, Moved, Used
-from scathe.systems.events import Explained
-from scathe.systems.explain import Line
-from scathe.systems.wording import figure
+from scathe.systems.core.events import Explained
+from scathe.systems.core.explanation import Line
+from scathe.systems.data.wording import figure
 
 # How far back a consequence looks for the hit that caused it.
 _MOST_CONSEQUENCES = 50

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour
 from scathe.game.encounter import Cell, Fell, Frame, Kindled, Look, Moved, OilLit, Pushed, Used, distance
-from scathe.systems import events
-from scathe.systems.events import Event
-from scathe.systems.wording import figure
+from scathe.systems.core import events
+from scathe.systems.core.events import Event
+from scathe.systems.data.wording import figure
 
 Place = tuple[float, float]
 Kind = Literal["word", "number", "missile", "lightning", "burst", "frost"]

@@ -11,16 +11,16 @@ from scathe.game.cli import options
 from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
-from scathe.systems.binding import bind
 from scathe.systems.combat import Combat
+from scathe.systems.core.binding import bind
+from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import unseal
 from scathe.systems.data.settings import Settings
+from scathe.systems.data.wording import printable
 from scathe.systems.saves import VERSION as SAVE_VERSION
-from scathe.systems.store import MemoryStore
-from scathe.systems.wording import printable
 
 # In the order that they are checked, since each kind can rest on those before it.
 _KINDS = RULEBOOK, DATA, SCENARIO, STORED = "rulebook", "gear and bestiary", "scenario", "stored"

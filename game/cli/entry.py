@@ -10,7 +10,7 @@ from typing import NoReturn
 
 from scathe.components import ScatheError
 from scathe.components.names import unknown
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 # Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
 COMMANDS = ("arena", "fight", "odds", "sim", "replay", "check", "schema")

@@ -15,14 +15,14 @@ from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
 from scathe.game.cli.output import draws_blocks
 from scathe.game.encounter.scenes.matchup import parse_group, sides_of
-from scathe.systems.binding import Points
 from scathe.systems.combat import Combat
+from scathe.systems.core.binding import Points
+from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
+from scathe.systems.data.wording import figure, printable
 from scathe.systems.odds.budget import BUDGET, LEAST_BUDGET, MOST_BUDGET
 from scathe.systems.odds.result import Odds, percent
-from scathe.systems.store import MemoryStore
-from scathe.systems.wording import figure, printable
 
 _CHANCES = ("hit", "kill", "down", "wound", "ignite", "chill", "destroy", "break_armour")
 _ROWS, _BAR, _RARE, _VERSION = 32, 40, Fraction(1, 2000), 1

@@ -10,9 +10,9 @@ from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved
 from scathe.game.encounter.happenings import turn_number
+from scathe.systems.core.events import Damaged, Died, Explained, Felled
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.events import Damaged, Died, Explained, Felled
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 Namer = Callable[[int], str | None]
 

@@ -5,7 +5,7 @@ from argparse import Namespace
 from scathe.game.cli import options
 from scathe.game.cli.output import Narrator, add_narration
 from scathe.game.encounter import Replay
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 DIFFERS = 1
 

@@ -10,8 +10,8 @@ from scathe.game.cli.output import Terminal, draws_blocks
 from scathe.game.lab import League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep
 from scathe.game.lab.measures import SHARES, measures, played, results
+from scathe.systems.data.wording import printable
 from scathe.systems.odds.result import percent
-from scathe.systems.wording import printable
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
 Row = Sequence[str]

@@ -14,10 +14,10 @@ from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
+from scathe.systems.core.events import Conducted, Event
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.events import Conducted, Event
 
 C = TypeVar("C")
 

@@ -9,8 +9,8 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
-from scathe.systems.events import Event
-from scathe.systems.wording import capital, printable
+from scathe.systems.core.events import Event
+from scathe.systems.data.wording import capital, printable
 
 
 class Happening(Event, gc=False):

@@ -5,8 +5,8 @@ from scathe.game.encounter.field import Field
 from scathe.game.encounter.play.checks import arm_of
 from scathe.game.encounter.state import Fighter
 from scathe.systems.combat import Combat
+from scathe.systems.core.store import MemoryStore
 from scathe.systems.odds.result import Odds
-from scathe.systems.store import MemoryStore
 
 
 class Question:

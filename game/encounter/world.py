@@ -6,7 +6,7 @@ import weakref
 import esper
 
 from scathe.systems.combat import Combat
-from scathe.systems.store import EsperStore, MemoryStore
+from scathe.systems.core.store import EsperStore, MemoryStore
 
 _numbers = itertools.count(1)
 # Worlds whose fight was dropped without being closed.

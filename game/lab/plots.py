@@ -15,7 +15,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, measures, played, results
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

@@ -10,7 +10,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import measures
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 _LENGTHS = ("mean", "shortest", "p10", "median", "p90", "longest")
 

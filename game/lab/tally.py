@@ -8,7 +8,7 @@ from msgspec import Struct, field
 
 from scathe.components import Wound
 from scathe.game.encounter import Encounter, Scene
-from scathe.systems import events
+from scathe.systems.core import events
 from scathe.systems.data.rulebook import BLEEDING
 
 # Times are counted in thousandths of a turn, and lengths are grouped by tenths.

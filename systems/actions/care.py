@@ -4,12 +4,12 @@ from scathe.components import Burning, Dead, Dying, Health, Sanity, Ward, Wound
 from scathe.components.limits import number, whole
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, Act, begin
+from scathe.systems.core.events import KeptBurning, Resurrected, Treated, Warded
+from scathe.systems.core.explanation import HP
 from scathe.systems.data.rulebook import BLEEDING, BURNING
 from scathe.systems.effects import statuses
 from scathe.systems.effects.life import mend, rise
 from scathe.systems.effects.statuses import stop_repair
-from scathe.systems.events import KeptBurning, Resurrected, Treated, Warded
-from scathe.systems.explain import HP
 from scathe.systems.stats import flammability, unable
 from scathe.systems.table import Table
 

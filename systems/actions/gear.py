@@ -5,11 +5,11 @@ from scathe.components.errors import shown
 from scathe.components.limits import halves
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, OBJECT_WITH_DURABILITY, OBJECT_WITH_HP, Act, begin, look
+from scathe.systems.core.events import Doffed, Donned, Repaired, RepairStarted, RepairStopped
+from scathe.systems.core.explanation import ARMOUR
 from scathe.systems.effects.credit import credit, credited
 from scathe.systems.effects.statuses import stop_repair
 from scathe.systems.effects.wear import wear_item, wear_object
-from scathe.systems.events import Doffed, Donned, Repaired, RepairStarted, RepairStopped
-from scathe.systems.explain import ARMOUR
 from scathe.systems.hit import Hit
 from scathe.systems.stats import unable
 from scathe.systems.table import Table

@@ -3,8 +3,8 @@
 from scathe.components import Injury, Wound
 from scathe.components.statuses import Mark
 from scathe.systems.act import CREATURE, Act
+from scathe.systems.core.events import Injured
 from scathe.systems.effects.credit import credit
-from scathe.systems.events import Injured
 from scathe.systems.hit import Hit
 from scathe.systems.plan import AIMED, PASSED
 from scathe.systems.table import Table

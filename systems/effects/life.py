@@ -3,11 +3,11 @@
 from scathe.components import Dead, Dying, Sanity
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE, Act
-from scathe.systems.binding import Points
+from scathe.systems.core.binding import Points
+from scathe.systems.core.events import Destroyed, Died, Felled, Healed, Revived
+from scathe.systems.core.explanation import HP
 from scathe.systems.effects.credit import credit
 from scathe.systems.effects.statuses import FOREVER, afflict, end_all
-from scathe.systems.events import Destroyed, Died, Felled, Healed, Revived
-from scathe.systems.explain import HP
 from scathe.systems.hit import Hit
 
 

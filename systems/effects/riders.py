@@ -6,10 +6,10 @@ from scathe.components import Effect, Sanity
 from scathe.components.formula import formula
 from scathe.components.statuses import MICROS
 from scathe.systems.act import CREATURE
+from scathe.systems.core.events import KnockedBack, Shaken
 from scathe.systems.effects.injuries import injure, part_struck
 from scathe.systems.effects.life import derange
 from scathe.systems.effects.statuses import afflict
-from scathe.systems.events import KnockedBack, Shaken
 from scathe.systems.hit import Hit
 from scathe.systems.plan import throw
 from scathe.systems.stats import roll_save

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from scathe.components import Burning, Chilled, Condition, Conditions, Damage, Repairing
 from scathe.components.statuses import MICROS, Timer
 from scathe.systems.act import CREATURE, Act
+from scathe.systems.core.events import Afflicted, Frozen, Recovered, RepairStopped
 from scathe.systems.data.rulebook import BLEEDING, BURNING, CHILLED, Status
 from scathe.systems.effects.credit import credit
 from scathe.systems.effects.injuries import injure, random_part, stop_bleeding
-from scathe.systems.events import Afflicted, Frozen, Recovered, RepairStopped
 from scathe.systems.stats import conditions, flammability
 from scathe.systems.table import Table
 

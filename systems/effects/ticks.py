@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from scathe.components import Burning, Damage, Piece
 from scathe.components.statuses import MICROS, Timer
 from scathe.systems.act import CREATURE, OBJECT_WITH_DURABILITY, Act, look
+from scathe.systems.core.events import Damaged
+from scathe.systems.core.explanation import HP
 from scathe.systems.effects.credit import credited
 from scathe.systems.effects.statuses import end_all
 from scathe.systems.effects.wear import wear_item
-from scathe.systems.events import Damaged
-from scathe.systems.explain import HP
 from scathe.systems.hit import Hit
 from scathe.systems.plan import TICK, Plan, Share
 from scathe.systems.resolver import resolve

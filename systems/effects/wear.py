@@ -2,9 +2,9 @@
 
 from scathe.components import Durability, Piece, Weapon
 from scathe.systems.act import Act
+from scathe.systems.core.events import ItemDestroyed, WornDown
+from scathe.systems.core.explanation import ARMOUR, DURABILITY
 from scathe.systems.effects.life import fell
-from scathe.systems.events import ItemDestroyed, WornDown
-from scathe.systems.explain import ARMOUR, DURABILITY
 from scathe.systems.hit import Hit
 
 

@@ -7,7 +7,7 @@ from math import lcm, prod
 from typing import Any
 
 from scathe.systems.act import Act, look
-from scathe.systems.binding import Points
+from scathe.systems.core.binding import Points
 from scathe.systems.hit import Hit
 from scathe.systems.odds.budget import CRUMBS, Budget, TooMany, effort
 from scathe.systems.odds.preview import Preview

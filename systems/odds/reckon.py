@@ -7,7 +7,7 @@ from typing import Any
 
 from scathe.components.limits import MAX_ODDS_HITS, whole
 from scathe.systems.act import begin
-from scathe.systems.binding import Points
+from scathe.systems.core.binding import Points
 from scathe.systems.odds.budget import LEAST_BUDGET, MOST_BUDGET, Budget, TooMany, effort
 from scathe.systems.odds.exact import Strike, enumerate_hits
 from scathe.systems.odds.preview import Preview, Uncopied

@@ -4,8 +4,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from scathe.systems.binding import Points
-from scathe.systems.wording import figure
+from scathe.systems.core.binding import Points
+from scathe.systems.data.wording import figure
 
 
 class Exact(Fraction):

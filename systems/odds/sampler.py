@@ -1,6 +1,6 @@
 """Dice for sampling, which roll a large pool all at once."""
 
-from scathe.systems.dice import Dice, Pool, Rolled
+from scathe.systems.core.dice import Dice, Pool, Rolled
 from scathe.systems.odds.budget import Budget
 
 _FEW = 32

@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scathe.components import Burning, Chilled, Wound
 from scathe.systems.act import CREATURE, Act, look
-from scathe.systems.binding import Points
+from scathe.systems.core.binding import Points
 from scathe.systems.hit import Hit
 from scathe.systems.odds.result import Exact, Odds
 

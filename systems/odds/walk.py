@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import Any
 
 from scathe.components import ScatheError
-from scathe.systems.dice import Dice, Pool, Rolled
+from scathe.systems.core.dice import Dice, Pool, Rolled
 from scathe.systems.odds.budget import Budget
 
 # Each result with its number of ways, and the number of ways in all.

@@ -8,11 +8,11 @@ import msgspec
 from msgspec import Struct
 
 from scathe import components as parts
-from scathe.systems.binding import Points
+from scathe.systems.core.binding import Points
+from scathe.systems.core.store import Store
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.walk import Fork
 from scathe.systems.snapshot import clone, fingerprint, snapshot
-from scathe.systems.store import Store
 
 C = TypeVar("C")
 Place = tuple[int, type[Any]]

@@ -1,8 +1,8 @@
 """Worn armour as a pool, a reduction or a band, and what eats it away."""
 
 from scathe.components import Armour, Piece
-from scathe.systems.events import ArmourBroke, Corroded
-from scathe.systems.explain import ARMOUR
+from scathe.systems.core.events import ArmourBroke, Corroded
+from scathe.systems.core.explanation import ARMOUR
 from scathe.systems.hit import Hit
 from scathe.systems.steps.resistance import immune
 

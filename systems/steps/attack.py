@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from fractions import Fraction
 
 from scathe.components import Defence, Modifier
-from scathe.systems.events import Missed, Parried
-from scathe.systems.explain import TO_HIT
+from scathe.systems.core.events import Missed, Parried
+from scathe.systems.core.explanation import TO_HIT
 from scathe.systems.hit import Bonus, Hit
 from scathe.systems.plan import Roll
 from scathe.systems.stats import NO_DEFENCE, modifiers

@@ -2,11 +2,11 @@
 
 from scathe.components import Repairing
 from scathe.systems.act import CREATURE, OBJECT_WITH_HP
+from scathe.systems.core.events import Damaged
+from scathe.systems.core.explanation import HP
 from scathe.systems.effects.injuries import injure, part_struck
 from scathe.systems.effects.life import fell, mend
 from scathe.systems.effects.statuses import end, stop_repair
-from scathe.systems.events import Damaged
-from scathe.systems.explain import HP
 from scathe.systems.hit import Hit
 from scathe.systems.stats import conditions, roll_save
 from scathe.systems.steps.nature import heals, only_heals

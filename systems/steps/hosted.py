@@ -4,8 +4,8 @@ from typing import Any
 
 from scathe.components import ScatheError
 from scathe.systems.act import OBJECT_WITH_HP, look
-from scathe.systems.binding import Points
-from scathe.systems.explain import HP, SAID
+from scathe.systems.core.binding import Points
+from scathe.systems.core.explanation import HP, SAID
 from scathe.systems.hit import Hit
 from scathe.systems.plan import Run
 from scathe.systems.resolver import fizzle

@@ -2,8 +2,8 @@
 
 from scathe.components import Age
 from scathe.systems.act import CREATURE, Act
+from scathe.systems.core.events import Aged
 from scathe.systems.effects.riders import applies
-from scathe.systems.events import Aged
 from scathe.systems.hit import Hit
 from scathe.systems.plan import TICK, Share
 

@@ -7,9 +7,9 @@ from msgspec import Struct
 
 from scathe.components import Defence, Modifiers, Resistance, Ward
 from scathe.systems.act import Act
+from scathe.systems.core.events import WardSpent
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.effects.riders import LOSE_SANITY
-from scathe.systems.events import WardSpent
 from scathe.systems.hit import Hit
 from scathe.systems.plan import Plan, Share
 from scathe.systems.stats import roll_save

@@ -8,12 +8,12 @@ from scathe.components import Damage, Dead, Dying, Reflective, Traits
 from scathe.components.damage import Part
 from scathe.components.formula import Formula, formula
 from scathe.systems.act import CREATURE, Act, look
-from scathe.systems.events import Conducted, Reflected
+from scathe.systems.core.events import Conducted, Reflected
+from scathe.systems.core.store import as_entities
 from scathe.systems.hit import Hit
 from scathe.systems.plan import Share, throw
 from scathe.systems.stats import conditions
 from scathe.systems.steps.nature import settle
-from scathe.systems.store import as_entities
 
 
 def reflection(hit: Hit) -> None:

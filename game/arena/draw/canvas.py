@@ -9,7 +9,7 @@ from pygame import Rect, Surface
 
 from scathe.game.arena.dialogs import Button, Deed
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
-from scathe.systems.wording import printable
+from scathe.systems.data.wording import printable
 
 Point = tuple[int, int]
 Align = Literal["left", "centre", "right"]

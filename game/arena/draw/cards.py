@@ -8,7 +8,7 @@ from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, side_colour
 from scathe.game.arena.trial import FIGHTS, Trial
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 _MOST_SIDES = 6
 

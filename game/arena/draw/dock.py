@@ -15,7 +15,7 @@ from scathe.game.arena.player.plans import Aimed
 from scathe.game.arena.player.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, mix
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
-from scathe.systems.wording import capital, figure
+from scathe.systems.data.wording import capital, figure
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 

@@ -14,7 +14,7 @@ from scathe.game.arena.player import files, menus
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, rgb
 from scathe.game.encounter.happenings import turn_number
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 
 def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:

@@ -12,7 +12,7 @@ from scathe.game.arena.facts import facts, outline
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, rgb
 from scathe.game.encounter import Look
-from scathe.systems.wording import capital, figure
+from scathe.systems.data.wording import capital, figure
 
 _LABELS = 58
 

@@ -11,9 +11,9 @@ from scathe.game.arena.player import menus
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.encounter import Edited, Ended, Moved
 from scathe.game.encounter.happenings import turn_number
-from scathe.systems import events
-from scathe.systems.events import Event
-from scathe.systems.wording import capital
+from scathe.systems.core import events
+from scathe.systems.core.events import Event
+from scathe.systems.data.wording import capital
 
 _TEXT = 12
 _COLOURS: dict[type, Colour] = {

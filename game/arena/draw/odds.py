@@ -10,8 +10,8 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.player.forecast import Forecast
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
+from scathe.systems.data.wording import figure
 from scathe.systems.odds.result import Odds, percent
-from scathe.systems.wording import figure
 
 _MOST_BARS = 60
 _PLAY = (

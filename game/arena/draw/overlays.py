@@ -30,7 +30,7 @@ from scathe.game.arena.theme import (
     side_colour,
 )
 from scathe.game.encounter import Scene, load_scene
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 _ROW, _MOST_ROWS = 26, 14
 

@@ -12,7 +12,7 @@ from scathe.game.arena.player.hand import Hand
 from scathe.game.arena.player.sandbox import Sandbox
 from scathe.game.arena.trial import Trial
 from scathe.game.encounter import Cell, Look, distance
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 MOST_ZOOM = 4
 STEPS = {

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from scathe.game.arena.player.hand import Hand
 from scathe.game.arena.player.plans import label_of
 from scathe.game.encounter import Fighter, Question, Strike
+from scathe.systems.data.wording import capital
 from scathe.systems.odds.result import Odds
-from scathe.systems.wording import capital
 
 # The work allowed for one hover. Every shipped weapon is exact within it, under the standard rules.
 BUDGET = 20_000

@@ -21,7 +21,7 @@ from scathe.game.encounter import (
     Wear,
 )
 from scathe.game.encounter.play import checks
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 A = TypeVar("A", bound=Aimed)
 

@@ -10,7 +10,7 @@ from scathe.game.arena.session import Session
 from scathe.game.encounter import scenarios
 from scathe.systems.data.files import PathLike, read_asset
 from scathe.systems.data.rulebook import BUILT_IN
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 
 def start(arena: Arena, source: PathLike) -> None:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Kindle, Move, Repair, Strike, Treat, Use
 from scathe.game.encounter.play import checks
-from scathe.systems.wording import capital
+from scathe.systems.data.wording import capital
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care

@@ -20,7 +20,7 @@ from scathe.game.encounter import (
     SetSide,
     Spawn,
 )
-from scathe.systems.wording import capital, figure
+from scathe.systems.data.wording import capital, figure
 
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
 

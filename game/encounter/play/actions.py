@@ -22,7 +22,7 @@ from scathe.game.encounter.happenings import Moved, Used
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.play.checks import arm_of, check, path, stride
 from scathe.game.encounter.state import Fighter
-from scathe.systems.events import Damaged
+from scathe.systems.core.events import Damaged
 
 # The cost of what takes one turn, however fast the fighter is.
 A_TURN = 0

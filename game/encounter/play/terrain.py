@@ -7,8 +7,8 @@ from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, FLAMES, FLOOR, OIL, PIT, WATER, Cell, distance
 from scathe.game.encounter.happenings import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.state import TURN, Blaze, Fighter
-from scathe.systems import events
-from scathe.systems.events import Event
+from scathe.systems.core import events
+from scathe.systems.core.events import Event
 
 PIT_FEET = 15
 OILED = 20

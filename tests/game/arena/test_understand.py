@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from scathe import Combat, Wound
 from scathe.game.arena.theme import BAD, GOLD, rgb
 from scathe.game.encounter import Moved
-from scathe.systems.events import Conducted, Damaged
+from scathe.systems.core.events import Conducted, Damaged
 from scathe.systems.odds.result import percent
 
 POST = "troll;statuses = { asleep = 99 }"

@@ -6,7 +6,7 @@ import pytest
 from scathe import Combat, Health, bind
 from scathe.game.cli import main
 from scathe.game.encounter import Encounter, load_scene, record, save_fight
-from scathe.systems.store import MemoryStore
+from scathe.systems.core.store import MemoryStore
 
 
 @pytest.fixture

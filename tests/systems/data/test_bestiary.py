@@ -3,8 +3,8 @@ import pickle
 import pytest
 
 from scathe import Armour, Bestiary, Combat, FileError, Health, LoadedDice, Rulebook, ScatheError
+from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.rulebook import BUILT_IN
-from scathe.systems.store import MemoryStore
 
 
 def load(tmp_path, text, **options):

@@ -1,7 +1,7 @@
 """A Combat for tests of the rules, in which every die has to be foretold."""
 
 from scathe import Armour, Combat, Durability, Health, LoadedDice, Rulebook, Traits, Wound
-from scathe.systems.dice import PURPOSES
+from scathe.systems.core.dice import PURPOSES
 
 # So many hit points that no ordinary blow calls for a save.
 PLENTY = 1000

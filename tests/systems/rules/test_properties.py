@@ -17,7 +17,7 @@ from scathe import (
     Resurrected,
     Traits,
 )
-from scathe.systems.events import KINDS
+from scathe.systems.core.events import KINDS
 from tests.systems.rules.random_fights import RandomFight
 
 SEEDS = range(int(os.environ.get("SCATHE_SEEDS", 200)))

@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scathe.systems.wording import figure, phrase
+from scathe.systems.data.wording import figure, phrase
 
 # The key of its wording, what it measures (or a damage type), before, after, and the words to fill in.
 Note = tuple[Any, ...]

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.explain import Line, Note, as_note, lines_of, table_of
-from scathe.systems.wording import sentence
+from scathe.systems.core.explanation import Line, Note, as_note, lines_of, table_of
+from scathe.systems.data.wording import sentence
 
 
 class Event(Struct, gc=False):

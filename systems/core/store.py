@@ -1,7 +1,7 @@
 """Where entities live: in esper, in a private dictionary, or wherever a host keeps them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
 import esper
@@ -66,6 +66,20 @@ class EsperStore(Store):
     @property
     def world(self) -> object:
         return esper.current_world
+
+
+def bookmark_world() -> Callable[[], None]:
+    """Returns a function that switches esper back to the present world, with all that is in it."""
+    name = esper.current_world
+    # esper 3.4 forgets the default world on leaving it, so its globals are put back as well.
+    contents = {key: value for key, value in vars(esper).items() if key.startswith("_") or key == "event_registry"}
+
+    def come_back() -> None:
+        esper.switch_world(name if name in esper.list_worlds() else "default")
+        if name == "default" and esper.__version__ == "3.4":
+            vars(esper).update(contents)
+
+    return come_back
 
 
 class MemoryStore(Store):
