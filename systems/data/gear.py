@@ -119,6 +119,11 @@ class CreatureEntry(Section, frozen=True):
     pack: Carried = ()
     wears: tuple[KindName, ...] | None = None
     repairs: tuple[KindName, ...] = ()
+    # For the arena, in place of `shape`: a picture beside the data file, or rows of letters as in sprites.toml.
+    image: Line = ""
+    figure: Annotated[str, Meta(max_length=5000)] = ""
+    # How many cells tall it is drawn. It still stands in one.
+    scale: Annotated[float, Meta(ge=0.25, le=4)] = 1.0
 
     def __post_init__(self) -> None:
         if self.durability is not None and not halves(self.durability, "durability"):

@@ -87,6 +87,8 @@ class TypeEntry(Section, frozen=True):
     item_save: Count = 6
     intense_item_save: Count = 11
     colour: Colour = "#d0d0d0"
+    # How the arena draws a hit of this type. Empty means as the standard rules draw it, or else sparks.
+    look: Literal["", "sparks", "frost", "bolt"] = ""
 
 
 class StatusEntry(Section, frozen=True):
