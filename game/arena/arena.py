@@ -155,8 +155,10 @@ class Arena:
         self.show(Menu(question, [Item("Cancel", lambda: None), Item(yes, deed)], about=about))
 
     def leaving(self, yes: str, deed: Deed) -> None:
-        """Ask first, if it would lose edits."""
-        if lost := self.session.unsaved() if self.session else 0:
+        """Ask first, if it would lose edits or a fight that a person is playing."""
+        if self.session and self.session.unsaved_play:
+            self.confirm("This fight is not over", yes, deed, "Save the fight in the File menu, to resume it later.")
+        elif lost := self.session.unsaved() if self.session else 0:
             question = f"{lost} edit{' is' if lost == 1 else 's are'} not saved"
             self.confirm(question, yes, deed, "The File menu saves the scene or the whole fight.")
         else:

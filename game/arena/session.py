@@ -121,9 +121,18 @@ class Session:
         commands = enumerate(step.command for step in self.fight.history)
         return [at for at, one in commands if isinstance(one, Edit) and not isinstance(one, Control | SetRules)]
 
-    def mark_saved(self) -> None:
+    def mark_saved(self, *, play_too: bool = True) -> None:
+        """A saved scene keeps the edits. Only a saved fight also keeps the play so far."""
         self._carried = 0
         self._saved = {id(step): step for step in self.fight.history}
+        if play_too:
+            self._saved_play = self._saved
+
+    @property
+    def unsaved_play(self) -> bool:
+        """Whether a person is in the middle of this fight, and has acted since it was last saved."""
+        played = (step for step in self.fight.history if isinstance(step.command, Action) and not step.auto)
+        return self.fight.current is not None and any(id(step) not in self._saved_play for step in played)
 
     def unsaved(self) -> int:
         """How many edits would be lost with this fight."""

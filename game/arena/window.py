@@ -22,16 +22,10 @@ from scathe.game.arena.draw.odds import draw_odds
 from scathe.game.arena.draw.overlays import draw_dialog
 from scathe.game.arena.player import files
 from scathe.game.arena.player.controls import Controls
+from scathe.game.arena.player.keys import key_names
 from scathe.game.arena.theme import NIGHT, STEEL
 
 FRAMES_A_SECOND = 60
-_NAMES = {
-    pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc",
-    pygame.K_KP1: "end", pygame.K_KP2: "down", pygame.K_KP3: "page down",
-    pygame.K_KP4: "left", pygame.K_KP5: "space", pygame.K_KP6: "right",
-    pygame.K_KP7: "home", pygame.K_KP8: "up", pygame.K_KP9: "page up",
-    pygame.K_KP_PLUS: "+", pygame.K_KP_MINUS: "-",
-}  # fmt: skip
 
 
 class Window:
@@ -50,6 +44,8 @@ class Window:
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
         self._held: Deed | None = None
         self._leaving: object = None
+        # A key that ran a command also sends its text, which must not land in a prompt that it opened.
+        self._used_text = ""
         self.draw()
 
     def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> None:
@@ -100,9 +96,13 @@ class Window:
             self._quit()
         elif event.type == pygame.KEYDOWN:
             self.canvas.hovering = False
-            self._do(self._deed_of(event))
-        elif event.type == pygame.TEXTINPUT and isinstance(arena.dialog, Prompt):
-            arena.dialog.type(event.text)
+            deed = self._deed_of(event)
+            self._used_text = event.unicode if deed else ""
+            self._do(deed)
+        elif event.type == pygame.TEXTINPUT:
+            if isinstance(arena.dialog, Prompt) and event.text != self._used_text:
+                arena.dialog.type(event.text)
+            self._used_text = ""
         elif event.type == pygame.MOUSEMOTION:
             self._move(event.pos, self._held if event.buttons[0] else None)
         elif event.type == pygame.MOUSEBUTTONDOWN and event.button in (pygame.BUTTON_LEFT, pygame.BUTTON_RIGHT):
@@ -140,15 +140,8 @@ class Window:
         return self.canvas
 
     def _deed_of(self, event: Event) -> Deed | None:
-        keys, name = self._bound().keys, _NAMES.get(event.key) or pygame.key.name(event.key)
-        if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
-            return keys.get(f"ctrl+{name}")
-        if event.mod & pygame.KMOD_LALT:
-            return None
-        # The letter typed comes before the key's name, for keyboards on which digits or signs need Shift.
-        typed = "" if event.key in _NAMES else event.unicode.lower()
-        shifted = f"shift+{name}" if event.mod & pygame.KMOD_SHIFT else ""
-        return keys.get(shifted) or keys.get(typed) or keys.get(name)
+        keys = self._bound().keys
+        return next((keys[name] for name in key_names(event) if name in keys), None)
 
     def _spot(self, answers: Callable[[Spot], object]) -> Spot | None:
         canvas = self._bound()

@@ -8,6 +8,7 @@ import pygame
 from pygame import Rect, Surface
 
 from scathe.game.arena.dialogs import Button, Deed
+from scathe.game.arena.draw.fonts import font_for
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
 from scathe.systems.data.wording import printable
 
@@ -15,8 +16,6 @@ Point = tuple[int, int]
 Align = Literal["left", "centre", "right"]
 # No line on any screen holds more, so nothing longer is ever measured.
 _MOST_LETTERS = 600
-# pygame shrinks its bundled font by this much.
-_SHRINK = 0.6875
 # Small text is set this many times larger and eased down, since SDL spaces letters by whole pixels.
 _FINE = 3
 
@@ -44,7 +43,6 @@ def _legible(text: str) -> str:
 class Canvas:
     def __init__(self) -> None:
         pygame.font.init()
-        self.font = lru_cache(maxsize=32)(lambda pixels: pygame.font.Font(None, round(_FINE * pixels / _SHRINK)))
         self.rendered = lru_cache(maxsize=1500)(self._render)
         self._fitted = lru_cache(maxsize=1500)(self._fit)
         self._wrapped = lru_cache(maxsize=500)(self._wrap)
@@ -160,14 +158,15 @@ class Canvas:
         self.surface.blit(self._veil, rect)
 
     def _render(self, text: str, pixels: int, colour: Colour) -> Surface:
-        font, text = self.font(pixels), _legible(text)
+        text = _legible(text)
+        font = font_for(text, _FINE * pixels)
         # SDL refuses text that has no width, such as an accent alone.
         if not (width := self._measure(text, pixels)):
             return Surface((0, font.get_height() // _FINE))
         return pygame.transform.smoothscale(font.render(text, True, colour), (width, font.get_height() // _FINE))
 
     def _measure(self, text: str, pixels: int) -> int:
-        return self.font(pixels).size(text)[0] // _FINE
+        return font_for(text, _FINE * pixels).size(text)[0] // _FINE
 
     def _fit(self, text: str, pixels: int, width: int) -> str:
         clean = _legible(text)

@@ -51,7 +51,7 @@ class Controls:
             arena.point((x + dx, y + dy))
 
     def next_target(self, by: int) -> None:
-        """Enemies from the nearest, then friends, then objects. With an aid readied, friends come first."""
+        """Enemies from the nearest, then objects. Friends are stops only with an aid readied, and then come first."""
         arena, hero = self.arena, self.arena.hero
         helps = hero is not None and not plans.harms(arena.fight, hero, self.hand.readied(hero))
         states = ("standing", "dying", "object", *["dead"] * (helps or arena.editing))
@@ -62,6 +62,8 @@ class Controls:
             return look.state == "object", (look.side == hero.side) != helps, distance(look.at, hero.at), look.id
 
         looks = sorted((look for look in arena.stage.looks.values() if look.state in states), key=rank)
+        if hero and not helps and not arena.editing:
+            looks = [look for look in looks if look.side != hero.side]
         pointed = arena.pointed
         if looks:
             at = next((at + by for at, look in enumerate(looks) if look is pointed), min(0, by))
@@ -114,12 +116,12 @@ class Controls:
         ]
         if not arena.replay:
             fighter = arena.fight.fighter(look.id)
-            if look.side:
-                control = "Leave to the AI" if fighter.player and not arena.auto else "Take control"
-                items.insert(0, Item(control, partial(self.hand.swap_control, look.id)))
             edits = Menu(capital(look.name), self.sandbox.changes(fighter))
             helps, harms = self.hand.options(fighter)
             items.append(Item("Change...", partial(arena.show, edits)))
+            if look.side:
+                control = "Leave to the AI" if fighter.player and not arena.auto else "Take control"
+                items.append(Item(control, partial(self.hand.swap_control, look.id)))
             # A blow at a friend is never the item that Enter falls on.
             items = (
                 [*helps, *items, *harms] if arena.hero and arena.hero.side == look.side else [*harms, *helps, *items]

@@ -91,7 +91,7 @@ def _save(arena: Arena, what: str, ending: str, write: Callable[[Path], None]) -
     def commit(path: Path) -> None:
         write(path)
         if what != "replay":
-            arena.live.mark_saved()
+            arena.live.mark_saved(play_too=what == "fight")
         arena.say(f"Saved {path}.")
 
     def named(text: str) -> None:

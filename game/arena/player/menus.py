@@ -59,6 +59,7 @@ def restart(arena: Arena) -> None:
     session = arena.live
     seed, edits = session.fight.seed, session.edits()
     drops = f"drops {len(edits)} edit{'s' * (len(edits) > 1)}" if edits else ""
+    drops = drops or "drops this fight" * session.unsaved_play
     items = [
         Item("With new dice", partial(again, arena), drops),
         Item(f"With the same seed, {seed}", partial(again, arena, seed), drops),

@@ -8,6 +8,7 @@ from scathe.game.arena.session import Session
 from scathe.game.arena.window import Window
 
 _KEYS = {"enter": pygame.K_RETURN, "esc": pygame.K_ESCAPE}
+_TEXT = {"space": " ", "[5]": "5"}
 _MODS = {"shift": pygame.KMOD_LSHIFT, "ctrl": pygame.KMOD_LCTRL}
 
 
@@ -37,7 +38,14 @@ class Player:
         for key in keys:
             mod, _, name = key.partition("+") if key.partition("+")[0] in _MODS else ("", "", key)
             code = _KEYS.get(name) or pygame.key.key_code(name)
-            self.send(pygame.KEYDOWN, key=code, mod=_MODS.get(mod, 0), unicode=name if len(name) == 1 else "")
+            self.strike_key(code, "" if mod == "ctrl" else _TEXT.get(name, name * (len(name) == 1)), _MODS.get(mod, 0))
+
+    def strike_key(self, key, text, mod=0, scancode=0):
+        """As a real key does, it sends its text too."""
+        post(Event(pygame.KEYDOWN, key=key, mod=mod, unicode=text, scancode=scancode))
+        if text:
+            post(Event(pygame.TEXTINPUT, text=text))
+        self.frame(0)
 
     def type(self, text):
         self.send(pygame.TEXTINPUT, text=text)

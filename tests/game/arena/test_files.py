@@ -144,3 +144,53 @@ def test_it_plays_itself_and_saves_the_same_last_frame_each_time(play):
 def test_a_bad_screenshot_name_is_refused_before_the_fight(play, capsys, path, cause):
     assert main(["arena", "--screenshot", path]) == 2
     assert cause in capsys.readouterr().err
+
+
+def started(play):
+    player = play("knight(hp=500) v troll(hp=500)")
+    player.await_go()
+    player.press("left")
+    return player
+
+
+@pytest.mark.parametrize("way", ["close", "ctrl+q", "menu", "scene", "drop"])
+def test_leaving_a_fight_that_a_person_is_playing_asks_first(play, way):
+    player = started(play)
+    fight = player.fight
+    {
+        "close": lambda: player.send(pygame.QUIT),
+        "ctrl+q": lambda: player.press("ctrl+q"),
+        "menu": lambda: player.click("File", "Quit"),
+        "scene": lambda: player.press("s", "enter"),
+        "drop": lambda: player.send(pygame.DROPFILE, file="duel"),
+    }[way]()
+    assert "This fight is not over" in player.screen
+    player.press("enter")
+    assert player.arena.running and player.fight is fight
+
+
+def test_only_saving_the_fight_keeps_the_play(play):
+    player = started(play)
+    player.click("File", "Save the scene...", "OK", "File", "Quit")
+    assert player.arena.running
+    player.click("Cancel", "File", "Save the fight...", "OK", "File", "Quit")
+    assert not player.arena.running
+
+
+def test_a_fight_that_is_over_or_only_watched_closes_at_once(play):
+    ended = started(play)
+    ended.fight.run()
+    ended.send(pygame.QUIT)
+    watched = play(auto=True)
+    watched.wait(3)
+    watched.send(pygame.QUIT)
+    assert not ended.arena.running and not watched.arena.running
+
+
+@pytest.mark.parametrize("key", ["space", "[5]", "enter"])
+def test_the_key_that_opens_a_prompt_types_nothing_in_it(play, key):
+    player = play()
+    player.press("f", key)
+    assert player.arena.dialog.text == "scene-1.toml"
+    player.press("a", "space", "b")
+    assert player.arena.dialog.text == "a b"

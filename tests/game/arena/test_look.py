@@ -149,3 +149,11 @@ def test_a_view_zoomed_by_the_wheel_stays_when_the_mouse_leaves_the_map(play):
     assert player.window.board.cell_at(player.canvas.mouse) == (14, 2)
     player.hover("Wait")
     assert (player.window.board.origin, player.window.board.size) == view
+
+
+def test_a_script_that_the_font_lacks_is_set_in_a_system_font(play):
+    canvas = play().canvas
+    if not pygame.font.match_font("dejavusans"):
+        pytest.skip("no system font that is known to have Georgian")
+    an, ban = (pygame.image.tobytes(canvas.rendered(one, 20, (255, 255, 255)), "RGBA") for one in "\u10d0\u10d1")
+    assert an != ban

@@ -1,5 +1,6 @@
 """Everything that a fighter can do has a key and a mouse route."""
 
+import pygame
 import pytest
 
 from scathe.components import Armour
@@ -172,3 +173,31 @@ def test_an_empty_slick_is_lit_by_mouse_or_by_keys(staged):
     assert player.fight.grid.rows == ("..^^..",) and "You set the oil alight with fire arrows." in player.said
     player.press("u", "esc", "shift+right", "shift+right", "k", "enter")
     assert player.fight.grid.rows == ("..^^..",) and player.fight.uses_left(1, "fire arrows") == 5
+
+
+def test_tab_and_enter_never_hand_the_hero_to_the_ai(staged):
+    player = staged("KPx", P="knight", K=POST, x=POST)
+    for _ in range(4):
+        player.press("tab", "enter")
+        player.await_go()
+    assert player.commands == [Strike(3, "sword", "cut")] * 4
+    player.click(1)
+    player.press("tab", "enter")
+    assert player.fight.fighter(1).player
+
+
+def test_letter_keys_work_under_a_russian_layout(staged):
+    player = staged("Px", P="knight", x=POST)
+    player.strike_key(ord("\u0437"), "\u0437", scancode=pygame.KSCAN_P)
+    assert player.arena.paused
+
+
+def test_azerty_keeps_its_letters_and_has_digits_without_shift(staged):
+    player = staged("Px", P='mage;changes = { sidearms = ["axe", "mace", "club"] }', x=POST)
+    player.strike_key(pygame.K_MINUS, "-", scancode=pygame.KSCAN_6)
+    assert (player.arena.speed, player.arena.dialog.title) == (1, "Ready")
+    player.press("esc")
+    player.strike_key(pygame.K_q, "q", scancode=pygame.KSCAN_A)
+    assert not player.arena.auto
+    player.strike_key(pygame.K_a, "a", scancode=pygame.KSCAN_Q)
+    assert player.arena.auto

@@ -1,0 +1,34 @@
+"""From a key press to the names that controls are bound under, on any keyboard layout."""
+
+import string
+
+import pygame
+from pygame.event import Event
+
+_NAMES = {
+    pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc",
+    pygame.K_KP1: "end", pygame.K_KP2: "down", pygame.K_KP3: "page down",
+    pygame.K_KP4: "left", pygame.K_KP5: "space", pygame.K_KP6: "right",
+    pygame.K_KP7: "home", pygame.K_KP8: "up", pygame.K_KP9: "page up",
+    pygame.K_KP_PLUS: "+", pygame.K_KP_MINUS: "-",
+}  # fmt: skip
+# What a US keyboard has at each position. SDL numbers the letters and the digit row in one run.
+_POSITIONS = dict(enumerate(string.ascii_lowercase + "1234567890", pygame.KSCAN_A))
+_POSITIONS |= {pygame.KSCAN_MINUS: "-", pygame.KSCAN_EQUALS: "=", pygame.KSCAN_PERIOD: "."}
+
+
+def key_names(event: Event) -> list[str]:
+    """The names that a KEYDOWN could mean, best first."""
+    name, position = _NAMES.get(event.key) or pygame.key.name(event.key), _POSITIONS.get(event.scancode, "")
+    shift = event.mod & pygame.KMOD_SHIFT
+    if position.isdigit() and not shift:
+        return [position]  # AZERTY types signs there
+    if not (name.isascii() and name):
+        name = position  # Russian, Greek and other layouts with no Latin letters
+    if event.mod & (pygame.KMOD_CTRL | pygame.KMOD_META):
+        return [f"ctrl+{name}"]
+    if event.mod & pygame.KMOD_LALT:
+        return []
+    typed = "" if event.key in _NAMES else event.unicode.lower()
+    names = [f"shift+{name}" if shift else "", typed, name, "" if position.isalpha() else position]
+    return [one for one in names if one]
