@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import INK, SOFT, Colour
-from scathe.game.encounter import Entry, Fell, Happening, Moved, Used
+from scathe.game.encounter import Entry, Fell, MapEvent, Moved, Used
 from scathe.systems.core.events import Explained
 from scathe.systems.core.explanation import Line
 from scathe.systems.data.wording import figure
@@ -63,9 +63,7 @@ class Journal:
         if isinstance(entry.event, Used | Fell):
             near = self.log[at : at + _MOST_CONSEQUENCES]
         else:
-            near = (
-                [] if isinstance(entry.event, Happening) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
-            )
+            near = [] if isinstance(entry.event, MapEvent) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
         for event in (one.event for one in near if one.turn == entry.turn):
             same = event.target == entry.event.target and event.source == entry.event.source
             if same and isinstance(event, Explained) and event.notes:

@@ -8,8 +8,7 @@ from typing import Any
 
 from rich.console import Console
 
-from scathe.game.encounter import Ended, Entry, Look, Moved
-from scathe.game.encounter.happenings import turn_number
+from scathe.game.encounter import Ended, Entry, Look, Moved, turn_number
 from scathe.systems.core.events import Damaged, Died, Explained, Felled
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.wording import printable

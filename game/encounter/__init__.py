@@ -41,31 +41,36 @@ from scathe.game.encounter.commands import (
     Wear,
 )
 from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome, new_seed
-from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, Cell, Grid, distance
-from scathe.game.encounter.happenings import (
+from scathe.game.encounter.events import (
     Edited,
     Ended,
     Entry,
     Fell,
     FlamesDied,
-    Happening,
     Kindled,
+    MapEvent,
     Moved,
     OilLit,
     Pushed,
     Roused,
     Skipped,
     Used,
+    turn_number,
 )
-from scathe.game.encounter.history import Step
+from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, distance
+from scathe.game.encounter.history import HistoryItem
 from scathe.game.encounter.question import Question
-from scathe.game.encounter.replay import Frame, Replay, record, resume_fight, save_fight
+from scathe.game.encounter.replay import Frame, Replay, frames_of, record, resume_fight, save_fight
 from scathe.game.encounter.scenes.export import export_scenario, scenario_text
 from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.present import present_scene
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene, scenarios
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.state import Fighter, Look
+from scathe.game.encounter.tiles import TERRAIN, TILES, Tile
+
+# The names that the first release gave these two.
+Happening, Step = MapEvent, HistoryItem
 
 __all__ = [
     "Action",
@@ -84,13 +89,14 @@ __all__ = [
     "FlamesDied",
     "Frame",
     "Grid",
-    "Happening",
+    "HistoryItem",
     "Kindle",
     "Kindled",
     "Look",
     "MAX_FIGHTERS",
     "MAX_SEED",
     "MAX_SIZE",
+    "MapEvent",
     "Move",
     "Moved",
     "OPENING",
@@ -114,10 +120,11 @@ __all__ = [
     "SetSide",
     "Skipped",
     "Spawn",
-    "Step",
     "Strike",
     "TERRAIN",
+    "TILES",
     "TakeOff",
+    "Tile",
     "Treat",
     "Use",
     "Used",
@@ -125,6 +132,7 @@ __all__ = [
     "Wear",
     "distance",
     "export_scenario",
+    "frames_of",
     "load_scene",
     "new_seed",
     "parse_matchup",
@@ -134,4 +142,5 @@ __all__ = [
     "save_fight",
     "scenario_text",
     "scenarios",
+    "turn_number",
 ]

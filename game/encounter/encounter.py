@@ -12,11 +12,11 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter.commands import Action, Command, Edit, Option, Refused, SetRules
+from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
+from scathe.game.encounter.events import Entry
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
-from scathe.game.encounter.happenings import Entry
-from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.history import Checkpoint, HistoryItem
 from scathe.game.encounter.play import actions, ai, checks, edits, opening, turns
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
@@ -58,7 +58,7 @@ class Encounter(Field):
     ) -> None:
         seed = new_seed() if seed is None else whole(seed, "a seed", 0, MAX_SEED)
         super().__init__(load_scene(scene), seed, private)
-        self.history: list[Step] = []
+        self.history: list[HistoryItem] = []
         self._keeps = history
         self._checkpoints: dict[int, Checkpoint] = {}
         self.current: Fighter | None = None
@@ -105,6 +105,41 @@ class Encounter(Field):
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
         menu = checks.menu(self, actor, actor.id if target is None else target)
         return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
+
+    def gear(self, fighter: int) -> list[Option]:
+        """A fighter's weapons in each mode, its spells and its aids, as commands with a target of 0."""
+        menu = checks.menu(self, self.fighter(fighter), 0)
+        return [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
+
+    def kindlings(self, cell: Cell, fighter: int | None = None) -> list[Kindle]:
+        """Each way that a fighter has to set a cell alight, in reach or not."""
+        actor = self._actor(None) if fighter is None else self.fighter(fighter)
+        if not self.grid.tile(cell).flammable:
+            return []
+        strikes = (one.command for one in self.gear(actor.id) if isinstance(one.command, Strike))
+        return [Kindle(cell, one.arm, one.mode) for one in strikes if checks.deals_fire(self, actor, one)]
+
+    def range_of(self, command: Action, fighter: int) -> int:
+        """From how many cells away a fighter can do this."""
+        if isinstance(command, Strike | Kindle):
+            return checks.arm_of(self, self.fighter(fighter), command.arm).range
+        return self.creature(fighter).aids[command.aid].range if isinstance(command, Use) else 1
+
+    def harms(self, command: Action, fighter: int) -> bool:
+        """Whether a command is meant for enemies. An aid is not, nor is a spell that heals the living."""
+        if not isinstance(command, Strike):
+            return False
+        weapon = checks.arm_of(self, self.fighter(fighter), command.arm).weapon
+        kinds = [self.rules.damage_type(name) for name in self.combat.damage_of(self.entity(fighter), weapon).types]
+        return not all("life" in kind.rules or (kind.entry.heals and "polarity" in kind.rules) for kind in kinds)
+
+    def health_share(self, fighter: int) -> float:
+        """The share of its hit points that a fighter has left, from 0 to 1. Infinite if it has no `Health`."""
+        return checks.vigour(self, self.fighter(fighter))
+
+    def approach(self, to: Cell, reach: int, fighter: int | None = None) -> list[Cell]:
+        """The way to a cell that is within `reach` of `to` and in sight of it. Empty if there is none."""
+        return checks.approach(self, self._actor(None) if fighter is None else self.fighter(fighter), to, reach) or []
 
     def path(self, to: Cell) -> list[Cell]:
         """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
@@ -220,7 +255,7 @@ class Encounter(Field):
             self._keep(command, auto, entries, actor if isinstance(command, Action) else None)
         return entries
 
-    def resume(self, history: list[Step], checkpoint: Checkpoint) -> None:
+    def resume(self, history: list[HistoryItem], checkpoint: Checkpoint) -> None:
         """Take up a fight at the end of this history."""
         checkpoint.restore(self)
         self.history, self._checkpoints[len(history) - 1] = history, checkpoint
@@ -252,7 +287,7 @@ class Encounter(Field):
         self._looks.update((look.id, look) for look in looks)
         rows = None if self.grid == self._drawn else self.grid.rows
         self._drawn = self.grid
-        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))
+        self.history.append(HistoryItem(command, auto, round(self.turn, 3), entries, looks, rows))
         steps = len(self.history) - 1
         if steps and not steps % _STEPS_TO_A_CHECKPOINT:
             self._checkpoints[steps] = Checkpoint.of(self)

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
 from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
+from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import PIT, WATER, Cell, Grid, distance
-from scathe.game.encounter.happenings import Entry
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld

@@ -6,12 +6,12 @@ from heapq import heappop, heappush
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
+from scathe.game.encounter.tiles import BY_MARK, TERRAIN, Tile
 
 Cell = tuple[int, int]
 MAX_SIZE = 100
 FEET = 5
 FLOOR, WALL, WATER, OIL, PIT, FLAMES = ".#~%_^"
-TERRAIN = {"floor": FLOOR, "wall": WALL, "water": WATER, "oil": OIL, "pit": PIT, "flames": FLAMES}
 _NAMES = {mark: name for name, mark in TERRAIN.items()}
 _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -41,6 +41,10 @@ class Grid:
         self._beside: dict[Cell, tuple[Cell, ...]] = {}
         self._patches: dict[Cell, frozenset[Cell]] = {}
         self._rooms: dict[Cell, frozenset[Cell]] = {}
+
+    def tile(self, cell: Cell) -> Tile:
+        """The terrain of a cell, as its row of `TILES`."""
+        return BY_MARK[self.open.get(cell, WALL)]
 
     def terrain(self, cell: Cell) -> str:
         """One of the names in TERRAIN."""

@@ -7,16 +7,16 @@ from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.game.encounter.commands import Command
+from scathe.game.encounter.events import Entry
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Grid, grid_of
-from scathe.game.encounter.happenings import Entry
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS
 from scathe.game.encounter.state import Look, State
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
 
 
-class Step(Struct, frozen=True):
+class HistoryItem(Struct, frozen=True):
     """A command and all that followed, up to the next go. The first step is the opening, and has no command.
 
     `auto` says that the AI chose it. `looks` holds the fighters that changed, and `rows` the map if it did.

@@ -13,9 +13,9 @@ from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.game.encounter.commands import Command
 from scathe.game.encounter.encounter import Encounter
+from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import Grid, grid_of
-from scathe.game.encounter.happenings import Entry
-from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.history import Checkpoint, HistoryItem
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
@@ -37,7 +37,7 @@ class _Start(Struct):
     fighters: list[Any]
 
 
-class _Step(Struct, omit_defaults=True):
+class _StoredItem(Struct, omit_defaults=True):
     turn: float
     # Read only when the fight is run again, so that the events outlive any change to the commands.
     command: Any = None
@@ -59,7 +59,7 @@ class _Present(Struct):
 class _Fight(Struct, omit_defaults=True):
     seed: int
     scene: _Start
-    steps: list[_Step]
+    steps: list[_StoredItem]
     present: _Present | None = None
 
 
@@ -76,7 +76,7 @@ class Frame(Struct, frozen=True):
         return self.looks[id].called if id in self.looks else None
 
 
-def frames_of(steps: Iterable[Step]) -> Iterator[Frame]:
+def frames_of(steps: Iterable[HistoryItem]) -> Iterator[Frame]:
     """The first step is the opening, which has the map."""
     looks: dict[int, Look] = {}
     for step in steps:
@@ -98,7 +98,7 @@ class Replay:
         self.resumable = self._fight.present is not None
         with _reading(path):
             self._watched = [
-                Step(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
+                HistoryItem(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
                 for s in self._fight.steps
             ]
             # Made now so that a bad map is refused here, not halfway through watching.
@@ -119,7 +119,7 @@ class Replay:
             placements = from_plain(start.fighters, tuple[Placement, ...])
             return Scene(start.name, start.about, _bestiary(start), grid_of(start.map), placements)
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[HistoryItem]:
         with _reading(self._path):
             return [
                 replace(step, command=msgspec.convert(stored.command, Command)) if index else step
@@ -183,7 +183,7 @@ def _past(encounter: Encounter) -> _Fight:
     if not encounter.history:
         raise ScatheError("this fight keeps no history")
     steps = [
-        _Step(s.turn, s.command, s.auto, [entry.plain(explained=True) for entry in s.entries], s.looks, s.rows)
+        _StoredItem(s.turn, s.command, s.auto, [entry.plain(explained=True) for entry in s.entries], s.looks, s.rows)
         for s in encounter.history
     ]
     return _Fight(encounter.seed, _Start(**encounter.scene.plain()), steps)

@@ -13,7 +13,7 @@ from scathe.game.arena.facts import KEYS
 from scathe.game.arena.player import files, menus
 from scathe.game.arena.player.controls import Controls
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, rgb
-from scathe.game.encounter.happenings import turn_number
+from scathe.game.encounter import turn_number
 from scathe.systems.data.wording import capital
 
 

@@ -9,8 +9,7 @@ from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw.canvas import Canvas, Spot
 from scathe.game.arena.player import menus
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
-from scathe.game.encounter import Edited, Ended, Moved
-from scathe.game.encounter.happenings import turn_number
+from scathe.game.encounter import Edited, Ended, Moved, turn_number
 from scathe.systems.core import events
 from scathe.systems.core.events import Event
 from scathe.systems.data.wording import capital

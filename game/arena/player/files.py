@@ -12,8 +12,7 @@ from scathe.game.arena.dialogs import Item, Menu, Prompt
 from scathe.game.arena.playback import Playback
 from scathe.game.arena.player import menus
 from scathe.game.arena.session import Session
-from scathe.game.encounter import Replay, export_scenario, record, save_fight
-from scathe.game.encounter.replay import frames_of
+from scathe.game.encounter import Replay, export_scenario, frames_of, record, save_fight
 
 SCENARIO, STORED = ".toml", ".json"
 _MOST_LISTED = 200

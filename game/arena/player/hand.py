@@ -20,7 +20,6 @@ from scathe.game.encounter import (
     Use,
     Wear,
 )
-from scathe.game.encounter.play import checks
 from scathe.systems.data.wording import capital
 
 A = TypeVar("A", bound=Aimed)
@@ -43,8 +42,7 @@ class Hand:
         """Its weapons in each mode, its spells and its aids."""
         self._keep_current()
         if fighter.id not in self._gear:
-            menu = checks.menu(self.arena.fight, fighter, 0)
-            self._gear[fighter.id] = [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
+            self._gear[fighter.id] = self.arena.fight.gear(fighter.id)
         return self._gear[fighter.id]
 
     def weapon(self, fighter: Fighter) -> Strike:
@@ -80,7 +78,7 @@ class Hand:
             arena.do(replace(command, target=hero.id))
         elif open_to or isinstance(command, Use) and len(friends) > 1:
             others = open_to + afar or [one for one in friends if one is not hero]
-            first = min(others, key=lambda one: checks.vigour(fight, one))
+            first = min(others, key=lambda one: fight.health_share(one.id))
             self._aid = arena.version, command
             arena.point(first.at, first.id)
         else:
@@ -93,7 +91,7 @@ class Hand:
             fight, hero = self.arena.fight, self._hero()
             friends = (one for one in fight.fighters if one.side == hero.side)
             self._open[command] = [
-                one for one in friends if checks.allowed(fight, hero, replace(command, target=one.id))
+                one for one in friends if not fight.why_not(replace(command, target=one.id), hero.id)
             ]
         return self._open[command]
 

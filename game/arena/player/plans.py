@@ -5,19 +5,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Kindle, Move, Repair, Strike, Treat, Use
-from scathe.game.encounter.play import checks
 from scathe.systems.data.wording import capital
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care
 
 _CARE = {Treat: "treat", Extinguish: "put out the fire on", Repair: "repair the armour of"}
-_GROUND = {
-    "water": "Water drenches and conducts.",
-    "oil": "Oil catches from any fire.",
-    "pit": "A pit is a fall of 15 feet.",
-    "flames": "Flames burn.",
-}
 
 
 class Plan(NamedTuple):
@@ -39,7 +32,7 @@ def plan_for(fight: Encounter, hero: Fighter, cell: Cell, readied: Aimed) -> Pla
     path = tuple(fight.path(cell))
     steps = f"{len(path)} step{'s' * (len(path) > 1)}"
     far = f"{fight.stride} of {steps}" if len(path) > fight.stride else steps
-    ground = _GROUND.get(fight.grid.terrain(cell), "")
+    ground = fight.grid.tile(cell).hint
     if any(not fight.why_not(one) for one in kindlings(fight, hero, cell)):
         ground = "Right click or K sets the oil alight."
     return Plan(f"walk {far}. {ground}".strip(), Move(cell), path)
@@ -53,10 +46,10 @@ def toward(fight: Encounter, hero: Fighter, readied: Aimed, target: Fighter) -> 
         if isinstance(command, Strike) and harms(fight, hero, command):
             return Plan(f"attack {name} with {label_of(command)}.", command)
         return Plan(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
-    reach = (creature.arms if isinstance(command, Strike) else creature.aids)[gear].range if gear else 1
+    reach = fight.range_of(command, hero.id)
     if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
         return Plan(why_not)
-    if not (path := checks.approach(fight, hero, target.at, reach)):
+    if not (path := fight.approach(target.at, reach, hero.id)):
         return Plan(f"there is no way to {name}")
     others = [Strike(target.id, arm) for arm in creature.arms] if harms(fight, hero, command) else []
     reach_it = [one.arm for one in others if not fight.why_not(one)]
@@ -66,19 +59,12 @@ def toward(fight: Encounter, hero: Fighter, readied: Aimed, target: Fighter) -> 
 
 def kindlings(fight: Encounter, hero: Fighter, cell: Cell) -> list[Kindle]:
     """Each way that it has to light oil in a cell, in reach or not."""
-    if fight.grid.terrain(cell) != "oil":
-        return []
-    strikes = (one for one, _ in checks.menu(fight, hero, 0) if isinstance(one, Strike))
-    return [Kindle(cell, one.arm, one.mode) for one in strikes if checks.deals_fire(fight, hero, one)]
+    return fight.kindlings(cell, hero.id)
 
 
 def harms(fight: Encounter, fighter: Fighter, command: Aimed) -> bool:
     """False for an aid, and for a spell of life or positive energy, which is meant for friends too."""
-    if not isinstance(command, Strike):
-        return False
-    damage = fight.combat.damage_of(fight.entity(fighter.id), fight.creature(fighter.id).arms[command.arm].weapon)
-    kinds = [fight.rules.damage_type(name) for name in damage.types]
-    return not all("life" in kind.rules or (kind.entry.heals and "polarity" in kind.rules) for kind in kinds)
+    return fight.harms(command, fighter.id)
 
 
 def gear_of(command: Aimed) -> str:

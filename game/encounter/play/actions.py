@@ -16,9 +16,9 @@ from scathe.game.encounter.commands import (
     Wait,
     Wear,
 )
+from scathe.game.encounter.events import Moved, Used
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import PIT, Cell
-from scathe.game.encounter.happenings import Moved, Used
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.play.checks import arm_of, check, path, stride
 from scathe.game.encounter.state import Fighter

@@ -31,13 +31,14 @@ from scathe.game.encounter.commands import (
     SetSide,
     Spawn,
 )
+from scathe.game.encounter.events import Edited
 from scathe.game.encounter.field import Field, body_of
-from scathe.game.encounter.grid import FLAMES, PIT, TERRAIN, WALL
-from scathe.game.encounter.happenings import Edited
+from scathe.game.encounter.grid import FLAMES, PIT, WALL
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import side_name
 from scathe.game.encounter.state import TURN, Blaze, Fighter
+from scathe.game.encounter.tiles import TERRAIN
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 
 from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
+from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, FLAMES, FLOOR, OIL, PIT, WATER, Cell, distance
-from scathe.game.encounter.happenings import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.systems.core import events
 from scathe.systems.core.events import Event

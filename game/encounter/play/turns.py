@@ -1,8 +1,8 @@
 """Whose go it is, and when a fight is over."""
 
+from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FLOOR
-from scathe.game.encounter.happenings import Ended, Skipped
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.state import TURN, Fighter
 

@@ -11,9 +11,10 @@ from msgspec import Meta
 from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy, unknown
-from scathe.game.encounter.grid import MAX_SIZE, TERRAIN, WALL, Cell, Grid, grid_of
+from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.matchup import is_matchup, parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Label, Placement, Role, Scene, side_name
+from scathe.game.encounter.tiles import TERRAIN
 from scathe.systems.data.bestiary import TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.files import PathLike, read_asset, read_toml

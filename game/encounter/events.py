@@ -13,7 +13,7 @@ from scathe.systems.core.events import Event
 from scathe.systems.data.wording import capital, printable
 
 
-class Happening(Event, gc=False):
+class MapEvent(Event, gc=False):
     # The sentence about someone else, and then the one about you.
     says: ClassVar[tuple[str, ...]]
 
@@ -31,7 +31,7 @@ class Happening(Event, gc=False):
         return self.target
 
 
-class Used(Happening, gc=False):
+class Used(MapEvent, gc=False):
     """The source turns a spell, a missile or an aid on the target. What comes of it follows."""
 
     gear: str
@@ -46,38 +46,38 @@ class Used(Happening, gc=False):
         return self.source
 
 
-class Moved(Happening, gc=False):
+class Moved(MapEvent, gc=False):
     """`path` starts with the cell that was left."""
 
     says = "{who} moves.", "You move."
     path: tuple[Cell, ...]
 
 
-class Pushed(Happening, gc=False):
+class Pushed(MapEvent, gc=False):
     """Knockback moved the target along `path`, which starts with the cell that was left."""
 
     says = "{who} is thrown back.", "You are thrown back."
     path: tuple[Cell, ...]
 
 
-class Fell(Happening, gc=False):
+class Fell(MapEvent, gc=False):
     says = "{who} falls into a pit.", "You fall into a pit."
 
 
-class Skipped(Happening, gc=False):
+class Skipped(MapEvent, gc=False):
     says = "{who} cannot act.", "You cannot act."
 
 
-class Roused(Happening, gc=False):
+class Roused(MapEvent, gc=False):
     says = "{who} stirs.", "You stir."
 
 
-class OilLit(Happening, gc=False):
+class OilLit(MapEvent, gc=False):
     says = "The oil under {who} bursts into flames.", "The oil under you bursts into flames."
     cells: tuple[Cell, ...]
 
 
-class Kindled(Happening, gc=False):
+class Kindled(MapEvent, gc=False):
     """The target lit a slick on purpose."""
 
     says = "{who} sets the oil alight with {gear}.", "You set the oil alight with {gear}."
@@ -85,12 +85,12 @@ class Kindled(Happening, gc=False):
     gear: str
 
 
-class FlamesDied(Happening, gc=False):
+class FlamesDied(MapEvent, gc=False):
     says = ("The flames die down.",)
     cells: tuple[Cell, ...]
 
 
-class Edited(Happening, gc=False):
+class Edited(MapEvent, gc=False):
     """A sandbox edit."""
 
     change: str
@@ -99,7 +99,7 @@ class Edited(Happening, gc=False):
         return ("{who}: {change}.",) if self.target else ("{change}.",)
 
 
-class Ended(Happening, gc=False):
+class Ended(MapEvent, gc=False):
     """`winner` is a side, or None for a draw."""
 
     winner: str | None
@@ -108,7 +108,7 @@ class Ended(Happening, gc=False):
         return ("The fight is a draw.",) if self.winner is None else ("Winner: {winner}.",)
 
 
-_KINDS = {kind.__name__: kind for kind in Happening.__subclasses__()}
+_KINDS = {kind.__name__: kind for kind in MapEvent.__subclasses__()}
 
 
 class Entry(Struct, frozen=True, gc=False):
