@@ -21,7 +21,7 @@ from scathe.systems.effects.credit import credited
 from scathe.systems.snapshot import clone
 from scathe.systems.table import Table
 
-VERSION = 1
+VERSION = 2
 KINDS: dict[str, type[Any]] = {
     kind.__name__: kind
     for kind in (

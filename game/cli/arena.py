@@ -8,11 +8,11 @@ from importlib.util import find_spec
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.game.cli import options
+from scathe.game.cli import files, options
 from scathe.game.lab.choices import changed
 
 SMALLEST, LARGEST = (640, 400), (7680, 4320)
-_INSTALL = 'the arena needs pygame: run `pip install pygame-ce`, or `pip install ".[arena]"` in the clone'
+_INSTALL = "the arena needs pygame, and none is installed: run `pip install pygame-ce`"
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -24,6 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser.add_argument("--auto", action="store_true", help="let the AI play every side")
     parser.add_argument("--frames", metavar="N", type=options.whole_number(1, 10**9), help="close after N frames")
     parser.add_argument("--screenshot", metavar="FILE", help="save the last frame")
+    files.add_force(parser)
     parser.add_argument("--size", metavar="WxH", type=_size, help="the window's size, such as 1280x800")
     stored = parser.add_mutually_exclusive_group()
     stored.add_argument("--resume", metavar="FILE", help="go on with a saved fight")
@@ -45,6 +46,7 @@ def run(arguments: Namespace) -> int:
         changed(options.scene_of(arguments), arguments.changes)
     elif arguments.matchup or arguments.rules or arguments.data or arguments.changes or arguments.seed is not None:
         raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
+    files.SCREENSHOT.check(arguments.screenshot, arguments.force)
     if find_spec("pygame") is None:
         raise ScatheError(_INSTALL)
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -61,4 +63,6 @@ def run(arguments: Namespace) -> int:
         resume=arguments.resume,
         replay=arguments.replay,
     )
+    if arguments.screenshot is not None:
+        files.mark_screenshot(arguments.screenshot)
     return 0

@@ -1,13 +1,14 @@
 """`scathe check`: list every fault in rulebooks, gear and bestiary files, scenarios, replays and saves."""
 
 import difflib
-import re
 from argparse import Namespace
 from pathlib import Path
+from typing import Any
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.game.cli import options
+from scathe.game.cli.near_misses import NearMisses
 from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
@@ -17,7 +18,7 @@ from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.sealed import unseal
+from scathe.systems.data.sealed import kind_of, unseal
 from scathe.systems.data.settings import Settings
 from scathe.systems.data.wording import printable
 from scathe.systems.saves import VERSION as SAVE_VERSION
@@ -65,14 +66,31 @@ class _Checker:
         if kind == STORED:
             return _check_stored(path)
         if kind == SCENARIO:
-            read_scenario(read_toml(path), Path(path), self.rules, self.bestiary.files)
+            scene = read_scenario(read_toml(path), Path(path), self.rules, self.bestiary.files)
+            changes = {
+                f"fighters.{place.kind} at {list(place.at)}.changes": place.changes for place in scene.placements
+            }
+            _check_names(path, self.bestiary, scene.bestiary, changes)
         elif kind == DATA:
-            self.bestiary = self.bestiary.overlaid(path)
+            before, self.bestiary = self.bestiary, self.bestiary.overlaid(path)
+            _check_names(path, before, self.bestiary, {})
         else:
             rules = Rulebook.load(Path(path))
             if self.adopts_rules:
                 self.bestiary = self.bestiary.under(rules)
         return kind
+
+
+def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str, dict[str, Any]]) -> None:
+    """Look for near misses in what this file says about creatures."""
+    near, old, entries = NearMisses(after), before.plain["creatures"], dict(changes)
+    for name, entry in after.plain["creatures"].items():
+        entries[f"creatures.{name}"] = {key: new for key, new in entry.items() if new != old.get(name, {}).get(key)}
+    for place, entry in entries.items():
+        for warning in near.warnings(entry):
+            complain(f"{path}: warning: {place}.{warning}")
+    if faults := [f"{path}: {place}.{fault}" for place, entry in entries.items() for fault in near.faults(entry)]:
+        raise FileError(faults)
 
 
 def _kind(path: str) -> str:
@@ -99,8 +117,8 @@ def _head(path: str) -> bytes:
 
 
 def _check_stored(path: str) -> str:
-    if re.search(rb'"scathe"\s*:\s*"save"', _head(path)):
-        _check_save(read_bytes(path, MAX_SAVE_BYTES))
+    if kind_of(data := read_bytes(path, MAX_SAVE_BYTES)) == "save":
+        _check_save(data)
         return "save"
     replay = Replay(path)
     if replay.resumable:

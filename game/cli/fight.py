@@ -1,12 +1,10 @@
 """`scathe fight`: the AI plays every side, with no window."""
 
-import os
 from argparse import Namespace
 
-from scathe.components import ScatheError
-from scathe.game.cli import options
+from scathe.game.cli import files, options
 from scathe.game.cli.output import Narrator, add_narration
-from scathe.game.encounter import Encounter, Replay, record
+from scathe.game.encounter import Encounter, record
 from scathe.game.lab.choices import changed
 
 
@@ -18,32 +16,22 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_changes(parser)
     add_narration(parser)
     parser.add_argument("--record", metavar="FILE", help="write a replay")
+    files.add_force(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> int:
     scene, recording = changed(options.scene_of(arguments), arguments.changes), arguments.record is not None
-    if recording:
-        _check_replaceable(arguments.record)
+    files.RECORD.check(arguments.record, arguments.force, scene.files)
     with Encounter(scene, seed=arguments.seed, history=recording) as fight:
         looks = [fight.look(one.id) for one in fight.fighters]
         fight.run()
-        # Written first, so that a reader who stops early does not lose it.
-        if recording:
-            record(fight, arguments.record)
-        narrator = Narrator(arguments)
-        narrator.begin(scene.name, scene.rules.name, fight.seed, looks)
-        narrator.tell(fight.log, fight.name)
+        # A replay that cannot be written does not lose the printed fight, nor a closed pipe the replay.
+        try:
+            if recording:
+                record(fight, arguments.record)
+        finally:
+            narrator = Narrator(arguments)
+            narrator.begin(scene.name, scene.rules.name, fight.seed, looks)
+            narrator.tell(fight.log, fight.name)
     return 0
-
-
-def _check_replaceable(path: str) -> None:
-    """`scathe fight --record my-scene.toml` is an easy slip."""
-    if not os.path.isfile(path) or not os.path.getsize(path):
-        return
-    try:
-        if not Replay(path).resumable:
-            return
-    except ScatheError:
-        pass
-    raise ScatheError(f"--record would replace {path}, which is not a replay; name another file, or delete it first")

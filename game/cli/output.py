@@ -1,5 +1,6 @@
 """Printing. Users' text stays text: no markup, and no control characters."""
 
+import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace
@@ -30,6 +31,15 @@ def draws_blocks() -> bool:
 
 def complain(line: str) -> None:
     print(printable(line), file=sys.stderr)
+
+
+def print_sheet(text: str) -> None:
+    """Always UTF-8, so that no name is lost. Where the console is not, a byte-order mark tells a spreadsheet so."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not draws_blocks() and not text.isascii():
+        sys.stdout.flush()
+        sys.stdout.buffer.write(text.encode("utf-8-sig"))
+    else:
+        print(text, end="")
 
 
 def add_narration(parser: ArgumentParser) -> None:

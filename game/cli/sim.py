@@ -1,7 +1,6 @@
 """`scathe sim`: run the fights of `scathe fight` many times, and count who wins and why."""
 
 import json
-import os
 import shlex
 import signal
 import threading
@@ -16,10 +15,9 @@ from typing import Any
 import msgspec
 
 from scathe.components import ScatheError
-from scathe.components.errors import shown
-from scathe.game.cli import options, sim_tables
+from scathe.game.cli import files, options, sim_tables
 from scathe.game.cli.entry import INTERRUPTED
-from scathe.game.cli.output import Terminal, complain
+from scathe.game.cli.output import Terminal, complain, print_sheet
 from scathe.game.encounter import OPENING, new_seed
 from scathe.game.lab import MAX_FIGHTS, Variant, compare, cores, round_robin, variants
 from scathe.game.lab.choices import read_choices
@@ -66,6 +64,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser.add_argument("--json", action="store_true", help="print the results as JSON")
     parser.add_argument("--csv", metavar="FILE", nargs="?", const=_PRINTED, help="write a .csv file, or print CSV")
     parser.add_argument("--plot", metavar="FILE", help=f"draw a picture: {', '.join(_PICTURES)}")
+    files.add_force(parser)
     parser.set_defaults(run=run)
 
 
@@ -135,16 +134,9 @@ def _check_outputs(arguments: Namespace, inputs: Iterable[Path]) -> None:
     """Before the run, which may be long."""
     if arguments.json and arguments.csv == _PRINTED:
         raise ScatheError("only one of --json and --csv can be printed; give --csv a file")
-    for option, path, endings in ("--csv", arguments.csv, (".csv",)), ("--plot", arguments.plot, _PICTURES):
-        if path is None or (option, path) == ("--csv", _PRINTED):
-            continue
-        if Path(path).suffix.lower() not in endings:
-            raise ScatheError(f"{option} takes a file that ends in {' or '.join(endings)}, not {shown(path)}")
-        if os.path.exists(path) and any(os.path.samefile(path, file) for file in inputs):
-            raise ScatheError(f"{option} would replace {path}, which this run reads")
-        folder = os.path.dirname(os.path.realpath(path))
-        if os.path.isdir(path) or not os.path.isdir(folder) or not os.access(folder, os.W_OK):
-            raise ScatheError(f"{path}: cannot be written: it is not a file in a folder that you can write to")
+    header = "creature,against,fights," if arguments.round_robin else "scene,rules,"
+    files.sheet_output(header).check(None if arguments.csv == _PRINTED else arguments.csv, arguments.force, inputs)
+    files.PLOT.check(arguments.plot, arguments.force, inputs)
     if arguments.plot is not None and find_spec("matplotlib") is None:
         raise ScatheError("--plot needs matplotlib: run `pip install matplotlib`")
 
@@ -199,6 +191,6 @@ def _put_out(
         if arguments.json:
             print(json.dumps({"version": _VERSION, **plain}, indent=2))
         elif arguments.csv == _PRINTED:
-            print(sheet(), end="")
+            print_sheet(sheet())
         else:
             show()

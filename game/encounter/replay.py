@@ -24,7 +24,7 @@ from scathe.systems.data.files import PathLike, read_bytes, write_atomically
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
 
-VERSION = 1
+VERSION = 2
 FORMAT = "replay"
 
 

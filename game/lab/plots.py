@@ -15,6 +15,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, measures, played, results
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
+from scathe.game.lab.sheets import PLOT_MARK
 from scathe.systems.data.wording import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
@@ -77,7 +78,8 @@ def _picture(draw: Callable[[Figure], None], size: tuple[float, float], format: 
     with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw(figure := Figure(size, layout="constrained"))
-        figure.savefig(picture := io.BytesIO(), format=format, dpi=100)
+        metadata = {"Software" if format == "png" else "Creator": PLOT_MARK}
+        figure.savefig(picture := io.BytesIO(), format=format, dpi=100, metadata=metadata)
     return picture.getvalue()
 
 

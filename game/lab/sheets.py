@@ -12,6 +12,8 @@ from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report
 from scathe.systems.data.wording import printable
 
+# Written into every plot, so that a later run knows that it may replace the file.
+PLOT_MARK = "Scathe balance lab"
 _LENGTHS = ("mean", "shortest", "p10", "median", "p90", "longest")
 
 

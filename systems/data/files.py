@@ -2,6 +2,7 @@
 
 import os
 import secrets
+import shutil
 import tomllib
 from importlib.resources import files
 from pathlib import Path
@@ -57,16 +58,29 @@ def check_nesting(value: object, depth: int = 0) -> None:
             check_nesting(inner, depth + 1)
 
 
-def write_atomically(path: PathLike, data: bytes) -> None:
-    """A crash leaves the old file or the new one, never part of either."""
+def check_writable(path: PathLike) -> None:
+    """Refuse now what `write_atomically` would refuse after the work is done."""
     if "\0" in os.fspath(path):
         raise FileError([f"{path!r}: cannot be written: a file's name cannot hold a null character"])
+    target = os.path.realpath(path)
+    folder = os.path.dirname(target)
+    if not os.path.isdir(folder):
+        raise FileError([f"{path}: cannot be written: there is no such folder"])
+    if os.path.exists(target) and not os.path.isfile(target):
+        raise FileError([f"{path}: cannot be written: it is not a regular file"])
+    if not all(os.access(place, os.W_OK) for place in (folder, target) if os.path.exists(place)):
+        raise FileError([f"{path}: cannot be written: it or its folder is read-only"])
+
+
+def write_atomically(path: PathLike, data: bytes) -> None:
+    """A crash leaves the old file or the new one, never part of either. A replaced file keeps its permissions."""
+    check_writable(path)
     target = Path(os.path.realpath(path))
     draft = target.parent / f".scathe-{secrets.token_hex(6)}.tmp"
     try:
-        if target.exists() and not target.is_file():
-            raise FileError([f"{path}: cannot be written: it is not a regular file"])
         with open(draft, "xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
             file.write(data)
             file.flush()
             os.fsync(file.fileno())

@@ -61,3 +61,12 @@ def test_a_save_with_bound_hit_points_and_a_replay_named_save_are_sound(check, t
     (tmp_path / "bound.json").write_bytes(combat.save())
     record(Encounter(replace(load_scene("duel"), name="save"), private=True), tmp_path / "replay.json")
     assert check("bound.json", "replay.json") == (0, ["bound.json: ok (save)", "replay.json: ok (replay)"], [])
+
+
+def test_near_misses_are_named_and_a_trait_is_only_a_warning(check):
+    status, _, errors = check(a='creatures.orc = { traits = ["undaed", "flying"] }')
+    assert status == 0 and len(errors) == 1 and "warning" in errors[0] and "'undead'" in errors[0]
+    status, _, (weapon, shape) = check(a='creatures.orc = { proficiency = { mase = 3 }, shape = "goblni" }')
+    assert status == 2 and "'mace'" in weapon and "'goblin'" in shape
+    fighter = '{ kind = "orc", side = "a", at = [0, 0], changes = { shape = "Goblni" } }'
+    assert check(a=f'map = "."\nfighters = [{fighter}]')[0] == 2

@@ -94,7 +94,7 @@ def test_json_and_csv_hold_the_same_numbers(sim, tmp_path):
 def test_names_stay_text(sim, odd, tmp_path):
     for words in [f"{ODD} v goblin"], ["--round-robin", f"{ODD}, goblin"]:
         picture, sheet = tmp_path / "out.svg", tmp_path / "out.csv"
-        assert ODD in sim(*words, "--data", odd, "--plot", picture, "--csv", sheet)
+        assert ODD in sim(*words, "--data", odd, "--plot", picture, "--csv", sheet, "--force")
         assert ODD in picture.read_text()
         for delimiter in ",;":
             cells = [cell for row in csv.reader(io.StringIO(sheet.read_text()), delimiter=delimiter) for cell in row]

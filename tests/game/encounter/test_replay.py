@@ -64,7 +64,7 @@ def test_stored_events_play_even_if_the_rules_and_commands_can_no_longer_be_read
         (lambda data: data[: len(data) // 2], "cut off"),
         (lambda data: b"", "cut off"),
         (lambda data: data.replace(b'"seed":4', b'"seed":5'), "checksum"),
-        (lambda data: data.replace(b'"version":1', b'"version":2'), "newer"),
+        (lambda data: data.replace(b'"version":2', b'"version":99'), "newer"),
         (lambda data: b"[]", "not a Scathe replay"),
         (lambda data: seal("replay", 1, {"seed": 1}), "damaged"),
     ],
