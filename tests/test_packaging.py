@@ -20,7 +20,7 @@ def wheel(tmp_path_factory):
     source = tmp_path_factory.mktemp("source")
     for name in (*FOLDERS, "scathe"):
         shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md", "LICENSE"):
+    for name in ("pyproject.toml", "setup.py", "pytest_scathe.py", "README.md", "LICENSE"):
         shutil.copy(ROOT / name, source)
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", str(source)], check=True, capture_output=True)
     return next((source / "dist").glob("*.whl"))
@@ -46,7 +46,8 @@ def test_the_wheel_holds_the_whole_tree_under_one_name(wheel):
         if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
     }
     packed = {name for name in zipfile.ZipFile(wheel).namelist() if ".dist-info/" not in name}
-    assert packed == tree | {"scathe/__init__.py", "scathe/__main__.py", "scathe/py.typed"}
+    own = ("__init__.py", "__main__.py", "py.typed", "_pyinstaller/__init__.py", "_pyinstaller/hook-scathe.py")
+    assert packed == tree | {"pytest_scathe.py", *(f"scathe/{name}" for name in own)}
 
 
 def test_it_runs_beside_a_game_with_folders_of_the_same_names(run):
@@ -71,3 +72,31 @@ def test_without_pygame_the_arena_says_what_to_install(run):
     assert done.returncode == 2
     assert "pip install" in done.stderr
     assert "Traceback" not in done.stderr
+
+
+def test_pytest_imports_scathe_only_when_a_fixture_is_used(run, tmp_path):
+    (tmp_path / "test_game.py").write_text(
+        "import sys\n"
+        "def test_unrelated(): assert not {'scathe', 'esper', 'msgspec'} & set(sys.modules)\n"
+        "def test_with_a_fixture(combat): assert combat.rules.name == 'standard'\n"
+    )
+    done = run("-m", "pytest", "-p", "no:hypothesispytest", str(tmp_path))
+    assert "2 passed" in done.stdout, done.stdout
+
+
+def test_it_runs_with_no_threads_and_no_processes_as_in_a_browser(run):
+    program = (
+        "import sys, threading\n"
+        "sys.modules['_multiprocessing'] = threading.Thread.start = None\n"
+        "from scathe.game.cli import main\n"
+        "from scathe.game.lab import simulate\n"
+        "print(main(['odds', 'knight', 'troll']), main(['fight', 'duel']), simulate('duel', 2).fights)"
+    )
+    done = run("-c", program)
+    assert done.stdout.endswith("0 0 2\n"), done.stderr
+
+
+def test_an_old_python_is_told_before_anything_is_fetched(run):
+    script = str(ROOT / "setup.py")
+    done = run("-c", f"import runpy, setuptools, sys; sys.version_info = 3, 10; runpy.run_path({script!r})")
+    assert done.returncode == 1 and "needs Python 3.11 or later" in done.stderr

@@ -1,19 +1,13 @@
-"""The lab's own worker processes, which leave Ctrl-C to their parent and never outlive it."""
+"""Worker processes. Nothing here needs them at import, since a browser has none."""
 
-import multiprocessing
 import os
-import signal
-import threading
-from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, Executor, Future, ProcessPoolExecutor
-from contextlib import contextmanager
+from concurrent.futures import Executor
+from contextlib import AbstractContextManager
 from typing import Any
-
-from scathe.components import ScatheError
 
 MAX_JOBS = 61 if os.name == "nt" else 1024
 # In a worker, the flag by which its parent calls the work off.
-_called_off: Any = None
+parent_flag: Any = None
 
 
 def cores() -> int:
@@ -23,45 +17,10 @@ def cores() -> int:
 
 
 def called_off() -> bool:
-    return _called_off is not None and bool(_called_off.value)
+    return parent_flag is not None and bool(parent_flag.value)
 
 
-class _Pool(ProcessPoolExecutor):
-    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """A worker starts here, and inherits the mask; so Ctrl-C cannot reach it even while it is starting."""
-        if not hasattr(signal, "pthread_sigmask"):
-            return super().submit(fn, *args, **kwargs)
-        mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-        try:
-            return super().submit(fn, *args, **kwargs)
-        finally:
-            signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+def workers(jobs: int) -> AbstractContextManager[Executor]:
+    from scathe.game.lab.pool import pool
 
-
-@contextmanager
-def workers(jobs: int) -> Iterator[Executor]:
-    """Spawned, never forked: the caller may have threads, or a window."""
-    context = multiprocessing.get_context("spawn")
-    flag = context.RawValue("b", 0)
-    with _Pool(jobs, context, _begin_work, (flag,)) as pool:
-        try:
-            yield pool
-        except BrokenExecutor:
-            raise ScatheError(
-                'a worker process died; a script that uses jobs must start under `if __name__ == "__main__":`'
-            ) from None
-        finally:
-            flag.value = 1
-
-
-def _begin_work(flag: Any) -> None:
-    global _called_off
-    _called_off = flag
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=_follow_parent, daemon=True).start()
-
-
-def _follow_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(1)
+    return pool(jobs)
