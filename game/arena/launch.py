@@ -9,9 +9,9 @@ from pathlib import Path
 import pygame
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.playback import Playback
-from scathe.game.arena.session import Session
+from scathe.game.arena.fight.live import LiveFight, Origin
+from scathe.game.arena.fight.playback import Playback
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import FRAMES_A_SECOND, Window
 from scathe.game.encounter import OPENING, Replay, resume_fight
 from scathe.systems.data.files import PathLike, write_atomically
@@ -41,9 +41,9 @@ def run(
     if replay is not None:
         arena = Arena(Playback.of(Replay(replay)))
     elif resume is not None:
-        arena = Arena(Session(resume_fight(resume)))
+        arena = Arena(LiveFight(resume_fight(resume)))
     else:
-        arena = Arena(Session.open(source, seed, rules, data, changes))
+        arena = Arena(LiveFight.open(Origin(source, rules, data, changes), seed))
     arena.auto = auto
     try:
         window, clock = Window(arena, size), pygame.time.Clock()

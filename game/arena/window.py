@@ -7,23 +7,23 @@ import pygame
 from pygame.event import Event
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Deed, Prompt
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.board import Board
-from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.cards import draw_cards
+from scathe.game.arena.draw.dialogs import draw_dialog
 from scathe.game.arena.draw.dock import draw_dock, draw_hint
 from scathe.game.arena.draw.header import draw_header, draw_order
 from scathe.game.arena.draw.inspector import Inspector
 from scathe.game.arena.draw.layout import DESIGN, Layout
 from scathe.game.arena.draw.log import draw_log
 from scathe.game.arena.draw.odds import draw_odds
-from scathe.game.arena.draw.overlays import draw_dialog
-from scathe.game.arena.player import files
-from scathe.game.arena.player.controls import Controls
-from scathe.game.arena.player.keys import key_names
+from scathe.game.arena.input import files
+from scathe.game.arena.input.controls import Controls
+from scathe.game.arena.input.keys import key_names
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import NIGHT, STEEL
+from scathe.game.arena.widgets import Callback, Prompt
 
 FRAMES_A_SECOND = 60
 
@@ -42,7 +42,7 @@ class Window:
         pygame.key.set_repeat(380, 110)
         self.arena, self.canvas, self.controls = arena, Canvas(), Controls(arena)
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
-        self._held: Deed | None = None
+        self._held: Callback | None = None
         self._leaving: object = None
         # A key that ran a command also sends its text, which must not land in a prompt that it opened.
         self._used_text = ""
@@ -64,9 +64,15 @@ class Window:
     def _state(self) -> object:
         """All that can change the panels with no input. While it holds still, only the map is drawn again."""
         arena = self.arena
-        covered = arena.dialog or arena.trial or (arena.session and arena.session.fault)
+        covered = arena.dialog or arena.win_rates or (arena.last_live and arena.last_live.fault)
         size = self.canvas.surface.get_size()
-        return arena.clock if covered else size, arena.version, id(arena.stage.looks), arena.stage.settled, arena.notice
+        return (
+            arena.clock if covered else size,
+            arena.version,
+            id(arena.animator.looks),
+            arena.animator.settled,
+            arena.notice,
+        )
 
     def draw(self) -> None:
         surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
@@ -96,9 +102,9 @@ class Window:
             self._quit()
         elif event.type == pygame.KEYDOWN:
             self.canvas.hovering = False
-            deed = self._deed_of(event)
-            self._used_text = event.unicode if deed else ""
-            self._do(deed)
+            callback = self._key_callback(event)
+            self._used_text = event.unicode if callback else ""
+            self._do(callback)
         elif event.type == pygame.TEXTINPUT:
             if isinstance(arena.dialog, Prompt) and event.text != self._used_text:
                 arena.dialog.type(event.text)
@@ -120,17 +126,17 @@ class Window:
             self._do(partial(files.open_file, arena, event.file))
 
     def _quit(self) -> None:
-        """Asked twice, it goes."""
+        """A second request to quit answers the question that the first one opened."""
         if self._leaving is not None and self._leaving is self.arena.dialog:
             self.arena.running = False
         else:
             files.leave(self.arena)
             self._leaving, self._stale = self.arena.dialog, True
 
-    def _do(self, deed: Deed | None) -> None:
-        if deed:
-            self.arena.hush()
-            self.arena.attempt(deed)
+    def _do(self, callback: Callback | None) -> None:
+        if callback:
+            self.arena.clear_notice()
+            self.arena.attempt(callback)
             self._stale = True
 
     def _bound(self) -> Canvas:
@@ -139,17 +145,17 @@ class Window:
             self.draw()
         return self.canvas
 
-    def _deed_of(self, event: Event) -> Deed | None:
+    def _key_callback(self, event: Event) -> Callback | None:
         keys = self._bound().keys
         return next((keys[name] for name in key_names(event) if name in keys), None)
 
-    def _spot(self, answers: Callable[[Spot], object]) -> Spot | None:
+    def _spot(self, answers: Callable[[Hotspot], object]) -> Hotspot | None:
         canvas = self._bound()
         return next(
             (spot for spot in reversed(canvas.spots) if spot.rect.collidepoint(canvas.mouse) and answers(spot)), None
         )
 
-    def _move(self, to: tuple[int, int], held: Deed | None) -> None:
+    def _move(self, to: tuple[int, int], held: Callback | None) -> None:
         """A quick drag over the map comes as one long move, and must skip no cell."""
         start = pygame.Vector2(self.canvas.mouse)
         steps = 1 + int(2 * start.distance_to(to) / self.board.size) if held and self.board.cell_at(to) else 1

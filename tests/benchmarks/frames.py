@@ -10,17 +10,17 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 
 import pygame
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.session import Session
+from scathe.game.arena.fight.live import LiveFight, Origin
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import Window
 from scathe.game.encounter import Moved
 
 SIZE = (1920, 1080)
 
 
-def timed(deed):
+def timed(callback):
     start = time.perf_counter()
-    deed()
+    callback()
     return time.perf_counter() - start
 
 
@@ -45,13 +45,13 @@ def logs(window, frames):
     costs = {100: [], 10_000: []}
     for _ in range(10):
         for lines, taken in costs.items():
-            arena.journal.reset(long[-lines:])
+            arena.log.reset(long[-lines:])
             taken += [timed(window.draw) for _ in range(frames // 10)]
     return {lines: statistics.median(taken) for lines, taken in costs.items()}
 
 
 def main(frames=1800):
-    window = Window(Arena(Session.open("battle", seed=1), auto=True), SIZE)
+    window = Window(Arena(LiveFight.open(Origin("battle"), seed=1), auto=True), SIZE)
     try:
         costs, blit = battle(window, frames)
         fight = window.arena.fight

@@ -7,12 +7,12 @@ import pygame
 from pygame import Rect, Surface, Vector2
 
 from scathe.game.arena.draw import sprites
-from scathe.game.arena.draw.canvas import Canvas, Point, Spot
-from scathe.game.arena.draw.effects import draw_effects
+from scathe.game.arena.draw.canvas import Canvas, Hotspot, Point
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Gauges, body
-from scathe.game.arena.player.controls import STEPS, Controls
-from scathe.game.arena.stage import Place
+from scathe.game.arena.draw.visuals import draw_visuals
+from scathe.game.arena.input.controls import STEPS, Controls
+from scathe.game.arena.state.animator import Position
 from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
 
@@ -30,9 +30,9 @@ class Board:
 
     def cell_at(self, point: Point) -> Cell | None:
         cell = (point[0] - self.origin[0]) // self.size, (point[1] - self.origin[1]) // self.size
-        return cell if self.area.collidepoint(point) and cell in self.arena.stage.grid else None
+        return cell if self.area.collidepoint(point) and cell in self.arena.animator.grid else None
 
-    def rect(self, place: Place) -> Rect:
+    def rect(self, place: Position) -> Rect:
         size = self.size
         return Rect(self.origin[0] + round(place[0] * size), self.origin[1] + round(place[1] * size), size, size)
 
@@ -42,26 +42,26 @@ class Board:
         self.animate()
 
     def animate(self) -> None:
-        canvas, stage = self.canvas, self.arena.stage
+        canvas, animator = self.canvas, self.arena.animator
         canvas.surface.set_clip(self.area)
         self._ground()
         self._spotlight()
-        self._plan()
-        looks = [look for look in stage.looks.values() if look.state != "removed"]
+        self._preview()
+        looks = [look for look in animator.looks.values() if look.state != "removed"]
         looks.sort(key=lambda look: (_LAYERS[look.state], look.at[1]))
-        placed = [(look, self.rect(stage.place(look.id))) for look in looks]
+        placed = [(look, self.rect(animator.place(look.id))) for look in looks]
         for look, rect in placed:
             self._fighter(look, rect)
         for look, rect in placed:
             if _LAYERS[look.state]:
-                canvas.surface.blit(self.gauges.of(look, stage.side(look.side), self.size), rect)
+                canvas.surface.blit(self.gauges.of(look, animator.side(look.side), self.size), rect)
         self._pointers(placed)
-        draw_effects(canvas, stage, lambda place: Vector2(self.rect(place).center), self.size)
+        draw_visuals(canvas, animator, lambda place: Vector2(self.rect(place).center), self.size)
         canvas.surface.set_clip(None)
 
     def _frame(self, area: Rect) -> None:
         """Fit the map to the area. Zoomed in, keep the cursor or the player in view."""
-        arena, grid = self.arena, self.arena.stage.grid
+        arena, grid = self.arena, self.arena.animator.grid
         fit = max(1, min(area.width // grid.width, area.height // grid.height, self.canvas.px(_LARGEST_CELL)))
         size = max(fit, min(round(fit * 1.7**arena.zoom), self.canvas.px(_LARGEST_CELL * 1.5)))
         focus = arena.cursor or (arena.inspected.at if arena.inspected else (0, 0))
@@ -92,8 +92,8 @@ class Board:
                 arena.point(cell)
                 controls.fighter_menu()
 
-        paints = arena.editing and controls.sandbox.tool in TERRAIN
-        canvas.spots.append(Spot(self.area, click, other_click, lambda by: controls.zoom(-by), held=paints))
+        paints = arena.editing and controls.editor.tool in TERRAIN
+        canvas.spots.append(Hotspot(self.area, click, other_click, lambda by: controls.zoom(-by), held=paints))
         for key, step in STEPS.items():
             canvas.bind(partial(controls.arrow, *step), key)
             canvas.bind(partial(controls.nudge, *step), f"shift+{key}")
@@ -105,7 +105,7 @@ class Board:
         canvas.bind(controls.cancel, "esc")
 
     def _ground(self) -> None:
-        grid, area, surface = self.arena.stage.grid, self.area, self.canvas.surface
+        grid, area, surface = self.arena.animator.grid, self.area, self.canvas.surface
         key = grid.rows, self.origin, self.size, tuple(area)
         if key != self._painted:
             self._painted, self._picture = key, Surface(area.size, 0, surface)
@@ -121,10 +121,17 @@ class Board:
         self.canvas.surface.blit(frames[(int(self.arena.clock * 8) + phase) % len(frames)], rect)
 
     def _fighter(self, look: Look, rect: Rect) -> None:
-        stage, size = self.arena.stage, self.size
-        flash = 0 <= stage.now - stage.struck.get(look.id, -1) < _FLASH_SECONDS
+        animator, size = self.arena.animator, self.size
+        flash = 0 <= animator.now - animator.struck.get(look.id, -1) < _FLASH_SECONDS
         image = body(
-            look.shape, look.colour, look.state, look.chill, stage.side(look.side), size, stage.faces_left(look), flash
+            look.shape,
+            look.colour,
+            look.state,
+            look.chill,
+            animator.side(look.side),
+            size,
+            animator.faces_left(look),
+            flash,
         )
         self.canvas.surface.blit(image, rect)
         if "burning" in look.statuses:
@@ -135,21 +142,21 @@ class Board:
     def _spotlight(self) -> None:
         """Under the player's fighter, or while paused under whoever goes next."""
         arena = self.arena
-        lit = arena.fight.current if arena.paused and not arena.replay else arena.hero
-        if lit and lit.id in arena.stage.looks:
-            self.canvas.box(self.rect(arena.stage.place(lit.id)), mix(RAISED, GOLD, 0.22), mix(RAISED, GOLD, 0.7))
+        lit = arena.source.current if arena.paused else arena.hero.id if arena.hero else 0
+        if lit in arena.animator.looks:
+            self.canvas.box(self.rect(arena.animator.place(lit)), mix(RAISED, GOLD, 0.22), mix(RAISED, GOLD, 0.7))
 
-    def _plan(self) -> None:
+    def _preview(self) -> None:
         """The way that a click would walk, or the line of a shot."""
         arena, surface = self.arena, self.canvas.surface
         if arena.editing or arena.cursor is None or not arena.your_go or (hero := arena.hero) is None:
             return
-        plan = self.controls.hand.plan(arena.cursor)
-        for step, cell in enumerate(plan.path):
+        click = self.controls.actions.click(arena.cursor)
+        for step, cell in enumerate(click.path):
             now = step < arena.fight.stride
             radius = max(2, self.size // 10)
             pygame.draw.circle(surface, GOLD if now else FAINT, self.rect(cell).center, radius, 0 if now else 1)
-        if plan.command and not plan.path:
+        if click.command and not click.path:
             start, end = Vector2(self.rect(hero.at).center), Vector2(self.rect(arena.cursor).center)
             dots = round(4 * start.distance_to(end) / self.size)
             for dot in range(2, dots - 1):
@@ -157,10 +164,9 @@ class Board:
 
     def _pointers(self, placed: list[tuple[Look, Rect]]) -> None:
         arena, size = self.arena, self.size
-        current = None if arena.replay else arena.fight.current
         for look, rect in placed:
             if look.player and look.state == "standing" and not arena.auto:
-                bob = math.sin(arena.clock * 6) * size / 24 if current and current.id == look.id else 0
+                bob = math.sin(arena.clock * 6) * size / 24 if arena.source.current == look.id else 0
                 x, y, half = rect.centerx, rect.y - size // 14 + bob, max(4, size // 8)
                 corners = [(x - half, y - half * 1.3), (x + half, y - half * 1.3), (x, y)]
                 pygame.draw.polygon(self.canvas.surface, GOLD, corners)
@@ -169,7 +175,7 @@ class Board:
                 pygame.draw.rect(self.canvas.surface, FAINT, rect, 1)
         if arena.cursor is not None:
             colour = INK
-            if arena.your_go and not arena.editing and (command := self.controls.hand.plan(arena.cursor).command):
+            if arena.your_go and not arena.editing and (command := self.controls.actions.click(arena.cursor).command):
                 colour = BAD if isinstance(command, Strike) else GOLD if isinstance(command, Move) else GOOD
             self._corners(self.rect(arena.cursor), colour)
 

@@ -7,9 +7,9 @@ from typing import Literal, NamedTuple
 import pygame
 from pygame import Rect, Surface
 
-from scathe.game.arena.dialogs import Button, Deed
 from scathe.game.arena.draw.fonts import font_for
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
+from scathe.game.arena.widgets import Button, Callback
 from scathe.systems.data.wording import printable
 
 Point = tuple[int, int]
@@ -20,17 +20,19 @@ _MOST_LETTERS = 600
 _FINE = 3
 
 
-class Spot(NamedTuple):
-    """`held` says that dragging with the button down does it again."""
+class Hotspot(NamedTuple):
+    """A rectangle that takes the mouse. If `held`, dragging with the button down repeats the click."""
 
     rect: Rect
-    click: Deed | None = None
-    other_click: Deed | None = None
+    click: Callback | None = None
+    other_click: Callback | None = None
     wheel: Callable[[int], object] | None = None
     held: bool = False
 
 
 class Written(NamedTuple):
+    """A line of text on screen. `cut` says that it did not fit."""
+
     rect: Rect
     text: str
     cut: bool
@@ -48,7 +50,7 @@ class Canvas:
         self._wrapped = lru_cache(maxsize=500)(self._wrap)
         self.mouse: Point = (-1, -1)
         self.moved = self.hovering = False
-        self._veil = Surface((1, 1))
+        self._shade = Surface((1, 1))
         self.begin(Surface((1, 1)), 1)
 
     def begin(self, surface: Surface, scale: float) -> None:
@@ -57,9 +59,9 @@ class Canvas:
         self.cover()
 
     def cover(self) -> None:
-        """What was drawn so far no longer answers."""
-        self.spots: list[Spot] = []
-        self.keys: dict[str, Deed] = {}
+        """Unbind every control drawn so far, as when a dialog opens over them."""
+        self.spots: list[Hotspot] = []
+        self.keys: dict[str, Callback] = {}
         self.buttons: dict[str, Rect] = {}
         self.tip = ""
 
@@ -106,7 +108,7 @@ class Canvas:
         self.box(rect.inflate(self.px(4), self.px(4)), NIGHT)
         self.box(rect, PANEL, edge)
         self.written = [one for one in self.written if not one.rect.colliderect(rect)]
-        self.spots.append(Spot(rect, lambda: None, lambda: None, lambda _: None))
+        self.spots.append(Hotspot(rect, lambda: None, lambda: None, lambda _: None))
 
     def bar(self, rect: Rect, share: float, colour: Colour) -> None:
         self.surface.fill(RAISED, rect)
@@ -121,11 +123,11 @@ class Canvas:
             self.surface.fill(FAINT, (track.x, top, track.width, height))
 
     def over(self, rect: Rect) -> bool:
-        """A mouse that was left for the keyboard lights nothing up."""
+        """Whether the mouse is over a rectangle. After a key press it is not, until it moves again."""
         return self.hovering and rect.collidepoint(self.mouse)
 
-    def bind(self, deed: Deed, *keys: str) -> None:
-        self.keys.update(dict.fromkeys(keys, deed))
+    def bind(self, callback: Callback, *keys: str) -> None:
+        self.keys.update(dict.fromkeys(keys, callback))
 
     def button_width(self, label: str, key: str) -> int:
         return self.width(key, SMALL) + self.px(16) + (self.width(label) + self.px(6) if label else 0)
@@ -141,8 +143,8 @@ class Canvas:
         if button.label:
             size = BODY if self.width(button.label) <= right - x else SMALL
             self.text(button.label, (x, rect.centery), FAINT if dim else INK, size, right - x)
-        self.bind(button.deed, button.key.lower())
-        self.spots.append(Spot(rect, button.deed))
+        self.bind(button.callback, button.key.lower())
+        self.spots.append(Hotspot(rect, button.callback))
         self.buttons[button.label or button.key] = rect
         if over:
             self.tip = button.tip
@@ -152,10 +154,10 @@ class Canvas:
         return text[len(text) - self._longest(_legible(text[::-1]), self.px(BODY), width) :]
 
     def shade(self, rect: Rect) -> None:
-        if self._veil.get_size() != rect.size:
-            self._veil = Surface(rect.size, pygame.SRCALPHA)
-            self._veil.fill((*NIGHT, 170))
-        self.surface.blit(self._veil, rect)
+        if self._shade.get_size() != rect.size:
+            self._shade = Surface(rect.size, pygame.SRCALPHA)
+            self._shade.fill((*NIGHT, 170))
+        self.surface.blit(self._shade, rect)
 
     def _render(self, text: str, pixels: int, colour: Colour) -> Surface:
         text = _legible(text)

@@ -2,12 +2,12 @@
 
 from pygame import Rect
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Button
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
+from scathe.game.arena.fight.win_rates import FIGHTS, WinRates
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, side_colour
-from scathe.game.arena.trial import FIGHTS, Trial
+from scathe.game.arena.widgets import Button
 from scathe.systems.data.wording import capital
 
 _MOST_SIDES = 6
@@ -15,33 +15,33 @@ _MOST_SIDES = 6
 
 def draw_cards(canvas: Canvas, area: Rect, arena: Arena) -> None:
     px = canvas.px
-    if arena.trial:
-        _trial(canvas, area, arena, arena.trial)
-    if arena.session and arena.session.fault:
-        text = f"The old rules stay until this is mended. {arena.session.fault}"
+    if arena.win_rates:
+        _win_rates(canvas, area, arena, arena.win_rates)
+    if arena.last_live and arena.last_live.fault:
+        text = f"The old rules stay until this is mended. {arena.last_live.fault}"
         height = min(4, len(canvas.wrap(text, area.width - px(36)))) * canvas.line_height() + px(16)
         card = Rect(area.x + px(8), area.bottom - height - px(4), area.width - px(16), height)
         canvas.card(card, BAD)
         canvas.paragraph(text, card.inflate(-px(20), -px(16)), BAD)
 
 
-def _trial(canvas: Canvas, area: Rect, arena: Arena, trial: Trial) -> None:
-    px, report = canvas.px, trial.report
-    sides = trial.scene.sides[:_MOST_SIDES]
+def _win_rates(canvas: Canvas, area: Rect, arena: Arena, win_rates: WinRates) -> None:
+    px, report = canvas.px, win_rates.report
+    sides = win_rates.scene.sides[:_MOST_SIDES]
     card = Rect(area.right - px(306), area.y + px(6), px(300), px(98 + 32 * len(sides)))
     canvas.card(card)
     inner, done = card.inflate(-px(24), -px(20)), report.fights if report else 0
-    close = Button("Close" if done == FIGHTS or trial.fault else "Stop", "Esc", arena.end_trial)
+    close = Button("Close" if done == FIGHTS or win_rates.fault else "Stop", "Esc", arena.end_win_rates)
     width = canvas.button_width(close.label, close.key)
     canvas.button(Rect(inner.right - width, inner.y, width, px(24)), close)
     title = f"Wins in {FIGHTS:,} fights" if done == FIGHTS else f"{done:,} of {FIGHTS:,} fights..."
     canvas.text(title, (inner.x, inner.y + px(12)), INK)
     y = inner.y + px(40)
-    if trial.fault:
-        canvas.paragraph(trial.fault, Rect(inner.x, y - px(8), inner.width, inner.bottom - y), BAD, SMALL)
+    if win_rates.fault:
+        canvas.paragraph(win_rates.fault, Rect(inner.x, y - px(8), inner.width, inner.bottom - y), BAD, SMALL)
         return
     for side in sides:
-        number, rate = arena.stage.side(side), report.wins[side] if report else None
+        number, rate = arena.animator.side(side), report.wins[side] if report else None
         canvas.surface.blit(sprites.badge(number, px(13)), (inner.x, y - px(7)))
         share = canvas.text(str(rate or ""), (inner.right, y), INK, align="right")
         canvas.text(capital(side), (inner.x + px(18), y), INK, width=share.x - inner.x - px(24))
@@ -52,6 +52,6 @@ def _trial(canvas: Canvas, area: Rect, arena: Arena, trial: Trial) -> None:
         canvas.text(words, (inner.x, y - px(2)), SOFT, SMALL, inner.width)
     start = "from the start, or from your last edit" if arena.over else "on from here, in a new turn order each time"
     note = f"The AI plays {start}. In brackets: the 95% interval."
-    if trial.version != arena.version:
+    if win_rates.version != arena.version:
         note = "The fight has moved on or been changed since this began. M runs it again from here."
     canvas.paragraph(note, Rect(inner.x, y + px(8), inner.width, px(32)), FAINT, SMALL)

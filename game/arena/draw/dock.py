@@ -5,15 +5,15 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Button
-from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.tokens import health_colour
-from scathe.game.arena.player import files, menus
-from scathe.game.arena.player.controls import Controls
-from scathe.game.arena.player.plans import Aimed
-from scathe.game.arena.player.sandbox import CHANGE, CLONE, MOVE, REMOVE, SPAWN
+from scathe.game.arena.input import files, menus
+from scathe.game.arena.input.clicks import Aimed
+from scathe.game.arena.input.controls import Controls
+from scathe.game.arena.input.editor import CHANGE, CLONE, MOVE, REMOVE, SPAWN
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, mix
+from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
 from scathe.systems.data.wording import capital, figure
 
@@ -39,7 +39,7 @@ def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
     text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls))
     end = canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width).right
     # The inspector follows the cursor, so the player's own hit points are kept in sight here.
-    if (hero := controls.arena.hero) and (look := controls.arena.stage.looks.get(hero.id)):
+    if (hero := controls.arena.hero) and (look := controls.arena.animator.looks.get(hero.id)):
         health = f"Health {figure(look.hp)}/{figure(look.max_hp)}"
         if end + canvas.px(16) + canvas.width(health) < area.right:
             canvas.text(health, (area.right - canvas.px(2), area.centery), health_colour(look), align="right")
@@ -48,17 +48,17 @@ def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
 def _hint(controls: Controls) -> tuple[str, Colour]:
     arena = controls.arena
     if arena.editing:
-        return f"Editing. Click or Enter: {controls.sandbox.hint()} E plays on.", GOLD
+        return f"Editing. Click or Enter: {controls.editor.hint()} E plays on.", GOLD
     if arena.over:
         return "Click a line of the log, or press L, to see how it came about.", SOFT
     if arena.your_go and (hero := arena.hero):
         whose = "Your go." if hero.id == arena.you else f"{capital(hero.name)}'s go."
         if arena.cursor is None:
             return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
-        plan = controls.hand.plan(arena.cursor)
-        if plan.command or not plan.words:
-            return f"{whose} Click or Enter: {plan.words or 'see what you can do here.'}", GOLD
-        return f"{whose} {capital(plan.words)}.", GOLD
+        click = controls.actions.click(arena.cursor)
+        if click.command or not click.words:
+            return f"{whose} Click or Enter: {click.words or 'see what you can do here.'}", GOLD
+        return f"{whose} {capital(click.words)}.", GOLD
     if arena.paused:
         return "Paused. P goes on, and the full stop takes one step.", GOLD
     return "The others act. Space hurries them." if arena.hero else "", SOFT
@@ -74,8 +74,8 @@ def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Button | None], first_ro
 
 
 def _gear(controls: Controls, hero: Fighter) -> list[Button]:
-    hand, fight, buttons = controls.hand, controls.arena.fight, []
-    gear, readied, creature = hand.gear(hero), hand.readied(hero), fight.creature(hero.id)
+    actions, fight, buttons = controls.actions, controls.arena.fight, []
+    gear, readied, creature = actions.gear(hero), actions.readied(hero), fight.creature(hero.id)
     for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
         command = option.command
         assert isinstance(command, Strike | Use)
@@ -87,46 +87,53 @@ def _gear(controls: Controls, hero: Fighter) -> list[Button]:
             aid = creature.aids[command.aid]
             does = f"heals {aid.heals}" if aid.heals else f"wards {aid.wards}" if aid.wards else "raises the dead"
             tip = f"{does}{', even the dying' * bool(aid.heals and aid.magic)}, range {aid.range}"
-        label, uses = capital(option.label), hand.uses(hero, command)
-        deed, spent = partial(hand.ready, command), uses[1:] == "0"
-        buttons.append(Button(label, str(number), deed, f"{label}: {tip}.", command == readied, spent, uses))
+        label, uses = capital(option.label), actions.uses(hero, command)
+        callback, spent = partial(actions.ready, command), uses[1:] == "0"
+        buttons.append(Button(label, str(number), callback, f"{label}: {tip}.", command == readied, spent, uses))
     if len(gear) > _GEAR_SLOTS:
         hidden = not any(button.on for button in buttons) and isinstance(readied, Strike | Use)
-        buttons.append(Button("More...", str(_GEAR_SLOTS), hand.choose_gear, "The rest of your gear.", hidden))
+        buttons.append(Button("More...", str(_GEAR_SLOTS), actions.choose_gear, "The rest of your gear.", hidden))
     return buttons
 
 
 def _care(controls: Controls, hero: Fighter) -> list[Button]:
-    hand, arena = controls.hand, controls.arena
-    readied = hand.readied(hero)
+    actions, arena = controls.actions, controls.arena
+    readied = actions.readied(hero)
 
     def care(label: str, key: str, command: Aimed, tip: str) -> Button:
-        return Button(label, key, partial(hand.ready, command), tip, command == readied, not hand.open_to(command))
+        return Button(
+            label, key, partial(actions.ready, command), tip, command == readied, not actions.open_to(command)
+        )
 
-    aim, aims = f"Aim: {hand.aim}" if hand.aim else "Called shot", arena.fight.rules.on.called_shot
+    aim, aims = f"Aim: {actions.aim}" if actions.aim else "Called shot", arena.fight.rules.on.called_shot
     wait = ("Wait for repair", "Wait until it is done.") if arena.mending else ("Wait", "Let one turn pass.")
     return [
         Button(
-            aim, "C", hand.choose_aim, "Aim at a body part: harder to hit, but it injures.", bool(hand.aim), not aims
+            aim,
+            "C",
+            actions.choose_aim,
+            "Aim at a body part: harder to hit, but it injures.",
+            bool(actions.aim),
+            not aims,
         ),
         care("Put out fire", "X", Extinguish(0), "Spend a turn to try to put out yourself or a neighbour."),
         care("Treat wounds", "T", Treat(0), "Spend a turn to stop bleeding and mend one injury."),
         care("Repair armour", "R", Repair(0), "A repairer mends armour, if left in peace for long enough."),
-        Button("Change armour", "W", hand.change_armour, "Put on what you carry, or take a piece off."),
-        Button(wait[0], "Space", hand.wait, wait[1]),
+        Button("Change armour", "W", actions.change_armour, "Put on what you carry, or take a piece off."),
+        Button(wait[0], "Space", actions.wait, wait[1]),
     ]
 
 
 def _tools(controls: Controls) -> list[Button]:
-    sandbox = controls.sandbox
+    editor = controls.editor
 
     def tool(name: str, key: str, tip: str) -> Button:
-        return Button(capital(name), key, partial(sandbox.take, name), tip, sandbox.tool == name)
+        return Button(capital(name), key, partial(editor.take, name), tip, editor.tool == name)
 
     return [
         tool(CHANGE, "C", "Change a fighter's side, weapon, armour or hit points."),
-        Button("Spawn...", "W", sandbox.choose_kind, "Add a creature or a crate.", sandbox.tool == SPAWN),
-        Button(f"As {sandbox.side}", "D", sandbox.choose_side, "The side that new fighters join."),
+        Button("Spawn...", "W", editor.choose_kind, "Add a creature or a crate.", editor.tool == SPAWN),
+        Button(f"As {editor.side}", "D", editor.choose_side, "The side that new fighters join."),
         tool(CLONE, "T", "Copy a fighter, with its harm and its statuses."),
         tool(MOVE, "R", "Pick a fighter up, and put it down somewhere else."),
         tool(REMOVE, "X", "Take a fighter off the map."),
@@ -174,15 +181,15 @@ def _replay(canvas: Canvas, area: Rect, controls: Controls) -> None:
     arena, replay = controls.arena, controls.arena.replay
     assert replay is not None
     last = len(replay.frames) - 1
-    _heading(canvas, area, "End of the replay" if replay.ended else "Replay", INK, f"Step {replay.at} of {last}")
+    _heading(canvas, area, "End of the replay" if replay.over else "Replay", INK, f"Step {replay.at} of {last}")
     track = Rect(area.x + canvas.px(12), area.y + canvas.px(72), area.width - canvas.px(24), canvas.px(8))
     canvas.bar(track, replay.at / max(1, last), GOLD)
     seek = partial(arena.seek, 0)
-    scrub = Spot(
+    scrub = Hotspot(
         track.inflate(canvas.px(12), canvas.px(16)),
         lambda: arena.seek(round(last * (canvas.mouse[0] - track.x) / track.width)),
         held=True,
     )
     canvas.spots.append(scrub)
     buttons = [Button("To the start", "1", seek), Button("To the end", "2", partial(arena.seek, last))]
-    _grid(canvas, area, buttons + [Button("To the fight", "Esc", controls.cancel)] * bool(arena.session), _ROWS - 1)
+    _grid(canvas, area, buttons + [Button("To the fight", "Esc", controls.cancel)] * bool(arena.last_live), _ROWS - 1)

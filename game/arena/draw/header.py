@@ -5,15 +5,14 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Button, Sheet
 from scathe.game.arena.draw import sprites
-from scathe.game.arena.draw.canvas import Canvas, Spot
-from scathe.game.arena.facts import KEYS
-from scathe.game.arena.player import files, menus
-from scathe.game.arena.player.controls import Controls
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
+from scathe.game.arena.input import files, menus
+from scathe.game.arena.input.controls import Controls
+from scathe.game.arena.input.keys import HELP
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, rgb
-from scathe.game.encounter import turn_number
+from scathe.game.arena.widgets import Button, Sheet
 from scathe.systems.data.wording import capital
 
 
@@ -21,14 +20,7 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
     arena = controls.arena
     canvas.surface.fill(PANEL, area)
     buttons = [Button("Scenes", "S", partial(menus.scenes, arena), "Choose another scene.")]
-    if replay := arena.replay:
-        title, seed, rules = f"Replay: {replay.title}", replay.seed, replay.rules
-        clock = f"turn {turn_number(replay.frame.turn)}"
-    else:
-        fight = arena.fight
-        minutes, seconds = divmod(int(fight.seconds), 60)
-        title, seed, rules = arena.live.scene.name, fight.seed, fight.rules.name + " (changed)" * arena.live.toggled
-        clock = f"turn {turn_number(fight.turn)} at {minutes}:{seconds:02}"
+    if not arena.replay:
         buttons += [
             Button("Restart", "N", partial(menus.restart, arena), "Start again, with new dice or the same."),
             Button("Edit", "E", controls.edit, "Spawn, change and remove fighters, and paint terrain.", arena.editing),
@@ -37,13 +29,13 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
         ]
     buttons += [
         Button("File", "F", partial(files.menu, arena), "Save, open, watch a replay or quit."),
-        Button("Help", "H", partial(arena.show, Sheet("Keys", KEYS)), "Every key."),
+        Button("Help", "H", partial(arena.show, Sheet("Keys", HELP)), "Every key."),
     ]
-    canvas.bind(buttons[-1].deed, "f1", "?")
-    x = canvas.px(10)
+    canvas.bind(buttons[-1].callback, "f1", "?")
+    x, (title, details) = canvas.px(10), arena.source.heading()
     room = _row(canvas, area.inflate(-canvas.px(16), -canvas.px(12)), buttons) - x - canvas.px(8)
     canvas.text(capital(title), (x, area.y + canvas.px(13)), INK, TITLE - 1, room)
-    canvas.text(f"seed {seed}   {clock}   rules: {rules}", (x, area.y + canvas.px(30)), SOFT, SMALL, room)
+    canvas.text(details, (x, area.y + canvas.px(30)), SOFT, SMALL, room)
 
 
 def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
@@ -58,25 +50,25 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
         buttons.append(Button("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
     right = _row(canvas, area.inflate(0, -canvas.px(12)), buttons) - canvas.px(8)
     canvas.bind(arena.undo, "ctrl+z", "backspace")
-    canvas.bind(buttons[4].deed, "=")
-    if arena.replay or arena.over:
+    canvas.bind(buttons[4].callback, "=")
+    if not arena.source.current:
         return
     step, fight = canvas.px(33), arena.fight
     x = canvas.text("Order", (area.x + canvas.px(2), area.centery), SOFT, SMALL).right + canvas.px(6)
     for place, (fighter, turn) in enumerate(fight.order(min(20, max(0, right - x) // step))):
-        if (look := arena.stage.looks.get(fighter.id)) is None:
+        if (look := arena.animator.looks.get(fighter.id)) is None:
             continue
         chip = Rect(x + place * step, area.y, step - canvas.px(3), area.height)
         canvas.box(chip, RAISED if look.player else PANEL, None if place else GOLD)
         picture = sprites.figure(look.shape, rgb(look.colour), canvas.px(25))
         canvas.surface.blit(picture, picture.get_rect(midtop=(chip.centerx, chip.y + canvas.px(2))))
-        canvas.surface.blit(sprites.badge(arena.stage.side(look.side), canvas.px(9)), chip.move(1, 1))
+        canvas.surface.blit(sprites.badge(arena.animator.side(look.side), canvas.px(9)), chip.move(1, 1))
         if look.chill and (flake := sprites.mark("chilled", canvas.px(9))):
             canvas.surface.blit(flake, flake.get_rect(topright=chip.topright))
         wait = turn - fight.turn
         label = "now" if not place else f"+{wait:.1f}" if wait < 9.9 else f"+{wait:.0f}"
         canvas.text(label, (chip.centerx, chip.bottom - canvas.px(7)), FAINT if place else GOLD, 9, align="centre")
-        canvas.spots.append(Spot(chip, partial(arena.point, look.at, look.id)))
+        canvas.spots.append(Hotspot(chip, partial(arena.follow, look.id)))
         if canvas.over(chip):
             when = f"goes in {wait:.2f} turns, if everyone makes a plain attack" if place else "goes now"
             canvas.tip = f"{capital(look.called)} {when}."

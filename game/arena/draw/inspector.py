@@ -4,13 +4,12 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena.dialogs import Button, Row
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
-from scathe.game.arena.facts import facts, outline
-from scathe.game.arena.player.controls import Controls
+from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, rgb
+from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.data.wording import capital, figure
 
@@ -27,7 +26,7 @@ class Inspector:
         canvas, arena, px = self.canvas, self.arena, self.canvas.px
         canvas.box(area, PANEL)
         look, inner = arena.inspected, area.inflate(-px(20), -px(16))
-        if look is None or (not arena.replay and look.id not in arena.fight.entities):
+        if look is None:
             return
         self._heading(inner, look)
         y = inner.y + px(54)
@@ -48,8 +47,8 @@ class Inspector:
         self._facts(Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look)
         buttons = [Button("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
         if not arena.replay and look.side:
-            yours = arena.fight.fighter(look.id).player and not arena.auto
-            swap = partial(self.controls.hand.swap_control, look.id)
+            yours = arena.animator.latest[look.id].player and not arena.auto
+            swap = partial(self.controls.actions.swap_control, look.id)
             buttons.append(Button("Leave to the AI" if yours else "Take control", "G", swap, "Who plays this fighter."))
         x = foot.x
         for button in buttons:
@@ -66,7 +65,7 @@ class Inspector:
         x = area.x + px(_LABELS - 6)
         canvas.text(capital(look.name), (x, area.y + px(11)), INK, TITLE, area.right - x)
         if look.side:
-            canvas.surface.blit(sprites.badge(self.arena.stage.side(look.side), px(13)), (x, area.y + px(24)))
+            canvas.surface.blit(sprites.badge(self.arena.animator.side(look.side), px(13)), (x, area.y + px(24)))
             x += px(17)
         words = [look.side, "yours" * (look.player and not self.arena.auto), look.state * (look.state != "standing")]
         canvas.text(", ".join(filter(None, words)), (x, area.y + px(31)), SOFT, SMALL, area.right - x)
@@ -75,7 +74,7 @@ class Inspector:
         canvas, arena = self.canvas, self.arena
         if self._known != (arena.version, look):
             self._known = arena.version, look
-            self._rows = outline(look) if arena.replay else facts(arena.fight, look.id)
+            self._rows = arena.source.facts(look)
         step, x, y = canvas.line_height(SMALL), area.x + canvas.px(_LABELS), area.y
         for row in self._rows:
             label, words = row.cells

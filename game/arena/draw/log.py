@@ -4,11 +4,11 @@ from functools import partial
 
 from pygame import Rect
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Button
-from scathe.game.arena.draw.canvas import Canvas, Spot
-from scathe.game.arena.player import menus
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
+from scathe.game.arena.input import menus
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
+from scathe.game.arena.widgets import Button
 from scathe.game.encounter import Edited, Ended, Moved, turn_number
 from scathe.systems.core import events
 from scathe.systems.core.events import Event
@@ -30,39 +30,37 @@ _COLOURS: dict[type, Colour] = {
 
 
 def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
-    journal, px = arena.journal, canvas.px
+    log, px = arena.log, canvas.px
     canvas.box(area, PANEL)
     head = Rect(area.x + px(10), area.y + px(8), area.width - px(20), px(24))
-    only = capital(arena.name(journal.fighter) or "") if journal.fighter else "Everyone"
-    read = Button("Log", "L", lambda: arena.explain(journal.last), "Read back, with every number explained.")
-    sift = Button(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(journal.fighter))
+    only = capital(arena.source.name(log.fighter) or "") if log.fighter else "Everyone"
+    read = Button("Log", "L", lambda: arena.explain(log.last), "Read back, with every number explained.")
+    sift = Button(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(log.fighter))
     first = Rect(head.topleft, (canvas.button_width(read.label, read.key), head.height))
     canvas.button(first, read)
     width = min(canvas.button_width(only, sift.key), head.width - first.width - px(4))
     canvas.button(Rect(first.right + px(4), head.y, width, head.height), sift)
     body = Rect(area.x + px(4), head.bottom + px(6), area.width - px(16), area.bottom - head.bottom - px(12))
-    canvas.spots.append(Spot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: journal.scroll(2 * by)))
+    canvas.spots.append(Hotspot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: log.scroll(2 * by)))
     _lines(canvas, body, arena)
-    track, total, shown = Rect(body.right + px(3), body.y, px(4), body.height), len(journal.lines), len(journal.in_view)
-    canvas.scrollbar(track, journal.in_view.start, shown, total)
+    track, total, shown = Rect(body.right + px(3), body.y, px(4), body.height), len(log.lines), len(log.in_view)
+    canvas.scrollbar(track, log.in_view.start, shown, total)
 
     def drag() -> None:
-        journal.scroll_to(
-            shown - 1 + round((total - shown) * max(0, canvas.mouse[1] - track.y) / (track.height * 0.97))
-        )
+        log.scroll_to(shown - 1 + round((total - shown) * max(0, canvas.mouse[1] - track.y) / (track.height * 0.97)))
 
-    canvas.spots.append(Spot(track.inflate(px(8), 0), drag, held=True))
+    canvas.spots.append(Hotspot(track.inflate(px(8), 0), drag, held=True))
 
 
 def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
-    journal, px, step = arena.journal, canvas.px, canvas.line_height(_TEXT)
+    log, px, step = arena.log, canvas.px, canvas.line_height(_TEXT)
     x, gap = area.x + px(30), px(3)
     blocks: list[tuple[int, str, int]] = []
     room = area.height
 
     def add(line: int) -> bool:
         nonlocal room
-        text = arena.sentence(journal.log[journal.lines[line]])
+        text = arena.sentence(log.entries[log.lines[line]])
         height = min(4, len(canvas.wrap(text, area.right - x, _TEXT))) * step + gap
         if height > room:
             return False
@@ -71,26 +69,26 @@ def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
         return True
 
     # Back from the foot and, if that reaches the first line with room to spare, on from it.
-    if all(add(line) for line in range(journal.last, -1, -1)):
-        all(add(line) for line in range(journal.last + 1, len(journal.lines)))
+    if all(add(line) for line in range(log.last, -1, -1)):
+        all(add(line) for line in range(log.last + 1, len(log.lines)))
     blocks.sort()
-    journal.in_view = range(blocks[0][0], blocks[-1][0] + 1) if blocks else range(0)
+    log.in_view = range(blocks[0][0], blocks[-1][0] + 1) if blocks else range(0)
     y, stamped = area.y, -1
-    about = f"{'' if arena.replay else arena.live.scene.about} Click a line here to see the dice behind it."
+    about = f"{arena.source.about} Click a line here to see the dice behind it."
     preface = Rect(area.x + px(6), y, area.width - px(6), room)
-    if not journal.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
+    if not log.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
         y = canvas.paragraph(about, preface, GOLD, _TEXT) + 2 * gap
     for line, text, height in blocks:
-        entry, rect = journal.log[journal.lines[line]], Rect(area.x, y, area.width, height)
-        if line == journal.chosen or canvas.over(rect):
-            canvas.box(rect, LIT if line == journal.chosen else RAISED)
+        entry, rect = log.entries[log.lines[line]], Rect(area.x, y, area.width, height)
+        if line == log.chosen or canvas.over(rect):
+            canvas.box(rect, LIT if line == log.chosen else RAISED)
         if turn_number(entry.turn) != stamped:
             stamped = turn_number(entry.turn)
             canvas.text(str(stamped), (x - px(8), y + gap // 2 + step // 2), FAINT, SMALL - 1, align="right")
         canvas.paragraph(text, Rect(x, y + gap // 2, area.right - x, height), _colour(arena, entry.event), _TEXT)
-        canvas.spots.append(Spot(rect, partial(arena.explain, line)))
+        canvas.spots.append(Hotspot(rect, partial(arena.explain, line)))
         y += height
 
 
 def _colour(arena: Arena, event: Event) -> Colour:
-    return _COLOURS.get(type(event)) or arena.stage.colour_of(event)
+    return _COLOURS.get(type(event)) or arena.animator.colour_of(event)

@@ -7,8 +7,8 @@ import pygame
 from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.player.controls import Controls
-from scathe.game.arena.player.forecast import Forecast
+from scathe.game.arena.input.controls import Controls
+from scathe.game.arena.input.forecast import Forecast
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
 from scathe.systems.data.wording import figure
 from scathe.systems.odds.result import Odds, percent

@@ -28,7 +28,7 @@ def sturdiest_neighbour(fight):
 
 
 def lively_seed():
-    """The first in which a few attacks on the nearest enemy show fire, frost and a wound, with a foe at hand."""
+    """The first in which a few attacks on the nearest enemy show fire, frost and a wound, with a foe at actions."""
     for seed in range(1, 5000):
         fight, goes = Encounter(seed=seed, private=True, history=False), 0
         while fight.current and (goes < GOES or not fight.current.player):

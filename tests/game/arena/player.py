@@ -3,8 +3,8 @@
 import pygame
 from pygame.event import Event, post
 
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.session import Session
+from scathe.game.arena.fight.live import LiveFight, Origin
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import Window
 
 _KEYS = {"enter": pygame.K_RETURN, "esc": pygame.K_ESCAPE}
@@ -14,7 +14,7 @@ _MODS = {"shift": pygame.KMOD_LSHIFT, "ctrl": pygame.KMOD_LCTRL}
 
 class Player:
     def __init__(self, source="opening", *, seed=1, size=(1024, 640), auto=False, **files):
-        self.arena = Arena(Session.open(source, seed, **files), auto=auto)
+        self.arena = Arena(LiveFight.open(Origin(source, **files), seed), auto=auto)
         self.window = Window(self.arena, size)
         self.canvas = self.window.canvas
         pygame.event.clear()
@@ -92,7 +92,7 @@ class Player:
 
     @property
     def said(self):
-        return [self.arena.sentence(entry) for entry in self.arena.journal.log]
+        return [self.arena.sentence(entry) for entry in self.arena.log.entries]
 
     @property
     def commands(self):

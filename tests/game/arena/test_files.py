@@ -69,13 +69,13 @@ def test_a_resumed_fight_has_the_same_log_and_future(play):
 def test_a_replay_plays_steps_back_and_returns_to_the_fight(play):
     player = play("ambush", auto=True)
     player.await_go()
-    whole, looks, grid = player.said, player.arena.stage.looks, player.arena.stage.grid
+    whole, looks, grid = player.said, player.arena.animator.looks, player.arena.animator.grid
     player.click("File", "Save the replay...", "OK")
     for opening in (["Watch replay"], ["File", "Open...", "replay-1.json"]):
         player.click(*opening)
         assert len(player.said) < 5
         player.await_go()
-        assert (player.said, player.arena.stage.looks, player.arena.stage.grid) == (whole, looks, grid)
+        assert (player.said, player.arena.animator.looks, player.arena.animator.grid) == (whole, looks, grid)
         assert not player.flaws()
         player.press("u")
         assert player.said == whole[: len(player.said)] != whole

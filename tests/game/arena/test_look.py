@@ -121,10 +121,10 @@ def mash(player, seed, events):
 def test_random_input_leaves_a_fight_that_its_commands_repeat(play, monkeypatch, seed):
     seeds = random.Random(seed)
     monkeypatch.setattr("secrets.randbelow", seeds.randrange)
-    monkeypatch.setattr("scathe.game.arena.trial.Trial._run", lambda self, seed: None)
+    monkeypatch.setattr("scathe.game.arena.fight.win_rates.WinRates._run", lambda self, seed: None)
     player = play(seed=seed)
     mash(player, seed, 500)
-    fight = player.arena.session.fight
+    fight = player.arena.last_live.fight
     again = Encounter(fight.scene, seed=fight.seed, private=True)
     for step in fight.history[1:]:
         again.play(step.command, auto=step.auto)

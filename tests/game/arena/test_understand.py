@@ -80,20 +80,20 @@ def test_a_log_line_is_coloured_by_type_and_explains_itself(staged):
 def test_the_log_keeps_the_whole_fight_and_filters_by_fighter(play):
     player = play("3 knights v 6 orcs", auto=True)
     player.await_go()
-    journal, log = player.arena.journal, player.fight.log
+    view, log = player.arena.log, player.fight.log
     first = player.arena.sentence(next(entry for entry in log if not isinstance(entry.event, Moved)))
     player.send(pygame.MOUSEMOTION, pos=player.window.layout.log.center, buttons=(0, 0, 0))
     for _ in range(20):
         player.send(pygame.MOUSEWHEEL, y=5)
-    assert journal.in_view.start == 0
+    assert view.in_view.start == 0
     assert first in player.screen
     player.press("l", "end", "esc")
     assert player.said[-1] in player.screen
     player.click("Everyone", "Show moves too")
-    assert len(journal.lines) == len(log)
+    assert len(view.lines) == len(log)
     player.press("v")
     player.choose("Orc 2")
-    assert journal.lines == [at for at, entry in enumerate(log) if 5 in (entry.event.target, entry.event.source)]
+    assert view.lines == [at for at, entry in enumerate(log) if 5 in (entry.event.target, entry.event.source)]
 
 
 def test_the_inspector_shows_armour_resistances_timers_and_wounds(staged):
@@ -133,8 +133,8 @@ def test_lightning_is_drawn_along_its_path_with_floating_numbers(staged):
     player = staged("P..a~b", P="stormcaller", a=POST + ';on = "water"', b=POST + ';on = "water"')
     player.click("Lightning bolt", 2)
     assert any(isinstance(entry.event, Conducted) for entry in player.fight.log)
-    effects = player.arena.stage.effects
-    assert [one.cells for one in effects if one.kind == "lightning"] == [((0, 0), (3, 0)), ((3, 0), (5, 0))]
+    effects = player.arena.animator.visuals
+    assert [one.cells for one in effects if one.kind == "bolt"] == [((0, 0), (3, 0)), ((3, 0), (5, 0))]
     dealt = [f"-{entry.event.dealt}" for entry in player.fight.log if isinstance(entry.event, Damaged)]
     assert [one.text.rstrip("!") for one in effects if one.kind == "number"] == dealt
     player.wait(0.2)

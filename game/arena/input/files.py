@@ -7,12 +7,12 @@ from functools import partial
 from pathlib import Path
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu, Prompt
-from scathe.game.arena.playback import Playback
-from scathe.game.arena.player import menus
-from scathe.game.arena.session import Session
-from scathe.game.encounter import Replay, export_scenario, frames_of, record, save_fight
+from scathe.game.arena.fight.live import LiveFight
+from scathe.game.arena.fight.playback import Playback
+from scathe.game.arena.input import menus
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.widgets import Item, Menu, Prompt
+from scathe.game.encounter import Replay, export_scenario, record, save_fight
 
 SCENARIO, STORED = ".toml", ".json"
 _MOST_LISTED = 200
@@ -21,16 +21,16 @@ _MOST_LISTED = 200
 def menu(arena: Arena) -> None:
     items: list[Item] = []
     if not arena.replay:
-        session = arena.live
+        live = arena.live
         kinds: list[tuple[str, str, Callable[[Path], None], str]] = [
             (
                 "scene",
                 SCENARIO,
-                lambda path: export_scenario(session.set_up(), path),
+                lambda path: export_scenario(live.present_scene(), path),
                 "For scathe arena, fight and sim.",
             ),
-            ("fight", STORED, partial(save_fight, session.fight), "To resume, with its log and the same future."),
-            ("replay", STORED, partial(record, session.fight), "To watch here, or with scathe replay."),
+            ("fight", STORED, partial(save_fight, live.fight), "To resume, with its log and the same future."),
+            ("replay", STORED, partial(record, live.fight), "To watch here, or with scathe replay."),
         ]
         items += (
             Item(f"Save the {what}...", partial(_save, arena, what, ending, write), ending, about)
@@ -51,9 +51,7 @@ def leave(arena: Arena) -> None:
 
 
 def watch(arena: Arena) -> None:
-    session = arena.live
-    fight = session.fight
-    arena.present(Playback(session.scene.name, fight.seed, fight.rules.name, list(frames_of(fight.history))))
+    arena.present(arena.live.playback())
 
 
 def open_file(arena: Arena, path: str) -> None:
@@ -70,7 +68,7 @@ def open_file(arena: Arena, path: str) -> None:
 
 
 def _resume(arena: Arena, replay: Replay) -> None:
-    arena.present(Session(replay.resume()))
+    arena.present(LiveFight(replay.resume()))
 
 
 def _open(arena: Arena, text: str) -> None:

@@ -1,4 +1,4 @@
-"""What the inspector says about a fighter, and the sheet of keys."""
+"""What the inspector says about a fighter."""
 
 from collections import Counter
 
@@ -17,33 +17,14 @@ from scathe.components import (
     Wound,
 )
 from scathe.components.statuses import MICROS
-from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
+from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look
 from scathe.systems.data.wording import figure
 
-KEYS = [
-    Row(("Click, or Enter", "Walk there, attack, or use what is readied"), INK),
-    Row(("Right click, or K", "All that can be done to that fighter; light oil")),
-    Row(("Arrows", "Step, or strike whoever is in the way")),
-    Row(("Home, PgUp, End, PgDn", "Step on a diagonal; so does the number pad")),
-    Row(("Tab, Shift+Tab", "Point at the next target, and see the odds")),
-    Row(("Shift+arrows", "Point at any cell")),
-    Row(("1 to 6", "Ready a weapon, a mode, a spell or an aid")),
-    Row(("C, X, T, R, W", "Called shot, put out a fire, treat, repair, change armour")),
-    Row(("Space", "Wait a turn, or hurry the others along")),
-    Row(("G, A", "Take over or hand back this fighter; let the AI play everyone")),
-    Row(("U, P, full stop, - and +", "Undo, pause, one step, slower and faster")),
-    Row(("L, V", "Read the log with each line explained; filter it")),
-    Row(("I, Z or the wheel", "Inspect this fighter in full; zoom")),
-    Row(("E, B, M", "Edit the scene; change the rules; run this set-up 1,000 times")),
-    Row(("S, N, F", "Scenes; restart; save, open, replay and quit")),
-    Row(("Esc", "Close, cancel or put away")),
-]
-
 
 def outline(look: Look) -> list[Row]:
-    """All that a replay knows."""
+    """The little that a replay stores about a fighter."""
     rows = [Row(("Status", ", ".join(look.statuses)), GOLD)] if look.statuses else []
     return rows + [Row(("Wounds", str(look.injuries)), BAD)] * bool(look.injuries)
 

@@ -1,4 +1,4 @@
-"""Buttons, and what can stand over the arena and hold the fight: a menu, a prompt, or a sheet to read."""
+"""Buttons and dialogs as plain data. A dialog (a menu, a prompt or a sheet to read) pauses the fight."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from scathe.game.arena.theme import INK, Colour
 
-Deed = Callable[[], object]
+Callback = Callable[[], object]
 
 
 class Button(NamedTuple):
@@ -14,7 +14,7 @@ class Button(NamedTuple):
 
     label: str
     key: str
-    deed: Deed
+    callback: Callback
     tip: str = ""
     on: bool = False
     dim: bool = False
@@ -23,10 +23,10 @@ class Button(NamedTuple):
 
 @dataclass
 class Item:
-    """`note` stands beside the label, and `about` below the menu. One with a `why_not` is dim, and says so."""
+    """A row of a menu. `note` is shown beside the label and `about` below the menu. A `why_not` disables it."""
 
     label: str
-    deed: Deed
+    callback: Callback
     note: str = ""
     about: str = ""
     why_not: str = ""
@@ -74,7 +74,7 @@ class Prompt:
         letters = "".join(filter(str.isprintable, letters))
         self.text, self.fresh, self.error = (("" if self.fresh else self.text) + letters)[:500], False, ""
 
-    def rub_out(self) -> None:
+    def backspace(self) -> None:
         self.text, self.fresh, self.error = self.text[:-1], False, ""
 
 
@@ -98,7 +98,7 @@ class Sheet:
 
 @dataclass
 class Explanation(Sheet):
-    """The sheet for one line of the log, which stays in reach beside it."""
+    """The sheet that explains one line of the log. The log can still be clicked beside it."""
 
 
 Dialog = Menu | Prompt | Sheet

@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu, Prompt
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.widgets import Item, Menu, Prompt
 from scathe.game.encounter import (
     TERRAIN,
     Cell,
@@ -25,7 +25,7 @@ from scathe.systems.data.wording import capital, figure
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
 
 
-class Sandbox:
+class Editor:
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
         self.tool = CHANGE
@@ -56,7 +56,7 @@ class Sandbox:
         if self.tool == SPAWN:
             return f"add {self.kind} to {self.side}."
         if self.tool == MOVE and (held := self.held):
-            return f"put {self.arena.name(held.id)} down."
+            return f"put {self.arena.source.name(held.id)} down."
         return f"{self.tool} a fighter" + ("'s side, gear or hit points." if self.tool == CHANGE else ".")
 
     def use(self, cell: Cell) -> None:

@@ -1,4 +1,4 @@
-"""Menus, prompts and sheets, over everything else. While one is up, only the header answers too."""
+"""Menus, prompts and sheets, over everything else. While one is up, only the header can be clicked too."""
 
 import math
 import string
@@ -7,13 +7,12 @@ from functools import cache, partial
 from pygame import Rect
 
 from scathe.components import FileError, ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.arena.draw import sprites
-from scathe.game.arena.draw.canvas import Canvas, Spot
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.ground import thumbnail
 from scathe.game.arena.draw.layout import Layout
 from scathe.game.arena.draw.log import draw_log
+from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import (
     BAD,
     BODY,
@@ -29,6 +28,7 @@ from scathe.game.arena.theme import (
     rgb,
     side_colour,
 )
+from scathe.game.arena.widgets import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.encounter import Scene, load_scene
 from scathe.systems.data.wording import capital
 
@@ -39,8 +39,8 @@ def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
     dialog, close = arena.dialog, partial(arena.show, None)
     header = [spot for spot in canvas.spots if layout.header.contains(spot.rect)]
     canvas.cover()
-    canvas.spots.append(Spot(layout.window, close, close))
-    canvas.spots += (Spot(spot.rect, partial(_pick, arena, Item("", spot.click))) for spot in header if spot.click)
+    canvas.spots.append(Hotspot(layout.window, close, close))
+    canvas.spots += (Hotspot(spot.rect, partial(_pick, arena, Item("", spot.click))) for spot in header if spot.click)
     # The header stays clear, for the seed, the clock and the rulebook.
     room = Rect(0, layout.header.bottom, layout.window.width, layout.window.height - layout.header.bottom)
     if isinstance(dialog, Explanation):
@@ -79,7 +79,7 @@ def _frame(canvas: Canvas, room: Rect, arena: Arena, title: str, width: int, hei
 def _pick(arena: Arena, item: Item) -> None:
     if not item.why_not:
         arena.show(None)
-        item.deed()
+        item.callback()
 
 
 def _steer(canvas: Canvas, arena: Arena, menu: Menu, across: int, down: int) -> None:
@@ -94,7 +94,7 @@ def _steer(canvas: Canvas, arena: Arena, menu: Menu, across: int, down: int) -> 
 def _hover(canvas: Canvas, arena: Arena, menu: Menu, index: int, rect: Rect) -> None:
     if canvas.moved and canvas.over(rect):
         menu.index = index
-    canvas.spots.append(Spot(rect, partial(_pick, arena, menu.items[index])))
+    canvas.spots.append(Hotspot(rect, partial(_pick, arena, menu.items[index])))
     canvas.buttons[menu.items[index].label] = rect
 
 
@@ -104,7 +104,7 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     page = rows * menu.columns
     foot = px(40) if menu.about or count > page or any(item.about or item.why_not for item in menu.items) else 0
     area = _frame(canvas, room, arena, menu.title, wide * menu.columns, rows * px(_ROW) + foot)
-    canvas.spots.append(Spot(area, wheel=menu.move))
+    canvas.spots.append(Hotspot(area, wheel=menu.move))
     first = menu.index // page * page
     for place, item in enumerate(menu.items[first : first + page]):
         column, row = divmod(place, rows)
@@ -117,7 +117,7 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
         turn = Button(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
         below.width -= (width := canvas.button_width(turn.label, turn.key))
         canvas.button(Rect(below.right + px(8), below.y + px(4), width, px(24)), turn)
-        canvas.bind(turn.deed, "page down")
+        canvas.bind(turn.callback, "page down")
         canvas.bind(partial(menu.move, -page), "page up")
     item = menu.items[menu.index]
     if foot:
@@ -202,7 +202,7 @@ def _prompt(canvas: Canvas, room: Rect, arena: Arena, prompt: Prompt) -> None:
         canvas.surface.fill(GOLD, (end + 1, line.y + px(7), px(1), line.height - px(14)))
     below = Rect(area.x, line.bottom + px(10), area.width, px(48))
     canvas.paragraph(prompt.error or prompt.about, below, BAD if prompt.error else SOFT, SMALL)
-    canvas.bind(prompt.rub_out, "backspace")
+    canvas.bind(prompt.backspace, "backspace")
 
 
 def _sheet(canvas: Canvas, room: Rect, arena: Arena, sheet: Sheet, foot: str = "") -> None:
@@ -231,7 +231,7 @@ def _sheet(canvas: Canvas, room: Rect, arena: Arena, sheet: Sheet, foot: str = "
     if foot:
         canvas.text(foot, (area.x, area.bottom - step // 3), FAINT, SMALL, width)
     canvas.scrollbar(Rect(area.right - px(4), area.y, px(4), shown * step), sheet.top, shown, len(lines))
-    canvas.spots.append(Spot(area, wheel=sheet.scroll))
+    canvas.spots.append(Hotspot(area, wheel=sheet.scroll))
     canvas.bind(partial(sheet.scroll, -shown), "page up")
     canvas.bind(partial(sheet.scroll, shown), "page down")
 
@@ -240,7 +240,7 @@ def _explanation(canvas: Canvas, layout: Layout, arena: Arena, sheet: Explanatio
     draw_log(canvas, layout.log, arena)
     room = layout.board.union(layout.dock)
     _sheet(canvas, room, arena, sheet, "Up and Down: other lines of the log. Home and End: the first and the last.")
-    line = arena.journal.chosen or 0
-    for key, to in {"up": line - 1, "down": line + 1, "home": 0, "end": len(arena.journal.lines)}.items():
+    line = arena.log.chosen or 0
+    for key, to in {"up": line - 1, "down": line + 1, "home": 0, "end": len(arena.log.lines)}.items():
         canvas.bind(partial(arena.explain, to), key)
     canvas.bind(partial(arena.show, None), "l", "enter")

@@ -1,9 +1,30 @@
-"""From a key press to the names that controls are bound under, on any keyboard layout."""
+"""The list of keys for the help sheet, and the names of a key press on any keyboard layout."""
 
 import string
 
 import pygame
 from pygame.event import Event
+
+from scathe.game.arena.widgets import Row
+
+HELP = [
+    Row(("Click, or Enter", "Walk there, attack, or use what is readied")),
+    Row(("Right click, or K", "All that can be done to that fighter; light oil")),
+    Row(("Arrows", "Step, or strike whoever is in the way")),
+    Row(("Home, PgUp, End, PgDn", "Step on a diagonal; so does the number pad")),
+    Row(("Tab, Shift+Tab", "Point at the next target, and see the odds")),
+    Row(("Shift+arrows", "Point at any cell")),
+    Row(("1 to 6", "Ready a weapon, a mode, a spell or an aid")),
+    Row(("C, X, T, R, W", "Called shot, put out a fire, treat, repair, change armour")),
+    Row(("Space", "Wait a turn, or hurry the others along")),
+    Row(("G, A", "Take over or hand back this fighter; let the AI play everyone")),
+    Row(("U, P, full stop, - and +", "Undo, pause, one step, slower and faster")),
+    Row(("L, V", "Read the log with each line explained; filter it")),
+    Row(("I, Z or the wheel", "Inspect this fighter in full; zoom")),
+    Row(("E, B, M", "Edit the scene; change the rules; run this set-up 1,000 times")),
+    Row(("S, N, F", "Scenes; restart; save, open, replay and quit")),
+    Row(("Esc", "Close, cancel or put away")),
+]
 
 _NAMES = {
     pygame.K_RETURN: "enter", pygame.K_KP_ENTER: "enter", pygame.K_ESCAPE: "esc",

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.game.arena.player.hand import Hand
-from scathe.game.arena.player.plans import label_of
+from scathe.game.arena.input.actions import Actions
+from scathe.game.arena.input.clicks import label_of
 from scathe.game.encounter import Fighter, Question, Strike
 from scathe.systems.data.wording import capital
 from scathe.systems.odds.result import Odds
@@ -25,8 +25,8 @@ class Forecast(NamedTuple):
 class Forecaster:
     """Each question is worked out once for each state of the fight, on a thread, so that the window never waits."""
 
-    def __init__(self, hand: Hand) -> None:
-        self.hand, self.arena = hand, hand.arena
+    def __init__(self, actions: Actions) -> None:
+        self.actions, self.arena = actions, actions.arena
         self.awaited: Future[Odds] | None = None
         """What the last forecast was still waiting for."""
         self._version, self._worker = 0, ThreadPoolExecutor(1)
@@ -41,13 +41,13 @@ class Forecaster:
         attacker, target = hero or fight.current, fight.blockers.get(arena.cursor)
         if attacker is None or target is None or target is attacker or (hero and target.side == hero.side):
             return None
-        readied = self.hand.readied(attacker)
+        readied = self.actions.readied(attacker)
         if not isinstance(readied, Strike) or not fight.combat.can_act(fight.entity(attacker.id)):
             return None
-        strike = replace(self.hand.with_aim(readied, target) if hero else readied, target=target.id)
+        strike = replace(self.actions.with_aim(readied, target) if hero else readied, target=target.id)
         whose = "" if hero else f"{attacker.name}'s "
         title = capital(f"{whose}{label_of(strike)} v {target.name}")
-        if not (arena.your_go or arena.paused) or not arena.stage.settled:
+        if not (arena.your_go or arena.paused) or not arena.animator.settled:
             # While things move they would be out of date as they came, so the last ones stay if they still fit.
             last = self._asked.get(strike)
             odds = last.result() if hero and last and last.done() else None

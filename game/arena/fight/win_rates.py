@@ -1,4 +1,4 @@
-"""One set-up run many times in the background."""
+"""The Run 1,000 button: one set-up, fought many times in the background."""
 
 from threading import Event, Thread
 
@@ -10,7 +10,7 @@ from scathe.game.lab.workers import workers
 FIGHTS = 1000
 
 
-class Trial:
+class WinRates:
     """`report` covers the fights so far. They run in other processes even on one core, so the window answers."""
 
     def __init__(self, scene: Scene, seed: int, version: int) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Mapping
 
-from scathe.game.arena.dialogs import Row
 from scathe.game.arena.theme import INK, SOFT, Colour
+from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Entry, Fell, MapEvent, Moved, Used
 from scathe.systems.core.events import Explained
 from scathe.systems.core.explanation import Line
@@ -13,18 +13,18 @@ from scathe.systems.data.wording import figure
 _MOST_CONSEQUENCES = 50
 
 
-class Journal:
-    """Each entry is sifted once, so a frame costs the same however long the log is."""
+class LogView:
+    """Each entry is filtered once, so a frame costs the same however long the log is."""
 
     def __init__(self) -> None:
         self.fighter = 0
         self.moves = False
         self.reset([])
 
-    def reset(self, log: list[Entry]) -> None:
-        self.log, self._sifted = log, 0
+    def reset(self, entries: list[Entry]) -> None:
+        self.entries, self._filtered = entries, 0
         self.lines: list[int] = []
-        """Places in the log."""
+        """The indexes of the entries that pass the filter."""
         self.bottom: int | None = None
         """The line at the foot of the panel, or None to follow the fight."""
         self.chosen: int | None = None
@@ -32,12 +32,12 @@ class Journal:
         self.catch_up()
 
     def catch_up(self) -> None:
-        self.lines += (at for at in range(self._sifted, len(self.log)) if self._shows(self.log[at]))
-        self._sifted = len(self.log)
+        self.lines += (at for at in range(self._filtered, len(self.entries)) if self._shows(self.entries[at]))
+        self._filtered = len(self.entries)
 
     def filter(self, fighter: int, moves: bool) -> None:
         self.fighter, self.moves = fighter, moves
-        self.reset(self.log)
+        self.reset(self.entries)
 
     @property
     def last(self) -> int:
@@ -54,16 +54,20 @@ class Journal:
         self.chosen = line = max(0, min(line, len(self.lines) - 1))
         if line not in self.in_view:
             self.scroll_to(line)
-        return self.log[self.lines[line]]
+        return self.entries[self.lines[line]]
 
     def explanation(self, line: int, colours: Mapping[str, Colour]) -> list[Row]:
         """A cast, a death or a status has no dice of its own, and is explained by its hit."""
         at = self.lines[line]
-        entry = self.log[at]
+        entry = self.entries[at]
         if isinstance(entry.event, Used | Fell):
-            near = self.log[at : at + _MOST_CONSEQUENCES]
+            near = self.entries[at : at + _MOST_CONSEQUENCES]
         else:
-            near = [] if isinstance(entry.event, MapEvent) else self.log[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
+            near = (
+                []
+                if isinstance(entry.event, MapEvent)
+                else self.entries[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
+            )
         for event in (one.event for one in near if one.turn == entry.turn):
             same = event.target == entry.event.target and event.source == entry.event.source
             if same and isinstance(event, Explained) and event.notes:

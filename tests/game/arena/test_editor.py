@@ -138,10 +138,10 @@ def test_one_key_runs_the_set_up_1000_times_while_the_window_answers(play):
     player = play("goblin(hp=3) v goblin(hp=2)")
     scene = present_scene(player.fight)
     player.press("m", "h")
-    assert player.arena.trial.report is None
+    assert player.arena.win_rates.report is None
     assert "Keys" in player.screen
     player.press("esc")
-    player.arena.trial.join()
+    player.arena.win_rates.join()
     player.wait(0.1)
     assert "Wins in 1,000 fights" in player.screen
     assert all(str(rate) in player.screen for rate in simulate(scene, 1000, seed=1).wins.values())
@@ -159,4 +159,4 @@ def test_a_fight_watched_in_the_window_equals_the_headless_one(play, scene):
     headless.run()
     assert events(player.fight) == events(headless)
     player.wait(1)
-    assert player.arena.stage.looks == {id: headless.look(id) for id in player.arena.stage.looks}
+    assert player.arena.animator.looks == {id: headless.look(id) for id in player.arena.animator.looks}

@@ -1,4 +1,4 @@
-"""The player's hand: what is readied, and acting with it."""
+"""The player's side of a fight: readying a weapon or an aid, and acting with it."""
 
 from functools import partial
 from typing import TypeVar
@@ -6,9 +6,9 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu
-from scathe.game.arena.player.plans import Aimed, Care, Plan, gear_of, harms, kindlings, plan_for, toward
+from scathe.game.arena.input.clicks import Aimed, Care, Click, click_on, gear_of, toward
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.widgets import Item, Menu
 from scathe.game.encounter import (
     Cell,
     Control,
@@ -25,14 +25,14 @@ from scathe.systems.data.wording import capital
 A = TypeVar("A", bound=Aimed)
 
 
-class Hand:
+class Actions:
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
         self.aim = ""
         self._weapons: dict[tuple[str, int], Strike] = {}
         self._aid: tuple[int, Use | Care] | None = None
         self._version = 0
-        self._plans: dict[tuple[Cell, Aimed], Plan] = {}
+        self._clicks: dict[tuple[Cell, Aimed], Click] = {}
         self._gear: dict[int, list[Option]] = {}
         self._open: dict[Aimed, list[Fighter]] = {}
 
@@ -46,7 +46,7 @@ class Hand:
         return self._gear[fighter.id]
 
     def weapon(self, fighter: Fighter) -> Strike:
-        """The one chosen while it lasts, or else the first that is not used up."""
+        """The readied weapon or spell. Once that is used up, the first that is not."""
         fight = self.arena.fight
         strikes = [one.command for one in self.gear(fighter) if isinstance(one.command, Strike)]
         usable = [one for one in strikes if fight.uses_left(fighter.id, one.arm) != 0] or strikes
@@ -80,7 +80,7 @@ class Hand:
             others = open_to + afar or [one for one in friends if one is not hero]
             first = min(others, key=lambda one: fight.health_share(one.id))
             self._aid = arena.version, command
-            arena.point(first.at, first.id)
+            arena.follow(first.id)
         else:
             raise ScatheError(fight.why_not(replace(command, target=hero.id)))
 
@@ -126,43 +126,44 @@ class Hand:
             if isinstance(one.command, Wear | TakeOff)
         ]
         if not items:
-            raise ScatheError(f"{arena.name(self._hero().id)} has no armour, worn or packed")
+            raise ScatheError(f"{arena.source.name(self._hero().id)} has no armour, worn or packed")
         arena.show(Menu("Change armour", items, about="Each piece takes an action, and keeps its damage."))
 
     # Acting
 
-    def plan(self, cell: Cell) -> Plan:
+    def click(self, cell: Cell) -> Click:
         """What a click on a cell would do, on the player's go."""
         self._keep_current()
         key = cell, self.with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
-        if key not in self._plans:
-            self._plans[key] = plan_for(self.arena.fight, self._hero(), *key)
-        return self._plans[key]
+        if key not in self._clicks:
+            self._clicks[key] = click_on(self.arena.fight, self._hero(), *key)
+        return self._clicks[key]
 
     def act(self, cell: Cell) -> bool:
-        """Returns False where a click means no one thing, as on a friend."""
+        """Click on a cell. Returns False if that should open a menu instead, as on a friend."""
         if self._may_act():
-            plan = self.plan(cell)
-            if plan.command is None and plan.words:
-                raise ScatheError(plan.words)
-            if plan.command is None:
+            click = self.click(cell)
+            if click.command is None and click.words:
+                raise ScatheError(click.words)
+            if click.command is None:
                 return False
-            self.arena.do(plan.command)
+            self.arena.do(click.command)
         return True
 
     def walk(self, dx: int, dy: int) -> None:
-        """One step, or a blow at whoever is in the way."""
+        """One step, or an attack on whoever is in the way."""
         if self._may_act():
             arena, hero = self.arena, self._hero()
             cell = hero.at[0] + dx, hero.at[1] + dy
             there = arena.fight.blockers.get(cell)
             if cell not in arena.fight.grid.beside(hero.at) and not there:
                 raise ScatheError("a wall is in the way")
-            hostile = there and there.side != hero.side
-            arena.point(*((cell, there.id) if there and hostile else (None, 0)))
-            arena.do(
-                replace(self.with_aim(self.weapon(hero), there), target=there.id) if there and hostile else Move(cell)
-            )
+            if there and there.side != hero.side:
+                arena.follow(there.id)
+                arena.do(replace(self.with_aim(self.weapon(hero), there), target=there.id))
+            else:
+                arena.point(None)
+                arena.do(Move(cell))
 
     def wait(self) -> None:
         if self._may_act():
@@ -176,14 +177,14 @@ class Hand:
             command, hero = option.command, self._hero()
             if not isinstance(command, Aimed) or (target is hero and isinstance(command, Strike)):
                 continue
-            plan = toward(self.arena.fight, hero, self.with_aim(command, target), target)
-            note = "walk nearer" if plan.path else self.uses(hero, command)
-            item = Item(capital(option.label), partial(self.arena.do, plan.command or command), note)
-            item.why_not = "" if plan.command else plan.words
-            if harms(self.arena.fight, hero, command):
+            click = toward(self.arena.fight, hero, self.with_aim(command, target), target)
+            note = "walk nearer" if click.path else self.uses(hero, command)
+            item = Item(capital(option.label), partial(self.arena.do, click.command or command), note)
+            item.why_not = "" if click.command else click.words
+            if self.arena.fight.harms(command, hero.id):
                 item.label = f"Attack with {option.label}"
                 hurts.append(item)
-            elif plan.command or not isinstance(command, Care):
+            elif click.command or not isinstance(command, Care):
                 helps.append(item)
         return helps, hurts
 
@@ -193,7 +194,7 @@ class Hand:
         fight = self.arena.fight
         return [
             Item(f"Set alight with {one.arm}", partial(self.arena.do, one), why_not=fight.why_not(one))
-            for one in kindlings(fight, self._hero(), cell)
+            for one in fight.kindlings(cell)
         ]
 
     def swap_control(self, id: int) -> None:
@@ -219,7 +220,7 @@ class Hand:
 
     def _keep_current(self) -> None:
         if self._version != self.arena.version:
-            self._version, self._plans, self._gear, self._open = self.arena.version, {}, {}, {}
+            self._version, self._clicks, self._gear, self._open = self.arena.version, {}, {}, {}
             self.arena.fight.world.enter()
             if not self.arena.fight.rules.on.called_shot or self.aim not in self.arena.fight.rules.parts:
                 self.aim = ""

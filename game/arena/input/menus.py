@@ -4,9 +4,9 @@ import os
 from functools import partial
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu, Picker, Prompt
-from scathe.game.arena.session import Session
+from scathe.game.arena.fight.live import LiveFight, Origin
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.widgets import Item, Menu, Picker, Prompt
 from scathe.game.encounter import scenarios
 from scathe.systems.data.files import PathLike, read_asset
 from scathe.systems.data.rulebook import BUILT_IN
@@ -15,9 +15,8 @@ from scathe.systems.data.wording import capital
 
 def start(arena: Arena, source: PathLike) -> None:
     """A new scene, with the same data files. The chosen rulebook stays too, but a scenario file has its own."""
-    rules, data = (arena.session.rules, arena.session.data) if arena.session else (None, ())
-    rules = None if os.path.isfile(source) else rules
-    arena.present(Session.open(source, None, rules, data))
+    last = arena.last_live.origin if arena.last_live else Origin()
+    arena.present(LiveFight.open(Origin(source, None if os.path.isfile(source) else last.rules, last.data)))
 
 
 def scenes(arena: Arena) -> None:
@@ -25,14 +24,16 @@ def scenes(arena: Arena) -> None:
         Item(title, partial(arena.leaving, "Leave this scene", partial(start, arena, name)), about=about)
         for name, (title, about) in scenarios().items()
     ]
-    now = arena.session.source if arena.session else None
+    now = arena.last_live.origin.source if arena.last_live else None
     index = next((at for at, name in enumerate(scenarios()) if name == now), 0)
     arena.show(Picker("Choose a scene", items, columns=4, index=index, scenes=list(scenarios())))
 
 
 def next_scene(arena: Arena) -> None:
     names = list(scenarios())
-    following = next((names[(at + 1) % len(names)] for at, name in enumerate(names) if name == arena.live.source), None)
+    following = next(
+        (names[(at + 1) % len(names)] for at, name in enumerate(names) if name == arena.live.origin.source), None
+    )
     arena.leaving("Leave this scene", partial(start, arena, following)) if following else scenes(arena)
 
 
@@ -53,13 +54,13 @@ def restart(arena: Arena) -> None:
         again(arena, int(text))
 
     def from_set_up() -> None:
-        session.restart(None, session.set_up())
-        arena.present(session)
+        live.restart(None, live.present_scene())
+        arena.present(live)
 
-    session = arena.live
-    seed, edits = session.fight.seed, session.edits()
+    live = arena.live
+    seed, edits = live.fight.seed, live.edits()
     drops = f"drops {len(edits)} edit{'s' * (len(edits) > 1)}" if edits else ""
-    drops = drops or "drops this fight" * session.unsaved_play
+    drops = drops or "drops this fight" * live.unsaved_play
     items = [
         Item("With new dice", partial(again, arena), drops),
         Item(f"With the same seed, {seed}", partial(again, arena, seed), drops),
@@ -75,13 +76,13 @@ def restart(arena: Arena) -> None:
 
 def rulebooks(arena: Arena) -> None:
     def switch(rules: str) -> None:
-        arena.take(session.switch(os.path.expanduser(rules.strip())))
+        arena.play(live.switch_rules(os.path.expanduser(rules.strip())))
 
-    session = arena.live
-    now = session.fight.rules.name
+    live = arena.live
+    now = live.fight.rules.name
     items = [Item("Toggle single rules...", partial(rules, arena))]
     items += (Item(capital(name), partial(switch, name), ticked=name == now) for name in BUILT_IN)
-    own = "" if str(session.rules or "standard").lower() in BUILT_IN else str(session.rules)
+    own = "" if str(live.origin.rules or "standard").lower() in BUILT_IN else str(live.origin.rules)
     prompt = Prompt("Path of a rulebook", own or "rules.toml", switch, "It is read again whenever you save it.")
     items.append(Item("From a file...", partial(arena.show, prompt)))
     arena.show(Menu("Rulebook", items, about="The fight goes on under the new rules. Undo takes the change back."))
@@ -89,7 +90,7 @@ def rulebooks(arena: Arena) -> None:
 
 def rules(arena: Arena, index: int = 0) -> None:
     def toggle(at: int, rule: str) -> None:
-        arena.toggle_rule(rule)
+        arena.play(arena.live.toggle_rule(rule))
         rules(arena, at)
 
     book, hints = arena.fight.rules, read_asset("rule_hints.toml")
@@ -106,14 +107,14 @@ def rules(arena: Arena, index: int = 0) -> None:
 
 
 def log_filter(arena: Arena) -> None:
-    journal = arena.journal
+    log = arena.log
     items = [
-        Item("Everyone", partial(journal.filter, 0, journal.moves), ticked=not journal.fighter),
-        Item("Show moves too", partial(journal.filter, journal.fighter, not journal.moves), ticked=journal.moves),
+        Item("Everyone", partial(log.filter, 0, log.moves), ticked=not log.fighter),
+        Item("Show moves too", partial(log.filter, log.fighter, not log.moves), ticked=log.moves),
     ]
     items += (
-        Item(capital(look.name), partial(journal.filter, look.id, journal.moves), figure=(look.shape, look.colour))
-        for look in arena.stage.looks.values()
+        Item(capital(look.name), partial(log.filter, look.id, log.moves), figure=(look.shape, look.colour))
+        for look in arena.animator.looks.values()
         if look.state != "removed"
     )
     arena.show(Menu("Show in the log", items, columns=1 if len(items) <= 12 else 4))

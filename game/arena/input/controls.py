@@ -1,16 +1,14 @@
-"""What pointing, clicking and the arrow keys mean, in play and in the sandbox."""
+"""What pointing, clicking and the arrow keys mean, in play and in the editor."""
 
 from functools import partial
 
 from scathe.components import ScatheError
-from scathe.game.arena.arena import Arena
-from scathe.game.arena.dialogs import Item, Menu, Row, Sheet
-from scathe.game.arena.facts import facts, outline
-from scathe.game.arena.player import plans
-from scathe.game.arena.player.forecast import Forecaster
-from scathe.game.arena.player.hand import Hand
-from scathe.game.arena.player.sandbox import Sandbox
-from scathe.game.arena.trial import Trial
+from scathe.game.arena.fight.win_rates import WinRates
+from scathe.game.arena.input.actions import Actions
+from scathe.game.arena.input.editor import Editor
+from scathe.game.arena.input.forecast import Forecaster
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.widgets import Item, Menu, Row, Sheet
 from scathe.game.encounter import Cell, Look, distance
 from scathe.systems.data.wording import capital
 
@@ -23,37 +21,37 @@ STEPS = {
 
 class Controls:
     def __init__(self, arena: Arena) -> None:
-        self.arena, self.hand, self.sandbox = arena, Hand(arena), Sandbox(arena)
-        self.forecaster = Forecaster(self.hand)
+        self.arena, self.actions, self.editor = arena, Actions(arena), Editor(arena)
+        self.forecaster = Forecaster(self.actions)
 
     def click(self, cell: Cell) -> None:
         arena = self.arena
         look = arena.look_at(cell)
-        arena.point(cell, look.id if look and arena.tracked == look.id else 0)
+        arena.follow(look.id) if look and arena.tracked == look.id else arena.point(cell)
         if arena.editing:
-            self.sandbox.use(cell)
+            self.editor.use(cell)
         elif arena.hero is None:
             arena.selected = look.id if look else 0
-        elif not self.hand.act(cell):
+        elif not self.actions.act(cell):
             self.fighter_menu()
 
     def enter(self) -> None:
         self.next_target(1) if self.arena.cursor is None else self.click(self.arena.cursor)
 
     def arrow(self, dx: int, dy: int) -> None:
-        self.nudge(dx, dy) if self.arena.editing or self.arena.hero is None else self.hand.walk(dx, dy)
+        self.nudge(dx, dy) if self.arena.editing or self.arena.hero is None else self.actions.walk(dx, dy)
 
     def nudge(self, dx: int, dy: int) -> None:
         """Move the cursor."""
         arena = self.arena
         x, y = arena.cursor or (arena.inspected.at if arena.inspected else (0, 0))
-        if (x + dx, y + dy) in arena.stage.grid:
+        if (x + dx, y + dy) in arena.animator.grid:
             arena.point((x + dx, y + dy))
 
     def next_target(self, by: int) -> None:
         """Enemies from the nearest, then objects. Friends are stops only with an aid readied, and then come first."""
         arena, hero = self.arena, self.arena.hero
-        helps = hero is not None and not plans.harms(arena.fight, hero, self.hand.readied(hero))
+        helps = hero is not None and not arena.fight.harms(self.actions.readied(hero), hero.id)
         states = ("standing", "dying", "object", *["dead"] * (helps or arena.editing))
 
         def rank(look: Look) -> tuple[object, ...]:
@@ -61,14 +59,13 @@ class Controls:
                 return look.state == "object", look.id
             return look.state == "object", (look.side == hero.side) != helps, distance(look.at, hero.at), look.id
 
-        looks = sorted((look for look in arena.stage.looks.values() if look.state in states), key=rank)
+        looks = sorted((look for look in arena.animator.looks.values() if look.state in states), key=rank)
         if hero and not helps and not arena.editing:
             looks = [look for look in looks if look.side != hero.side]
         pointed = arena.pointed
         if looks:
             at = next((at + by for at, look in enumerate(looks) if look is pointed), min(0, by))
-            look = looks[at % len(looks)]
-            arena.point(look.at, look.id)
+            arena.follow(looks[at % len(looks)].id)
 
     def zoom(self, by: int) -> None:
         self.arena.zoom = max(0, min(MOST_ZOOM, self.arena.zoom + by))
@@ -79,50 +76,50 @@ class Controls:
     def cancel(self) -> None:
         """Back out of one thing."""
         arena = self.arena
-        if arena.trial:
-            arena.end_trial()
-        elif arena.replay and arena.session:
-            arena.present(arena.session)
+        if arena.win_rates:
+            arena.end_win_rates()
+        elif arena.replay and arena.last_live:
+            arena.present(arena.last_live)
             arena.paused = not arena.your_go and not arena.over
         elif arena.editing:
             self.edit()
         else:
-            self.hand.put_away()
+            self.actions.put_away()
             arena.point(None)
             arena.selected = 0
 
     def edit(self) -> None:
         self.arena.editing = not self.arena.editing
-        self.sandbox.take(self.sandbox.tool)
+        self.editor.take(self.editor.tool)
 
     def simulate(self) -> None:
         arena = self.arena
-        if not arena.trial or arena.trial.version != arena.version:
-            arena.end_trial()
-            arena.trial = Trial(arena.live.set_up(), arena.fight.seed, arena.version)
+        if not arena.win_rates or arena.win_rates.version != arena.version:
+            arena.end_win_rates()
+            arena.win_rates = WinRates(arena.live.present_scene(), arena.fight.seed, arena.version)
 
     def fighter_menu(self) -> None:
         """Everything that can be done to, or with, whoever is pointed at."""
         arena = self.arena
         if (look := arena.pointed if arena.cursor else arena.inspected) is None:
-            if not (ways := self.hand.ways_to_kindle(arena.cursor) if arena.cursor else []):
+            if not (ways := self.actions.ways_to_kindle(arena.cursor) if arena.cursor else []):
                 raise ScatheError("no one is there")
             arena.show(Menu("Oil", ways, about="The whole slick catches."))
             return
-        arena.selected, journal = look.id, arena.journal
+        arena.selected, log = look.id, arena.log
         items = [
             Item("Inspect in full", partial(self.inspect, look)),
-            Item("Show only its log", partial(journal.filter, look.id, journal.moves)),
+            Item("Show only its log", partial(log.filter, look.id, log.moves)),
         ]
         if not arena.replay:
             fighter = arena.fight.fighter(look.id)
-            edits = Menu(capital(look.name), self.sandbox.changes(fighter))
-            helps, harms = self.hand.options(fighter)
+            edits = Menu(capital(look.name), self.editor.changes(fighter))
+            helps, harms = self.actions.options(fighter)
             items.append(Item("Change...", partial(arena.show, edits)))
             if look.side:
                 control = "Leave to the AI" if fighter.player and not arena.auto else "Take control"
-                items.append(Item(control, partial(self.hand.swap_control, look.id)))
-            # A blow at a friend is never the item that Enter falls on.
+                items.append(Item(control, partial(self.actions.swap_control, look.id)))
+            # The menu never opens on an attack on a friend.
             items = (
                 [*helps, *items, *harms] if arena.hero and arena.hero.side == look.side else [*harms, *helps, *items]
             )
@@ -132,5 +129,4 @@ class Controls:
     def inspect(self, look: Look) -> None:
         arena = self.arena
         health = Row(("Health", f"{look.hp}/{look.max_hp}, armour {look.armour}/{look.max_armour}"))
-        rows = outline(look) if arena.replay else facts(arena.fight, look.id)
-        arena.show(Sheet(capital(look.name), [health, *rows]))
+        arena.show(Sheet(capital(look.name), [health, *arena.source.facts(look)]))

@@ -1,0 +1,63 @@
+"""The interface that the window watches a fight through."""
+
+from abc import ABC, abstractmethod
+
+from scathe.game.arena.widgets import Row
+from scathe.game.encounter import Entry, Frame, Look
+from scathe.systems.data.rulebook import Rulebook
+
+
+class FightSource(ABC):
+    """A live fight or a replay. Commands, edits and forecasts need a `LiveFight`; all else needs only this."""
+
+    @abstractmethod
+    def heading(self) -> tuple[str, str]:
+        """The title, and a line with the seed, the time and the rulebook."""
+
+    @property
+    @abstractmethod
+    def rules(self) -> Rulebook:
+        """Where each damage type's colour and look come from."""
+
+    @property
+    @abstractmethod
+    def log(self) -> list[Entry]:
+        """Everything that has happened so far. The same list grows as the fight plays."""
+
+    @property
+    @abstractmethod
+    def over(self) -> bool: ...
+
+    @property
+    def about(self) -> str:
+        """The scene's introduction."""
+        return ""
+
+    @property
+    def current(self) -> int:
+        """The id of the fighter who goes next, or 0 if that is not known."""
+        return 0
+
+    @abstractmethod
+    def frame(self) -> Frame:
+        """How the map and the fighters look now."""
+
+    @abstractmethod
+    def name(self, id: int) -> str | None:
+        """A fighter's name as it stands in a sentence."""
+
+    @abstractmethod
+    def facts(self, look: Look) -> list[Row]:
+        """The inspector's rows about a fighter."""
+
+    @abstractmethod
+    def step(self) -> Frame:
+        """Play one go with no help from the player."""
+
+    @abstractmethod
+    def undo(self, *, one_step: bool) -> None:
+        """Go back one go, or else to before the player's last command."""
+
+    @abstractmethod
+    def seek(self, step: int) -> None:
+        """Jump to just after this many steps."""

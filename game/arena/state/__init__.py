@@ -1,0 +1,1 @@
+"""What the window remembers between frames. Nothing here draws."""
