@@ -11,14 +11,16 @@ import pygame
 from scathe.components import ScatheError
 from scathe.game.arena.fight.live import LiveFight, Origin
 from scathe.game.arena.fight.playback import Playback
+from scathe.game.arena.gif import write_gif
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import FRAMES_A_SECOND, Window
-from scathe.game.encounter import OPENING, Replay, resume_fight
+from scathe.game.encounter import OPENING
 from scathe.systems.data.files import PathLike, write_atomically
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
 # After a stall, such as a dragged window, the fight takes up where it was.
 _LONGEST_FRAME = 0.1
+IDLE_FRAMES_A_SECOND = 30
 
 
 def run(
@@ -39,9 +41,9 @@ def run(
     if screenshot is not None:
         _check_picture(Path(screenshot))
     if replay is not None:
-        arena = Arena(Playback.of(Replay(replay)))
+        arena = Arena(Playback.open(replay))
     elif resume is not None:
-        arena = Arena(LiveFight(resume_fight(resume)))
+        arena = Arena(LiveFight.resume(resume))
     else:
         arena = Arena(LiveFight.open(Origin(source, rules, data, changes), seed))
     arena.auto = auto
@@ -50,9 +52,11 @@ def run(
         seen = pygame.display.get_driver() not in ("dummy", "offscreen")
         if not seen and frames is None and "SDL_VIDEODRIVER" not in os.environ:
             raise ScatheError("there is no display to open a window on; `scathe fight` needs none")
+        busy = True
         for _ in itertools.count() if frames is None else range(frames):
-            passed = clock.tick(FRAMES_A_SECOND if seen or frames is None else 0) / 1000
-            window.frame(min(passed, _LONGEST_FRAME) if frames is None else 1 / FRAMES_A_SECOND)
+            rate = FRAMES_A_SECOND if busy or frames is not None else IDLE_FRAMES_A_SECOND
+            passed = clock.tick(rate if seen or frames is None else 0) / 1000
+            busy = window.frame(min(passed, _LONGEST_FRAME) if frames is None else 1 / FRAMES_A_SECOND)
             if not arena.running:
                 break
         if screenshot is not None:
@@ -62,6 +66,11 @@ def run(
     finally:
         arena.close()
         pygame.display.quit()
+
+
+def replay_to_gif(replay: PathLike, gif: PathLike) -> None:
+    """Write a replay or a saved fight as an animation with its log. It needs no display."""
+    write_gif(Playback.open(replay), gif)
 
 
 def _check_picture(path: Path) -> None:

@@ -1,4 +1,4 @@
-"""Buttons and dialogs as plain data. A dialog (a menu, a prompt or a sheet to read) pauses the fight."""
+"""Sprites, buttons and dialogs as plain data. A dialog (a menu, a prompt or a sheet to read) pauses the fight."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -7,6 +7,18 @@ from typing import NamedTuple
 from scathe.game.arena.theme import INK, Colour
 
 Callback = Callable[[], object]
+
+
+class Sprite(NamedTuple):
+    """The first of `pixels`, `rows` and `shape` that is set gets drawn. `scale` is its height on the map, in cells."""
+
+    shape: str
+    colour: str
+    scale: float = 1
+    rows: tuple[str, ...] = ()
+    # An image's RGBA bytes, and its size.
+    pixels: bytes = b""
+    size: tuple[int, int] = (0, 0)
 
 
 class Button(NamedTuple):
@@ -31,7 +43,7 @@ class Item:
     about: str = ""
     why_not: str = ""
     ticked: bool | None = None
-    figure: tuple[str, str] | None = None
+    figure: Sprite | None = None
 
 
 @dataclass
@@ -76,6 +88,9 @@ class Prompt:
 
     def backspace(self) -> None:
         self.text, self.fresh, self.error = self.text[:-1], False, ""
+
+    def clear(self) -> None:
+        self.text = self.error = ""
 
 
 @dataclass(frozen=True)

@@ -18,11 +18,14 @@ from scathe.game.arena.draw.inspector import Inspector
 from scathe.game.arena.draw.layout import DESIGN, Layout
 from scathe.game.arena.draw.log import draw_log
 from scathe.game.arena.draw.odds import draw_odds
+from scathe.game.arena.draw.summary import draw_summary
+from scathe.game.arena.fight.sprite import shipped
+from scathe.game.arena.gif import write_gif
 from scathe.game.arena.input import files
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.keys import key_names
 from scathe.game.arena.state.arena import Arena
-from scathe.game.arena.theme import NIGHT, STEEL
+from scathe.game.arena.theme import NIGHT
 from scathe.game.arena.widgets import Callback, Prompt
 
 FRAMES_A_SECOND = 60
@@ -35,50 +38,48 @@ class Window:
         try:
             pygame.display.init()
             pygame.display.set_caption("Scathe")
-            pygame.display.set_icon(sprites.figure("knight", STEEL, 64))
+            pygame.display.set_icon(sprites.figure(shipped("knight", "#b2c4de"), 64))
             pygame.display.set_mode(size or _comfortable(), pygame.RESIZABLE)
         except pygame.error as error:
             raise ScatheError(f"cannot open a window: {error}") from None
         pygame.key.set_repeat(380, 110)
-        self.arena, self.canvas, self.controls = arena, Canvas(), Controls(arena)
+        self.arena, self.canvas, self.controls = arena, Canvas(), Controls(arena, write_gif)
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
         self._held: Callback | None = None
         self._leaving: object = None
         # A key that ran a command also sends its text, which must not land in a prompt that it opened.
         self._used_text = ""
         self.draw()
-
-    def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> None:
-        redraw = False
-        for event in pygame.event.get():
-            self._handle(event)
-            redraw = True
-        self.arena.attempt(partial(self.arena.update, seconds))
-        awaited = self.controls.forecaster.awaited
-        if redraw or (awaited and awaited.done()) or self._drawn != self._state():
-            self.draw()
-        else:
-            self.board.animate()
         pygame.display.flip()
 
-    def _state(self) -> object:
-        """All that can change the panels with no input. While it holds still, only the map is drawn again."""
-        arena = self.arena
+    def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> bool:
+        """Take input, let time pass, and draw what has changed. Returns False if the window is idle."""
+        arena, events = self.arena, pygame.event.get()
+        for event in events:
+            self._handle(event)
+        arena.attempt(partial(arena.update, seconds))
+        awaited = self.controls.forecaster.awaited
         covered = arena.dialog or arena.win_rates or (arena.last_live and arena.last_live.fault)
+        if events or (awaited and awaited.done()) or self._drawn != self._state() or (covered and self.board.outdated):
+            self.draw()
+            pygame.display.flip()
+        elif self.board.outdated:
+            self.board.animate()
+            pygame.display.update(self.board.area)
+        return bool(events) or arena.animator.moving
+
+    def _state(self) -> object:
+        """Everything that can change a panel without any input."""
+        arena, animator, rates = self.arena, self.arena.animator, self.arena.win_rates
+        cards = rates and (id(rates.report), rates.fault), arena.last_live and arena.last_live.fault, id(arena.dialog)
         size = self.canvas.surface.get_size()
-        return (
-            arena.clock if covered else size,
-            arena.version,
-            id(arena.animator.looks),
-            arena.animator.settled,
-            arena.notice,
-        )
+        return size, arena.version, id(animator.looks), animator.settled, arena.notice, cards
 
     def draw(self) -> None:
         surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
         assert surface is not None
         self.layout = layout = Layout(surface.get_size())
-        self._stale = False
+        self._stale, drawn = False, self._state()
         canvas.begin(surface, layout.scale)
         for margin in layout.around_board:
             surface.fill(NIGHT, margin)
@@ -87,14 +88,17 @@ class Window:
         draw_order(canvas, layout.order, arena)
         draw_dock(canvas, layout.actions, controls)
         draw_odds(canvas, layout.odds, controls)
-        self.inspector.draw(layout.inspector)
+        if arena.summary and not (arena.tracked or arena.selected or arena.editing):
+            draw_summary(canvas, layout.inspector, arena, arena.summary)
+        else:
+            self.inspector.draw(layout.inspector)
         draw_log(canvas, layout.log, arena)
         draw_cards(canvas, layout.board, arena)
         draw_hint(canvas, layout.hint, controls)
         if arena.dialog:
             draw_dialog(canvas, layout, arena)
         canvas.bind(self._quit, "ctrl+q")
-        canvas.moved, self._drawn = False, self._state()
+        canvas.moved, self._drawn = False, drawn
 
     def _handle(self, event: Event) -> None:
         arena = self.arena

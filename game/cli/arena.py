@@ -5,6 +5,7 @@ import re
 from argparse import ArgumentTypeError, Namespace
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
@@ -40,6 +41,13 @@ def _size(text: str) -> tuple[int, int]:
     raise ArgumentTypeError(f"must be like 1280x800, from {least} to {most}, not {shown(text)}")
 
 
+def load_arena() -> ModuleType:
+    if find_spec("pygame") is None:
+        raise ScatheError(_INSTALL)
+    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
+    return import_module("scathe.game.arena")
+
+
 def run(arguments: Namespace) -> int:
     # Bad input is reported before the slow import of pygame.
     if arguments.resume is None and arguments.replay is None:
@@ -47,10 +55,7 @@ def run(arguments: Namespace) -> int:
     elif arguments.matchup or arguments.rules or arguments.data or arguments.changes or arguments.seed is not None:
         raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
     files.SCREENSHOT.check(arguments.screenshot, arguments.force)
-    if find_spec("pygame") is None:
-        raise ScatheError(_INSTALL)
-    os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
-    import_module("scathe.game.arena").run(
+    load_arena().run(
         source=options.matchup_of(arguments),
         rules=arguments.rules,
         data=tuple(arguments.data),

@@ -12,6 +12,7 @@ from scathe.game.cli.near_misses import NearMisses
 from scathe.game.cli.output import complain
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
+from scathe.game.pictures import picture_faults
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.store import MemoryStore
@@ -82,14 +83,15 @@ class _Checker:
 
 
 def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str, dict[str, Any]]) -> None:
-    """Look for near misses in what this file says about creatures."""
+    """Look for near misses and bad pictures in what this file says about creatures."""
     near, old, entries = NearMisses(after), before.plain["creatures"], dict(changes)
     for name, entry in after.plain["creatures"].items():
         entries[f"creatures.{name}"] = {key: new for key, new in entry.items() if new != old.get(name, {}).get(key)}
     for place, entry in entries.items():
         for warning in near.warnings(entry):
             complain(f"{path}: warning: {place}.{warning}")
-    if faults := [f"{path}: {place}.{fault}" for place, entry in entries.items() for fault in near.faults(entry)]:
+    faults = [f"{path}: {place}.{fault}" for place, entry in entries.items() for fault in near.faults(entry)]
+    if faults := faults + picture_faults(Path(path)):
         raise FileError(faults)
 
 

@@ -11,6 +11,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter import Replay
 from scathe.game.lab.sheets import PLOT_MARK
+from scathe.game.pictures import GIF_MARK
 from scathe.systems.data.files import check_writable, read_bytes, write_atomically
 
 _SCREENSHOT_MARK = b"Scathe arena screenshot"
@@ -60,6 +61,7 @@ def _marked(mark: bytes) -> Callable[[str], bool]:
 RECORD = Output("--record", "a replay", lambda path: not Replay(path).resumable)
 PLOT = Output("--plot", "a plot by Scathe", _marked(PLOT_MARK.encode()), (".png", ".svg", ".pdf"))
 SCREENSHOT = Output("--screenshot", "a screenshot of the arena", _marked(_SCREENSHOT_MARK))
+GIF = Output("--gif", "an animation of a fight", _marked(GIF_MARK), (".gif",))
 
 
 def sheet_output(header: str | None) -> Output:

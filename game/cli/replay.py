@@ -2,7 +2,8 @@
 
 from argparse import Namespace
 
-from scathe.game.cli import options
+from scathe.game.cli import files, options
+from scathe.game.cli.arena import load_arena
 from scathe.game.cli.output import Narrator, add_narration
 from scathe.game.encounter import Replay
 from scathe.systems.data.wording import printable
@@ -13,12 +14,19 @@ DIFFERS = 1
 def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("replay", help="print or verify a recorded fight", description=__doc__)
     parser.add_argument("file", help="a replay or a saved fight")
-    parser.add_argument("--verify", action="store_true", help="run it again, and name the first event that differs")
+    instead = parser.add_mutually_exclusive_group()
+    instead.add_argument("--gif", metavar="FILE", help="write it as an animation with its log")
+    instead.add_argument("--verify", action="store_true", help="run it again, and name the first event that differs")
+    files.add_force(parser)
     add_narration(parser)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> int:
+    if arguments.gif is not None:
+        files.GIF.check(arguments.gif, arguments.force, [arguments.file])
+        load_arena().replay_to_gif(arguments.file, arguments.gif)
+        return 0
     replay = Replay(arguments.file)
     if arguments.verify:
         difference, count = replay.verify(), sum(len(frame.entries) for frame in replay.frames())

@@ -1,6 +1,5 @@
 """The map and everyone on it."""
 
-import math
 from functools import partial
 
 import pygame
@@ -17,7 +16,7 @@ from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, 
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
 
 _LARGEST_CELL = 72
-_FLASH_SECONDS = 0.12
+_FLASH_SECONDS, _FLICKERS_A_SECOND = 0.12, 6
 _LAYERS = {"destroyed": 0, "dead": 0, "dying": 1, "object": 2, "standing": 2}
 
 
@@ -26,6 +25,8 @@ class Board:
         self.canvas, self.controls, self.arena, self.gauges = canvas, controls, controls.arena, Gauges(canvas)
         self.area, self.origin, self.size = Rect(0, 0, 1, 1), (0, 0), 1
         self._painted: object = None
+        self._was_moving = False
+        self._flicker_drawn: int | None = None
         self._followed: Cell | None = None
 
     def cell_at(self, point: Point) -> Cell | None:
@@ -41,7 +42,18 @@ class Board:
         self._bind()
         self.animate()
 
+    @property
+    def _flicker(self) -> int:
+        return int(self.arena.clock * _FLICKERS_A_SECOND)
+
+    @property
+    def outdated(self) -> bool:
+        """Whether time alone has changed the map since it was drawn."""
+        return self._was_moving or self.arena.animator.moving or self._flicker_drawn not in (None, self._flicker)
+
     def animate(self) -> None:
+        """Draw the map again, in the same place."""
+        self._was_moving, self._flicker_drawn = self.arena.animator.moving, None
         canvas, animator = self.canvas, self.arena.animator
         canvas.surface.set_clip(self.area)
         self._ground()
@@ -117,23 +129,15 @@ class Board:
             self._flames(self.rect(cell).inflate(-self.size // 6, -self.size // 6), scatter(cell))
 
     def _flames(self, rect: Rect, phase: int) -> None:
-        frames = sprites.flames(rect.width)
-        self.canvas.surface.blit(frames[(int(self.arena.clock * 8) + phase) % len(frames)], rect)
+        frames, self._flicker_drawn = sprites.flames(rect.width), self._flicker
+        self.canvas.surface.blit(frames[(self._flicker + phase) % len(frames)], rect)
 
     def _fighter(self, look: Look, rect: Rect) -> None:
         animator, size = self.arena.animator, self.size
         flash = 0 <= animator.now - animator.struck.get(look.id, -1) < _FLASH_SECONDS
-        image = body(
-            look.shape,
-            look.colour,
-            look.state,
-            look.chill,
-            animator.side(look.side),
-            size,
-            animator.faces_left(look),
-            flash,
-        )
-        self.canvas.surface.blit(image, rect)
+        sprite, side, left = self.arena.source.sprite(look), animator.side(look.side), animator.faces_left(look)
+        image = body(sprite, look.state, look.chill, side, size, left, flash)
+        self.canvas.surface.blit(image, image.get_rect(midbottom=rect.midbottom))
         if "burning" in look.statuses:
             small = max(1, round(size * 0.42))
             for phase, (across, down) in enumerate(((0.06, 0.4), (0.5, 0.44), (0.28, 0.05))):
@@ -166,8 +170,8 @@ class Board:
         arena, size = self.arena, self.size
         for look, rect in placed:
             if look.player and look.state == "standing" and not arena.auto:
-                bob = math.sin(arena.clock * 6) * size / 24 if arena.source.current == look.id else 0
-                x, y, half = rect.centerx, rect.y - size // 14 + bob, max(4, size // 8)
+                above = size * max(0, arena.source.sprite(look).scale - 1) + size // 14
+                x, y, half = rect.centerx, rect.y - above, max(4, size // 8)
                 corners = [(x - half, y - half * 1.3), (x + half, y - half * 1.3), (x, y)]
                 pygame.draw.polygon(self.canvas.surface, GOLD, corners)
                 pygame.draw.polygon(self.canvas.surface, NIGHT, corners, 1)

@@ -12,6 +12,7 @@ from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.ground import thumbnail
 from scathe.game.arena.draw.layout import Layout
 from scathe.game.arena.draw.log import draw_log
+from scathe.game.arena.fight.sprite import shipped
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import (
     BAD,
@@ -25,7 +26,6 @@ from scathe.game.arena.theme import (
     SMALL,
     SOFT,
     TITLE,
-    rgb,
     side_colour,
 )
 from scathe.game.arena.widgets import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
@@ -132,7 +132,7 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
         canvas.box(rect, RAISED, GOLD)
     x, right = rect.x + px(8), rect.right - px(8)
     if item.figure:
-        canvas.surface.blit(sprites.figure(item.figure[0], rgb(item.figure[1]), px(22)), (x - px(3), rect.y + px(2)))
+        canvas.surface.blit(sprites.figure(item.figure, px(22)), (x - px(3), rect.y + px(2)))
         x += px(24)
     elif item.ticked is not None:
         box = Rect(x, rect.centery - px(6), px(12), px(12))
@@ -147,7 +147,7 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
 
 
 @cache
-def _shipped(name: str) -> Scene:
+def _shipped_scene(name: str) -> Scene:
     return load_scene(name)
 
 
@@ -160,7 +160,7 @@ def _picker(canvas: Canvas, room: Rect, arena: Arena, picker: Picker) -> None:
         rect = Rect(area.x + column * wide, area.y + row * tall, wide, tall).inflate(-px(6), -px(6))
         _hover(canvas, arena, picker, index, rect)
         canvas.box(rect, RAISED if index == picker.index else NIGHT, GOLD if index == picker.index else None)
-        scene, inner = _shipped(name), rect.inflate(-px(16), -px(16))
+        scene, inner = _shipped_scene(name), rect.inflate(-px(16), -px(16))
         size = max(1, min(inner.width // scene.grid.width, px(112) // scene.grid.height))
         picture = thumbnail(scene.grid, size)
         at = picture.get_rect(center=(inner.centerx, inner.y + px(56)))
@@ -168,7 +168,7 @@ def _picker(canvas: Canvas, room: Rect, arena: Arena, picker: Picker) -> None:
         for place, creature in zip(scene.placements, scene.creatures, strict=True):
             cell = Rect(at.x + place.at[0] * size, at.y + place.at[1] * size, size, size)
             if size >= px(8):
-                figure = sprites.figure(creature.entry.shape, rgb(creature.entry.colour), round(size * 1.6))
+                figure = sprites.figure(shipped(creature.entry.shape, creature.entry.colour), round(size * 1.6))
                 canvas.surface.blit(figure, figure.get_rect(midbottom=cell.midbottom))
             elif not creature.is_object:
                 canvas.surface.fill(side_colour(scene.sides.index(place.side)), cell.inflate(-1, -1))
@@ -198,11 +198,11 @@ def _prompt(canvas: Canvas, room: Rect, arena: Arena, prompt: Prompt) -> None:
     if prompt.fresh:
         canvas.surface.fill(LIT, (line.x + px(8), line.y + px(6), canvas.width(text), line.height - px(12)))
     end = canvas.text(text, (line.x + px(8), line.centery)).right
-    if arena.clock % 1 < 0.6:
-        canvas.surface.fill(GOLD, (end + 1, line.y + px(7), px(1), line.height - px(14)))
+    canvas.surface.fill(GOLD, (end + 1, line.y + px(7), px(1), line.height - px(14)))
     below = Rect(area.x, line.bottom + px(10), area.width, px(48))
     canvas.paragraph(prompt.error or prompt.about, below, BAD if prompt.error else SOFT, SMALL)
     canvas.bind(prompt.backspace, "backspace")
+    canvas.bind(prompt.clear, "delete", "ctrl+backspace")
 
 
 def _sheet(canvas: Canvas, room: Rect, arena: Arena, sheet: Sheet, foot: str = "") -> None:

@@ -12,7 +12,7 @@ from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.editor import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.state.arena import Arena
-from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SOFT, TITLE, Colour, mix
+from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
 from scathe.systems.data.wording import capital, figure
@@ -131,7 +131,7 @@ def _tools(controls: Controls) -> list[Button]:
         return Button(capital(name), key, partial(editor.take, name), tip, editor.tool == name)
 
     return [
-        tool(CHANGE, "C", "Change a fighter's side, weapon, armour or hit points."),
+        tool(CHANGE, "C", "Change a fighter's side, gear, statuses or any of its numbers."),
         Button("Spawn...", "W", editor.choose_kind, "Add a creature or a crate.", editor.tool == SPAWN),
         Button(f"As {editor.side}", "D", editor.choose_side, "The side that new fighters join."),
         tool(CLONE, "T", "Copy a fighter, with its harm and its statuses."),
@@ -158,8 +158,12 @@ def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
         title, colour = ("You win", GOOD) if winner in yours else ("You lose", BAD)
     else:
         title, colour = f"Winner: {winner}", GOLD
-    standing = f"{len(fight.standing)} left standing" + (f" for {winner}" if winner else "")
-    _heading(canvas, area, title, colour, f"After {fight.turn:.1f} turns, {standing}.")
+    deciding = arena.summary and winner and arena.summary.deciding
+    _heading(canvas, area, title, colour, f"The deciding blow: {arena.sentence(deciding)}" if deciding else "")
+    left = area.x + canvas.px(24) + canvas.width(title, TITLE + 4)
+    length = f"after {fight.turn:.1f} turns, with {len(fight.standing)} left standing"
+    if left + canvas.width(length, SMALL) < area.right:
+        canvas.text(length, (left, area.y + canvas.px(27)), SOFT, SMALL)
     # Not Enter or Space, which the player may still be pressing.
     buttons = [
         Button("Fight again", "R", partial(menus.fight_again, arena), "The same scene, with new dice."),

@@ -11,7 +11,7 @@ from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.keys import HELP
 from scathe.game.arena.state.arena import Arena
-from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE, rgb
+from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE
 from scathe.game.arena.widgets import Button, Sheet
 from scathe.systems.data.wording import capital
 
@@ -28,7 +28,7 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
             Button("Run 1,000", "M", controls.simulate, "Let the AI fight this set-up 1,000 times, for the win rate."),
         ]
     buttons += [
-        Button("File", "F", partial(files.menu, arena), "Save, open, watch a replay or quit."),
+        Button("File", "F", partial(files.menu, arena, controls.write_gif), "Save, open, watch a replay or quit."),
         Button("Help", "H", partial(arena.show, Sheet("Keys", HELP)), "Every key."),
     ]
     canvas.bind(buttons[-1].callback, "f1", "?")
@@ -60,7 +60,7 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
             continue
         chip = Rect(x + place * step, area.y, step - canvas.px(3), area.height)
         canvas.box(chip, RAISED if look.player else PANEL, None if place else GOLD)
-        picture = sprites.figure(look.shape, rgb(look.colour), canvas.px(25))
+        picture = sprites.figure(arena.source.sprite(look), canvas.px(25))
         canvas.surface.blit(picture, picture.get_rect(midtop=(chip.centerx, chip.y + canvas.px(2))))
         canvas.surface.blit(sprites.badge(arena.animator.side(look.side), canvas.px(9)), chip.move(1, 1))
         if look.chill and (flake := sprites.mark("chilled", canvas.px(9))):

@@ -8,7 +8,7 @@ from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.input.controls import Controls
-from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, rgb
+from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
 from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.data.wording import capital, figure
@@ -60,7 +60,7 @@ class Inspector:
         canvas, px = self.canvas, self.canvas.px
         frame = Rect(area.x, area.y, px(42), px(42))
         canvas.box(frame, NIGHT)
-        picture = sprites.figure(look.shape, rgb(look.colour), px(36))
+        picture = sprites.figure(self.arena.source.sprite(look), px(36))
         canvas.surface.blit(picture, picture.get_rect(center=frame.center))
         x = area.x + px(_LABELS - 6)
         canvas.text(capital(look.name), (x, area.y + px(11)), INK, TITLE, area.right - x)

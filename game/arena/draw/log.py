@@ -42,7 +42,7 @@ def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
     canvas.button(Rect(first.right + px(4), head.y, width, head.height), sift)
     body = Rect(area.x + px(4), head.bottom + px(6), area.width - px(16), area.bottom - head.bottom - px(12))
     canvas.spots.append(Hotspot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: log.scroll(2 * by)))
-    _lines(canvas, body, arena)
+    draw_lines(canvas, body, arena, f"{arena.source.about} Click a line here to see the dice behind it.")
     track, total, shown = Rect(body.right + px(3), body.y, px(4), body.height), len(log.lines), len(log.in_view)
     canvas.scrollbar(track, log.in_view.start, shown, total)
 
@@ -52,7 +52,8 @@ def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
     canvas.spots.append(Hotspot(track.inflate(px(8), 0), drag, held=True))
 
 
-def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
+def draw_lines(canvas: Canvas, area: Rect, arena: Arena, about: str = "") -> None:
+    """The lines that fit, under `about` while there is room for that."""
     log, px, step = arena.log, canvas.px, canvas.line_height(_TEXT)
     x, gap = area.x + px(30), px(3)
     blocks: list[tuple[int, str, int]] = []
@@ -74,9 +75,8 @@ def _lines(canvas: Canvas, area: Rect, arena: Arena) -> None:
     blocks.sort()
     log.in_view = range(blocks[0][0], blocks[-1][0] + 1) if blocks else range(0)
     y, stamped = area.y, -1
-    about = f"{arena.source.about} Click a line here to see the dice behind it."
     preface = Rect(area.x + px(6), y, area.width - px(6), room)
-    if not log.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
+    if about and not log.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
         y = canvas.paragraph(about, preface, GOLD, _TEXT) + 2 * gap
     for line, text, height in blocks:
         entry, rect = log.entries[log.lines[line]], Rect(area.x, y, area.width, height)

@@ -1,14 +1,14 @@
-"""The pictures in assets/sprites.toml, coloured and sized."""
+"""Figures, status marks and side badges, coloured and sized."""
 
 import math
-from functools import cache, lru_cache
-from typing import Any
+from functools import lru_cache
 
 import pygame
 from pygame import SRCALPHA, Surface
 
 from scathe.game.arena.theme import NIGHT, WHITE, Colour, mix, rgb, side_colour
-from scathe.systems.data.files import read_asset
+from scathe.game.arena.widgets import Sprite
+from scathe.game.pictures import art
 
 PLAIN_SHAPE = "person"
 _OUTLINE: Colour = (9, 9, 13)
@@ -16,16 +16,19 @@ _OUTLINE: Colour = (9, 9, 13)
 _BADGES = ((20, 0.0), (3, -0.25), (4, 0.125), (4, 0.0), (3, 0.25), (5, -0.25))
 
 
-@cache
-def art() -> dict[str, Any]:
-    return read_asset("sprites.toml")
-
-
 @lru_cache(maxsize=512)
-def figure(shape: str, colour: Colour, size: int, left: bool = False) -> Surface:
-    figures = art()["figures"]
-    image = _sized(_pixels(figures.get(shape, figures[PLAIN_SHAPE]), colour, outlined=True), size)
-    return pygame.transform.flip(image, left, False)
+def figure(sprite: Sprite, size: int, left: bool = False) -> Surface:
+    """A fighter's picture, standing at the foot of a square of this size."""
+    if sprite.pixels:
+        image = pygame.image.frombytes(sprite.pixels, sprite.size, "RGBA")
+    else:
+        figures = art()["figures"]
+        rows = " ".join(sprite.rows) or figures.get(sprite.shape, figures[PLAIN_SHAPE])
+        image = _pixels(rows, rgb(sprite.colour), outlined=True)
+    side = max(image.get_size())
+    square = Surface((side, side), SRCALPHA)
+    square.blit(image, image.get_rect(midbottom=(side // 2, side)))
+    return pygame.transform.flip(_sized(square, size), left, False)
 
 
 @lru_cache(maxsize=128)

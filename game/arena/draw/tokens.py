@@ -7,7 +7,8 @@ from pygame import BLEND_RGB_ADD, BLEND_RGB_MULT, BLEND_RGBA_MULT, SRCALPHA, Rec
 
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, rgb, side_colour
+from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, side_colour
+from scathe.game.arena.widgets import Sprite
 from scathe.game.encounter import Look
 
 # Round the figure, so that its face is the last thing covered.
@@ -27,18 +28,18 @@ def number_of(look: Look) -> str:
 
 
 @lru_cache(maxsize=300)
-def body(shape: str, colour: str, state: str, chill: int, side: int, size: int, left: bool, flash: bool) -> Surface:
-    image, tall = Surface((size, size), SRCALPHA), round(size * 0.9)
-    figure = sprites.figure(shape, rgb(colour), tall, left).copy()
-    corner = ((size - tall) // 2, -size // 30)
+def body(sprite: Sprite, state: str, chill: int, side: int, size: int, left: bool, flash: bool) -> Surface:
+    """A fighter in a cell of this size. The cell is at the middle of the foot, and a large figure spills out of it."""
+    whole, tall = round(size * max(1, sprite.scale)), max(1, round(size * 0.9 * sprite.scale))
+    image, cell = Surface((whole, whole), SRCALPHA), Rect((whole - size) // 2, whole - size, size, size)
+    figure = sprites.figure(sprite, tall, left).copy()
     if state == "standing":
-        ring = Rect(size * 0.06, size * 0.64, size * 0.88, size * 0.28)
+        ring = Rect(cell.x + size * 0.06, cell.y + size * 0.64, size * 0.88, size * 0.28)
         pygame.draw.ellipse(image, (*side_colour(side), 80), ring)
         pygame.draw.ellipse(image, side_colour(side), ring, max(1, size // 26))
     elif state != "object":
         figure = pygame.transform.rotate(figure, -90 if left else 90)
         figure = pygame.transform.smoothscale(figure, (tall, round(tall * 0.7)))
-        corner = (corner[0], size // 4)
         if state != "dying":
             figure.fill((150, 140, 140, 110), special_flags=BLEND_RGBA_MULT)
     if chill:
@@ -46,12 +47,12 @@ def body(shape: str, colour: str, state: str, chill: int, side: int, size: int, 
         figure.fill([min(chill, 5) * part for part in (6, 12, 18)], special_flags=BLEND_RGB_ADD)
     if flash:
         figure.fill((170, 170, 170), special_flags=BLEND_RGB_ADD)
-    image.blit(figure, corner)
+    image.blit(figure, figure.get_rect(midbottom=(cell.centerx, max(tall, whole - round(size * 0.13)))))
     # Ice climbs with each level.
     for shard in range(5 * bool(chill)):
         x, height = size * (0.16 + 0.17 * shard), size * (0.1 + 0.09 * min(chill, 5)) * (1, 0.65)[shard % 2]
         points = [(x - size * 0.07, size * 0.86), (x, size * 0.86 - height), (x + size * 0.07, size * 0.86)]
-        pygame.draw.polygon(image, mix(ICE, INK, shard % 2 * 0.6), points)
+        pygame.draw.polygon(image, mix(ICE, INK, shard % 2 * 0.6), [(cell.x + x, cell.y + y) for x, y in points])
     return _packed(image)
 
 

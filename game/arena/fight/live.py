@@ -3,11 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from scathe.components import ScatheError
 from scathe.game.arena.fight.facts import facts
 from scathe.game.arena.fight.playback import Playback
 from scathe.game.arena.fight.source import FightSource
+from scathe.game.arena.fight.sprite import SpriteCache
 from scathe.game.arena.fight.watcher import FileWatcher
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import (
@@ -18,6 +20,7 @@ from scathe.game.encounter import (
     Entry,
     Frame,
     Look,
+    Replay,
     Scene,
     SetRules,
     frames_of,
@@ -28,6 +31,7 @@ from scathe.game.encounter import (
 from scathe.game.lab.choices import changed
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
+from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
@@ -52,6 +56,7 @@ class LiveFight(FightSource):
         self.fight, self.scene, self.origin = fight, fight.scene, origin or Origin()
         self.fault = ""
         """What is wrong with the files as they were last saved."""
+        self.sprites = SpriteCache(self.scene.files)
         self._files = FileWatcher()
         self._files.watch(self.scene.files)
         self._loaded_rules = self.scene.rules
@@ -67,6 +72,13 @@ class LiveFight(FightSource):
     @classmethod
     def open(cls, origin: Origin, seed: int | None = None) -> "LiveFight":
         return cls(Encounter(origin.load(), seed=seed), origin)
+
+    @classmethod
+    def resume(cls, path: PathLike) -> "LiveFight":
+        """A saved fight. Images are looked for beside it."""
+        live = cls(Replay(path).resume())
+        live.sprites = SpriteCache([Path(path)])
+        return live
 
     # Watching
 
@@ -108,10 +120,13 @@ class LiveFight(FightSource):
         # The animation can still be showing one who has been removed.
         return facts(self.fight, look.id) if look.id in self.fight.entities else []
 
+    def entry(self, look: Look) -> CreatureEntry | None:
+        return self.fight.creature(look.id).entry if look.id in self.fight.entities else None
+
     def playback(self) -> Playback:
         """The fight so far, as a replay."""
-        fight = self.fight
-        return Playback(self.scene.name, fight.seed, fight.rules.name, list(frames_of(fight.history)), fight.rules)
+        fight, frames = self.fight, list(frames_of(self.fight.history))
+        return Playback(self.scene.name, fight.seed, fight.rules.name, frames, fight.scene, self.sprites)
 
     # Playing
 
@@ -224,6 +239,7 @@ class LiveFight(FightSource):
         if not self._rearranged:
             self.scene = scene
         self._files.watch(scene.files)
+        self.sprites = SpriteCache(scene.files) if scene.files else self.sprites
         return frame
 
     def _read_again(self) -> Scene:

@@ -2,13 +2,17 @@
 
 from abc import ABC, abstractmethod
 
-from scathe.game.arena.widgets import Row
+from scathe.game.arena.fight.sprite import SpriteCache, shipped
+from scathe.game.arena.widgets import Row, Sprite
 from scathe.game.encounter import Entry, Frame, Look
+from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
 
 
 class FightSource(ABC):
     """A live fight or a replay. Commands, edits and forecasts need a `LiveFight`; all else needs only this."""
+
+    sprites: SpriteCache
 
     @abstractmethod
     def heading(self) -> tuple[str, str]:
@@ -49,6 +53,14 @@ class FightSource(ABC):
     @abstractmethod
     def facts(self, look: Look) -> list[Row]:
         """The inspector's rows about a fighter."""
+
+    @abstractmethod
+    def entry(self, look: Look) -> CreatureEntry | None:
+        """A fighter's bestiary entry, if it is known."""
+
+    def sprite(self, look: Look) -> Sprite:
+        entry = self.entry(look)
+        return self.sprites.of(look.kind, entry) if entry else shipped(look.shape, look.colour)
 
     @abstractmethod
     def step(self) -> Frame:

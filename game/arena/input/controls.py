@@ -4,6 +4,7 @@ from functools import partial
 
 from scathe.components import ScatheError
 from scathe.game.arena.fight.win_rates import WinRates
+from scathe.game.arena.input import files
 from scathe.game.arena.input.actions import Actions
 from scathe.game.arena.input.editor import Editor
 from scathe.game.arena.input.forecast import Forecaster
@@ -20,7 +21,10 @@ STEPS = {
 
 
 class Controls:
-    def __init__(self, arena: Arena) -> None:
+    """`write_gif` is passed in because it draws, and input does not import drawing."""
+
+    def __init__(self, arena: Arena, write_gif: files.GifWriter) -> None:
+        self.write_gif = write_gif
         self.arena, self.actions, self.editor = arena, Actions(arena), Editor(arena)
         self.forecaster = Forecaster(self.actions)
 

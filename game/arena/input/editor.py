@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from scathe.components import ScatheError
+from scathe.game.arena.input.fields import choose_field
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Prompt
 from scathe.game.encounter import (
@@ -57,7 +58,7 @@ class Editor:
             return f"add {self.kind} to {self.side}."
         if self.tool == MOVE and (held := self.held):
             return f"put {self.arena.source.name(held.id)} down."
-        return f"{self.tool} a fighter" + ("'s side, gear or hit points." if self.tool == CHANGE else ".")
+        return f"{self.tool} a fighter" + ("'s side, gear, statuses or numbers." if self.tool == CHANGE else ".")
 
     def use(self, cell: Cell) -> None:
         arena = self.arena
@@ -84,9 +85,9 @@ class Editor:
             self.kind = kind
             self.take(SPAWN)
 
-        entries = self.arena.fight.bestiary.data.creatures
+        entries, sprites = self.arena.fight.bestiary.data.creatures, self.arena.source.sprites
         items = [
-            Item(capital(kind), partial(choose, kind), about=entry.about, figure=(entry.shape, entry.colour))
+            Item(capital(kind), partial(choose, kind), about=entry.about, figure=sprites.of(kind, entry))
             for kind, entry in sorted(entries.items())
         ]
         self.arena.show(Menu("Spawn", items, columns=3))
@@ -112,6 +113,7 @@ class Editor:
         )
         if creature.entry.hp:
             items.append(Item("Hit points...", partial(self._health_menu, id), f"{figure(look.hp)} of {look.max_hp}"))
+        items.append(Item("Any field...", partial(choose_field, arena, id)))
         return [*items, *self._edits([("Clone", Clone(id)), ("Remove", Remove(id))])]
 
     def _edits(self, edits: Iterable[tuple[str, Edit]]) -> list[Item]:

@@ -16,9 +16,13 @@ from scathe.game.encounter import Replay, export_scenario, record, save_fight
 
 SCENARIO, STORED = ".toml", ".json"
 _MOST_LISTED = 200
+GifWriter = Callable[[Playback, Path], None]
 
 
-def menu(arena: Arena) -> None:
+def menu(arena: Arena, write_gif: GifWriter) -> None:
+    def animate(path: Path) -> None:
+        write_gif(arena.replay or arena.live.playback(), path)
+
     items: list[Item] = []
     if not arena.replay:
         live = arena.live
@@ -37,6 +41,8 @@ def menu(arena: Arena) -> None:
             for what, ending, write, about in kinds
         )
         items.append(Item("Watch this fight again", partial(watch, arena), about="The fight waits where it is."))
+    about = "The map and the log, for anyone to watch. It takes a few seconds."
+    items.append(Item("Save an animation...", partial(_save, arena, "animation", ".gif", animate), ".gif", about))
     matchup = Prompt("Matchup", "knight v 3 goblins", partial(_open, arena), "Like: mage + smith v troll(armour=plate)")
     items += [
         Item("Open...", partial(_choose, arena), about="A scenario, a saved fight or a replay."),
@@ -59,16 +65,14 @@ def open_file(arena: Arena, path: str) -> None:
     if not path.lower().endswith(STORED):
         arena.leaving("Leave this scene", partial(menus.start, arena, path))
     elif (replay := Replay(path)).resumable:
-        resume = partial(arena.leaving, "Leave this scene", partial(_resume, arena, replay))
+        resume = partial(arena.leaving, "Leave this scene", lambda: arena.present(LiveFight.resume(path)))
         arena.show(
-            Menu(path, [Item("Resume it", resume), Item("Watch it", lambda: arena.present(Playback.of(replay)))])
+            Menu(
+                path, [Item("Resume it", resume), Item("Watch it", lambda: arena.present(Playback.open(path, replay)))]
+            )
         )
     else:
-        arena.present(Playback.of(replay))
-
-
-def _resume(arena: Arena, replay: Replay) -> None:
-    arena.present(LiveFight(replay.resume()))
+        arena.present(Playback.open(path, replay))
 
 
 def _open(arena: Arena, text: str) -> None:
@@ -87,7 +91,7 @@ def _choose(arena: Arena) -> None:
 def _save(arena: Arena, what: str, ending: str, write: Callable[[Path], None]) -> None:
     def commit(path: Path) -> None:
         write(path)
-        if what != "replay":
+        if what in ("scene", "fight"):
             arena.live.mark_saved(play_too=what == "fight")
         arena.say(f"Saved {path}.")
 

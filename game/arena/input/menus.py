@@ -113,7 +113,7 @@ def log_filter(arena: Arena) -> None:
         Item("Show moves too", partial(log.filter, log.fighter, not log.moves), ticked=log.moves),
     ]
     items += (
-        Item(capital(look.name), partial(log.filter, look.id, log.moves), figure=(look.shape, look.colour))
+        Item(capital(look.name), partial(log.filter, look.id, log.moves), figure=arena.source.sprite(look))
         for look in arena.animator.looks.values()
         if look.state != "removed"
     )

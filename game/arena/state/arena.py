@@ -4,12 +4,13 @@ from scathe.components import FileError, Repairing, ScatheError
 from scathe.game.arena.fight.live import LiveFight
 from scathe.game.arena.fight.playback import Playback
 from scathe.game.arena.fight.source import FightSource
+from scathe.game.arena.fight.summary import Summary
 from scathe.game.arena.fight.win_rates import WinRates
 from scathe.game.arena.state.animator import Animator
 from scathe.game.arena.state.log import LogView
 from scathe.game.arena.theme import BAD, GOOD, Colour
 from scathe.game.arena.widgets import Callback, Dialog, Explanation, Item, Menu, Row, Sheet
-from scathe.game.encounter import Action, Cell, Edit, Encounter, Entry, Fighter, Frame, Look, Wait
+from scathe.game.encounter import Action, Cell, Edit, Encounter, Ended, Entry, Fighter, Frame, Look, Wait
 from scathe.systems.core.events import Damaged
 from scathe.systems.data.wording import capital
 
@@ -185,6 +186,8 @@ class Arena:
             if frame := self.live.reload():
                 self.play(frame)
                 self.say("Your files were reloaded. A changed map comes with the next restart.")
+        if self.source.sprites.faults:
+            self.say(f"{self.source.sprites.faults.pop()}.", BAD)
         for _ in range(_MOST_GOES_A_FRAME):
             if self.paused or self.editing or self.dialog or self.over or self.animator.now < self._next_at:
                 break
@@ -267,12 +270,15 @@ class Arena:
 
     def _changed(self, frame: Frame) -> None:
         self.version += 1
+        self.summary = Summary(self.source.log) if self.over else None
         players = [look.id for look in frame.looks.values() if look.player and look.state != "removed"]
         self.you = players[0] if len(players) == 1 else None
         if self.source.current in players:
             self._hero = self.source.current
         elif self._hero not in players:
             self._hero = players[0] if players else 0
+        if self.over and frame.entries and isinstance(frame.entries[-1].event, Ended):
+            self.selected = self.tracked = 0  # which would hide the summary
         if self.tracked:
             look = frame.looks.get(self.tracked)
             self.follow(look.id) if look and look.state not in ("dead", "destroyed", "removed") else self.point(None)

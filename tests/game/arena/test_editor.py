@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from scathe.game.arena.input.fields import choose_field
 from scathe.game.encounter import Encounter, present_scene
 from scathe.game.lab import simulate
 
@@ -160,3 +161,39 @@ def test_a_fight_watched_in_the_window_equals_the_headless_one(play, scene):
     assert events(player.fight) == events(headless)
     player.wait(1)
     assert player.arena.animator.looks == {id: headless.look(id) for id in player.arena.animator.looks}
+
+
+def set_field(player, name, text):
+    player.click(2, "Any field...")
+    assert not player.flaws()
+    player.click(name)
+    player.press("delete")
+    player.type(text)
+
+
+def test_any_field_can_be_typed_and_cleared(play):
+    player = play("knight v goblin")
+    player.click("Edit")
+    for name, text in {"dodge": "17", "traits": "undead + hero", "resistance": "fire=50, Cold = 25"}.items():
+        set_field(player, name, text)
+    fight = player.fight
+    assert (fight.creature(2).entry.dodge, fight.creature(2).entry.traits) == (17, ("undead", "hero"))
+    assert fight.combat.resistance(fight.entity(2), "fire") == 50
+    set_field(player, "resistance", "cold=10")
+    set_field(player, "dodge", "")
+    assert [fight.combat.resistance(fight.entity(2), name) for name in ("fire", "cold")] == [0, 10]
+    assert fight.creature(2).entry.dodge == 10
+    set_field(player, "dodge", "lots")
+    assert "dodge" in player.arena.dialog.error and len(player.commands) == 5
+
+
+@pytest.mark.parametrize("kind", ["knight", "troll", "smith"])
+def test_every_field_takes_back_the_text_that_it_shows(play, kind):
+    player = play(f"goblin v {kind}")
+    before = player.fight.creature(2).entry
+    choose_field(player.arena, 2)
+    for item in player.arena.dialog.items:
+        item.callback()
+        player.arena.dialog.accept(player.arena.dialog.text)
+    assert player.fight.creature(2).components() == player.fight.scene.creatures[1].components()
+    assert player.fight.creature(2).entry.about == before.about

@@ -57,9 +57,9 @@ def test_every_panel_is_legible(play, size):
 def test_every_shipped_creature_has_a_figure_and_every_picture_is_square():
     art = sprites.art()
     assert {creature.entry.shape for creature in Bestiary.load().values()} <= art["figures"].keys()
-    for table, size in (("figures", 16), ("marks", 7), ("flames", 8)):
+    for table in "figures", "marks", "flames":
         for name, rows in art[table].items():
-            assert [len(row) for row in rows.split()] == [size] * size, name
+            assert {len(row) for row in rows.split()} == {len(rows.split())}, name
 
 
 @pytest.mark.parametrize("name", ["W" * 100, "Zoë Ørn 日本 🐉", "a\0b\n\x1b[31m{x}%s\u202e", "\u0301", "\u200b"])
@@ -157,3 +157,10 @@ def test_a_script_that_the_font_lacks_is_set_in_a_system_font(play):
         pytest.skip("no system font that is known to have Georgian")
     an, ban = (pygame.image.tobytes(canvas.rendered(one, 20, (255, 255, 255)), "RGBA") for one in "\u10d0\u10d1")
     assert an != ban
+
+
+def test_waiting_for_the_player_draws_nothing(staged):
+    player = staged("P...x", P="knight", x="goblin;lurks = 1")
+    player.canvas.surface.fill("magenta")
+    assert not any(player.window.frame() for _ in range(60))
+    assert pygame.transform.average_color(player.canvas.surface)[:3] == (255, 0, 255)

@@ -151,3 +151,18 @@ def test_a_sleeper_has_no_odds_and_a_paused_ai_fighter_has(play):
     player.press("a")
     player.hover(1)
     assert "Troll's club v knight" in player.screen
+
+
+def test_the_end_screen_adds_up_the_damage_and_names_the_deciding_blow(staged):
+    hero = 'goblin;changes = { damage = "4 magic + 2 force", to_hit = 99 }'
+    player = staged("Px", P=hero, x="orc;statuses = { paralysed = 99 };changes = { hp = 12, armour = 0 }")
+    while not player.arena.over:
+        player.click(2)
+        player.await_go()
+    hits = [entry for entry in player.fight.log if isinstance(entry.event, Damaged)]
+    assert player.arena.summary.deciding is hits[-1]
+    assert f"The deciding blow: {player.arena.sentence(hits[-1])}" in player.screen
+    assert "Goblin 12 0 Orc 0 12 8 magic 4 force" in player.screen
+    assert not player.flaws()
+    player.press("d")
+    assert "Goblin dealt 12 8 magic, 4 force" in player.screen
