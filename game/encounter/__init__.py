@@ -10,6 +10,7 @@
 
 Many fights: `Encounter(scene.vary("knight", "hp", 50), seed=n, private=True, history=False).run()`, then read `.log`.
 For a tooltip: `Question(fight, attacker, strike).answer(budget)` gives the odds, on any thread.
+A game's own rules: `Encounter(scene, setup=add_my_steps)`; see `Encounter`.
 To draw: `fight.grid`, `fight.look(id)` and `fight.order()`; or, for a stored fight, `Replay(path).frames()`.
 """
 
@@ -59,13 +60,14 @@ from scathe.game.encounter.events import (
 )
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, distance
 from scathe.game.encounter.history import HistoryItem
+from scathe.game.encounter.present import present_scene
 from scathe.game.encounter.question import Question
 from scathe.game.encounter.replay import Frame, Replay, frames_of, record, resume_fight, save_fight
 from scathe.game.encounter.scenes.export import export_scenario, scenario_text
 from scathe.game.encounter.scenes.matchup import parse_matchup
-from scathe.game.encounter.scenes.present import present_scene
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene, scenarios
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter, Look
 from scathe.game.encounter.tiles import TERRAIN, TILES, Tile
 
@@ -118,6 +120,7 @@ __all__ = [
     "SetHitPoints",
     "SetRules",
     "SetSide",
+    "Setup",
     "Skipped",
     "Spawn",
     "Strike",

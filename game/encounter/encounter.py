@@ -12,14 +12,17 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
+from scathe.game.encounter.ai.choices import choose as ai_choice
+from scathe.game.encounter.ai.scores import meant_for_friends
 from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.history import Checkpoint, HistoryItem
-from scathe.game.encounter.play import actions, ai, checks, edits, opening, turns
+from scathe.game.encounter.play import actions, edits, opening, paths, turns
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
+from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import TURN, Fighter, Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
@@ -27,7 +30,8 @@ from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 
 MAX_SEED = 2**63 - 1
-_STEPS_TO_A_CHECKPOINT = 200
+# The commands between checkpoints: at least so many, and so many for each fighter, since each is copied.
+_CHECKPOINT_EVERY, _CHECKPOINT_EACH = 200, 20
 
 
 def new_seed() -> int:
@@ -51,19 +55,35 @@ class Encounter(Field):
     By default it runs on the four processors in an esper world of its own, which `close` or a `with` block deletes.
     With `private=True` it leaves esper alone and is safe on a thread. With `history=False` it keeps only the log,
     which is quicker but cannot be undone, saved or recorded.
+
+    `setup(combat)` adds a game's own steps, and may give components of its own to the fighters, which it finds with
+    `combat.store.having`. It is called on every Combat that the fight makes, scratch ones with only a few fighters
+    included. What it does to a fighter counts once, when that fighter joins.
     """
 
     def __init__(
-        self, scene: Scene | PathLike = OPENING, *, seed: int | None = None, private: bool = False, history: bool = True
+        self,
+        scene: Scene | PathLike = OPENING,
+        *,
+        seed: int | None = None,
+        private: bool = False,
+        history: bool = True,
+        setup: Setup | None = None,
     ) -> None:
         seed = new_seed() if seed is None else whole(seed, "a seed", 0, MAX_SEED)
-        super().__init__(load_scene(scene), seed, private)
+        if setup is not None and not callable(setup):
+            raise ScatheError(f"setup is a function that takes a Combat, not {shown(setup)}")
+        super().__init__(load_scene(scene), seed, private, setup)
         self.history: list[HistoryItem] = []
         self._keeps = history
         self._checkpoints: dict[int, Checkpoint] = {}
         self.current: Fighter | None = None
         """Whose go it is. None once the fight is over."""
-        self._begin()
+        try:
+            self._begin()
+        except BaseException:
+            self.close()
+            raise
 
     @property
     def outcome(self) -> Outcome | None:
@@ -93,22 +113,21 @@ class Encounter(Field):
         """Why the current fighter, or the one named, cannot do this now. Empty if it can."""
         self.world.enter()
         try:
-            checks.check(self, self._actor(fighter), command)
-        except ScatheError as error:
+            return actions.why_not(self, self._actor(fighter), command)
+        except Refused as error:
             return str(error)
-        return ""
 
     def options(self, target: int | None = None, fighter: int | None = None) -> list[Option]:
         """What a fighter could do to a target (by default itself), open or not. Any Strike can also take an `aim`."""
         if fighter is None and self.current is None:
             return []
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        menu = checks.menu(self, actor, actor.id if target is None else target)
+        menu = actions.menu(self, actor, actor.id if target is None else target)
         return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
 
     def gear(self, fighter: int) -> list[Option]:
         """A fighter's weapons in each mode, its spells and its aids, as commands with a target of 0."""
-        menu = checks.menu(self, self.fighter(fighter), 0)
+        menu = actions.menu(self, self.fighter(fighter), 0)
         return [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
 
     def kindlings(self, cell: Cell, fighter: int | None = None) -> list[Kindle]:
@@ -116,46 +135,35 @@ class Encounter(Field):
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
         if not self.grid.tile(cell).flammable:
             return []
-        strikes = (one.command for one in self.gear(actor.id) if isinstance(one.command, Strike))
-        return [Kindle(cell, one.arm, one.mode) for one in strikes if checks.deals_fire(self, actor, one)]
+        self.world.enter()
+        strikes = actions.strikes(self.creature(actor.id))
+        return [Kindle(cell, one.arm, one.mode) for one in strikes if actions.deals_fire(self, actor, one)]
 
     def range_of(self, command: Action, fighter: int) -> int:
         """From how many cells away a fighter can do this."""
         if isinstance(command, Strike | Kindle):
-            return checks.arm_of(self, self.fighter(fighter), command.arm).range
+            return actions.arm_of(self.creature(fighter), command.arm).range
         return self.creature(fighter).aids[command.aid].range if isinstance(command, Use) else 1
 
     def harms(self, command: Action, fighter: int) -> bool:
-        """Whether a command is meant for enemies. An aid is not, nor is a spell that heals the living."""
-        if not isinstance(command, Strike):
-            return False
-        weapon = checks.arm_of(self, self.fighter(fighter), command.arm).weapon
-        kinds = [self.rules.damage_type(name) for name in self.combat.damage_of(self.entity(fighter), weapon).types]
-        return not all("life" in kind.rules or (kind.entry.heals and "polarity" in kind.rules) for kind in kinds)
-
-    def health_share(self, fighter: int) -> float:
-        """The share of its hit points that a fighter has left, from 0 to 1. Infinite if it has no `Health`."""
-        return checks.vigour(self, self.fighter(fighter))
+        """Whether a command is meant for enemies. An aid is not, nor is a spell that does the living only good."""
+        return isinstance(command, Strike) and not meant_for_friends(self, self.fighter(fighter), command)
 
     def approach(self, to: Cell, reach: int, fighter: int | None = None) -> list[Cell]:
         """The way to a cell that is within `reach` of `to` and in sight of it. Empty if there is none."""
-        return checks.approach(self, self._actor(None) if fighter is None else self.fighter(fighter), to, reach) or []
+        return paths.approach(self, self._actor(None) if fighter is None else self.fighter(fighter), to, reach) or []
 
     def path(self, to: Cell) -> list[Cell]:
         """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
         try:
-            return checks.path(self, self._actor(None), to)
+            return paths.path(self, self._actor(None), to)
         except Refused:
             return []
-
-    @property
-    def stride(self) -> int:
-        return checks.stride(self)
 
     def suggest(self) -> Action:
         """What the AI would do now. Asking changes nothing."""
         self.world.enter()
-        return ai.choose(self, self._actor(None))
+        return ai_choice(self, self._actor(None))
 
     def do(self, command: Command | Action | Edit) -> list[Entry]:
         """A person's command. Returns what happened up to the next go. Raises ScatheError, with nothing changed."""
@@ -240,13 +248,15 @@ class Encounter(Field):
         start, state, actor = len(self.log), self.state, self.current
         if isinstance(command, Action):
             actor = self._actor(None)
-            points = self.engine.action_points(self.entities[actor.id])
             cost = actions.perform(self, actor, command)
             if not auto:
                 actor.lurks = 0
-            turns.spend(self, actor, turns.delay(cost, points))
+            turns.spend(self, actor, cost)
         else:
             edits.apply(self, command)
+        if self.setup or isinstance(command, Edit):  # these can change a speed with no event
+            for one in self.standing:
+                self.retime(one, state.now)
         if not auto:
             state.harmed = state.stirred = state.commanded = state.now
         self.current = turns.next_go(self)
@@ -262,7 +272,7 @@ class Encounter(Field):
         self.log = [entry for step in history for entry in step.entries]
         self._looks = {look.id: look for step in history for look in step.looks}
         self._drawn: Grid | None = self.grid
-        self.current = None if self.state.ended else min(self.standing, key=turns.readiness, default=None)
+        self.current = None if self.state.ended or not self.standing else self.first_ready()
 
     def _begin(self) -> None:
         self.log, self.history, self._looks, self._drawn = [], [], {}, None
@@ -285,9 +295,9 @@ class Encounter(Field):
             ids = sorted({actor.id, *(entry.event.target for entry in entries)} - {0})
         looks: list[Look] = [look for id in ids if (look := self.look(id)) != self._looks.get(id)]
         self._looks.update((look.id, look) for look in looks)
-        rows = None if self.grid == self._drawn else self.grid.rows
+        rows = None if self.grid is self._drawn or self.grid == self._drawn else self.grid.rows
         self._drawn = self.grid
         self.history.append(HistoryItem(command, auto, round(self.turn, 3), entries, looks, rows))
         steps = len(self.history) - 1
-        if steps and not steps % _STEPS_TO_A_CHECKPOINT:
+        if steps and not steps % max(_CHECKPOINT_EVERY, _CHECKPOINT_EACH * len(self.entities)):
             self._checkpoints[steps] = Checkpoint.of(self)

@@ -1,7 +1,7 @@
 """The events that a map adds to those of the rules. Where no fighter is concerned, the target is 0."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, ClassVar, Literal
+from collections.abc import Mapping
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
@@ -10,25 +10,10 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
 from scathe.systems.core.events import Event
-from scathe.systems.data.wording import capital, printable
 
 
 class MapEvent(Event, gc=False):
-    # The sentence about someone else, and then the one about you.
-    says: ClassVar[tuple[str, ...]]
-
-    def text(self, *, you: int | None = None, name: Callable[[int], str | None] | None = None) -> str:
-        who, by = (
-            "you" if id == you else str((name and name(id)) or f"#{id}") for id in (self.target, self.source or 0)
-        )
-        says = self._says()[-1 if self._subject() == you else 0]
-        return capital(printable(says.format(who=who, by=by, **msgspec.structs.asdict(self))))
-
-    def _says(self) -> tuple[str, ...]:
-        return self.says
-
-    def _subject(self) -> int | None:
-        return self.target
+    """Something that happened on the map. Its sentence is in the wording file, with those of the rules."""
 
 
 class Used(MapEvent, gc=False):
@@ -37,56 +22,46 @@ class Used(MapEvent, gc=False):
     gear: str
     sort: Literal["spell", "missile", "aid"]
 
-    def _says(self) -> tuple[str, ...]:
-        verb, towards = {"spell": ("cast", "at"), "missile": ("aim", "at"), "aid": ("use", "on")}[self.sort]
-        rest = " {gear}." if self.target == self.source else " {gear} " + towards + " {who}."
-        return "{by} " + verb + "s" + rest, "{by} " + verb + rest
-
-    def _subject(self) -> int | None:
-        return self.source
+    def _wording(self) -> str:
+        return f"Used.{self.sort}" + ".self" * (self.target == self.source)
 
 
 class Moved(MapEvent, gc=False):
     """`path` starts with the cell that was left."""
 
-    says = "{who} moves.", "You move."
     path: tuple[Cell, ...]
 
 
 class Pushed(MapEvent, gc=False):
     """Knockback moved the target along `path`, which starts with the cell that was left."""
 
-    says = "{who} is thrown back.", "You are thrown back."
     path: tuple[Cell, ...]
 
 
 class Fell(MapEvent, gc=False):
-    says = "{who} falls into a pit.", "You fall into a pit."
+    pass
 
 
 class Skipped(MapEvent, gc=False):
-    says = "{who} cannot act.", "You cannot act."
+    pass
 
 
 class Roused(MapEvent, gc=False):
-    says = "{who} stirs.", "You stir."
+    pass
 
 
 class OilLit(MapEvent, gc=False):
-    says = "The oil under {who} bursts into flames.", "The oil under you bursts into flames."
     cells: tuple[Cell, ...]
 
 
 class Kindled(MapEvent, gc=False):
     """The target lit a slick on purpose."""
 
-    says = "{who} sets the oil alight with {gear}.", "You set the oil alight with {gear}."
     cells: tuple[Cell, ...]
     gear: str
 
 
 class FlamesDied(MapEvent, gc=False):
-    says = ("The flames die down.",)
     cells: tuple[Cell, ...]
 
 
@@ -95,8 +70,8 @@ class Edited(MapEvent, gc=False):
 
     change: str
 
-    def _says(self) -> tuple[str, ...]:
-        return ("{who}: {change}.",) if self.target else ("{change}.",)
+    def _wording(self) -> str:
+        return "Edited.fighter" if self.target else "Edited"
 
 
 class Ended(MapEvent, gc=False):
@@ -104,8 +79,8 @@ class Ended(MapEvent, gc=False):
 
     winner: str | None
 
-    def _says(self) -> tuple[str, ...]:
-        return ("The fight is a draw.",) if self.winner is None else ("Winner: {winner}.",)
+    def _wording(self) -> str:
+        return "Ended.draw" if self.winner is None else "Ended"
 
 
 _KINDS = {kind.__name__: kind for kind in MapEvent.__subclasses__()}

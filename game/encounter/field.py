@@ -1,20 +1,24 @@
 """The fighters on their map: what can be asked about a fight, and the moves that its parts are built from."""
 
+import heapq
+import math
 import random
 import weakref
-from functools import partial
+from collections.abc import Iterable
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
 from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.events import Entry
-from scathe.game.encounter.grid import PIT, WATER, Cell, Grid, distance
+from scathe.game.encounter.grid import Cell, DistanceMap, Grid, distance
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
+from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
-from scathe.systems.core.events import Conducted, Event
+from scathe.systems.core.events import Conducted, Damaged, Event, Missed, Parried
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
@@ -27,6 +31,19 @@ def body_of(creature: Creature) -> list[Any]:
     return [part for part in creature.components() if not (isinstance(part, Weapon) and HANDS in creature.arms)]
 
 
+@cache
+def _nearness(offset: Cell) -> tuple[int, int, Cell]:
+    across, down = abs(offset[0]), abs(offset[1])
+    return max(across, down), min(across, down), offset
+
+
+@cache
+def _offsets(cells: int) -> list[Cell]:
+    """From a cell to each within so many of it, nearest first."""
+    span = range(-cells, cells + 1)
+    return sorted(((dx, dy) for dx in span for dy in span), key=_nearness)
+
+
 class Field:
     """Fighter ids count from 1 and are never reused. Logged events carry them in place of entities."""
 
@@ -35,8 +52,8 @@ class Field:
     rules: Rulebook
     state: State
 
-    def __init__(self, scene: Scene, seed: int, private: bool) -> None:
-        self.scene, self.seed = scene, seed
+    def __init__(self, scene: Scene, seed: int, private: bool, setup: Setup | None = None) -> None:
+        self.scene, self.seed, self.setup = scene, seed, setup
         self.log: list[Entry] = []
         self.world = PrivateWorld() if private else EsperWorld()
 
@@ -47,11 +64,16 @@ class Field:
         self.creatures: dict[int, Creature] = {}
         self.entities: dict[int, int] = {}
         self._ids: dict[int, int] = {}
+        # What has been worked out about each fighter, by id, until something happens to it.
+        self.pictures: dict[int, Any] = {}
+        self._points: dict[int, float] = {}
+        # The AI's maps, until the next sightings.
+        self.distance_maps: dict[object, DistanceMap] = {}
         self.use(bestiary)
-        self.recount()
+        self.blockers: dict[Cell, Fighter] = {}
 
     def use(self, bestiary: Bestiary) -> None:
-        """Fight on with this bestiary, under its rules."""
+        """Fight on with this bestiary, under its rules. The new Combat has yet to be given to `setup`."""
         self.bestiary, self.rules = bestiary, bestiary.rules
         seed = self.seed + (self.state.reseeds << 40)
         # Weak, so that each of a lab's many fights is freed as it ends.
@@ -59,10 +81,34 @@ class Field:
         self.engine = Combat(self.rules, seed=seed, touching=touching, store=self.world.store)
         self.world.host(self.engine)
 
+    def set_up_again(self) -> None:
+        if self.setup:
+            set_up_again(self.setup, self.engine, self.world.store, self.entities.values())
+
+    def scratch(self, ids: Iterable[int]) -> Combat:
+        """A throwaway Combat with copies of these fighters, under their own entities."""
+        self.world.enter()
+        return scratch_combat(self.rules, self.setup, snapshots(self.world.store, map(self.entity, ids)))
+
+    def custom(self, id: int) -> list[Any]:
+        """The components of the game's own that a fighter has."""
+        return [one for one in self.world.store.components(self.entities[id]) if is_custom(one)]
+
+    def forget(self) -> None:
+        """Call after fighters may have changed with no event to say so."""
+        self.pictures.clear()
+        self._points.clear()
+
+    @property
+    def stride(self) -> int:
+        """The most steps in one move, which is a turn's action points at normal speed."""
+        return self.rules.settings.weapon_modes.action_points
+
     @property
     def combat(self) -> Combat:
         """For asking, as in `combat.attack_odds(entity(a), entity(b))`. Acting through it bypasses undo."""
         self.world.enter()
+        self.forget()
         return self.engine
 
     @property
@@ -114,6 +160,57 @@ class Field:
         uses = (creature.arms.get(name) or creature.aids[name]).uses
         return uses and max(0, uses - self.state.fighters[id - 1].used.get(name, 0))
 
+    def health_share(self, id: int) -> float:
+        """The share of its hit points that a fighter has left, from 0 to 1. Infinite if it has no `Health`."""
+        health = self.get(id, Health)
+        return health.hp / health.max_hp if health and health.max_hp else math.inf
+
+    def action_points(self, fighter: Fighter) -> float:
+        """What a turn gives it now: 0 if it cannot act."""
+        points = self._points.get(fighter.id)
+        if points is None:
+            points = self._points[fighter.id] = self.engine.action_points(self.entities[fighter.id])
+        return points
+
+    def retime(self, fighter: Fighter, since: int) -> None:
+        """If its speed has changed, it earns what is left of its next go at the new one."""
+        if (
+            fighter.pace
+            and fighter.state == "standing"
+            and (pace := self.action_points(fighter)) not in (0, fighter.pace)
+        ):
+            left = max(0, fighter.ready - since)
+            later = round(left * fighter.pace / pace) - left
+            fighter.ready, fighter.lag, fighter.pace = fighter.ready + later, fighter.lag + later, pace
+            heapq.heappush(self._queue, (fighter.ready, fighter.id))
+
+    def first_ready(self) -> Fighter:
+        """Of those standing, the one whose go comes first. A go that was put off is moved back when it comes up."""
+        queue, fighters = self._queue, self.state.fighters
+        while True:
+            ready, id = queue[0]
+            fighter = fighters[id - 1]
+            if fighter.ready == ready:
+                return fighter
+            heapq.heapreplace(queue, (fighter.ready, id))
+
+    def near(self, cell: Cell, cells: int) -> list[Fighter]:
+        """Those standing within so many cells, in sight or not, nearest first."""
+        (x, y), blockers = cell, self.blockers
+        if len(self.standing) <= (2 * cells + 1) ** 2 // 2:
+            found = [one for one in self.standing if abs(one.at[0] - x) <= cells and abs(one.at[1] - y) <= cells]
+            return self.by_nearness(cell, found) if len(found) > 1 else found
+        return [one for dx, dy in _offsets(cells) if (one := blockers.get((x + dx, y + dy))) and one.side]
+
+    @staticmethod
+    def by_nearness(cell: Cell, fighters: list[Fighter]) -> list[Fighter]:
+        x, y = cell
+        return sorted(fighters, key=lambda one: _nearness((one.at[0] - x, one.at[1] - y)))
+
+    def take_sightings(self) -> None:
+        self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]
+        self.distance_maps.clear()
+
     def look(self, id: int) -> Look:
         fighter = self.state.fighters[id - 1]
         seen: dict[str, Any] = {
@@ -140,11 +237,11 @@ class Field:
         if near not in self.grid.open:
             raise Refused(f"{list(near)} is wall or off the map")
         for cell in self.grid.spread(near, lambda cell: True):
-            if cell not in self.blockers and (cell == near or self.grid.open[cell] != PIT):
+            if cell not in self.blockers and (cell == near or not self.grid.tiles[cell].drop_feet):
                 return cell
         raise Refused("there is no free cell")
 
-    def enlist(self, creature: Creature, **fields: Any) -> Fighter:
+    def enlist(self, creature: Creature, body: list[Any], **fields: Any) -> Fighter:
         """Add a fighter, whose first go comes at a seeded moment within one action's time."""
         if len(self.entities) >= MAX_FIGHTERS:
             raise Refused(f"a fight has at most {MAX_FIGHTERS} fighters and objects")
@@ -153,7 +250,7 @@ class Field:
         state: Standing = "object" if creature.is_object else "standing"
         fighter = Fighter(id=id, kind=creature.name, state=state, ready=ready, pack=creature.pack(), **fields)
         self.state.fighters.append(fighter)
-        self.embody(fighter, creature, self.world.store.create(*body_of(creature)))
+        self.embody(fighter, creature, self.world.store.create(*body))
         return fighter
 
     def embody(self, fighter: Fighter, creature: Creature, entity: int) -> None:
@@ -165,6 +262,10 @@ class Field:
         self.fallen = [one for one in self.state.fighters if one.state in ("dying", "dead")]
         self.blockers = {one.at: one for one in self.state.fighters if one.blocks}
         self.sides = list(dict.fromkeys(one.side for one in self.standing))
+        self.smiths = [one for one in self.standing if self.creatures[one.id].entry.repairs]
+        self.menders = [one for one in self.standing if one.mending]
+        self.conductors = any("conductor" in self.creatures[one.id].entry.traits for one in self.blockers.values())
+        self._queue = sorted((one.ready, one.id) for one in self.standing)
 
     def put(self, fighter: Fighter, cell: Cell) -> None:
         if self.blockers.get(fighter.at) is fighter:
@@ -178,9 +279,20 @@ class Field:
 
     def drain(self) -> list[Event]:
         """The rules' new events, with fighter ids."""
-        events, ids = self.engine.drain(), self._ids
+        return self.with_ids(self.engine.drain())
+
+    def with_ids(self, events: list[Event]) -> list[Event]:
+        """Put fighter ids in place of entities, and forget what was known of those whom the events changed."""
+        ids = self._ids
+        if self.setup:
+            self.forget()  # the game's own steps can change anyone, with no event
         for event in events:
             event.target = ids.get(event.target, 0)
+            kind = type(event)
+            # Whatever else a hit changes has an event of its own.
+            if kind is not Missed and kind is not Parried and (type(event) is not Damaged or event.absorbed):
+                self.pictures.pop(event.target, None)
+                self._points.pop(event.target, None)
             if event.source is not None:
                 event.source = ids.get(event.source)
             if type(event) is Conducted:
@@ -189,12 +301,24 @@ class Field:
 
     def touching(self, fighter: Fighter) -> list[Fighter]:
         """Those in the same pool, and those on either end of a step to a conductor."""
-        pool = self.grid.patch(fighter.at) if self.grid.open.get(fighter.at) == WATER else ()
+        pool = self.grid.patch(fighter.at) if self.grid.tile(fighter.at).conducts else ()
         found = [one for cell, one in self.blockers.items() if cell in pool and one is not fighter] if pool else []
         conducts = "conductor" in self.creatures[fighter.id].entry.traits
         for cell in self.grid.beside(fighter.at):
             if (one := self.blockers.get(cell)) and (conducts or "conductor" in self.creatures[one.id].entry.traits):
                 found.append(one)
+        return found
+
+    def circuit(self, fighter: Fighter) -> list[Fighter]:
+        """The fighter, then all whom a chain of touches joins to it."""
+        found, seen, pools = [fighter], {fighter.id}, set()
+        for one in found:
+            pool = self.grid.patch(one.at) if self.grid.tile(one.at).conducts else None
+            if self.conductors or pool not in pools:
+                pools.add(pool)
+                new = {other.id: other for other in self.touching(one) if other.id not in seen}
+                found += new.values()
+                seen.update(new)
         return found
 
     def _touching(self, entity: int) -> list[int]:

@@ -1,6 +1,6 @@
 """The map: cells of 5 feet, what covers them, and who can see and reach what."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
 from heapq import heappop, heappush
 
@@ -11,8 +11,7 @@ from scathe.game.encounter.tiles import BY_MARK, TERRAIN, Tile
 Cell = tuple[int, int]
 MAX_SIZE = 100
 FEET = 5
-FLOOR, WALL, WATER, OIL, PIT, FLAMES = ".#~%_^"
-_NAMES = {mark: name for name, mark in TERRAIN.items()}
+FLOOR, WALL = TERRAIN["floor"], TERRAIN["wall"]
 _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
@@ -33,11 +32,15 @@ class Grid:
         for y, row in enumerate(rows):
             if len(row) != self.width:
                 raise ScatheError(f"row {y + 1} has {len(row)} cells, but the longest has {self.width}")
-            if strange := set(row).difference(_NAMES):
+            if strange := set(row).difference(BY_MARK):
                 known = ", ".join(f"{mark} {name}" for name, mark in TERRAIN.items())
                 raise ScatheError(f"row {y + 1} has {shown(min(strange))}, which is no fighter's mark, nor {known}")
-        # Every cell that is not wall, with its mark.
-        self.open = {(x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if mark != WALL}
+        # Every cell that is not wall, with its mark, and with its row of the terrain table.
+        self.open = {
+            (x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if not BY_MARK[mark].solid
+        }
+        self.tiles = {cell: BY_MARK[mark] for cell, mark in self.open.items()}
+        self._hash = hash(self.rows)
         self._beside: dict[Cell, tuple[Cell, ...]] = {}
         self._patches: dict[Cell, frozenset[Cell]] = {}
         self._rooms: dict[Cell, frozenset[Cell]] = {}
@@ -48,7 +51,7 @@ class Grid:
 
     def terrain(self, cell: Cell) -> str:
         """One of the names in TERRAIN."""
-        return _NAMES[self.open.get(cell, WALL)]
+        return self.tile(cell).name
 
     def __contains__(self, cell: Cell) -> bool:
         return 0 <= cell[0] < self.width and 0 <= cell[1] < self.height
@@ -87,7 +90,7 @@ class Grid:
 
     def room(self, cell: Cell) -> frozenset[Cell]:
         """Everywhere that can be walked to from a cell."""
-        return self._region(cell, self._rooms, lambda other: self.open[other] != PIT)
+        return self._region(cell, self._rooms, lambda other: not self.tiles[other].drop_feet)
 
     def _region(
         self, cell: Cell, known: dict[Cell, frozenset[Cell]], passes: Callable[[Cell], bool]
@@ -95,11 +98,13 @@ class Grid:
         if cell not in known:
             region = frozenset(self.spread(cell, passes))
             # A pit can be climbed out of but not walked into, so its region is its own.
-            known.update(dict.fromkeys([cell] if self.open[cell] == PIT else region, region))
+            known.update(dict.fromkeys([cell] if self.tiles[cell].drop_feet else region, region))
         return known[cell]
 
     def sees(self, a: Cell, b: Cell) -> bool:
         """Whether no wall stands on the line between two cells. It is the same both ways."""
+        if b in self.beside(a):
+            return True
         (x, y), (to_x, to_y) = (a, b) if a < b else (b, a)
         steps, free = distance(a, b), self.open
         last_x, last_y = x, y
@@ -123,7 +128,7 @@ class Grid:
             _, _, cost, cell = heappop(waiting)
             if cost > costs[cell]:
                 continue
-            if distance(cell, goal) <= within and self.sees(cell, goal):
+            if cell == goal or (within and distance(cell, goal) <= within and self.sees(cell, goal)):
                 path = []
                 while cell != start:
                     path.append(cell)
@@ -143,8 +148,42 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and self.rows == other.rows
 
+    def __hash__(self) -> int:
+        return self._hash
+
     def __reduce__(self) -> tuple[object, ...]:
         return grid_of, (self.rows,)
+
+
+class DistanceMap:
+    """The steps from any cell to the nearest of some goals, worked out only as far as it is asked.
+
+    Entering a cell also costs its terrain's detour, and its entry in `tolls`.
+    """
+
+    def __init__(self, grid: Grid, goals: Iterable[Cell], tolls: Mapping[Cell, int] | None = None) -> None:
+        self._grid, self._tolls = grid, tolls or {}
+        # After `steps(cell)`, this has every cell that is no further than that one.
+        self.known = dict.fromkeys(goals, 0)
+        self._waiting, self._done = {0: list(self.known)}, 0
+
+    def steps(self, cell: Cell) -> int | None:
+        """None if there is no way."""
+        known, waiting, tiles, beside, tolls = (
+            self.known,
+            self._waiting,
+            self._grid.tiles,
+            self._grid.beside,
+            self._tolls,
+        )
+        while waiting and known.get(cell, self._done + 1) > self._done:
+            for reached in waiting.pop(self._done, ()):
+                for other in beside(reached):
+                    if other not in known and not (tile := tiles[other]).drop_feet:
+                        steps = known[other] = self._done + 1 + tile.detour + tolls.get(other, 0)
+                        waiting.setdefault(steps, []).append(other)
+            self._done += 1
+        return known.get(cell)
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """What a fight keeps of its past: a step for each command, and now and then all of its state."""
 
+from copy import deepcopy
 from typing import Any
 
 import msgspec
@@ -31,18 +32,27 @@ class HistoryItem(Struct, frozen=True):
 
 
 class Checkpoint(Struct, frozen=True):
-    """`entities` gives each fighter's entity in `combat`, which is what `Combat.save` wrote."""
+    """`entities` gives each fighter's entity in `combat`, which is what `Combat.save` wrote.
+
+    `custom` has copies of the game's own components, by fighter.
+    """
 
     bestiary: Bestiary
     grid: Grid
     state: Any
     entities: dict[int, int]
     combat: bytes
+    custom: dict[int, list[Any]] = {}
 
     @classmethod
     def of(cls, field: Field) -> "Checkpoint":
         state = msgspec.json.decode(msgspec.json.encode(to_plain(field.state)))
-        return cls(field.bestiary, field.grid, state, dict(field.entities), field.combat.save())
+        combat = field.combat.save()
+        return cls(field.bestiary, field.grid, state, dict(field.entities), combat, cls.custom_of(field))
+
+    @staticmethod
+    def custom_of(field: Field) -> dict[int, list[Any]]:
+        return {id: deepcopy(own) for id in field.entities if (own := field.custom(id))}
 
     def restore(self, field: Field) -> None:
         state: State = from_plain(self.state, State)
@@ -50,12 +60,21 @@ class Checkpoint(Struct, frozen=True):
         if (
             any(one.id != id for id, one in enumerate(state.fighters, 1))
             or [one.id for one in present] != list(self.entities)
+            or any(id not in self.entities or cell not in self.grid.open for id, cell, _ in state.sightings)
             or len(present) > MAX_FIGHTERS
             or any(one.at not in self.grid.open for one in present)
         ):
             raise ScatheError("the fighters do not fit the map and the entities")
         field.reset(self.bestiary, grid_of(self.grid.rows), state)
-        for one in present:
-            field.embody(one, self.bestiary.changed(one.kind, one.changes), field.world.store.create())
+        store = field.world.store
+        for one in state.fighters:
+            # The removed use up an entity too, so that ids in a game's own components stay right.
+            entity = store.create(*deepcopy(self.custom.get(one.id, ())))
+            if one.state == "removed":
+                store.delete(entity)
+            else:
+                field.embody(one, self.bestiary.changed(one.kind, one.changes), entity)
         field.engine.load(self.combat, into={saved: field.entities[id] for id, saved in self.entities.items()})
+        field.set_up_again()
         field.drain()
+        field.recount()

@@ -2,10 +2,9 @@
 
 from scathe.game.encounter.commands import Strike
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.play.checks import arm_of
+from scathe.game.encounter.play.actions import arm_of
+from scathe.game.encounter.scratch import scratch_combat, snapshots
 from scathe.game.encounter.state import Fighter
-from scathe.systems.combat import Combat
-from scathe.systems.core.store import MemoryStore
 from scathe.systems.odds.result import Odds
 
 
@@ -13,22 +12,19 @@ class Question:
     """It copies everyone that the attack could reach, so any thread can answer it while the fight goes on."""
 
     def __init__(self, field: Field, attacker: Fighter, strike: Strike) -> None:
-        self._rules, self._strike, self._weapon = field.rules, strike, arm_of(field, attacker, strike.arm).weapon
+        self._rules, self._setup, self._strike = field.rules, field.setup, strike
+        self._weapon = arm_of(field.creature(attacker.id), strike.arm).weapon
         self._attacker, self._target = field.entity(attacker.id), field.entity(strike.target)
-        self._touching: dict[int, list[int]] = {}
-        waiting = [attacker, field.fighter(strike.target)]
-        for one in waiting:
-            if field.entity(one.id) not in self._touching:
-                waiting += (others := field.touching(one))
-                self._touching[field.entity(one.id)] = [field.entity(other.id) for other in others]
-        self._saved = field.combat.save(self._touching)
+        self._touching = {
+            field.entity(one.id): [field.entity(other.id) for other in field.touching(one)]
+            for one in (attacker, *field.circuit(field.fighter(strike.target)))
+        }
+        for others in self._touching.values():
+            others[:] = [other for other in others if other in self._touching]
+        field.world.enter()
+        self._fighters = snapshots(field.world.store, self._touching)
 
     def answer(self, budget: int) -> Odds:
-        touching: dict[int, list[int]] = {}
-        combat = Combat(self._rules, seed=0, store=MemoryStore(), touching=touching.__getitem__)
-        copy = combat.load(self._saved)
-        touching.update((copy[one], [copy[other] for other in others]) for one, others in self._touching.items())
+        combat = scratch_combat(self._rules, self._setup, self._fighters, self._touching)
         mode, aim = self._strike.mode or None, self._strike.aim or None
-        return combat.attack_odds(
-            copy[self._attacker], copy[self._target], weapon=self._weapon, mode=mode, aim=aim, budget=budget
-        )
+        return combat.attack_odds(self._attacker, self._target, weapon=self._weapon, mode=mode, aim=aim, budget=budget)

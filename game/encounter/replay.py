@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
@@ -10,13 +11,15 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import FileError, ScatheError
-from scathe.components.limits import MAX_SAVE_BYTES
+from scathe.components.errors import shown
+from scathe.components.limits import MAX_SAVE_BYTES, whole
 from scathe.game.encounter.commands import Command
-from scathe.game.encounter.encounter import Encounter
+from scathe.game.encounter.encounter import MAX_SEED, Encounter
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import Grid, grid_of
 from scathe.game.encounter.history import Checkpoint, HistoryItem
 from scathe.game.encounter.scenes.scene import Placement, Scene
+from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain
@@ -47,13 +50,15 @@ class _StoredItem(Struct, omit_defaults=True):
     map: tuple[str, ...] | None = None
 
 
-class _Present(Struct):
+class _Present(Struct, omit_defaults=True):
     rules: dict[str, Any]
     bestiary: dict[str, Any]
     map: tuple[str, ...]
     state: Any
     entities: list[tuple[int, int]]
     combat: Any
+    # Whether any fighter has components of the game's own, which a file cannot hold.
+    custom: bool = False
 
 
 class _Fight(Struct, omit_defaults=True):
@@ -61,6 +66,8 @@ class _Fight(Struct, omit_defaults=True):
     scene: _Start
     steps: list[_StoredItem]
     present: _Present | None = None
+    # The name of the setup that it was made with. Only a name: no file makes code run.
+    setup: str = ""
 
 
 class Frame(Struct, frozen=True):
@@ -95,6 +102,8 @@ class Replay:
         self._path, self._fight = path, _read(path)
         self.seed, self.name = self._fight.seed, self._fight.scene.name
         self.rules_name = str(self._fight.scene.rules.get("name", ""))
+        self.setup_name = self._fight.setup
+        """That of the `setup` that it needs to be verified or resumed. Empty if it needs none."""
         self.resumable = self._fight.present is not None
         with _reading(path):
             self._watched = [
@@ -126,39 +135,74 @@ class Replay:
                 for index, (stored, step) in enumerate(zip(self._fight.steps, self._watched, strict=True))
             ]
 
-    def verify(self) -> str:
+    def verify(self, *, setup: Setup | None = None) -> str:
         """Run the stored commands again. Names the first event that differs, or is empty if none does."""
-        again, number = Encounter(self.scene(), seed=self.seed, private=True, history=False), 0
-        for step, frame in zip(self.steps(), self.frames(), strict=True):
+        return self._run_again(self._encounter(setup, private=True, history=False))
+
+    def resume(self, *, private: bool = False, setup: Setup | None = None) -> Encounter:
+        present = self._fight.present
+        if present is None:
+            raise FileError([f"{self._path}: is a replay, not a saved fight"])
+        encounter = self._encounter(setup, private=private, history=True)
+        try:
+            # The game's own components come from playing the fight again.
+            if present.custom and (difference := self._run_again(encounter)):
+                raise FileError([f"{self._path}: cannot be resumed, since {self.setup_name} has changed: {difference}"])
+            custom, steps = Checkpoint.custom_of(encounter) if present.custom else {}, self.steps()
+            with _reading(self._path):
+                grid, combat = grid_of(present.map), msgspec.json.encode(present.combat)
+                encounter.resume(
+                    steps, Checkpoint(_bestiary(present), grid, present.state, dict(present.entities), combat, custom)
+                )
+        except BaseException:
+            encounter.close()
+            raise
+        return encounter
+
+    def _encounter(self, setup: Setup | None, *, private: bool, history: bool) -> Encounter:
+        needed, given = self.setup_name, _name_of(setup)
+        # A script that is run and one that is imported hold the same function.
+        scripted = "__main__." in needed + given and needed.rpartition(".")[2] == given.rpartition(".")[2]
+        if needed != given and not scripted:
+            made = f"with the setup {shown(needed)}, and needs it" if needed else "with no setup"
+            raise FileError([f"{self._path}: was made {made}; it was given {shown(given) if given else 'none'}"])
+        scene = self.scene()
+        with _reading(self._path):
+            seed = whole(self.seed, "its seed", 0, MAX_SEED)
+        return Encounter(scene, seed=seed, private=private, history=history, setup=setup)
+
+    def _run_again(self, again: Encounter) -> str:
+        number = 0
+        for step, frame, kept in zip(self.steps(), self.frames(), self._fight.steps, strict=True):
             try:
                 entries = list(again.log) if step.command is None else again.play(step.command, auto=step.auto)
             except ScatheError as error:
                 return f"event {number + 1} differs: the stored command {step.command} is now refused: {error}"
-            for stored, new in zip_longest(step.entries, entries):
+            for stored, fields, new in zip_longest(step.entries, kept.events, entries):
                 number += 1
-                old_fields, new_fields = (entry.plain() if entry else {} for entry in (stored, new))
-                if old_fields != new_fields:
+                if keys := _differences(stored, fields, new):
                     was, now = (repr(e.event.text(name=frame.name)) if e else "nothing" for e in (stored, new))
-                    keys = [key for key in old_fields | new_fields if old_fields.get(key) != new_fields.get(key)]
                     where = f" (in {', '.join(keys)})" if was == now else ""
                     return f"event {number} differs{where}: stored {was}, but now {now}"
         return ""
 
-    def resume(self, *, private: bool = False) -> Encounter:
-        present = self._fight.present
-        if present is None:
-            raise FileError([f"{self._path}: is a replay, not a saved fight"])
-        scene, steps = self.scene(), self.steps()
-        with _reading(self._path):
-            combat = msgspec.json.encode(present.combat)
-            point = Checkpoint(_bestiary(present), grid_of(present.map), present.state, dict(present.entities), combat)
-            encounter = Encounter(scene, seed=self.seed, private=private)
-            try:
-                encounter.resume(steps, point)
-            except BaseException:
-                encounter.close()
-                raise
-        return encounter
+
+def _differences(stored: Entry | None, fields: Iterable[str] | None, new: Entry | None) -> list[str]:
+    """Only the fields that were stored count, since a later release may add some."""
+    if stored is None or new is None:
+        return ["event"]
+    old, now = stored.plain(), new.plain()
+    if old["event"] == now["event"] == "Conducted":  # the first release stored the whole path, not the last hop
+        old["path"], now["path"] = old["path"][-2:], now["path"][-2:]
+    return [key for key in fields or () if old.get(key) != now.get(key)]
+
+
+def _name_of(setup: Setup | None) -> str:
+    if setup is None:
+        return ""
+    named: Any = setup.func if isinstance(setup, partial) else setup
+    named = named if hasattr(named, "__qualname__") else type(named)
+    return f"{named.__module__}.{named.__qualname__}"
 
 
 def record(encounter: Encounter, path: PathLike) -> None:
@@ -170,13 +214,15 @@ def save_fight(encounter: Encounter, path: PathLike) -> None:
     """Write a replay with the present state as well, for `resume_fight`."""
     fight, point = _past(encounter), Checkpoint.of(encounter)
     rules, bestiary, combat = encounter.rules.plain(), encounter.bestiary.plain, msgspec.json.decode(point.combat)
-    fight.present = _Present(rules, bestiary, point.grid.rows, point.state, list(point.entities.items()), combat)
+    fight.present = _Present(
+        rules, bestiary, point.grid.rows, point.state, list(point.entities.items()), combat, bool(point.custom)
+    )
     _write(path, fight)
 
 
-def resume_fight(path: PathLike, *, private: bool = False) -> Encounter:
+def resume_fight(path: PathLike, *, private: bool = False, setup: Setup | None = None) -> Encounter:
     """The saved fight, with its log, its history and the same future."""
-    return Replay(path).resume(private=private)
+    return Replay(path).resume(private=private, setup=setup)
 
 
 def _past(encounter: Encounter) -> _Fight:
@@ -186,7 +232,7 @@ def _past(encounter: Encounter) -> _Fight:
         _StoredItem(s.turn, s.command, s.auto, [entry.plain(explained=True) for entry in s.entries], s.looks, s.rows)
         for s in encounter.history
     ]
-    return _Fight(encounter.seed, _Start(**encounter.scene.plain()), steps)
+    return _Fight(encounter.seed, _Start(**encounter.scene.plain()), steps, setup=_name_of(encounter.setup))
 
 
 def _bestiary(part: _Start | _Present) -> Bestiary:

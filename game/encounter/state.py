@@ -26,6 +26,10 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     lurks: int = 0
     # When its next go is.
     ready: int = 0
+    # The action points a turn at which it is earning that go; 0 if the wait does not depend on its speed.
+    pace: float = 0
+    # How far its statuses are behind that go, since a change of speed moved it.
+    lag: int = 0
     changes: dict[str, Any] = {}
     # Uses spent, by the name of the arm or aid.
     used: dict[str, int] = {}
@@ -57,6 +61,10 @@ class State(Struct, kw_only=True, forbid_unknown_fields=True):
     harmed: int = 0
     stirred: int = 0
     commanded: int = 0
+    # The fewest steps that there have been between two sides since someone was last harmed; 0 until it is measured.
+    gap: int = 0
+    # Each fighter and object as the turn began: its id, its cell and whether it lurked. The AI marches on these.
+    sightings: list[tuple[int, Cell, int]] = []
     ended: bool = False
     # Counts the switches of rules, each of which takes new dice.
     reseeds: int = 0

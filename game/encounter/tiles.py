@@ -15,6 +15,8 @@ class Tile(Struct, frozen=True):
     drop_feet: int = 0
     # Given to each creature that touches it.
     status: str = ""
+    # That status puts fires out, so the AI runs here when it burns.
+    douses: bool = False
     # Fire damage, once a turn, to whatever touches it.
     fire: str = ""
     # Lightning reaches everyone in the same patch.
@@ -27,13 +29,18 @@ class Tile(Struct, frozen=True):
     # How many steps out of its way a path goes to avoid one cell of it.
     detour: int = 0
 
+    @property
+    def acts(self) -> bool:
+        """Whether it does anything to one who stays on it."""
+        return bool(self.status or self.fire or self.flammable)
+
 
 TILES = {
     tile.name: tile
     for tile in (
         Tile("floor", "."),
         Tile("wall", "#", solid=True),
-        Tile("water", "~", "Water drenches and conducts.", status="drenched", conducts=True),
+        Tile("water", "~", "Water drenches and conducts.", status="drenched", douses=True, conducts=True),
         Tile("oil", "%", "Oil catches from any fire.", flammable=20, becomes="flames"),
         Tile("pit", "_", "A pit is a fall of 15 feet.", drop_feet=15),
         Tile("flames", "^", "Flames burn.", fire="3d6", lasts=3, becomes="floor", detour=20),

@@ -1,5 +1,6 @@
 """Changing the scene in the sandbox. A refusal comes before any change."""
 
+from copy import deepcopy
 from typing import Any
 
 from scathe.components import (
@@ -33,12 +34,12 @@ from scathe.game.encounter.commands import (
 )
 from scathe.game.encounter.events import Edited
 from scathe.game.encounter.field import Field, body_of
-from scathe.game.encounter.grid import FLAMES, PIT, WALL
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import side_name
-from scathe.game.encounter.state import TURN, Blaze, Fighter
-from scathe.game.encounter.tiles import TERRAIN
+from scathe.game.encounter.scratch import set_up_newcomer
+from scathe.game.encounter.state import Fighter
+from scathe.game.encounter.tiles import TILES
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
@@ -57,7 +58,9 @@ def apply(field: Field, edit: Edit) -> None:
         assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | Control)
         fighter = field.fighter(edit.fighter)
         _EDITS[type(edit)](field, fighter, edit)
+    field.forget()
     field.recount()
+    field.take_sightings()
 
 
 def _spelt(changes: dict[str, Any]) -> dict[str, Any]:
@@ -79,12 +82,16 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
     taken, name = {one.name for one in field.state.fighters}, creature.name
     if not creature.is_object and any(one.kind == name for one in field.state.fighters):
         name = next(new for number in range(2, len(taken) + 3) if (new := f"{name} {number}") not in taken)
-    fighter = field.enlist(creature, name=name, side=side, at=cell, changes=changes)
+    body = body_of(creature)
+    if field.setup:
+        body = [*body, *deepcopy(field.custom(copy))] if copy else set_up_newcomer(field.rules, field.setup, body)
+    fighter = field.enlist(creature, body, name=name, side=side, at=cell, changes=changes)
     if copy:
         original, entity = field.entities[copy], field.entities[fighter.id]
         field.engine.load(field.engine.save([original]), into={original: entity})
         _strip(field, fighter, Repairing)
         terrain.unoil(field, fighter)
+    fighter.pace = field.action_points(fighter)
     field.tell(Edited(fighter.id, None, f"joins {side}" if side else "added"))
     terrain.restate(field, fighter)
     terrain.ground(field, fighter, scorch=False)
@@ -188,20 +195,19 @@ def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
 
 
 def _paint(field: Field, edit: Paint) -> None:
-    mark, there = find("terrain", edit.terrain, TERRAIN), [one for one in field.fighters if one.at == edit.at]
+    tile, there = find("terrain", edit.terrain, TILES), [one for one in field.fighters if one.at == edit.at]
     if edit.at not in field.grid:
         raise Refused(f"{list(edit.at)} is off the map")
-    if mark == WALL and (stays := [one for one in there if one.state != "destroyed"]):
+    if tile.solid and (stays := [one for one in there if one.state != "destroyed"]):
         raise Refused(f"{field.name(stays[0].id)} is in the way")
-    opens = mark == PIT and field.grid.open.get(edit.at) != PIT
-    field.grid = field.grid.painted([edit.at], mark)
+    opens = tile.drop_feet and not field.grid.tile(edit.at).drop_feet
+    field.grid = field.grid.painted([edit.at], tile.mark)
     field.tell(Edited(0, None, f"{field.grid.terrain(edit.at)} at {edit.at[0]}, {edit.at[1]}"))
     for blaze in field.state.blazes:
         blaze.cells = tuple(cell for cell in blaze.cells if cell != edit.at)
-    if mark == FLAMES:
-        field.state.blazes.append(Blaze((edit.at,), field.state.now + terrain.FLAME_TURNS * TURN, None))
+    terrain.start_burning_out(field, (edit.at,))
     for one in there:
-        if mark == WALL:
+        if tile.solid:
             _remove(field, one, Remove(one.id))
             continue
         terrain.unoil(field, one)
@@ -221,6 +227,7 @@ def _set_rules(field: Field, edit: SetRules) -> None:
     field.tell(Edited(0, None, _what_changed(old, rules)))
     for fighter, _ in creatures:
         _forget_unknown(field, fighter)
+    field.set_up_again()
     for fighter, creature in creatures:
         _recast(field, fighter, creature)
 

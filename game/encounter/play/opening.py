@@ -6,11 +6,11 @@ from functools import partial
 
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS
-from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLAMES
+from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scenes.scene import Placement, Scene
-from scathe.game.encounter.state import TURN, Blaze, Fighter, State
+from scathe.game.encounter.state import Fighter, State
+from scathe.game.encounter.tiles import TILES
 
 
 def set_out(field: Field, scene: Scene) -> None:
@@ -22,16 +22,25 @@ def set_out(field: Field, scene: Scene) -> None:
         name = place.name or (f"{place.kind} {numbers[place.kind]}" if numbered else place.kind)
         side = "" if creature.is_object else place.side
         role = {"player": place.player and not creature.is_object, "lurks": place.lurks, "changes": place.changes}
-        fighter = field.enlist(creature, name=name, side=side, at=place.at, used=dict(place.used), **role)
+        fighter = field.enlist(
+            creature, body_of(creature), name=name, side=side, at=place.at, used=dict(place.used), **role
+        )
         _dress(field, fighter, place)
         _harm(field, fighter, place)
         if fighter.blocks:
             _afflict(field, fighter, place)
-    field.recount()
+    if field.setup:
+        field.setup(field.engine)
+        for fighter in field.state.fighters:
+            terrain.restate(field, fighter)
     field.drain()
-    if any(FLAMES in row for row in scene.grid.rows):
-        cells = tuple(cell for cell, mark in scene.grid.open.items() if mark == FLAMES)
-        field.state.blazes.append(Blaze(cells, terrain.FLAME_TURNS * TURN, None))
+    field.recount()
+    field.take_sightings()
+    for tile in TILES.values():
+        if tile.lasts and any(tile.mark in row for row in scene.grid.rows):
+            terrain.start_burning_out(field, tuple(cell for cell, one in scene.grid.tiles.items() if one is tile))
+    for fighter in field.standing:
+        fighter.pace = field.action_points(fighter)
     for fighter in field.state.fighters:
         terrain.ground(field, fighter, scorch=False)
 

@@ -1,26 +1,23 @@
-"""What the map does to those on it, and what their blows do to the map."""
+"""What the map does to those on it, and what their attacks do to the map. The numbers are in `tiles.TILES`."""
 
 from collections.abc import Iterable
 
 from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FEET, FLAMES, FLOOR, OIL, PIT, WATER, Cell, distance
+from scathe.game.encounter.grid import FEET, Cell, distance
 from scathe.game.encounter.state import TURN, Blaze, Fighter
+from scathe.game.encounter.tiles import TILES, Tile
 from scathe.systems.core import events
 from scathe.systems.core.events import Event
+from scathe.systems.data.rulebook import Rulebook
 
-PIT_FEET = 15
-OILED = 20
-FLAME_DICE = "3d6"
-FLAME_TURNS = 3
-WET = "drenched"
 _RISES_OR_FALLS = (events.Felled, events.Died, events.Destroyed, events.Revived, events.Resurrected)
 
 
-def settle(field: Field) -> None:
-    """Log the rules' new events, and then carry out what they mean for the map."""
-    if not (drained := field.drain()):
+def settle(field: Field, drained: list[Event] | None = None) -> None:
+    """Log the rules' new events, and then carry out what they mean for the map and the turn order."""
+    if not (drained := field.drain() if drained is None else drained):
         return
     state = field.state
     state.stirred = state.now
@@ -28,16 +25,17 @@ def settle(field: Field) -> None:
         field.tell(event)
     for event in drained:
         if event.target in field.entities:
-            _react(field, event, state.fighters[event.target - 1])
+            _react(field, event, target := state.fighters[event.target - 1])
+            field.retime(target, state.now)
 
 
 def _react(field: Field, event: Event, target: Fighter) -> None:
-    if isinstance(event, events.Explained):
+    if target.lurks and isinstance(event, events.Explained):
         rouse(field, target)
     if isinstance(event, events.Damaged):
         if event.hp_lost or (event.absorbed and field.rules.settings.armour.works_as == "pool"):
-            field.state.harmed = field.state.now
-        if field.grid.open[target.at] == OIL and ignites(field, event.types):
+            field.state.harmed, field.state.gap = field.state.now, 0
+        if field.grid.tiles[target.at].flammable and ignites(field.rules, event.types):
             _light(field, target, event.source)
     elif isinstance(event, _RISES_OR_FALLS):
         restate(field, target)
@@ -55,10 +53,10 @@ def restate(field: Field, fighter: Fighter) -> None:
     else:
         fighter.state = "dead" if dead else "dying" if field.get(fighter.id, Dying) else "standing"
     if fighter.blocks and was not in ("standing", "object"):
-        fighter.ready = field.state.now + TURN // 2
+        fighter.ready, fighter.pace, fighter.lag = field.state.now + TURN // 2, 0, 0
         if fighter.at in field.blockers:
             # On a map with no free cell left, the two share one.
-            cells = field.grid.spread(fighter.at, lambda cell: field.grid.open[cell] != PIT)
+            cells = field.grid.spread(fighter.at, lambda cell: not field.grid.tiles[cell].drop_feet)
             cell = next((cell for cell in cells if cell not in field.blockers), fighter.at)
             field.tell(Moved(fighter.id, None, (fighter.at, cell)))
             fighter.at = cell
@@ -80,7 +78,7 @@ def push(field: Field, target: Fighter, source: Fighter, feet: int) -> None:
     across, down = x - source.at[0], y - source.at[1]
     dx, dy = ((2 * abs(along) > far) * (1 if along > 0 else -1) for along in (across, down))
     path = [target.at]
-    while len(path) <= feet // FEET and field.grid.open[path[-1]] != PIT:
+    while len(path) <= feet // FEET and not field.grid.tiles[path[-1]].drop_feet:
         cell = (path[-1][0] + dx, path[-1][1] + dy)
         if cell not in field.grid.beside(path[-1]) or cell in field.blockers:
             break
@@ -90,25 +88,26 @@ def push(field: Field, target: Fighter, source: Fighter, feet: int) -> None:
         travel(field, target, path[1:], source)
 
 
-def travel(field: Field, fighter: Fighter, path: list[Cell], source: Fighter | None = None) -> None:
-    """Water and flames act on the way. Oil and pits act only where it ends."""
-    was = field.grid.open.get(fighter.at)
+def travel(field: Field, fighter: Fighter, path: list[Cell], pusher: Fighter | None = None) -> None:
+    """Water and flames act on the way. Oil and pits act only where it ends. A pusher is credited with it all."""
+    tiles = field.grid.tiles
     stop_mending(field, fighter)
     for cell in path[:-1]:
-        if field.grid.open[cell] in (WATER, FLAMES):
-            _touch(field, fighter, cell)
+        if tiles[cell].acts:
+            _touch(field, fighter, cell, pusher)
+    was, tile = tiles[fighter.at], field.grid.tiles[path[-1]]
     field.put(fighter, path[-1])
-    if was == OIL:
+    if was.flammable:
         unoil(field, fighter)
-    if field.grid.open[fighter.at] == PIT:
-        fall(field, fighter, source)
-    else:
-        ground(field, fighter)
+    if tile.drop_feet:
+        fall(field, fighter, pusher)
+    elif tile.acts:
+        ground(field, fighter, pusher=pusher)
 
 
 def stop_mending(field: Field, fighter: Fighter) -> None:
     """A repair ends when either the repairer or the wearer leaves."""
-    for one in field.standing:
+    for one in field.menders:
         if one.mending and (one is fighter or one.mending == fighter.id):
             if field.get(one.id, Repairing):
                 field.world.store.remove(field.entities[one.id], Repairing)
@@ -116,43 +115,53 @@ def stop_mending(field: Field, fighter: Fighter) -> None:
             one.mending = 0
 
 
-def fall(field: Field, fighter: Fighter, source: Fighter | None) -> None:
-    field.tell(Fell(fighter.id, source.id if source else None))
-    if field.rules.on.falling and fighter.state in ("standing", "object"):
-        field.engine.fall(
-            field.entities[fighter.id], feet=PIT_FEET, source=field.entities[source.id] if source else None
-        )
+def fall(field: Field, fighter: Fighter, pusher: Fighter | None) -> None:
+    field.tell(Fell(fighter.id, pusher.id if pusher else None))
+    if field.rules.on.falling and fighter.blocks:
+        source = field.entities[pusher.id] if pusher else None
+        field.engine.fall(field.entities[fighter.id], feet=field.grid.tiles[fighter.at].drop_feet, source=source)
         settle(field)
 
 
-def ground(field: Field, fighter: Fighter, *, scorch: bool = True) -> None:
+def ground(field: Field, fighter: Fighter, *, scorch: bool = True, pusher: Fighter | None = None) -> None:
     """The ground acts on whoever is on it."""
-    mark = field.grid.open[fighter.at]
-    if mark == OIL:
-        field.world.store.add(field.entities[fighter.id], Flammable(OILED))
+    tile = field.grid.tiles[fighter.at]
+    if tile.flammable:
+        field.world.store.add(field.entities[fighter.id], Flammable(tile.flammable))
         if (burning := field.get(fighter.id, Burning)) and field.rules.on.ignite:
             lighter = (id for id, entity in field.entities.items() if entity == burning.source)
-            _light(field, fighter, next(lighter, None))
-    elif mark == WATER or (mark == FLAMES and scorch):
-        _touch(field, fighter, fighter.at)
+            _light(field, fighter, pusher.id if pusher else next(lighter, None))
+    elif tile.status or (tile.fire and scorch):
+        _touch(field, fighter, fighter.at, pusher)
 
 
-def _touch(field: Field, fighter: Fighter, cell: Cell) -> None:
+def _touch(field: Field, fighter: Fighter, cell: Cell, pusher: Fighter | None = None) -> None:
     if not fighter.blocks:
         return
-    engine, entity = field.engine, field.entities[fighter.id]
-    if field.grid.open[cell] == FLAMES:
-        fire = next((name for name, kind in field.rules.types.items() if "ignite" in kind.entry.rules), None)
-        source = next((blaze.source for blaze in field.state.blazes if cell in blaze.cells), None)
-        if fire and fighter.scorched != (turn := field.state.now // TURN):
-            fighter.scorched = turn
-            engine.hit(entity, Damage(FLAME_DICE, fire), source=field.entities.get(source or 0), cause="flames")
-    elif fighter.state == "standing" and WET in field.rules.statuses:
-        wet = WET in engine.statuses(entity)
-        engine.afflict(entity, WET)
-        if wet:
-            field.drain()  # staying wet is no news
-    settle(field)
+    engine, entity, tile = field.engine, field.entities[fighter.id], field.grid.tiles[cell]
+    if (damage := flames(field.rules, tile)) and fighter.scorched != (turn := field.state.now // TURN):
+        fighter.scorched = turn
+        lighter = next((blaze.source for blaze in field.state.blazes if cell in blaze.cells), None)
+        engine.hit(entity, damage, source=field.entities.get(pusher.id if pusher else lighter or 0), cause=tile.name)
+        settle(field)
+    if fighter.state == "standing" and tile.status in field.rules.statuses:
+        renewed = tile.status in engine.statuses(entity)
+        engine.afflict(entity, tile.status, source=field.entities[pusher.id] if pusher else None)
+        drained = field.drain()
+        settle(field, [] if renewed else drained)  # staying wet is no news
+
+
+def flames(rules: Rulebook, tile: Tile) -> Damage | None:
+    """What this terrain deals, in the rulebook's type of fire."""
+    if not tile.fire:
+        return None
+    return next((Damage(tile.fire, name) for name, kind in rules.types.items() if "ignite" in kind.entry.rules), None)
+
+
+def start_burning_out(field: Field, cells: tuple[Cell, ...], source: int | None = None) -> None:
+    """Start the time of cells of one terrain, if it is one that does not last."""
+    if turns := field.grid.tile(cells[0]).lasts:
+        field.state.blazes.append(Blaze(cells, field.state.now + turns * TURN, source))
 
 
 def unoil(field: Field, fighter: Fighter) -> None:
@@ -163,8 +172,8 @@ def unoil(field: Field, fighter: Fighter) -> None:
         field.world.store.remove(entity, Flammable)
 
 
-def ignites(field: Field, types: Iterable[str]) -> bool:
-    return any("ignite" in field.rules.damage_type(name).rules for name in types)
+def ignites(rules: Rulebook, types: Iterable[str]) -> bool:
+    return any("ignite" in rules.damage_type(name).rules for name in types)
 
 
 def kindle(field: Field, actor: Fighter, at: Cell, gear: str) -> None:
@@ -182,8 +191,8 @@ def _light(field: Field, fighter: Fighter, source: int | None) -> None:
 
 def _blaze(field: Field, slick: tuple[Cell, ...], source: int | None) -> None:
     """The whole slick catches. Those in it are still oiled when the flames first reach them."""
-    field.grid = field.grid.painted(slick, FLAMES)
-    field.state.blazes.append(Blaze(slick, field.state.now + FLAME_TURNS * TURN, source))
+    field.grid = field.grid.painted(slick, TILES[field.grid.tiles[slick[0]].becomes].mark)
+    start_burning_out(field, slick, source)
     for one in [one for one in field.fighters if one.at in slick]:
         _touch(field, one, one.at)
         unoil(field, one)
@@ -194,8 +203,8 @@ def upkeep(field: Field) -> None:
     state = field.state
     for blaze in [blaze for blaze in state.blazes if blaze.until <= state.now]:
         state.blazes.remove(blaze)
-        if cells := tuple(cell for cell in blaze.cells if field.grid.open.get(cell) == FLAMES):
-            field.grid = field.grid.painted(cells, FLOOR)
+        if cells := tuple(cell for cell in blaze.cells if field.grid.tile(cell).lasts):
+            field.grid = field.grid.painted(cells, TILES[field.grid.tiles[cells[0]].becomes].mark)
             field.tell(FlamesDied(0, None, cells))
     if len(field.standing) == len(field.entities):
         return

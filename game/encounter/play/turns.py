@@ -1,48 +1,97 @@
 """Whose go it is, and when a fight is over."""
 
+import math
+from collections.abc import Iterable
+from typing import Any
+
+from scathe import components as parts
 from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import FLOOR
+from scathe.game.encounter.grid import DistanceMap
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.state import TURN, Fighter
 
 # With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.
 IDLE_TURNS, HARMLESS_TURNS, MAX_TURNS = 20, 200, 2000
+# A crowd in a corridor fights one pair at a time, so it gets this many turns in all for each fighter.
+TURNS_EACH = 20
+# Time does nothing to these, so one who has no others is spared the engine's clock.
+_TIMELESS = {
+    parts.Health, parts.Defence, parts.Skills, parts.Weapon, parts.Armour, parts.Resistance, parts.Traits,
+    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward,
+}  # fmt: skip
 
 
-def spend(field: Field, actor: Fighter, ticks: int) -> None:
-    """The time until a fighter's next go passes for it now, so a one-turn status costs it one turn."""
-    actor.ready = field.state.now + ticks
+def spend(field: Field, actor: Fighter, cost: int) -> None:
+    """Set a fighter's next go by a cost in action points, or one turn off for a cost of 0.
+
+    The time until then passes for its statuses now, so a one-turn status costs it one turn.
+    """
+    state = field.state
+    actor.pace = field.action_points(actor) if cost else 0
+    ticks = delay(cost, actor.pace)
+    actor.ready, actor.lag = state.now + ticks, actor.lag + ticks
     if actor.state != "standing" or len(field.sides) < 2:
+        actor.lag = 0
         return
-    field.engine.advance(turns=ticks / TURN, only=[field.entities[actor.id]])
-    terrain.settle(field)
+    while (
+        actor.lag > 0
+        and actor.state == "standing"
+        and has_timers(field.world.store.components(field.entities[actor.id]))
+    ):
+        _run_statuses(field, actor)
+    actor.lag = min(0, actor.lag)
     if actor.mending:
-        field.state.stirred = field.state.now
-    if field.grid.open[actor.at] != FLOOR and actor.state == "standing":
+        state.stirred = state.now
+    if field.grid.tiles[actor.at].acts and actor.state == "standing":
         terrain.ground(field, actor)
+
+
+def has_timers(components: Iterable[Any]) -> bool:
+    """Whether time could do anything to one with these components."""
+    for component in components:
+        kind = type(component)
+        if kind not in _TIMELESS and (kind is not parts.Modifiers or any(one.left for one in component.active)):
+            return True
+    return False
+
+
+def _run_statuses(field: Field, actor: Fighter) -> None:
+    """Up to its next go, or to the end of a status before that, since its speed may change there."""
+    engine, entity, ticks = field.engine, field.entities[actor.id], actor.lag
+    if actor.pace:
+        for seconds in (*engine.statuses(entity).values(), *engine.modifiers(entity).values()):
+            if seconds:
+                ticks = min(ticks, math.ceil(seconds / engine.seconds_per_turn * TURN))
+    engine.advance(turns=ticks / TURN, only=[entity])
+    actor.lag -= ticks
+    if events := field.drain():
+        field.retime(actor, actor.ready - actor.lag)
+        terrain.settle(field, events)
 
 
 def next_go(field: Field) -> Fighter | None:
     """Run on to the next fighter who can act, or to the end."""
     state = field.state
     while len(field.sides) > 1 and not _stale(field):
-        actor = min(field.standing, key=readiness)
+        actor = field.first_ready()
         if actor.ready >= state.upkeep:
             state.now = state.upkeep
             state.upkeep += TURN
             terrain.upkeep(field)
+            field.take_sightings()
+            _allow_for_walking(field)
             continue
         state.now = actor.ready = max(actor.ready, state.now)
         if actor.lurks and any(
-            one.side != actor.side and field.reaches(actor.at, one.at, actor.lurks) for one in field.standing
+            one.side != actor.side and field.grid.sees(actor.at, one.at) for one in field.near(actor.at, actor.lurks)
         ):
             terrain.rouse(field, actor)
-        if field.engine.can_act(field.entities[actor.id]):
-            state.ended = False
+        if field.action_points(actor):
+            state.ended, actor.pace = False, 0
             return actor
         field.tell(Skipped(actor.id, None))
-        spend(field, actor, TURN)
+        spend(field, actor, 0)
     if not state.ended:
         state.ended = True
         field.tell(Ended(0, None, field.sides[0] if len(field.sides) == 1 else None))
@@ -54,12 +103,22 @@ def _stale(field: Field) -> bool:
     return (
         state.now - state.stirred >= IDLE_TURNS * TURN
         or state.now - state.harmed >= HARMLESS_TURNS * TURN
-        or state.now - state.commanded >= MAX_TURNS * TURN
+        or state.now - state.commanded >= max(MAX_TURNS, TURNS_EACH * len(state.fighters)) * TURN
     )
 
 
-def readiness(fighter: Fighter) -> int:
-    return fighter.ready
+def _allow_for_walking(field: Field) -> None:
+    """A quiet spell does not count towards a draw if it brought two sides nearer than they have been."""
+    state = field.state
+    if state.now - state.harmed <= IDLE_TURNS * TURN:
+        return
+    gaps = []
+    for side in field.sides:
+        enemies = DistanceMap(field.grid, [one.at for one in field.standing if one.side != side])
+        gaps += [steps for one in field.standing if one.side == side and (steps := enemies.steps(one.at))]
+    if gaps and min(gaps) < (state.gap or math.inf):
+        state.gap, state.harmed = min(gaps), state.now
+        state.commanded += IDLE_TURNS * TURN
 
 
 def delay(cost: int, points: float) -> int:

@@ -1,15 +1,18 @@
 """A Scene, written as a scenario file."""
 
-import json
-import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
-from scathe.components import ScatheError
+import tomli_w
+
+from scathe.components import FileError, ScatheError
+from scathe.components.limits import MAX_FILE_BYTES
+from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.files import PathLike, write_atomically
+from scathe.systems.data.files import PathLike, parse_toml, write_atomically
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
@@ -18,13 +21,10 @@ def scenario_text(scene: Scene) -> str:
     rules = scene.rules
     base = Rulebook.load(rules.name if rules.name in BUILT_IN else "standard")
     changed = _difference(base.plain(), rules.plain())
-    rows = "\n".join(scene.grid.rows)
-    lines = _pairs({"name": scene.name[:100], "about": scene.about, "rules": "" if changed else base.name})
-    lines.append(f"map = '''\n{rows}\n'''")
-    if changed:
-        lines += ["", "[rules]", *_pairs({"extends": base.name}), *_pairs(changed, keep_empty=True)]
-    for place in scene.placements:
-        lines += ["", "[[fighters]]", *_pairs(to_plain(place))]
+    file: dict[str, Any] = {"name": scene.name[:100], "about": scene.about or None}
+    file["map"] = "".join(f"{row}\n" for row in scene.grid.rows)
+    file["rules"] = {"extends": base.name, **changed} if changed else base.name
+    file["fighters"] = to_plain(scene.placements)
     shipped = Bestiary.load().plain
     for table, entries in scene.bestiary.plain.items():
         changes = _difference(shipped[table], entries)
@@ -34,14 +34,19 @@ def scenario_text(scene: Scene) -> str:
                 name: change is not False and entries[name] | {"like": "none"} for name, change in changes.items()
             }
         if changes:
-            lines += ["", f"[{table}]", *_pairs(changes, keep_empty=True)]
-    return "\n".join(lines) + "\n"
+            file[table] = changes
+    return tomli_w.dumps(_without_none(file), multiline_strings=True)
 
 
 def export_scenario(scene: Scene, path: PathLike) -> None:
     if not scene.placements:
         raise ScatheError("there is no one left to put in a scenario")
-    write_atomically(path, scenario_text(scene).encode())
+    data = scenario_text(scene).encode()
+    # Better no file than one that cannot be read.
+    if len(data) > MAX_FILE_BYTES:
+        raise FileError([f"{path}: cannot be written: it would be over the limit of {MAX_FILE_BYTES // 2**20} MiB"])
+    read_scenario(parse_toml(data, str(path)), Path(path))
+    write_atomically(path, data)
 
 
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
@@ -51,22 +56,13 @@ def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any
         if isinstance(value, dict) and isinstance(old.get(key), dict):
             if inner := _difference(old[key], value):
                 changes[key] = inner
-        elif key not in old or _toml(value) != _toml(old[key]):
+        elif key not in old or _without_none(value) != _without_none(old[key]):
             changes[key] = value
     return changes
 
 
-def _pairs(table: Mapping[str, Any], *, keep_empty: bool = False) -> list[str]:
-    return [
-        f"{key if re.fullmatch('[A-Za-z_]+', key) else _toml(key)} = {_toml(value)}"
-        for key, value in table.items()
-        if value is not None and (keep_empty or value != "")
-    ]
-
-
-def _toml(value: Any) -> str:
+def _without_none(value: Any) -> Any:
+    """TOML has no null, and one kind of list."""
     if isinstance(value, Mapping):
-        return f"{{ {', '.join(_pairs(value, keep_empty=True))} }}"
-    if isinstance(value, list | tuple):
-        return f"[{', '.join(map(_toml, value))}]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+        return {key: _without_none(inner) for key, inner in value.items() if inner is not None}
+    return list(map(_without_none, value)) if isinstance(value, list | tuple) else value

@@ -118,11 +118,6 @@ class Scene:
         return tuple(made[key] for key in keys)
 
     @cached_property
-    def estimates(self) -> dict[object, Any]:
-        """What the AI has worked out about pairs of creatures, shared by every fight of this scene."""
-        return {}
-
-    @cached_property
     def sides(self) -> tuple[str, ...]:
         """In order of first appearance. Objects have no side."""
         pairs = zip(self.placements, self.creatures, strict=True)

@@ -104,7 +104,7 @@ def test_a_ward_takes_its_level_off_a_spell():
 
 def test_only_magic_rescues_the_dying():
     fight = staged("AB..a", A={"changes": {"aids": ["potion", "healing touch"]}}, B={"hp_left": 0}, a={})
-    assert until(fight, 1).why_not(Use(2, "potion")) == "only magic heals the dying"
+    assert until(fight, 1).why_not(Use(2, "potion")) == "only a spell or a magic item heals the dying"
     act(fight, 1, Use(2, "healing touch"))
     assert (fight.fighter(2).state, hp(fight, 2), fight.uses_left(1, "healing touch")) == ("standing", 14, 2)
 
@@ -171,12 +171,12 @@ def test_a_suit_keeps_its_damage_in_the_pack():
         (Strike(9), "standard", "there is no fighter 9"),
         (Strike(2, "swrd"), "standard", "did you mean 'sword'?"),
         (Strike(2, aim="hed"), "standard", "did you mean 'head'?"),
-        (Strike(2, aim="head"), "plain", "these rules have no called shots"),
-        (Strike(2, mode="stab"), "plain", "these rules have no weapon modes"),
+        (Strike(2, aim="head"), "plain", "the called_shot rule is off"),
+        (Strike(2, mode="stab"), "plain", "the weapon_modes rule is off"),
         (Use(1, "potion"), "standard", "the knight is unhurt"),
-        (Treat(1), "standard", "the knight has no injury"),
+        (Treat(1), "standard", "there is no injury to treat"),
         (Extinguish(2), "standard", "the dummy is not burning"),
-        (Repair(1), "standard", "the knight is no repairer"),
+        (Repair(1), "standard", "there is nothing to mend"),
         (Wear(-1), "standard", "no such piece"),
         (TakeOff(1), "standard", "no such piece"),
         (Move((1, 0)), "standard", "the dummy is in the way"),

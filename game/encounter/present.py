@@ -7,9 +7,6 @@ from typing import Any
 from scathe.components import Age, Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import WATER
-from scathe.game.encounter.play.checks import raisable
-from scathe.game.encounter.play.terrain import WET
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.rulebook import BLEEDING, CHILLED
@@ -29,8 +26,10 @@ def present_scene(field: Field, name: str = "sandbox") -> Scene:
 
 def _may_rise(field: Field, dead: Fighter) -> bool:
     friends = (one for one in field.fighters if one.side == dead.side and one.state in ("standing", "dying"))
-    return field.rules.on.resurrection and any(
-        aid.raises and field.uses_left(friend.id, name) != 0 and raisable(field, dead, aid.raises)
+    return any(
+        aid.raises
+        and field.uses_left(friend.id, name) != 0
+        and field.scratch([dead.id]).resurrect(field.entity(dead.id), aid.raises)
         for friend in friends
         for name, aid in field.creatures[friend.id].aids.items()
     )
@@ -86,7 +85,7 @@ def _harm(field: Field, id: int) -> dict[str, Any]:
 
 def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     # These have fields of their own, or come from the ground.
-    skipped = (CHILLED, BLEEDING, WET * (field.grid.open[fighter.at] == WATER))
+    skipped = (CHILLED, BLEEDING, field.grid.tiles[fighter.at].status)
     left, turn = field.combat.statuses(field.entities[fighter.id]), field.rules.settings.seconds_per_turn
     chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
     conditions = (field.get(fighter.id, Conditions) or Conditions()).active

@@ -1,0 +1,112 @@
+"""A coarse picture of a fighter: enough to try an attack on, and the same in many moments of many fights."""
+
+import hashlib
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from msgspec.structs import asdict
+
+from scathe import Armour, Chilled, Combat, Health, Piece, Ward
+from scathe.game.encounter.field import Field, body_of
+from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
+from scathe.game.encounter.state import Fighter
+from scathe.systems.data.creature import Creature
+from scathe.systems.data.rulebook import BLEEDING, CHILLED
+
+# Each status, with its level.
+Statuses = tuple[tuple[str, int], ...]
+
+
+class _Keyed(str):
+    """A value that cannot be hashed, under a text that says all of it."""
+
+    value: Any
+
+
+def _keyed(text: str, value: object) -> _Keyed:
+    keyed = _Keyed(hashlib.sha256(text.encode(errors="backslashreplace")).hexdigest())
+    keyed.value = value
+    return keyed
+
+
+class Picture(NamedTuple):
+    """It leaves out hit points, injuries, the times of statuses and where the fighter stands."""
+
+    kind: _Keyed
+    armour: tuple[tuple[tuple[str, Any], ...], ...] = ()
+    statuses: Statuses = ()
+    ward: int = 0
+    custom: _Keyed | None = None
+
+    @property
+    def creature(self) -> Creature:
+        creature: Creature = self.kind.value
+        return creature
+
+
+@lru_cache(maxsize=1024)
+def kind_of(creature: Creature) -> _Keyed:
+    """Equal for equal creatures under equal rules, as a worker gets with each batch of fights."""
+    made_of = creature.rules.plain(), creature.entry, creature.arms, creature.aids
+    return _keyed(repr(made_of), creature)
+
+
+def picture_of(field: Field, fighter: Fighter) -> Picture:
+    picture: Picture | None = field.pictures.get(fighter.id)
+    if picture is None:
+        store, entity = field.world.store, field.entities[fighter.id]
+        armour, ward = store.get(entity, Armour), store.get(entity, Ward)
+        picture = field.pictures[fighter.id] = Picture(
+            kind_of(field.creatures[fighter.id]),
+            tuple([_coarse(piece) for piece in armour.pieces if piece.points]) if armour else (),
+            statuses_of(field.engine, entity),
+            ward.level if ward else 0,
+            _custom(field.custom(fighter.id)) if field.setup else None,
+        )
+    return picture
+
+
+def statuses_of(combat: Combat, entity: int) -> Statuses:
+    """Bleeding belongs to an injury, and changes no choice."""
+    if not (names := combat.statuses(entity)):
+        return ()
+    chilled = combat.store.get(entity, Chilled)
+    return tuple(sorted((n, chilled.level if chilled and n == CHILLED else 1) for n in names if n != BLEEDING))
+
+
+def _coarse(piece: Piece) -> tuple[tuple[str, Any], ...]:
+    """Whole but for its points, which above 16 are rounded down by up to an eighth."""
+    step = 1 << max(0, int(piece.points).bit_length() - 4)
+    points = piece.points // step * step
+    fields = asdict(piece)
+    fields.update(points=points, corroded=0, durability=piece.max_durability)
+    return tuple(fields.items())
+
+
+def _custom(components: list[Any]) -> _Keyed:
+    """What pickle would store of each says all of its state, even where its repr does not."""
+    states = sorted(f"{type(one)} {id(type(one))} {one.__reduce_ex__(4)[1:3]}" for one in components)
+    return _keyed(repr(states), deepcopy(components))
+
+
+def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
+    """A fighter that fits the picture. It has its full hit points, and room to gain as many again."""
+    body = body_of(picture.creature)
+    if setup:
+        body = [one for one in set_up_newcomer(picture.creature.rules, setup, body) if not is_custom(one)]
+    components = [Health(one.max_hp, 2 * one.max_hp) if type(one) is Health else one for one in body]
+    components = [one for one in components if type(one) is not Armour]
+    if picture.armour:
+        components.append(Armour(pieces=[Piece(**dict(fields)) for fields in picture.armour]))
+    if picture.ward:
+        components.append(Ward(picture.ward))
+    return components + (picture.custom.value if picture.custom else [])
+
+
+def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:
+    for name, level in picture.statuses:
+        if name == CHILLED:
+            combat.store.add(entity, Chilled(level))
+        else:
+            combat.afflict(entity, name, turns=turns)

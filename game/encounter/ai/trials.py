@@ -1,0 +1,196 @@
+"""What a command would do, found by playing it on a scratch Combat and reading the events.
+
+Nothing here knows a weapon, a damage type or a status. An answer depends only on the arguments of `trial`, so it is
+remembered across fights, and every process finds the same one.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache, lru_cache
+from random import Random
+
+from scathe import (
+    Afflicted,
+    Aged,
+    Armour,
+    Combat,
+    Damage,
+    Damaged,
+    Destroyed,
+    Dice,
+    Died,
+    Healed,
+    Health,
+    Shaken,
+    WardSpent,
+    WornDown,
+)
+from scathe.game.encounter.ai.pictures import Picture, components_of, give_statuses, statuses_of
+from scathe.game.encounter.commands import Action
+from scathe.game.encounter.play.actions import HANDLERS, Actor
+from scathe.game.encounter.play.terrain import ignites
+from scathe.game.encounter.play.turns import has_timers
+from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_combat, snapshots
+from scathe.game.encounter.world import PrivateStore
+from scathe.systems.core.events import Event
+
+# A command is played this many times, so that a d20 shows each face once. Its statuses then run for so many turns.
+RUNS, TURNS = 20, 4
+# The weight of one more run with the best dice, which tells a slim chance from none.
+_SLIM = 0.002
+_LUCKY = RUNS
+# Events that wear a fighter down without taking hit points. Each counts as this much lost armour.
+_WEARING, _SLIGHT = (Aged, Shaken, WardSpent, WornDown), 0.2
+
+
+class Toll:
+    """What a command does to one fighter, over all the runs."""
+
+    def __init__(self) -> None:
+        # The chance of each loss of hit points. Healing is negative, and a death by other means is infinite.
+        self.losses: dict[float, float] = {}
+        # On average: armour points lost, and the turns for which it has each new status, by name and level.
+        self.wear = 0.0
+        self.statuses: dict[tuple[str, int], float] = {}
+        # The chance that fire reaches it.
+        self.fire = 0.0
+        # The mean loss, with none above its full hit points, and whether there is any toll at all.
+        self.mean, self.matters = 0.0, False
+
+
+class _SpreadDice(Dice):
+    """Over the runs, each die shows its faces evenly. Every trial gets the same dice, so they compare fairly."""
+
+    def start(self, run: int) -> None:
+        self._run, self._rolled = run, Counter[str]()
+
+    def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
+        if self._run == _LUCKY:
+            return sides if purpose in ("attack", "damage") else 1
+        self._rolled[purpose] += 1
+        return int(_fractions(purpose, self._rolled[purpose] % 64)[self._run] * sides) + 1
+
+
+@cache
+def _fractions(purpose: str, number: int) -> list[float]:
+    """Evenly spaced between 0 and 1, in a fixed order of their own."""
+    random = Random(f"{purpose} {number}").random
+    return sorted(((run + 0.5) / RUNS for run in range(RUNS)), key=lambda _: random())
+
+
+@lru_cache(maxsize=50_000)
+def trial(
+    setup: Setup | None,
+    command: Action | Damage,
+    cast: tuple[Picture, ...],
+    touching: tuple[int, ...] = (),
+    turns: int = TURNS,
+) -> tuple[Toll, ...]:
+    """The Toll on each of the cast when the first does this to the second, or to itself if it is alone.
+
+    `touching` has the places in the cast of those who touch the target. `turns` is how long statuses then run.
+    """
+    stage, tolls = _Stage(setup, cast, touching, turns), tuple(Toll() for _ in cast)
+    for run in range(RUNS):
+        stage.play(command, run, 1 / RUNS, tolls)
+    if not any(toll.matters for toll in tolls):
+        stage.play(command, _LUCKY, _SLIM, tolls)
+    return tolls
+
+
+@lru_cache(maxsize=10_000)
+def action_points(setup: Setup | None, picture: Picture) -> float:
+    return _Stage(setup, (picture,), (), 0).combat.action_points(1)
+
+
+class _Stage:
+    """The cast on a scratch Combat, as entities 1, 2 and so on."""
+
+    def __init__(self, setup: Setup | None, cast: tuple[Picture, ...], touching: tuple[int, ...], turns: int) -> None:
+        self.turns = turns
+        self.cast, self.dice, self.target = dict(enumerate(cast, 1)), _SpreadDice(), min(2, len(cast))
+        self.dice.start(0)
+        fighters = {entity: Snapshot(components_of(picture, setup)) for entity, picture in self.cast.items()}
+        links = {self.target: [place + 1 for place in touching]} | {place + 1: [self.target] for place in touching}
+        self.combat: Combat = scratch_combat(cast[0].creature.rules, setup, fighters, links, self.dice)
+        assert isinstance(self.combat.store, PrivateStore)
+        self.store = self.combat.store
+        for entity, picture in self.cast.items():
+            give_statuses(self.combat, entity, picture, TURNS + 1)
+        self.combat.drain()
+        self.start = snapshots(self.store, self.cast)
+        self.restless = any(has_timers(self.store.components(entity)) for entity in self.cast)
+        self.armour = {entity: self._armour(entity) for entity in self.cast}
+        self.statuses = {entity: statuses_of(self.combat, entity) for entity in self.cast}
+
+    def play(self, command: Action | Damage, run: int, chance: float, tolls: tuple[Toll, ...]) -> None:
+        """One run, added to the tolls."""
+        combat = self.combat
+        self._reset(run)
+        if isinstance(command, Damage):
+            combat.hit(self.target, command)
+        else:
+            HANDLERS[type(command)].call(combat, Actor(1, self.cast[1].creature, []), self.target, command)
+        events = combat.drain()
+        losses = self._losses(events)
+        for entity, toll in zip(self.cast, tolls, strict=True):
+            mine = [event for event in events if event.target == entity]
+            wear = self.armour[entity] - self._armour(entity) + _SLIGHT * sum(type(e) in _WEARING for e in mine)
+            toll.wear += chance * wear
+            toll.fire += chance * any(type(e) is Damaged and ignites(combat.rules, e.types) for e in mine)
+        if self.turns and any(type(event) is Afflicted for event in events):
+            later = self._let_time_pass(run, chance, tolls)
+            anyway = dict.fromkeys(self.cast, 0.0)
+            if self.restless:  # what they had before would have done this much, and that is not the command's doing
+                self._reset(run)
+                anyway = self._let_time_pass(run, 0, tolls)
+            for entity in self.cast:
+                if losses[entity] < math.inf and anyway[entity] < math.inf:
+                    losses[entity] += later[entity] - anyway[entity]
+        for picture, loss, toll in zip(self.cast.values(), losses.values(), tolls, strict=True):
+            toll.mean += chance * min(loss, picture.creature.entry.hp or 1)
+            toll.matters = toll.matters or bool(loss or toll.wear or toll.statuses)
+            if loss:
+                toll.losses[loss] = toll.losses.get(loss, 0) + chance
+
+    def _reset(self, run: int) -> None:
+        restore(self.store, self.start)
+        self.dice.start(run)
+
+    def _let_time_pass(self, run: int, chance: float, tolls: tuple[Toll, ...]) -> dict[int, float]:
+        """The losses over the next turns. New statuses are added to the tolls."""
+        combat = self.combat
+        self.dice.start(run)
+        for entity in self.cast:
+            if (health := self.store.get(entity, Health)) and health.hp:
+                health.hp = health.max_hp // 2
+        for _ in range(self.turns):
+            for entity, toll in zip(self.cast, tolls, strict=True):
+                for status in statuses_of(combat, entity) if chance else ():
+                    if status not in self.statuses[entity]:
+                        toll.statuses[status] = toll.statuses.get(status, 0) + chance
+            if not any(has_timers(self.store.components(entity)) for entity in self.cast):
+                break
+            combat.advance(turns=1)
+        return self._losses(combat.drain())
+
+    def _losses(self, events: list[Event]) -> dict[int, float]:
+        losses = dict.fromkeys(self.cast, 0.0)
+        for event in events:
+            if (picture := self.cast.get(event.target)) is None:
+                continue
+            hp = picture.creature.entry.hp
+            if isinstance(event, Damaged) and hp:
+                losses[event.target] += event.dealt
+            elif isinstance(event, Healed):
+                losses[event.target] -= event.amount
+            elif isinstance(event, WornDown) and not event.item and not hp:
+                losses[event.target] += event.points
+            elif isinstance(event, Died | Destroyed) and losses[event.target] < (hp or math.inf):
+                losses[event.target] = math.inf
+        return losses
+
+    def _armour(self, entity: int) -> float:
+        armour = self.store.get(entity, Armour)
+        return sum(piece.points for piece in armour.pieces) if armour else 0

@@ -1,0 +1,32 @@
+"""The way that a fighter walks when it is told to."""
+
+from scathe.game.encounter.commands import Refused
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import Cell
+from scathe.game.encounter.state import Fighter
+
+
+def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:
+    """The whole way to a cell."""
+    if to not in field.grid.tiles:
+        raise Refused("a wall is in the way")
+    if to == actor.at:
+        raise Refused("it is already there")
+    if to in field.blockers:
+        raise Refused(f"{field.name(field.blockers[to].id)} is in the way")
+    found = [to] if to in field.grid.beside(actor.at) else approach(field, actor, to, 0)
+    if found is None:
+        raise Refused("there is no way there")
+    return found
+
+
+def approach(field: Field, actor: Fighter, to: Cell, reach: int) -> list[Cell] | None:
+    """The way to within reach of a cell: round fighters and pits, and if it can round flames."""
+    tiles, blockers = field.grid.tiles, field.blockers
+
+    def toll(cell: Cell) -> int | None:
+        if cell == to and not reach:
+            return 0
+        return None if cell in blockers or tiles[cell].drop_feet else tiles[cell].detour
+
+    return field.grid.route(actor.at, to, toll, reach)
