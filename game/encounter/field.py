@@ -199,13 +199,8 @@ class Field:
         (x, y), blockers = cell, self.blockers
         if len(self.standing) <= (2 * cells + 1) ** 2 // 2:
             found = [one for one in self.standing if abs(one.at[0] - x) <= cells and abs(one.at[1] - y) <= cells]
-            return self.by_nearness(cell, found) if len(found) > 1 else found
+            return sorted(found, key=lambda one: _nearness((one.at[0] - x, one.at[1] - y))) if len(found) > 1 else found
         return [one for dx, dy in _offsets(cells) if (one := blockers.get((x + dx, y + dy))) and one.side]
-
-    @staticmethod
-    def by_nearness(cell: Cell, fighters: list[Fighter]) -> list[Fighter]:
-        x, y = cell
-        return sorted(fighters, key=lambda one: _nearness((one.at[0] - x, one.at[1] - y)))
 
     def take_sightings(self) -> None:
         self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]

@@ -1,5 +1,8 @@
 """What a fighter does when no one commands it. It depends only on the state of the fight."""
 
+from collections.abc import Iterator
+from itertools import chain, islice
+
 from msgspec.structs import replace
 
 from scathe import Armour, Burning, Flammable, Repairing, Ward, Wound
@@ -7,7 +10,7 @@ from scathe.game.encounter.ai import walking
 from scathe.game.encounter.ai.scores import Choice, choices_of, heals, score
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import Cell, distance
+from scathe.game.encounter.grid import MAX_SIZE, Cell, distance
 from scathe.game.encounter.play.actions import why_not
 from scathe.game.encounter.state import Fighter
 
@@ -19,6 +22,8 @@ _BLEEDING_BADLY = 3
 _SAFE = 40
 # How many of the nearest enemies it weighs up, and how many friends.
 _ENEMIES, _FRIENDS = 6, 3
+# More fighters than this are a crowd.
+_CROWD = 40
 _WAIT = Wait()
 
 
@@ -38,11 +43,15 @@ class _Mind:
             for choice in choices_of(self.creature)
             if not choice.arm.uses or field.uses_left(me.id, choice.arm.name)
         ]
-        # Those beside it, with itself among the friends.
-        self.friends: list[Fighter] = []
+        # The enemies beside it, and the friends beside it, itself included, who are injured or alight.
         self.pressing: list[Fighter] = []
+        self.patients: list[Fighter] = []
+        get, entities = field.world.store.get, field.entities
         for one in field.near(me.at, 1):
-            (self.friends if one.side == me.side else self.pressing).append(one)
+            if one.side != me.side:
+                self.pressing.append(one)
+            elif get(entities[one.id], Wound) or get(entities[one.id], Burning):
+                self.patients.append(one)
 
     # Looking after itself and its friends
 
@@ -68,7 +77,7 @@ class _Mind:
 
     def staunch(self) -> Action | None:
         """One treatment stops all bleeding, which no healing does."""
-        for one in self.friends:
+        for one in self.patients:
             if self._bleeds(one) >= _BLEEDING_BADLY:
                 return self._if_allowed(Treat(one.id))
         return None
@@ -121,14 +130,14 @@ class _Mind:
 
     def _faces_caster(self) -> bool:
         creatures = self.field.creatures
-        return any(creatures[one.id].entry.spells and not one.lurks for one in self._enemies()[:_ENEMIES])
+        return any(creatures[one.id].entry.spells and not one.lurks for one in islice(self._enemies(), _ENEMIES))
 
     def tend(self) -> Action | None:
         """With no enemy at hand: fires, bleeding, and a fresh suit."""
         field, me = self.field, self.me
         if self.pressing:
             return None
-        for one in self.friends:
+        for one in self.patients:
             if one is not me and self._may_go_out(one) and (found := self._if_allowed(Extinguish(one.id))):
                 return found
             if self._bleeds(one) and (found := self._if_allowed(Treat(one.id))):
@@ -186,7 +195,7 @@ class _Mind:
 
     def _best_strike(self, reach: int) -> Strike | None:
         field, me = self.field, self.me
-        near = self.pressing if reach == 1 else field.near(me.at, reach)
+        near = self.pressing if reach == 1 and not self.creature.entry.spells else field.near(me.at, reach)
         best, most = None, 0.0
         enemies = friends = 0
         for one in near:
@@ -195,9 +204,10 @@ class _Mind:
                     continue
             elif enemies >= _ENEMIES and best:
                 break
+            friend = one.side == me.side
             if not field.grid.sees(me.at, one.at):
                 continue
-            far, friend = distance(me.at, one.at), one.side == me.side
+            far = distance(me.at, one.at)
             enemies, friends = enemies + (not friend), friends + friend
             foe = next((other for other in near if other.side != me.side), None) if friend else one
             # Finish the wounded, and leave the sleeping lie.
@@ -217,16 +227,24 @@ class _Mind:
             return replace(strike, aim=min(parts, key=lambda part: parts[part].entry.speed))
         return strike
 
-    def _enemies(self) -> list[Fighter]:
-        """All of them, nearest first."""
-        field, me = self.field, self.me
-        return field.by_nearness(me.at, [one for one in field.standing if one.side != me.side])
+    def _enemies(self) -> Iterator[Fighter]:
+        """All of them, nearest first. In a crowd it looks close by before it looks at everyone."""
+        field, me, looked = self.field, self.me, 0
+        for cells in (2, 6, MAX_SIZE) if len(field.standing) > _CROWD else (MAX_SIZE,):
+            near = field.near(me.at, cells)
+            yield from [one for one in near[looked:] if one.side != me.side]
+            looked = len(near)
 
     def _hunt(self) -> list[Cell]:
         """The way to the nearest enemy that is worth attacking. Those who lurk come last."""
-        field, me, enemies = self.field, self.me, self._enemies()
-        for enemy in sorted(enemies[:_ENEMIES], key=lambda one: bool(one.lurks)) + enemies[_ENEMIES:]:
-            reach = max([one.arm.range for one in self.choices if score(field, me, one, enemy) > 0], default=0)
+        field, me = self.field, self.me
+        awake, lurking = (
+            (one for one in self._enemies() if not one.lurks),
+            (one for one in self._enemies() if one.lurks),
+        )
+        for enemy in chain(awake, lurking):
+            longest = sorted(self.choices, key=lambda one: -one.arm.range)
+            reach = next((one.arm.range for one in longest if score(field, me, one, enemy) > 0), 0)
             if reach and walking.can_get_at(field, me, enemy, reach):
                 way = walking.route(field, me, enemy.at, reach, crowd=True)
                 if way is not None:

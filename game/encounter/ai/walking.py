@@ -31,9 +31,12 @@ def march(field: Field, me: Fighter, near: int) -> list[Cell] | None:
     """The next steps towards the enemy in a big fight. None if it is within `near` steps, or needs its own route."""
     if len(field.standing) * len(field.grid.tiles) <= _SMALL:
         return None
-    enemy, blockers, beside = _map_for(field, me), field.blockers, field.grid.beside
+    blockers, beside = field.blockers, field.grid.beside
+    if all(cell in blockers and blockers[cell].side for cell in beside(me.at)):
+        return []
+    enemy = _map_for(field, me)
     left = enemy.steps(me.at)
-    if left is None or (left <= near and not all(cell in blockers and blockers[cell].side for cell in beside(me.at))):
+    if left is None or left <= near:
         return None
     way: list[Cell] = []
     cell, known = me.at, enemy.known
