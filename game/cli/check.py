@@ -43,7 +43,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    checker, kinds = _Checker(arguments), {path: _kind(path) for path in arguments.files}
+    checker, kinds = _Checker(arguments), {path: kind_of_file(path) for path in arguments.files}
     # One rulebook among the files is the one that the rest are meant for.
     checker.adopts_rules = arguments.rules is None and list(kinds.values()).count(RULEBOOK) == 1
     status = 0
@@ -95,10 +95,12 @@ def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str
         raise FileError(faults)
 
 
-def _kind(path: str) -> str:
+def kind_of_file(path: str) -> str:
     """By what the file holds. A misspelt table counts as the one that it is nearest to."""
     if path.lower().endswith(".json") or _head(path).startswith(b"{"):
         return STORED
+    if path.lower().endswith(".csv"):
+        return DATA
     try:
         keys = [key.strip().lower()[:100] for key in read_toml(path)][:100]
     except FileError:

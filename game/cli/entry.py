@@ -13,7 +13,7 @@ from scathe.components.names import unknown
 from scathe.systems.data.wording import printable
 
 # Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
-COMMANDS = ("arena", "fight", "odds", "sim", "replay", "check", "schema")
+COMMANDS = ("arena", "fight", "odds", "sim", "tune", "grid", "weigh", "diff", "listing", "replay", "check", "schema")
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 

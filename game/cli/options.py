@@ -46,7 +46,7 @@ def add_data(parser: ArgumentParser) -> None:
         metavar="FILE",
         action="append",
         default=[],
-        help="a TOML file of gear and creatures, laid over the shipped ones; may be repeated",
+        help="gear and creatures in TOML, or creatures in CSV, laid over the shipped ones; may be repeated",
     )
 
 
@@ -54,10 +54,10 @@ def add_changes(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--set",
         dest="changes",
-        metavar="WHO.FIELD=VALUE",
+        metavar="PATH=VALUE",
         action="append",
         default=[],
-        help="such as knight.weapon=axe or rules.crush=off; may be repeated",
+        help="such as knight.weapon=axe, sword.to_hit+=1 or rules.crush=off; may be repeated",
     )
 
 

@@ -4,9 +4,11 @@ import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from itertools import zip_longest
 from typing import Any
 
+from rich.cells import cell_len
 from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved, turn_number
@@ -31,6 +33,25 @@ def draws_blocks() -> bool:
 
 def complain(line: str) -> None:
     print(printable(line), file=sys.stderr)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(printable(line))
+
+
+def print_table(rows: Iterable[Sequence[str]], *, headed: bool = False) -> None:
+    """The first column goes left and the others right. A row of one cell is a heading. Nothing is cut short."""
+    cells = [[printable(cell) for cell in row] for row in rows]
+    columns = zip_longest(*(row for row in cells if len(row) > 1), fillvalue="")
+    widths, terminal = [max(map(cell_len, column)) for column in columns], Terminal()
+    for number, row in enumerate(cells):
+        line = "".join(row[:1])
+        if len(row) > 1:
+            gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
+            line += gaps[0] + "".join(f"   {gap}{cell}" for gap, cell in zip(gaps[1:], row[1:], strict=True))
+        heading = len(row) == 1 or (headed and not any(cells[:number]))
+        terminal.print(line.rstrip(), style="bold" if heading else None, soft_wrap=True)
 
 
 def print_sheet(text: str) -> None:

@@ -2,13 +2,10 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
-from itertools import zip_longest
 
-from rich.cells import cell_len
-
-from scathe.game.cli.output import Terminal, draws_blocks
-from scathe.game.lab import League, Rate, Report, Variant
-from scathe.game.lab.choices import is_sweep
+from scathe.game.cli.output import draws_blocks, print_table, say
+from scathe.game.lab import Comparison, League, Rate, Report, Variant
+from scathe.game.lab.choices import is_sweep, key_label
 from scathe.game.lab.measures import SHARES, measures, played, results
 from scathe.systems.data.wording import printable
 from scathe.systems.odds.result import percent
@@ -18,19 +15,21 @@ Row = Sequence[str]
 Watching = Callable[[Variant], str]
 
 
-def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching: Watching) -> None:
-    variants, reports = played(variants, reports)
+def comparison(variants: Sequence[Variant], whole: Comparison, watching: Watching) -> None:
+    winners = [one for one, report in zip(whole.winners, whole.reports, strict=True) if report.fights]
+    variants, reports = played(variants, whole.reports)
     first, counts = reports[0], sorted({report.fights for report in reports})
     fights = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1) + " fight" + "s" * (counts[-1] > 1)
     rules = f"{first.rules} rules, " * ("rules" not in variants[0].settings)
-    _print([[f"{first.scene}: {fights}{' each' * (len(reports) > 1)} ({rules}seed {first.seed})"]])
+    print_table([[f"{first.scene}: {fights}{' each' * (len(reports) > 1)} ({rules}seed {first.seed})"]])
     if len(reports) <= _SIDE_BY_SIDE:
-        _print([[], *_side_by_side(variants, reports)])
+        print_table([[], *_side_by_side(variants, reports)])
     else:
-        _print([[], *_summary(variants, reports)], headed=True)
+        print_table([[], *_summary(variants, reports)], headed=True)
+    _unused(reports)
     notable = 0
     if len(reports) > 1 and len(variants[0].settings) == 1:
-        notable, verdict = _verdict(variants, reports)
+        notable, verdict = _verdict(variants, Comparison(reports, winners))
         print(f"\n{printable(verdict)}")
     for at in range(len(reports)) if len(reports) <= _SIDE_BY_SIDE else [notable]:
         _examples(variants[at], reports[at], watching(variants[at]))
@@ -38,7 +37,7 @@ def comparison(variants: Sequence[Variant], reports: Sequence[Report], watching:
 
 def league(result: League) -> None:
     names = list(result.standings)
-    _print([[f"Round robin: {result.fights:,} fights ({result.rules} rules, seed {result.seed})"], []])
+    print_table([[f"Round robin: {result.fights:,} fights ({result.rules} rules, seed {result.seed})"], []])
     small = len(names) <= _LARGEST_GRID
     rows = [["", "wins (95% interval)", "draws", *([f"v {n}" for n in names] if small else ["closest match"])]]
     for name, standing in result.standings.items():
@@ -53,12 +52,12 @@ def league(result: League) -> None:
         rows.append(
             [name, str(standing.wins), percent(Fraction(standing.draws.count, standing.draws.out_of)), *against]
         )
-    _print(rows, headed=True)
+    print_table(rows, headed=True)
 
 
 def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
     for key in variants[0].settings:
-        yield [key, *(str(variant.settings[key]) for variant in variants)]
+        yield [key_label(key), *(str(variant.settings[key]) for variant in variants)]
     yield ["Wins (95% interval)"]
     for name, rates in results(reports):
         yield [f"  {name}", *map(str, rates)]
@@ -76,7 +75,12 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
 
 def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
     series = results(reports)
-    yield [", ".join(variants[0].settings), *(f"{name} wins" for name, _ in series[:-1]), "draw", "turns"]
+    yield [
+        ", ".join(map(key_label, variants[0].settings)),
+        *(f"{name} wins" for name, _ in series[:-1]),
+        "draw",
+        "turns",
+    ]
     for index, (variant, report) in enumerate(zip(variants, reports, strict=True)):
         yield [variant.label, *(str(rates[index]) for _, rates in series), f"{report.turns.median:.1f}"]
 
@@ -99,14 +103,29 @@ def _spread(reports: Sequence[Report]) -> Row:
     return row
 
 
-def _verdict(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[int, str]:
+def _unused(reports: Sequence[Report]) -> None:
+    """What a fighter carried and used in no fight of any variant."""
+    sides = [pair for report in reports for pair in report.sides.items()]
+    members = [((side, name), member) for side, found in sides for name, member in found.fighters.items()]
+    used = {(who, gear) for who, member in members for gear in member.uses}
+    idle: dict[tuple[str, str], dict[str, None]] = {}
+    for who, member in members:
+        idle.setdefault(who, {}).update((gear, None) for gear in member.unused if (who, gear) not in used)
+    if lines := [f"  {name}: {', '.join(gear)}" for (_, name), gear in idle.items() if gear]:
+        print_table([[], ["Carried and never used"]])
+        say(*lines)
+
+
+def _verdict(variants: Sequence[Variant], comparison: Comparison) -> tuple[int, str]:
     """Where a sweep is most even; or the best variant for the first side, and whether it can be told from the next."""
+    reports = comparison.reports
     side, places = next(iter(reports[0].sides)), range(len(reports))
     if is_sweep(variants):
         even = min(places, key=lambda at: abs(_edge(reports[at].wins, side)))
         return even, f"Closest to even: {next(iter(variants[even].settings))}={variants[even].label}."
     best, second = sorted(places, key=lambda at: -reports[at].wins[side].share)[:2]
-    lead, low, high = (100 * points for points in reports[best].wins[side].lead(reports[second].wins[side]))
+    change = comparison.change(side, second, best)
+    lead, low, high = 100 * change.by, 100 * change.low, 100 * change.high
     one, other, gap = variants[best].label, variants[second].label, f"{lead:.1f} points ({low:.1f} to {high:.1f})"
     if low > 0:
         return best, f'Best for {side}: "{one}", ahead of "{other}" by {gap}.'
@@ -118,24 +137,10 @@ def _edge(wins: dict[str, Rate], side: str) -> float:
 
 
 def _examples(variant: Variant, report: Report, command: str) -> None:
-    settings = ", ".join(f"{key}={value}" for key, value in variant.settings.items())
-    _print([[], [f"Watch {settings}".strip()]])
+    settings = ", ".join(variant.written)
+    print_table([[], [f"Watch {settings}".strip()]])
     for name, example in ("typical", report.typical), ("extreme", report.extreme), ("upset", report.upset):
         if example is not None:
             result = "a draw after" if example.winner is None else f"{example.winner} wins in"
             print(printable(f"  {name}: {result} {example.turns} turns"))
             print(printable(f"    {command} --seed {example.seed}"))
-
-
-def _print(rows: Iterable[Row], *, headed: bool = False) -> None:
-    """The first column goes left and the others right. A row of one cell is a heading. Nothing is cut short."""
-    cells = [[printable(cell) for cell in row] for row in rows]
-    columns = zip_longest(*(row for row in cells if len(row) > 1), fillvalue="")
-    widths, terminal = [max(map(cell_len, column)) for column in columns], Terminal()
-    for number, row in enumerate(cells):
-        line = "".join(row[:1])
-        if len(row) > 1:
-            gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
-            line += gaps[0] + "".join(f"   {gap}{cell}" for gap, cell in zip(gaps[1:], row[1:], strict=True))
-        heading = len(row) == 1 or (headed and not any(cells[:number]))
-        terminal.print(line.rstrip(), style="bold" if heading else None, soft_wrap=True)

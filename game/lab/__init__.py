@@ -3,32 +3,57 @@
     report = simulate("knight v troll", 10_000, seed=1, jobs=cores())
     print(report.wins["knight"], report.turns.median, report.typical.seed)
 
+`tune`, `grid`, `weigh`, `diff` and `assert_balanced` answer the questions that come next.
 For a display, iterate over `reports(scene, 1000, jobs=cores(), stop=event)` on a thread of its own.
 """
 
+from scathe.game.lab.balanced import assert_balanced
 from scathe.game.lab.choices import Variant, variants
-from scathe.game.lab.fights import compare, reports, simulate
+from scathe.game.lab.differences import Diff, Shift, diff
+from scathe.game.lab.fights import Comparison, compare, compare_in_pairs, reports, simulate
 from scathe.game.lab.league import League, Standing, round_robin
-from scathe.game.lab.rates import Rate
-from scathe.game.lab.report import Example, Lengths, Report, Side, Source
+from scathe.game.lab.listing import catalogue
+from scathe.game.lab.rates import Change, Mean, Rate
+from scathe.game.lab.report import Example, Lengths, Member, Report, Side, Source
 from scathe.game.lab.run import MAX_FIGHTS
+from scathe.game.lab.tuning import Tried, Tuning, tune
+from scathe.game.lab.weapon_grid import Pace, WeaponGrid, grid
+from scathe.game.lab.weighing import Weighing, weigh
 from scathe.game.lab.workers import cores
 
 __all__ = [
-    "MAX_FIGHTS",
+    "Change",
+    "Comparison",
+    "Diff",
     "Example",
     "League",
     "Lengths",
+    "MAX_FIGHTS",
+    "Mean",
+    "Member",
+    "Pace",
     "Rate",
     "Report",
+    "Shift",
     "Side",
     "Source",
     "Standing",
+    "Tried",
+    "Tuning",
     "Variant",
+    "WeaponGrid",
+    "Weighing",
+    "assert_balanced",
+    "catalogue",
     "compare",
+    "compare_in_pairs",
     "cores",
+    "diff",
+    "grid",
     "reports",
     "round_robin",
     "simulate",
+    "tune",
     "variants",
+    "weigh",
 ]

@@ -2,24 +2,23 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import product
 from math import prod
 from typing import Any
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.components.names import choose, tidy
+from scathe.components.names import tidy
 from scathe.game.encounter import Scene, load_scene
+from scathe.game.lab.cast import OPPONENT
+from scathe.game.lab.paths import EXAMPLE, RULES, edited, place_of, with_value
+from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
-from scathe.systems.data.rulebook import Rulebook
 
 MAX_VARIANTS = 500
-RULES = "rules"
 _WHOLE = r"\s*([+-]?[0-9]{1,13})\s*"
 _RANGE = re.compile(rf"{_WHOLE}\.\.{_WHOLE}(?::{_WHOLE})?")
-_SWITCH = {"on": True, "true": True, "off": False, "false": False}
-_EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' or 'rules=standard,classic'"
 
 
 @dataclass(frozen=True)
@@ -33,11 +32,21 @@ class Variant:
     def label(self) -> str:
         return ", ".join(map(str, self.settings.values()))
 
+    @property
+    def written(self) -> list[str]:
+        """Each setting as `--set` takes it."""
+        return [f"{key}={value}" for key, value in self.settings.items()]
+
+
+def key_label(key: str) -> str:
+    """For the heading over a path's values."""
+    return f"{key[:-1]} {key[-1]}=" if key.endswith(("+", "-")) else key
+
 
 def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> list[Variant]:
     """One for each combination: `variants(scene, {"knight.weapon": ["sword", "axe"], "troll.hp": range(30, 61, 10)})`.
 
-    A key is a side or a fighter and one of its fields; or `rules` for rulebooks; or `rules.` and a rule or a setting.
+    A key is a path as in `--vary`. One that ends in `+` or `-` is relative: `{"knight.to_hit+": [1, 2]}`.
     """
     base = load_scene(scene)
     listed = {key: _listed(key, values) for key, values in choices.items()}
@@ -46,10 +55,9 @@ def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> l
     found = []
     for values in product(*listed.values()):
         settings, varied = dict(zip(listed, values, strict=True)), base
-        # A rulebook comes before changes to it, and a new weapon would replace a damage.
-        for key in sorted(settings, key=lambda key: (tidy(key) != RULES, tidy(key).endswith("damage"))):
-            varied = _with(varied, key, settings[key])
-        if varied.sides != base.sides:
+        for key in sorted(settings, key=_order):
+            varied = with_value(varied, key, settings[key])
+        if len(varied.sides) != len(base.sides):
             raise ScatheError(f"with {shown(settings)} a side has no creature left to fight")
         found.append(Variant(settings, varied))
     return found
@@ -64,27 +72,62 @@ def is_sweep(varied: Sequence[Variant]) -> bool:
 def read_choices(written: Iterable[str]) -> dict[str, Sequence[Any]]:
     """For `variants`, from the form that is typed on the command line."""
     choices: dict[str, Sequence[Any]] = {}
-    for text in written:
-        key, _, values = text.partition("=")
-        key = ".".join(word.strip().lower() for word in key.split("."))
-        if not key or not all(value.strip() for value in values.split(",")):
-            raise ScatheError(f"cannot read {shown(text)}; {_EXAMPLE}")
+    for key, values in map(read_choice, written):
         if key in choices:
             raise ScatheError(f"{shown(key)} is varied twice; list its values once, with commas")
-        choices[key] = [one for value in values.split(",") for one in _listed(key, _values(value.strip()))]
+        choices[key] = _listed(key, values)
     return choices
 
 
 def changed(scene: Scene, written: Iterable[str]) -> Scene:
     """The one variant that has these values, each typed like `knight.weapon=axe`."""
+    return variants(scene, read_set(written))[0].scene
+
+
+def changed_bestiary(bestiary: Bestiary, written: Iterable[str]) -> Bestiary:
+    """`changed`, where there is no one scene. A creature's name stands for its entry."""
+    choices = read_set(written)
+    for key in sorted(choices, key=_order):
+        bestiary = edited(bestiary, place_of(key, bestiary), choices[key][0])
+    return bestiary
+
+
+def read_choice(text: str) -> tuple[str, Sequence[Any]]:
+    """One path and its values. A lone range stays a range, however long."""
+    key, _, values = text.partition("=")
+    key = re.sub(r"\s+(?=[+-]$)", "", ".".join(word.strip().lower() for word in key.split(".")))
+    listed = split_list(values)
+    if not key or not all(listed):
+        raise ScatheError(f"cannot read {shown(text)}; {EXAMPLE}")
+    found = [_values(value, relative=key.endswith(("+", "-"))) for value in listed]
+    return key, found[0] if len(found) == 1 else [one for some in found for one in _listed(key, some)]
+
+
+def split_list(text: str) -> list[str]:
+    """At commas, but not those in the brackets of `troll(hp=9, dodge=1)`."""
+    parts, depth = [""], 0
+    for letter in text:
+        depth += (letter == "(") - (letter == ")")
+        if letter == "," and depth <= 0:
+            parts.append("")
+        else:
+            parts[-1] += letter
+    return [part.strip() for part in parts]
+
+
+def read_set(written: Iterable[str]) -> dict[str, Sequence[Any]]:
+    """`read_choices`, where each path has one value."""
     choices = read_choices(written)
     for key, values in choices.items():
         if len(values) > 1:
             raise ScatheError(f"{shown(key)} takes one value here; `scathe sim --vary` compares several")
-    return variants(scene, choices)[0].scene
+    return choices
 
 
-def _values(text: str) -> Sequence[Any]:
+def _values(text: str, *, relative: bool) -> Sequence[Any]:
+    if not relative and "+" in text and re.fullmatch(r"[-+ ]*[0-9]+ *(\.\.[-+ 0-9:]+)?", text):
+        plain = text.replace("+", "")
+        raise ScatheError(f"={text} is ambiguous: write ={plain} to set it, or +={plain} to raise it")
     if re.fullmatch(_WHOLE, text):
         return [int(text)]
     if re.fullmatch(r"[0-9]+ ?[-:] ?[0-9]+(:[0-9]+)?", text):
@@ -106,21 +149,9 @@ def _listed(key: str, values: Iterable[Any]) -> list[Any]:
     return listed
 
 
-def _with(scene: Scene, key: str, value: Any) -> Scene:
-    who, _, field = key.partition(".")
-    if tidy(who) == RULES:
-        rules = _with_setting(scene.rules, field, value) if field else Rulebook.load(value)
-        return replace(scene, bestiary=scene.bestiary.under(rules))
-    if not field:
-        raise ScatheError(f"say whose {shown(key)} to vary; {_EXAMPLE}")
-    return scene.vary(who, field, value)
-
-
-def _with_setting(rules: Rulebook, field: str, value: Any) -> Rulebook:
-    if isinstance(value, str):
-        value = _SWITCH.get(value.lower(), value)
-    if "." not in field and isinstance(value, bool):
-        return rules.extend(rules={choose("rule", field, rules.on.__struct_fields__): value})
-    for key in reversed(field.split(".")):
-        value = {key: value}
-    return rules.extend(value)
+def _order(key: str) -> tuple[bool, ...]:
+    """A rulebook comes before changes to it, a fighter before its fields, and a value before a step from it."""
+    path = tidy(key.rstrip("+-"))
+    recasts = path == OPPONENT or path.endswith(".kind")
+    # A new weapon would replace a damage, and a count of 0 leaves no one to change.
+    return path != RULES, not recasts, path.endswith(".count"), key.endswith(("+", "-")), path.endswith("damage")

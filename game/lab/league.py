@@ -3,16 +3,18 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import cache
 from itertools import permutations
 from typing import Unpack
 
 from msgspec import Struct, structs
 
 from scathe.components import ScatheError
-from scathe.components.limits import whole
 from scathe.game.encounter import Scene, load_scene
+from scathe.game.lab.fights import fight_count
 from scathe.game.lab.rates import Rate
-from scathe.game.lab.run import MAX_FIGHTS, Options, Run
+from scathe.game.lab.run import Options, Run
+from scathe.game.lab.tally import play
 from scathe.systems.data.bestiary import Bestiary
 
 MAX_ENTRANTS = 300
@@ -47,24 +49,18 @@ def round_robin(
 ) -> League:
     """`fights` for each pair, half of them from either end of the room. By default every creature takes part."""
     book = Bestiary.load() if bestiary is None else bestiary
-    run, fights = Run(**options), whole(fights, "the number of fights", 1, MAX_FIGHTS)
-    entrants, room = _entrants(book, names), load_scene("knight v troll")
+    fights, entrants = fight_count(fights), _entrants(book, names)
     pairs = list(permutations(entrants, 2))
-
-    def duel(index: int) -> Scene:
-        both = zip(room.placements, pairs[index], strict=True)
-        placements = tuple(structs.replace(place, kind=name, side=name) for place, name in both)
-        return replace(room, name=" v ".join(pairs[index]), bestiary=book, placements=placements)
-
     fought: Counter[tuple[str, str]] = Counter()
     won: Counter[tuple[str, str]] = Counter()
     # Each pair has seeds of its own, so that a creature's fights are all independent.
     starts = [fights * (min(a, b) * len(entrants) + max(a, b)) for a, b in permutations(range(len(entrants)), 2)]
     numbers = [range(start + (a > b), start + fights, 2) for start, (a, b) in zip(starts, pairs, strict=True)]
-    for index, tally in run.batches(duel, numbers):
-        for one, other in permutations(pairs[index]):
-            fought[one, other] += tally.fights
-            won[one, other] += tally.wins(one)
+    with Run(**options) as run:
+        for index, tally in run.batches(lambda index: run.fights(play, duel(book, *pairs[index])), numbers):
+            for one, other in permutations(pairs[index]):
+                fought[one, other] += tally.fights
+                won[one, other] += tally.wins(one)
     standings = {name: _standing(name, entrants, fought, won) for name in entrants}
     ranked = sorted(standings, key=lambda name: -standings[name].wins.share)
     return League(
@@ -74,6 +70,19 @@ def round_robin(
         planned=fights * len(pairs) // 2,
         standings={name: standings[name] for name in ranked},
     )
+
+
+def duel(bestiary: Bestiary, first: str, second: str) -> Scene:
+    """The matchup of two creatures, whatever their names hold."""
+    room = _room()
+    both = zip(room.placements, (first, second), strict=True)
+    placements = tuple(structs.replace(place, kind=name, side=name) for place, name in both)
+    return replace(room, name=f"{first} v {second}", bestiary=bestiary, placements=placements)
+
+
+@cache
+def _room() -> Scene:
+    return load_scene("knight v troll")
 
 
 def _entrants(bestiary: Bestiary, names: Iterable[str] | None) -> list[str]:

@@ -15,7 +15,11 @@ BY_SOURCE = "Damage dealt in a fight, by source"
 STOPPED = "Damage stopped in a fight"
 ADDED = "Damage added by vulnerability"
 UPTIME = "Status uptime"
-SHARES = (LANDED, UPTIME)
+HP_LEFT = "Hit points left after a win"
+FALLS = "Falls"
+HEALED = "Healing in a fight"
+USES = "Uses in a fight"
+SHARES = (LANDED, UPTIME, FALLS)
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
 
@@ -37,7 +41,7 @@ def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:
     found = [_measures(report) for report in reports]
     sides = [*dict.fromkeys(side for report in reports for side in report.sides), SURROUNDINGS]
     table = {}
-    for heading in (ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED, UPTIME):
+    for heading in (HP_LEFT, FALLS, HEALED, USES, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED, UPTIME):
         always = _ALWAYS if heading == STOPPED else ()
         keys = dict.fromkeys(key for one in found for key, n in one[heading].items() if n or key[1] in always)
         if keys:
@@ -52,10 +56,14 @@ def _measures(report: Report) -> dict[str, dict[tuple[str, str], float]]:
     found: dict[str, dict[tuple[str, str], float]] = defaultdict(lambda: defaultdict(float))
     for name, side in report.sides.items():
         single = (ATTACKS, side.attacks), (LANDED, side.landed), (PER_HIT, side.damage_per_hit)
-        for heading, number in (*single, (ADDED, side.vulnerability)):
+        for heading, number in (*single, (ADDED, side.vulnerability), (HP_LEFT, side.hp_left), (HEALED, side.healed)):
             found[heading][name, ""] = number
         for heading, numbers in (BY_TYPE, side.dealt), (STOPPED, side.stopped), (UPTIME, side.uptime):
             found[heading].update(((name, what), number) for what, number in numbers.items())
+        for fighter, member in side.fighters.items():
+            alone = len(side.fighters) == 1
+            found[FALLS][name, "" if alone else fighter] = member.falls
+            found[USES].update(((name, gear if alone else f"{fighter}'s {gear}"), n) for gear, n in member.uses.items())
     by_source = found[BY_SOURCE]
     for source in report.sources:
         by_source[source.side or SURROUNDINGS, _named(source)] += source.damage

@@ -2,20 +2,23 @@
 
 import io
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
+from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-from scathe.game.lab.choices import Variant, is_sweep
+from scathe.game.lab.choices import Variant, is_sweep, key_label
 from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, measures, played, results
-from scathe.game.lab.rates import Rate
+from scathe.game.lab.rates import Change, Rate
 from scathe.game.lab.report import Report
 from scathe.game.lab.sheets import PLOT_MARK
+from scathe.game.lab.tuning import Tuning
+from scathe.game.lab.weapon_grid import WeaponGrid
 from scathe.systems.data.wording import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
@@ -27,7 +30,8 @@ _DETAILED, _MOST_BARS, _MOST_FIGURES = 4, 14, 40
 def comparison_plot(variants: Sequence[Variant], reports: Sequence[Report], format: str = "png") -> bytes:
     """Wins, lengths and damage for a few variants; wins and lengths alone for many, as lines if a number is swept."""
     variants, reports = played(variants, reports)
-    labels, varied = [_text(variant.label) for variant in variants], _text(", ".join(variants[0].settings))
+    labels = [_text(variant.label) for variant in variants]
+    varied = _text(", ".join(map(key_label, variants[0].settings)))
     values = [value for variant in variants for value in variant.settings.values()]
     swept = is_sweep(variants)
 
@@ -71,6 +75,64 @@ def league_plot(league: League, format: str = "png") -> bytes:
 
     side = min(40, max(6, 2.5 + len(names) * 0.32))
     return _picture(draw, (side + 1, side), format)
+
+
+def tuning_plot(tuning: Tuning, format: str = "png") -> bytes:
+    def draw(figure: Figure) -> None:
+        axes, rates = figure.subplots(), [one.wins for one in tuning.tried]
+        values, errors = [one.value for one in tuning.tried], [(r.share - r.low, r.high - r.share) for r in rates]
+        axes.axhspan(tuning.target - tuning.within, tuning.target + tuning.within, color="#dddddd", label="target")
+        shares = [rate.share for rate in rates]
+        axes.errorbar(values, shares, list(zip(*errors, strict=True)), linestyle="", label="tried", **_style(0))
+        if tuning.value is not None:
+            axes.axvline(tuning.value, color=_COLOURS[1], linestyle="--", label=f"answer: {tuning.value}")
+        axes.set(title=f"{_text(tuning.scene, 60)}: wins of {_text(tuning.side)}, with 95% intervals")
+        axes.set(xlabel=_text(key_label(tuning.key)), ylim=(-0.03, 1.03))
+        axes.xaxis.set_major_locator(MaxNLocator(integer=True))
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.legend()
+
+    return _picture(draw, (9, 4.5), format)
+
+
+def changes_plot(title: str, changes: Mapping[str, Change], format: str = "png") -> bytes:
+    def draw(figure: Figure) -> None:
+        axes, found = figure.subplots(), list(changes.values())
+        errors = [100 * (one.by - one.low) for one in found], [100 * (one.high - one.by) for one in found]
+        colours = [_COLOURS[one.by < 0] if one.is_real else "#bbbbbb" for one in found]
+        axes.barh(range(len(found)), [100 * one.by for one in found], xerr=errors, color=colours, capsize=3)
+        axes.set_yticks(range(len(found)), [_text(label, 60) for label in changes])
+        axes.set(xlabel="change in points, with its 95% interval", ylim=(len(found) - 0.4, -0.6))
+        axes.axvline(0, color="black", linewidth=0.8)
+        figure.suptitle(_text(title, 100))
+
+    return _picture(draw, (10, max(3, 1.5 + len(changes) * 0.3)), format)
+
+
+def grid_plot(grid: WeaponGrid, format: str = "png") -> bytes:
+    """Turns to kill, as a heat map."""
+    paces = [[row.get(target) for target in grid.targets] for row in grid.cells.values()]
+    turns = [[pace.turns.mean if pace and pace.turns else float("nan") for pace in row] for row in paces]
+    known = [number for row in turns for number in row if number > 0]
+    scale = LogNorm(min([1, *known]), max([10, *known]))
+
+    def draw(figure: Figure) -> None:
+        axes = figure.subplots()
+        image = axes.imshow(turns, cmap="viridis_r", norm=scale, aspect="auto")
+        axes.set_title(f"Turns that {_text(grid.attacker)} needs to kill")
+        axes.set_xticks(
+            range(len(grid.targets)), map(_text, grid.targets), rotation=45, ha="right", rotation_mode="anchor"
+        )
+        axes.set_yticks(range(len(grid.cells)), map(_text, grid.cells))
+        figure.colorbar(image, ticks=(1, 2, 5, 10, 20, 50, 100), format="{x:g}").minorticks_off()
+        for y, row in enumerate(turns if len(known) <= 2 * _MOST_FIGURES**2 else ()):
+            for x, number in enumerate(row):
+                label = f"{number:.1f}" if number > 0 else "never" if paces[y][x] else ""
+                colour = "white" if number > 0 and scale(number) > 0.5 else "black"
+                axes.text(x, y, label, ha="center", va="center", size=8, color=colour)
+
+    size = min(60, max(6, 3 + len(grid.targets) * 0.45)), min(60, max(3.5, 2 + len(grid.cells) * 0.3))
+    return _picture(draw, size, format)
 
 
 def _picture(draw: Callable[[Figure], None], size: tuple[float, float], format: str) -> bytes:

@@ -1,5 +1,6 @@
-"""Shares of fights, with their 95% confidence intervals."""
+"""Shares, changes and averages, with their 95% confidence intervals."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from math import hypot, sqrt
 from typing import Self
@@ -8,7 +9,9 @@ from msgspec import Struct
 
 from scathe.systems.odds.result import percent
 
-_Z = 1.959963984540054
+Z95 = 1.959963984540054
+# For a decision to stop, which is taken several times in one run and so needs a wider interval.
+SURE = 3.0
 
 
 class Rate(Struct, frozen=True):
@@ -21,11 +24,11 @@ class Rate(Struct, frozen=True):
     high: float
 
     @classmethod
-    def of(cls, count: int, out_of: int) -> Self:
+    def of(cls, count: int, out_of: int, z: float = Z95) -> Self:
         if not out_of:
             return cls(0, 0, 0, 0, 1)
-        middle = (count + _Z**2 / 2) / (out_of + _Z**2)
-        reach = _Z * sqrt(count * (out_of - count) / out_of + _Z**2 / 4) / (out_of + _Z**2)
+        middle = (count + z**2 / 2) / (out_of + z**2)
+        reach = z * sqrt(count * (out_of - count) / out_of + z**2 / 4) / (out_of + z**2)
         low, high = middle - reach if count else 0, middle + reach if count < out_of else 1
         return cls(count, out_of, count / out_of, low, high)
 
@@ -37,3 +40,59 @@ class Rate(Struct, frozen=True):
 
     def __str__(self) -> str:
         return f"{percent(Fraction(self.count, self.out_of or 1))} ({self.low * 100:.1f}-{self.high * 100:.1f})"
+
+
+class Change(Struct, frozen=True):
+    """How far a share moved, measured on `pairs` of fights with the same seed (Bonett and Price's interval).
+
+    Only the pairs that end differently carry any doubt, so the interval is narrow where a change is small.
+    """
+
+    by: float
+    low: float
+    high: float
+    pairs: int
+
+    @classmethod
+    def of(cls, gained: int, lost: int, pairs: int, z: float = Z95) -> Self:
+        up, down = (gained + 1) / (pairs + 2), (lost + 1) / (pairs + 2)
+        reach = z * sqrt((up + down - (up - down) ** 2) / (pairs + 2))
+        by = (gained - lost) / (pairs or 1)
+        return cls(by, max(-1, min(by, up - down - reach)), min(1, max(by, up - down + reach)), pairs)
+
+    @classmethod
+    def between(cls, before: Sequence[int], after: Sequence[int], winner: int, z: float = Z95) -> Self:
+        """From the winner of each fight, in the order of the seeds."""
+        moves = [(new == winner) - (old == winner) for old, new in zip(before, after, strict=False) if old != new]
+        return cls.of(moves.count(1), moves.count(-1), min(len(before), len(after)), z)
+
+    @property
+    def is_real(self) -> bool:
+        """Whether the interval leaves out 0."""
+        return self.low > 0 or self.high < 0
+
+    def __str__(self) -> str:
+        return f"{self.by * 100:+.1f} ({self.low * 100:+.1f} to {self.high * 100:+.1f})"
+
+
+class Mean(Struct, frozen=True):
+    """An average of numbers that are never negative. The true one is from `low` to `high`."""
+
+    mean: float
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, amounts: Sequence[float], per: Sequence[float] | None = None) -> Self:
+        """With `per`, it is the total of the amounts over the total of those, as in damage a turn."""
+        count, per = len(amounts), per or [1] * len(amounts)
+        mean, unit = sum(amounts) / sum(per), sum(per) / count
+        squares = sum((amount - mean * each) ** 2 for amount, each in zip(amounts, per, strict=True)) / unit**2
+        # One made-up outlier allows for a rare miss that a short run has not seen yet. The factor is Student's.
+        reach = (Z95 + 2.5 / count) * sqrt((squares + mean**2) / max(1, count - 1) / count)
+        return cls(mean, max(0, mean - reach), mean + reach)
+
+    @property
+    def spread(self) -> float:
+        """Half the interval, as a share of the mean."""
+        return (self.high - self.mean) / self.mean if self.mean else 0

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from msgspec import Struct
 
 from scathe.game.encounter import Scene
+from scathe.game.lab import usage
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.tally import MILLI, Tally
 
@@ -34,6 +35,18 @@ class Source(Struct, frozen=True):
     damage: float
 
 
+class Member(Struct, frozen=True):
+    """A named fighter, or all `count` of one kind on a side.
+
+    `falls` is the share of fights in which one of them goes down, on average. `uses` is for them all, in a fight.
+    """
+
+    count: int
+    falls: float
+    uses: dict[str, float]
+    unused: list[str]
+
+
 class Side(Struct, frozen=True):
     """Damage is the average for a fight. `uptime` is the share of its fighters' standing time with each status."""
 
@@ -47,6 +60,12 @@ class Side(Struct, frozen=True):
     # The part of the damage that its vulnerabilities added.
     vulnerability: float
     uptime: dict[str, float]
+    # In the fights that it wins: its hit points at the end, and their share of the most that it could have.
+    hp_left: float
+    hp_left_share: float
+    # Hit points that it regains in a fight.
+    healed: float
+    fighters: dict[str, Member]
 
 
 class Example(Struct, frozen=True):
@@ -99,7 +118,7 @@ def report_of(scene: Scene, tally: Tally, seed: int, planned: int) -> Report:
         seed=seed,
         fights=fights,
         planned=planned,
-        sides={side: _side(side, tally) for side in scene.sides},
+        sides={side: _side(scene, side, tally) for side in scene.sides},
         draws=Rate.of(tally.wins(None), fights),
         turns=Lengths(_ratio(tally.time, fights * MILLI), shortest, p10, median, p90, longest, dict(by_turn)),
         sources=[Source(*key, amount / fights) for key, amount in sources],
@@ -109,13 +128,16 @@ def report_of(scene: Scene, tally: Tally, seed: int, planned: int) -> Report:
     )
 
 
-def _side(side: str, tally: Tally) -> Side:
+def _side(scene: Scene, side: str, tally: Tally) -> Side:
     fights, totals = tally.fights, tally.totals
     dealt: Counter[str] = Counter()
     for (dealer, _, _, kind), amount in tally.damage.items():
         if dealer == side:
             dealt[kind] += amount
     times = {status: time for (holder, status), time in tally.statuses.items() if holder == side and status and time}
+    summed: Counter[str] = Counter()
+    for (owner, _, measure, _), amount in tally.usage.items():
+        summed[measure] += amount * (owner == side)
     return Side(
         wins=Rate.of(tally.wins(side), fights),
         attacks=_ratio(totals[side, "attacks"], fights),
@@ -126,7 +148,35 @@ def _side(side: str, tally: Tally) -> Side:
         stopped={defence: _ratio(totals[side, defence], fights) for defence in DEFENCES},
         vulnerability=_ratio(totals[side, "vulnerability"], fights),
         uptime=_largest_first(times, tally.statuses[side, ""]),
+        hp_left=_ratio(summed[usage.HP_LEFT], tally.wins(side) * usage.PARTS),
+        hp_left_share=_ratio(summed[usage.HP_LEFT], summed[usage.HP_FULL]),
+        healed=_ratio(summed[usage.HEALED], fights * usage.PARTS),
+        fighters=_members(scene, side, tally),
     )
+
+
+def _members(scene: Scene, side: str, tally: Tally) -> dict[str, Member]:
+    counts: Counter[str] = Counter()
+    gear: dict[str, dict[str, str]] = {}
+    for place, creature in zip(scene.placements, scene.creatures, strict=True):
+        if place.side == side and not creature.is_object:
+            counts[usage.label(place)] += 1
+            gear.setdefault(usage.label(place), {}).update(usage.carried(creature))
+    uses: dict[str, dict[str, int]] = {name: {} for name in counts}
+    for (owner, name, measure, called), times in tally.usage.items():
+        if (owner, measure) == (side, usage.USED) and name in uses:
+            # Gear that is announced under one name and strikes under another is counted once.
+            thing = gear[name].get(called, called)
+            uses[name][thing] = max(times, uses[name].get(thing, 0))
+    return {
+        name: Member(
+            count,
+            _ratio(tally.usage[side, name, usage.FELL, ""], tally.fights * count),
+            _largest_first(uses[name], tally.fights),
+            [thing for thing in dict.fromkeys(gear[name].values()) if thing not in uses[name]],
+        )
+        for name, count in counts.items()
+    }
 
 
 def _examples(scene: Scene, tally: Tally) -> tuple[Example, Example, Example | None]:

@@ -1,20 +1,20 @@
-"""Sharing fights out in batches, and taking the results back in order."""
+"""Sharing work out in batches, and taking the results back in order."""
 
 import pickle
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence, Sized
 from concurrent.futures import Executor, Future
+from contextlib import ExitStack
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from threading import Event
-from typing import TypedDict
+from typing import Any, Self, TypedDict, TypeVar
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
-from scathe.game.encounter import MAX_SEED, Scene
-from scathe.game.lab.tally import Tally, play
+from scathe.game.encounter import MAX_SEED, Encounter, Scene
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
 MAX_FIGHTS = 10**9
@@ -22,7 +22,10 @@ MAX_FIGHTS = 10**9
 STRIDE = 1_000_000
 _BATCH_SECONDS, _LARGEST_BATCH, _BATCHES_A_WORKER = 0.15, 500, 4
 
-Batches = Generator[tuple[int, Tally], None, None]
+T = TypeVar("T", bound=Sized)
+Halted = Callable[[], object]
+# Does the pieces of work with these numbers, or the first few if it is halted. It must pickle.
+Task = Callable[[range, Halted], T]
 
 
 class Options(TypedDict, total=False):
@@ -35,9 +38,22 @@ class Options(TypedDict, total=False):
     stop: Event | None
 
 
+@dataclass(frozen=True)
+class Series:
+    """The fights of a run. Number i, from 0, has the seed `seed + i * STRIDE`, whoever runs it."""
+
+    seed: int
+
+    def seed_of(self, number: int) -> int:
+        return (self.seed + number * STRIDE) % (MAX_SEED + 1)
+
+    def start(self, scene: Scene, number: int) -> Encounter:
+        return Encounter(scene, seed=self.seed_of(number), private=True, history=False)
+
+
 @dataclass
 class Run:
-    """Fight number i, from 0, has the seed `seed + i * STRIDE`, whoever runs it.
+    """Use it in a `with` block, which keeps its workers from one round of fights to the next.
 
     With no `executor`, `jobs` is the number of worker processes to start; by default the fights run in this thread.
     With one, it is how many of its workers to keep busy; by default one for each core here.
@@ -56,77 +72,120 @@ class Run:
             raise ScatheError(f"executor must be a concurrent.futures executor, not {shown(self.executor)}")
         if self.jobs is not None:
             self.jobs = whole(self.jobs, "jobs", 1, MAX_JOBS if self.executor is None else 10**5)
-        self._size = 1
+        self.series = Series(self.seed)
+        self.done, self.planned, self._size, self._open = 0, 0, 1, ExitStack()
 
-    def batches(self, scene: Callable[[int], Scene], fights: Sequence[range]) -> Batches:
-        """Play these fight numbers of each scene. Yields a scene's index and the tally of its next few fights."""
-        done, planned = 0, sum(map(len, fights))
-        for index, tally, seconds in self._results(scene, self._cut(fights)):
-            if not tally.fights:
-                continue
-            # The size of a batch follows the clock. No result depends on it.
-            fitting = int(_BATCH_SECONDS * tally.fights / max(seconds, 1e-6))
-            self._size = max(1, min(fitting, 4 * self._size, _LARGEST_BATCH))
-            done += tally.fights
-            if self.progress is not None:
-                self.progress(done, planned)
-            yield index, tally
+    def __enter__(self) -> Self:
+        if self.executor is None and self.jobs is not None and self.jobs > 1:
+            self.executor = self._open.enter_context(workers(self.jobs))
+        return self
 
-    def _stopped(self) -> bool:
+    def __exit__(self, *error: Any) -> None:
+        self._open.__exit__(*error)
+
+    def stopped(self) -> bool:
         return self.stop is not None and self.stop.is_set()
 
-    def _cut(self, fights: Sequence[range]) -> Iterator[tuple[int, list[int]]]:
-        """The scenes take turns, so that a run that is stopped has something to say about each."""
-        waiting = deque((index, numbers) for index, numbers in enumerate(fights) if numbers)
-        while waiting and not self._stopped():
-            index, numbers = waiting.popleft()
-            if rest := numbers[self._size :]:
-                waiting.append((index, rest))
-            yield index, [(self.seed + number * STRIDE) % (MAX_SEED + 1) for number in numbers[: self._size]]
+    def fights(self, play: Callable[[Iterable[Encounter], Halted], T], scene: Scene) -> Task[T]:
+        """The task of handing this scene's fights to `play`."""
+        return partial(_play, play, scene, self.series)
 
-    def _results(
-        self, scene: Callable[[int], Scene], cuts: Iterator[tuple[int, list[int]]]
-    ) -> Iterator[tuple[int, Tally, float]]:
-        if self.executor is not None:
-            yield from self._shared(self.executor, self.jobs or cores(), scene, cuts)
-        elif self.jobs is not None and self.jobs > 1:
-            with workers(self.jobs) as pool:
-                yield from self._shared(pool, self.jobs, scene, cuts)
+    def winners(self, scenes: Sequence[Scene], numbers: Sequence[range]) -> list[bytearray]:
+        """For each scene, who wins each of these fights: the side's place in `scene.sides` from 1, or 0 for a draw."""
+        found = [bytearray() for _ in scenes]
+        for index, batch in self.batches(lambda index: self.fights(_winners, scenes[index]), numbers):
+            found[index] += batch
+        return found
+
+    def batches(self, task: Callable[[int], Task[T]], numbers: Sequence[range]) -> Generator[tuple[int, T], None, None]:
+        """Do these numbers of each task. Yields a task's index and the result of its next few."""
+        self.planned = max(self.planned, self.done + sum(map(len, numbers)))
+        cuts = self._cut(numbers)
+        if self.executor is None:
+            results: Iterator[tuple[int, T, float]] = ((i, *_timed(task(i), cut, self.stopped)) for i, cut in cuts)
         else:
-            for index, seeds in cuts:
-                yield index, *_timed(scene(index), seeds, self._stopped)
+            results = self._shared(self.executor, task, cuts)
+        for index, result, seconds in results:
+            if not len(result):
+                continue
+            # The size of a batch follows the clock. No result depends on it.
+            fitting = int(_BATCH_SECONDS * len(result) / max(seconds, 1e-6))
+            self._size = max(1, min(fitting, 4 * self._size, _LARGEST_BATCH))
+            self.done += len(result)
+            if self.progress is not None:
+                self.progress(self.done, self.planned)
+            yield index, result
+
+    def _cut(self, numbers: Sequence[range]) -> Iterator[tuple[int, range]]:
+        """The tasks take turns, so that a run that is stopped has something to say about each."""
+        waiting = deque((index, left) for index, left in enumerate(numbers) if left)
+        # A short round is still shared among all the workers.
+        share = -(-sum(map(len, numbers)) // (self.jobs or cores()))
+        while waiting and not self.stopped():
+            index, left = waiting.popleft()
+            size = min(self._size, share)
+            if rest := left[size:]:
+                waiting.append((index, rest))
+            yield index, left[:size]
 
     def _shared(
-        self, executor: Executor, jobs: int, scene: Callable[[int], Scene], cuts: Iterator[tuple[int, list[int]]]
-    ) -> Iterator[tuple[int, Tally, float]]:
+        self, executor: Executor, task: Callable[[int], Task[T]], cuts: Iterator[tuple[int, range]]
+    ) -> Iterator[tuple[int, T, float]]:
         """In the order given out: whichever finished first would favour short fights if the run were stopped."""
-        out: deque[tuple[int, Future[tuple[Tally, float]]]] = deque()
+        out: deque[tuple[int, Future[tuple[T, float]]]] = deque()
+        most = (self.jobs or cores()) * _BATCHES_A_WORKER
         try:
-            while not self._stopped():
-                while len(out) < jobs * _BATCHES_A_WORKER and (cut := next(cuts, None)):
-                    out.append((cut[0], executor.submit(_work, pickle.dumps(scene(cut[0])), cut[1])))
+            while not self.stopped():
+                while len(out) < most and (cut := next(cuts, None)):
+                    out.append((cut[0], executor.submit(_work, _packed(task(cut[0])), cut[1])))
                 if not out:
                     return
                 try:
-                    tally, seconds = out[0][1].result(timeout=0.05)
+                    result, seconds = out[0][1].result(timeout=0.05)
                 except TimeoutError:
                     if out[0][1].done() and out[0][1].exception():
                         out[0][1].result()  # the batch itself failed
                     continue
-                yield out.popleft()[0], tally, seconds
+                yield out.popleft()[0], result, seconds
         finally:
             for _, future in out:
                 future.cancel()
 
 
-# A worker keeps the scenes that it was sent, since each remembers its paths and its plans of hits.
-_unpacked: Callable[[bytes], Scene] = lru_cache(maxsize=16)(pickle.loads)
+def _play(
+    play: Callable[[Iterable[Encounter], Halted], T], scene: Scene, series: Series, numbers: range, halted: Halted
+) -> T:
+    return play((series.start(scene, number) for number in numbers), halted)
 
 
-def _work(scene: bytes, seeds: list[int]) -> tuple[Tally, float]:
-    return _timed(_unpacked(scene), seeds, called_off)
+def _winners(fights: Iterable[Encounter], halted: Halted) -> bytearray:
+    found = bytearray()
+    for fight in fights:
+        while (outcome := fight.outcome) is None:
+            if halted():
+                return found
+            fight.step()
+        found.append(code_of(fight.scene, outcome.winner))
+    return found
 
 
-def _timed(scene: Scene, seeds: list[int], halted: Callable[[], object]) -> tuple[Tally, float]:
+def code_of(scene: Scene, winner: str | None) -> int:
+    """How `Run.winners` writes a result."""
+    return 0 if winner is None else min(255, scene.sides.index(winner) + 1)
+
+
+def _packed(task: Task[Any]) -> bytes:
+    return pickle.dumps(task)
+
+
+# A worker keeps the tasks that it was sent, since each scene remembers its paths and its plans of hits.
+_unpacked: Callable[[bytes], Task[Any]] = lru_cache(maxsize=16)(pickle.loads)
+
+
+def _work(task: bytes, numbers: range) -> tuple[Any, float]:
+    return _timed(_unpacked(task), numbers, called_off)
+
+
+def _timed(task: Task[T], numbers: range, halted: Halted) -> tuple[T, float]:
     start = time.perf_counter()
-    return play(scene, seeds, halted), time.perf_counter() - start
+    return task(numbers, halted), time.perf_counter() - start

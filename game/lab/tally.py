@@ -7,7 +7,8 @@ from typing import Any
 from msgspec import Struct, field
 
 from scathe.components import Wound
-from scathe.game.encounter import Encounter, Scene
+from scathe.game.encounter import Encounter
+from scathe.game.lab.usage import Usage, count_usage
 from scathe.systems.core import events
 from scathe.systems.data.rulebook import BLEEDING
 
@@ -33,6 +34,12 @@ class Tally(Struct):
     totals: Counter[tuple[str, str]] = field(default_factory=Counter)
     # Time by side and status.
     statuses: Counter[tuple[str, str]] = field(default_factory=Counter)
+    usage: Usage = field(default_factory=Counter)
+    # Of one batch, in order. They are not added up.
+    winners: list[str | None] = []
+
+    def __len__(self) -> int:
+        return self.fights
 
     def add(self, later: "Tally") -> None:
         self.fights += later.fights
@@ -43,16 +50,16 @@ class Tally(Struct):
         self.damage.update(later.damage)
         self.totals.update(later.totals)
         self.statuses.update(later.statuses)
+        self.usage.update(later.usage)
 
     def wins(self, side: str | None) -> int:
         return sum(count for (winner, _), count in self.endings.items() if winner == side)
 
 
-def play(scene: Scene, seeds: Iterable[int], halted: Callable[[], object] = bool) -> Tally:
-    """One fight for each seed, in a private store. Once `halted`, only those that are already over count."""
+def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Tally:
+    """The AI plays each to its end. Once `halted`, only those that are already over count."""
     tally = Tally()
-    for seed in seeds:
-        fight = Encounter(scene, seed=seed, private=True, history=False)
+    for fight in fights:
         clock = _Uptime(fight, tally)
         while (outcome := fight.outcome) is None:
             if halted():
@@ -63,8 +70,10 @@ def play(scene: Scene, seeds: Iterable[int], halted: Callable[[], object] = bool
         tally.fights += 1
         tally.time += length
         tally.endings[ending] += 1
-        tally.seeds.setdefault(ending, seed)
+        tally.seeds.setdefault(ending, fight.seed)
+        tally.winners.append(outcome.winner)
         _count_blows(fight, tally)
+        count_usage(fight, outcome.winner, tally.usage)
         clock.count(length)
     return tally
 

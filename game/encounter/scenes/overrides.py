@@ -1,9 +1,10 @@
 """Bestiary fields as they are typed in a matchup: `hp=40`, `armour=plate+chain`, `resistance.fire=50`."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
+from scathe.components import ScatheError
 from scathe.components.names import tidy
 
 _LISTS = ("traits", "sidearms", "spells", "aids", "armour", "pack", "wears", "repairs")
@@ -12,17 +13,32 @@ _SPELLINGS = {"armor": "armour", "color": "colour", "resist": "resistance"}
 
 def override(field: str, value: object) -> dict[str, Any]:
     """One override, as a table of bestiary fields. A value that is not text is taken as it is."""
-    head, dot, inner = (tidy(word, "field") for word in field.partition("."))
-    head = _SPELLINGS.get(head, head).replace(" ", "_")
+    if field.rstrip().endswith(("+", "-")):
+        raise ScatheError(f"a matchup gives whole values; to raise or lower one, use --set WHO.{field.strip()}=1")
+    head, *inner = field_path(field)
     if isinstance(value, str):
-        value = _value(head, value.strip())
-    return {head: {inner: value} if dot else value}
+        value = typed(head, value)
+    return nested([head, *map(tidy, inner)], value)
 
 
-def _value(field: str, text: str) -> object:
-    if re.fullmatch(r"[+-]?[0-9]{1,18}", text):
+def field_path(written: str) -> tuple[str, ...]:
+    head, *inner = (tidy(word, "field").replace(" ", "_") for word in written.split("."))
+    return _SPELLINGS.get(head, head), *inner
+
+
+def nested(path: Sequence[str], value: object) -> dict[str, Any]:
+    return {path[0]: nested(path[1:], value) if path[1:] else value}
+
+
+def typed(field: str, text: str) -> Any:
+    """The number, list or text that was meant."""
+    text = text.strip()
+    if re.fullmatch(r"\+ ?[0-9.]+", text):
+        plain = text[1:].strip()
+        raise ScatheError(f"={text} is ambiguous: write ={plain} to set it, or +={plain} in --set to raise it")
+    if re.fullmatch(r"-?[0-9]{1,18}", text):
         return int(text)
-    if re.fullmatch(r"[+-]?[0-9]{0,18}\.[0-9]{1,18}", text):
+    if re.fullmatch(r"-?[0-9]{0,18}\.[0-9]{1,18}", text):
         return float(text)
     if field in _LISTS:
         return [name.strip() for name in text.split("+") if name.strip().lower() != "none"]

@@ -123,13 +123,13 @@ class Scene:
         pairs = zip(self.placements, self.creatures, strict=True)
         return tuple(dict.fromkeys(place.side for place, creature in pairs if not creature.is_object))
 
-    def vary(self, who: str, field: str, value: object) -> "Scene":
+    def vary(self, who: str | set[int], field: str, value: object) -> "Scene":
         """The same scene with one override: `vary("troll", "hp", 60)`, `vary("knight", "weapon", "axe")`.
 
-        `who` is a side, a fighter's name or a kind. The field and the value are written as in a matchup.
-        The sides keep their names, so that results line up.
+        `who` is a side, a fighter's name or a kind, or what `chosen` gave. The field and the value are written as in
+        a matchup. The sides keep their names, so that results line up.
         """
-        chosen, changes = self._chosen(tidy(who)), override(field, value)
+        chosen, changes = who if isinstance(who, set) else self.chosen(who), override(field, value)
         fresh = {key: None for changed in changes for key in _OUTDATED.get(changed, ())}
         placements = [
             structs.replace(place, changes=merged(place.changes, changes), **fresh) if index in chosen else place
@@ -137,7 +137,9 @@ class Scene:
         ]
         return replace(self, placements=tuple(placements))
 
-    def _chosen(self, who: str) -> set[int]:
+    @cached_property
+    def named(self) -> dict[str, set[int]]:
+        """The indexes in `placements` of each side, named fighter and kind."""
         found: dict[str, set[int]] = {}
         for key in ("side", "name", "kind"):
             named: dict[str, set[int]] = {}
@@ -145,6 +147,11 @@ class Scene:
                 named.setdefault(tidy(getattr(place, key)), set()).add(index)
             found = named | found
         found.pop("", None)
+        return found
+
+    def chosen(self, who: str) -> set[int]:
+        """Those that a name stands for, who must all be on one side."""
+        who, found = tidy(who), self.named
         if who not in found:
             raise unknown("side or fighter", who, found)
         if len(sides := {self.placements[index].side for index in found[who]}) > 1:

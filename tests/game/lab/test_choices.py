@@ -64,3 +64,62 @@ def test_a_variant_is_the_matchup_written_for_it():
 def test_bad_choices_are_refused(written, message):
     with pytest.raises(ScatheError, match=message):
         varied("knight v troll", *written)
+
+
+def after(scene, *written):
+    return changed(load_scene(scene), written)
+
+
+@pytest.mark.parametrize("written", ["knight.to_hit=+1", "knight.to_hit=-1..+1", "sword.to_hit= +1,2"])
+def test_a_plus_after_the_equals_is_ambiguous(written):
+    with pytest.raises(ScatheError, match="ambiguous"):
+        varied("knight v troll", written)
+    with pytest.raises(ScatheError, match="ambiguous"):
+        load_scene("knight(to_hit=+1) v troll")
+
+
+def test_a_relative_change_starts_from_each_fighters_own_number():
+    scene = after(
+        "knight(hp=7) + cleric(hp=20) v troll(resistance.fire=10)",
+        "knight + cleric.hp -= 2",
+        "opponent.resistance.fire+=5",
+    )
+    assert [creature.entry.hp for creature in scene.creatures[:2]] == [5, 18]
+    assert scene.creatures[2].entry.resistance["fire"] == 15
+    found = varied("knight(to_hit=4) v troll", "knight.to_hit+=-1..1")
+    assert [one.scene.creatures[0].entry.to_hit for one in found] == [3, 4, 5]
+
+
+def test_gear_statuses_and_types_change_one_field_at_a_time():
+    scene = after(
+        "knight v mage", "sword.damage+=2", "fireball.damage=9d6", "poisoned.turns=7", "types.fire.item_save=1"
+    )
+    sword, fireball = scene.creatures[0].weapon, scene.creatures[1].arms["fireball"]
+    assert [damage.text for damage in sword.modes.values()] == ["1d10+3 slashing", "1d6+3 piercing"]
+    assert (fireball.weapon.damage.text, fireball.uses) == ("9d6 intense fire", 2)
+    old, new = load_scene("duel").rules.plain(), scene.rules.plain()
+    assert new["statuses"]["poisoned"] == old["statuses"]["poisoned"] | {"turns": 7}
+    assert new["types"]["fire"] == old["types"]["fire"] | {"item_save": 1}
+
+
+@pytest.mark.parametrize(
+    ("written", "typed"),
+    [
+        ("goblin.count=9", "9 goblin"),
+        ("goblin.count-=2", "goblin"),
+        ("opponent=2 orcs(hp=5, dodge=1)", "2 orc(hp=5, dodge=1)"),
+        ("goblin.kind=orc", "3 orc"),
+    ],
+)
+def test_another_count_or_opponent_is_the_matchup_written_for_it(written, typed):
+    one, other = after("knight v 3 goblin", written), load_scene(f"knight v {typed}")
+    assert one.grid == other.grid
+    assert [(p.kind, p.at, p.changes) for p in one.placements] == [(p.kind, p.at, p.changes) for p in other.placements]
+
+
+def test_on_a_map_more_fighters_take_free_floor():
+    scene = after("opening", "troll.count=4")
+    cells = [place.at for place in scene.placements]
+    assert sum(place.kind == "troll" for place in scene.placements) == 4 and len(set(cells)) == len(cells)
+    with pytest.raises(ScatheError, match="no creature left"):
+        after("knight v troll", "troll.count=0")

@@ -16,14 +16,14 @@ def test_every_creature_meets_every_other_and_the_best_comes_first():
 
 
 def test_each_pair_fights_from_both_ends_and_no_seed_is_used_twice(monkeypatch):
-    first, seeds, play = Counter(), [], run.play
+    first, seeds, start = Counter(), [], run.Series.start
 
-    def watched(scene, batch, halted):
-        first[scene.sides] += len(batch)
-        seeds.extend(batch)
-        return play(scene, batch, halted)
+    def watched(series, scene, number):
+        first[scene.sides] += 1
+        seeds.append(series.seed_of(number))
+        return start(series, scene, number)
 
-    monkeypatch.setattr(run, "play", watched)
+    monkeypatch.setattr(run.Series, "start", watched)
     round_robin(fights=6, names=["goblin", "orc", "spider"])
     assert list(first.values()) == [3] * 6 and len(set(seeds)) == 18
 

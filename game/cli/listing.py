@@ -1,0 +1,102 @@
+"""`scathe list`: the creatures, gear, statuses, types, shapes, scenes and rulebooks, or one of them in full."""
+
+import json
+import textwrap
+from argparse import Namespace
+from typing import Any
+
+from rich.cells import cell_len
+
+from scathe.components.names import tidy, unknown
+from scathe.game.cli import options, study
+from scathe.game.cli.output import print_table, say
+from scathe.game.lab import catalogue
+from scathe.game.lab.listing import Entries
+from scathe.game.lab.paths import CREATURES, RULE_TABLES, entries_of
+from scathe.game.lab.sheets import creatures_csv, entries_csv
+from scathe.systems.data.wording import printable
+
+_WIDTH = 110
+_SINGULAR = {"statuses": "status"}
+# In a line about an entry, these would crowd out the numbers.
+_LOOKS = ("about", "colour", "shape", "plural", "like")
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser("list", help="show creatures, gear, statuses and the rest", description=__doc__)
+    parser.add_argument("what", nargs="*", help="a table such as creatures or gear, an entry such as troll, or both")
+    options.add_data(parser)
+    study.add_formats(parser)
+    parser.set_defaults(run=run)
+
+
+def run(arguments: Namespace) -> int:
+    bestiary = options.bestiary_of(arguments)
+    found = catalogue(bestiary)
+    groups = {spelling: [table] for table in found for spelling in (_SINGULAR.get(table, table[:-1]), table)}
+    groups |= {"gear": [table for table in entries_of(bestiary) if table not in (CREATURES, *RULE_TABLES)]}
+    words = " ".join(arguments.what).split()
+    tables = groups[tidy(words.pop(0))] if words and tidy(words[0]) in groups else list(found)
+    name = tidy(" ".join(words))
+    if name:
+        full = catalogue(bestiary, full=True)
+        chosen = {
+            t: {key: one for key, one in full[t].items() if name in (tidy(key), *one.get("also", ()))} for t in tables
+        }
+        if not any(chosen.values()):
+            raise unknown("table or entry", name, {*groups, *(key for table in tables for key in found[table])})
+    else:
+        chosen = {table: found[table] for table in tables}
+    chosen = {table: entries for table, entries in chosen.items() if entries}
+    # A sheet of creatures is there to be edited, so none that exists counts as this command's own.
+    study.check_outputs(arguments, None, (*bestiary.files, *bestiary.rules.files))
+    show = _show_in_full if name else _show_lines if arguments.what else _show_names
+    study.put_out(
+        arguments,
+        chosen,
+        lambda: show(chosen),
+        lambda: creatures_csv(bestiary, chosen[CREATURES]) if list(chosen) == [CREATURES] else entries_csv(chosen),
+    )
+    return 0
+
+
+def _show_names(tables: dict[str, Entries]) -> None:
+    for table, entries in tables.items():
+        print_table([[table]])
+        say(*_wrapped("  ", list(entries)), "")
+    say("For more: `scathe list creatures`, `scathe list gear`, `scathe list troll`.")
+
+
+def _show_lines(tables: dict[str, Entries]) -> None:
+    for table, entries in tables.items():
+        print_table([[table]])
+        width = min(24, max(map(cell_len, entries)))
+        for name, entry in entries.items():
+            hidden = _LOOKS if table in (CREATURES, *RULE_TABLES) else ()
+            fields = [f"{key}={_written(value)}" for key, value in entry.items() if key not in hidden]
+            say(*_wrapped(f"  {name}{' ' * (width - cell_len(name))}  ", fields))
+
+
+def _show_in_full(tables: dict[str, Entries]) -> None:
+    for table, entries in tables.items():
+        for name, entry in entries.items():
+            print_table([[f"{table}.{name}"]])
+            width = max(map(len, entry), default=0)
+            for key, value in entry.items():
+                items = [f"{k}={_written(v)}" for k, v in value.items()] if isinstance(value, dict) else []
+                say(*_wrapped(f"  {key:{width}}  ", items or [_written(value)]))
+
+
+def _written(value: Any) -> str:
+    if isinstance(value, dict) and value:
+        return "{" + ", ".join(f"{key}={_written(inner)}" for key, inner in value.items()) + "}"
+    if isinstance(value, list | tuple) and value:
+        return "[" + ", ".join(map(_written, value)) + "]"
+    if value is None or value in ("", [], (), {}):
+        return "none"
+    return value if isinstance(value, str) else json.dumps(value)
+
+
+def _wrapped(start: str, items: list[str]) -> list[str]:
+    text, indent = printable(", ".join(items)), " " * cell_len(start)
+    return textwrap.wrap(text, _WIDTH, initial_indent=start, subsequent_indent=indent) or [start.rstrip()]

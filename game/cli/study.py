@@ -1,0 +1,166 @@
+"""What the lab's commands share: their options, the progress bar, and the four forms of their results."""
+
+import json
+import signal
+import threading
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.game.cli import files, options
+from scathe.game.cli.entry import INTERRUPTED
+from scathe.game.cli.output import Terminal, complain, print_sheet
+from scathe.game.encounter import Scene, new_seed
+from scathe.game.lab import MAX_FIGHTS, cores
+from scathe.game.lab.choices import changed, changed_bestiary, read_choices
+from scathe.game.lab.idle import idle_changes, rule_off
+from scathe.game.lab.paths import place_of
+from scathe.game.lab.run import Options
+from scathe.game.lab.watch import watch_command
+from scathe.game.lab.workers import MAX_JOBS
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.files import write_atomically
+
+PRINTED, _VERSION = "-", 1
+
+
+def add_options(parser: ArgumentParser) -> None:
+    options.add_seed(parser)
+    options.add_data(parser)
+    options.add_changes(parser)
+    parser.add_argument(
+        "-j", "--jobs", metavar="N", type=options.whole_number(1, MAX_JOBS), help="processes (default: one a core)"
+    )
+    add_formats(parser)
+    parser.add_argument("--plot", metavar="FILE", help=f"draw a picture: {', '.join(files.PLOT.endings)}")
+
+
+def add_formats(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the results as JSON")
+    parser.add_argument("--csv", metavar="FILE", nargs="?", const=PRINTED, help="write a .csv file, or print CSV")
+    files.add_force(parser)
+    parser.set_defaults(plot=None)
+
+
+def add_fights(parser: ArgumentParser, help: str, default: int | None = None) -> None:
+    parser.add_argument(
+        "-n", "--fights", metavar="N", type=options.whole_number(1, MAX_FIGHTS), default=default, help=help
+    )
+
+
+def percentage(text: str) -> float:
+    """For an option's `type`: `60` or `60%`, as a share."""
+    try:
+        number = float(text.strip().removesuffix("%"))
+    except ValueError:
+        number = -1
+    if not 0 <= number <= 100:
+        raise ArgumentTypeError(f"must be a percentage from 0 to 100, not {shown(text)}")
+    if 0 < number < 1 and "%" not in text:
+        raise ArgumentTypeError(f"{text} is ambiguous: write {number * 100:g}%, or {number:g}% if you mean that")
+    return number / 100
+
+
+def scene_of(arguments: Namespace) -> Scene:
+    """With the changes of `--set`."""
+    scene = changed(options.scene_of(arguments), arguments.changes)
+    warn_idle(read_choices(arguments.changes), [scene])
+    return scene
+
+
+def bestiary_of(arguments: Namespace) -> Bestiary:
+    """With the changes of `--set`."""
+    bestiary = changed_bestiary(options.bestiary_of(arguments), arguments.changes)
+    for key in read_choices(arguments.changes):
+        if note := rule_off(key, place_of(key, bestiary), bestiary):
+            complain(f"scathe: {note}")
+    return bestiary
+
+
+def warn_idle(keys: Iterable[str], scenes: Iterable[Scene]) -> None:
+    for note in idle_changes(keys, scenes):
+        complain(f"scathe: {note}")
+
+
+def watching(arguments: Namespace, changes: Iterable[str] = ()) -> str:
+    """The command that opens this run's scene in the arena, with these further changes."""
+    return watch_command(options.matchup_of(arguments), arguments.rules, arguments.data, [*arguments.changes, *changes])
+
+
+def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Path]) -> None:
+    """Before the run, which may be long. `header` is how this command's CSV starts."""
+    inputs = list(inputs)
+    if arguments.json and arguments.csv == PRINTED:
+        raise ScatheError("only one of --json and --csv can be printed; give --csv a file")
+    files.sheet_output(header).check(None if arguments.csv == PRINTED else arguments.csv, arguments.force, inputs)
+    files.PLOT.check(arguments.plot, arguments.force, inputs)
+    if arguments.plot is not None and find_spec("matplotlib") is None:
+        raise ScatheError("--plot needs matplotlib: run `pip install matplotlib`")
+
+
+@contextmanager
+def running(arguments: Namespace, unit: str = "fights") -> Iterator[Options]:
+    """Show progress on a terminal, and let a first Ctrl-C end the run with the fights so far."""
+    from rich import progress as bars  # slow to import, and only these commands need it
+
+    stop, terminal = threading.Event(), Terminal(stderr=True)
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn(unit), bars.TimeRemainingColumn()
+    bar = bars.Progress(*columns, console=terminal, transient=True, redirect_stdout=False, redirect_stderr=False)
+    task = bar.add_task("", total=None)
+
+    def interrupt(*_: object) -> None:
+        stop.set()
+        signal.signal(signal.SIGINT, before)
+
+    listens = threading.current_thread() is threading.main_thread()
+    before = signal.signal(signal.SIGINT, interrupt) if listens else None
+    try:
+        if terminal.is_interactive:
+            bar.start()
+        yield Options(
+            seed=new_seed() if arguments.seed is None else arguments.seed,
+            jobs=arguments.jobs or cores(),
+            progress=lambda done, planned: bar.update(task, completed=done, total=planned),
+            stop=stop,
+        )
+    finally:
+        if terminal.is_interactive:
+            bar.stop()
+        if listens:
+            signal.signal(signal.SIGINT, before)
+
+
+def stopped(after: str) -> int:
+    complain(f"scathe: stopped after {after}")
+    return INTERRUPTED
+
+
+def put_out(
+    arguments: Namespace,
+    result: object,
+    show: Callable[[], None],
+    sheet: Callable[[], str],
+    plot: Callable[[Any, str], bytes] | None = None,
+) -> None:
+    """A file that cannot be written does not lose the printed results, nor a closed pipe the files."""
+    try:
+        if arguments.csv not in (None, PRINTED):
+            write_atomically(arguments.csv, sheet().encode("utf-8-sig"))  # by the mark a spreadsheet knows UTF-8
+        if plot is not None and arguments.plot is not None:
+            format = Path(arguments.plot).suffix[1:].lower()
+            write_atomically(arguments.plot, plot(import_module("scathe.game.lab.plots"), format))
+    finally:
+        if arguments.json:
+            print(json.dumps({"version": _VERSION, **msgspec.to_builtins(result)}, indent=2))
+        elif arguments.csv == PRINTED:
+            print_sheet(sheet())
+        else:
+            show()

@@ -1,0 +1,103 @@
+"""`scathe tune`: find the value of one number at which a side wins as often as you want."""
+
+import json
+import re
+from argparse import ArgumentTypeError, Namespace
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.game.cli import options, study
+from scathe.game.cli.output import print_table, say
+from scathe.game.encounter import Scene
+from scathe.game.lab import Tuning, cast, tune
+from scathe.game.lab.choices import changed, key_label, read_choice
+from scathe.game.lab.paths import CREATURES, FIGHTERS, RULES, entries_of, place_of, value_at
+from scathe.game.lab.sheets import tuning_csv
+from scathe.game.lab.tuning import WITHIN
+from scathe.game.lab.watch import quoted
+from scathe.systems.data.codec import to_plain
+
+OUT_OF_REACH = 1
+
+
+def add_parser(subparsers: options.Subparsers) -> None:
+    parser = subparsers.add_parser("tune", help="find the number that gives a win rate", description=__doc__)
+    options.add_matchup(parser)
+    parser.add_argument(
+        "--vary", metavar="PATH=LOW..HIGH", required=True, action="append", help="such as troll.hp=20..200"
+    )
+    parser.add_argument("--target", metavar="SIDE=PERCENT", required=True, type=_target, help="such as knight=60")
+    parser.add_argument(
+        "--within", metavar="POINTS", type=study.percentage, default=WITHIN, help="how near is enough (default: 3)"
+    )
+    study.add_options(parser)
+    parser.set_defaults(run=run)
+
+
+def _target(text: str) -> tuple[str, float]:
+    side, _, percent = text.rpartition("=")
+    if not side.strip():
+        raise ArgumentTypeError(f"must be like knight=60, not {shown(text)}")
+    return side, study.percentage(percent)
+
+
+def run(arguments: Namespace) -> int:
+    if len(arguments.vary) > 1:
+        raise ScatheError("tune searches one number; fix the others with --set")
+    scene, (key, values) = study.scene_of(arguments), read_choice(arguments.vary[0])
+    study.check_outputs(arguments, "tuned,value,", scene.files)
+    study.warn_idle([key], [scene])
+    with study.running(arguments) as how:
+        found = tune(scene, key, values, *arguments.target, within=arguments.within, **how)
+    if found.tried:
+        study.put_out(
+            arguments,
+            found,
+            lambda: _show(found, scene),
+            lambda: tuning_csv(found),
+            lambda plots, format: plots.tuning_plot(found, format),
+        )
+    if found.nearest is None:
+        return study.stopped(f"{found.fights:,} fights")
+    return OUT_OF_REACH if found.value is None else 0
+
+
+def _show(found: Tuning, scene: Scene) -> None:
+    print_table([[f"{found.scene}: {found.fights:,} fights ({found.rules} rules, seed {found.seed})"], []])
+    if found.value is None:
+        rows = ([str(one.value), str(one.wins), f"{one.wins.out_of:,}"] for one in found.tried)
+        print_table([[key_label(found.key), f"{found.side} wins", "fights"], *rows, []], headed=True)
+    if found.nearest is None:
+        return
+    setting, wins = f"{found.key}={found.nearest.value}", found.nearest.wins
+    result = f"{setting}: {found.side} wins {wins} of {wins.out_of:,} fresh fights."
+    if found.value is None:
+        span = f"from {found.tried[0].value} to {found.tried[-1].value}"
+        aim = f"{found.target * 100:g}%, to within {found.within * 100:g} points"
+        print_table([[f"No value {span} reaches {aim}."], [f"The nearest is {result}"]])
+        return
+    print_table([[result], []])
+    say(f"On the command line: --set {quoted(setting)}")
+    if lines := _toml(changed(scene, [setting]), found.key):
+        say("In your file:", *(f"  {line}" for line in lines))
+
+
+def _toml(scene: Scene, key: str) -> list[str]:
+    """What a data file or a rulebook would say. Nothing where the value belongs to the scene, as a count does."""
+    entry: object
+    table, name, fields, _ = place_of(key, scene.bestiary, scene)
+    if table == FIGHTERS:
+        creatures = [scene.creatures[index] for index in cast.chosen(scene, name)] if fields != ("count",) else []
+        if len({creature.name for creature in creatures}) != 1:
+            return []
+        table, name, entry = CREATURES, creatures[0].name, creatures[0].entry
+    else:
+        entry = scene.rules.settings if table == RULES else entries_of(scene.bestiary)[table][name]
+    if (value := value_at(entry, fields, scene.rules)) is None:
+        return []
+    *path, field = (_key(word) for word in (fields if table == RULES else (table, name, *fields)))
+    return [f"[{'.'.join(path)}]"] * bool(path) + [f"{field} = {json.dumps(to_plain(value))}"]
+
+
+def _key(word: str) -> str:
+    return word if re.fullmatch("[a-z_]+", word) else json.dumps(word, ensure_ascii=False)

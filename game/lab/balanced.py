@@ -1,0 +1,88 @@
+"""A test that holds a fight's balance."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.components.names import tidy
+from scathe.game.encounter import Scene, load_scene
+from scathe.game.lab.fights import contested, fight_count, side_of
+from scathe.game.lab.rates import SURE, Rate
+from scathe.game.lab.run import Options, Run, code_of
+from scathe.game.lab.watch import watch_command
+from scathe.systems.data.files import PathLike
+
+MOST_FIGHTS = 10_000
+_FIRST_ROUND = 50
+Bounds = tuple[float, float]
+
+
+def assert_balanced(
+    scene: Scene | PathLike,
+    wins: Mapping[str, Bounds] | None = None,
+    /,
+    *,
+    rules: PathLike | None = None,
+    data: Sequence[PathLike] = (),
+    fights: int = MOST_FIGHTS,
+    **more: Any,
+) -> dict[str, Rate]:
+    """Fail unless each named side wins a share of fights within its bounds: `knight=(0.45, 0.55)`, `draw=(0, 0.1)`.
+
+    It stops as soon as it is sure. If `fights` are not enough for that, the measured share decides. The other keywords
+    are those of every lab function. Returns the rates.
+    """
+    __tracebackhide__ = True  # pytest then points at the caller's line
+    options: Any = {key: more.pop(key) for key in Options.__annotations__ if key in more}
+    if isinstance(scene, Scene) and (rules or data):
+        raise ScatheError("a Scene has its own rules and data; give them to load_scene")
+    loaded = contested(load_scene(scene, rules=rules, data=[data] if isinstance(data, str) else data))
+    wanted = {_result(loaded, who): _bounds(who, bounds) for who, bounds in {**(wins or {}), **more}.items()}
+    if not wanted:
+        raise ScatheError('say how often a side should win, as in assert_balanced("knight v troll", knight=(0.4, 0.6))')
+    codes = {code_of(loaded, side): bounds for side, bounds in wanted.items()}
+    with Run(**options) as run:
+        winners = fight_until_sure(lambda numbers: run.winners([loaded], [numbers])[0], codes, fight_count(fights))
+    rates = {side: Rate.of(winners.count(code_of(loaded, side)), len(winners)) for side in wanted}
+    # One that is surely out can end the run while another is still in doubt, so the furthest out is reported.
+    side = max(wanted, key=lambda side: max(wanted[side][0] - rates[side].high, rates[side].low - wanted[side][1]))
+    for one in (side, *wanted):
+        (low, high), rate = wanted[one], rates[one]
+        if low <= rate.share <= high:
+            continue
+        # A fight with the result that there is too much of.
+        number = next((n for n, won in enumerate(winners) if (won == code_of(loaded, one)) == (rate.share > high)), 0)
+        seed = run.series.seed_of(number)
+        how = f"Encounter(scene, seed={seed})"
+        if not isinstance(scene, Scene):
+            how = f"{watch_command(scene, rules, [data] if isinstance(data, str) else data)} --seed {seed}"
+        raise AssertionError(
+            f"{loaded.name}: {'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} fights, "
+            f"not {low * 100:g}% to {high * 100:g}%\nWatch one: {how}"
+        )
+    return {side or "draw": rate for side, rate in rates.items()}
+
+
+def fight_until_sure(play: Callable[[range], bytearray], bounds: Mapping[int, Bounds], most: int) -> bytearray:
+    """Until every result is surely within its bounds, or one is surely outside."""
+    winners, asked = bytearray(), 0
+    while len(winners) == asked < most:
+        asked = min(most, max(_FIRST_ROUND, asked * 3 // 2))
+        winners += play(range(len(winners), asked))
+        rates = [(Rate.of(winners.count(code), len(winners), SURE), *pair) for code, pair in bounds.items()]
+        inside = all(low <= rate.low and rate.high <= high for rate, low, high in rates)
+        if inside or any(rate.high < low or rate.low > high for rate, low, high in rates):
+            break
+    return winners
+
+
+def _result(scene: Scene, who: str) -> str | None:
+    return None if tidy(who) in ("draw", "draws") and tidy(who) not in scene.named else side_of(scene, who)
+
+
+def _bounds(who: str, bounds: Any) -> Bounds:
+    match bounds:
+        case [int() | float() as low, int() | float() as high] if 0 <= low <= high <= 1:
+            return low, high
+    raise ScatheError(f"{who} needs a lowest and a highest share from 0 to 1, like (0.45, 0.55), not {shown(bounds)}")

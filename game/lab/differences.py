@@ -1,0 +1,124 @@
+"""What an edit to the data or the rules did to the win rates."""
+
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import Any, Unpack
+
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.game.encounter import Scene, parse_matchup
+from scathe.game.lab.fights import contested, fight_count
+from scathe.game.lab.league import MAX_ENTRANTS, duel
+from scathe.game.lab.rates import SURE, Change, Rate
+from scathe.game.lab.run import Options, Run
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.creature import Creature
+
+TOLERANCE, MOST_FIGHTS = 0.05, 1600
+_FIRST_ROUND = 100
+
+
+class Shift(Struct, frozen=True):
+    """One side's wins in one matchup. `past` is whether they moved by more than the tolerance, and not by luck."""
+
+    matchup: str
+    side: str
+    old: Rate
+    new: Rate
+    change: Change
+    past: bool
+
+
+class Diff(Struct, frozen=True, kw_only=True):
+    """`matchups` has the largest change first. `finished` is False if the run was stopped."""
+
+    seed: int
+    fights: int
+    finished: bool
+    tolerance: float
+    changed: list[str] = []
+    added: list[str] = []
+    removed: list[str] = []
+    matchups: list[Shift]
+
+    @property
+    def past(self) -> list[Shift]:
+        return [shift for shift in self.matchups if shift.past]
+
+
+def diff(
+    old: Bestiary,
+    new: Bestiary,
+    matchups: Iterable[tuple[Scene, Scene] | str] | None = None,
+    fights: int = MOST_FIGHTS,
+    *,
+    tolerance: float = TOLERANCE,
+    **options: Unpack[Options],
+) -> Diff:
+    """By default, each changed creature against every other. A matchup is text, or a scene before and after.
+
+    A matchup gets more fights, up to `fights` with each bestiary, until it is clear whether it passes the tolerance.
+    """
+    if not (isinstance(old, Bestiary) and isinstance(new, Bestiary)) or isinstance(matchups, str):
+        raise ScatheError("diff takes two of Bestiary.load(...), and a list of matchups")
+    if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):
+        raise ScatheError(f"a tolerance is a share from 0 to 1, such as 0.05, not {shown(tolerance)}")
+    both = [name for name in new if name in old and not (old[name].is_object or new[name].is_object)]
+    same_rules = old.rules.plain() | {"name": ""} == new.rules.plain() | {"name": ""}
+    changed = [name for name in both if not same_rules or _make_up(old[name]) != _make_up(new[name])]
+    if matchups is None:
+        ordered = [*changed, *(name for name in both if name not in changed)]
+        if len(changed) * len(both) > MAX_ENTRANTS**2:
+            raise ScatheError(f"{len(changed):,} of {len(both):,} creatures changed: too many, so name some matchups")
+        pairs = [(duel(old, a, b), duel(new, a, b)) for a, b in combinations(ordered, 2) if a in changed]
+    else:
+        pairs = [(parse_matchup(m, old), parse_matchup(m, new)) if isinstance(m, str) else m for m in matchups]
+    for before, after in pairs:
+        if contested(before).sides != contested(after).sides:
+            raise ScatheError(f"{after.name} has other sides than before, so there is nothing to compare")
+    with Run(**options) as run:
+        shifts = _shifts(run, pairs, fight_count(fights), tolerance)
+    return Diff(
+        seed=run.seed,
+        fights=run.done,
+        finished=not run.stopped(),
+        tolerance=tolerance,
+        changed=changed,
+        added=[name for name in new if name not in old],
+        removed=[name for name in old if name not in new],
+        matchups=sorted((one for one in shifts if one.change.pairs), key=lambda one: -abs(one.change.by)),
+    )
+
+
+def _make_up(creature: Creature) -> list[Any]:
+    return [creature.entry, list(creature.arms.items()), creature.aids, creature.armour().pieces, creature.pack()]
+
+
+def _shifts(run: Run, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:
+    winners = [(bytearray(), bytearray()) for _ in pairs]
+    unsure, done = list(range(len(pairs))), 0
+    while unsure and done < most and not run.stopped():
+        numbers = range(done, min(most, max(_FIRST_ROUND, 2 * done)))
+        played = run.winners([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
+        for kept, more in zip((kept for at in unsure for kept in winners[at]), played, strict=True):
+            kept += more
+        unsure, done = [at for at in unsure if not is_clear(*winners[at], tolerance)], numbers.stop
+    return [_shift(after, *found, tolerance) for (_, after), found in zip(pairs, winners, strict=True)]
+
+
+def is_clear(before: bytearray, after: bytearray, tolerance: float) -> bool:
+    """Whether more fights could no longer change the verdict."""
+    changes = [Change.between(before, after, code, SURE) for code in {*before, *after} - {0} or {1}]
+    past = any(change.low > tolerance or change.high < -tolerance for change in changes)
+    return past or all(-tolerance < change.low and change.high < tolerance for change in changes)
+
+
+def _shift(scene: Scene, before: bytearray, after: bytearray, tolerance: float) -> Shift:
+    """For the side whose wins moved most, which is the first unless there are draws or more than two."""
+    changes = {code: Change.between(before, after, code) for code in range(1, len(scene.sides) + 1)}
+    code = max(changes, key=lambda code: abs(changes[code].by))
+    old, new = (Rate.of(found.count(code), len(found)) for found in (before, after))
+    past = changes[code].is_real and abs(changes[code].by) > tolerance
+    return Shift(scene.name, scene.sides[code - 1], old, new, changes[code], past)

@@ -1,0 +1,171 @@
+"""What a path such as `troll.hp`, `fireball.damage` or `rules.ignite.per` names, and how to change it.
+
+A path that ends in `+` or `-` is relative: it is what stands before the `=` of `knight.to_hit+=1`.
+"""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from msgspec import Struct
+
+from scathe.components import Damage, Resistance, ScatheError
+from scathe.components.errors import shown
+from scathe.components.names import choose, tidy, unknown
+from scathe.game.encounter import Scene
+from scathe.game.encounter.scenes.overrides import field_path, nested, typed
+from scathe.game.lab import cast
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.rulebook import Rulebook
+
+RULES, FIGHTERS, CREATURES = "rules", "fighters", "creatures"
+RULE_TABLES = ("statuses", "types")
+EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' or 'rules=standard,classic'"
+_SWITCH = {"on": True, "true": True, "off": False, "false": False}
+
+
+class Place(NamedTuple):
+    """`table` is one of a bestiary or a rulebook, or RULES or FIGHTERS. `sign` is 0 unless the path is relative."""
+
+    table: str
+    name: str
+    fields: tuple[str, ...]
+    sign: int
+
+
+def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
+    """A fighter's name comes before that of an entry. With no scene, a creature's name means its entry."""
+    sign = {"+": 1, "-": -1}.get(key[-1:], 0)
+    head, _, rest = (key[:-1] if sign else key).partition(".")
+    name, fields, tables = tidy(head), field_path(rest) if rest else (), entries_of(bestiary)
+    if name == RULES:
+        return Place(RULES, "", fields, sign)
+    fighters = set() if scene is None else {*scene.named, cast.OPPONENT}
+    if name in fighters and (fields or name == cast.OPPONENT):
+        return Place(FIGHTERS, name, fields, sign)
+    if not fields:
+        raise ScatheError(f"say whose {shown(key)} to vary; {EXAMPLE}")
+    if name in tables and "." in rest:
+        entry, _, rest = rest.partition(".")
+        return Place(name, choose(f"entry of {name}", entry, tables[name]), field_path(rest), sign)
+    if scene is not None:
+        del tables[CREATURES]
+    found = [table for table, entries in tables.items() if name in entries]
+    if not found:
+        names = {*fighters, *(entry for entries in tables.values() for entry in entries)}
+        raise unknown("fighter, gear or status", name, names)
+    found = [table for table in found if hasattr(tables[table][name], fields[0])] or found[:1]
+    if len(found) > 1:
+        raise ScatheError(f"{name} is in more than one table; write {' or '.join(f'{t}.{key}' for t in found)}")
+    return Place(found[0], name, fields, sign)
+
+
+def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
+    """Every table of named entries."""
+    data, settings = bestiary.data, bestiary.rules.settings
+    return {t: getattr(data, t) for t in bestiary.plain} | {t: getattr(settings, t) for t in RULE_TABLES}
+
+
+def with_value(scene: Scene, key: str, value: Any) -> Scene:
+    place = place_of(key, scene.bestiary, scene)
+    if place.table != FIGHTERS:
+        return replace(scene, bestiary=edited(scene.bestiary, place, value))
+    if place.fields in ((), ("kind",)):
+        return cast.recast(scene, place.name, str(value))
+    chosen = cast.chosen(scene, place.name)
+    if place.fields == ("count",):
+        return cast.recounted(scene, chosen, _shifted(len(chosen), place, value) if place.sign else value)
+    if not place.sign:
+        return scene.vary(chosen, ".".join(place.fields), value)
+    alike: dict[int, set[int]] = {}
+    for index in sorted(chosen):
+        alike.setdefault(id(scene.creatures[index]), set()).add(index)
+    for group in alike.values():
+        scene = _with_shift(scene, group, place, value)
+    return scene
+
+
+def edited(bestiary: Bestiary, place: Place, value: Any) -> Bestiary:
+    """With one entry or rule changed."""
+    if place.table == RULES and not place.fields:
+        return bestiary.under(Rulebook.load(value))
+    if isinstance(value, str):
+        value = _SWITCH.get(value.lower(), typed(place.fields[-1], value))
+    if place.table == RULES and len(place.fields) == 1 and isinstance(value, bool):
+        switch = choose("rule", place.fields[0], bestiary.rules.on.__struct_fields__)
+        return bestiary.under(bestiary.rules.extend(rules={switch: value}))
+    entry = bestiary.rules.settings if place.table == RULES else entries_of(bestiary)[place.table][place.name]
+    if place.fields == ("damage",) and place.table in ("weapons", "spells"):
+        changes = _new_damage(entry, place, value)
+    else:
+        new = _shifted(value_at(entry, place.fields, bestiary.rules), place, value) if place.sign else value
+        changes = nested(place.fields, new)
+    return laid_over(bestiary, place.table, place.name, changes)
+
+
+def laid_over(bestiary: Bestiary, table: str, name: str, changes: dict[str, Any]) -> Bestiary:
+    """The one place where a change becomes a rulebook or a bestiary. Fields that it does not name must stay."""
+    tables = changes if table == RULES else {table: {name: changes}}
+    if table == RULES or table in RULE_TABLES:
+        return bestiary.under(bestiary.rules.extend(tables))
+    return bestiary.extend(tables, "the change")
+
+
+def value_at(entry: Any, fields: Sequence[str], rules: Rulebook) -> Any:
+    for field in fields:
+        if isinstance(entry, Struct):
+            field = choose("field", field, entry.__struct_fields__)
+            entry = getattr(entry, field)
+            entry = Resistance() if entry is None and field == "resistance" else entry
+        elif isinstance(entry, Resistance):
+            kind = rules.damage_type(tidy(field).removeprefix("intense "))
+            intense = "intense " * tidy(field).startswith("intense ")
+            entry = next(filter(None, (entry[intense + name] for name in (kind.name, *kind.entry.also))), 0)
+        else:
+            entry = entry.get(tidy(field), 0) if isinstance(entry, Mapping) else None
+    return entry
+
+
+def _with_shift(scene: Scene, group: set[int], place: Place, by: Any) -> Scene:
+    """For fighters that are all alike."""
+    entry = scene.creatures[min(group)].entry
+    if place.fields != ("damage",) or entry.damage or entry.weapon not in scene.bestiary.data.arms:
+        fields = ("mastery",) if place.fields == ("damage",) and not entry.damage else place.fields
+        return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), place, by))
+    # The damage is its weapon's. If others carry that weapon too, it gets a copy.
+    bestiary, name = scene.bestiary, entry.weapon
+    table = "weapons" if name in bestiary.data.weapons else "spells"
+    if any(name in creature.arms for index, creature in enumerate(scene.creatures) if index not in group):
+        copy = ({"name": name} if table == "weapons" else {}) | bestiary.plain[table][name]
+        name = f"{name} {min(group) + 1}"
+        bestiary = laid_over(bestiary, table, name, copy)
+    bestiary = edited(bestiary, place._replace(table=table, name=name), by)
+    return replace(scene, bestiary=bestiary).vary(group, "weapon", name)
+
+
+def _new_damage(arm: Any, place: Place, value: Any) -> dict[str, Any]:
+    """A shift moves every mode. A new damage replaces the modes, and bare dice keep the type that they replace."""
+    modes = getattr(arm, "modes", {})
+    if place.sign:
+        moved = {"modes": {mode: _shifted(old, place, value) for mode, old in modes.items()}} if modes else {}
+        return moved | ({"damage": _shifted(arm.damage, place, value)} if arm.damage or not modes else {})
+    old = arm.damage or next(iter(modes.values()), None)
+    if old is not None and len(old.parts) == 1 and re.fullmatch(r"[-+0-9d ]+", str(value)):
+        value = f"{value} {old.text.partition(' ')[2]}"
+    return {"damage": value} | ({"modes": dict.fromkeys(modes, False)} if modes else {})
+
+
+def _shifted(old: Any, place: Place, by: Any) -> Any:
+    path = ".".join(filter(None, (place.name or RULES, *place.fields)))
+    by = typed("", by) if isinstance(by, str) else by
+    if type(by) not in (int, float):
+        raise ScatheError(f"{path} can be raised or lowered only by a number, not {shown(by)}")
+    by *= place.sign
+    if isinstance(old, Damage):
+        dice, space, rest = old.text.partition(" ")
+        span = re.fullmatch(r"([0-9]+)-([0-9]+)", dice)
+        return (f"{int(span[1]) + by}-{int(span[2]) + by}" if span else f"{dice}{by:+}") + space + rest
+    if type(old) not in (int, float):
+        raise ScatheError(f"{path} has no number to raise or lower; give it a value with =")
+    return old + by

@@ -1,0 +1,237 @@
+"""Finding the value of one number at which a side wins as often as wanted."""
+
+from bisect import bisect_left
+from collections.abc import Mapping, Sequence
+from functools import cache
+from math import ceil, sqrt
+from statistics import fmean
+from typing import Protocol, Unpack
+
+from msgspec import Struct
+
+from scathe.components import ScatheError
+from scathe.components.errors import shown
+from scathe.game.encounter import Scene
+from scathe.game.lab.choices import variants
+from scathe.game.lab.fights import contested, side_of
+from scathe.game.lab.rates import Z95, Rate
+from scathe.game.lab.run import Options, Run, code_of
+from scathe.systems.data.files import PathLike
+
+WITHIN = 0.03
+# How many values are tried before any is preferred, and the fewest fights of a round.
+_SPREAD, _FIRST_ROUND = 5, 20
+# The search may take this many times the fights of one confirmation.
+_SEARCH = 1.6
+
+
+class Tried(Struct, frozen=True):
+    value: int
+    wins: Rate
+
+
+class Tuning(Struct, frozen=True, kw_only=True):
+    """`value` and its win `rate` are None if no value reaches the target.
+
+    `nearest` is the best value either way, with its wins in fights that had no part in choosing it. It is None if the
+    run was stopped. `tried` has every value that was tried, with all its fights.
+    """
+
+    scene: str
+    rules: str
+    seed: int
+    fights: int
+    key: str
+    side: str
+    target: float
+    within: float
+    value: int | None
+    rate: float | None
+    nearest: Tried | None
+    tried: list[Tried]
+
+
+def tune(
+    scene: Scene | PathLike,
+    key: str,
+    values: Sequence[int],
+    side: str,
+    target: float,
+    *,
+    within: float = WITHIN,
+    **options: Unpack[Options],
+) -> Tuning:
+    """`tune("knight v troll", "troll.hp", range(20, 201), "knight", 0.6)`. Wins should rise or fall with the value."""
+    base = contested(scene)
+    side = side_of(base, side)
+    if not (isinstance(target, int | float) and 0 <= target <= 1):
+        raise ScatheError(f"a target is a share from 0 to 1, such as 0.6, not {shown(target)}")
+    if not (isinstance(within, int | float) and 0.001 <= within <= 0.5):
+        raise ScatheError(f"within is a share from 0.001 to 0.5, not {shown(within)}")
+    ordered = _ordered(key, values)
+
+    @cache
+    def scene_at(place: int) -> Scene:
+        return variants(base, {key: [ordered[place]]})[0].scene
+
+    with Run(**options) as run:
+        # A value that cannot be used is refused before any fight.
+        scene_at(0), scene_at(len(ordered) - 1)
+
+        def fight(place: int, count: int) -> int:
+            (winners,) = run.winners([scene_at(place)], [range(run.done, run.done + count)])
+            if len(winners) < count:
+                raise _Stopped
+            return winners.count(code_of(base, side))
+
+        search = Search(len(ordered), target, within, fight)
+        run.planned = round((1 + _SEARCH) * search.enough)
+        try:
+            place, wins, reached = search.run()
+            nearest = Tried(ordered[place], wins)
+        except _Stopped:
+            nearest, reached = None, False
+    return Tuning(
+        scene=base.name,
+        rules=base.rules.name,
+        seed=run.seed,
+        fights=run.done,
+        key=key,
+        side=side,
+        target=target,
+        within=within,
+        value=nearest.value if nearest and reached else None,
+        rate=nearest.wins.share if nearest and reached else None,
+        nearest=nearest,
+        tried=[Tried(ordered[place], rate) for place, rate in sorted(search.rates.items())],
+    )
+
+
+def _ordered(key: str, values: Sequence[int]) -> Sequence[int]:
+    if isinstance(values, range):
+        values = values if values.step > 0 else values[::-1]
+    elif isinstance(values, list | tuple) and all(type(value) is int for value in values):
+        values = sorted(set(values))
+    else:
+        values = ()
+    if len(values) < 2:
+        raise ScatheError(f"{shown(key)} needs a range of whole numbers to search, such as 50..400")
+    return values
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Fight(Protocol):
+    def __call__(self, place: int, count: int) -> int:
+        """The wins in so many new fights, with the value at this place."""
+
+
+class Search:
+    """Each round fits a curve to all fights so far, and spends more where it crosses the target."""
+
+    def __init__(self, places: int, target: float, within: float, fight: Fight) -> None:
+        self._last, self._target, self._within, self._fight = places - 1, target, within, fight
+        self.rates: dict[int, Rate] = {}
+        # The fights that measure a rate near the target to within the tolerance.
+        self.enough = ceil(Z95**2 * max(target * (1 - target), 0.2) / within**2)
+
+    def run(self) -> tuple[int, Rate, bool]:
+        """The best place, its wins in fresh fights, and whether it reaches the target."""
+        for place in sorted({self._last * step // (_SPREAD - 1) for step in range(_SPREAD)}):
+            self._play(place, _FIRST_ROUND)
+        spent, budget = 0, _SEARCH * self.enough - _SPREAD * _FIRST_ROUND
+        while spent < budget:
+            count = ceil(min(max(_FIRST_ROUND, spent / 8), budget - spent))
+            around = self._around(self._estimate(early=spent < budget / 6))
+            # Where the curve is flat, the fights so far may point to the wrong end.
+            place = min([0, self._last] if around in ([0], [self._last]) else around, key=self._least_miss)
+            if self._least_miss(place) > self._within and self.rates[place].out_of >= 5 * _FIRST_ROUND:
+                break
+            self._play(place, count)
+            spent += count
+        # A confirmation that misses is evidence too, and may point to a better value.
+        for _ in range(2):
+            place = self._best()
+            wins = self._play(place, self.enough)
+            reached = min(self._miss(wins), self._miss(self.rates[place])) <= self._within
+            if reached and (self._miss(wins) <= 0.6 * self._within or self._best() == place):
+                break
+            if self._best() == place and self._least_miss(place) > self._within:
+                break
+        return place, wins, reached or self._passes_through(place)
+
+    def _passes_through(self, place: int) -> bool:
+        """Whether the curve crosses the target here in small steps, so that a near miss was only luck."""
+        rates, curve = self.rates.values(), _Curve(self.rates, self._last)
+        crosses = min(rate.high for rate in rates) < self._target < max(rate.low for rate in rates)
+        steps = abs(curve.crossing(self._target + 0.2) - curve.crossing(self._target - 0.2))
+        return crosses and steps * self._within >= 0.2 and self._least_miss(place) <= self._within
+
+    def _play(self, place: int, count: int) -> Rate:
+        wins, old = self._fight(place, count), self.rates.get(place, Rate.of(0, 0))
+        self.rates[place] = Rate.of(old.count + wins, old.out_of + count)
+        return Rate.of(wins, count)
+
+    def _miss(self, rate: Rate) -> float:
+        return abs(rate.share - self._target)
+
+    def _least_miss(self, place: int) -> float:
+        """How near the target this place could still be. It is below 0 for one that could be on it."""
+        rate = self.rates.get(place)
+        return -1 if rate is None else self._miss(rate) - 1.5 / sqrt(rate.out_of)
+
+    def _around(self, crossing: float) -> list[int]:
+        return sorted({int(crossing), ceil(crossing)})
+
+    def _best(self) -> int:
+        crossing = self._estimate()
+        around = self._around(crossing)
+        if all(place in self.rates and self.rates[place].out_of >= self.enough / 4 for place in around):
+            return min(around, key=lambda place: self._miss(self.rates[place]))
+        return round(crossing)
+
+    def _estimate(self, *, early: bool = False) -> float:
+        """The place, not always a whole one, at which the target is met."""
+        curve = _Curve(self.rates, self._last)
+        if early:
+            # Between a rate of 0 and one of 100% a straight line says little, so keep near the middle.
+            return curve.crossing(self._target, margin=0.3)
+        # Near the target the curve is almost straight. Its fights there give its height, and the rest its slope.
+        reach = min(0.2, 0.8 * self._target, 0.8 * (1 - self._target))
+        below, above = curve.crossing(self._target - reach), curve.crossing(self._target + reach)
+        first, last = sorted((below, above))
+        near = {place: rate for place, rate in self.rates.items() if first <= place <= last}
+        if len(near) < 3:
+            return curve.crossing(self._target)
+        fights = [rate.out_of for rate in near.values()]
+        short = self._target - fmean([rate.share for rate in near.values()], fights)
+        return min(last, max(first, fmean(near, fights) + short * (above - below) / (2 * reach)))
+
+
+class _Curve:
+    """The win rate by place, made to only rise or only fall by pooling neighbours that are out of order."""
+
+    def __init__(self, rates: Mapping[int, Rate], last: int) -> None:
+        centre = fmean(rates, [rate.out_of for rate in rates.values()])
+        self._sign = 1 if sum((place - centre) * rate.count for place, rate in rates.items()) >= 0 else -1
+        self._last = last
+        # Each is its fights, its wins, and the sum of its fights' places.
+        pools: list[tuple[int, int, int]] = []
+        for place, rate in sorted(rates.items()):
+            pool = rate.out_of, self._sign * rate.count, place * rate.out_of
+            while pools and pools[-1][1] * pool[0] > pool[1] * pools[-1][0]:
+                before = pools.pop()
+                pool = before[0] + pool[0], before[1] + pool[1], before[2] + pool[2]
+            pools.append(pool)
+        self._shares, self._centres = [wins / n for n, wins, _ in pools], [total / n for n, _, total in pools]
+
+    def crossing(self, share: float, margin: float = 0) -> float:
+        """Where it has this share, or the end of the range that comes nearest."""
+        shares, centres, share = self._shares, self._centres, self._sign * share
+        above = bisect_left(shares, share)
+        if above in (0, len(shares)):
+            return self._last if above else 0
+        part = min(1 - margin, max(margin, (share - shares[above - 1]) / (shares[above] - shares[above - 1])))
+        return min(self._last, centres[above - 1] + part * (centres[above] - centres[above - 1]))

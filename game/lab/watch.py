@@ -1,0 +1,25 @@
+"""The command that opens one of the lab's fights in the arena."""
+
+import os
+import shlex
+from collections.abc import Iterable
+
+from scathe.game.encounter import OPENING
+from scathe.systems.data.files import PathLike
+
+
+def watch_command(
+    source: PathLike, rules: PathLike | None = None, data: Iterable[PathLike] = (), changes: Iterable[str] = ()
+) -> str:
+    """Add `--seed N` to it."""
+    words = [] if source == OPENING else [source]
+    words += [] if rules is None else ["--rules", rules]
+    words += [word for file in data for word in ("--data", file)]
+    words += [word for change in changes for word in ("--set", change)]
+    return " ".join(["scathe", "arena", *(quoted(os.fspath(word)) for word in words), "--auto"])
+
+
+def quoted(word: str) -> str:
+    """Double quotes work in every shell, for text with nothing in it to expand."""
+    safe = shlex.quote(word)
+    return safe if safe == word or set(word) & set('"$`\\!%') else f'"{word}"'
