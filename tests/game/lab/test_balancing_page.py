@@ -4,6 +4,8 @@ import contextlib
 import io
 import re
 import shlex
+import shutil
+import tempfile
 from pathlib import Path
 
 from scathe.game.cli import main
@@ -13,12 +15,29 @@ PAGE = Path(__file__).parents[3] / "docs/balancing.md"
 
 
 def refreshed(folder):
-    def rerun(block):
-        with contextlib.chdir(folder), contextlib.redirect_stdout(io.StringIO()) as printed:
-            assert main(shlex.split(block[1])) == 0
-        return f"```console\n$ scathe {block[1]}\n{printed.getvalue()}```"
+    """Follows the page from top to bottom: saves its files, runs its commands, and pastes in the tuned value."""
+    tuned = ""
 
-    return re.sub(r"```console\n\$ scathe (.*)\n(?:.*\n)*?```", rerun, PAGE.read_text(encoding="utf-8"))
+    def follow(block):
+        nonlocal tuned
+        language, text = block.groups()
+        if language == "toml":
+            text = re.sub(r"hp = \d+(?=  # from scathe tune)", tuned, text)
+            Path(text.split()[1]).write_text(text)
+        elif language == "py":
+            exec(text, names := {})
+            names["test_the_warlord_is_a_fair_fight"]()
+        else:
+            command = text.splitlines()[0]
+            words = shlex.split(command)[2:]
+            with contextlib.redirect_stdout(io.StringIO()) as printed:
+                assert main(words + ["-j", "1"] * (words[0] != "odds")) == (words[0] == "diff")
+            text = f"{command}\n{printed.getvalue()}"
+            tuned = found[0] if (found := re.search(r"hp = \d+", text)) else tuned
+        return f"```{language}\n{text}```"
+
+    with contextlib.chdir(folder):
+        return re.sub(r"```(console|toml|py)\n(.*?)```", follow, PAGE.read_text(encoding="utf-8"), flags=re.DOTALL)
 
 
 def test_the_page_shows_what_its_commands_print(tmp_path, monkeypatch):
@@ -43,4 +62,6 @@ def test_the_better_weapon_depends_on_the_foe():
 
 
 if __name__ == "__main__":
-    PAGE.write_text(refreshed(PAGE.parent), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        PAGE.write_text(refreshed(scratch), encoding="utf-8")
+        shutil.copyfile(Path(scratch, "balancing.png"), PAGE.with_suffix(".png"))
