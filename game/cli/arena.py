@@ -10,6 +10,8 @@ from types import ModuleType
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.cli import files, options
+from scathe.game.cli.plugin import load_plugin, plugin_for
+from scathe.game.encounter import Replay
 from scathe.game.lab.choices import changed
 
 SMALLEST, LARGEST = (640, 400), (7680, 4320)
@@ -22,6 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_seed(parser)
     options.add_data(parser)
     options.add_changes(parser)
+    options.add_plugin(parser)
     parser.add_argument("--auto", action="store_true", help="let the AI play every side")
     parser.add_argument("--frames", metavar="N", type=options.whole_number(1, 10**9), help="close after N frames")
     parser.add_argument("--screenshot", metavar="FILE", help="save the last frame")
@@ -55,6 +58,9 @@ def run(arguments: Namespace) -> int:
     elif arguments.matchup or arguments.rules or arguments.data or arguments.changes or arguments.seed is not None:
         raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
     files.SCREENSHOT.check(arguments.screenshot, arguments.force)
+    setup = (
+        plugin_for(Replay(arguments.resume), arguments.plugin) if arguments.resume else load_plugin(arguments.plugin)
+    )
     load_arena().run(
         source=options.matchup_of(arguments),
         rules=arguments.rules,
@@ -67,6 +73,7 @@ def run(arguments: Namespace) -> int:
         size=arguments.size,
         resume=arguments.resume,
         replay=arguments.replay,
+        **({"setup": setup} if setup else {}),
     )
     if arguments.screenshot is not None:
         files.mark_screenshot(arguments.screenshot)

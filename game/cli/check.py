@@ -125,7 +125,7 @@ def _check_stored(path: str) -> str:
         _check_save(data)
         return "save"
     replay = Replay(path)
-    if replay.resumable:
+    if replay.resumable and not replay.setup_name:  # checking a file runs no code
         replay.resume(private=True)
     return "saved fight" if replay.resumable else "replay"
 

@@ -4,6 +4,7 @@ from argparse import Namespace
 
 from scathe.game.cli import files, options
 from scathe.game.cli.output import Narrator, add_narration
+from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter import Encounter, record
 from scathe.game.lab.choices import changed
 
@@ -14,6 +15,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     options.add_seed(parser)
     options.add_data(parser)
     options.add_changes(parser)
+    options.add_plugin(parser)
     add_narration(parser)
     parser.add_argument("--record", metavar="FILE", help="write a replay")
     files.add_force(parser)
@@ -23,7 +25,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(arguments: Namespace) -> int:
     scene, recording = changed(options.scene_of(arguments), arguments.changes), arguments.record is not None
     files.RECORD.check(arguments.record, arguments.force, scene.files)
-    with Encounter(scene, seed=arguments.seed, history=recording) as fight:
+    with Encounter(scene, seed=arguments.seed, history=recording, setup=load_plugin(arguments.plugin)) as fight:
         looks = [fight.look(one.id) for one in fight.fighters]
         fight.run()
         # A replay that cannot be written does not lose the printed fight, nor a closed pipe the replay.

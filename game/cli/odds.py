@@ -14,6 +14,7 @@ from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
 from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
 from scathe.game.cli.output import draws_blocks
+from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter.scenes.matchup import parse_group, sides_of
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import Points
@@ -34,6 +35,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser.add_argument("attacker", help="damage such as '2d6 fire', a weapon, a spell, or a creature")
     parser.add_argument("target", nargs="*", help="a creature or an object, such as troll or 'troll(armour=plate)'")
     options.add_data(parser)
+    options.add_plugin(parser)
     parser.add_argument(
         "--hits", metavar="N", type=options.whole_number(1, MAX_ODDS_HITS), default=1, help="so many in a row"
     )
@@ -98,11 +100,13 @@ def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Cre
     combat = Combat(bestiary.rules, seed=0, store=MemoryStore())
     create, arms = combat.store.create, {*bestiary.data.weapons, *bestiary.data.spells}
     target, name = create(*victim.components()), attacker.partition("(")[0][:MAX_NAME]
+    setup = load_plugin(arguments.plugin) or (lambda combat: None)
     asked = {"hits": arguments.hits, "budget": arguments.budget}
     if name not in bestiary and tidy(name) not in arms and re.match(r"[-+ ]*d? ?[0-9]", attacker):
         if arguments.mode or arguments.aim:
             raise ScatheError("--mode and --aim are for a weapon or a creature; bare damage has no roll to hit")
         damage = Damage.parse(attacker)
+        setup(combat)
         return str(damage), combat.odds(target, damage, critical=arguments.critical, spell=arguments.spell, **asked)
     if name in bestiary:
         creature = _creature(attacker, bestiary)
@@ -118,6 +122,7 @@ def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Cre
         who, entity = f"The {tidy(name)}", create(Health(1), bestiary.arm(name).weapon)
     if arguments.critical or arguments.spell:
         raise ScatheError("--critical and --spell are for bare damage; an attack rolls for a critical itself")
+    setup(combat)
     how = {"mode": arguments.mode, "aim": arguments.aim}
     odds = combat.attack_odds(entity, target, **how, **asked)
     if not odds.hit and not (tried := combat.attack(entity, target, **how)):

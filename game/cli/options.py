@@ -61,6 +61,12 @@ def add_changes(parser: ArgumentParser) -> None:
     )
 
 
+def add_plugin(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--plugin", metavar="FILE", help="run this Python file, whose setup(combat) adds your own steps"
+    )
+
+
 def matchup_of(arguments: Namespace) -> str:
     """A matchup needs no quotes, so it may come as several words."""
     return " ".join(arguments.matchup) if arguments.matchup else OPENING

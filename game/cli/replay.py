@@ -5,6 +5,7 @@ from argparse import Namespace
 from scathe.game.cli import files, options
 from scathe.game.cli.arena import load_arena
 from scathe.game.cli.output import Narrator, add_narration
+from scathe.game.cli.plugin import plugin_for
 from scathe.game.encounter import Replay
 from scathe.systems.data.wording import printable
 
@@ -18,6 +19,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     instead.add_argument("--gif", metavar="FILE", help="write it as an animation with its log")
     instead.add_argument("--verify", action="store_true", help="run it again, and name the first event that differs")
     files.add_force(parser)
+    options.add_plugin(parser)
     add_narration(parser)
     parser.set_defaults(run=run)
 
@@ -29,7 +31,8 @@ def run(arguments: Namespace) -> int:
         return 0
     replay = Replay(arguments.file)
     if arguments.verify:
-        difference, count = replay.verify(), sum(len(frame.entries) for frame in replay.frames())
+        difference = replay.verify(setup=plugin_for(replay, arguments.plugin))
+        count = sum(len(frame.entries) for frame in replay.frames())
         print(printable(f"{arguments.file}: {difference or f'all {count:,} events are the same'}"))
         return DIFFERS if difference else 0
     narrator = Narrator(arguments)

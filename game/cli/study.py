@@ -18,6 +18,7 @@ from scathe.components.errors import shown
 from scathe.game.cli import files, options
 from scathe.game.cli.entry import INTERRUPTED
 from scathe.game.cli.output import Terminal, complain, print_sheet
+from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter import Scene, new_seed
 from scathe.game.lab import MAX_FIGHTS, cores
 from scathe.game.lab.choices import changed, changed_bestiary, read_choices
@@ -36,6 +37,7 @@ def add_options(parser: ArgumentParser) -> None:
     options.add_seed(parser)
     options.add_data(parser)
     options.add_changes(parser)
+    options.add_plugin(parser)
     parser.add_argument(
         "-j", "--jobs", metavar="N", type=options.whole_number(1, MAX_JOBS), help="processes (default: one a core)"
     )
@@ -92,7 +94,8 @@ def warn_idle(keys: Iterable[str], scenes: Iterable[Scene]) -> None:
 
 def watching(arguments: Namespace, changes: Iterable[str] = ()) -> str:
     """The command that opens this run's scene in the arena, with these further changes."""
-    return watch_command(options.matchup_of(arguments), arguments.rules, arguments.data, [*arguments.changes, *changes])
+    changes = [*arguments.changes, *changes]
+    return watch_command(options.matchup_of(arguments), arguments.rules, arguments.data, changes, arguments.plugin)
 
 
 def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Path]) -> None:
@@ -130,6 +133,7 @@ def running(arguments: Namespace, unit: str = "fights") -> Iterator[Options]:
             jobs=arguments.jobs or cores(),
             progress=lambda done, planned: bar.update(task, completed=done, total=planned),
             stop=stop,
+            setup=load_plugin(arguments.plugin),
         )
     finally:
         if terminal.is_interactive:

@@ -1,5 +1,7 @@
 """A test that holds a fight's balance."""
 
+import os
+import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -37,7 +39,8 @@ def assert_balanced(
     options: Any = {key: more.pop(key) for key in Options.__annotations__ if key in more}
     if isinstance(scene, Scene) and (rules or data):
         raise ScatheError("a Scene has its own rules and data; give them to load_scene")
-    loaded = contested(load_scene(scene, rules=rules, data=[data] if isinstance(data, str) else data))
+    data = [data] if isinstance(data, str | os.PathLike) else data
+    loaded = contested(load_scene(scene, rules=rules, data=data))
     wanted = {_result(loaded, who): _bounds(who, bounds) for who, bounds in {**(wins or {}), **more}.items()}
     if not wanted:
         raise ScatheError('say how often a side should win, as in assert_balanced("knight v troll", knight=(0.4, 0.6))')
@@ -54,9 +57,10 @@ def assert_balanced(
         # A fight with the result that there is too much of.
         number = next((n for n, won in enumerate(winners) if (won == code_of(loaded, one)) == (rate.share > high)), 0)
         seed = run.series.seed_of(number)
-        how = f"Encounter(scene, seed={seed})"
-        if not isinstance(scene, Scene):
-            how = f"{watch_command(scene, rules, [data] if isinstance(data, str) else data)} --seed {seed}"
+        how = f"Encounter(scene, seed={seed}{', setup=setup' * bool(run.setup)})"
+        plugin = _file_of(run.setup)
+        if not isinstance(scene, Scene) and (plugin or not run.setup):
+            how = f"{watch_command(scene, rules, data, plugin=plugin)} --seed {seed}"
         raise AssertionError(
             f"{loaded.name}: {'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} fights, "
             f"not {low * 100:g}% to {high * 100:g}%\nWatch one: {how}"
@@ -75,6 +79,12 @@ def fight_until_sure(play: Callable[[range], bytearray], bounds: Mapping[int, Bo
         if inside or any(rate.high < low or rate.low > high for rate, low, high in rates):
             break
     return winners
+
+
+def _file_of(setup: object) -> str | None:
+    """The file that `--plugin` would take this setup from, if there is one."""
+    module = sys.modules.get(getattr(setup, "__module__", ""))
+    return getattr(module, "__file__", None) if setup and getattr(module, "setup", None) is setup else None
 
 
 def _result(scene: Scene, who: str) -> str | None:

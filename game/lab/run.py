@@ -14,7 +14,7 @@ from typing import Any, Self, TypedDict, TypeVar
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
-from scathe.game.encounter import MAX_SEED, Encounter, Scene
+from scathe.game.encounter import MAX_SEED, Encounter, Scene, Setup
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
 MAX_FIGHTS = 10**9
@@ -36,6 +36,7 @@ class Options(TypedDict, total=False):
     executor: Executor | None
     progress: Callable[[int, int], object] | None
     stop: Event | None
+    setup: Setup | None
 
 
 @dataclass(frozen=True)
@@ -43,12 +44,13 @@ class Series:
     """The fights of a run. Number i, from 0, has the seed `seed + i * STRIDE`, whoever runs it."""
 
     seed: int
+    setup: Setup | None = None
 
     def seed_of(self, number: int) -> int:
         return (self.seed + number * STRIDE) % (MAX_SEED + 1)
 
     def start(self, scene: Scene, number: int) -> Encounter:
-        return Encounter(scene, seed=self.seed_of(number), private=True, history=False)
+        return Encounter(scene, seed=self.seed_of(number), private=True, history=False, setup=self.setup)
 
 
 @dataclass
@@ -58,6 +60,7 @@ class Run:
     With no `executor`, `jobs` is the number of worker processes to start; by default the fights run in this thread.
     With one, it is how many of its workers to keep busy; by default one for each core here.
     `progress` is told the fights done and planned. Setting `stop` ends the run with the fights so far.
+    `setup` is that of `Encounter`. With workers it must pickle, as a function at the top of a module does.
     """
 
     seed: int = 0
@@ -65,6 +68,7 @@ class Run:
     executor: Executor | None = None
     progress: Callable[[int, int], object] | None = None
     stop: Event | None = None
+    setup: Setup | None = None
 
     def __post_init__(self) -> None:
         self.seed = whole(self.seed, "a seed", 0, MAX_SEED)
@@ -72,7 +76,12 @@ class Run:
             raise ScatheError(f"executor must be a concurrent.futures executor, not {shown(self.executor)}")
         if self.jobs is not None:
             self.jobs = whole(self.jobs, "jobs", 1, MAX_JOBS if self.executor is None else 10**5)
-        self.series = Series(self.seed)
+        if self.executor is not None or (self.jobs or 1) > 1:
+            try:
+                pickle.dumps(self.setup)
+            except (pickle.PicklingError, AttributeError, TypeError):
+                raise ScatheError("with workers, setup must be a function at the top of a module") from None
+        self.series = Series(self.seed, self.setup)
         self.done, self.planned, self._size, self._open = 0, 0, 1, ExitStack()
 
     def __enter__(self) -> Self:
@@ -137,7 +146,7 @@ class Run:
         try:
             while not self.stopped():
                 while len(out) < most and (cut := next(cuts, None)):
-                    out.append((cut[0], executor.submit(_work, _packed(task(cut[0])), cut[1])))
+                    out.append((cut[0], executor.submit(_work, pickle.dumps(task(cut[0])), cut[1])))
                 if not out:
                     return
                 try:
@@ -172,10 +181,6 @@ def _winners(fights: Iterable[Encounter], halted: Halted) -> bytearray:
 def code_of(scene: Scene, winner: str | None) -> int:
     """How `Run.winners` writes a result."""
     return 0 if winner is None else min(255, scene.sides.index(winner) + 1)
-
-
-def _packed(task: Task[Any]) -> bytes:
-    return pickle.dumps(task)
 
 
 # A worker keeps the tasks that it was sent, since each scene remembers its paths and its plans of hits.

@@ -40,9 +40,7 @@ def main():
     print(f"{'tuning a duel to 3 points, in the time of so many fights':66}{tuning_cost():8.0f}   at most 4,000")
     start = time.perf_counter()
     cells = sum(map(len, grid("knight", seed=1, jobs=2).cells.values()))
-    print(
-        f"{f'seconds for {cells} cells of the grid, on 2 jobs':66}{time.perf_counter() - start:8.0f}   under 60"
-    )
+    print(f"{f'seconds for {cells} cells of the grid, on 2 jobs':66}{time.perf_counter() - start:8.0f}   under 60")
 
 
 if __name__ == "__main__":
