@@ -1,7 +1,6 @@
 """Opening the window, and running it until it closes."""
 
 import io
-import itertools
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,10 +10,11 @@ import pygame
 from scathe.components import ScatheError
 from scathe.game.arena.fight.live import LiveFight, Origin
 from scathe.game.arena.fight.playback import Playback
+from scathe.game.arena.fight.source import FightSource
 from scathe.game.arena.gif import write_gif
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import FRAMES_A_SECOND, Window
-from scathe.game.encounter import OPENING
+from scathe.game.encounter import OPENING, Setup
 from scathe.systems.data.files import PathLike, write_atomically
 
 _PICTURES = (".png", ".jpg", ".jpeg", ".bmp", ".tga")
@@ -36,29 +36,26 @@ def run(
     size: tuple[int, int] | None = None,
     resume: PathLike | None = None,
     replay: PathLike | None = None,
+    setup: Setup | None = None,
 ) -> None:
-    """The options of `scathe arena`. Returns when the window closes, or after `frames` of exactly 1/60 s."""
+    """The options of `scathe arena`. Returns when the window closes, or after `frames` of exactly 1/60 s.
+
+    `setup` adds a game's own steps, as for `Encounter`. Run 1,000 sends it to other processes, so it has to pickle.
+    """
     if screenshot is not None:
         _check_picture(Path(screenshot))
     if replay is not None:
-        arena = Arena(Playback.open(replay))
+        fight: FightSource = Playback.open(replay)
     elif resume is not None:
-        arena = Arena(LiveFight.resume(resume))
+        fight = LiveFight.resume(resume, setup)
     else:
-        arena = Arena(LiveFight.open(Origin(source, rules, data, changes), seed))
-    arena.auto = auto
+        fight = LiveFight.open(Origin(source, rules, data, changes), seed, setup)
+    arena = Arena(fight, auto=auto, setup=setup)
     try:
-        window, clock = Window(arena, size), pygame.time.Clock()
-        seen = pygame.display.get_driver() not in ("dummy", "offscreen")
-        if not seen and frames is None and "SDL_VIDEODRIVER" not in os.environ:
+        window = Window(arena, size)
+        if not _on_screen() and frames is None and "SDL_VIDEODRIVER" not in os.environ:
             raise ScatheError("there is no display to open a window on; `scathe fight` needs none")
-        busy = True
-        for _ in itertools.count() if frames is None else range(frames):
-            rate = FRAMES_A_SECOND if busy or frames is not None else IDLE_FRAMES_A_SECOND
-            passed = clock.tick(rate if seen or frames is None else 0) / 1000
-            busy = window.frame(min(passed, _LONGEST_FRAME) if frames is None else 1 / FRAMES_A_SECOND)
-            if not arena.running:
-                break
+        loop(window) if frames is None else _fixed_frames(window, frames)
         if screenshot is not None:
             picture = io.BytesIO()
             pygame.image.save(window.canvas.surface, picture, Path(screenshot).name.lower())
@@ -66,6 +63,27 @@ def run(
     finally:
         arena.close()
         pygame.display.quit()
+
+
+def loop(window: Window) -> None:
+    """Run in real time until the window closes. An idle window looks for input less often."""
+    clock, busy = pygame.time.Clock(), True
+    while window.arena.running:
+        passed = clock.tick(FRAMES_A_SECOND if busy else IDLE_FRAMES_A_SECOND) / 1000
+        busy = window.frame(min(passed, _LONGEST_FRAME))
+
+
+def _fixed_frames(window: Window, frames: int) -> None:
+    clock = pygame.time.Clock()
+    for _ in range(frames):
+        clock.tick(FRAMES_A_SECOND if _on_screen() else 0)
+        window.frame()
+        if not window.arena.running:
+            break
+
+
+def _on_screen() -> bool:
+    return pygame.display.get_driver() not in ("dummy", "offscreen")
 
 
 def replay_to_gif(replay: PathLike, gif: PathLike) -> None:

@@ -44,6 +44,8 @@ class Item:
     why_not: str = ""
     ticked: bool | None = None
     figure: Sprite | None = None
+    # Gives a second line, which can change while the menu is open.
+    odds: Callable[[], str] | None = None
 
 
 @dataclass

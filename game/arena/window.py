@@ -25,10 +25,12 @@ from scathe.game.arena.input import files
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.keys import key_names
 from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import NIGHT
 from scathe.game.arena.widgets import Callback, Prompt
 
 FRAMES_A_SECOND = 60
+_IDLE_AFTER_SECONDS = 0.15
 
 
 class Window:
@@ -47,6 +49,8 @@ class Window:
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
         self._held: Callback | None = None
         self._leaving: object = None
+        # For how long there has been no input and no animation.
+        self._still = 0.0
         # A key that ran a command also sends its text, which must not land in a prompt that it opened.
         self._used_text = ""
         self.draw()
@@ -58,15 +62,19 @@ class Window:
         for event in events:
             self._handle(event)
         arena.attempt(partial(arena.update, seconds))
-        awaited = self.controls.forecaster.awaited
+        self._still = 0 if events or arena.animator.moving else self._still + seconds
+        arena.attempt(self._forecast)
         covered = arena.dialog or arena.win_rates or (arena.last_live and arena.last_live.fault)
-        if events or (awaited and awaited.done()) or self._drawn != self._state() or (covered and self.board.outdated):
+        if events or self._stale or self._drawn != self._state() or (covered and self.board.outdated):
             self.draw()
             pygame.display.flip()
         elif self.board.outdated:
             self.board.animate()
             pygame.display.update(self.board.area)
-        return bool(events) or arena.animator.moving
+        return bool(events) or arena.animator.moving or arena.forecaster.busy
+
+    def _forecast(self) -> None:
+        self._stale |= self.arena.forecaster.work(idle=self._still >= _IDLE_AFTER_SECONDS)
 
     def _state(self) -> object:
         """Everything that can change a panel without any input."""
@@ -83,18 +91,21 @@ class Window:
         canvas.begin(surface, layout.scale)
         for margin in layout.around_board:
             surface.fill(NIGHT, margin)
-        self.board.draw(layout.board)
+        arena.forecaster.begin_frame()
+        preview = None if arena.dialog else Preview.of(arena)
+        # First, because forecasts are worked out in the order that they are asked for.
+        draw_odds(canvas, layout.odds, controls, preview)
+        self.board.draw(layout.board, preview)
         draw_header(canvas, layout.header, controls)
         draw_order(canvas, layout.order, arena)
         draw_dock(canvas, layout.actions, controls)
-        draw_odds(canvas, layout.odds, controls)
         if arena.summary and not (arena.tracked or arena.selected or arena.editing):
             draw_summary(canvas, layout.inspector, arena, arena.summary)
         else:
-            self.inspector.draw(layout.inspector)
+            self.inspector.draw(layout.inspector, preview)
         draw_log(canvas, layout.log, arena)
         draw_cards(canvas, layout.board, arena)
-        draw_hint(canvas, layout.hint, controls)
+        draw_hint(canvas, layout.hint, controls, preview)
         if arena.dialog:
             draw_dialog(canvas, layout, arena)
         canvas.bind(self._quit, "ctrl+q")

@@ -130,6 +130,14 @@ class SetHitPoints(Edit, frozen=True):
     hp: int
 
 
+class SetStatus(Edit, frozen=True):
+    """Give a status for its usual time, or with `on=False` take it away. The rules can refuse to give it."""
+
+    fighter: int
+    status: str
+    on: bool = True
+
+
 class Paint(Edit, frozen=True):
     """`terrain` is floor, wall, water, oil, pit or flames. A crate is spawned, not painted."""
 
@@ -151,7 +159,7 @@ class SetRules(Edit, frozen=True):
 
 Command = (
     Move | Strike | Kindle | Use | Treat | Extinguish | Repair | Wear | TakeOff | Wait
-    | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | Paint | Control | SetRules
+    | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | Paint | Control | SetRules
 )  # fmt: skip
 
 

@@ -160,10 +160,10 @@ class Encounter(Field):
         except Refused:
             return []
 
-    def suggest(self) -> Action:
-        """What the AI would do now. Asking changes nothing."""
+    def suggest(self, fighter: int | None = None) -> Action:
+        """What the AI would do now with the current fighter, or with the one named. Asking changes nothing."""
         self.world.enter()
-        return ai_choice(self, self._actor(None))
+        return ai_choice(self, self._actor(fighter))
 
     def do(self, command: Command | Action | Edit) -> list[Entry]:
         """A person's command. Returns what happened up to the next go. Raises ScatheError, with nothing changed."""

@@ -11,17 +11,18 @@ os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
 import pygame
 
 from scathe.game.arena.fight.live import LiveFight, Origin
+from scathe.game.arena.launch import loop
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import Window
-from scathe.game.encounter import Moved
+from scathe.game.encounter import Control, Moved
 
 SIZE = (1920, 1080)
 
 
 def timed(callback):
-    start = time.perf_counter()
+    start = time.process_time()
     callback()
-    return time.perf_counter() - start
+    return time.process_time() - start
 
 
 def battle(window, frames):
@@ -50,6 +51,57 @@ def logs(window, frames):
     return {lines: statistics.median(taken) for lines, taken in costs.items()}
 
 
+def cpu_of_a_second(window):
+    """The CPU time that the arena's own loop takes in each second of real time."""
+    window.arena.running, end = True, time.perf_counter() + 2
+    frame, start = window.frame, time.process_time()
+
+    def timed_frame(seconds):
+        window.arena.running = time.perf_counter() < end
+        return frame(seconds)
+
+    window.frame = timed_frame
+    loop(window)
+    window.frame = frame
+    return (time.process_time() - start) / 2
+
+
+def pointing(window):
+    """Frames at the player's go, with intents on, while Tab visits 20 targets and rests on each for half a second.
+
+    Returns the frames that follow a key press closely, and the later ones, in which slow forecasts may run.
+    """
+    window.arena.shows_intents, prompt, idle = True, [], []
+    for _ in range(20):
+        pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_TAB, mod=0, unicode="", scancode=0))
+        prompt += [timed(window.frame) for _ in range(8)]
+        idle += [timed(window.frame) for _ in range(22)]
+    return prompt, idle
+
+
+def at_the_players_go(scene):
+    arena = Arena(LiveFight.open(Origin(scene), seed=1))
+    arena.do(Control(1))
+    while not arena.your_go:
+        arena.step()
+    arena.update(10)
+    return Window(arena, SIZE)
+
+
+def forecasts_and_waiting(blit):
+    window = Window(Arena(LiveFight.open(Origin("battle"), seed=1), auto=True), SIZE)
+    window.frame(1)
+    busy = cpu_of_a_second(window)
+    window.arena.close()
+    for scene in "opening", "flood", "battle":
+        window = at_the_players_go(scene)
+        waiting, (prompt, idle) = cpu_of_a_second(window), pointing(window)
+        window.arena.close()
+        print(f"{scene}: waiting takes {waiting / busy:.3f} of the battle's CPU (to be at most 0.1)")
+        mean = statistics.mean(prompt + idle) / blit
+        print(f"  pointing: {mean:.1f} blits; longest {max(prompt) * 1000:.0f} ms, or {max(idle) * 1000:.0f} when idle")
+
+
 def main(frames=1800):
     window = Window(Arena(LiveFight.open(Origin("battle"), seed=1), auto=True), SIZE)
     try:
@@ -74,7 +126,8 @@ def main(frames=1800):
         print(f"with 10,000 lines: {long * 1000:.2f} ms, {long / short:.2f} times that (to be at most 1.1)")
     finally:
         window.arena.close()
-        pygame.display.quit()
+    forecasts_and_waiting(blit)
+    pygame.display.quit()
 
 
 if __name__ == "__main__":

@@ -7,11 +7,13 @@ from pygame import Rect, Surface, Vector2
 
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Hotspot, Point
+from scathe.game.arena.draw.forecasts import MapForecasts
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Gauges, body
 from scathe.game.arena.draw.visuals import draw_visuals
 from scathe.game.arena.input.controls import STEPS, Controls
 from scathe.game.arena.state.animator import Position
+from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
 
@@ -25,6 +27,7 @@ class Board:
         self.canvas, self.controls, self.arena, self.gauges = canvas, controls, controls.arena, Gauges(canvas)
         self.area, self.origin, self.size = Rect(0, 0, 1, 1), (0, 0), 1
         self._painted: object = None
+        self._forecasts: MapForecasts | None = None
         self._was_moving = False
         self._flicker_drawn: int | None = None
         self._followed: Cell | None = None
@@ -37,8 +40,10 @@ class Board:
         size = self.size
         return Rect(self.origin[0] + round(place[0] * size), self.origin[1] + round(place[1] * size), size, size)
 
-    def draw(self, area: Rect) -> None:
+    def draw(self, area: Rect, preview: Preview | None = None) -> None:
         self._frame(area)
+        aimed = self.controls.actions.aimed_strike
+        self._forecasts = MapForecasts(self.canvas, self.rect, preview, aimed(preview)) if preview else None
         self._bind()
         self.animate()
 
@@ -58,7 +63,9 @@ class Board:
         canvas.surface.set_clip(self.area)
         self._ground()
         self._spotlight()
-        self._preview()
+        if self._forecasts:
+            self._forecasts.draw_under()
+        self._path()
         looks = [look for look in animator.looks.values() if look.state != "removed"]
         looks.sort(key=lambda look: (_LAYERS[look.state], look.at[1]))
         placed = [(look, self.rect(animator.place(look.id))) for look in looks]
@@ -68,6 +75,8 @@ class Board:
             if _LAYERS[look.state]:
                 canvas.surface.blit(self.gauges.of(look, animator.side(look.side), self.size), rect)
         self._pointers(placed)
+        if self._forecasts:
+            self._forecasts.draw_over()
         draw_visuals(canvas, animator, lambda place: Vector2(self.rect(place).center), self.size)
         canvas.surface.set_clip(None)
 
@@ -150,7 +159,7 @@ class Board:
         if lit in arena.animator.looks:
             self.canvas.box(self.rect(arena.animator.place(lit)), mix(RAISED, GOLD, 0.22), mix(RAISED, GOLD, 0.7))
 
-    def _preview(self) -> None:
+    def _path(self) -> None:
         """The way that a click would walk, or the line of a shot."""
         arena, surface = self.arena, self.canvas.surface
         if arena.editing or arena.cursor is None or not arena.your_go or (hero := arena.hero) is None:

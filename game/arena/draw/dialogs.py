@@ -32,7 +32,7 @@ from scathe.game.arena.widgets import Button, Explanation, Item, Menu, Picker, P
 from scathe.game.encounter import Scene, load_scene
 from scathe.systems.data.wording import capital
 
-_ROW, _MOST_ROWS = 26, 14
+_ROW, _ROW_WITH_ODDS, _MOST_ROWS = 26, 37, 14
 
 
 def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
@@ -100,15 +100,17 @@ def _hover(canvas: Canvas, arena: Arena, menu: Menu, index: int, rect: Rect) -> 
 
 def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     px, count = canvas.px, len(menu.items)
-    rows, wide = min(_MOST_ROWS, math.ceil(count / menu.columns)), px(340 if menu.columns == 1 else 190)
+    has_odds = any(item.odds for item in menu.items)
+    wide, tall = px(520 if has_odds else 340 if menu.columns == 1 else 190), px(_ROW_WITH_ODDS if has_odds else _ROW)
+    rows = min(_MOST_ROWS - 2 * has_odds, math.ceil(count / menu.columns))
     page = rows * menu.columns
     foot = px(40) if menu.about or count > page or any(item.about or item.why_not for item in menu.items) else 0
-    area = _frame(canvas, room, arena, menu.title, wide * menu.columns, rows * px(_ROW) + foot)
+    area = _frame(canvas, room, arena, menu.title, wide * menu.columns, rows * tall + foot)
     canvas.spots.append(Hotspot(area, wheel=menu.move))
     first = menu.index // page * page
     for place, item in enumerate(menu.items[first : first + page]):
         column, row = divmod(place, rows)
-        rect = Rect(area.x + column * wide, area.y + row * px(_ROW), wide, px(_ROW))
+        rect = Rect(area.x + column * wide, area.y + row * tall, wide, tall)
         _hover(canvas, arena, menu, first + place, rect)
         _item(canvas, rect, item, first + place == menu.index)
     below = Rect(area.x + px(8), area.bottom - foot + px(10), area.width - px(16), px(32))
@@ -141,9 +143,12 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
         if item.ticked:
             canvas.surface.fill(GOLD, box.inflate(-2 * px(3), -2 * px(3)))
         x += px(24)
+    y = rect.centery - px(8) * bool(item.odds)
+    if item.odds:
+        canvas.text(item.odds(), (x, y + px(16)), SOFT, SMALL, right - x)
     if item.note:
-        right = canvas.text(item.note, (right, rect.centery), SOFT, SMALL, rect.width // 2, "right").x - px(8)
-    canvas.text(item.label, (x, rect.centery), FAINT if item.why_not else INK, width=right - x)
+        right = canvas.text(item.note, (right, y), SOFT, SMALL, rect.width // 2, "right").x - px(8)
+    canvas.text(item.label, (x, y), FAINT if item.why_not else INK, width=right - x)
 
 
 @cache

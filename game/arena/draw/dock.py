@@ -12,6 +12,7 @@ from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.editor import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
@@ -35,8 +36,8 @@ def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
         _watching(canvas, area, controls)
 
 
-def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
-    text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls))
+def draw_hint(canvas: Canvas, area: Rect, controls: Controls, preview: Preview | None) -> None:
+    text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls, preview))
     end = canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width).right
     # The inspector follows the cursor, so the player's own hit points are kept in sight here.
     if (hero := controls.arena.hero) and (look := controls.arena.animator.looks.get(hero.id)):
@@ -45,7 +46,7 @@ def draw_hint(canvas: Canvas, area: Rect, controls: Controls) -> None:
             canvas.text(health, (area.right - canvas.px(2), area.centery), health_colour(look), align="right")
 
 
-def _hint(controls: Controls) -> tuple[str, Colour]:
+def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
     arena = controls.arena
     if arena.editing:
         return f"Editing. Click or Enter: {controls.editor.hint()} E plays on.", GOLD
@@ -56,6 +57,11 @@ def _hint(controls: Controls) -> tuple[str, Colour]:
         if arena.cursor is None:
             return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
         click = controls.actions.click(arena.cursor)
+        if preview and isinstance(click.command, Strike):
+            friends = [one.id for one in preview.victims(click.command) if preview.is_friend(one.id)]
+            if names := ["you" if id == arena.you else str(arena.source.name(id)) for id in friends]:
+                whom = " and ".join(names) if len(names) < 3 else f"{len(names)} of your side"
+                return f"This can hurt {whom}! Click or Enter: {click.words}", BAD
         if click.command or not click.words:
             return f"{whose} Click or Enter: {click.words or 'see what you can do here.'}", GOLD
         return f"{whose} {capital(click.words)}.", GOLD

@@ -47,6 +47,8 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
         Button(f"{arena.speed:g}\N{MULTIPLICATION SIGN}", "+", partial(arena.change_speed, 1), "Faster."),
     ]
     if not arena.replay:
+        tip = "Show what each enemy would do if it were its go now."
+        buttons.append(Button("Intents", "Q", arena.toggle("shows_intents"), tip, arena.shows_intents))
         buttons.append(Button("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
     right = _row(canvas, area.inflate(0, -canvas.px(12)), buttons) - canvas.px(8)
     canvas.bind(arena.undo, "ctrl+z", "backspace")

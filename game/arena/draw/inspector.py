@@ -7,13 +7,15 @@ from pygame import Rect
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.input.clicks import label_of
 from scathe.game.arena.input.controls import Controls
-from scathe.game.arena.theme import FAINT, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
+from scathe.game.arena.state.preview import Preview
+from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
 from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.data.wording import capital, figure
 
-_LABELS = 58
+_LABELS, _MOST_VICTIMS = 58, 6
 
 
 class Inspector:
@@ -22,7 +24,7 @@ class Inspector:
         self._known: tuple[int, Look] | None = None
         self._rows: list[Row] = []
 
-    def draw(self, area: Rect) -> None:
+    def draw(self, area: Rect, preview: Preview | None) -> None:
         canvas, arena, px = self.canvas, self.arena, self.canvas.px
         canvas.box(area, PANEL)
         look, inner = arena.inspected, area.inflate(-px(20), -px(16))
@@ -44,7 +46,9 @@ class Inspector:
                 )
                 y += px(17)
         foot = Rect(inner.x, inner.bottom - px(24), inner.width, px(24))
-        self._facts(Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look)
+        self._facts(
+            Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look, self._forecasts(preview) if preview else []
+        )
         buttons = [Button("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
         if not arena.replay and look.side:
             yours = arena.animator.latest[look.id].player and not arena.auto
@@ -70,13 +74,26 @@ class Inspector:
         words = [look.side, "yours" * (look.player and not self.arena.auto), look.state * (look.state != "standing")]
         canvas.text(", ".join(filter(None, words)), (x, area.y + px(31)), SOFT, SMALL, area.right - x)
 
-    def _facts(self, area: Rect, look: Look) -> None:
+    def _forecasts(self, preview: Preview) -> list[Row]:
+        """Who else the readied attack would hurt, and what the enemy that is pointed at could do in return."""
+        rows, strike = [], self.controls.actions.aimed_strike(preview)
+        if preview.enemy and (reply := preview.best_reply(preview.enemy)):
+            attack, odds, when = reply
+            whom = "you" if preview.me.id == self.arena.you else preview.me.name
+            rows.append(Row(("Threat", f"{label_of(attack)} on {whom}, {when}: {odds}"), BAD))
+        for number, victim in enumerate(preview.victims(strike)[:_MOST_VICTIMS] if strike else ()):
+            friend, name = preview.is_friend(victim.id), preview.fight.fighter(victim.id).name
+            odds_on_it = f"hit ~{victim.hit:.0%}, mean {victim.mean:.1f}, kill {victim.kill:.0%}"
+            rows.append(Row(("" if number else "Also hits", f"{name}: {odds_on_it}"), BAD if friend else GOLD))
+        return rows
+
+    def _facts(self, area: Rect, look: Look, forecasts: list[Row]) -> None:
         canvas, arena = self.canvas, self.arena
         if self._known != (arena.version, look):
             self._known = arena.version, look
             self._rows = arena.source.facts(look)
         step, x, y = canvas.line_height(SMALL), area.x + canvas.px(_LABELS), area.y
-        for row in self._rows:
+        for row in forecasts + self._rows:
             label, words = row.cells
             # What does not fit whole is left for the sheet.
             if y > area.y and y + step * len(canvas.wrap(words, area.right - x, SMALL)) > area.bottom:

@@ -1,4 +1,4 @@
-"""The histogram of a hit's odds, and the first keys to know when there is none to show."""
+"""The panel about what is pointed at: an attack's odds, or who threatens a cell. Otherwise, the first keys to know."""
 
 import math
 from collections import defaultdict
@@ -7,13 +7,16 @@ import pygame
 from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas
+from scathe.game.arena.fight.attacks import AttackOdds
+from scathe.game.arena.input.clicks import label_of
 from scathe.game.arena.input.controls import Controls
-from scathe.game.arena.input.forecast import Forecast
+from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
-from scathe.systems.data.wording import figure
-from scathe.systems.odds.result import Odds, percent
+from scathe.systems.data.wording import capital, figure
+from scathe.systems.odds.result import Odds
 
-_MOST_BARS = 60
+_MOST_BARS, _MOST_THREATS = 60, 6
 _PLAY = (
     ("Click", "walk or attack"),
     ("Arrows", "step, or strike a neighbour"),
@@ -31,12 +34,20 @@ _LOOK = (
 )
 
 
-def draw_odds(canvas: Canvas, area: Rect, controls: Controls) -> None:
+def draw_odds(canvas: Canvas, area: Rect, controls: Controls, preview: Preview | None) -> None:
     canvas.box(area, PANEL)
     inner, arena = area.inflate(-canvas.px(20), -canvas.px(10)), controls.arena
-    if forecast := controls.forecaster.forecast():
-        _forecast(canvas, inner, forecast)
-        return
+    if preview and (strike := controls.actions.aimed_strike(preview)):
+        whose = "" if arena.hero else f"{preview.me.name}'s "
+        title = capital(f"{whose}{label_of(strike)} v {preview.fight.fighter(strike.target).name}")
+        _attack(canvas, inner, title, preview.odds(strike))
+    elif preview and preview.cell:
+        _threats(canvas, inner, preview)
+    else:
+        _keys(canvas, inner, arena)
+
+
+def _keys(canvas: Canvas, inner: Rect, arena: Arena) -> None:
     still = arena.editing or arena.replay or arena.over
     for row, (key, words) in enumerate(_LOOK[:-1] if still else _PLAY if arena.hero else _LOOK):
         y = inner.y + canvas.px(11 + 19 * row)
@@ -44,21 +55,31 @@ def draw_odds(canvas: Canvas, area: Rect, controls: Controls) -> None:
         canvas.text(words, (inner.x + canvas.px(82), y), SOFT, SMALL, inner.width - canvas.px(78))
 
 
-def chances(odds: Odds) -> list[str]:
-    named = {"hit": odds.hit, "kill": odds.kill, "down": odds.down * (odds.down > odds.kill), "wound": odds.wound}
-    named |= {"ignite": odds.ignite, "chill": odds.chill, "break armour": odds.break_armour}
-    return [f"{name} {percent(chance)}" for name, chance in named.items() if chance or name in ("hit", "kill")]
+def _title(canvas: Canvas, area: Rect, title: str) -> None:
+    size = SMALL + 1 if canvas.width(title, SMALL + 1) <= area.width else SMALL - 1
+    canvas.text(title, (area.x, area.y + canvas.px(7)), INK, size, area.width)
 
 
-def _forecast(canvas: Canvas, area: Rect, forecast: Forecast) -> None:
-    odds, step = forecast.odds, canvas.px(13)
-    size = SMALL + 1 if canvas.width(forecast.title, SMALL + 1) <= area.width else SMALL - 1
-    canvas.text(forecast.title, (area.x, area.y + canvas.px(7)), INK, size, area.width)
-    if odds is None:
-        canvas.text("Working out the odds...", area.center, FAINT, SMALL, align="centre")
+def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
+    who, threats = "you" if preview.me.id == preview.arena.you else preview.me.name, preview.threats()
+    _title(canvas, area, f"{'No one' if threats == [] else 'Who'} could hit {who} there")
+    lines = []
+    for threat in threats or ():
+        how = "after a move" if threat.moves else ", ".join(dict.fromkeys(one.arm for one in threat.strikes))
+        lines.append((f"{capital(preview.fight.fighter(threat.id).name)}: {how}", SOFT if threat.moves else BAD))
+    if len(lines) > _MOST_THREATS:
+        lines[_MOST_THREATS - 1 :] = [(f"and {len(lines) - _MOST_THREATS + 1} more", SOFT)]
+    for row, (words, colour) in enumerate(lines):
+        canvas.text(words, (area.x, area.y + canvas.px(26 + 16 * row)), colour, SMALL, area.width)
+
+
+def _attack(canvas: Canvas, area: Rect, title: str, forecast: AttackOdds | None) -> None:
+    _title(canvas, area, title)
+    if forecast is None:
         return
+    odds, step = forecast.odds, canvas.px(13)
     x, y = area.x, area.bottom - step * 3 // 2
-    for words in chances(odds):
+    for words in forecast.chances:
         if x + canvas.width(words, SMALL) > area.right:
             x, y = area.x, y + step
         if y < area.bottom:
@@ -105,4 +126,6 @@ def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
         right = canvas.text(words, (at, y), colour, SMALL - 1, align="right").x - canvas.px(8)
     how = "exact" if odds.exact else f"sampled, \N{PLUS-MINUS SIGN}{odds.margin:.1%}"
     span = f"loses {figure(min(odds.hp_lost))} to {figure(most)}, mean {float(odds.mean):.1f} ({how})"
-    canvas.text(span, (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)
+    canvas.text(
+        span if most else f"no damage ({how})", (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width
+    )

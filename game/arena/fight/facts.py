@@ -1,5 +1,6 @@
 """What the inspector says about a fighter."""
 
+import math
 from collections import Counter
 
 from scathe.components import (
@@ -31,14 +32,17 @@ def outline(look: Look) -> list[Row]:
 
 def facts(fight: Encounter, id: int) -> list[Row]:
     """What changes in a fight comes first, since the panel may not have room for the rest."""
-    return _condition(fight, id) + _armour(fight, id) + _resistances(fight, id) + _nature(fight, id)
+    return _condition(fight, id) + _armour(fight, id) + _resistances(fight, id) + _build(fight, id)
 
 
 def _condition(fight: Encounter, id: int) -> list[Row]:
     rows, look = [], fight.look(id)
     if dying := fight.get(id, Dying):
         left = fight.rules.settings.dying.seconds if dying.left is None else dying.left / MICROS
-        rows.append(Row(("Dying", f"{_seconds(left)} left; only magic heals"), BAD))
+        turns = max(1, math.ceil(left / fight.combat.seconds_per_turn))
+        rows.append(Row(("Dying", f"{turns} turn{'s' * (turns > 1)} left; only magic heals"), BAD))
+    if cells := fight.fighter(id).lurks:
+        rows.append(Row(("Lurks", f"wakes if it sees an enemy within {cells} cell{'s' * (cells > 1)}"), ICE))
     if (dead := fight.get(id, Dead)) and dead.destroyed:
         rows.append(Row(("Destroyed", "past raising"), SOFT))
     timers = [
@@ -81,20 +85,25 @@ def _piece(piece: Piece) -> str:
 
 
 def _resistances(fight: Encounter, id: int) -> list[Row]:
+    immune: list[str] = []
     resists: list[str] = []
     fears: list[str] = []
     for name in fight.rules.types:
         normal, intense = (fight.combat.resistance(fight.entity(id), name, intense=hot) for hot in (False, True))
         for label, percent in [(name, normal)] + [(f"intense {name}", intense)] * bool(intense and intense != normal):
-            if percent:
+            if percent == 100:
+                immune.append(label)
+            elif percent:
                 (resists if percent > 0 else fears).append(f"{label} {abs(percent):g}%")
     if mirror := fight.get(id, Reflective):
         resists.append(f"reflects {mirror.percent}%")
-    rows = [Row(("Resists", ", ".join(resists)), GOOD)] * bool(resists)
+    rows = [Row(("Immune", ", ".join(immune)), GOOD)] * bool(immune) + [
+        Row(("Resists", ", ".join(resists)), GOOD)
+    ] * bool(resists)
     return rows + [Row(("Weak to", ", ".join(fears)), GOLD)] * bool(fears)
 
 
-def _nature(fight: Encounter, id: int) -> list[Row]:
+def _build(fight: Encounter, id: int) -> list[Row]:
     combat, entity, creature = fight.combat, fight.entity(id), fight.creature(id)
     rows, defence = [], fight.get(id, Defence) or Defence()
     if not creature.is_object:
@@ -102,20 +111,29 @@ def _nature(fight: Encounter, id: int) -> list[Row]:
         pace = f"{speed:.0%}, {combat.action_points(entity):g} action points a turn" if speed else "cannot act"
         rows.append(Row(("Speed", pace), INK if speed * 100 >= creature.entry.speed - 0.5 else ICE))
         numbers = [f"dodge {defence.dodge}", f"guard {defence.guard}", f"save {defence.save:+}"]
-        rows.append(Row(("Defence", ", ".join(numbers + [f"hide {defence.reduction}"] * bool(defence.reduction)))))
+        rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
+        rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
         for number, arm in enumerate(creature.arms.values()):
-            words = f"{arm.name}: {combat.damage_of(entity, arm.weapon) if arm.weapon else 'might'}"
+            words = (
+                f"{_with_uses(fight, id, arm.name)}: {combat.damage_of(entity, arm.weapon) if arm.weapon else 'might'}"
+            )
+            words += f", range {arm.range}" * (arm.range > 1)
             held = fight.get(id, Weapon) if not number else None
             if held and held.durability is not None:
                 words += f", durability {figure(held.durability)}"
             rows.append(Row(("" if number else "Attacks", words)))
     extras = {
-        "Aids": list(creature.aids),
+        "Aids": [_with_uses(fight, id, aid) for aid in creature.aids],
         "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
         "Traits": list(creature.entry.traits),
     }
     rows += (Row((label, ", ".join(words)), SOFT) for label, words in extras.items() if words)
     return rows + [Row(("About", creature.entry.about), SOFT)] * bool(creature.entry.about)
+
+
+def _with_uses(fight: Encounter, id: int, gear: str) -> str:
+    left = fight.uses_left(id, gear)
+    return gear if left is None else f"{gear} ({left} left)"
 
 
 def _seconds(seconds: float) -> str:

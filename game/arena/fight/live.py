@@ -23,6 +23,7 @@ from scathe.game.encounter import (
     Replay,
     Scene,
     SetRules,
+    Setup,
     frames_of,
     load_scene,
     present_scene,
@@ -70,13 +71,13 @@ class LiveFight(FightSource):
         self.mark_saved()
 
     @classmethod
-    def open(cls, origin: Origin, seed: int | None = None) -> "LiveFight":
-        return cls(Encounter(origin.load(), seed=seed), origin)
+    def open(cls, origin: Origin, seed: int | None = None, setup: Setup | None = None) -> "LiveFight":
+        return cls(Encounter(origin.load(), seed=seed, setup=setup), origin)
 
     @classmethod
-    def resume(cls, path: PathLike) -> "LiveFight":
+    def resume(cls, path: PathLike, setup: Setup | None = None) -> "LiveFight":
         """A saved fight. Images are looked for beside it."""
-        live = cls(Replay(path).resume())
+        live = cls(Replay(path).resume(setup=setup))
         live.sprites = SpriteCache([Path(path)])
         return live
 
@@ -160,7 +161,7 @@ class LiveFight(FightSource):
         """Start again, from the same scene or another, under the rules now in force."""
         carried, self._rearranged = self.unsaved_edits if scene else self._carried, self._rearranged or bool(scene)
         old, scene = self.fight, replace(scene or self.scene, bestiary=self.fight.bestiary)
-        self.fight, self.scene = Encounter(scene, seed=seed), scene
+        self.fight, self.scene = Encounter(scene, seed=seed, setup=old.setup), scene
         self._carried, self._reloads = carried, {}
         old.close()
 
@@ -196,7 +197,7 @@ class LiveFight(FightSource):
             return present_scene(fight, self.scene.name)
         if not edits:
             return replace(fight.scene, bestiary=fight.bestiary)
-        earlier = Encounter(fight.scene, seed=fight.seed, private=True, history=False)
+        earlier = Encounter(fight.scene, seed=fight.seed, private=True, history=False, setup=fight.setup)
         for step in fight.history[1 : edits[-1] + 1]:
             assert step.command is not None
             earlier.play(step.command, auto=step.auto)

@@ -1,5 +1,6 @@
 """The player's side of a fight: readying a weapon or an aid, and acting with it."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
@@ -8,6 +9,7 @@ from msgspec.structs import replace
 from scathe.components import ScatheError
 from scathe.game.arena.input.clicks import Aimed, Care, Click, click_on, gear_of, toward
 from scathe.game.arena.state.arena import Arena
+from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.widgets import Item, Menu
 from scathe.game.encounter import (
     Cell,
@@ -19,6 +21,7 @@ from scathe.game.encounter import (
     TakeOff,
     Use,
     Wear,
+    distance,
 )
 from scathe.systems.data.wording import capital
 
@@ -95,22 +98,47 @@ class Actions:
             ]
         return self._open[command]
 
+    def aimed_strike(self, preview: Preview) -> Strike | None:
+        """The readied attack, on whoever is pointed at."""
+        readied = self.readied(preview.me)
+        if not (preview.target and isinstance(readied, Strike) and preview.can_act(preview.me)):
+            return None
+        return replace(self.with_aim(readied, preview.target) if self.arena.hero else readied, target=preview.target.id)
+
+    def _likely_target(self) -> Fighter | None:
+        """Whom a menu gives its odds against: the enemy that is pointed at, or else the nearest."""
+        hero, fight, pointed = self._hero(), self.arena.fight, self.arena.pointed
+        enemies = [one for one in fight.standing if one.side != hero.side]
+        return min(
+            enemies, key=lambda one: (not pointed or one.id != pointed.id, distance(hero.at, one.at)), default=None
+        )
+
+    def _odds_note(self, command: Aimed, target: Fighter | None) -> Callable[[], str] | None:
+        """For a row of a menu. It is asked for on each frame, as the odds come in."""
+        preview = Preview(self.arena, self._hero())
+        if not (target and target.blocks and isinstance(command, Strike) and preview.can_act(preview.me)):
+            return None
+        return partial(preview.summary, replace(command, target=target.id))
+
     def choose_aim(self) -> None:
         rules = self.arena.fight.rules
         if not rules.on.called_shot:
             raise ScatheError("these rules have no called shots")
-        items = [
-            Item(capital(part) or "Anywhere", partial(setattr, self, "aim", part), ticked=part == self.aim)
-            for part in ("", *rules.parts)
-        ]
+        weapon, target, items = self.weapon(self._hero()), self._likely_target(), []
+        for part in ("", *rules.parts):
+            choose, odds = partial(setattr, self, "aim", part), self._odds_note(replace(weapon, aim=part), target)
+            items.append(Item(capital(part) or "Anywhere", choose, ticked=part == self.aim, odds=odds))
         about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
-        self.arena.show(Menu("Aim at", items, about=about + "and a blunt weapon may break it."))
+        self.arena.show(Menu(f"Called shot{_versus(target)}", items, about=about + "and a blunt weapon may break it."))
 
     def choose_gear(self) -> None:
         hero = self._hero()
         aimed = [(one.label, one.command) for one in self.gear(hero) if isinstance(one.command, Aimed)]
-        items = [Item(capital(label), partial(self.ready, one), self.uses(hero, one)) for label, one in aimed]
-        self.arena.show(Menu("Ready", items))
+        target, items = self._likely_target(), []
+        for label, one in aimed:
+            odds = self._odds_note(self.with_aim(one, target), target)
+            items.append(Item(capital(label), partial(self.ready, one), self.uses(hero, one), odds=odds))
+        self.arena.show(Menu(f"Ready{_versus(target)}", items))
 
     def uses(self, fighter: Fighter, command: Aimed) -> str:
         left = self.arena.fight.uses_left(fighter.id, name) if (name := gear_of(command)) else None
@@ -183,6 +211,7 @@ class Actions:
             item.why_not = "" if click.command else click.words
             if self.arena.fight.harms(command, hero.id):
                 item.label = f"Attack with {option.label}"
+                item.odds = self._odds_note(self.with_aim(command, target), target)
                 hurts.append(item)
             elif click.command or not isinstance(command, Care):
                 helps.append(item)
@@ -228,3 +257,7 @@ class Actions:
     def with_aim(self, command: A, target: Fighter | None) -> A:
         aims = isinstance(command, Strike) and target is not None and target.state != "object"
         return replace(command, aim=self.aim) if aims else command
+
+
+def _versus(target: Fighter | None) -> str:
+    return f" (odds v {target.name})" if target else ""

@@ -7,7 +7,6 @@ from scathe.game.arena.fight.win_rates import WinRates
 from scathe.game.arena.input import files
 from scathe.game.arena.input.actions import Actions
 from scathe.game.arena.input.editor import Editor
-from scathe.game.arena.input.forecast import Forecaster
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Row, Sheet
 from scathe.game.encounter import Cell, Look, distance
@@ -26,7 +25,6 @@ class Controls:
     def __init__(self, arena: Arena, write_gif: files.GifWriter) -> None:
         self.write_gif = write_gif
         self.arena, self.actions, self.editor = arena, Actions(arena), Editor(arena)
-        self.forecaster = Forecaster(self.actions)
 
     def click(self, cell: Cell) -> None:
         arena = self.arena

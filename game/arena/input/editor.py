@@ -19,6 +19,7 @@ from scathe.game.encounter import (
     Remove,
     SetHitPoints,
     SetSide,
+    SetStatus,
     Spawn,
 )
 from scathe.systems.data.wording import capital, figure
@@ -113,6 +114,7 @@ class Editor:
         )
         if creature.entry.hp:
             items.append(Item("Hit points...", partial(self._health_menu, id), f"{figure(look.hp)} of {look.max_hp}"))
+        items.append(Item("Statuses...", partial(self._status_menu, id)))
         items.append(Item("Any field...", partial(choose_field, arena, id)))
         return [*items, *self._edits([("Clone", Clone(id)), ("Remove", Remove(id))])]
 
@@ -142,6 +144,15 @@ class Editor:
         fight = self.arena.fight
         names = ["none", *fight.rules.settings.armour.kinds, *fight.bestiary.data.suits]
         self.arena.show(Menu("Armour", self._edits((name, Refit(id, {"armour": name})) for name in names), columns=2))
+
+    def _status_menu(self, id: int) -> None:
+        fight = self.arena.fight
+        held = fight.look(id).statuses
+        items = [
+            Item(capital(name), partial(self.arena.do, SetStatus(id, name, name not in held)), ticked=name in held)
+            for name in sorted({*fight.rules.statuses, *held})
+        ]
+        self.arena.show(Menu("Statuses", items, columns=3, about="Choose one to give it, or to take it away."))
 
     def _health_menu(self, id: int) -> None:
         def typed(text: str) -> None:

@@ -65,7 +65,7 @@ def open_file(arena: Arena, path: str) -> None:
     if not path.lower().endswith(STORED):
         arena.leaving("Leave this scene", partial(menus.start, arena, path))
     elif (replay := Replay(path)).resumable:
-        resume = partial(arena.leaving, "Leave this scene", lambda: arena.present(LiveFight.resume(path)))
+        resume = partial(arena.leaving, "Leave this scene", lambda: arena.present(LiveFight.resume(path, arena.setup)))
         arena.show(
             Menu(
                 path, [Item("Resume it", resume), Item("Watch it", lambda: arena.present(Playback.open(path, replay)))]

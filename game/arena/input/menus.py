@@ -16,7 +16,8 @@ from scathe.systems.data.wording import capital
 def start(arena: Arena, source: PathLike) -> None:
     """A new scene, with the same data files. The chosen rulebook stays too, but a scenario file has its own."""
     last = arena.last_live.origin if arena.last_live else Origin()
-    arena.present(LiveFight.open(Origin(source, None if os.path.isfile(source) else last.rules, last.data)))
+    origin = Origin(source, None if os.path.isfile(source) else last.rules, last.data)
+    arena.present(LiveFight.open(origin, setup=arena.setup))
 
 
 def scenes(arena: Arena) -> None:

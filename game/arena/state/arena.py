@@ -1,6 +1,7 @@
 """The window's state: the fight on show, its pace, the cursor and any open dialog."""
 
 from scathe.components import FileError, Repairing, ScatheError
+from scathe.game.arena.fight.forecaster import Forecaster
 from scathe.game.arena.fight.live import LiveFight
 from scathe.game.arena.fight.playback import Playback
 from scathe.game.arena.fight.source import FightSource
@@ -10,7 +11,7 @@ from scathe.game.arena.state.animator import Animator
 from scathe.game.arena.state.log import LogView
 from scathe.game.arena.theme import BAD, GOOD, Colour
 from scathe.game.arena.widgets import Callback, Dialog, Explanation, Item, Menu, Row, Sheet
-from scathe.game.encounter import Action, Cell, Edit, Encounter, Ended, Entry, Fighter, Frame, Look, Wait
+from scathe.game.encounter import Action, Cell, Edit, Encounter, Ended, Entry, Fighter, Frame, Look, Setup, Wait
 from scathe.systems.core.events import Damaged
 from scathe.systems.data.wording import capital
 
@@ -22,12 +23,14 @@ _NOTICE_SECONDS, _RELOAD_SECONDS, _OPENING_SECONDS = 5, 0.4, 0.7
 class Arena:
     """`source` is the fight on show. While that is a replay, `last_live` is the live fight that waits behind it."""
 
-    def __init__(self, source: FightSource, *, auto: bool = False) -> None:
+    def __init__(self, source: FightSource, *, auto: bool = False, setup: Setup | None = None) -> None:
+        self.setup = setup
+        """The game's own rules, for each fight that is opened in this window."""
         self.last_live: LiveFight | None = None
         self.auto, self.speed, self.running = auto, 1.0, True
         self.dialog: Dialog | None = None
         self.win_rates: WinRates | None = None
-        self.log = LogView()
+        self.log, self.forecaster, self.shows_intents = LogView(), Forecaster(), False
         self.clock = self._notice_until = self._reload_at = 0.0
         # Whether the player is waiting for a repair to end.
         self._waiting = False
@@ -270,6 +273,7 @@ class Arena:
 
     def _changed(self, frame: Frame) -> None:
         self.version += 1
+        self.forecaster.clear()
         self.summary = Summary(self.source.log) if self.over else None
         players = [look.id for look in frame.looks.values() if look.player and look.state != "removed"]
         self.you = players[0] if len(players) == 1 else None

@@ -30,6 +30,7 @@ from scathe.game.encounter.commands import (
     SetHitPoints,
     SetRules,
     SetSide,
+    SetStatus,
     Spawn,
 )
 from scathe.game.encounter.events import Edited
@@ -55,7 +56,7 @@ def apply(field: Field, edit: Edit) -> None:
     elif isinstance(edit, SetRules):
         _set_rules(field, edit)
     else:
-        assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | Control)
+        assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | Control)
         fighter = field.fighter(edit.fighter)
         _EDITS[type(edit)](field, fighter, edit)
     field.forget()
@@ -194,6 +195,21 @@ def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
     terrain.restate(field, fighter)
 
 
+def _set_status(field: Field, fighter: Fighter, edit: SetStatus) -> None:
+    entity, name = field.entities[fighter.id], field.rules.status(edit.status).name
+    done = field.engine.afflict(entity, name) if edit.on else field.engine.cure(entity, name)
+    if not done:
+        held = field.get(fighter.id, Conditions)
+        if edit.on or not held or name not in field.engine.statuses(entity):
+            raise Refused(done.reason)
+        # The rules let no one cure it, as with sleep.
+        held.active = [one for one in held.active if one.name != name]
+        if not held.active:
+            _strip(field, fighter, Conditions)
+        field.tell(Edited(fighter.id, None, f"no longer {name}"))
+    terrain.settle(field)
+
+
 def _paint(field: Field, edit: Paint) -> None:
     tile, there = find("terrain", edit.terrain, TILES), [one for one in field.fighters if one.at == edit.at]
     if edit.at not in field.grid:
@@ -270,4 +286,5 @@ _EDITS: dict[type, Any] = {
     Control: _control,
     Refit: _refit,
     SetHitPoints: _set_hit_points,
+    SetStatus: _set_status,
 }

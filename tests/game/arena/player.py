@@ -13,8 +13,10 @@ _MODS = {"shift": pygame.KMOD_LSHIFT, "ctrl": pygame.KMOD_LCTRL}
 
 
 class Player:
-    def __init__(self, source="opening", *, seed=1, size=(1024, 640), auto=False, **files):
-        self.arena = Arena(LiveFight.open(Origin(source, **files), seed), auto=auto)
+    patient = True
+
+    def __init__(self, source="opening", *, seed=1, size=(1024, 640), auto=False, setup=None, **files):
+        self.arena = Arena(LiveFight.open(Origin(source, **files), seed, setup), auto=auto, setup=setup)
         self.window = Window(self.arena, size)
         self.canvas = self.window.canvas
         pygame.event.clear()
@@ -28,11 +30,12 @@ class Player:
         self.frame(0)
 
     def frame(self, seconds):
-        """With any odds that it asks for."""
+        """A patient player then waits for every forecast that the frame asked for."""
         self.window.frame(seconds)
-        if awaited := self.window.controls.forecaster.awaited:
-            awaited.result()
-            self.window.frame(0)
+        while self.patient and self.arena.forecaster.busy:
+            self.arena.forecaster.work(idle=True)
+            if not self.arena.forecaster.busy:
+                self.window.draw()
 
     def press(self, *keys):
         for key in keys:

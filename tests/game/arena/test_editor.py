@@ -197,3 +197,18 @@ def test_every_field_takes_back_the_text_that_it_shows(play, kind):
         player.arena.dialog.accept(player.arena.dialog.text)
     assert player.fight.creature(2).components() == player.fight.scene.creatures[1].components()
     assert player.fight.creature(2).entry.about == before.about
+
+
+def test_a_status_is_given_taken_and_undone(play):
+    player = play("knight v goblin")
+    player.click("Edit", 2, "Statuses...")
+    labels = [item.label for item in player.arena.dialog.items]
+    assert {"Burning", "Chilled", "Bleeding", "Asleep"} <= set(labels)
+    player.press("esc")
+    for label in labels:
+        player.click(2, "Statuses...", label)
+        assert label.lower() in player.fight.look(2).statuses, player.arena.notice
+        player.click(2, "Statuses...", label)
+        assert not player.fight.look(2).statuses
+    player.press("u")
+    assert player.fight.look(2).statuses == (labels[-1].lower(),)

@@ -123,6 +123,7 @@ def test_random_input_leaves_a_fight_that_its_commands_repeat(play, monkeypatch,
     monkeypatch.setattr("secrets.randbelow", seeds.randrange)
     monkeypatch.setattr("scathe.game.arena.fight.win_rates.WinRates._run", lambda self, seed: None)
     player = play(seed=seed)
+    player.patient = False
     mash(player, seed, 500)
     fight = player.arena.last_live.fight
     again = Encounter(fight.scene, seed=fight.seed, private=True)

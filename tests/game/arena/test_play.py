@@ -195,7 +195,7 @@ def test_letter_keys_work_under_a_russian_layout(staged):
 def test_azerty_keeps_its_letters_and_has_digits_without_shift(staged):
     player = staged("Px", P='mage;changes = { sidearms = ["axe", "mace", "club"] }', x=POST)
     player.strike_key(pygame.K_MINUS, "-", scancode=pygame.KSCAN_6)
-    assert (player.arena.speed, player.arena.dialog.title) == (1, "Ready")
+    assert (player.arena.speed, player.arena.dialog.title) == (1, "Ready (odds v goblin)")
     player.press("esc")
     player.strike_key(pygame.K_q, "q", scancode=pygame.KSCAN_A)
     assert not player.arena.auto

@@ -1,11 +1,9 @@
 """The odds, the log and the inspector."""
 
-import threading
-
 import pygame
 from msgspec.structs import replace
 
-from scathe import Combat, Wound
+from scathe import Wound
 from scathe.game.arena.theme import BAD, GOLD, rgb
 from scathe.game.encounter import Moved
 from scathe.systems.core.events import Conducted, Damaged
@@ -29,37 +27,6 @@ def test_hovering_shows_the_exact_odds_with_both_thresholds(staged):
         assert words in player.screen
     assert {BAD, GOLD} <= colours_in(player, player.window.layout.odds)
     assert player.fight.combat.save() == before
-
-
-def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch):
-    player = staged("Px", P="knight", x=POST)
-    asked, real = [], Combat.attack_odds
-    monkeypatch.setattr(Combat, "attack_odds", lambda *who, **how: asked.append(how["mode"]) or real(*who, **how))
-    player.press("tab", "2", "1", "2")
-    player.wait(1)
-    assert "Sword (stab) v troll" in player.screen
-    assert asked == ["cut", "stab"]
-
-
-def test_the_window_answers_while_the_odds_are_worked_out(staged, monkeypatch):
-    player = staged("Px", P="knight", x=POST)
-    go, real = threading.Event(), Combat.attack_odds
-    monkeypatch.setattr(Combat, "attack_odds", lambda *who, **how: go.wait(30) and real(*who, **how))
-    pygame.event.post(pygame.event.Event(pygame.MOUSEMOTION, pos=player.spot(2), buttons=(0, 0, 0)))
-    player.window.frame(0)
-    waiting = player.screen
-    go.set()
-    player.frame(0)
-    assert "Working out the odds" in waiting and "(exact)" not in waiting and "(exact)" in player.screen
-
-
-def test_the_odds_of_lightning_count_everyone_in_the_pool(staged):
-    player = staged("P..a~b", P="stormcaller", a=POST + ';on = "water"', b=POST + ';on = "water"')
-    player.press("2", "tab")
-    fight, bolt = player.fight, player.fight.creature(1).arms["lightning bolt"].weapon
-    odds = player.window.controls.forecaster.forecast().odds
-    assert odds.hp_lost == fight.combat.attack_odds(fight.entity(1), fight.entity(2), weapon=bolt).hp_lost
-    assert max(odds.hp_lost) <= 15
 
 
 def test_a_log_line_is_coloured_by_type_and_explains_itself(staged):

@@ -1,0 +1,110 @@
+"""Forecasts on the map: an enemy's reach, who threatens a cell, an attack's victims, and the enemies' intents."""
+
+from collections.abc import Callable, Collection
+from functools import lru_cache
+
+import pygame
+from pygame import Rect, Surface, Vector2
+
+from scathe.game.arena.draw.canvas import Canvas
+from scathe.game.arena.input.clicks import label_of
+from scathe.game.arena.state.preview import Preview
+from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
+from scathe.game.encounter import Action, Cell, Fighter, Move, Strike, Use
+
+
+class MapForecasts:
+    """Asks the Preview once, and can then be drawn on each frame. `strike` is the attack that a click would make."""
+
+    def __init__(self, canvas: Canvas, rect: Callable[[Cell], Rect], preview: Preview, strike: Strike | None) -> None:
+        self.canvas, self.rect, self.preview, self.fight = canvas, rect, preview, preview.fight
+        self.size = rect((0, 0)).width
+        enemy = preview.enemy
+        self.wakes = preview.wakes_at(enemy) if enemy and enemy.lurks else set()
+        self.reach = preview.reach(enemy) if enemy and not enemy.lurks else {}
+        self.threats = preview.threats() or []
+        self.victims = preview.victims(strike) if strike else []
+        self.intents = preview.intents() if preview.arena.shows_intents else {}
+
+    def draw_under(self) -> None:
+        """What lies on the ground."""
+        now = {cell for cell, moves in self.reach.items() if not moves}
+        self.canvas.surface.blits([(_tint(BAD, self.size), self.rect(cell)) for cell in now], False)
+        if enemy := self.preview.enemy:
+            self._outline({*self.reach, enemy.at} if self.reach else (), BAD)
+        self._outline(self.wakes, ICE)
+        for threat in self.threats:
+            rect = self.rect(self._at(threat.id))
+            if not threat.moves:
+                self.canvas.surface.blit(_tint(BAD, self.size), rect)
+            pygame.draw.rect(self.canvas.surface, BAD, rect, 1 if threat.moves else self.canvas.px(2))
+
+    def draw_over(self) -> None:
+        """What goes on top of the fighters."""
+        labels: list[tuple[Cell, str, Colour]] = []
+        for id, action in self.intents.items():
+            enemy = self.fight.fighter(id)
+            words, to, colour = self._describe(enemy, action)
+            self._arrow(enemy.at, to, colour)
+            labels += [(enemy.at, words, colour)] * bool(words)
+        for victim in self.victims:
+            at, colour = self._at(victim.id), BAD if self.preview.is_friend(victim.id) else GOLD
+            if victim.via:
+                self._arrow(self._at(victim.via), at, colour)
+            pygame.draw.rect(self.canvas.surface, colour, self.rect(at), self.canvas.px(2))
+            labels.append((at, f"{victim.hit:.0%}: " * (victim.hit < 1) + f"{victim.mean:.1f}", colour))
+        taken: list[Rect] = []
+        for cell, words, colour in reversed(labels) if self.size >= self.canvas.px(SMALL_CELL) else ():
+            self._label(cell, words, colour, taken)
+
+    def _at(self, id: int) -> Cell:
+        return self.fight.fighter(id).at
+
+    def _describe(self, enemy: Fighter, action: Action) -> tuple[str, Cell, Colour]:
+        """A word for an intent, the cell that it is aimed at, and its colour."""
+        if isinstance(action, Move):
+            return "", action.to, INK
+        to = self._at(target) if (target := getattr(action, "target", 0)) else getattr(action, "at", enemy.at)
+        if isinstance(action, Strike):
+            return label_of(action), to, BAD if self.fight.harms(action, enemy.id) else GOOD
+        return action.aid if isinstance(action, Use) else type(action).__name__.lower(), to, GOOD if target else SOFT
+
+    def _outline(self, cells: Collection[Cell], colour: Colour) -> None:
+        for x, y in cells:
+            rect = self.rect((x, y))
+            edges = {
+                (x, y - 1): (rect.topleft, rect.topright),
+                (x, y + 1): (rect.bottomleft, rect.bottomright),
+                (x - 1, y): (rect.topleft, rect.bottomleft),
+                (x + 1, y): (rect.topright, rect.bottomright),
+            }
+            for neighbour, edge in edges.items():
+                if neighbour not in cells:
+                    pygame.draw.line(self.canvas.surface, colour, *edge)
+
+    def _arrow(self, start: Cell, end: Cell, colour: Colour) -> None:
+        if start == end:
+            return
+        tail, tip = Vector2(self.rect(start).center), Vector2(self.rect(end).center)
+        unit = (tip - tail).normalize() * self.size
+        tail, tip = tail + unit * 0.3, tip - unit * 0.25
+        pygame.draw.line(self.canvas.surface, colour, tail, tip - unit * 0.1, max(1, self.size // 16))
+        pygame.draw.polygon(self.canvas.surface, colour, [tip, *(tip - unit.rotate(by) * 0.24 for by in (-28, 28))])
+
+    def _label(self, cell: Cell, words: str, colour: Colour, taken: list[Rect]) -> None:
+        """Above a cell, or else below it. One that would cover another is left out."""
+        image, rect = self.canvas.rendered(words[:30], self.canvas.px(SMALL - 1), colour), self.rect(cell)
+        for place in image.get_rect(midbottom=rect.midtop), image.get_rect(midtop=rect.midbottom):
+            if (box := place.inflate(self.canvas.px(4), 0)).collidelist(taken) < 0:
+                self.canvas.box(box, NIGHT)
+                self.canvas.surface.blit(image, place)
+                taken.append(box)
+                return
+
+
+@lru_cache(maxsize=8)
+def _tint(colour: Colour, size: int) -> Surface:
+    image = Surface((size, size))
+    image.fill(colour)
+    image.set_alpha(40)
+    return image

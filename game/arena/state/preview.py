@@ -1,0 +1,78 @@
+"""What the window forecasts for the cursor's position. Each answer is None or empty until it has been worked out."""
+
+from scathe.game.arena.fight import attacks, threats
+from scathe.game.arena.fight.attacks import AttackOdds, Victim
+from scathe.game.arena.fight.threats import Threat
+from scathe.game.arena.state.arena import Arena
+from scathe.game.encounter import Action, Cell, Fighter, Strike
+
+
+class Preview:
+    """Forecasts from the point of view of `me`: the player's fighter or, with none, whoever goes next."""
+
+    def __init__(self, arena: Arena, me: Fighter) -> None:
+        self.arena, self.fight, self.me, self._ask = arena, arena.fight, me, arena.forecaster.ask
+        there = self.fight.blockers.get(arena.cursor) if arena.cursor else None
+        self.target = None if there is me or (there and arena.hero and there.side == me.side) else there
+        """The enemy or the object that is pointed at."""
+        self.cell = arena.cursor if arena.cursor in self.fight.grid.open and there in (None, me) else None
+        """The cell that is pointed at, if `me` could stand there."""
+
+    @classmethod
+    def of(cls, arena: Arena) -> "Preview | None":
+        """None while the fight is moving on, since the answers would be out of date as they came."""
+        if arena.editing or not arena.source.current or not (arena.your_go or arena.paused):
+            return None
+        me = arena.hero or arena.fight.fighter(arena.source.current)
+        return cls(arena, me) if arena.animator.settled else None
+
+    def can_act(self, fighter: Fighter) -> bool:
+        return fighter.state == "standing" and self.fight.combat.can_act(self.fight.entity(fighter.id))
+
+    @property
+    def enemy(self) -> Fighter | None:
+        """The target, if it could fight back."""
+        target = self.target
+        return target if target and target.side != self.me.side and self.can_act(target) else None
+
+    def odds(self, strike: Strike, attacker: int = 0) -> AttackOdds | None:
+        return self._ask(attacks.attack_odds, self.fight, attacker or self.me.id, strike)
+
+    def victims(self, strike: Strike) -> list[Victim]:
+        """Friends come first."""
+        found = self._ask(attacks.victims, self.fight, self.me.id, strike) or []
+        return sorted(found, key=lambda victim: (not self.is_friend(victim.id), victim.id))
+
+    def is_friend(self, id: int) -> bool:
+        return self.fight.fighter(id).side == self.me.side
+
+    def summary(self, strike: Strike) -> str:
+        """An attack's odds in one line, for a row of a menu."""
+        if not (odds := self.odds(strike)):
+            return "..."
+        friends = sum(self.is_friend(victim.id) for victim in self.victims(strike))
+        return f"{f'Hurts {friends} of your side! ' * bool(friends)}{odds}"
+
+    def best_reply(self, enemy: Fighter) -> tuple[Strike, AttackOdds, str] | None:
+        """An enemy's most damaging attack on `me`, of those that it can make soonest, and when that is."""
+        all_attacks = threats.attacks_of(self.fight, enemy.id, self.me.id)
+        threat = threats.threat_to(self.fight, enemy, all_attacks, self.me.at)
+        asked = [(strike, self.odds(strike, enemy.id)) for strike in (threat.strikes if threat else all_attacks)]
+        known = [(strike, odds) for strike, odds in asked if odds]
+        if not known or len(known) < len(asked):
+            return None
+        strike, odds = max(known, key=lambda pair: (pair[1].odds.mean, pair[1].odds.hit))
+        return strike, odds, "once in reach" if not threat else "after a move" if threat.moves else "now"
+
+    def threats(self) -> list[Threat] | None:
+        """Who could hit `me` in the cell that is pointed at."""
+        return self._ask(threats.threats_at, self.fight, self.me.id, self.cell) if self.cell else None
+
+    def reach(self, enemy: Fighter) -> dict[Cell, bool]:
+        return self._ask(threats.reach, self.fight, enemy.id) or {}
+
+    def wakes_at(self, lurker: Fighter) -> set[Cell]:
+        return self._ask(threats.wakes_at, self.fight, lurker.id) or set()
+
+    def intents(self) -> dict[int, Action]:
+        return self._ask(threats.intents, self.fight, self.me.id) or {}

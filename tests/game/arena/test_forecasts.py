@@ -1,0 +1,168 @@
+"""What the window shows before the player acts."""
+
+import threading
+
+import pygame
+import pytest
+
+from scathe import Combat
+from scathe.game.arena.fight import attacks
+from scathe.game.arena.state.preview import Preview
+from scathe.game.arena.theme import BAD, GOLD, ICE
+from scathe.game.encounter import Encounter, Move, Strike
+from scathe.systems.odds.result import percent
+from tests.game.arena.test_understand import POST, colours_in
+
+# It goes so seldom that it stays where the test puts it.
+SLOW = "speed = 10"
+WET = ';on = "water"'
+
+
+def true_odds(player, attacker, target, arm=None, **how):
+    fight = player.fight
+    weapon = fight.creature(attacker).arms[arm].weapon if arm else None
+    return fight.combat.attack_odds(fight.entity(attacker), fight.entity(target), weapon=weapon, **how)
+
+
+def line_of(odds):
+    return f"hit {percent(odds.hit)}, mean {odds.mean:.1f}, kill {percent(odds.kill)}"
+
+
+def colours_at(player, cell):
+    return colours_in(player, player.window.board.rect(cell).inflate(2, 0))
+
+
+def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch):
+    player = staged("Px", P="knight", x=POST)
+    asked, real = [], Combat.attack_odds
+    monkeypatch.setattr(Combat, "attack_odds", lambda *who, **how: asked.append(how["mode"]) or real(*who, **how))
+    player.press("tab", "2")
+    first = list(asked)
+    player.press("1", "2")
+    player.wait(1)
+    assert "Sword (stab) v troll" in player.screen
+    assert asked == first and set(asked) == {"cut", "stab"}
+
+
+def test_slow_odds_are_rough_at_once_and_exact_when_the_window_is_idle_with_no_thread(staged, monkeypatch):
+    player = staged("Px", P='knight;changes = { weapon = "flame sword" }', x=POST)
+    monkeypatch.setattr(threading.Thread, "start", lambda self: pytest.fail("a thread was started"))
+    monkeypatch.setattr(attacks, "QUICK", 100)
+    player.patient = False
+    for _ in range(20):
+        player.hover(2)
+    assert "(sampled" in player.screen
+    for _ in range(30):
+        player.window.frame()
+    assert "(exact)" in player.screen
+
+
+def test_no_forecast_changes_the_fight(play):
+    player = play("flood")
+    player.await_go()
+    before = player.fight.combat.save(), len(player.fight.log)
+    player.press("q", "tab", "tab", "k", "esc", "c", "esc", "shift+left")
+    assert (player.fight.combat.save(), len(player.fight.log)) == before
+
+
+def test_pointing_at_an_enemy_shows_its_reach_and_its_best_attack_on_you(staged):
+    player = staged("P.x.............", P="knight", x=f"troll;changes = {{ {SLOW} }}")
+    assert "Threat" not in player.screen
+    player.hover(2)
+    assert f"club on you, after a move: {line_of(true_odds(player, 2, 1))}" in player.screen
+    reach = Preview.of(player.arena).reach(player.fight.fighter(2))
+    assert reach == {(x, 0): x not in (1, 3) for x in (0, 1, 3, 4, 5, 6, 7)}
+    assert BAD in colours_at(player, (7, 0)) and BAD not in colours_at(player, (9, 0))
+    assert not player.flaws()
+
+
+def test_a_spell_that_reaches_you_now_is_the_threat_until_it_is_used_up(staged):
+    player = staged("P...x", P="knight", x=f"fire imp;changes = {{ {SLOW} }}")
+    player.hover(2)
+    assert f"fire bolt on you, now: {line_of(true_odds(player, 2, 1, 'fire bolt'))}" in player.screen
+    player = staged("P...x", P="knight", x=f'fire imp;used = {{ "fire bolt" = 99 }};changes = {{ {SLOW} }}')
+    player.hover(2)
+    assert "ember claws on you, after a move" in player.screen and "fire bolt (0 left)" in player.screen
+
+
+def test_pointing_at_a_cell_shows_who_could_hit_you_there(staged):
+    slow = f";changes = {{ {SLOW} }}"
+    player = staged(
+        "P.........x.y.z", P="knight", x="troll" + slow, y="wraith" + slow, z=POST.replace("troll", "goblin")
+    )
+    player.hover((9, 0))
+    assert "Who could hit you there Troll: club" in player.screen
+    assert "Wraith:" not in player.screen, "the troll blocks the corridor"
+    player.hover((6, 0))
+    assert "Troll: after a move" in player.screen
+    player.hover((4, 0))
+    assert "No one could hit you there" in player.screen
+
+
+def test_a_lurker_shows_where_it_wakes(staged):
+    player = staged("P.......x", P="knight", x="goblin;lurks = 2")
+    player.hover(2)
+    assert "within 2 cells" in player.screen
+    assert ICE in colours_at(player, (6, 0)) and ICE not in colours_at(player, (4, 0))
+    player.hover((5, 0))
+    assert "No one could hit you there" in player.screen
+
+
+def test_a_key_shows_what_each_enemy_would_do(staged):
+    slow = f";changes = {{ {SLOW} }}"
+    player = staged("xP.......y", P="knight", x="troll" + slow, y="orc" + slow)
+    troll, hero, orc = (player.fight.at((x, 0)).id for x in (0, 1, 9))
+    calm = pygame.image.tobytes(player.canvas.surface.subsurface(player.window.board.area), "RGB")
+    player.press("q")
+    assert Preview.of(player.arena).intents() == {troll: Strike(hero, "club"), orc: Move((5, 0))}
+    assert pygame.image.tobytes(player.canvas.surface.subsurface(player.window.board.area), "RGB") != calm
+
+
+def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
+    player = staged("Px", P="mage", x=POST)
+    player.click(2, button=3)
+    for arm in player.fight.creature(1).arms:
+        assert f"{line_of(true_odds(player, 1, 2, arm))}" in player.screen, arm
+    assert "ignite" in player.screen and not player.flaws()
+    player.press("esc", "c")
+    for part in player.fight.rules.parts:
+        assert line_of(true_odds(player, 1, 2, aim=part)) in player.screen
+    assert not player.flaws()
+
+
+def test_a_wound_chance_that_needs_a_critical_says_so(staged):
+    player = staged("Px", P="knight", x=POST + ";changes = { hp = 500 }")
+    player.hover(2)
+    assert f"critical wound {percent(true_odds(player, 1, 2).wound)}" in player.screen
+    player = staged("Px", P="knight", x=POST + ";changes = { hp = 12 }")
+    player.hover(2)
+    assert "wound" in player.screen and "critical wound" not in player.screen
+
+
+def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(staged):
+    player = staged("P..a~b~F", P="stormcaller", a=POST + WET, b=POST + WET, F=POST.replace("troll", "orc") + WET)
+    player.click("Lightning bolt")
+    player.hover(2)
+    assert f"mean {true_odds(player, 1, 2, 'lightning bolt').mean:.1f}" in player.screen
+    assert "This can hurt the orc!" in player.screen and "Also hits orc: hit ~" in player.screen
+    assert BAD in colours_at(player, (7, 0)) and GOLD in colours_at(player, (5, 0))
+    victims = Preview.of(player.arena).victims(Strike(2, "lightning bolt"))
+    assert [victim.id for victim in victims] == [4, 3]
+    lost = 0
+    for seed in range(150):
+        fight = Encounter(player.fight.scene, seed=seed, private=True, history=False)
+        fight.combat.attack(fight.entity(1), fight.entity(2), weapon=fight.creature(1).arms["lightning bolt"].weapon)
+        lost += fight.look(4).max_hp - fight.look(4).hp
+    assert victims[0].mean == pytest.approx(lost / 150, rel=0.25)
+    player.click("Staff")
+    player.hover(2)
+    assert "Also hits" not in player.screen
+
+
+def test_the_dying_count_down_in_turns_and_the_inspector_uses_the_files_words(staged):
+    player = staged("P.K..x", P="cleric", K="knight;hp_left = 0;dying = 3", x=POST + ";changes = { reduction = 2 }")
+    player.hover(2)
+    assert "3 turns left" in player.screen
+    player.hover(3)
+    player.press("i")
+    assert "reduction 2" in player.screen and f"To hit +{player.fight.creature(3).entry.to_hit}" in player.screen

@@ -1,0 +1,39 @@
+"""A game's own steps hold through everything that the window does to a fight."""
+
+from scathe import Damaged
+from scathe.game.arena import run
+
+MATCHUP = "knight v troll"
+
+
+def no_harm(combat):
+    combat.steps.insert("truce", lambda hit: hit.cancel("a truce holds"), before="resistance")
+
+
+def holds(player):
+    """Whether the forecast and the next goes of the fight both show no damage."""
+    player.await_go()
+    player.hover(2)
+    forecast = "no damage" in player.screen
+    for _ in range(12):
+        player.fight.step()
+    player.arena.refresh()
+    return forecast and not any(isinstance(entry.event, Damaged) for entry in player.fight.log)
+
+
+def test_without_the_setup_there_is_damage(play):
+    assert not holds(play(MATCHUP))
+
+
+def test_it_holds_through_undo_restart_save_resume_and_a_new_scene(play):
+    player = play(MATCHUP, setup=no_harm)
+    assert holds(player)
+    player.press("u", "u", "p")
+    assert holds(player)
+    player.click("Restart", "With new dice")
+    assert holds(player)
+    player.click("File", "Save the fight...", "OK", "File", "Open...", "fight-1.json", "Resume it")
+    assert holds(player)
+    player.click("File", "Type a matchup...", "OK")
+    assert player.fight.fighter(2).kind == "goblin" and holds(player)
+    run(resume="fight-1.json", setup=no_harm, frames=1)
