@@ -49,7 +49,7 @@ class Window:
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
         self._held: Callback | None = None
         self._leaving: object = None
-        # For how long there has been no input and no animation.
+        # For how long there has been no input, with the fight at rest.
         self._still = 0.0
         # A key that ran a command also sends its text, which must not land in a prompt that it opened.
         self._used_text = ""
@@ -62,7 +62,7 @@ class Window:
         for event in events:
             self._handle(event)
         arena.attempt(partial(arena.update, seconds))
-        self._still = 0 if events or arena.animator.moving else self._still + seconds
+        self._still = 0 if events or not arena.animator.settled else self._still + seconds
         arena.attempt(self._forecast)
         covered = arena.dialog or arena.win_rates or (arena.last_live and arena.last_live.fault)
         if events or self._stale or self._drawn != self._state() or (covered and self.board.outdated):

@@ -83,7 +83,7 @@ class Inspector:
             rows.append(Row(("Threat", f"{label_of(attack)} on {whom}, {when}: {odds}"), BAD))
         for number, victim in enumerate(preview.victims(strike)[:_MOST_VICTIMS] if strike else ()):
             friend, name = preview.is_friend(victim.id), preview.fight.fighter(victim.id).name
-            odds_on_it = f"hit ~{victim.hit:.0%}, mean {victim.mean:.1f}, kill {victim.kill:.0%}"
+            odds_on_it = f"about {victim.hit:.0%}, mean {victim.mean:.1f}, kill {victim.kill:.0%}"
             rows.append(Row(("" if number else "Also hits", f"{name}: {odds_on_it}"), BAD if friend else GOLD))
         return rows
 

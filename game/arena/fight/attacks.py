@@ -33,7 +33,7 @@ class AttackOdds(NamedTuple):
 
     def __str__(self) -> str:
         hit, *rest = self.chances
-        return ", ".join((f"{'' if self.odds.exact else 'about: '}{hit}", f"mean {self.odds.mean:.1f}", *rest))
+        return ", ".join((f"{'' if self.odds.exact else 'roughly '}{hit}", f"mean {self.odds.mean:.1f}", *rest))
 
 
 class Victim(NamedTuple):
@@ -84,7 +84,6 @@ def attack_odds(fight: Encounter, attacker: int, strike: Strike) -> Job[AttackOd
             break
         yield Pause.UNTIL_IDLE
     if odds.wound and fight.rules.on.critical:
-        # Making the rulebook is slow, once.
         yield Pause.UNTIL_IDLE
         otherwise = _Rehearsal(fight, attacker, strike, _without_criticals(fight.rules)).odds(budget)
         yield AttackOdds(odds, not otherwise.wound)

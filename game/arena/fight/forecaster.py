@@ -17,7 +17,7 @@ class Pause(Enum):
     """What a job yields when it has no new answer."""
 
     BRIEF = "more work follows, and may wait for the next frame"
-    UNTIL_IDLE = "the next piece of work may outlast a frame, so it waits until nothing moves"
+    UNTIL_IDLE = "the next piece of work may outlast a frame, so it waits for a pause in the input"
 
 
 # A job is a generator that yields better and better answers, and pauses often.

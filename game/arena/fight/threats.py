@@ -29,12 +29,30 @@ def attacks_of(fight: Encounter, id: int, target: int = 0) -> dict[Strike, int]:
     return {one: fight.range_of(one, id) for one in usable}
 
 
+def _places_near(fight: Encounter, fighter: Fighter) -> list[Cell]:
+    """Free cells that are close enough for one move, if the way is straight enough."""
+    near = fight.grid.spread(
+        fighter.at, lambda cell: cell not in fight.blockers and distance(fighter.at, cell) <= fight.stride
+    )
+    return list(near)[1:]
+
+
+def _one_move(fight: Encounter, fighter: Fighter, to: Cell) -> bool:
+    return 0 < len(fight.approach(to, 0, fighter.id)) <= fight.stride
+
+
 def threat_to(fight: Encounter, enemy: Fighter, attacks: dict[Strike, int], cell: Cell) -> Threat | None:
     if strikes := [one for one, cells in attacks.items() if fight.reaches(enemy.at, cell, cells)]:
         return Threat(enemy.id, strikes, moves=False)
-    near = (cells for cells in set(attacks.values()) if distance(enemy.at, cell) <= cells + fight.stride)
-    ranges = {cells for cells in near if 0 < len(fight.approach(cell, cells, enemy.id)) <= fight.stride}
-    return Threat(enemy.id, [one for one in attacks if attacks[one] in ranges], moves=True) if ranges else None
+    if distance(enemy.at, cell) > max(attacks.values(), default=0) + fight.stride:
+        return None
+    places = [place for place in _places_near(fight, enemy) if place != cell]
+    strikes = [
+        one
+        for one, cells in attacks.items()
+        if any(fight.reaches(place, cell, cells) and _one_move(fight, enemy, place) for place in places)
+    ]
+    return Threat(enemy.id, strikes, moves=True) if strikes else None
 
 
 def threats_at(fight: Encounter, id: int, cell: Cell) -> Job[list[Threat]]:
@@ -50,12 +68,18 @@ def threats_at(fight: Encounter, id: int, cell: Cell) -> Job[list[Threat]]:
 
 def reach(fight: Encounter, id: int) -> Job[dict[Cell, bool]]:
     """Each cell that a fighter can hit, and whether it has to move first."""
-    fighter, attacks, cells = fight.fighter(id), attacks_of(fight, id), {}
-    far = max(attacks.values(), default=0) + fight.stride
-    for cell in [cell for cell in fight.grid.open if 0 < distance(fighter.at, cell) <= far]:
-        if threat := threat_to(fight, fighter, attacks, cell):
-            cells[cell] = threat.moves
+    fighter, places, cells = fight.fighter(id), list[Cell](), {}
+    far = max(attacks_of(fight, id).values(), default=0)
+    for place in _places_near(fight, fighter):
+        places += [place] * _one_move(fight, fighter, place)
         yield Pause.BRIEF
+    for cell in fight.grid.open:
+        if 0 < distance(fighter.at, cell) <= far + fight.stride:
+            if fight.reaches(fighter.at, cell, far):
+                cells[cell] = False
+            elif any(place != cell and fight.reaches(place, cell, far) for place in places):
+                cells[cell] = True
+            yield Pause.BRIEF
     yield cells
 
 
