@@ -24,7 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: Namespace) -> int:
     scene, recording = changed(options.scene_of(arguments), arguments.changes), arguments.record is not None
-    files.RECORD.check(arguments.record, arguments.force, scene.files)
+    files.RECORD.check(arguments.record, arguments.force, filter(None, [*scene.files, arguments.plugin]))
     with Encounter(scene, seed=arguments.seed, history=recording, setup=load_plugin(arguments.plugin)) as fight:
         looks = [fight.look(one.id) for one in fight.fighters]
         fight.run()

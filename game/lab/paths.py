@@ -39,6 +39,8 @@ def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
     sign = {"+": 1, "-": -1}.get(key[-1:], 0)
     head, _, rest = (key[:-1] if sign else key).partition(".")
     name, fields, tables = tidy(head), field_path(rest) if rest else (), entries_of(bestiary)
+    if sign and fields in ((), ("kind",)):
+        raise ScatheError(f"{shown(key[:-1])} is not a number, so it takes = and not {key[-1]}=")
     if name == RULES:
         return Place(RULES, "", fields, sign)
     fighters = set() if scene is None else {*scene.named, cast.OPPONENT}
@@ -52,6 +54,8 @@ def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
     if scene is not None:
         del tables[CREATURES]
     found = [table for table, entries in tables.items() if name in entries]
+    if not found and name in bestiary.rules.settings.armour.kinds:
+        return Place(RULES, "", ("armour", "kinds", name, *fields), sign)
     if not found:
         names = {*fighters, *(entry for entries in tables.values() for entry in entries)}
         raise unknown("fighter, gear or status", name, names)

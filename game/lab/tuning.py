@@ -3,6 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import pairwise
 from math import ceil, sqrt
 from statistics import fmean
 from typing import Protocol, Unpack
@@ -23,6 +24,8 @@ WITHIN = 0.03
 _SPREAD, _FIRST_ROUND = 5, 20
 # The search may take this many times the fights of one confirmation.
 _SEARCH = 1.6
+# The fewest fights of a confirmation, and the fall in the win rate that makes a gap worth halving before all else.
+_FEWEST, _CLIFF = 150, 0.5
 
 
 class Tried(Struct, frozen=True):
@@ -135,13 +138,15 @@ class Search:
         self._last, self._target, self._within, self._fight = places - 1, target, within, fight
         self.rates: dict[int, Rate] = {}
         # The fights that measure a rate near the target to within the tolerance.
-        self.enough = ceil(Z95**2 * max(target * (1 - target), 0.2) / within**2)
+        self.enough = max(_FEWEST, ceil(Z95**2 * max(target * (1 - target), 0.2) / within**2))
 
     def run(self) -> tuple[int, Rate, bool]:
         """The best place, its wins in fresh fights, and whether it reaches the target."""
         for place in sorted({self._last * step // (_SPREAD - 1) for step in range(_SPREAD)}):
             self._play(place, _FIRST_ROUND)
-        spent, budget = 0, _SEARCH * self.enough - _SPREAD * _FIRST_ROUND
+        while (middle := self._cliff()) is not None:
+            self._play(middle, _FIRST_ROUND)
+        spent, budget = 0, max(_FEWEST, _SEARCH * self.enough - len(self.rates) * _FIRST_ROUND)
         while spent < budget:
             count = ceil(min(max(_FIRST_ROUND, spent / 8), budget - spent))
             around = self._around(self._estimate(early=spent < budget / 6))
@@ -161,6 +166,14 @@ class Search:
             if self._best() == place and self._least_miss(place) > self._within:
                 break
         return place, wins, reached or self._passes_through(place)
+
+    def _cliff(self) -> int | None:
+        """The middle of a gap in which the rate falls or rises steeply through the target."""
+        for (left, one), (right, other) in pairwise(sorted(self.rates.items())):
+            low, high = sorted((one.share, other.share))
+            if right - left > 1 and low <= self._target <= high and high - low > _CLIFF:
+                return (left + right) // 2
+        return None
 
     def _passes_through(self, place: int) -> bool:
         """Whether the curve crosses the target here in small steps, so that a near miss was only luck."""

@@ -54,6 +54,8 @@ def test_a_variant_is_the_matchup_written_for_it():
         (["rules=clasic"], "did you mean 'classic'"),
         (["rules.crsh=off"], "did you mean 'crush'"),
         (["troll.traits=object"], "no creature left"),
+        (["opponent+=orc"], "not a number"),
+        (["knight.armour+=1"], "no number to raise"),
         (["troll.hp=30-60"], "write it like 30..60"),
         (["troll.hp=1..9:0"], "cannot be 0"),
         (["troll.hp=1..1000000000000"], "from 1 to 500 values"),
@@ -99,6 +101,7 @@ def test_gear_statuses_and_types_change_one_field_at_a_time():
     assert (fireball.weapon.damage.text, fireball.uses) == ("9d6 intense fire", 2)
     old, new = load_scene("duel").rules.plain(), scene.rules.plain()
     assert new["statuses"]["poisoned"] == old["statuses"]["poisoned"] | {"turns": 7}
+    assert after("duel", "plate.points+=1").rules.piece("plate").points == scene.rules.piece("plate").points + 1
     assert new["types"]["fire"] == old["types"]["fire"] | {"item_save": 1}
 
 

@@ -69,7 +69,7 @@ def falling(middle, width):
     [
         (falling(35, 12), 381, 0.6),
         (falling(300, 40), 351, 0.9),
-        (lambda place: 1 - falling(700, 150)(place), 100_000, 0.5),
+        (lambda place: 1 - falling(700, 150)(place), 10**7, 0.5),
         (lambda place: (0.97, 0.85, 0.61, 0.3, 0.1)[place], 5, 0.6),
     ],
 )
