@@ -58,9 +58,8 @@ def run(arguments: Namespace) -> int:
     elif arguments.matchup or arguments.rules or arguments.data or arguments.changes or arguments.seed is not None:
         raise ScatheError("a stored fight brings its own matchup, seed, rules and data; leave those out")
     files.SCREENSHOT.check(arguments.screenshot, arguments.force)
-    setup = (
-        plugin_for(Replay(arguments.resume), arguments.plugin) if arguments.resume else load_plugin(arguments.plugin)
-    )
+    plugin = arguments.plugin
+    setup = load_plugin(plugin) if arguments.resume is None else plugin_for(Replay(arguments.resume), plugin)
     load_arena().run(
         source=options.matchup_of(arguments),
         rules=arguments.rules,
@@ -73,7 +72,7 @@ def run(arguments: Namespace) -> int:
         size=arguments.size,
         resume=arguments.resume,
         replay=arguments.replay,
-        **({"setup": setup} if setup else {}),
+        setup=setup,
     )
     if arguments.screenshot is not None:
         files.mark_screenshot(arguments.screenshot)
