@@ -5,14 +5,14 @@ import math
 import random
 import weakref
 from collections.abc import Iterable
-from functools import cache, partial
+from functools import partial
 from typing import Any, TypeVar
 
 from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
 from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.events import Entry
-from scathe.game.encounter.grid import Cell, DistanceMap, Grid, distance
+from scathe.game.encounter.grid import CLOSE, Cell, DistanceMap, Grid, distance, nearness
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
@@ -29,19 +29,6 @@ C = TypeVar("C")
 def body_of(creature: Creature) -> list[Any]:
     """An attack that names no weapon uses the Weapon component, so one who may need bare hands goes without it."""
     return [part for part in creature.components() if not (isinstance(part, Weapon) and HANDS in creature.arms)]
-
-
-@cache
-def _nearness(offset: Cell) -> tuple[int, int, Cell]:
-    across, down = abs(offset[0]), abs(offset[1])
-    return max(across, down), min(across, down), offset
-
-
-@cache
-def _offsets(cells: int) -> list[Cell]:
-    """From a cell to each within so many of it, nearest first."""
-    span = range(-cells, cells + 1)
-    return sorted(((dx, dy) for dx in span for dy in span), key=_nearness)
 
 
 class Field:
@@ -196,11 +183,11 @@ class Field:
 
     def near(self, cell: Cell, cells: int) -> list[Fighter]:
         """Those standing within so many cells, in sight or not, nearest first."""
-        (x, y), blockers = cell, self.blockers
-        if len(self.standing) <= (2 * cells + 1) ** 2 // 2:
-            found = [one for one in self.standing if abs(one.at[0] - x) <= cells and abs(one.at[1] - y) <= cells]
-            return sorted(found, key=lambda one: _nearness((one.at[0] - x, one.at[1] - y))) if len(found) > 1 else found
-        return [one for dx, dy in _offsets(cells) if (one := blockers.get((x + dx, y + dy))) and one.side]
+        if cells <= CLOSE or 8 * cells * cells < len(self.standing):
+            return [one for one in map(self.blockers.get, self.grid.around(cell, cells)) if one and one.side]
+        x, y = cell
+        placed = sorted([(nearness((one.at[0] - x, one.at[1] - y)), one.id) for one in self.standing])
+        return [self.state.fighters[id - 1] for (far, _, _), id in placed if far <= cells]
 
     def take_sightings(self) -> None:
         self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]
@@ -283,9 +270,11 @@ class Field:
             self.forget()  # the game's own steps can change anyone, with no event
         for event in events:
             event.target = ids.get(event.target, 0)
-            kind = type(event)
-            # Whatever else a hit changes has an event of its own.
-            if kind is not Missed and kind is not Parried and (type(event) is not Damaged or event.absorbed):
+            # Whatever a hit changes besides hit points and armour has an event of its own.
+            if type(event) is Damaged:
+                if event.absorbed:
+                    self.pictures.pop(event.target, None)
+            elif type(event) is not Missed and type(event) is not Parried:
                 self.pictures.pop(event.target, None)
                 self._points.pop(event.target, None)
             if event.source is not None:

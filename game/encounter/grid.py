@@ -1,7 +1,7 @@
 """The map: cells of 5 feet, what covers them, and who can see and reach what."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from heapq import heappop, heappush
 
 from scathe.components import ScatheError
@@ -11,6 +11,8 @@ from scathe.game.encounter.tiles import BY_MARK, TERRAIN, Tile
 Cell = tuple[int, int]
 MAX_SIZE = 100
 FEET = 5
+# Up to this distance, a grid remembers which cells are around each.
+CLOSE = 2
 FLOOR, WALL = TERRAIN["floor"], TERRAIN["wall"]
 _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
@@ -19,6 +21,19 @@ def distance(a: Cell, b: Cell) -> int:
     """In steps. A diagonal is one."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
     return across if across > down else down
+
+
+@cache
+def nearness(offset: Cell) -> tuple[int, int, Cell]:
+    """For sorting by distance, with no ties."""
+    across, down = abs(offset[0]), abs(offset[1])
+    return max(across, down), min(across, down), offset
+
+
+@cache
+def _offsets(cells: int) -> list[Cell]:
+    span = range(-cells, cells + 1)
+    return sorted(((dx, dy) for dx in span for dy in span), key=nearness)
 
 
 class Grid:
@@ -42,6 +57,7 @@ class Grid:
         self.tiles = {cell: BY_MARK[mark] for cell, mark in self.open.items()}
         self._hash = hash(self.rows)
         self._beside: dict[Cell, tuple[Cell, ...]] = {}
+        self._around: dict[tuple[Cell, int], list[Cell]] = {}
         self._patches: dict[Cell, frozenset[Cell]] = {}
         self._rooms: dict[Cell, frozenset[Cell]] = {}
 
@@ -72,6 +88,16 @@ class Grid:
                 for dx, dy in _STEPS
                 if (x + dx, y + dy) in free and (x + dx, y) in free and (x, y + dy) in free
             )
+        return found
+
+    def around(self, cell: Cell, cells: int) -> list[Cell]:
+        """The open cells within so many of one, in sight or not, nearest first."""
+        found = self._around.get((cell, cells))
+        if found is None:
+            (x, y), free = cell, self.open
+            found = [other for dx, dy in _offsets(cells) if (other := (x + dx, y + dy)) in free]
+            if cells <= CLOSE:
+                self._around[cell, cells] = found
         return found
 
     def spread(self, start: Cell, passes: Callable[[Cell], bool]) -> Iterator[Cell]:
@@ -121,6 +147,8 @@ class Grid:
 
         `toll` gives the extra cost of entering a cell, or None where there is no way through.
         """
+        if (straight := self._straight(start, goal, toll, within)) is not None:
+            return straight
         goal_x, goal_y = goal
         came_from, costs = {start: start}, {start: 0}
         waiting = [(0, 0, 0, start)]
@@ -144,6 +172,16 @@ class Grid:
                     left = across if across > down else down
                     heappush(waiting, (total + left, across * across + down * down, total, other))
         return None
+
+    def _straight(self, cell: Cell, goal: Cell, toll: Callable[[Cell], int | None], within: int) -> list[Cell] | None:
+        """The direct way, if it is clear. It usually is, which spares the search."""
+        (x, y), (goal_x, goal_y), path = cell, goal, []
+        for _ in range(distance(cell, goal) - within):
+            x, y = x + (goal_x > x) - (goal_x < x), y + (goal_y > y) - (goal_y < y)
+            if (x, y) not in self.beside(cell) or toll((x, y)) != 0:
+                return None
+            path.append(cell := (x, y))
+        return path if self.sees(cell, goal) else None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Grid) and self.rows == other.rows

@@ -3,6 +3,7 @@
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from copy import deepcopy
+from functools import cached_property
 from typing import Any
 
 from scathe.game.encounter.world import PrivateStore, WorldStore
@@ -24,11 +25,20 @@ class Snapshot:
     def __init__(self, components: Iterable[Any]) -> None:
         components = list(components)
         # Pickle copies several times as fast as deepcopy, but a game's own classes may not pickle.
-        self._ours = pickle.dumps([one for one in components if not is_custom(one)])
+        self._ours = [pickle.dumps(one) for one in components if not is_custom(one)]
         self._custom = deepcopy([one for one in components if is_custom(one)])
 
-    def copies(self) -> list[Any]:
-        ours: list[Any] = pickle.loads(self._ours)
+    @cached_property
+    def _originals(self) -> list[Any]:
+        return list(map(pickle.loads, self._ours))
+
+    def copies(self, held: Iterable[Any] = ()) -> list[Any]:
+        """Those of `held` that are still as they were serve again, which is quicker than copying."""
+        if now := {type(one): one for one in held}:
+            pairs = zip(self._originals, self._ours, strict=True)
+            ours = [same if (same := now.get(type(one))) == one else pickle.loads(data) for one, data in pairs]
+        else:
+            ours = list(map(pickle.loads, self._ours))
         return ours + deepcopy(self._custom) if self._custom else ours
 
 
@@ -38,7 +48,7 @@ def snapshots(store: PrivateStore | WorldStore, entities: Iterable[int]) -> dict
 
 def restore(store: PrivateStore | WorldStore, saved: Mapping[int, Snapshot]) -> None:
     for entity, snapshot in saved.items():
-        store.put(entity, snapshot.copies())
+        store.put(entity, snapshot.copies(store.components(entity) if store.exists(entity) else ()))
 
 
 def set_up_again(setup: Setup, combat: Combat, store: PrivateStore | WorldStore, entities: Iterable[int]) -> None:

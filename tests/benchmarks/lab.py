@@ -1,11 +1,42 @@
-"""The lab: two workers against one, a tuning, and the whole grid. It needs two idle cores."""
+"""The lab: against the first release, two workers against one, a tuning and the grid. It needs two idle cores."""
 
+import os
+import subprocess
+import sys
+import tempfile
 import time
+from pathlib import Path
 from statistics import median
 
 from scathe.game.lab import cores, grid, simulate, tune
 
 MATCHUP, FIGHTS, ROUNDS = "knight v troll", 15_000, 3
+ROOT, RELEASE = Path(__file__).parents[2], "2bccc05"
+COMPARED, COMPARED_FIGHTS = (MATCHUP, "knight + cleric + soldier v 6 goblins"), 5000
+# A fresh process each time, so that the AI's trials are paid for.
+RATE = """
+import sys, time
+from scathe.game.lab import simulate
+start = time.process_time()
+simulate(sys.argv[1], int(sys.argv[2]), seed=1, jobs=1)
+print(int(sys.argv[2]) / (time.process_time() - start))
+"""
+
+
+def rate(tree, matchup, fights):
+    """Fights a second, with the code in this folder."""
+    command = [sys.executable, "-c", RATE, matchup, str(fights)]
+    return float(subprocess.check_output(command, cwd=tree, env=os.environ | {"PYTHONPATH": str(tree)}))
+
+
+def against_the_release(fights=COMPARED_FIGHTS):
+    with tempfile.TemporaryDirectory() as old:
+        subprocess.run(
+            ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT), cwd=old, check=True
+        )
+        for matchup in COMPARED:
+            before, now = rate(old, matchup, fights), rate(ROOT, matchup, fights)
+            print(f"{f'{matchup}, over {RELEASE}':66}{now / before:8.2f}   at least 1.3 ({now:.0f} fights a second)")
 
 
 def timed(jobs):
@@ -28,6 +59,7 @@ def tuning_cost():
 
 
 def main():
+    against_the_release()
     rounds = []
     for _ in range(ROUNDS):
         (one, alone), (two, shared) = timed(1), timed(2)

@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from scathe import Armour, Burning, Flammable, Repairing, Ward, Wound
 from scathe.game.encounter.ai import walking
-from scathe.game.encounter.ai.scores import Choice, choices_of, heals, score
+from scathe.game.encounter.ai.scores import Choice, choices_of, heals, score, support_of
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import MAX_SIZE, Cell, distance
+from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, distance
 from scathe.game.encounter.play.actions import why_not
 from scathe.game.encounter.state import Fighter
 
@@ -60,7 +60,7 @@ class _Mind:
         field, me, tiles = self.field, self.me, self.field.grid.tiles
         if tiles[me.at].fire and (out := walking.nearest(field, me.at, lambda cell: not tiles[cell].fire, _ERRAND)):
             return Move(out)
-        if field.get(me.id, Burning):
+        if self.patients and field.get(me.id, Burning) is not None:
             if pool := walking.nearest(field, me.at, lambda cell: tiles[cell].douses, field.stride):
                 return Move(pool)
             if self._may_go_out(me) and (not self.pressing or field.health_share(me.id) < _HURT):
@@ -97,7 +97,8 @@ class _Mind:
             hurt = aids and field.health_share(me.id) < _HURT
             return next((Use(me.id, name) for name, _ in aids if heals(field, me, name, me)), None) if hurt else None
         fallen = [one for one in field.fallen if one.side == me.side]
-        near = [one for one in field.near(me.at, _ERRAND) if one.side == me.side and field.health_share(one.id) < _HURT]
+        hurt_friends = (one for one in field.standing if one.side == me.side and field.health_share(one.id) < _HURT)
+        near = [one for one in hurt_friends if distance(me.at, one.at) <= _ERRAND]
         near.sort(key=lambda one: field.health_share(one.id))
         for one in [one for one in fallen if one.state == "dying"] + near:
             dying = one.state == "dying"
@@ -107,9 +108,8 @@ class _Mind:
                 if aid.heals and (aid.magic or one is me) and (dying or heals(field, me, name, one))
             ]
             for command, reach in cures + self._helpful_spells(one):
-                if (found := self._go_and(command, one, reach, urgent=dying)) and not (
-                    dying and why_not(field, me, command, anywhere=True)
-                ):
+                found = self._go_and(command, one, reach, urgent=dying)
+                if found and not (dying and found is command and why_not(field, me, command)):
                     return found
         for name, aid in aids:
             for one in fallen if aid.raises else ():
@@ -195,27 +195,24 @@ class _Mind:
 
     def _best_strike(self, reach: int) -> Strike | None:
         field, me = self.field, self.me
-        near = self.pressing if reach == 1 and not self.creature.entry.spells else field.near(me.at, reach)
-        best, most = None, 0.0
-        enemies = friends = 0
+        near = self.pressing if reach == 1 else field.near(me.at, reach)
+        best, most, weighed, foe = None, 0.0, 0, None
         for one in near:
-            if one.side == me.side:
-                if one is me or friends >= _FRIENDS or not self.creature.entry.spells:
-                    continue
-            elif enemies >= _ENEMIES and best:
+            if weighed >= _ENEMIES and best:
                 break
-            friend = one.side == me.side
-            if not field.grid.sees(me.at, one.at):
+            if one.side == me.side or not field.grid.sees(me.at, one.at):
                 continue
-            far = distance(me.at, one.at)
-            enemies, friends = enemies + (not friend), friends + friend
-            foe = next((other for other in near if other.side != me.side), None) if friend else one
+            weighed, foe, far = weighed + 1, foe or one, distance(me.at, one.at)
             # Finish the wounded, and leave the sleeping lie.
-            zeal = 1 if friend else (2 - min(1, field.health_share(one.id))) / (2 if one.lurks else 1)
+            zeal = (2 - min(1, field.health_share(one.id))) / (2 if one.lurks else 1)
             for choice in self.choices:
-                if far <= choice.arm.range and foe and (choice.arm.is_spell or not friend):
-                    worth = zeal * score(field, me, choice, one, foe)
-                    if worth > most:
+                if far <= choice.arm.range and (worth := zeal * score(field, me, choice, one)) > most:
+                    best, most = (choice, one), worth
+        if foe and (support := support_of(field.setup, self.creature)):
+            for choice in [choice for choice in self.choices if choice.command in support]:
+                friends = [one for one in field.near(me.at, choice.arm.range) if one.side == me.side and one is not me]
+                for one in friends[:_FRIENDS]:
+                    if (worth := score(field, me, choice, one, foe)) > most and field.grid.sees(me.at, one.at):
                         best, most = (choice, one), worth
         return best and Strike(best[1].id, best[0].command.arm, best[0].command.mode)
 
@@ -230,7 +227,7 @@ class _Mind:
     def _enemies(self) -> Iterator[Fighter]:
         """All of them, nearest first. In a crowd it looks close by before it looks at everyone."""
         field, me, looked = self.field, self.me, 0
-        for cells in (2, 6, MAX_SIZE) if len(field.standing) > _CROWD else (MAX_SIZE,):
+        for cells in (CLOSE, 6, MAX_SIZE) if len(field.standing) > _CROWD else (MAX_SIZE,):
             near = field.near(me.at, cells)
             yield from [one for one in near[looked:] if one.side != me.side]
             looked = len(near)

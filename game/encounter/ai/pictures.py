@@ -17,6 +17,9 @@ from scathe.systems.data.rulebook import BLEEDING, CHILLED
 # Each status, with its level.
 Statuses = tuple[tuple[str, int], ...]
 
+# A frozenset works its hash out only once, and pictures are looked up many times a go.
+_Fields = frozenset[tuple[str, Any]]
+
 
 class _Keyed(str):
     """A value that cannot be hashed, under a text that says all of it."""
@@ -34,9 +37,10 @@ class Picture(NamedTuple):
     """It leaves out hit points, injuries, the times of statuses and where the fighter stands."""
 
     kind: _Keyed
-    armour: tuple[tuple[tuple[str, Any], ...], ...] = ()
+    armour: tuple[_Fields, ...] = ()
     statuses: Statuses = ()
     ward: int = 0
+    # Its components of the game's own. With None, it has those that `setup` gives a newcomer.
     custom: _Keyed | None = None
 
     @property
@@ -75,13 +79,19 @@ def statuses_of(combat: Combat, entity: int) -> Statuses:
     return tuple(sorted((n, chilled.level if chilled and n == CHILLED else 1) for n in names if n != BLEEDING))
 
 
-def _coarse(piece: Piece) -> tuple[tuple[str, Any], ...]:
+def _coarse(piece: Piece) -> _Fields:
     """Whole but for its points, which above 16 are rounded down by up to an eighth."""
     step = 1 << max(0, int(piece.points).bit_length() - 4)
     points = piece.points // step * step
     fields = asdict(piece)
     fields.update(points=points, corroded=0, durability=piece.max_durability)
-    return tuple(fields.items())
+    return _shared(frozenset(fields.items()))
+
+
+@lru_cache(maxsize=4096)
+def _shared(fields: _Fields) -> _Fields:
+    """One object for all that are equal, since those compare at once."""
+    return fields
 
 
 def _custom(components: list[Any]) -> _Keyed:
@@ -94,14 +104,16 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
     """A fighter that fits the picture. It has its full hit points, and room to gain as many again."""
     body = body_of(picture.creature)
     if setup:
-        body = [one for one in set_up_newcomer(picture.creature.rules, setup, body) if not is_custom(one)]
+        body = set_up_newcomer(picture.creature.rules, setup, body)
+    if picture.custom:
+        body = [one for one in body if not is_custom(one)] + picture.custom.value
     components = [Health(one.max_hp, 2 * one.max_hp) if type(one) is Health else one for one in body]
     components = [one for one in components if type(one) is not Armour]
     if picture.armour:
         components.append(Armour(pieces=[Piece(**dict(fields)) for fields in picture.armour]))
     if picture.ward:
         components.append(Ward(picture.ward))
-    return components + (picture.custom.value if picture.custom else [])
+    return components
 
 
 def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:

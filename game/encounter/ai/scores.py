@@ -38,6 +38,14 @@ def choices_of(creature: Creature) -> tuple[Choice, ...]:
     return tuple(Choice(one, arms[one.arm], attack_cost(creature, one.arm, one.mode)) for one in strikes(creature))
 
 
+@lru_cache(maxsize=1024)
+def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike]:
+    """Its attacks that would be of some help to one of its own kind."""
+    me = Picture(kind_of(creature))
+    tolls = {choice.command: _duel(setup, choice.command, me, me)[1] for choice in choices_of(creature)}
+    return frozenset(one for one, toll in tolls.items() if toll.mean + _hindrance(setup, toll, me, me) < 0)
+
+
 def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None = None) -> float:
     """For each action point. A status on a friend is judged by how it would help against `foe`."""
     actor, victim, foe = picture_of(field, me), picture_of(field, target), foe or target

@@ -210,3 +210,33 @@ def test_the_options_list_what_is_open_and_what_is_not():
 def test_the_odds_of_a_strike_can_be_asked_for():
     fight = until(staged("Aa", rules="plain", A={}, a={}), 1)
     assert float(Question(fight, fight.fighter(1), Strike(2)).answer(10_000).mean) == pytest.approx(5 * 0.95)
+
+
+def paced(speed, turns):
+    rules = {"extends": "plain", "statuses": {"paced": {"speed": speed, "turns": turns}}}
+    return {"rules": None, "tables": {"rules": rules}}
+
+
+@pytest.mark.parametrize(("speed", "times"), [(-50, 2), (100, 0.5)])
+def test_a_change_of_speed_moves_the_go_that_is_coming(speed, times):
+    fight = staged("Aa", **paced(speed, 9), A=harmless(damage="0 magic inflicts paced"), a=harmless())
+    act(fight, 2, Strike(1))
+    now = until(fight, 1).state.now
+    left = fight.fighter(2).ready - now
+    act(fight, 1, Strike(2), attack=[10])
+    assert until(fight, 2).state.now - now == pytest.approx(left * times, abs=1)
+
+
+def test_a_go_comes_sooner_when_a_slowness_ends_on_the_way():
+    fight = staged("Aa", **paced(-50, 1), A=harmless() | {"statuses": {"paced": 1}}, a=harmless())
+    start = until(fight, 1).turn
+    fight.do(Strike(2))
+    assert until(fight, 1).turn - start == pytest.approx(1.5)
+
+
+def test_a_wait_takes_one_turn_whatever_happens_to_the_speed():
+    fight = staged("Aa", **paced(-50, 9), A=harmless(damage="0 magic inflicts paced"), a=harmless())
+    start = until(fight, 2).turn
+    fight.do(Wait())
+    act(fight, 1, Strike(2), attack=[10])
+    assert until(fight, 2).turn - start == pytest.approx(1)

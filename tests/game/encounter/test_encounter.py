@@ -227,3 +227,20 @@ def sandbox(seed, steps, folder):
 @pytest.mark.parametrize("seed", range(6))
 def test_any_run_of_commands_can_be_saved_verified_drawn_and_exported(seed, tmp_path):
     sandbox(seed, 120, tmp_path)
+
+
+def test_the_hosts_world_survives_fights_that_close_in_any_order():
+    entity = esper.create_entity(health := Health(7))
+    one, two = Encounter("duel", seed=1), Encounter("duel", seed=2)
+    one.close()
+    two.close()
+    assert esper.component_for_entity(entity, Health) is health
+    esper.delete_entity(entity, immediate=True)
+
+
+def test_the_maps_events_are_told_like_those_of_the_rules():
+    name = {1: "the mage", 2: "the troll"}.get
+    assert api.Used(2, 1, "sleep", "spell").text(name=name) == "The mage casts sleep at the troll."
+    assert api.Used(1, 1, "shield", "aid").text(you=1) == "You use shield."
+    assert api.Pushed(2, 1, ()).text(you=2) == "You are thrown back."
+    assert api.Ended(0, None, "{target}").text() == "Winner: {target}."

@@ -1,10 +1,12 @@
+import dataclasses
 import json
 from pathlib import Path
 
 import pytest
+from msgspec.structs import replace
 
 from scathe import FileError, ScatheError
-from scathe.game.encounter import Encounter, Replay, record, resume_fight, save_fight
+from scathe.game.encounter import Encounter, Replay, export_scenario, load_scene, record, resume_fight, save_fight
 from scathe.systems.data.sealed import seal
 from tests.game.encounter.stage import story
 
@@ -124,3 +126,31 @@ def test_a_version_1_saved_fight_still_resumes():
         list(Replay(FIXTURES / "fight-1.json").frames())[-1].looks.values()
     )
     assert fight.run().winner in ("travellers", "goblins")
+
+
+def test_verify_compares_only_the_fields_that_were_stored(recorded):
+    def change(body):
+        for event in (event for step in body["steps"] for event in step.get("events", ())):
+            if event["event"] == "Died":
+                del event["cause"]
+
+    rewrite(recorded[1], change)
+    assert Replay(recorded[1]).verify() == ""
+
+
+def test_a_replay_past_the_limit_is_not_written(recorded, monkeypatch):
+    fight, path = recorded
+    before = path.read_bytes()
+    monkeypatch.setattr("scathe.systems.data.sealed.MAX_SAVE_VALUES", 100)
+    with pytest.raises(ScatheError, match="over the limit"):
+        record(fight, path)
+    assert path.read_bytes() == before
+
+
+def test_a_scene_past_the_limit_is_not_exported(tmp_path):
+    scene = load_scene("250 knights v 250 knights")
+    pack = tuple(scene.rules.piece("plate") for _ in range(40))
+    heavy = dataclasses.replace(scene, placements=tuple(replace(one, packed=pack) for one in scene.placements))
+    with pytest.raises(FileError, match="over the limit of 2 MiB"):
+        export_scenario(heavy, tmp_path / "heavy.toml")
+    assert not list(tmp_path.iterdir())

@@ -133,3 +133,16 @@ def test_fire_lights_an_empty_cell_of_oil_and_is_credited_with_the_flames():
     assert fight.why_not(Kindle((5, 0), "fire arrows")) == "the oil there is out of reach"
     lit, burnt, *_ = act(fight, 1, Kindle((2, 0), "fire arrows"), damage=[2] * 9)
     assert (lit.cells, burnt.target, burnt.source, burnt.dealt) == (((2, 0), (3, 0)), 2, 1, 6)
+
+
+@pytest.mark.parametrize("map", ["Aa^..", "Aa.^."])
+def test_whoever_knocks_someone_through_or_into_flames_gets_the_credit(map):
+    fight = staged(map, A={"changes": {"weapon": "gust", "damage": "0 air"}}, a={"hp_left": 3})
+    events = act(fight, 1, Strike(2), attack=[10], damage=[1, 2, 3])
+    assert [(e.source, e.dealt) for e in events if kinds([e]) == ["Damaged"] and e.cause == "flames"] == [(1, 6)]
+    assert [e.source for e in events if kinds([e]) in (["Felled"], ["Died"])] == [1]
+
+
+def test_whoever_knocks_someone_burning_into_oil_has_lit_it():
+    fight = staged("Aa%#", A={"changes": {"weapon": "gust", "damage": "0 air"}}, a={"statuses": {"burning": 9}})
+    assert [e.source for e in act(fight, 1, Strike(2), attack=[10]) if kinds([e]) == ["OilLit"]] == [1]
