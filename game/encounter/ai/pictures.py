@@ -1,6 +1,7 @@
 """A coarse picture of a fighter: enough to try an attack on, and the same in many moments of many fights."""
 
 import hashlib
+from collections.abc import Iterable
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -95,9 +96,14 @@ def _shared(fields: _Fields) -> _Fields:
 
 
 def _custom(components: list[Any]) -> _Keyed:
-    """What pickle would store of each says all of its state, even where its repr does not."""
-    states = sorted(f"{type(one)} {id(type(one))} {one.__reduce_ex__(4)[1:3]}" for one in components)
-    return _keyed(repr(states), deepcopy(components))
+    return _keyed(custom_state(components), deepcopy(components))
+
+
+def custom_state(components: Iterable[Any]) -> str:
+    """The game's own components as text. What pickle would store says all of one, even where its repr does not."""
+    return repr(
+        sorted(f"{type(one)} {id(type(one))} {one.__reduce_ex__(4)[1:3]}" for one in components if is_custom(one))
+    )
 
 
 def components_of(picture: Picture, setup: Setup | None) -> list[Any]:

@@ -26,7 +26,7 @@ from scathe import (
     WardSpent,
     WornDown,
 )
-from scathe.game.encounter.ai.pictures import Picture, components_of, give_statuses, statuses_of
+from scathe.game.encounter.ai.pictures import Picture, components_of, custom_state, give_statuses, statuses_of
 from scathe.game.encounter.commands import Action
 from scathe.game.encounter.play.actions import HANDLERS, Actor
 from scathe.game.encounter.play.terrain import ignites
@@ -121,6 +121,7 @@ class _Stage:
         self.combat.drain()
         self.start = snapshots(self.store, self.cast)
         self.restless = any(has_timers(self.store.components(entity)) for entity in self.cast)
+        self.custom = {entity: custom_state(self.store.components(entity)) for entity in self.cast if setup}
         self.armour = {entity: self._armour(entity) for entity in self.cast}
         self.statuses = {entity: statuses_of(self.combat, entity) for entity in self.cast}
 
@@ -137,6 +138,9 @@ class _Stage:
         for entity, toll in zip(self.cast, tolls, strict=True):
             mine = [event for event in events if event.target == entity]
             wear = self.armour[entity] - self._armour(entity) + _SLIGHT * sum(type(e) in _WEARING for e in mine)
+            # A change to the game's own components may be a shield that is running out, so it is worth going on.
+            if entity == self.target and self.custom:
+                wear += _SLIGHT * (custom_state(self.store.components(entity)) != self.custom[entity])
             toll.wear += chance * wear
             toll.fire += chance * any(type(e) is Damaged and ignites(combat.rules, e.types) for e in mine)
         if self.turns and any(type(event) is Afflicted for event in events):
