@@ -184,10 +184,14 @@ class Field:
     def near(self, cell: Cell, cells: int) -> list[Fighter]:
         """Those standing within so many cells, in sight or not, nearest first."""
         if cells <= CLOSE or 8 * cells * cells < len(self.standing):
-            return [one for one in map(self.blockers.get, self.grid.around(cell, cells)) if one and one.side]
+            return [one for one in filter(None, map(self.blockers.get, self.grid.around(cell, cells))) if one.side]
         x, y = cell
-        placed = sorted([(nearness((one.at[0] - x, one.at[1] - y)), one.id) for one in self.standing])
-        return [self.state.fighters[id - 1] for (far, _, _), id in placed if far <= cells]
+        placed = [
+            (nearness((across, down)), one.id, one)
+            for one in self.standing
+            if -cells <= (across := one.at[0] - x) <= cells and -cells <= (down := one.at[1] - y) <= cells
+        ]
+        return [one for _, _, one in sorted(placed)]
 
     def take_sightings(self) -> None:
         self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]

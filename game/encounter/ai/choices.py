@@ -239,8 +239,8 @@ class _Mind:
             (one for one in self._enemies() if not one.lurks),
             (one for one in self._enemies() if one.lurks),
         )
+        longest = sorted(self.choices, key=lambda one: -one.arm.range)
         for enemy in chain(awake, lurking):
-            longest = sorted(self.choices, key=lambda one: -one.arm.range)
             reach = next((one.arm.range for one in longest if score(field, me, one, enemy) > 0), 0)
             if reach and walking.can_get_at(field, me, enemy, reach):
                 way = walking.route(field, me, enemy.at, reach, crowd=True)

@@ -12,6 +12,7 @@ from scathe.systems.core import events
 from scathe.systems.core.events import Event
 from scathe.systems.data.rulebook import Rulebook
 
+_ENDS_REPAIR = (events.Repaired, events.RepairStopped)
 _RISES_OR_FALLS = (events.Felled, events.Died, events.Destroyed, events.Revived, events.Resurrected)
 
 
@@ -25,8 +26,7 @@ def settle(field: Field, drained: list[Event] | None = None) -> None:
         field.tell(event)
     for event in drained:
         if event.target in field.entities:
-            _react(field, event, target := state.fighters[event.target - 1])
-            field.retime(target, state.now)
+            _react(field, event, state.fighters[event.target - 1])
 
 
 def _react(field: Field, event: Event, target: Fighter) -> None:
@@ -41,8 +41,10 @@ def _react(field: Field, event: Event, target: Fighter) -> None:
         restate(field, target)
     elif isinstance(event, events.KnockedBack) and event.source in field.entities:
         push(field, target, field.fighter(event.source), event.feet)
-    elif isinstance(event, events.Repaired | events.RepairStopped) and event.source in field.entities:
+    elif isinstance(event, _ENDS_REPAIR) and event.source in field.entities:
         field.fighter(event.source).mending = 0
+    elif not isinstance(event, events.Explained):
+        field.retime(target, field.state.now)
 
 
 def restate(field: Field, fighter: Fighter) -> None:
