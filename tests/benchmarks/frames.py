@@ -14,7 +14,7 @@ from scathe.game.arena.fight.live import LiveFight, Origin
 from scathe.game.arena.launch import loop
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.window import Window
-from scathe.game.encounter import Control, Moved
+from scathe.game.encounter import Control, Moved, Paint
 
 SIZE = (1920, 1080)
 
@@ -84,6 +84,8 @@ def at_the_players_go(scene):
     arena.do(Control(1))
     while not arena.your_go:
         arena.step()
+    # Flames flicker, which is the most that a waiting window does.
+    arena.do(Paint(next(cell for cell in arena.fight.grid.open if not arena.fight.at(cell)), "flames"))
     arena.update(10)
     return Window(arena, SIZE)
 

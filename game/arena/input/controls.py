@@ -98,7 +98,7 @@ class Controls:
         arena = self.arena
         if not arena.win_rates or arena.win_rates.version != arena.version:
             arena.end_win_rates()
-            arena.win_rates = WinRates(arena.live.present_scene(), arena.fight.seed, arena.version)
+            arena.win_rates = WinRates(arena.live.present_scene(), arena.fight.seed, arena.version, arena.fight.setup)
 
     def fighter_menu(self) -> None:
         """Everything that can be done to, or with, whoever is pointed at."""

@@ -1,7 +1,11 @@
 """A game's own steps hold through everything that the window does to a fight."""
 
+import inspect
+from pathlib import Path
+
 from scathe import Damaged
 from scathe.game.arena import run
+from scathe.game.cli.plugin import load_plugin
 
 MATCHUP = "knight v troll"
 
@@ -37,3 +41,12 @@ def test_it_holds_through_undo_restart_save_resume_and_a_new_scene(play):
     player.click("File", "Type a matchup...", "OK")
     assert player.fight.fighter(2).kind == "goblin" and holds(player)
     run(resume="fight-1.json", setup=no_harm, frames=1)
+
+
+def test_run_1000_takes_a_plugin_to_its_workers(play, monkeypatch):
+    monkeypatch.setattr("scathe.game.arena.fight.win_rates.FIGHTS", 4)
+    Path("truce.py").write_text(f"{inspect.getsource(no_harm)}\nsetup = no_harm\n")
+    player = play(MATCHUP, setup=load_plugin("truce.py"))
+    player.press("m")
+    player.arena.win_rates.join()
+    assert (player.arena.win_rates.fault, player.arena.win_rates.report.draws.share) == ("", 1)
