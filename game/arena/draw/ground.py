@@ -11,6 +11,8 @@ from scathe.game.encounter import Cell, Grid
 _DOTS = 16
 _FLOOR: Colour = (47, 49, 59)
 _STONE: Colour = (92, 97, 116)
+# For a terrain that has no colour or pattern here yet.
+_PLAIN: Colour = (62, 84, 66)
 _COLOURS: dict[str, Colour] = {
     "floor": _FLOOR,
     "wall": (27, 29, 37),
@@ -54,7 +56,7 @@ def scatter(cell: Cell, salt: int = 0) -> int:
 @lru_cache(maxsize=600)
 def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant: int = 0) -> Surface:
     """`edges` says where other terrain lies: above, below, left and right."""
-    image, colour = Surface((_DOTS, _DOTS)), _COLOURS[terrain]
+    image, colour = Surface((_DOTS, _DOTS)), _COLOURS.get(terrain, _PLAIN)
     dark = mix(colour, NIGHT, 0.4)
     above, below, left, right = edges
     image.fill(colour)
@@ -105,5 +107,7 @@ def thumbnail(grid: Grid, size: int) -> Surface:
     for y in range(grid.height):
         for x in range(grid.width):
             terrain = grid.terrain((x, y))
-            image.fill(_STONE if terrain == "wall" else _COLOURS[terrain], Rect(x * size, y * size, size, size))
+            image.fill(
+                _STONE if terrain == "wall" else _COLOURS.get(terrain, _PLAIN), Rect(x * size, y * size, size, size)
+            )
     return image
