@@ -190,7 +190,7 @@ class _Mind:
         reach = max([choice.arm.range for choice in self.choices])
         if strike := self._best_strike(reach):
             return self._aimed(strike)
-        way = walking.march(self.field, self.me, reach + self.field.stride)
+        way = walking.march(self.field, self.me, reach)
         return self._along(self._hunt() if way is None else way)
 
     def _best_strike(self, reach: int) -> Strike | None:

@@ -12,6 +12,8 @@ from scathe.game.encounter.state import Fighter
 CROWD_TOLL, OBJECT_TOLL = 3, 8
 # Up to this many fighters times cells, a route for each is cheaper than a shared map.
 _SMALL = 10_000
+# With this many neighbours a fighter just presses forward, since a route would only lead through them.
+_PRESS = 3
 
 
 def route(field: Field, who: Fighter, goal: Cell, reach: int, *, crowd: bool = False) -> list[Cell] | None:
@@ -27,16 +29,17 @@ def route(field: Field, who: Fighter, goal: Cell, reach: int, *, crowd: bool = F
     return field.grid.route(who.at, goal, toll, reach)
 
 
-def march(field: Field, me: Fighter, near: int) -> list[Cell] | None:
-    """The next steps towards the enemy in a big fight. None if it is within `near` steps, or needs its own route."""
+def march(field: Field, me: Fighter, reach: int) -> list[Cell] | None:
+    """The next steps towards the enemy in a big fight. None if it is near enough to need a route of its own."""
     if len(field.standing) * len(field.grid.tiles) <= _SMALL:
         return None
     blockers, beside = field.blockers, field.grid.beside
-    if all(cell in blockers and blockers[cell].side for cell in beside(me.at)):
+    crowding = len([one for one in map(blockers.get, beside(me.at)) if one and one.side])
+    if crowding == len(beside(me.at)):
         return []
     enemy = _map_for(field, me)
     left = enemy.steps(me.at)
-    if left is None or left <= near:
+    if left is None or left <= (reach if crowding >= _PRESS else reach + field.stride):
         return None
     way: list[Cell] = []
     cell, known = me.at, enemy.known

@@ -62,7 +62,8 @@ def restate(field: Field, fighter: Fighter) -> None:
             cell = next((cell for cell in cells if cell not in field.blockers), fighter.at)
             field.tell(Moved(fighter.id, None, (fighter.at, cell)))
             fighter.at = cell
-    field.recount()
+    if {was, fighter.state} != {"dying", "dead"}:
+        field.recount()
 
 
 def rouse(field: Field, fighter: Fighter) -> None:
