@@ -4,7 +4,7 @@ from scathe.components.armour import Armour, Piece
 from scathe.components.damage import Damage
 from scathe.components.errors import FileError, ScatheError
 from scathe.components.nature import Defence, Flammable, Reflective, Repairer, Traits, Ward
-from scathe.components.requests import Attack, Blow, Incoming, Queued
+from scathe.components.requests import Attack, Incoming, Queued, QueuedHit
 from scathe.components.resistance import Resistance
 from scathe.components.statuses import (
     Burning,
@@ -27,7 +27,6 @@ __all__ = [
     "Age",
     "Armour",
     "Attack",
-    "Blow",
     "Burning",
     "Chilled",
     "Condition",
@@ -48,6 +47,7 @@ __all__ = [
     "Modifiers",
     "Piece",
     "Queued",
+    "QueuedHit",
     "Reflective",
     "Repairer",
     "Repairing",

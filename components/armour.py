@@ -1,10 +1,10 @@
 """Worn armour, and the pieces it is made of."""
 
+import copy
 from collections.abc import Iterable
 from typing import Literal, cast, get_args
 
-from msgspec import Struct
-
+from scathe.components.base import Component, Final
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import halves, several, whole
 from scathe.components.names import KindName, choose
@@ -14,7 +14,7 @@ Cover = Literal["body", "greaves", "vambraces"]
 _COVERS = get_args(Cover)
 
 
-class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Piece(Component, omit_defaults=True):
     """One suit or part of one. Its damage stays with it. `Rulebook.piece` makes one of a kind."""
 
     points: int
@@ -56,7 +56,7 @@ class Piece(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return f"{self.kind} {self.covers}".strip()
 
 
-class Armour:
+class Armour(Final):
     """What an entity wears: `Armour(4)`, or `combat.rules.armour("chain")`."""
 
     __slots__ = ("pieces",)
@@ -69,19 +69,37 @@ class Armour:
             self.pieces.append(Piece(points, points, points))
 
     def best(self) -> tuple[Piece | None, int]:
-        """The piece that takes the blow, and the points it gains from one that it joins."""
+        """The piece that takes a hit, and the points that it gains from a piece that it joins."""
         pieces = self.pieces
         if len(pieces) == 1:
             return (pieces[0] if pieces[0].points and pieces[0].covers != "vambraces" else None), 0
         if all(piece.covers == "vambraces" for piece in pieces):
             return None, 0
-        whole_kinds = {piece.kind for piece in pieces if piece.points}
-        choices = [
-            (piece, max((gain for kind, gain in piece.joins if kind in whole_kinds), default=0))
-            for piece in pieces
-            if piece.points
-        ]
+        choices = [(piece, self.joined(piece)[1]) for piece in pieces if piece.points]
         return max(choices, key=lambda choice: (choice[0].points + choice[1], choice[0].grade), default=(None, 0))
+
+    def joined(self, piece: Piece, *, mended: bool = False) -> tuple[Piece | None, int]:
+        """The piece that this one joins, and the points gained. They go first, with the joined piece's first points."""
+        gains = [
+            (other, max(0, gain - other.corroded - (0 if mended else other.max_points - other.points)))
+            for kind, gain in piece.joins
+            for other in self.pieces
+            if other.kind == kind and other is not piece
+        ]
+        return max(gains, key=lambda pair: pair[1], default=(None, 0))
+
+    def after_losing(self, points: int, *, layers: bool = True) -> list[tuple[Piece, int]]:
+        """What each piece would have left. With `layers`, those beneath lose as much as the armour does."""
+        top, gain = self.best()
+        partner = self.joined(top)[0] if top and gain else None
+        left = []
+        for piece in self.pieces:
+            if piece is top:
+                lost = max(0, points - gain)
+            else:
+                lost = points if layers else min(points, gain) if piece is partner else 0
+            left.append((piece, max(0, piece.points - lost)))
+        return left
 
     @property
     def points(self) -> int:
@@ -93,23 +111,23 @@ class Armour:
         points = whole(points, "armour")
         if not self.pieces:
             self.pieces.append(Piece(points, points, points))
-        top = self.best()[0] or max(self.pieces, key=lambda piece: piece.max_points)
-        for piece in self.pieces:
-            piece.points = min(piece.points, points)
-        top.points = points
-        top.points = max(0, 2 * points - self.points) if self.points > points else points
-        top.max_points = max(top.max_points, top.points)
+        if points < self.points:
+            for piece, left in self.after_losing(self.points - points):
+                piece.points = left
+        else:
+            top = self.best()[0] or max(self.pieces, key=lambda piece: piece.max_points)
+            top.points = max(0, points - self.joined(top)[1])
+            top.max_points = max(top.max_points, top.points)
 
     @property
     def max_points(self) -> int:
         """What it would give unharmed, less any corrosion."""
         if all(piece.covers == "vambraces" for piece in self.pieces):
             return 0
-        kinds = {piece.kind for piece in self.pieces}
-        return max(
-            (p.max_points + max((gain for kind, gain in p.joins if kind in kinds), default=0) for p in self.pieces),
-            default=0,
-        )
+        return max(piece.max_points + self.joined(piece, mended=True)[1] for piece in self.pieces)
+
+    def __copy__(self) -> "Armour":
+        return Armour(pieces=map(copy.copy, self.pieces))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Armour) and self.pieces == other.pieces

@@ -3,25 +3,40 @@
 import re
 import sys
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import force_setattr
 
+from scathe.components.base import Value
 from scathe.components.errors import ScatheError, shown
-from scathe.components.formula import Formula, formula
+from scathe.components.formula import Formula, formula, plain_signs
 from scathe.components.limits import MAX_PARTS, MAX_TEXT, as_entity, whole
 from scathe.components.names import tidy
-from scathe.components.value import Value
 
 _KEYWORDS = frozenset({"intense", "as", "for", "inflicts", "check", "direct"})
 _WORDS = re.compile(r"[^\W\d]\w*( \w+)*")
+# A stat block prints the average before the dice, and says "damage" and "plus".
+_AVERAGE = re.compile(r"^[0-9]+ ?\(([^()]*d[^()]*)\)")
+_PLUS = re.compile(r"(?: damage)?,? plus (?=[0-9(]|d[0-9%])")
 # A plus starts a new part only after a word, so that `1d8 + 3 slashing` stays whole.
-_DICE = re.compile(r"(?:[-+\N{MINUS SIGN} !0-9]|d(?= ?[0-9]))*")
+_DICE = re.compile(r"(?:[-+*() !%0-9]|d(?= ?[0-9%])|k[hl](?![a-z])|to(?= ?[0-9]))*")
 _PART = re.compile(
     r"(?P<intense>intense )?(?P<types>.+?)(?: as (?P<counts_as>.+?))?(?: for (?P<turns>[0-9]{1,9}) turns?)?"
-    r"(?: inflicts (?P<inflicts>.+?))?(?P<check> check)?(?P<direct> direct)?"
+    r"(?: inflicts (?P<inflicts>.+?))?(?: (?P<check>check(?: .+?)??))?(?P<direct> direct)?"
 )
+_CHECK = re.compile(r"(?P<save>[^\W\d][^0-9]*?)? ?(?P<total>[0-9]{1,9})?")
+
+
+class Check(Struct, frozen=True):
+    """A save for half damage: which of the target's `saves`, and the total to reach if not the rulebook's."""
+
+    save: str = ""
+    total: int | None = None
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, ("check", self.save, "" if self.total is None else str(self.total))))
 
 
 class Part(Struct, frozen=True):
@@ -33,8 +48,12 @@ class Part(Struct, frozen=True):
     counts_as: str = ""
     turns: int = 0
     inflicts: str = ""
-    check: bool = False
+    check: Check | None = None
     direct: bool = False
+
+    def __post_init__(self) -> None:
+        if isinstance(self.check, bool):  # as the first release pickled it
+            force_setattr(self, "check", as_check(self.check))
 
     def __str__(self) -> str:
         words = (
@@ -44,14 +63,14 @@ class Part(Struct, frozen=True):
             self.counts_as and f"as {self.counts_as}",
             f"for {self.turns} turns" if self.turns else "",
             self.inflicts and f"inflicts {self.inflicts}",
-            "check" * self.check,
+            str(self.check or ""),
             "direct" * self.direct,
         )
         return " ".join(filter(None, words))
 
 
 class Damage(Value):
-    """Harm, as an immutable value. On an entity it is harm to that entity, resolved in the next tick."""
+    """An immutable value. As a component, it is dealt to its entity in the next tick."""
 
     __slots__ = ("parts", "source", "text")
     parts: tuple[Part, ...]
@@ -68,13 +87,13 @@ class Damage(Value):
         counts_as: str = "",
         turns: int = 0,
         inflicts: str = "",
-        check: bool = False,
+        check: bool | int | str = False,
         direct: bool = False,
     ) -> None:
         names = tuple(type) if isinstance(type, tuple | list) else (type,)
         if not all(isinstance(name, str) for name in (*names, counts_as, inflicts)):
             raise ScatheError(f"a damage type or status is a name such as 'fire', not {shown(type)}")
-        options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, bool(check), bool(direct)
+        options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, as_check(check), bool(direct)
         self._fill(*_one_part(formula(amount), names, *options), source)
 
     def _fill(self, parts: tuple[Part, ...], text: str, source: int | None) -> None:
@@ -119,7 +138,7 @@ class Damage(Value):
         return hash(self.text)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Damage.of, (self.parts, self.source)
+        return partial(Damage.parse, source=self.source), (self.text,)
 
     def __str__(self) -> str:
         return self.text
@@ -135,6 +154,16 @@ def as_damage(value: object) -> Damage:
     if isinstance(value, str):
         return Damage.parse(value)
     raise ScatheError(f"damage needs a type, as in Damage(5, 'slashing'); got {shown(value)}")
+
+
+def as_check(check: object) -> Check | None:
+    """From a flag, a total such as 15, or text such as "dex 15"."""
+    if isinstance(check, bool | None):
+        return Check() if check else None
+    if not (found := _CHECK.fullmatch(tidy(str(check), "check"))):
+        raise ScatheError(f"cannot read the check {shown(check)}; write it like 'check 15' or 'check dex 15'")
+    save, total = found.groups()
+    return Check(writable(save, "save") if save else "", int(total) if total else None)
 
 
 def writable(name: str, what: str = "damage type") -> str:
@@ -154,7 +183,7 @@ def _one_part(
     counts_as: str,
     turns: int,
     inflicts: str,
-    check: bool,
+    check: Check | None,
     direct: bool,
 ) -> tuple[tuple[Part, ...], str]:
     if not 1 <= len(names) <= MAX_PARTS:
@@ -167,10 +196,11 @@ def _one_part(
 
 @lru_cache(maxsize=1024)
 def _parse(written: str) -> Damage:
-    rest = " ".join(written.lower().split())
+    rest = _PLUS.sub(" + ", plain_signs(written))
     parts: list[Part] = []
     more = "+"
     while more:
+        rest = _AVERAGE.sub(r"\1", rest.strip())
         words = _DICE.sub("", rest, count=1)
         dice = rest[: len(rest) - len(words)]
         words, more, rest = words.partition("+")
@@ -184,7 +214,7 @@ def _parse(written: str) -> Damage:
             counts_as=found["counts_as"] or "",
             turns=int(found["turns"] or 0),
             inflicts=found["inflicts"] or "",
-            check=bool(found["check"]),
+            check=found["check"].removeprefix("check") if found["check"] else False,
             direct=bool(found["direct"]),
         ).parts
     return Damage.of(parts)

@@ -11,6 +11,7 @@ from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_NAME
 
 T = TypeVar("T")
+_MOST_LISTED = 60
 
 # In a data file these are tidied, and all but `Name` are checked against the rulebook.
 Name = Annotated[str, Meta(extra={"names": ""})]
@@ -30,15 +31,17 @@ def tidy(name: object, what: str = "name") -> str:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> ScatheError:
+    """An error that lists the valid names, and guesses at one only if it is close."""
     names = sorted(known)
-    # The usual cutoff lets difflib skip most names, which matters in a long list.
-    nearest = difflib.get_close_matches(name, names, n=1) or difflib.get_close_matches(name, names[:500], n=1, cutoff=0)
-    hint = f"did you mean {nearest[0]!r}?" if nearest else "there are none to choose from"
-    return ScatheError(f"unknown {what} {shown(name)}; {hint}")
+    close = difflib.get_close_matches(name, names, n=1, cutoff=0.74) or [n for n in names if sorted(n) == sorted(name)]
+    guess = f"did you mean {close[0]!r}? " if close else ""
+    more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
+    choices = f"Choose from: {', '.join(names[:_MOST_LISTED])}{more}." if names else "There are none to choose from."
+    return ScatheError(f"unknown {what} {shown(name)}{'; ' if guess else '. '}{guess}{choices}")
 
 
 def find(what: str, name: object, known: Mapping[str, T]) -> T:
-    """Look a name up however it was typed, or raise with the nearest valid one."""
+    """Look a name up however it was typed, or raise with the valid ones."""
     key = name if isinstance(name, str) and name in known else tidy(name, what)
     if key not in known:
         raise unknown(what, key, known)

@@ -3,11 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import Struct
-
+from scathe.components.base import Component, Value
 from scathe.components.limits import signed, whole
 from scathe.components.names import tidy
-from scathe.components.value import Value
 
 
 class Names(Value):
@@ -48,7 +46,7 @@ class Repairer(Names):
     __slots__ = ()
 
 
-class Defence(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Defence(Component, omit_defaults=True):
     """`save` is the bonus on saves, and `reduction` comes off physical damage. No `stability` means the rulebook's."""
 
     dodge: int = 10
@@ -59,12 +57,12 @@ class Defence(Struct, forbid_unknown_fields=True, omit_defaults=True):
 
     def __post_init__(self) -> None:
         self.dodge, self.save = signed(self.dodge, "dodge"), signed(self.save, "save")
-        self.guard, self.reduction = whole(self.guard, "guard"), whole(self.reduction, "reduction")
+        self.guard, self.reduction = signed(self.guard, "guard"), whole(self.reduction, "reduction")
         if self.stability is not None:
             self.stability = whole(self.stability, "stability")
 
 
-class Flammable(Struct, forbid_unknown_fields=True):
+class Flammable(Component):
     """A d20 at or below `rating` sets it alight: 1 for wood, 4 for cloth, 20 for oil, 0 for never."""
 
     rating: int
@@ -73,14 +71,14 @@ class Flammable(Struct, forbid_unknown_fields=True):
         self.rating = whole(self.rating, "flammability")
 
 
-class Reflective(Struct, forbid_unknown_fields=True):
+class Reflective(Component):
     percent: int
 
     def __post_init__(self) -> None:
         self.percent = whole(self.percent, "the percentage reflected", 0, 100)
 
 
-class Ward(Struct, forbid_unknown_fields=True):
+class Ward(Component):
     """A shield spell, spent on the next damaging spell."""
 
     level: int

@@ -2,14 +2,13 @@
 
 from typing import Any
 
-from msgspec import Struct
-
+from scathe.components.base import Component
 from scathe.components.damage import Damage
 from scathe.components.names import PartName
 from scathe.components.weapon import Weapon
 
 
-class Attack(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Attack(Component, omit_defaults=True):
     """On the attacker: strike `target` in the next tick. The options are those of `Combat.attack`."""
 
     target: int
@@ -17,9 +16,12 @@ class Attack(Struct, forbid_unknown_fields=True, omit_defaults=True):
     mode: str | None = None
     aim: PartName | None = None
     prefer: PartName | None = None
+    knockdown: bool = True
 
 
-class Blow(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class QueuedHit(Component, omit_defaults=True):
+    """The arguments of one call to `Combat.queue`."""
+
     damage: Damage
     source: int | None = None
     critical: bool = False
@@ -27,13 +29,13 @@ class Blow(Struct, forbid_unknown_fields=True, omit_defaults=True):
     cause: str | None = None
 
 
-class Queued(Struct, forbid_unknown_fields=True):
+class Queued(Component):
     """On the target: what `Combat.queue` has lined up."""
 
-    blows: list[Blow] = []
+    blows: list[QueuedHit] = []
 
 
-class Incoming(Struct):
+class Incoming(Component):
     """On the target, from the attack system to the durability system: this tick's `Hit`s, in order."""
 
     hits: list[Any] = []

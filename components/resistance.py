@@ -4,10 +4,10 @@ import sys
 from collections.abc import Mapping
 from typing import Any
 
+from scathe.components.base import Value
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import whole
 from scathe.components.names import tidy
-from scathe.components.value import Value
 
 
 class Resistance(Value):

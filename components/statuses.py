@@ -1,14 +1,15 @@
 """Components that are on an entity exactly while they apply. Times are microseconds left, never deadlines."""
 
+import copy
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
-from msgspec import Struct
-
+from scathe.components.base import Component
 from scathe.components.damage import Damage, as_damage
 from scathe.components.errors import ScatheError, shown
-from scathe.components.limits import several, signed, whole
+from scathe.components.limits import as_entity, several, signed, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
 from scathe.components.resistance import Resistance, as_resistance
 
@@ -23,8 +24,8 @@ class Identity:
     token: int = field(default_factory=lambda: secrets.randbits(60), compare=False, repr=False)
 
 
-class Timer(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Time left, time to the next tick, and who is credited. Leave the times out for the rulebook's."""
+class Timer(Component, kw_only=True, omit_defaults=True):
+    """The time left, the time to the next tick, and who is credited. Leave the times out for the rulebook's."""
 
     left: int | None = None
     tick_in: int = 0
@@ -35,48 +36,64 @@ class Timer(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True
         if self.left is not None:
             self.left = whole(self.left, "the time left", 0, 10**21)
         self.tick_in = whole(self.tick_in, "the time to a tick", 0, 10**21)
+        if self.source is not None:
+            self.source = as_entity(self.source)
+
+    @property
+    def timers(self) -> Sequence[Self]:
+        """Every component that time acts on lists its timers. A timer that is a component lists itself."""
+        return (self,)
+
+    def without(self, ended: Sequence["Timer"]) -> None:
+        """The component that is left once these of its timers have ended, or None if nothing is."""
 
 
 class Burning(Timer, kw_only=True):
+    name: ClassVar[str] = "burning"
+    stacks: ClassVar[int] = 1
+    damage: ClassVar[None] = None
     # Time alight so far, by which it wears things down.
     alight: int = 0
 
 
 class Chilled(Timer):
+    name: ClassVar[str] = "chilled"
+    damage: ClassVar[None] = None
     level: int = 1
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
         self.level = whole(self.level, "a level of chill", 1)
 
+    @property
+    def stacks(self) -> int:
+        return self.level
+
+    @stacks.setter
+    def stacks(self, stacks: int) -> None:
+        self.level = stacks
+
 
 class Condition(Timer):
-    """A status defined in the rulebook. With no time left set, it lasts until cured."""
+    """A status defined in the rulebook. With no time left set, it lasts until cured. `damage` replaces its tick."""
 
     name: StatusName
     damage: Damage | None = None
+    stacks: int = 1
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
-        self.name = tidy(self.name, "status")
+        self.name, self.stacks = tidy(self.name, "status"), whole(self.stacks, "stacks", 1)
         if self.damage is not None:
             self.damage = as_damage(self.damage)
 
 
-class Conditions(Struct, forbid_unknown_fields=True):
-    active: list[Condition] = []
-
-    def __post_init__(self) -> None:
-        if self.active != []:
-            self.active = list(several(self.active, Condition, "conditions", "[Condition('prone')]"))
-
-    def __contains__(self, name: str) -> bool:
-        return any(condition.name == tidy(name) for condition in self.active)
-
-
 class Injury(Timer):
-    """One level of harm to a body part."""
+    """One level of harm to a body part. While it bleeds, it is also a timer of the status `bleeding`."""
 
+    name: ClassVar[str] = "bleeding"
+    stacks: ClassVar[int] = 1
+    damage: ClassVar[None] = None
     part: PartName
     mark: Mark = "plain"
 
@@ -85,18 +102,6 @@ class Injury(Timer):
         self.part = tidy(self.part, "body part")
         if self.mark not in ("plain", "broken", "bleeding"):
             raise ScatheError(f"an injury is plain, broken or bleeding, not {shown(self.mark)}")
-
-
-class Wound(Struct, forbid_unknown_fields=True):
-    injuries: list[Injury] = []
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.injuries, list) or not all(isinstance(one, Injury) for one in self.injuries):
-            raise ScatheError(f"a Wound holds a list such as [Injury('left arm')], not {shown(self.injuries)}")
-
-    def level(self, part: str) -> int:
-        name = tidy(part, "body part")
-        return sum(injury.part == name for injury in self.injuries)
 
 
 class Modifier(Timer, kw_only=True):
@@ -119,20 +124,76 @@ class Modifier(Timer, kw_only=True):
             setattr(self, name, signed(getattr(self, name), name))
         self.resistance = as_resistance(self.resistance)
 
+    @property
+    def rule(self) -> str:
+        """The rule that an explanation credits. Only numbers that the engine itself adds have one."""
+        return ""
 
-class Modifiers(Struct, forbid_unknown_fields=True):
+
+class Conditions(Component):
+    active: list[Condition] = []
+
+    def __post_init__(self) -> None:
+        self.active = list(several(self.active, Condition, "conditions", "[Condition('prone')]"))
+
+    def __contains__(self, name: str) -> bool:
+        return any(condition.name == tidy(name) for condition in self.active)
+
+    @property
+    def timers(self) -> Sequence[Condition]:
+        return self.active
+
+    def without(self, ended: Sequence[Timer]) -> "Conditions | None":
+        return Conditions(kept) if (kept := [one for one in self.active if not among(one, ended)]) else None
+
+    def __copy__(self) -> "Conditions":
+        return Conditions(list(map(copy.copy, self.active)))
+
+
+class Modifiers(Component):
     active: list[Modifier] = []
 
     def __post_init__(self) -> None:
-        if self.active != []:
-            self.active = list(several(self.active, Modifier, "modifiers", "[Modifier(name='blessed', to_hit=1)]"))
+        self.active = list(several(self.active, Modifier, "modifiers", "[Modifier(name='blessed', to_hit=1)]"))
+
+    @property
+    def timers(self) -> Sequence[Modifier]:
+        return [one for one in self.active if one.left is not None]
+
+    def without(self, ended: Sequence[Timer]) -> "Modifiers | None":
+        return Modifiers(kept) if (kept := [one for one in self.active if not among(one, ended)]) else None
+
+    def __copy__(self) -> "Modifiers":
+        return Modifiers(list(map(copy.copy, self.active)))
+
+
+class Wound(Component):
+    injuries: list[Injury] = []
+
+    def __post_init__(self) -> None:
+        self.injuries = list(several(self.injuries, Injury, "a Wound's injuries", "[Injury('left arm')]"))
+
+    def level(self, part: str) -> int:
+        name = tidy(part, "body part")
+        return sum(injury.part == name for injury in self.injuries)
+
+    @property
+    def timers(self) -> Sequence[Injury]:
+        return [one for one in self.injuries if one.mark == "bleeding"]
+
+    def without(self, ended: Sequence[Timer]) -> "Wound":
+        """An injury stays when its bleeding ends."""
+        return Wound([Injury(one.part) if among(one, ended) else one for one in self.injuries])
+
+    def __copy__(self) -> "Wound":
+        return Wound(list(map(copy.copy, self.injuries)))
 
 
 class Dying(Timer):
     """Unconscious at 0 hit points."""
 
 
-class Dead(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class Dead(Component, kw_only=True, omit_defaults=True):
     """`elapsed` counts the time dead, for as long as resurrection cares."""
 
     destroyed: bool = False
@@ -143,3 +204,12 @@ class Repairing(Timer, kw_only=True):
     """On the repairer. `source` is whose gear is being mended."""
 
     kinds: tuple[KindName, ...] = ()
+
+
+# The timer of a status in the rulebook, whichever component it is kept in.
+StatusTimer = Burning | Chilled | Condition | Injury
+
+
+def among(thing: object, others: Sequence[object]) -> bool:
+    """By identity, since two timers or two pieces of armour can be equal."""
+    return any(thing is other for other in others)

@@ -6,12 +6,15 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from scathe.components.base import Component
 from scathe.components.limits import halves, whole
 
 _FULL = -sys.maxsize
 
 
 class Health(Struct, forbid_unknown_fields=True):
+    """Not a Component, because a game may subclass it and `bind` the subclass."""
+
     hp: int
     max_hp: int = _FULL
 
@@ -24,7 +27,7 @@ class Health(Struct, forbid_unknown_fields=True):
         return type(self), (0, 0, *astuple(self)[2:]), (None, {"hp": self.hp, "max_hp": self.max_hp})
 
 
-class Durability(Struct, forbid_unknown_fields=True):
+class Durability(Component):
     """How much wear an object can take, in halves of a point."""
 
     points: float
@@ -35,7 +38,7 @@ class Durability(Struct, forbid_unknown_fields=True):
         self.max_points = max(self.points, halves(self.max_points, "durability"))
 
 
-class Age(Struct, forbid_unknown_fields=True):
+class Age(Component):
     years: int = 0
     lifespan: int | None = None
 
@@ -45,7 +48,7 @@ class Age(Struct, forbid_unknown_fields=True):
             self.lifespan = whole(self.lifespan, "a lifespan")
 
 
-class Sanity(Struct, forbid_unknown_fields=True):
+class Sanity(Component):
     points: int
 
     def __post_init__(self) -> None:

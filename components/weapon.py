@@ -4,6 +4,7 @@ from typing import Any, Literal, cast, get_args
 
 from msgspec import Struct
 
+from scathe.components.base import Component
 from scathe.components.damage import Damage, as_damage
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_SIDES, by_name, halves, several, signed, whole
@@ -37,7 +38,7 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
             raise ScatheError("an effect's injury is plain, broken or bleeding, and it is on any, creature or object")
 
 
-class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
+class Weapon(Component, omit_defaults=True):
     """What a thing deals. `damage` is its usual mode, and `modes` names the others."""
 
     damage: Damage | None = None
@@ -83,7 +84,7 @@ class Weapon(Struct, forbid_unknown_fields=True, omit_defaults=True):
         return cls(damage, kind="spell", level=level, school=school, **options)
 
 
-class Skills(Struct, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class Skills(Component, kw_only=True, omit_defaults=True):
     """Strength and training. `proficiency` is by weapon name; `enhancement` is from an item such as a ring."""
 
     might: int = 0

@@ -1,5 +1,7 @@
 """Combat for games built on esper: explained hits, exact odds and seeded replays."""
 
+import sys
+
 from scathe.components import (
     Age,
     Armour,
@@ -24,6 +26,7 @@ from scathe.components import (
     Modifiers,
     Piece,
     Queued,
+    QueuedHit,
     Reflective,
     Repairer,
     Repairing,
@@ -36,7 +39,8 @@ from scathe.components import (
     Weapon,
     Wound,
 )
-from scathe.systems.act import Act
+from scathe.systems import pickles as _pickles
+from scathe.systems.attack.system import AttackSystem
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.dice import Dice, HighestDice, LoadedDice, LowestDice
@@ -82,12 +86,14 @@ from scathe.systems.core.events import (
     WornDown,
 )
 from scathe.systems.core.explanation import Line
+from scathe.systems.core.hit import Act, Hit
 from scathe.systems.core.store import EsperStore, MemoryStore, Store
+from scathe.systems.damage.system import DamageSystem
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.hit import Hit
+from scathe.systems.durability.system import DurabilitySystem
 from scathe.systems.odds.result import Odds
-from scathe.systems.processors import AttackSystem, DamageSystem, DurabilitySystem, StatusSystem
+from scathe.systems.status.system import StatusSystem
 
 __all__ = [
     "Act",
@@ -153,6 +159,7 @@ __all__ = [
     "Parried",
     "Piece",
     "Queued",
+    "QueuedHit",
     "Recovered",
     "Reflected",
     "Reflective",
@@ -183,3 +190,5 @@ __all__ = [
     "Wound",
     "bind",
 ]
+
+_pickles.publish(sys.modules[__name__])

@@ -1,1 +1,1 @@
-"""The rules: one resolver, and everything that drives it."""
+"""The rules. Start reading at `pipeline.py`, which lists the four systems and every step of a hit."""

@@ -1,37 +1,62 @@
 """Combat: the one object that a game talks to."""
 
+import copy
 import secrets
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
+from typing import Any, Self
 
-from scathe.components import Armour, Blow, Damage, Modifier, Modifiers, Piece, Resistance, ScatheError, Skills, Weapon
+from scathe.components import (
+    Armour,
+    Attack,
+    Damage,
+    Modifier,
+    Modifiers,
+    Piece,
+    QueuedHit,
+    Resistance,
+    ScatheError,
+    Skills,
+    Weapon,
+)
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import as_entity, number, whole
 from scathe.components.resistance import as_resistance
 from scathe.components.statuses import MICROS
-from scathe.systems import processors, saves, stats, tick
-from scathe.systems.act import Act
-from scathe.systems.actions import care, gear, modifiers, strikes, weapons
-from scathe.systems.actions.strikes import RESOLVED
+from scathe.systems import install, pickles, saves
+from scathe.systems.attack import weapons
+from scathe.systems.attack.start import start_attack, start_fall, start_hit
+from scathe.systems.attack.system import anything_waiting, queue
+from scathe.systems.core.act_state import ActState
 from scathe.systems.core.binding import OWN_HEALTH, Binding
+from scathe.systems.core.context import Context, Touching
 from scathe.systems.core.dice import Dice
+from scathe.systems.core.event_queue import Callback
 from scathe.systems.core.events import Event
+from scathe.systems.core.hit import Act, Hit
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.resolver import resolve_all
+from scathe.systems.core.statuses import hindrance, speed_percent
 from scathe.systems.core.store import EsperStore, Store, as_entities
+from scathe.systems.damage.resistance import WHOLE, resistances
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.feed import Callback
-from scathe.systems.hit import Hit
+from scathe.systems.durability import equipment
+from scathe.systems.durability.repair import start_repair
+from scathe.systems.durability.wear import wear_down
 from scathe.systems.odds.budget import BUDGET
-from scathe.systems.odds.reckon import reckon
+from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.odds.result import Odds
-from scathe.systems.steps.order import Steps
-from scathe.systems.steps.resistance import WHOLE, resistances
-from scathe.systems.table import Table, Touching
+from scathe.systems.pipeline import PIPELINE
+from scathe.systems.status import care
+from scathe.systems.status.afflict import seconds_left
+from scathe.systems.status.clock import advance
+from scathe.systems.steps import BUILT_IN, Steps
 
 
 class Combat:
-    """The rules, the dice and the events of a fight. The fighters themselves stay in the host's world."""
+    """The rules, the dice and the events of a fight. The fighters themselves stay in the game's world."""
 
     def __init__(
         self,
@@ -63,32 +88,33 @@ class Combat:
         dice = dice or Dice()
         dice.seed(self.seed)
         store, health = EsperStore() if store is None else store, health or OWN_HEALTH
-        self.table = Table(rules, Steps(), store, dice, health, touching, round(seconds * MICROS))
+        self._set_up(rules, store, dice, health, touching, round(seconds * MICROS))
+
+    def _set_up(self, rules: Rulebook, *rest: Any) -> None:
+        self.steps = Steps(rules)
+        self.context = Context(rules, self.steps, *rest)
+        self._odds = OddsMemory()
 
     @property
     def rules(self) -> Rulebook:
-        return self.table.rules
+        return self.context.rules
 
     @property
     def store(self) -> Store:
-        return self.table.store
+        return self.context.store
 
     @property
     def dice(self) -> Dice:
-        return self.table.dice
-
-    @property
-    def steps(self) -> Steps:
-        return self.table.steps
+        return self.context.dice
 
     @property
     def seconds(self) -> float:
         """The time that has passed for everyone."""
-        return self.table.elapsed / MICROS
+        return self.context.elapsed / MICROS
 
     @property
     def seconds_per_turn(self) -> float:
-        return self.table.turn / MICROS
+        return self.context.turn / MICROS
 
     # Acting now
 
@@ -103,8 +129,8 @@ class Combat:
         cause: str | None = None,
     ) -> Hit:
         """Damage with no roll to hit."""
-        table = self.table
-        return table.transact(strikes.blow, table, RESOLVED, target, damage, source, critical, spell, cause)
+        request = QueuedHit(as_damage(damage), source, critical, spell, cause)
+        return Hit(self.context.transact(_hit, self.context, target, request))
 
     def attack(
         self,
@@ -115,29 +141,29 @@ class Combat:
         mode: str | None = None,
         aim: str | None = None,
         prefer: str | None = None,
+        knockdown: bool = True,
     ) -> Hit:
         """Roll to hit, with the attacker's own Weapon unless another is given."""
-        table = self.table
-        if type(attacker) is not int:  # asked here, to spare the busiest method a call
-            attacker = as_entity(attacker)
-        return table.transact(strikes.attack, table, RESOLVED, attacker, target, weapon, mode, aim, prefer)
+        order = Attack(target, weapon, mode, aim, prefer, knockdown)
+        return Hit(self.context.transact(_attack, self.context, as_entity(attacker), order))
 
     def fall(self, target: int, feet: float, *, source: int | None = None) -> Hit:
-        return self.table.transact(strikes.fall, self.table, as_entity(target), feet, source)
+        ctx = self.context
+        return Hit(ctx.transact(lambda: resolve_all(start_fall(ctx, as_entity(target), feet, source))))
 
     def heal(self, target: int, amount: float, *, magic: bool = False, source: int | None = None) -> Act:
-        return self.table.transact(care.heal, self.table, as_entity(target), amount, magic, source)
+        return self._act(care.heal, target, amount, magic, source)
 
     def resurrect(self, target: int, level: int = 1, *, source: int | None = None) -> Act:
-        return self.table.transact(care.resurrect, self.table, as_entity(target), level, source)
+        return self._act(care.resurrect, target, level, source)
 
     def treat(self, target: int, *, part: str | None = None, source: int | None = None) -> Act:
         """Stop all bleeding and remove one injury level."""
-        return self.table.transact(care.treat, self.table, as_entity(target), part, source)
+        return self._act(care.treat, target, part, source)
 
     def extinguish(self, target: int, *, source: int | None = None) -> Act:
         """One try at putting the fire out. False if it burns on."""
-        return self.table.transact(care.extinguish, self.table, as_entity(target), source)
+        return self._act(care.extinguish, target, source)
 
     def afflict(
         self,
@@ -148,30 +174,30 @@ class Combat:
         seconds: float | None = None,
         source: int | None = None,
     ) -> Act:
-        return self.table.transact(care.afflict, self.table, as_entity(target), status, turns, seconds, source)
+        return self._act(care.give_status, target, status, self.context.lasting(turns, seconds), source)
 
     def cure(self, target: int, status: str, *, source: int | None = None) -> Act:
-        return self.table.transact(care.cure, self.table, as_entity(target), status, source)
+        return self._act(care.cure, target, status, source)
 
     def ward(self, target: int, level: int, *, source: int | None = None) -> Act:
-        return self.table.transact(care.ward, self.table, as_entity(target), level, source)
+        return self._act(care.raise_ward, target, level, source)
 
     def repair(self, target: int, *, source: int | None = None) -> Act:
         """Start mending its armour and weapon, or the target itself if it is an object. It takes time."""
-        return self.table.transact(gear.repair, self.table, as_entity(target), source)
+        return self._act(start_repair, target, source)
 
-    def wear(self, entity: int, piece: gear.Wearable, *, source: int | None = None) -> Act:
-        return self.table.transact(gear.wear, self.table, as_entity(entity), piece, source)
+    def wear(self, entity: int, piece: equipment.Wearable, *, source: int | None = None) -> Act:
+        return self._act(equipment.put_on, entity, piece, source)
 
-    def take_off(self, entity: int, piece: gear.Wearable, *, source: int | None = None) -> Act:
+    def take_off(self, entity: int, piece: equipment.Wearable, *, source: int | None = None) -> Act:
         """The result's `piece` is what came off, with its damage."""
-        return self.table.transact(gear.take_off, self.table, as_entity(entity), piece, source)
+        return self._act(equipment.take_off, entity, piece, source)
 
     def wear_down(
         self, target: int, points: float, *, item: Piece | Weapon | None = None, source: int | None = None
     ) -> Act:
         """Take durability directly: from an object, or from an item that the target has."""
-        return self.table.transact(gear.wear_down, self.table, as_entity(target), points, item, source)
+        return self._act(wear_down, target, points, item, source)
 
     def add_modifier(
         self,
@@ -191,14 +217,17 @@ class Combat:
         """It replaces one with the same key, and lasts until removed unless given a time."""
         modifier = Modifier(
             name=key,
-            left=self.table.lasting(turns, seconds),
+            left=self.context.lasting(turns, seconds),
             resistance=as_resistance(resistance),
             to_hit=to_hit, damage=damage, dodge=dodge, guard=guard, save=save, speed=speed,
         )  # fmt: skip
-        return self.table.transact(modifiers.add_modifier, self.table, as_entity(entity), modifier)
+        return self._act(care.add_modifier, entity, modifier)
 
     def remove_modifier(self, entity: int, key: str) -> Act:
-        return self.table.transact(modifiers.remove_modifier, self.table, as_entity(entity), key)
+        return self._act(care.remove_modifier, entity, key)
+
+    def _act(self, action: Callable[..., ActState], target: int, *args: Any) -> Act:
+        return Act(self.context.transact(action, self.context, as_entity(target), *args))
 
     # Ticks and time
 
@@ -215,56 +244,70 @@ class Combat:
         """Line a hit up for the next tick."""
         damage = as_damage(damage)
         source = damage.source if source is None else as_entity(source)
-        blow = Blow(damage, source, bool(critical), bool(spell), None if cause is None else str(cause))
-        return self.table.transact(tick.queue, self.table, as_entity(target), blow)
+        hit = QueuedHit(damage, source, bool(critical), bool(spell), None if cause is None else str(cause))
+        return self._act(queue, target, hit)
 
     def install(self, *, clock: str, priority: int = 0) -> None:
         """Add the four systems to the current esper world. `clock` is "turn", "dt" or "manual"."""
-        processors.install(self, clock, priority)
+        install.install(self, clock, priority)
 
     def uninstall(self) -> None:
-        processors.uninstall(self)
+        install.uninstall(self)
 
-    def process(self, *args: float, clock: str = "turn") -> None:
-        """One tick of the four systems, for a game that does not call `esper.process`."""
-        for system in processors.SYSTEMS:
+    def process(self, *args: float, clock: str | None = None) -> None:
+        """One tick of the four systems, for a game that does not call `esper.process`.
+
+        With no `clock` it goes by the installed one; failing that, by the seconds given, or else it is a turn.
+        """
+        if clock is None:
+            ours = (system.clock for system in install.installed() if system.combat is self and not system.retired)
+            clock = next(ours, "dt" if args else "turn")
+        for system in PIPELINE:
             system(self, clock).process(*args)
 
     def advance(
         self, turns: float | None = None, *, seconds: float | None = None, only: Iterable[int] | None = None
     ) -> None:
         """Resolve what is waiting, then let time pass: a turn unless told otherwise, for everyone or `only` these."""
-        time = self.table.duration(turns, seconds)
+        ctx, world = self.context, self.store.world
+        time = ctx.turn if (given := ctx.duration(turns, seconds)) is None else given
         only = None if only is None else as_entities(only, "only")
-        tick.advance(self.table, self.table.turn if time is None else time, only)
+        ctx.holding_events(ctx.events.age, round(time), ctx.turn, only)
+        if anything_waiting(ctx):
+            for system in PIPELINE:
+                ctx.holding_events(system.run, ctx, 0)
+            ctx.deliver()
+        if ctx.store.world == world:
+            ctx.holding_events(advance, ctx, time, only)
+        ctx.end_tick()
 
     # Asking
 
     def can_act(self, entity: int) -> bool:
-        return not stats.hindrance(self.table, as_entity(entity))
+        return not hindrance(self.context, as_entity(entity))
 
     def speed(self, entity: int) -> float:
         """1 is normal, and 0 is for one who cannot act."""
-        return stats.speed_percent(self.table, as_entity(entity)) / 100
+        return speed_percent(self.context, as_entity(entity)) / 100
 
     def action_points(self, entity: int) -> float:
         """What a turn gives it."""
-        return self.rules.settings.weapon_modes.action_points * stats.speed_percent(self.table, as_entity(entity)) / 100
+        return self.rules.settings.weapon_modes.action_points * speed_percent(self.context, as_entity(entity)) / 100
 
     def cost(self, weapon: Weapon | None, mode: str | None = None) -> int:
         """The action points that an attack costs."""
         weapon = None if weapon is None else weapons.as_weapon(weapon)
-        return weapons.cost_of(self.table, weapon, weapons.damage_of(self.table, weapon, None, mode))
+        return weapons.cost_of(self.context, weapon, weapons.damage_of(self.context, weapon, None, mode))
 
     def damage_of(self, attacker: int, weapon: Weapon | None = None, mode: str | None = None) -> Damage:
         """The dice that an attack would roll, before the attacker's bonuses."""
-        table = self._asking(attacker)
-        weapon = table.get(attacker, Weapon) if weapon is None else weapons.as_weapon(weapon)
-        return weapons.damage_of(table, weapon, table.get(attacker, Skills), mode)
+        ctx = self._asking(attacker)
+        weapon = ctx.get(attacker, Weapon) if weapon is None else weapons.as_weapon(weapon)
+        return weapons.damage_of(ctx, weapon, ctx.get(attacker, Skills), mode)
 
     def statuses(self, entity: int) -> dict[str, float | None]:
         """Seconds left by status; None for one that lasts until it is ended."""
-        return stats.statuses(self._asking(entity), entity)
+        return seconds_left(self._asking(entity), entity)
 
     def modifiers(self, entity: int) -> dict[str, float | None]:
         """Seconds left by key; None for one that lasts until it is removed."""
@@ -273,15 +316,15 @@ class Combat:
 
     def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
         """The percentage that all its resistances together take off this type; negative if they add."""
-        table = self._asking(entity)
-        act = Act(table, entity, None, [], armour=table.get(entity, Armour), resistance=table.get(entity, Resistance))
-        found = resistances(act, table.steps.plan(Damage(0, type, intense=intense), 0))
+        ctx = self._asking(entity)
+        act = ActState(ctx, entity, armour=ctx.get(entity, Armour))
+        found = resistances(act, self.steps.plan(Damage(0, type, intense=intense), 0))
         return (WHOLE - found[0].factor) / 100 if found else 0
 
-    def _asking(self, entity: int) -> Table:
-        if not self.table.exists(as_entity(entity)):
+    def _asking(self, entity: int) -> Context:
+        if not self.context.exists(as_entity(entity)) and not self.store.awaits_deletion(entity):
             raise ScatheError(f"there is no entity {shown(entity)}")
-        return self.table
+        return self.context
 
     def odds(
         self,
@@ -296,8 +339,9 @@ class Combat:
         budget: int = BUDGET,
     ) -> Odds:
         """What `hit` would do, so many times in a row. It changes nothing."""
-        target, options = as_entity(target), (source, critical, spell, cause)
-        return reckon(self.table, target, hits, budget, lambda t: strikes.blow(t, RESOLVED, target, damage, *options))
+        target, request = as_entity(target), QueuedHit(as_damage(damage), source, critical, spell, cause)
+        question = request, self.context.holds(request.damage.source if source is None else source)
+        return self._odds.odds(self.context, question, target, hits, budget, lambda ctx: _hit(ctx, target, request))
 
     def attack_odds(
         self,
@@ -309,36 +353,70 @@ class Combat:
         mode: str | None = None,
         aim: str | None = None,
         prefer: str | None = None,
+        knockdown: bool = True,
         budget: int = BUDGET,
     ) -> Odds:
         """What `attack` would do, so many times in a row. It changes nothing."""
-        target = as_entity(target)
-        options = as_entity(attacker), target, weapon, mode, aim, prefer
-        return reckon(self.table, target, hits, budget, lambda table: strikes.attack(table, RESOLVED, *options))
+        attacker, order = as_entity(attacker), Attack(as_entity(target), weapon, mode, aim, prefer, knockdown)
+        return self._odds.odds(
+            self.context, (order, attacker), order.target, hits, budget, lambda ctx: _attack(ctx, attacker, order)
+        )
 
     # Events
 
     def drain(self) -> list[Event]:
         """The events since the last drain, oldest first."""
-        if self.table.busy:
-            raise self.table.interrupted()
-        return self.table.feed.drain()
+        if self.context.busy:
+            raise self.context.interrupted()
+        return self.context.events.drain()
 
     def subscribe(self, callback: Callback) -> Callable[[], None]:
         """Call it with each event, once the hit or the tick is done. Returns the function that cancels this."""
-        return self.table.feed.subscribe(callback)
+        return self.context.events.subscribe(callback)
 
     # Saves
 
     def save(self, entities: Iterable[int] | None = None) -> bytes:
         """The whole fight as JSON, or only the components of these entities."""
-        return saves.save(self.table, self.seed, entities)
+        return saves.save(self.context, self.seed, entities)
 
     def load(self, data: bytes | str, *, into: Mapping[int, int | None] | None = None) -> dict[int, int]:
         """Returns the entity for each saved id. `into` names entities of your own to load them into."""
-        entities, seed = saves.load(self.table, data, into)
+        entities, seed = saves.load(self.context, data, into)
         self.seed = self.seed if seed is None else seed
         return entities
 
+    def __getstate__(self) -> dict[str, Any]:
+        pickles.check_picklable(self.context.touching, "the touching function")
+        for name, _, step, _, _ in self.steps.stored():
+            pickles.check_picklable(step, f"the step {name!r}")
+        return self._state()
+
+    def __deepcopy__(self, memo: dict[int, Any]) -> Self:
+        twin = memo[id(self)] = object.__new__(type(self))
+        twin.__setstate__(copy.deepcopy(self._state(), memo))
+        return twin
+
+    def _state(self) -> dict[str, Any]:
+        ctx, steps = self.context, (self.steps.stored(), [step.name for step in BUILT_IN])
+        made_of = ctx.rules, ctx.store, ctx.dice, ctx.health, ctx.touching, ctx.turn
+        state = {name: value for name, value in vars(self).items() if name not in ("steps", "_odds")}
+        return state | {"context": (made_of, steps, ctx.elapsed, ctx.carry, ctx.log, ctx.events.dropped)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(pickles.upgraded(state))
+        made_of, steps, *rest = vars(self)["context"]
+        self._set_up(*made_of)
+        self.steps.restore(*steps)
+        self.context.elapsed, self.context.carry, self.context.log[:], self.context.events.dropped = rest
+
     def __repr__(self) -> str:
         return f"<Combat {self.rules.name}, seed {self.seed!r}>"
+
+
+def _hit(ctx: Context, target: int, request: QueuedHit) -> HitState:
+    return resolve_all(start_hit(ctx, target, request))
+
+
+def _attack(ctx: Context, attacker: int, order: Attack) -> HitState:
+    return resolve_all(start_attack(ctx, attacker, order))

@@ -1,5 +1,6 @@
 """A fight, or some entities' components, as versioned JSON."""
 
+import copy
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Annotated, Any, cast
 
@@ -7,19 +8,19 @@ import msgspec
 from msgspec import Meta, Struct
 
 from scathe import components as parts
-from scathe.components import Attack, Blow, Damage, Health, Identity, Incoming, Queued, Repairing, ScatheError
+from scathe.components import Attack, Damage, Health, Identity, Incoming, Queued, QueuedHit, Repairing, ScatheError
+from scathe.components.base import recheck
 from scathe.components.errors import shown
 from scathe.components.limits import as_entity
 from scathe.components.statuses import Timer
+from scathe.systems.core.context import Context
 from scathe.systems.core.dice import restored
+from scathe.systems.core.statuses import credited
 from scathe.systems.core.store import as_entities
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.reader import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
-from scathe.systems.effects.credit import credited
-from scathe.systems.snapshot import clone
-from scathe.systems.table import Table
 
 VERSION = 2
 KINDS: dict[str, type[Any]] = {
@@ -47,7 +48,7 @@ class _Fight(Struct, forbid_unknown_fields=True):
 
 
 class _Points(Struct, forbid_unknown_fields=True):
-    """A Health as the host left it, which may be below 0 or above its maximum."""
+    """A Health as the game left it, which may be below 0 or above its maximum."""
 
     hp: int | float
     max_hp: int | float
@@ -64,43 +65,50 @@ class _Save(Struct, forbid_unknown_fields=True):
     fight: _Fight | None = None
 
 
-def save(table: Table, seed: int | str, entities: Iterable[int] | None) -> bytes:
-    if table.busy or any(table.exists(entity) for entity, _ in table.store.having(Incoming)):
+def save(ctx: Context, seed: int | str, entities: Iterable[int] | None) -> bytes:
+    if ctx.busy or any(ctx.exists(entity) for entity, _ in ctx.store.having(Incoming)):
         raise ScatheError("a fight cannot be saved while hits are half resolved; save between ticks")
-    saved = _everyone(table) if entities is None else _chosen(table, entities)
-    kept = [_Entity(entity, _components(table, entity, saved)) for entity in as_entities(saved, "save")]
+    saved = _everyone(ctx) if entities is None else _chosen(ctx, entities)
+    kept = [_Entity(entity, _components(ctx, entity, saved)) for entity in as_entities(saved, "save")]
     fight = None
     if entities is None:
-        carries = [(entity, table.carry[entity]) for entity in sorted(saved) if entity in table.carry]
-        state = table.dice.state()
-        fight = _Fight(table.rules.plain(), seed, state, table.turn, table.elapsed, table.carry.get(None, 0.0), carries)
-    return seal("save", VERSION, to_plain(_Save(table.health.component is not Health, kept, fight)))
+        carries = [(entity, ctx.carry[entity]) for entity in sorted(saved) if entity in ctx.carry]
+        state = ctx.dice.state()
+        fight = _Fight(ctx.rules.plain(), seed, state, ctx.turn, ctx.elapsed, ctx.carry.get(None, 0.0), carries)
+    return seal("save", VERSION, to_plain(_Save(ctx.health.component is not Health, kept, fight)))
 
 
-def _everyone(table: Table) -> set[int]:
+def _everyone(ctx: Context) -> set[int]:
     """All that have a component of ours, and all that those refer to."""
     found: set[Any] = set()
     component: Any
-    for kind in (*KINDS.values(), Damage, table.health.component):
-        for entity, component in table.store.having(kind):
-            if table.exists(entity):
-                found |= {entity, *(table.holds(getattr(holder, field)) for holder, field in _references(component))}
+    for kind in (*KINDS.values(), Damage, ctx.health.component):
+        for entity, component in ctx.store.having(kind):
+            if ctx.exists(entity):
+                found |= {entity, *(ctx.holds(getattr(holder, field)) for holder, field in _references(component))}
     return found - {None}
 
 
-def _chosen(table: Table, entities: Iterable[int]) -> set[int]:
+def _chosen(ctx: Context, entities: Iterable[int]) -> set[int]:
     chosen = set(as_entities(entities, "save"))
     for entity in chosen:
-        if not table.exists(entity):
+        if not ctx.exists(entity):
             raise ScatheError(f"there is no entity {shown(entity)} to save")
     return chosen
 
 
-def _components(table: Table, entity: int, saved: set[int]) -> dict[str, Any]:
-    found = {name: held for name, kind in KINDS.items() if (held := table.get(entity, kind)) is not None}
+def _components(ctx: Context, entity: int, saved: set[int]) -> dict[str, Any]:
+    found = {name: held for name, kind in KINDS.items() if (held := ctx.get(entity, kind)) is not None}
     try:
-        found |= {name: clone(held) for name, held in found.items() if name == "Queued" or any(_references(held))}
-        _detach(table, entity, found, saved)
+        found = {
+            name: copy.deepcopy(held) if name in ("Queued", "Attack") else copy.copy(held)
+            for name, held in found.items()
+        }
+        for record in _records(found):
+            if isinstance(record, Timer) and isinstance(record.left, int | float):
+                record.left = max(0, record.left)  # the game may have cut it short by more than was left
+            recheck(record)
+        _detach(ctx, entity, found, saved)
         plain: dict[str, Any] = to_plain(found)
         # Better no save than one that cannot be loaded.
         _read(_Entity(entity, msgspec.json.decode(msgspec.json.encode(plain))))
@@ -109,13 +117,25 @@ def _components(table: Table, entity: int, saved: set[int]) -> dict[str, Any]:
     return plain
 
 
-def _detach(table: Table, entity: int, found: dict[str, Any], saved: set[int]) -> None:
+def _records(value: Any) -> Iterator[Any]:
+    """The value and everything inside it, innermost first."""
+    inner: Iterable[Any] = value if isinstance(value, list | tuple) else ()
+    if isinstance(value, Struct):
+        inner = msgspec.structs.astuple(value)
+    elif isinstance(value, dict | parts.Armour):
+        inner = value.values() if isinstance(value, dict) else value.pieces
+    for one in inner:
+        yield from _records(one)
+    yield value
+
+
+def _detach(ctx: Context, entity: int, found: dict[str, Any], saved: set[int]) -> None:
     """Leave only the references that will mean something after a load."""
-    if (damage := table.get(entity, Damage)) is not None:
-        found.setdefault("Queued", Queued()).blows.insert(0, Blow(damage, damage.source))
+    if (damage := ctx.get(entity, Damage)) is not None:
+        found.setdefault("Queued", Queued()).blows.insert(0, QueuedHit(damage, damage.source))
     for holder, field in (place for component in found.values() for place in _references(component)):
-        other = credited(table, holder) if isinstance(holder, Timer) else getattr(holder, field)
-        setattr(holder, field, other if table.holds(other) in saved else _GONE if field == "target" else None)
+        other = credited(ctx, holder) if isinstance(holder, Timer) else getattr(holder, field)
+        setattr(holder, field, other if ctx.holds(other) in saved else _GONE if field == "target" else None)
         if isinstance(holder, Timer):
             holder.identity = None
 
@@ -131,16 +151,16 @@ def _references(component: Any) -> Iterator[tuple[Any, str]]:
 
 
 def load(
-    table: Table, data: bytes | str, into: Mapping[int, int | None] | None
+    ctx: Context, data: bytes | str, into: Mapping[int, int | None] | None
 ) -> tuple[dict[int, int], int | str | None]:
     """Everything is read and checked before anything changes. Returns the entities, and the seed if one was saved."""
-    if table.busy:
-        raise table.interrupted()
+    if ctx.busy:
+        raise ctx.interrupted()
     try:
         saved = msgspec.convert(unseal(data, "save", VERSION), _Save)
         fight = saved.fight
-        rules = table.rules if fight is None else Rulebook.from_plain(fight.rules, "the save's rules")
-        dice = table.dice if fight is None else restored(fight.dice, table.dice)
+        rules = ctx.rules if fight is None else Rulebook.from_plain(fight.rules, "the save's rules")
+        dice = ctx.dice if fight is None else restored(fight.dice, ctx.dice)
         loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
     except msgspec.ValidationError as error:
         raise ScatheError(f"the save is damaged: {error}") from None
@@ -149,26 +169,26 @@ def load(
     # A party may come from a game with other rules.
     for what, word in _names(loaded) if fight is None else ():
         rules.check_name(what, word)
-    places = _places(table, saved.bound, loaded, into)
+    places = _places(ctx, saved.bound, loaded, into)
 
-    ids = {old: table.store.create() if entity is None else entity for old, entity in sorted(places.items())}
-    lined_up, filled = table.queued.get(table.store.world, []), set(ids.values())
+    ids = {old: ctx.store.create() if entity is None else entity for old, entity in sorted(places.items())}
+    lined_up, filled = ctx.queued.get(ctx.store.world, []), set(ids.values())
     lined_up[:] = [pair for pair in lined_up if pair[0] not in filled]
     for old, entity in ids.items():
         for kind in (*KINDS.values(), Damage):
-            if table.get(entity, kind) is not None and (kind is not Health or not saved.bound):
-                table.store.remove(entity, kind)
+            if ctx.get(entity, kind) is not None and (kind is not Health or not saved.bound):
+                ctx.store.remove(entity, kind)
         for component in loaded[old]:
-            _point_at(table, component, ids)
-            table.store.add(entity, component)
+            _point_at(ctx, component, ids)
+            ctx.store.add(entity, component)
             if isinstance(component, Queued):
-                table.queued.setdefault(table.store.world, []).append((entity, component))
+                ctx.queued.setdefault(ctx.store.world, []).append((entity, component))
     if fight is None:
         return ids, None
-    table.use(table.rules if rules == table.rules else rules)
-    table.dice, table.turn, table.elapsed = dice, fight.turn, fight.elapsed
-    table.carry = {one: carry for one, carry in table.carry.items() if one not in filled}
-    table.carry |= {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
+    ctx.use(ctx.rules if rules == ctx.rules else rules)
+    ctx.dice, ctx.turn, ctx.elapsed = dice, fight.turn, fight.elapsed
+    ctx.carry = {one: carry for one, carry in ctx.carry.items() if one not in filled}
+    ctx.carry |= {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
     return ids, fight.seed
 
 
@@ -188,50 +208,46 @@ def _read(entity: _Entity) -> list[Any]:
 
 def _names(value: Any) -> Iterator[tuple[str, str]]:
     """The types, statuses and body parts that the rulebook has to know."""
-    yield from references(value)
-    if isinstance(value, parts.Condition):
-        yield "status", value.name
-    elif isinstance(value, parts.Injury):
-        yield "part", value.part
-    inner: Iterable[Any] = value if isinstance(value, list | tuple) else ()
-    if isinstance(value, Struct):
-        inner = msgspec.structs.astuple(value)
-    elif isinstance(value, dict | parts.Armour):
-        inner = value.values() if isinstance(value, dict) else value.pieces
-    for one in inner:
-        yield from _names(one)
+    for one in _records(value):
+        yield from references(one)
+        if isinstance(one, parts.Condition):
+            yield "status", one.name
+        elif isinstance(one, parts.Injury):
+            yield "part", one.part
 
 
 def _places(
-    table: Table, bound: bool, loaded: Mapping[int, object], into: Mapping[int, int | None] | None
+    ctx: Context, bound: bool, loaded: Mapping[int, object], into: Mapping[int, int | None] | None
 ) -> dict[int, int | None]:
     """The entity for each saved id that is wanted, or None where one is to be created."""
-    if bound != (table.health.component is not Health):
+    if bound != (ctx.health.component is not Health):
         how = "with" if bound else "without"
         raise ScatheError(f"this was saved {how} health=bind(...), so load it into a Combat made {how} it")
     if not isinstance(into, Mapping | None):
         raise ScatheError(f"into is a dict of {{saved id: your entity}}, not {shown(into)}")
     into = {as_entity(old): None if new is None else as_entity(new) for old, new in (into or {}).items()}
+    if strangers := [old for old in into if old not in loaded]:
+        raise ScatheError(f"into names {shown(strangers)}, but the save has only {shown(list(loaded))}")
     missing = [old for old in loaded if old not in into]
     if bound and missing:
         advice = "with bind, load needs into={saved id: your entity, or None to leave it out}"
         raise ScatheError(f"{advice}; it lacks {shown(missing)}")
     places = {old: into[old] for old in loaded if into.get(old) is not None}
     for entity in places.values():
-        if entity is not None and not table.exists(entity):
+        if entity is not None and not ctx.exists(entity):
             raise ScatheError(f"there is no entity {shown(entity)} to load into")
     if len(set(places.values())) < len(places):
         raise ScatheError("two saved entities cannot be loaded into one")
     return places | dict.fromkeys(missing)
 
 
-def _point_at(table: Table, component: Any, ids: Mapping[int, int]) -> None:
+def _point_at(ctx: Context, component: Any, ids: Mapping[int, int]) -> None:
     for holder, field in _references(component):
         other = ids.get(getattr(holder, field), _GONE if field == "target" else None)
         setattr(holder, field, other)
         if isinstance(holder, Timer):
             holder.identity = None
         if isinstance(holder, Timer) and other is not None:
-            if table.get(other, Identity) is None:
-                table.store.add(other, Identity())
-            holder.identity = table.get(other, Identity)
+            if ctx.get(other, Identity) is None:
+                ctx.store.add(other, Identity())
+            holder.identity = ctx.get(other, Identity)

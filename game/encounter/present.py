@@ -4,12 +4,24 @@ import math
 from copy import copy
 from typing import Any
 
-from scathe.components import Age, Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Sanity, Ward, Wound
+from scathe.components import (
+    Age,
+    Armour,
+    Chilled,
+    Conditions,
+    Dead,
+    Durability,
+    Dying,
+    Health,
+    Injury,
+    Sanity,
+    Ward,
+    Wound,
+)
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import Fighter
-from scathe.systems.data.rulebook import BLEEDING, CHILLED
 
 # A scene gives every status a time, so one that lasts until it is cured gets more turns than any fight has.
 _FOR_GOOD = 1_000_000
@@ -85,7 +97,7 @@ def _harm(field: Field, id: int) -> dict[str, Any]:
 
 def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     # These have fields of their own, or come from the ground.
-    skipped = (CHILLED, BLEEDING, field.grid.tiles[fighter.at].status)
+    skipped = (Chilled.name, Injury.name, field.grid.tiles[fighter.at].status)
     left, turn = field.combat.statuses(field.entities[fighter.id]), field.rules.settings.seconds_per_turn
     chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
     conditions = (field.get(fighter.id, Conditions) or Conditions()).active

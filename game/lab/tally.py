@@ -6,18 +6,14 @@ from typing import Any
 
 from msgspec import Struct, field
 
-from scathe.components import Wound
+from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
 from scathe.game.lab.usage import Usage, count_usage
 from scathe.systems.core import events
-from scathe.systems.data.rulebook import BLEEDING
 
 # Times are counted in thousandths of a turn, and lengths are grouped by tenths.
 MILLI, TENTH = 1000, 100
 WOUNDED = "wounded"
-# The defences whose work is read from an explanation, by the key of their note.
-_NOTED = ("reduction", "ward")
-_WEAK = frozenset(f"{rule}.{key}" for rule in ("resistance", "counts_as") for key in ("weak", "both"))
 
 
 class Tally(Struct):
@@ -83,6 +79,8 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
     fighters, totals = {one.id: one for one in fight.fighters}, tally.totals
     for entry in fight.log:
         event = entry.event
+        if isinstance(event, events.WardSpent):
+            totals[fighters[event.target].side, "ward"] += event.amount
         if not isinstance(event, events.Damaged | events.Missed | events.Parried):
             continue
         dealer, taker = fighters.get(event.source or 0), fighters[event.target].side
@@ -102,11 +100,8 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
         totals[taker, "taken"] += event.dealt
         totals[taker, "armour"] += event.absorbed
         totals[taker, "resistance"] += event.resisted
-        for note in event.notes:
-            if note[0] in _NOTED:
-                totals[taker, note[0]] += note[2] - note[3]
-            elif note[0] in _WEAK:
-                totals[taker, "vulnerability"] += max(0, note[3] - note[2])
+        totals[taker, "reduction"] += event.reduced
+        totals[taker, "vulnerability"] += event.added
 
 
 class _Uptime:
@@ -144,7 +139,7 @@ class _Uptime:
                 self._injuries[id] += 1
                 since.setdefault(WOUNDED, now)
                 if event.mark == "bleeding":
-                    since.setdefault(BLEEDING, now)
+                    since.setdefault(Injury.name, now)
             case events.Treated():
                 self._injuries[id] -= 1
                 self._end(id, [] if self._injuries[id] > 0 else [WOUNDED], now)

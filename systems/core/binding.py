@@ -1,6 +1,7 @@
 """Which component holds hit points."""
 
 from dataclasses import dataclass
+from functools import partial
 from types import MemberDescriptorType
 from typing import Any
 
@@ -20,7 +21,7 @@ class Binding:
     component: type[Any]
     hp: str
     max_hp: str | None
-    # Whether writing hit points runs the host's code, which could do anything.
+    # Whether writing hit points runs the game's code, which could do anything.
     has_setter: bool
 
     def read(self, vitals: Any, field: str) -> Points:
@@ -39,11 +40,21 @@ class Binding:
         raise ScatheError(f"{self.component.__name__}.{field} must be a finite number, not {shown(points)}")
 
     def most(self, vitals: Any) -> Points | None:
-        return None if self.max_hp is None else self.read(vitals, self.max_hp)
+        field = self.max_hp
+        if field == "":
+            usual = f"max_{self.hp}", f"{self.hp}_max", f"max{self.hp}", "max_hp"
+            field = next((name for name in usual if getattr(vitals, name, None) is not None), None)
+        return None if field is None else self.read(vitals, field)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(bind, hp=self.hp, max_hp=self.max_hp), (self.component,)
 
 
-def bind(component: type[Any], *, hp: str = "hp", max_hp: str | None = None) -> Binding:
-    """Use the host's own component for hit points: `Combat(health=bind(Stats, hp="hp", max_hp="max_hp"))`."""
+def bind(component: type[Any], *, hp: str = "hp", max_hp: str | None = "") -> Binding:
+    """Use the game's own component for hit points: `Combat(health=bind(Stats, hp="hp", max_hp="max_hp"))`.
+
+    Left out, `max_hp` is the field with the usual name, such as `max_hp`, if there is one. None means no maximum.
+    """
     if not isinstance(component, type):
         raise ScatheError(f"bind takes the component's class, not {shown(component)}")
     if not isinstance(hp, str) or not isinstance(max_hp, str | None):

@@ -12,8 +12,10 @@ from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
+from scathe.components.formula import Formula
 from scathe.components.limits import MAX_SIDES, whole
 from scathe.components.names import choose
+from scathe.systems.data.rulebook import Rulebook
 
 PURPOSES = ("attack", "damage", "save", "ignite", "part", "knockdown", "sanity", "step")
 Rolled = tuple[int, tuple[int, ...]]
@@ -26,16 +28,53 @@ class Pool(Struct, frozen=True, eq=False):
     count: int
     sides: int
     chains: int
+    # As in a Term: how many are kept, and what their total is multiplied by.
+    keep: int
+    times: int
     # Every total with its faces, where there are few enough for one random number to choose among.
     table: tuple[Rolled, ...]
-    size: int
+
+    def total(self, dice: Sequence[int]) -> int:
+        ordered = sorted(dice, reverse=self.keep > 0)
+        return sum(ordered[: abs(self.keep) or None])
 
 
 @lru_cache(maxsize=256)
-def pool(count: int, sides: int, chains: int = 0) -> Pool:
-    small = not chains and count <= 10 and sides**count <= _LARGEST_TABLE
+def pool(count: int, sides: int, chains: int = 0, keep: int = 0, times: int = 1) -> Pool:
+    small = not chains and not keep and count <= 10 and sides**count <= _LARGEST_TABLE
     table = tuple((sum(faces), faces) for faces in product(range(1, sides + 1), repeat=count)) if small else ()
-    return Pool(count, sides, chains, table, len(table))
+    return Pool(count, sides, chains, keep, times, table)
+
+
+class Roll(Struct, frozen=True, eq=False):
+    """A formula, ready to roll under one rulebook."""
+
+    written: str
+    pools: tuple[Pool, ...]
+    plus: int
+    # How many faces show if no die chains.
+    count: int
+
+    def throw(self, dice: "Dice", purpose: str) -> Rolled:
+        total = self.plus
+        faces: tuple[int, ...] = ()
+        for one in self.pools:
+            rolled, shown_faces = dice.roll(purpose, one)
+            total += rolled * one.times
+            faces += shown_faces
+        return total, faces
+
+
+def prepare(rules: Rulebook, dice: Formula, most: int | None = None, *, always: bool = True) -> Roll:
+    """`most` limits chaining. `always` is whether these dice chain unasked, in a rulebook where dice do."""
+    chaining = rules.settings.chaining
+    most = (chaining.most if most is None else most) if rules.on.chaining else 0
+    pools, plus = [], dice.plus
+    for term in dice.terms:
+        chains = term.chains or (always and chaining.always and term.low is None)
+        pools.append(pool(term.count, term.sides, most if chains else 0, term.keep, term.times))
+        plus += 0 if term.low is None else (term.low - 1) * term.times
+    return Roll(str(dice), tuple(pools), plus, sum(term.count for term in dice.terms))
 
 
 class Dice:
@@ -58,8 +97,8 @@ class Dice:
 
     def roll(self, purpose: str, dice: Pool) -> Rolled:
         """The total, and the faces that made it."""
-        if dice.size:
-            return dice.table[int(self._generator.random() * dice.size)]
+        if table := dice.table:
+            return table[int(self._generator.random() * len(table))]
         return self._one_by_one(purpose, dice)
 
     def tries(self, purpose: str, sides: int, times: int, most: int) -> Sequence[int]:
@@ -70,13 +109,16 @@ class Dice:
         return faces
 
     def _one_by_one(self, purpose: str, dice: Pool) -> Rolled:
-        faces = []
+        faces: list[int] = []
+        totals = []
         for _ in range(dice.count):
+            first = len(faces)
             for _ in range(dice.chains + 1):
                 faces.append(self.die(purpose, dice.sides))
                 if faces[-1] != dice.sides:
                     break
-        return sum(faces), tuple(faces)
+            totals.append(sum(faces[first:]))
+        return dice.total(totals), tuple(faces)
 
     def state(self) -> dict[str, Any]:
         """What `restored` needs, as data that JSON can hold."""
@@ -138,12 +180,20 @@ class HighestDice(Dice):
         return super().state() | {"kind": "highest"}
 
 
+_KINDS: dict[str, type[Dice]] = {"seeded": Dice, "loaded": LoadedDice, "lowest": LowestDice, "highest": HighestDice}
+
+
+def is_fair(dice: Dice) -> bool:
+    """Whether odds may take them for fair dice. Those for tests count as fair; a game's own way of rolling does not."""
+    own = (vars(kind) for kind in type(dice).__mro__ if kind not in _KINDS.values())
+    return not any(names.keys() & {"die", "roll", "tries"} for names in (vars(dice), *own))
+
+
 def restored(state: dict[str, Any], current: Dice) -> Dice:
-    """A save cannot hold a host's own class of dice, so those stay, and take the saved generator."""
-    kinds: dict[str, type[Dice]] = {"seeded": Dice, "loaded": LoadedDice, "lowest": LowestDice, "highest": HighestDice}
+    """A save cannot hold a game's own class of dice, so those stay, and take the saved generator."""
     try:
-        dice = kinds[state["kind"]](**state.get("faces", {}))
-        if type(current) not in kinds.values() and current.state()["kind"] == state["kind"] == "seeded":
+        dice = _KINDS[state["kind"]](**state.get("faces", {}))
+        if type(current) not in _KINDS.values() and current.state()["kind"] == state["kind"] == "seeded":
             dice = copy.copy(current)
             dice._generator = Random(0)
         dice._generator.setstate((3, tuple(state["generator"]), None))

@@ -1,6 +1,6 @@
 """What happened, in order. Every event has a `target`, a `source` (or None) and a sentence."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 import msgspec
@@ -27,7 +27,7 @@ class Event(Struct, gc=False):
         fields = {key: getattr(self, key) for key in self.__struct_fields__ if key != "notes"}
         if explained and isinstance(self, Explained):
             fields["explanation"] = self.lines
-        return {"event": type(self).__name__, **msgspec.json.decode(msgspec.json.encode(fields, enc_hook=float))}
+        return {"event": type(self).__name__, **msgspec.json.decode(msgspec.json.encode(fields, enc_hook=_plain))}
 
     @staticmethod
     def from_plain(plain: Mapping[str, Any]) -> "Event":
@@ -85,10 +85,14 @@ class Damaged(Explained, gc=False):
     critical: bool
     cause: str
     weapon: str
+    # What natural reduction took off, what a vulnerability added, and what the weapon called.
+    reduced: int = 0
+    added: int = 0
+    call: str = ""
 
     def _wording(self) -> str:
         how = f"by {self.cause}" if self.cause else "sourceless" if self.source is None else "struck"
-        return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}"
+        return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}{'.called' * bool(self.call)}"
 
     def _words(self) -> dict[str, Any]:
         totals = dict.fromkeys(self.types, 0)
@@ -203,6 +207,34 @@ class Reflected(Event, gc=False):
     amount: int
 
 
+class Route(Sequence[int]):
+    """A way through a tree of entities. It is spelt out only when read, so a long chain's routes share their memory."""
+
+    def __init__(self, came_from: Mapping[int, int | None], end: int) -> None:
+        self._came_from, self._end = came_from, end
+
+    def __iter__(self) -> Iterator[int]:
+        backwards = [self._end]
+        while (before := self._came_from[backwards[-1]]) is not None:
+            backwards.append(before)
+        return reversed(backwards)
+
+    def __getitem__(self, index: Any) -> Any:
+        return tuple(iter(self))[index]
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sequence) and tuple(self) == tuple(other)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (list(self),)
+
+    def __repr__(self) -> str:
+        return repr(tuple(self))
+
+
 class Conducted(Event, gc=False):
     """Lightning reached the target along `path`, which runs from the one struck to the target."""
 
@@ -274,6 +306,10 @@ class EventsDropped(Event, gc=False):
     """Heads a drain when old events went undrained. Its target is 0, which is no entity."""
 
     count: int
+
+
+def _plain(value: Any) -> Any:
+    return str(value) if isinstance(value, str) else list(value) if isinstance(value, Route) else float(value)
 
 
 KINDS: dict[str, type[Event]] = {

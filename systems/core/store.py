@@ -41,6 +41,10 @@ class Store(ABC):
     def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
         """Each entity with this component, in any order."""
 
+    def awaits_deletion(self, entity: int, /) -> bool:
+        """Whether an entity that no longer `exists` can still turn up in the game's queries."""
+        return False
+
     def create(self, *components: Any) -> int:
         raise ScatheError(f"{type(self).__name__} cannot create entities; load with into={{saved id: your entity}}")
 
@@ -59,6 +63,13 @@ class EsperStore(Store):
     remove = staticmethod(esper.remove_component)
     having = staticmethod(esper.get_component)
     create = staticmethod(esper.create_entity)
+
+    def awaits_deletion(self, entity: int, /) -> bool:
+        try:
+            esper.components_for_entity(entity)
+        except KeyError:
+            return False
+        return True
 
     def delete(self, entity: int) -> None:
         esper.delete_entity(entity, immediate=True)

@@ -50,6 +50,7 @@ class Bestiary(Mapping[str, Creature]):
     def extend(self, tables: Mapping[str, Any], file: str = "bestiary", reader: Reader | None = None) -> "Bestiary":
         """A new bestiary that differs by these tables, written as in a file. A given reader keeps the faults."""
         own = reader or Reader(file)
+        own.type_names = self.rules.type_names
         extended = Bestiary(_overlay(tables, self.plain, own), self.rules, self.files)
         own.check_references(self.rules.check_name)
         old, new = self.plain, extended.plain
@@ -98,6 +99,7 @@ class Bestiary(Mapping[str, Creature]):
             return self[kind]
         if any(str(key).strip().lower() == "like" for key in changes):
             reader.fault((*path, "like"), "belongs in a bestiary entry; name that creature instead")
+        reader.type_names = self.rules.type_names
         plain = _entry_over(changes, self.plain["creatures"][kind], reader, path)
         return self._check(kind, from_plain(plain, CreatureEntry), reader, path)
 

@@ -84,8 +84,7 @@ class Creature:
             if weapon.school:
                 rules.damage_type(weapon.school)
             for effect in weapon.criticals:
-                if effect.status:
-                    rules.status(effect.status)
+                rules.check_effect(effect)
         self.pack()
         for piece in self.armour().pieces:
             if piece.kind and entry.wears is not None and piece.kind not in entry.wears:
@@ -139,8 +138,10 @@ class Creature:
             yield Repairer(*entry.repairs)
         if entry.age or entry.lifespan is not None:
             yield Age(entry.age, entry.lifespan)
-        if entry.speed != 100 or entry.to_hit:
-            yield Modifiers([Modifier(name="nature", speed=entry.speed - 100, to_hit=entry.to_hit)])
+        # Each goes by the name of its field, which is what an explanation then says.
+        own = [Modifier(name="to_hit", to_hit=entry.to_hit), Modifier(name="speed", speed=entry.speed - 100)]
+        if own := [one for one in own if one.to_hit or one.speed]:
+            yield Modifiers(own)
 
     def __repr__(self) -> str:
         return f"<Creature {self.name}>"

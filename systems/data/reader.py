@@ -28,6 +28,8 @@ class Reader:
 
     def __init__(self, file: str) -> None:
         self.file = file
+        # The damage type that each other spelling stands for, where the rules are known.
+        self.type_names: Mapping[str, str] = {}
         self.problems: list[str] = []
         self.references: list[tuple[str, str, Path]] = []
 
@@ -114,11 +116,20 @@ class Reader:
             raw = str(formula(raw))
         elif bare is str and isinstance(raw, str):
             raw = raw.strip()
-        elif bare is Resistance and isinstance(raw, Mapping) and isinstance(base, dict):
-            raw = base | dict(Resistance(raw).entries)
+        elif bare is Resistance and isinstance(raw, Mapping):
+            raw = self._by_type(base if isinstance(base, dict) else {}) | self._by_type(raw)
         value = from_plain(raw, kind)
         self.references += [(what, name, path) for what, name in references(value)]
         return to_plain(value)
+
+    def _by_type(self, percents: Mapping[str, int]) -> dict[str, int]:
+        """A resistance under the main name of each type, so that `heat` replaces an entry for `fire`."""
+        found: dict[str, int] = {}
+        for written, percent in Resistance(percents).entries:
+            name = written.removeprefix("intense ")
+            main = written.removesuffix(name) + self.type_names.get(name, name)
+            found[written if main in found else main] = percent
+        return found
 
     def _entry(self, raw: Mapping[str, Any], kind: Any, path: Path, base: Any) -> Any:
         fields = _fields(kind)

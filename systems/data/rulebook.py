@@ -7,10 +7,25 @@ from pathlib import Path
 from typing import Any, get_args
 
 from msgspec import Struct
+from msgspec.structs import replace
 
-from scathe.components import Armour, Damage, FileError, Modifier, Piece, Resistance, ScatheError
+from scathe.components import (
+    Armour,
+    Burning,
+    Chilled,
+    Conditions,
+    Damage,
+    Effect,
+    FileError,
+    Injury,
+    Modifier,
+    Piece,
+    Resistance,
+    ScatheError,
+    Wound,
+)
 from scathe.components.armour import Cover
-from scathe.components.damage import writable
+from scathe.components.damage import Part, writable
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_EXTENDS, whole
 from scathe.components.names import choose, find, tidy, unknown
@@ -21,9 +36,19 @@ from scathe.systems.data.reader import Reader, references
 from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeEntry
 
 BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
-# These statuses have components of their own, so every rulebook defines them.
-BURNING, CHILLED, BLEEDING = "burning", "chilled", "bleeding"
+# These statuses are kept in components of their own, so every rulebook defines them.
+_OWN_COMPONENTS: dict[str, type[Any]] = {Burning.name: Burning, Chilled.name: Chilled, Injury.name: Wound}
+_NUMBERS = ("to_hit", "dodge", "guard", "save", "speed")
 MAX_SETTINGS = 20_000
+
+
+class Bonus(Modifier, kw_only=True):
+    """Numbers that a rule, a status or an injury gives. They come from checked data, so nothing is checked again."""
+
+    rule: str = ""
+
+    def __post_init__(self) -> None:
+        pass
 
 
 class DamageType(Struct, frozen=True, eq=False):
@@ -35,16 +60,33 @@ class DamageType(Struct, frozen=True, eq=False):
     passes_armour: bool
 
 
-class Status(Struct, frozen=True, eq=False):
-    name: str
-    entry: StatusEntry
-    modifier: Modifier
+class Status:
+    """A status under one rulebook. `component` is the class that holds its timers."""
+
+    def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
+        self.name, self.entry, self.component = name, entry, _OWN_COMPONENTS.get(name, Conditions)
+        self._numbers: dict[int, Bonus] = {}
+        if self.component is Chilled:
+            self.entry = replace(entry, stacks=settings.chill.most, fades=True)
+            most = settings.chill.most
+            self._numbers[most] = replace(self.numbers(most), name="frozen", helpless=True)
+        elif self.component is not Conditions:
+            self.entry = replace(entry, stacks=1, fades=False)
+
+    def numbers(self, stacks: int = 1) -> Bonus:
+        """What it does to its holder."""
+        stacks = min(stacks, self.entry.stacks)
+        if stacks not in self._numbers:
+            self._numbers[stacks] = _bonus(self.name, self.entry, stacks)
+        return self._numbers[stacks]
 
 
 class BodyPart(Struct, frozen=True, eq=False):
+    """`numbers` is what each injury level does."""
+
     name: str
     entry: PartEntry
-    modifier: Modifier
+    numbers: Bonus
 
 
 class Rulebook:
@@ -61,25 +103,25 @@ class Rulebook:
             for passes in [_passes(settings, name, entry)]
             for spelling in (name, *entry.also)
         }
-        self.statuses = {name: Status(name, e, _modifier(name, e)) for name, e in settings.statuses.items()}
+        self.statuses = {name: Status(name, e, settings) for name, e in settings.statuses.items()}
         self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
         self._statuses |= self.statuses
         self.types = {name: self._types[name] for name in settings.types}
-        self.parts = {name: BodyPart(name, e, _modifier(f"{name} injury", e)) for name, e in settings.parts.items()}
+        self.type_names = {spelling: kind.name for spelling, kind in self._types.items()}
+        self.parts = {name: BodyPart(name, e, _bonus(f"{name} injury", e)) for name, e in settings.parts.items()}
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
-        chilled, most = settings.statuses.get(CHILLED, StatusEntry()), settings.chill.most
-        self.chill_levels = [_modifier(CHILLED, chilled, level, frozen=level == most) for level in range(most + 1)]
-        self.burning_hinders, self.bleeding_hinders = (
-            _hinders(self.statuses.get(name)) for name in (BURNING, BLEEDING)
-        )
+        # Hits look only at the components whose statuses can change a number.
+        giving = (status for status in self.statuses.values() if status.numbers() != Bonus(name=status.name))
+        kinds: tuple[type[Any], ...] = (Chilled, *(status.component for status in giving), Conditions)
+        self.components_with_numbers = tuple(dict.fromkeys(kinds))
+        self.prevented_by: dict[Status, list[Status]] = {}
+        for status in self.statuses.values():
+            for prevented in filter(None, map(self._statuses.get, status.entry.prevents)):
+                self.prevented_by.setdefault(prevented, []).append(status)
         # The faces of the body part die at which the part starts to matter differently to a defender.
         entries = [self.parts[name].entry for name in self.part_faces]
         looks = [(entry.dodge, entry.guard, entry.save, entry.connected, entry.faces) for entry in entries]
         self.part_cuts = tuple(face + 1 for face in range(1, len(looks)) if looks[face] != looks[face - 1])
-        self.sets_amounts = settings.weapon_size.always or settings.spell_level.always
-        self.own_statuses_prevent = any(
-            e.prevents for name, e in settings.statuses.items() if name in (BURNING, CHILLED)
-        )
         # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
         self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str] = set()
@@ -111,6 +153,11 @@ class Rulebook:
     def damage_type(self, name: str) -> DamageType:
         return find("damage type", name, self._types)
 
+    def counts_as(self, kind: DamageType, part: Part) -> DamageType:
+        """The type that this one stands in for, or itself."""
+        other = part.counts_as or kind.entry.counts_as
+        return self.damage_type(other) if other and self.on.counts_as else kind
+
     def status(self, name: str) -> Status:
         return find("status", name, self._statuses)
 
@@ -131,6 +178,10 @@ class Rulebook:
             if len(self.checked) > 10_000:
                 self.checked.clear()
             self.checked.add(value.text)
+
+    def check_effect(self, effect: Effect) -> None:
+        if effect.status:
+            self.status(effect.status)
 
     def piece(
         self,
@@ -173,7 +224,7 @@ class Rulebook:
         return hash(self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rulebook, (self.settings, self.files)
+        return Rulebook.from_plain, (self.plain(),), {"files": self.files}
 
     def __deepcopy__(self, memo: object) -> "Rulebook":
         return self
@@ -189,13 +240,9 @@ def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
     return {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
 
 
-def _modifier(name: str, entry: StatusEntry | PartEntry, times: int = 1, *, frozen: bool = False) -> Modifier:
-    numbers = {key: getattr(entry, key) * times for key in ("to_hit", "dodge", "guard", "save", "speed")}
-    return Modifier(name="frozen" if frozen else name, helpless=frozen or getattr(entry, "helpless", False), **numbers)
-
-
-def _hinders(status: Status | None) -> bool:
-    return status is not None and status.modifier != Modifier(name=status.name)
+def _bonus(name: str, entry: StatusEntry | PartEntry, times: int = 1) -> Bonus:
+    numbers = {key: getattr(entry, key) * times for key in _NUMBERS}
+    return Bonus(name=name, helpless=getattr(entry, "helpless", False), **numbers)
 
 
 @cache
@@ -264,7 +311,7 @@ def _check_whole(settings: Settings, reader: Reader) -> None:
                 if also in taken:
                     reader.fault((table, name, "also"), f"{also!r} already names something")
                 taken.add(also)
-    for name in (BURNING, CHILLED, BLEEDING):
+    for name in _OWN_COMPONENTS:
         if name not in settings.statuses:
             reader.fault(("statuses", name), "cannot be removed; switch its rule off instead")
     if settings.chill.thaws_to >= settings.chill.most:

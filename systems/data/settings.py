@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct, field
 
 from scathe.components import Damage, Effect
-from scathe.components.limits import MAX_SIDES
+from scathe.components.limits import MAX_SIDES, MAX_STACKS
 from scathe.components.names import KindName, Name, PartName, StatusName, TypeName
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -24,7 +24,7 @@ TypeRule = Literal[
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    pass
+    """A new field goes last, with a default, because old pickles hold the fields by position."""
 
 
 class Switches(Section, frozen=True):
@@ -107,6 +107,9 @@ class StatusEntry(Section, frozen=True):
     objects: bool = False
     ends: tuple[StatusName, ...] = ()
     prevents: tuple[StatusName, ...] = ()
+    forever: bool = False
+    stacks: Annotated[int, Meta(ge=1, le=MAX_STACKS)] = 1
+    fades: bool = False
 
 
 class PartEntry(Section, frozen=True):
@@ -239,6 +242,7 @@ class Ignite(Section, frozen=True):
     die: Sides
     creature: Count
     creatures: bool
+    until_out: bool = False
 
 
 class Chill(Section, frozen=True):

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
-from typing import Any
+from typing import Any, Self
 
 from scathe.systems.data.files import read_asset
 
@@ -15,6 +15,21 @@ _MOST_FACES = 30
 def _templates(section: str) -> dict[str, str]:
     templates: dict[str, str] = read_asset("wording.toml")[section]
     return templates
+
+
+class Reason(str):
+    """Why something was refused, in English. It keeps its key and its words, so that it can be said another way."""
+
+    key: str
+    words: tuple[object, ...]
+
+    def __new__(cls, key: str, *words: object) -> Self:
+        reason = super().__new__(cls, phrase(key, words, "reasons"))
+        reason.key, reason.words = key, words
+        return reason
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return str, (str(self),)
 
 
 def printable(text: str) -> str:
@@ -35,8 +50,8 @@ def figure(value: Any) -> str:
     return str(value)
 
 
-def phrase(key: str, words: Sequence[Any]) -> str:
-    templates = _templates("explanations")
+def phrase(key: str, words: Sequence[Any], section: str = "explanations") -> str:
+    templates = _templates(section)
     template = templates.get(key) or templates[f"any.{key.rpartition('.')[2]}"]
     return template.format(*(figure(word) if isinstance(word, float | tuple) else word for word in words))
 

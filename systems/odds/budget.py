@@ -1,14 +1,14 @@
 """How much work one question of odds may take."""
 
-from scathe.systems.hit import Hit
+from scathe.systems.core.hit_state import HitState
 
 # In plain hits. A longer hit, and the arithmetic between hits, count for more in proportion.
 BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
-# Work is counted in crumbs, each about as long as a dictionary update.
-CRUMBS = 40
+# Work is counted in units that each take about as long as a dictionary update.
+UNITS_A_HIT = 40
 
 
-class TooMany(BaseException):
+class OverBudget(BaseException):
     """There are more paths than the budget. Not an Exception, so that no step can swallow it."""
 
 
@@ -16,18 +16,18 @@ class Budget:
     """It counts work, not time, so that the same question gets the same answer on any machine."""
 
     def __init__(self, hits: int) -> None:
-        self.left = hits * CRUMBS
+        self.left = hits * UNITS_A_HIT
 
-    def spend(self, crumbs: int) -> None:
-        self.left -= crumbs
+    def spend(self, units: int) -> None:
+        self.left -= units
         if self.left < 0:
-            raise TooMany
+            raise OverBudget
 
 
-def effort(hit: Hit) -> int:
-    """The crumbs that a hit took, going by the length of its explanation."""
+def effort(hit: HitState) -> int:
+    """The units that a hit took, going by the steps that it ran."""
     plan = hit.plan
-    crumbs = CRUMBS * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + 3 * len(hit.notes)
+    units = UNITS_A_HIT * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + 2 * len(plan.steps) * hit.landed
     for passed in hit.passed:
-        crumbs += CRUMBS + effort(passed)
-    return crumbs
+        units += UNITS_A_HIT + effort(passed)
+    return units

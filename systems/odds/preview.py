@@ -1,78 +1,107 @@
-"""A table on which hits leave the real world alone."""
+"""A context whose hits leave the real world as it was."""
 
+import copy
+from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from scathe.systems.core.binding import Points
+from scathe.systems.core.context import Context
+from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.sampler import Sampler
-from scathe.systems.odds.worlds import CHANGING, Crowd, HitPoints, Veil, Version, World
-from scathe.systems.table import Table
+from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Edits, Group, HitPoints, PreviewStore, Version, World
 
 C = TypeVar("C")
-# The hit points that differ from the real ones, and the components that one hit changed.
-Changes = tuple[HitPoints, tuple[Version, ...]]
+# The hit points and the game's objects that differ from the real ones, and our components that one hit changed.
+Changes = tuple[HitPoints, Edits, tuple[Version, ...]]
 
 
-class Uncopied(BaseException):
-    """A host's step wants to edit a kind of component that was handed out as it is. Start again, copying it."""
+class Preview(Context):
+    """Nothing here is ever committed: `enter` a group of worlds, resolve a hit, read its `changes`, and undo it."""
 
-    def __init__(self, kind: type[Any]) -> None:
-        self.kind = kind
+    store: PreviewStore
 
+    def __init__(self, real: Context, budget: Budget) -> None:
+        touching = real.touching and self._touching
+        store = PreviewStore(real.store, budget)
+        super().__init__(real.rules, real.pipeline, store, Sampler(budget), real.health, touching, real.turn)
+        self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
+        self.exists, self.busy, self.events.held = real.exists, True, real.events.held
+        self.asked_touching = False
+        # Hit points behind a setter, which must not run: as a step would find them, and what it finds them on.
+        self._shown: dict[int, Points] = {}
+        self._stand_ins: dict[int, Any] = {}
 
-class Preview(Table):
-    """Nothing here is ever committed: `enter` a crowd of worlds, resolve a hit, and read its `changes`."""
+    def own(self, entity: int, component: C) -> C:
+        return component  # each entity has its own copy already
 
-    def __init__(self, real: Table, copied: frozenset[type[Any]], budget: Budget) -> None:
-        self.veil = Veil(real.store, copied, budget)
-        super().__init__(real.rules, real.steps, self.veil, Sampler(budget), real.health, real.touching, real.turn)
-        self.exists = real.exists
+    def lend(self, entity: int, kind: type[C]) -> C | None:
+        if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:
+            return super().lend(entity, kind)
+        if (vitals := self.get(entity, kind)) is None:
+            return None
+        if entity not in self._stand_ins:
+            self._stand_ins[entity] = self._stand_in(entity, vitals)
+        self.put(entity, kind, self._stand_ins[entity])
+        return super().lend(entity, kind)
 
-    def edit(self, entity: int, kind: type[C]) -> C | None:
-        if kind not in self.veil.copied and self.get(entity, kind) is not None:
-            raise Uncopied(kind)
-        return super().edit(entity, kind)
+    def hit_points(self, entity: int) -> Points | None:
+        hp = super().hit_points(entity)
+        return max(0, self._shown[entity]) if entity in self._shown and entity not in self.hp else hp
 
     def remove(self, entity: int, kind: type[Any]) -> None:
-        if (entity, kind) in self.veil.crowd.seen:
-            super().remove(entity, kind)
-        else:  # looking first would tell worlds apart for nothing
-            self.pending[entity, kind] = None
-            self.get = self._get_with_pending
+        # Looking first would tell worlds apart for nothing.
+        if self.store.group.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
+            self.put(entity, kind, None)
 
-    def _get_with_pending(self, entity: int, kind: type[C], /) -> C | None:
-        place = entity, kind
-        component: C | None = self.pending.get(place, self)
-        if component is self and (component := self.veil.crowd.seen.get(place, self)) is self:
-            return self.veil.get(entity, kind)
-        return component
-
-    def enter(self, crowd: Crowd) -> None:
-        """Take back the last hit. The worlds of a crowd agree on hit points."""
+    def enter(self, group: Group) -> None:
+        """Take back the last hit, and start from these worlds."""
         self.undo(0)
-        self.veil.crowd = crowd
-        self.hp.update(crowd.worlds[0].hp)
+        self.store.group, world = group, group.worlds[0]
+        if self.health.has_setter:
+            self._shown = dict(world.hp)
+        else:
+            self.hp.update(world.hp)
+        for saved in world.edits.states:
+            self.journal.append((restore, *save(saved.thing)))
+            restore(*saved)
 
     def visit(self, world: World) -> None:
-        self.enter(Crowd([world]))
+        self.enter(Group([world]))
 
-    def changes(self, *, hosted: bool, only: int | None = None) -> Changes:
-        """What the hit has done. After the last hit, `only` the target's own state matters."""
-        if hosted and only is None and not self.health.has_setter:
-            # Editing writes the hit points out, so that a host's step can read them in the next hit.
-            for entity in list(self.hp):
-                self.edit(entity, self.health.component)
-        hp, veil = tuple(self.hp.items()), self.veil
+    def changes(self) -> Changes:
+        """What the hit has done."""
+        hp = tuple((self._shown | self.hp).items())
         if not self.journal and not self.pending:
-            return hp, ()
-        touched = {}
-        for entry in self.journal:
-            if (owner := veil.owners.get(id(entry[1]))) is not None:
+            return hp, NO_EDITS, ()
+        touched, originals = {}, dict[int, Saved]()
+        for put_back, thing, *state in self.journal:
+            if (owner := self.store.owners.get(id(thing))) is not None:
                 touched[owner.place] = owner.component
+            elif put_back is restore:
+                originals.setdefault(id(thing), Saved(thing, *state))
         touched.update(self.pending)
-        return hp, tuple(
-            [
-                veil.version(place, component)
-                for place, component in touched.items()
-                if only is None or (place[0] == only and (place[1] in CHANGING or place[1] is self.health.component))
-            ]
+        versions = tuple([self.store.version(place, component) for place, component in touched.items()])
+        return hp, self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions
+
+    def _edits_of(self, originals: Iterable[Saved], touched: Iterable[object]) -> Edits:
+        copied = {id(one) for one in touched if type(one) in CHANGING}
+        states = [(was, save(was.thing)) for was in originals if id(was.thing) not in copied]
+        self._budget.left -= 10 * len(states)
+        changed = {key: now for was, now in states if (key := now.key()) != was.key()}
+        return self._edits.setdefault(frozenset(changed), Edits(tuple(changed.values())))
+
+    def _stand_in(self, entity: int, vitals: Any) -> Any:
+        """A copy whose hit points are ours to set."""
+        real = getattr(vitals, self.health.hp)
+        hp = property(lambda _: self._shown.get(entity, real), lambda _, new: self._shown.update({entity: new}))
+        namespace = {self.health.hp: hp, "__slots__": (), "__setattr__": object.__setattr__}
+        object.__setattr__(
+            twin := copy.copy(vitals), "__class__", type(type(vitals).__name__, (type(vitals),), namespace)
         )
+        return twin
+
+    def _touching(self, entity: int) -> Iterable[int]:
+        assert self._real.touching is not None
+        self.asked_touching = True
+        return self._real.touching(entity)

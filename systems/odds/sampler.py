@@ -14,8 +14,8 @@ class Sampler(Dice):
         self._budget = budget
 
     def roll(self, purpose: str, dice: Pool) -> Rolled:
-        if dice.count <= _FEW:
-            self._budget.left -= 1 if dice.size else 2 + dice.count
+        if dice.count <= _FEW or dice.keep:
+            self._budget.left -= 1 if dice.table else 2 + dice.count
             return super().roll(purpose, dice)
         total, count = 0, dice.count
         for _ in range(dice.chains + 1):

@@ -1,5 +1,6 @@
-"""The worlds that hits can lead to, and a store that stands for many of them at once."""
+"""The worlds that hits can lead to, and a store that stands for several of them at once."""
 
+import copy
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
@@ -9,31 +10,31 @@ from msgspec import Struct
 
 from scathe import components as parts
 from scathe.systems.core.binding import Points
+from scathe.systems.core.snapshot import Saved, snapshot
+from scathe.systems.core.statuses import STATUS_COMPONENTS
 from scathe.systems.core.store import Store
 from scathe.systems.odds.budget import Budget
-from scathe.systems.odds.walk import Fork
-from scathe.systems.snapshot import clone, fingerprint, snapshot
+from scathe.systems.odds.paths import Fork
 
 C = TypeVar("C")
 Place = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Points], ...]
-# The components that the built-in steps set fields of, or add.
+# The components that the built-in steps set fields of, or add. Odds work on copies of these.
 CHANGING = frozenset(
     (
-        parts.Age,
+        *STATUS_COMPONENTS,
+        parts.Modifiers,
         parts.Armour,
-        parts.Burning,
-        parts.Chilled,
-        parts.Conditions,
-        parts.Dead,
         parts.Durability,
-        parts.Dying,
+        parts.Age,
         parts.Sanity,
-        parts.Wound,
+        parts.Dying,
+        parts.Dead,
     )
 )
 _ANYONE = parts.Identity(0)
-_encode = msgspec.json.Encoder(enc_hook=lambda thing: getattr(thing, "pieces", None) or repr(thing)).encode
+# Equal for our components that hold equal values.
+encode = msgspec.json.Encoder(enc_hook=lambda thing: getattr(thing, "pieces", None) or repr(thing)).encode
 
 
 class Version(Struct, frozen=True, eq=False):
@@ -43,47 +44,60 @@ class Version(Struct, frozen=True, eq=False):
     component: Any
 
 
+class Edits(Struct, frozen=True, eq=False):
+    """The game's own objects that its steps have changed, as they left them. Equal edits are one object."""
+
+    states: tuple[Saved, ...] = ()
+
+
+NO_EDITS = Edits()
+
+
 class World(Struct, frozen=True, eq=False):
     """How things differ from the real world after some hits. Equal worlds are one object."""
 
     hp: HitPoints
+    edits: Edits
     versions: dict[Place, Version]
 
 
-class Crowd(Struct, eq=False):
-    """Worlds that a hit has not yet told apart: they agree on all that it has `seen`."""
+class Group(Struct, eq=False):
+    """Worlds that a hit has not yet told apart: they agree on hit points, on edits and on all that it has `seen`."""
 
     worlds: list[World]
     seen: dict[Place, Any] = {}
     splits: dict[Place, Fork] = {}
 
 
-class Veil(Store):
-    """Reads through to the real store, and hands out copies of the kinds that may be changed.
+class PreviewStore(Store):
+    """Reads through to the real store, and hands out copies of the kinds that the rules change.
 
-    It shows a crowd of worlds. Only when a step reads a component on which they differ does it `choose` among
+    It shows a group of worlds. Only when a step reads a component on which they differ does it `choose` among
     them, as among the faces of a die; so worlds share every path that does not depend on their difference.
     """
 
-    choose: Callable[[Fork], Crowd]
+    choose: Callable[[Fork], Group]
 
-    def __init__(self, real: Store, copied: frozenset[type[Any]], budget: Budget) -> None:
-        self.real, self.copied, self._budget = real, copied, budget
-        # Whether the order of injuries can matter, as it can to a host's step.
+    def __init__(self, real: Store, budget: Budget) -> None:
+        self.real, self._budget = real, budget
+        # Whether the order of injuries can matter, as it can to a game's step.
         self.strict = False
         # The version that each copied object is, or is a part of, by its id.
         self.owners: dict[int, Version] = {}
+        self.originals: dict[Place, Version] = {}
         self._versions: dict[tuple[Place, Any], Version] = {}
-        self._originals: dict[Place, Version] = {}
-        self._worlds: dict[tuple[HitPoints, frozenset[Version]], World] = {}
-        self.start = self.after(World((), {}), (), ())
-        self.crowd = Crowd([self.start])
+        self._worlds: dict[tuple[HitPoints, Edits, frozenset[Version]], World] = {}
+        self.start = self.after(World((), NO_EDITS, {}), (), NO_EDITS, ())
+        self.group = Group([self.start])
 
     def exists(self, entity: int, /) -> bool:
         return self.real.exists(entity)
 
+    def awaits_deletion(self, entity: int, /) -> bool:
+        return self.real.awaits_deletion(entity)
+
     def get(self, entity: int, kind: type[C], /) -> C | None:
-        component: C | None = self.crowd.seen.get((entity, kind), self)
+        component: C | None = self.group.seen.get((entity, kind), self)
         return self._discover((entity, kind)) if component is self else component
 
     def add(self, entity: int, component: Any, /) -> None:
@@ -96,58 +110,48 @@ class Veil(Store):
         return self.real.having(kind)
 
     def version(self, place: Place, component: Any) -> Version:
-        key = place, self._print(component)
-        version = self._versions.get(key)
-        if version is None:
-            version = self._versions[key] = Version(place, None if component is None else clone(component))
-            if component is not None:
+        copied = component is not None and place[1] in CHANGING
+        if place[1] is parts.Wound and copied and not self.strict:
+            key: Any = place, tuple(sorted(map(encode, component.injuries)))
+        else:
+            key = place, encode(component) if copied else id(component)
+        if (version := self._versions.get(key)) is None:
+            version = self._versions[key] = Version(place, copy.copy(component) if copied else component)
+            if copied:
                 inside = snapshot(version.component)
-                self.owners.update((id(thing), version) for thing, *_ in inside)
-                self._budget.left -= 60 * len(inside)
+                self.owners.update((id(saved.thing), version) for saved in inside)
+                self._budget.left -= 30 * len(inside)
         return version
 
-    def after(self, world: World, hp: HitPoints, changes: Iterable[Version]) -> World:
+    def after(self, world: World, hp: HitPoints, edits: Edits, changes: Iterable[Version]) -> World:
         versions = world.versions.copy()
         for version in changes:
             if version is self._original(version.place):
                 versions.pop(version.place, None)
             else:
                 versions[version.place] = version
-        key = hp, frozenset(versions.values())
-        found = self._worlds.get(key)
-        if found is None:
-            found = self._worlds[key] = World(hp, versions)
+        key = hp, edits, frozenset(versions.values())
+        if (found := self._worlds.get(key)) is None:
+            found = self._worlds[key] = World(hp, edits, versions)
         return found
 
     def _discover(self, place: Place) -> Any:
-        crowd = self.crowd
-        if place not in crowd.splits:
-            groups: dict[Version | None, list[World]] = defaultdict(list)
-            for world in crowd.worlds:
-                groups[world.versions.get(place)].append(world)
-            shown = [((version or self._original(place)).component, worlds) for version, worlds in groups.items()]
+        group = self.group
+        if place not in group.splits:
+            alike: dict[Version | None, list[World]] = defaultdict(list)
+            for world in group.worlds:
+                alike[world.versions.get(place)].append(world)
+            shown = [((version or self._original(place)).component, worlds) for version, worlds in alike.items()]
             if len(shown) == 1:
-                crowd.seen[place] = shown[0][0]
+                group.seen[place] = shown[0][0]
                 return shown[0][0]
-            crowd.splits[place] = tuple((Crowd(worlds, crowd.seen | {place: one}), 1) for one, worlds in shown), 1
-        self.crowd = self.choose(crowd.splits[place])
-        return self.crowd.seen[place]
+            group.splits[place] = tuple((Group(worlds, group.seen | {place: one}), 1) for one, worlds in shown), 1
+        self.group = self.choose(group.splits[place])
+        return self.group.seen[place]
 
     def _original(self, place: Place) -> Version:
-        if place not in self._originals:
-            real = _ANYONE if place[1] is parts.Identity else self.real.get(*place)
-            copy = real is None or place[1] in self.copied
-            self._originals[place] = self.version(place, real) if copy else Version(place, real)
-        return self._originals[place]
-
-    def _print(self, component: Any) -> Any:
-        kind = type(component)
-        if component is None:
-            return None
-        if kind is parts.Wound and not self.strict:
-            return tuple(sorted(map(_encode, component.injuries)))
-        if kind in CHANGING:
-            return _encode(component)
-        marks = fingerprint(component)
-        self._budget.left -= 10 * len(marks)
-        return marks
+        if place not in self.originals:
+            self.originals[place] = self.version(
+                place, _ANYONE if place[1] is parts.Identity else self.real.get(*place)
+            )
+        return self.originals[place]

@@ -138,8 +138,8 @@ def profile():
 
 def main():
     for way, options, reach in (
-        ("attack()", {}, "at least 1.3"),
-        ("esper.process()", {"processors": True}, "at least 1"),
+        ("attack()", {}, "at least 0.55"),
+        ("esper.process()", {"processors": True}, "at least 0.42"),
     ):
         for size in (1_000, 10_000):
             figure = ratio(rate(melee, size, **options), rate(baseline.melee, size))

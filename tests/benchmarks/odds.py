@@ -7,7 +7,7 @@ from statistics import median
 import esper
 import icepool
 
-from scathe import Armour, Combat, Damage, Health, Resistance
+from scathe import Armour, Bestiary, Combat, Damage, Health, Resistance
 
 ROUNDS, HITS = 7, 5000
 BLADE = Damage("1d8+3", "slashing") + Damage("3d6", "fire")
@@ -30,8 +30,15 @@ def bare_distribution():
     return (d8 + 3 - 4 + (3 @ d6) * 5 // 4).probabilities()
 
 
+def two_attacks():
+    combat, bestiary = Combat(seed=7), Bestiary.load()
+    knight = esper.create_entity(*bestiary.changed("knight", {"weapon": "flame sword"}).components())
+    plated = esper.create_entity(*bestiary.changed("troll", {"armour": "plate"}).components())
+    return seconds(lambda: combat.attack_odds(knight, plated, hits=2))
+
+
 def one_round():
-    """Seconds for a real hit on a fresh troll, for odds of one hit and of three, and for icepool."""
+    """Seconds for a real hit on a fresh troll, for odds of one hit and of three, for icepool, and so on."""
     esper.clear_database()
     combat, target, trolls = Combat(seed=7), troll(), [troll() for _ in range(HITS)]
 
@@ -40,9 +47,14 @@ def one_round():
             combat.hit(one, BLADE)
 
     def odds(hits):
-        assert combat.odds(target, BLADE, hits=hits).exact  # nothing keeps an answer, so each is worked out afresh
+        assert combat.odds(target, BLADE, hits=hits).exact
 
-    return seconds(hit_each) / HITS, seconds(lambda: odds(1)), seconds(lambda: odds(3)), seconds(bare_distribution)
+    def again():
+        for _ in range(100):
+            odds(1)
+
+    first, three = seconds(lambda: odds(1)), seconds(lambda: odds(3))
+    return seconds(hit_each) / HITS, first, three, seconds(bare_distribution), seconds(again) / 100, two_attacks()
 
 
 def main():
@@ -52,6 +64,8 @@ def main():
         ("the README's odds, over a real hit", 1, 0, "at most 1,000"),
         ("the same with hits=3, over one", 2, 1, "at most 100"),
         ("the same with hits=3, over a real hit", 2, 0, "at most 100,000"),
+        ("the same odds asked again, over a real hit", 4, 0, "at most 20"),
+        ("two flame sword attacks, over a real hit", 5, 0, ""),
         ("icepool's bare distribution, over a real hit", 3, 0, ""),
     ):
         ratio, taken = median(times[top] / times[bottom] for times in rounds), median(times[top] for times in rounds)

@@ -11,25 +11,51 @@ FUZZ = settings(max_examples=300, derandomize=True, deadline=None, database=None
 
 
 @pytest.mark.parametrize(
-    ("written", "clean", "mean"),
+    ("written", "clean"),
     [
-        (7, "7", 7),
-        (7.0, "7", 7),
-        ("0", "0", 0),
-        ("d6", "1d6", 3.5),
-        (" 2 D 6 + 3\r\n", "2d6+3", 10),
-        ("1d8\N{MINUS SIGN}1", "1d8-1", 3.5),
-        ("1+1d4!-1d6+2", "1d4!-1d6+3", 2),
-        ("100d100", "100d100", 5050),
+        (7, "7"),
+        (7.0, "7"),
+        (0, "0"),
+        ("d6", "1d6"),
+        (" 2 D 6 + 3\r\n", "2d6+3"),
+        ("1d8\N{MINUS SIGN}1", "1d8-1"),
+        ("1+1d4!-1d6+2", "1d4!-1d6+3"),
+        ("100d100", "100d100"),
+        *((span, "3 to 7") for span in ("3-7", "3\N{EN DASH}7", "3 to 7", "3 - 7")),
+        ("7-3", "4"),
+        ("1d8\N{EN DASH}3", "1d8-3"),
+        ("d%", "1d100"),
+        ("4D6 KH3", "4d6kh3"),
+        ("2d20kl", "2d20kl1"),
+        ("(1d6+2)*2", "1d6*2+4"),
+        ("2*(3-7)+1", "(3 to 7)*2+1"),
     ],
 )
-def test_dice_ignore_letter_case_and_stray_spaces(written, clean, mean):
-    assert (str(formula(written)), formula(written).mean) == (clean, mean)
+def test_dice_ignore_letter_case_and_stray_spaces(written, clean):
+    assert (str(formula(written)), formula(clean)) == (clean, formula(written))
 
 
 @pytest.mark.parametrize(
     "written",
-    ["", " ", "d", "2d", "0d6", "1d0", "1d6+", "1d6 3", "1d6!!", "1.5d6", "2d6*2", "1d6++1", "six", "\u0663d6"]
+    [
+        "",
+        " ",
+        "d",
+        "2d",
+        "0d6",
+        "1d0",
+        "1d6+",
+        "1d6 3",
+        "1d6!!",
+        "1.5d6",
+        "2d6*",
+        "7 to 3",
+        "2d6kh3",
+        "((1))",
+        "1d6++1",
+        "six",
+        "\u0663d6",
+    ]
     + [2.5, float("nan"), float("inf"), True, None, [6]],
 )
 def test_malformed_dice_are_refused(written):
@@ -167,3 +193,16 @@ def test_any_type_name_that_is_accepted_can_be_written_and_read_back(name):
 
 def test_sum_joins_parts():
     assert sum([Damage(1, "fire"), Damage("1d4", "cold")]) == Damage.parse("1 fire + 1d4 cold")
+
+
+@pytest.mark.parametrize(
+    ("written", "clean"),
+    [
+        ("3-7 fire", "3 to 7 fire"),
+        ("3 to 7 toxic + 2d6kh1 khaki", "3 to 7 toxic + 2d6kh1 khaki"),
+        ("9 fire check 15", "9 fire check 15"),
+        ("9 fire CHECK Dex  15 direct", "9 fire check dex 15 direct"),
+    ],
+)
+def test_damage_reads_as_people_write_it(written, clean):
+    assert str(Damage.parse(written)) == clean

@@ -61,14 +61,14 @@ def test_fractions_of_bound_hit_points_are_kept(start):
     assert not esper.has_component(orc, Health)
 
 
-@pytest.mark.parametrize(("binding", "healed"), [(STATS, 30), (bind(Stats), 110)])
+@pytest.mark.parametrize(("binding", "healed"), [(STATS, 30), (bind(Stats, max_hp=None), 110)])
 def test_healing_is_capped_only_by_a_bound_maximum(binding, healed):
     orc = esper.create_entity(Stats(10))
     Combat(health=binding).heal(orc, 100)
     assert hp(orc, Stats) == healed
 
 
-@pytest.mark.parametrize(("binding", "destroyed"), [(STATS, False), (bind(Stats), True)])
+@pytest.mark.parametrize(("binding", "destroyed"), [(STATS, False), (bind(Stats, max_hp=None), True)])
 def test_with_no_maximum_destruction_uses_the_hit_points_before_the_hit(binding, destroyed):
     orc = esper.create_entity(Stats(5, 100))
     assert Combat(health=binding, dice=LoadedDice(save=[1])).hit(orc, "21 slashing").destroyed == destroyed

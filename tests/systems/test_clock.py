@@ -128,7 +128,7 @@ def test_a_year_of_bleeding_is_dealt_in_a_few_events(combat, full, left):
 @pytest.mark.parametrize("percent", [0, -50, 40])
 def test_ticks_dealt_as_one_end_where_stepping_would(monkeypatch, full, percent):
     def wait(leap):
-        monkeypatch.setattr("scathe.systems.clock._LEAP", leap)
+        monkeypatch.setattr("scathe.systems.status.clock._LEAP", leap)
         combat = Combat(seed=3, store=MemoryStore(), health=STATS)
         crowd = [combat.store.create(Stats(full + more), Resistance(poison=percent), Traits("hero")) for more in (0, 7)]
         for one in crowd:
@@ -175,7 +175,7 @@ def test_a_wait_with_endless_ticks_is_refused(combat):
 
 
 def test_a_wait_that_a_step_makes_endless_is_cut_short(combat, monkeypatch):
-    monkeypatch.setattr("scathe.systems.clock.MAX_TICKS", 50)
+    monkeypatch.setattr("scathe.systems.status.clock.MAX_TICKS", 50)
     combat.steps.insert("god mode", lambda hit: hit.cancel("no"), before="resistance", ticks=True)
     combat.afflict(esper.create_entity(Health(9)), "bleeding")
     with pytest.raises(ScatheError, match="only 500 s have passed"):

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 from msgspec.structs import asdict
 
 from scathe import Armour, Chilled, Combat, Health, Piece, Ward
+from scathe.components import Injury
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.rulebook import BLEEDING, CHILLED
 
 # Each status, with its level.
 Statuses = tuple[tuple[str, int], ...]
@@ -77,7 +77,7 @@ def statuses_of(combat: Combat, entity: int) -> Statuses:
     if not (names := combat.statuses(entity)):
         return ()
     chilled = combat.store.get(entity, Chilled)
-    return tuple(sorted((n, chilled.level if chilled and n == CHILLED else 1) for n in names if n != BLEEDING))
+    return tuple(sorted((n, chilled.level if chilled and n == Chilled.name else 1) for n in names if n != Injury.name))
 
 
 def _coarse(piece: Piece) -> _Fields:
@@ -124,7 +124,7 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
 
 def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:
     for name, level in picture.statuses:
-        if name == CHILLED:
+        if name == Chilled.name:
             combat.store.add(entity, Chilled(level))
         else:
             combat.afflict(entity, name, turns=turns)

@@ -49,7 +49,7 @@ def test_it_lists_the_faults_of_every_file(check):
     status, out, errors = check("gone.toml", a="[creature.orc]\nhp = 3", b="ignite.pr = 1\nchill.most = 0", c="= 1")
     assert (status, out) == (2, [])
     assert sorted(error.split(":")[0] for error in errors) == ["a.toml", "b.toml", "b.toml", "c.toml", "gone.toml"]
-    assert "a.toml: creature: unknown field 'creature'; did you mean 'creatures'?" in errors
+    assert "a.toml: creature: unknown field 'creature'; did you mean 'creatures'? Choose from: aids," in errors[-1]
 
 
 def test_a_save_with_bound_hit_points_and_a_replay_named_save_are_sound(check, tmp_path):

@@ -33,7 +33,7 @@ def act(fight, id, command, **faces):
     """The events of one fighter's command, with these faces on the dice."""
     until(fight, id)
     if faces:
-        fight.combat.table.dice = dice = LoadedDice(**faces)
+        fight.combat.context.dice = dice = LoadedDice(**faces)
         dice.seed(0)
     return [entry.event for entry in fight.do(command)]
 

@@ -89,7 +89,7 @@ def test_every_fault_is_listed_with_its_place(tmp_path):
     """
     with pytest.raises(FileError) as error:
         load(tmp_path, "rules = { ignite.pr = 2 }" + CAVE + more)
-    assert sorted(problem.partition("cave.toml: ")[2] for problem in error.value.problems) == [
+    assert sorted(problem.partition("cave.toml: ")[2].partition(" Choose")[0] for problem in error.value.problems) == [
         "fighters.3.at: [0, 0] is wall or off the map",
         "fighters.3.kind: unknown creature 'goblim'; did you mean 'goblin'?",
         "fighters.4.at: someone already stands at [1, 1]",

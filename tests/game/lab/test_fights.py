@@ -207,7 +207,7 @@ def test_an_injury_that_a_scene_starts_with_counts_as_uptime():
 def test_a_fight_leaves_nothing_for_the_cycle_collector():
     fight = Encounter(load_scene("flood"), seed=1, private=True, history=False)
     fight.run()
-    left = weakref.ref(fight), weakref.ref(fight.combat.table)
+    left = weakref.ref(fight), weakref.ref(fight.combat.context)
     gc.disable()
     try:
         del fight

@@ -34,8 +34,9 @@ def test_cutting_weapons_and_light_have_the_highest_damage():
     bestiary, best = Bestiary.load(), {}
     for name in bestiary.data.arms:
         for part in (part for damage in damages(bestiary.arm(name).weapon) for part in damage.parts):
+            mean = part.dice.plus + sum(term.count * (term.sides + 1) / 2 for term in part.dice.terms)
             for kind in part.types:
-                best[kind] = max(best.get(kind, 0), part.dice.mean / len(part.types))
+                best[kind] = max(best.get(kind, 0), mean / len(part.types))
     assert min(best.pop("slashing"), best.pop("light")) > max(best.values())
 
 

@@ -5,7 +5,6 @@ from collections import Counter
 from fractions import Fraction
 
 from scathe import Armour, Burning, Chilled, Dead, Dice, Durability, Wound
-from scathe.systems.snapshot import fingerprint
 
 CHANCES = ("hit", "kill", "down", "wound", "ignite", "chill", "destroy", "break_armour")
 
@@ -39,7 +38,7 @@ class Odometer(Dice):
 
 
 def state(combat, target):
-    get, health = combat.store.get, combat.table.health
+    get, health = combat.store.get, combat.context.health
     vitals, durability = get(target, health.component), get(target, Durability)
     left = getattr(vitals, health.hp) if vitals else durability.points if durability else not get(target, Dead)
     return (
@@ -55,10 +54,9 @@ def _print(combat):
     """Everything but who is credited, whose token is random."""
     entities = combat.store._entities
     return tuple(
-        (entity, kind.__name__, repr(one.pieces if kind is Armour else one) if ours else fingerprint(one))
+        (entity, kind.__name__, repr(one.pieces if kind is Armour else getattr(one, "__dict__", one)))
         for entity, components in entities.items()
         for kind, one in sorted(components.items(), key=lambda pair: pair[0].__name__)
-        for ours in [kind.__module__.startswith("scathe")]
     )
 
 
@@ -80,7 +78,7 @@ def brute(combat, target, strike, hits=1):
     for (lost, landed, killed, destroyed, world), chance in stories.items():
         up, injuries, burning, chill, armour = state(worlds[world], target)
         happened = (
-            landed, killed, before[0] and not up, up and injuries > before[1], up and burning,
+            landed, killed, before[0] and not up, up and injuries > before[1], up and burning > before[2],
             up and chill > before[3], destroyed, before[4] and not armour,
         )  # fmt: skip
         hp_lost[lost] += chance

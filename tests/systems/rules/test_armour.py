@@ -113,8 +113,8 @@ def test_damage_stays_with_the_suit_when_it_is_taken_off(fight):
     assert (fight.armour(first), fight.armour(second)) == (0, 3)
 
 
-@pytest.mark.parametrize(("blow", "left"), [(1, 5), (3, 3), (4, 1), (5, 0)])
-def test_plate_with_chain_is_a_kind_while_neither_is_broken(fight, blow, left):
+@pytest.mark.parametrize(("blow", "left"), [(1, 5), (3, 3), (4, 2), (5, 1), (6, 0)])
+def test_plate_with_chain_is_a_kind(fight, blow, left):
     target = fight.wearing("plate", "chain")
     assert (fight.hit(target, f"{blow} slashing").dealt, fight.armour(target)) == (0, left)
 
@@ -165,3 +165,18 @@ def test_armour_absorbs_before_it_corrodes(fight):
     target = fight.creature(Armour(4))
     hit = fight.hit(target, "1 corrosive + 4 slashing")
     assert (hit.absorbed, hit.dealt, fight.get(target, Armour).max_points) == (4, 1, 3)
+
+
+@pytest.mark.parametrize(("damage", "dealt"), [("1 slashing", 0), ("1 corrosive", 1)])
+def test_plate_over_chain_loses_its_six_points_one_at_a_time(fight, damage, dealt):
+    target = fight.wearing("plate", "chain")
+    blows = [(fight.hit(target, damage).dealt, fight.armour(target)) for _ in range(6)]
+    assert blows == [(dealt, left) for left in (5, 4, 3, 2, 1, 0)]
+
+
+def test_a_broken_piece_under_a_whole_one_gives_no_resistance(fight):
+    target = fight.wearing("plate")
+    fight.wear(target, fight.rules.piece("fur", resistance=Resistance(cold=100)))
+    assert fight.hit(target, "4 cold").dealt == 0
+    fight.hit(target, "1 slashing")
+    assert (fight.armour(target), fight.hit(target, "4 cold").dealt) == (4, 4)

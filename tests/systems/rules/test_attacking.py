@@ -201,9 +201,9 @@ def test_a_weapon_with_no_damage_deals_1_slashing_or_2_if_long_and_in_both_hands
     assert (hit.dealt, hit.types) == (dealt, ("slashing",))
 
 
-def test_in_larp_any_weapon_deals_by_its_size(under):
-    hit = under("larp").swing(Weapon("3d8 blunt", length=50, two_handed=True))
-    assert (hit.dealt, hit.types) == (2, ("slashing",))
+def test_in_larp_any_weapon_deals_its_own_first_type_by_its_size(under):
+    hit = under("larp").swing(Weapon("3d8 blunt/slashing + 1d6 fire", length=50, two_handed=True))
+    assert (hit.dealt, hit.types) == (2, ("blunt",))
 
 
 @pytest.mark.parametrize(("call", "dealt"), [("double", 2), ("Triple", 3)])
@@ -248,3 +248,27 @@ def test_a_level_2_fireball_on_4_hit_points_leaves_2(fight):
 def test_a_spell_deals_its_listed_damage_but_in_larp_its_level(under, rules, face, dealt):
     hit = under(rules).swing(Weapon.spell(2, "fire", Damage(7, "cold")), face=face)
     assert (hit.dealt, hit.types) == (dealt, ("cold",))
+
+
+@pytest.mark.parametrize(
+    ("weapon", "sentence"),
+    [
+        (Weapon("1d8 blunt"), "#1 hits #2 for 1 blunt."),
+        (Weapon("1d8 blunt", call="triple"), "#1 calls triple, and hits #2 for 3 blunt."),
+        (Weapon(length=50, two_handed=True), "#1 calls double, and hits #2 for 2 slashing."),
+    ],
+)
+def test_the_log_says_the_call(under, weapon, sentence):
+    fight = under("larp")
+    fight.swing(weapon)
+    assert [event.text() for event in fight.drain()] == [sentence]
+
+
+def test_an_attack_may_decline_its_knockdown_roll(fight):
+    hit = fight.swing(Weapon("1 blunt", knockdown=6), knockdown=False)
+    assert (hit.dealt, fight.statuses(hit.target)) == (1, {})
+
+
+def test_a_negative_guard_counts_as_0(fight):
+    fight.add_modifier(target := fight.creature(Defence(10, 1)), "disarmed", guard=-5)
+    assert [fight.swing(Weapon("1 blunt"), face=face, at=target).landed for face in (9, 10)] == [False, True]

@@ -45,7 +45,7 @@ def test_at_0_an_object_is_destroyed_and_cannot_be_repaired(fight):
 
 
 def test_an_objects_hit_points_are_its_durability_times_10(fight):
-    assert fight.hit(fight.thing(Health(3), durability=2.5), "1 slashing").hp_before == 25
+    assert fight.odds(fight.thing(Health(3), durability=2.5), "1 slashing").hp == 25
 
 
 def test_durability_without_health_makes_an_object(fight):

@@ -85,9 +85,10 @@ def test_an_entry_of_its_own_outranks_the_one_it_counts_as(fight, own, dealt):
     assert fight.dealt("8 earth", Resistance(earth=own, blunt=100)) == dealt
 
 
-def test_counting_as_a_type_touches_resistance_only(fight):
+def test_counting_as_a_type_touches_resistance_and_called_shots_only(fight):
     assert fight.dealt("4 earth", Armour(4)) == 0
-    assert fight.injuries(fight.swing(Weapon("4 air as slashing"), aim="head").target) == []
+    assert fight.injuries(fight.swing(Weapon("4 air as slashing"), aim="head").target) == [("head", "bleeding")]
+    assert fight.injuries(fight.swing(Weapon("4 lightning"), aim="torso").target) == [("torso", "bleeding")]
 
 
 def test_a_ward_takes_its_level_off_the_next_spell_and_is_spent(fight):

@@ -91,7 +91,7 @@ SWITCHES = {
     "death": ("E", lambda f: f.dealt("2 death", Traits("undead")), 0, 2),
     "life": ("E", lambda f: f.hp(after(f, f.creature(hp=5, of=9), "2 life")), 7, 3),
     "polarity": ("H", lambda f: f.dealt("1 negative", Traits("positive")), 2, 1),
-    "psionic": ("H", lambda f: f.dealt("2 psionic check", Defence(save=20)), 1, 2),
+    "psionic": ("H", lambda f: "instinct" in f.hit(f.creature(), "2 psionic").explain(), True, False),
     "poison": ("H", lambda f: f.lost(after(f, f.creature(), "1 poison for 3 turns", wait=3)), 3, 1),
     "age": ("H", lambda f: f.dealt("2 age"), 0, 2),
     "bleeding": ("H", lambda f: f.lost(after(f, f.creature(), "1 bleed", wait=2)), 3, 1),

@@ -109,12 +109,43 @@ def test_ignition_goes_by_the_fire_dealt_by_one_hit(fight):
     assert fight.statuses(target) == {"burning": 30}
 
 
-def test_in_chained_only_objects_roll_to_ignite(under):
+def test_in_chained_an_object_burns_on_and_skin_does_not_catch(under):
     fight = under("chained").roll(ignite=[20])
     creature, barrel = fight.creature(Flammable(20)), fight.thing(Flammable(20), durability=9)
     for target in (creature, barrel):
         fight.hit(target, "10 fire")
-    assert [fight.statuses(target) for target in (creature, barrel)] == [{}, {"burning": 30}]
+    assert [fight.statuses(target) for target in (creature, barrel)] == [{}, {"burning": None}]
+    fight.advance(turns=7)
+    assert (fight.durability(barrel), fight.statuses(barrel)) == (1, {"burning": None})
+
+
+@pytest.mark.parametrize("slices", [1, 9])
+def test_in_chained_worn_cloth_catches_and_burns_until_it_is_gone(under, slices):
+    fight = under("chained").roll(ignite=[4], damage=[1] * 5)
+    fight.hit(mage := fight.wearing("fur", flammability=4, durability=5), "11 fire")
+    for _ in range(slices):
+        fight.advance(turns=9 // slices)
+    assert (fight.lost(mage), fight.armour(mage), fight.statuses(mage)) == (15, 0, {})
+
+
+@pytest.mark.parametrize(("percent", "statuses"), [(100, {}), (99, {"burning": 30})])
+def test_a_status_is_not_inflicted_on_one_who_is_immune_to_its_tick(fight, percent, statuses):
+    fight.hit(target := fight.creature(Resistance(fire=percent)), "3 fire inflicts burning")
+    assert fight.statuses(target) == statuses
+
+
+def test_corrosion_does_not_double_on_a_tick(under):
+    fight = under("standard", statuses={"poisoned": {"tick": "3 corrosive"}})
+    fight.afflict(target := fight.creature(), "poisoned")
+    fight.advance()
+    assert fight.lost(target) == 3
+
+
+def test_a_modifier_with_a_time_ends_when_its_holder_falls(fight):
+    fight.add_modifier(target := fight.creature(hp=1), "ring", save=1)
+    fight.add_modifier(target, "potion", save=1, turns=9)
+    fight.hit(target, "1 dark")
+    assert fight.modifiers(target) == {"ring": None}
 
 
 def test_dice_that_never_ignite_do_not_roll_for_ever():

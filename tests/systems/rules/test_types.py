@@ -33,7 +33,7 @@ PASSES = {
     "larp": set(),
     "plain": set(),
     "chained": set(TYPES) - PHYSICAL - {"acid"},
-    "elemental": {"fire", "cold", "corrosive", "magic"},
+    "elemental": {"fire", "cold", "corrosive", "magic", "death"},
 }
 
 

@@ -1,1 +1,0 @@
-"""What each acting method of Combat does, from checking its input to its events."""

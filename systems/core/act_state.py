@@ -1,0 +1,114 @@
+"""The working state of anything done to an entity: what the target is, and the explanation so far."""
+
+from typing import Self
+
+from msgspec import Struct
+
+from scathe.components import Armour, Dead, Durability, Dying, Piece, Repairing, ScatheError, Traits
+from scathe.components.errors import shown
+from scathe.systems.core.binding import Points
+from scathe.systems.core.context import Context
+from scathe.systems.core.events import RepairStopped
+from scathe.systems.core.explanation import SAID, Note
+from scathe.systems.data.wording import Reason
+
+# What a target is made of. The last three are objects, by what they lose when harmed.
+CREATURE, OBJECT_WITH_HP, OBJECT_WITH_DURABILITY, BARE_OBJECT = range(4)
+_NO_TRAITS: frozenset[str] = frozenset()
+_LIFELESS = frozenset({"undead", "construct"})
+
+
+class ActState(Struct, eq=False):
+    """False, with a `reason`, once the rules have refused it."""
+
+    ctx: Context
+    target: int
+    source: int | None = None
+    notes: list[Note] = []
+    reason: str = ""
+    healed: Points = 0
+    piece: Piece | None = None
+    # The target as it stands, kept by `look`.
+    hp: Points = 0
+    body: int = CREATURE
+    traits: frozenset[str] = _NO_TRAITS
+    armour: Armour | None = None
+
+    def __bool__(self) -> bool:
+        return not self.reason
+
+    @property
+    def living(self) -> bool:
+        return self.body == CREATURE and self.traits.isdisjoint(_LIFELESS)
+
+    @property
+    def max_hp(self) -> Points | None:
+        ctx = self.ctx
+        vitals = ctx.get(self.target, ctx.health.component) if ctx.exists(self.target) else None
+        return None if vitals is None else ctx.health.most(vitals)
+
+    def note(self, key: str, *words: object) -> None:
+        """Explain something that moved no number. The key names a template in the wording file."""
+        self.notes.append((key, "", None, None, *words))
+
+    def refuse(self, key: str, *words: object) -> Self:
+        """The key names a reason in the wording file, and starts with the rule that refuses."""
+        self.reason = Reason(key, *words)
+        self.note(SAID, key.partition(".")[0], self.reason)
+        return self
+
+
+def look(act: ActState) -> bool:
+    """Read the target afresh, since the game may have changed it. False if there is nothing there to harm."""
+    ctx, target = act.ctx, act.target
+    if not ctx.exists(target):
+        return False
+    get = ctx.get
+    hp = ctx.hit_points(target)
+    traits = get(target, Traits)
+    names = act.traits = _NO_TRAITS if traits is None else traits.names
+    if hp is not None and "object" not in names:
+        act.body = CREATURE
+    elif (durability := get(target, Durability)) is not None:
+        act.body, hp = OBJECT_WITH_DURABILITY, durability.points * ctx.settings.wear.per
+    elif hp is not None:
+        act.body = OBJECT_WITH_HP
+    elif "object" in names:
+        act.body, hp = BARE_OBJECT, int(get(target, Dead) is None)
+    else:
+        return False
+    act.hp = hp
+    if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
+        ctx.remove(target, Dead)
+        ctx.remove(target, Dying)
+    act.armour = get(target, Armour)
+    return True
+
+
+def begin(ctx: Context, target: int, source: int | None = None) -> ActState:
+    """Start doing something to a target, which has to be there."""
+    act = ActState(ctx, target, ctx.holds(source))
+    return act if look(act) else act.refuse(why_missing(ctx, target))
+
+
+def why_missing(ctx: Context, entity: int) -> str:
+    """The key of the refusal, if it may just have vanished: in a tick, in a callback, or by a deferred deletion.
+
+    Anywhere else a missing entity is the caller's mistake, so this raises.
+    """
+    there = ctx.exists(entity)
+    if ctx.events.held or (not there and ctx.store.awaits_deletion(entity)):
+        return "target.no_hit_points" if there else "target.gone"
+    if not there:
+        raise ScatheError(f"there is no entity {shown(entity)}")
+    name = ctx.health.component.__name__
+    raise ScatheError(
+        f"entity {entity} has no {name} component and is no object; give it {name}, Durability or Traits('object')"
+    )
+
+
+def interrupt(ctx: Context, entity: int | None) -> None:
+    """Being hurt, or doing anything else, ends a repair."""
+    if entity is not None and (work := ctx.get(entity, Repairing)) is not None:
+        ctx.remove(entity, Repairing)
+        ctx.log.append(RepairStopped(entity if work.source is None else work.source, entity))

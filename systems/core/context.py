@@ -1,0 +1,139 @@
+"""What every rule works with: the rulebook, the entities, the dice and the clock."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from operator import itemgetter
+from typing import Any, Protocol
+
+from scathe.components import Damage, Queued, ScatheError
+from scathe.components.limits import MAX_SECONDS, as_entity, number
+from scathe.components.statuses import MICROS
+from scathe.systems.core.binding import Binding
+from scathe.systems.core.dice import Dice
+from scathe.systems.core.plan import Plan
+from scathe.systems.core.store import Store
+from scathe.systems.core.transaction import Args, C, R, Transaction
+from scathe.systems.data.rulebook import Rulebook
+
+Touching = Callable[[int], Iterable[int]]
+# Some entities, or None for all of them.
+Only = Sequence[int] | None
+_MOST_ERRORS = 10
+
+
+class Pipeline(Protocol):
+    """How a rule gets a whole new hit, or the work of a later system, without importing either."""
+
+    # Whether any step is a game's own, and whether one of those runs in ticks.
+    hosted: bool
+    host_ticks: bool
+    # A new object after every change to the steps or the rules.
+    edition: object
+
+    def use(self, rules: Rulebook) -> None: ...
+    def plan(self, damage: Damage, flags: int) -> Plan: ...
+    def without(self, plan: Plan, step: str) -> Plan: ...
+    def finish_repairs(self, ctx: "Context", only: Only) -> None: ...
+
+
+class Context(Transaction):
+    def __init__(
+        self,
+        rules: Rulebook,
+        pipeline: Pipeline,
+        store: Store,
+        dice: Dice,
+        health: Binding,
+        touching: Touching | None,
+        turn: int,
+    ) -> None:
+        super().__init__(store, health)
+        self.pipeline = pipeline
+        self.dice = dice
+        self.touching = touching
+        self.use(rules)
+        # Times are microseconds. `carry` is what rounding left over: for everyone under None, or by entity.
+        self.turn = turn
+        self.elapsed = 0
+        self.carry: dict[int | None, float] = {}
+        self.most_carries = 1000
+        # Those who have yet to be checked for hit points that the game set to 0.
+        self.unchecked: Iterator[tuple[int, Any]] = iter(())
+        # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
+        self.queued: dict[object, list[tuple[int, Queued]]] = {}
+        self.rolled: dict[object, list[Any]] = {}
+        # What went wrong during a tick, to be raised at its end.
+        self.errors: list[Exception] = []
+
+    def use(self, rules: Rulebook) -> None:
+        self.rules = rules
+        self.settings = rules.settings
+        self.on = rules.on
+        self.pipeline.use(rules)
+
+    def holds(self, entity: int | None) -> int | None:
+        """The entity, or None if it is gone."""
+        return entity if entity is not None and self.exists(entity := as_entity(entity)) else None
+
+    def holders(self, kind: type[C], only: Only = None) -> list[tuple[int, C]]:
+        """Each entity with this component, by id, because the order of esper's queries depends on their history."""
+        if only is not None:
+            return [(one, held) for one in only if self.exists(one) and (held := self.get(one, kind)) is not None]
+        found = self.store.having(kind)
+        return sorted([pair for pair in found if self.exists(pair[0])], key=itemgetter(0)) if found else []
+
+    def duration(self, turns: float | None, seconds: float | None) -> float | None:
+        """In microseconds, not yet rounded."""
+        if turns is not None and seconds is not None:
+            raise ScatheError("give turns or seconds, not both")
+        if turns is not None:
+            return number(turns, "turns", MAX_SECONDS * MICROS // self.turn) * self.turn
+        return None if seconds is None else number(seconds, "seconds", MAX_SECONDS) * MICROS
+
+    def lasting(self, turns: float | None, seconds: float | None) -> int | None:
+        """The time of a status or a modifier, in microseconds."""
+        time = self.duration(turns, seconds)
+        if time is not None and not round(time):
+            raise ScatheError("it has to last for some time, not 0")
+        return None if time is None else round(time)
+
+    # Within a tick, callbacks and errors wait for the end.
+
+    def holding_events(self, work: Callable[[*Args], None], *args: *Args) -> None:
+        if self.busy:
+            raise self.interrupted()
+        before, self.events.held = self.events.held, True
+        try:
+            work(*args)
+        finally:
+            self.events.held = before
+
+    def attempt(self, action: Callable[[*Args], R], *args: *Args) -> R | None:
+        """A transaction whose failure does not stop the rest of the tick."""
+        try:
+            return self.transact(action, *args)
+        except Exception as error:
+            self.blame(error)
+            return None
+
+    def blame(self, error: Exception) -> None:
+        if len(self.errors) < _MOST_ERRORS:
+            self.errors.append(error)
+
+    def deliver(self) -> None:
+        """Tell the callbacks, and keep what they raise for the end of the tick."""
+        errors, self.errors = self.errors, []  # a callback may run a tick of its own
+        try:
+            self.events.deliver()
+        except Exception as error:
+            errors.append(error)
+        finally:
+            self.errors = errors[:_MOST_ERRORS]
+
+    def end_tick(self) -> None:
+        """Tell the callbacks, then raise the first thing that went wrong."""
+        self.deliver()
+        if errors := self.errors:
+            self.errors = []
+            for other in errors[1:]:
+                errors[0].add_note(f"In the same tick: {other}")
+            raise errors[0]

@@ -1,0 +1,151 @@
+"""The working state of a hit, which the built-in steps share. A game sees it only through `Hit`."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+
+from scathe.components import Damage, Effect, Modifier, Weapon
+from scathe.systems.core.act_state import ActState
+from scathe.systems.core.binding import Points
+from scathe.systems.core.context import Context
+from scathe.systems.core.events import Damaged, Stopped
+from scathe.systems.core.plan import PASSED, SPELL, Plan, Share
+
+
+class HitState(ActState, eq=False, kw_only=True):
+    plan: Plan
+    # One for each of the plan's shares, as the steps have left it so far.
+    amounts: list[int]
+
+    # What was asked for.
+    weapon: Weapon | None = None
+    bonuses: Sequence[Modifier] = ()
+    critical: bool = False
+    cause: str = ""
+    call: str = ""
+    aim: str = ""
+    prefer: str = ""
+    knockdown: bool = True
+    feet: float = 0
+
+    # What came of it.
+    landed: bool = True
+    dealt: int = 0
+    hp_lost: Points = 0
+    absorbed: int = 0
+    resisted: int = 0
+    added: int = 0
+    reduced: int = 0
+    felled: bool = False
+    killed: bool = False
+    destroyed: bool = False
+
+    # How far it has got: the next stage, where that stage's events begin in the log, and the game's step now running.
+    stage: int = 0
+    over: bool = False
+    mark: int = 0
+    step: str = ""
+
+    # What one step leaves for a later one.
+    margin: int = 0  # how far the roll to hit beat dodge and guard
+    faces: tuple[int, ...] = ()  # of the last damage dice
+    exact: dict[int, Fraction] | None = None  # twinned shares before rounding, until something else changes them
+    checks: Sequence[tuple[Share, bool, int]] = ()  # each share that had a save for half, if it passed, and the face
+    at_armour: Sequence[int] = ()  # the amounts as they reached the armour, if that can wear out
+    healing: int = 0
+    hp_before: Points | None = None
+    doomed: bool = False  # it dies whatever its hit points
+    shaken: bool = False  # it has lost its sanity for this hit
+    started: tuple[str, ...] = ()  # the statuses that this hit has given
+    later: tuple[tuple[str, Effect], ...] = ()  # effects for the status stage, each with its rule
+    scorch: float = 0  # wear on flammable pieces, for the durability stage
+    passed: Sequence["HitState"] = ()  # hits that are resolved together with this one
+
+    def amount(self, shares: Sequence[Share]) -> int:
+        total = 0
+        for share in shares:
+            total += self.amounts[share.index]
+        return total
+
+    def dealing(self) -> list[Share]:
+        """The shares that have any damage left."""
+        return [share for share in self.plan.shares if self.amounts[share.index]]
+
+    def change(self, share: Share, amount: int, key: str, *words: object) -> None:
+        """Set one share's amount, and explain it."""
+        self.notes.append((key, share.name, self.amounts[share.index], amount, *words))
+        self.amounts[share.index] = amount
+        if self.exact:
+            self.exact.pop(share.index, None)
+
+    def take_off(self, shares: Sequence[Share], most: int, key: str, *words: object) -> int:
+        """Take up to this much off the shares, in order. Returns how much came off."""
+        left = most
+        for share in shares:
+            if taken := min(left, self.amounts[share.index]):
+                self.change(share, self.amounts[share.index] - taken, key, *words)
+                left -= taken
+        return most - left
+
+    def multiply(self, share: Share, times: int, key: str, *words: object) -> None:
+        """A twinned share stays exact, so that it is rounded only once, after resistance."""
+        exact = self.exact.get(share.index) if self.exact else None
+        self.change(share, self.amounts[share.index] * times, key, times, *words)
+        if self.exact is not None and exact is not None:
+            self.exact[share.index] = exact * times
+
+    def divert(self, share: Share, amount: int, key: str, *words: object) -> None:
+        """Whole points of this share go elsewhere, so its twins keep theirs, or a point would be rounded away."""
+        for twins in self.plan.twinned:
+            if self.exact and share in twins:
+                for twin in twins:
+                    self.exact.pop(twin.index, None)
+        self.change(share, amount, key, *words)
+
+    def pass_on(self, target: int, damage: Damage, source: int | None, cause: str) -> None:
+        """Resolve a second hit together with this one. A hit that was passed on passes nothing on itself."""
+        if not self.plan.flags & PASSED:
+            hit = new_hit(self.ctx, target, source, damage, PASSED | self.plan.flags & SPELL)
+            hit.cause = cause
+            self.passed = self.passed or []
+            self.passed += [hit]  # type: ignore[operator]
+
+    def lose_more(self, points: Points) -> None:
+        """Count hit points that went, or came back, after the hit's event was logged."""
+        self.hp_lost = max(0, self.hp_lost + points)
+        for event in self.ctx.log[self.mark :]:
+            if isinstance(event, Damaged) and event.notes is self.notes:
+                event.hp_lost = self.hp_lost
+
+    def end(self) -> None:
+        """It does not land, and no more steps run."""
+        self.over, self.landed = True, False
+
+    def stop(self) -> None:
+        """End a hit that has been refused after it began."""
+        self.end()
+        self.ctx.log.append(Stopped(self.target, self.source, self.notes, self.reason))
+
+
+def new_hit(ctx: Context, target: int, source: int | None, damage: Damage, flags: int) -> HitState:
+    plan = ctx.pipeline.plan(damage, flags)
+    return HitState(ctx, target, source, plan=plan, amounts=[0] * len(plan.shares))
+
+
+def spared_by(act: ActState, share: Share) -> tuple[str, str] | None:
+    """The rule by which this type does nothing to the target, and the key of the reason."""
+    if act.body and not share.type.entry.physical and not share.type.entry.harms_objects:
+        return "wear", "is.object"
+    for name, rule in share.rules.items():
+        if rule.spares and (why := rule.spares(act, share)):
+            return name, why
+    return None
+
+
+def healed_by(act: ActState, share: Share) -> str:
+    """The rule by which this type heals the target, if there is one."""
+    healing = (name for name, rule in share.rules.items() if rule.heals and rule.heals(act, share))
+    return "" if spared_by(act, share) else next(healing, "")
+
+
+def only_heals(hit: HitState) -> bool:
+    return all(healed_by(hit, share) for share in hit.plan.shares)

@@ -1,0 +1,117 @@
+"""What an entity holds: its statuses and modifiers, the numbers that they add up to, and ending them."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from scathe.components import Burning, Chilled, Conditions, Dead, Identity, Modifier, Modifiers, Wound
+from scathe.components.statuses import StatusTimer, Timer
+from scathe.systems.core.act_state import ActState, interrupt
+from scathe.systems.core.context import Context
+from scathe.systems.core.events import Recovered
+from scathe.systems.data.rulebook import Status
+
+# Where statuses are kept. Each lists its `timers`, and says what is left `without` some.
+STATUS_COMPONENTS: tuple[type[Any], ...] = Burning, Chilled, Wound, Conditions
+
+
+def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
+    """Each timer with its status. Several poisons, or several bleeding injuries, are timers of one status."""
+    held = (ctx.get(entity, kind) for kind in STATUS_COMPONENTS)
+    return [(ctx.rules.status(timer.name), timer) for one in held if one is not None for timer in one.timers]
+
+
+def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
+    """The stacks of each."""
+    return {status: min(timer.stacks, status.entry.stacks) for status, timer in running(ctx, entity)}
+
+
+def modifiers(ctx: Context, entity: int) -> Sequence[Modifier]:
+    """Every bonus and penalty on an entity, each under the name of its cause."""
+    get, rules = ctx.get, ctx.rules
+    found: tuple[Modifier, ...] = ()
+    for kind in rules.components_with_numbers:
+        if (held := get(entity, kind)) is not None:
+            for name, stacks in {timer.name: timer.stacks for timer in held.timers}.items():
+                found += (rules.status(name).numbers(stacks),)
+    if (wound := get(entity, Wound)) is not None:
+        found += tuple([rules.part(injury.part).numbers for injury in wound.injuries])
+    if (keyed := get(entity, Modifiers)) is not None:
+        found += tuple(keyed.active)
+    return found
+
+
+def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:
+    """It replaces one with the same key."""
+    if modifier.resistance is not None:
+        ctx.rules.check(modifier.resistance)
+    held = ctx.get(entity, Modifiers) or Modifiers()
+    ctx.add(entity, Modifiers([*(one for one in ctx.own(entity, held).active if one.name != modifier.name), modifier]))
+
+
+def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Timer]) -> None:
+    if timers and (held := ctx.get(entity, kind)) is not None:
+        ctx.put(entity, kind, ctx.own(entity, held).without(timers))
+
+
+def end_status(ctx: Context, entity: int, status: Status, source: int | None = None) -> bool:
+    """False if it was not running."""
+    held = ctx.get(entity, status.component)
+    timers = [] if held is None else [one for one in held.timers if ctx.rules.status(one.name) is status]
+    stop_timers(ctx, entity, status.component, timers)
+    if timers:
+        ctx.log.append(Recovered(entity, source, status.name))
+    return bool(timers)
+
+
+def end_all(ctx: Context, entity: int) -> None:
+    """On falling: every status, every modifier that has a time, and any repair."""
+    interrupt(ctx, entity)
+    kinds: tuple[type[Any], ...] = (*STATUS_COMPONENTS, Modifiers)
+    for kind in kinds:
+        if (held := ctx.get(entity, kind)) is not None:
+            stop_timers(ctx, entity, kind, held.timers)
+
+
+def standing(ctx: Context, entity: int) -> bool:
+    """Above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
+    hp = ctx.hit_points(entity)
+    return ctx.get(entity, Dead) is None if hp is None else hp > 0
+
+
+def hindrance(ctx: Context, entity: int) -> str:
+    """Why it cannot act, or nothing if it can."""
+    if not ctx.exists(entity):
+        return "gone"
+    if not standing(ctx, entity):
+        return "down"
+    return next((modifier.name for modifier in modifiers(ctx, entity) if modifier.helpless), "")
+
+
+def unable(act: ActState, rule: str, actor: int | None) -> bool:
+    """Refuse the act if the one doing it cannot act. True if it is refused, for this or an earlier reason."""
+    if act and actor is not None and (why := hindrance(act.ctx, actor)):
+        act.refuse(f"{rule}.unable", why)
+    return not act
+
+
+def speed_percent(ctx: Context, entity: int) -> int:
+    if hindrance(ctx, entity):
+        return 0
+    return max(ctx.settings.speed.least, 100 + sum(modifier.speed for modifier in modifiers(ctx, entity)))
+
+
+def credit(ctx: Context, timer: Timer, source: int | None) -> None:
+    """Record who caused it. An id alone could be a stranger's by the time that it is read."""
+    identity = None
+    if source is not None and (identity := ctx.get(source, Identity)) is None:
+        ctx.add(source, identity := Identity())
+    ctx.set(timer, "source", source)
+    ctx.set(timer, "identity", identity)
+
+
+def credited(ctx: Context, timer: Timer) -> int | None:
+    source = ctx.holds(timer.source)
+    if source is None or timer.identity is None:
+        return source
+    identity = ctx.get(source, Identity)
+    return source if identity is not None and identity.token == timer.identity.token else None

@@ -1,0 +1,39 @@
+"""One named step of a hit, and the usual ways to say which hits need it."""
+
+from collections.abc import Callable
+
+from msgspec import Struct
+
+from scathe.systems.core.plan import PASSED, Plan, Run
+
+When = Callable[[Plan], object]
+
+
+class Step(Struct, frozen=True):
+    """`ticks` says whether a status's tick runs it too. A built-in step goes by the name of its function."""
+
+    run: Run
+    when: When | None = None
+    ticks: bool = False
+    name: str = ""
+    stage: int = 0
+    # It is a game's own, and so works on the public Hit.
+    hosted: bool = False
+
+
+def flagged(flag: int) -> When:
+    return lambda plan: plan.flags & flag
+
+
+def rule_on(rule: str) -> When:
+    return lambda plan: getattr(plan.on, rule)
+
+
+def typed(rule: str) -> When:
+    """One of the hit's types follows this rule."""
+    return lambda plan: rule in plan.by_rule
+
+
+def struck_by(rule: str) -> When:
+    """The same, but only on the target struck, not on those to whom the hit is passed on."""
+    return lambda plan: rule in plan.by_rule and not plan.flags & PASSED

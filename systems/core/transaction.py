@@ -1,0 +1,156 @@
+"""The edits of one action, which are kept together or undone together."""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar, TypeVarTuple
+
+from scathe.components import Health, ScatheError
+from scathe.systems.core.binding import Binding, Points
+from scathe.systems.core.event_queue import EventQueue
+from scathe.systems.core.sharing import Owners
+from scathe.systems.core.snapshot import restore, snapshot
+from scathe.systems.core.store import Store
+
+C = TypeVar("C")
+R = TypeVar("R")
+Args = TypeVarTuple("Args")
+
+
+class Getter(Protocol):
+    def __call__(self, entity: int, kind: type[C], /) -> C | None: ...
+
+
+class Transaction:
+    """Fields are set at once and journalled. What the game could notice (structure, hit points) waits for the end."""
+
+    def __init__(self, store: Store, health: Binding) -> None:
+        self.store = store
+        self.health = health
+        self.owners = Owners(store)
+        self.events = EventQueue(self)
+        self.log = self.events.log
+        self.exists: Callable[[int], bool] = store.exists
+        self.get: Getter = store.get
+        # New hit points by entity, and components to add (or to remove, where None).
+        self.hp: dict[int, Points] = {}
+        self.pending: dict[tuple[int, type[Any]], Any] = {}
+        # Calls that put things back, oldest first.
+        self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
+        self.busy = False
+
+    def hit_points(self, entity: int) -> Points | None:
+        """As this action has left them so far, and never below 0. None for an entity that has none."""
+        vitals = self.get(entity, self.health.component)
+        if vitals is None:
+            self._refuse_unbound(entity)
+            return None
+        if entity in self.hp:
+            return self.hp[entity]
+        hp = getattr(vitals, self.health.hp, None)
+        if type(hp) is not int:
+            hp = self.health.read(vitals, self.health.hp)
+        return hp if hp > 0 else 0
+
+    def own(self, entity: int, component: C) -> C:
+        """Call this before `set` on one of our components, which the game may have given to others too."""
+        if (entity, type(component)) not in self.pending:
+            self.owners.claim(entity, component)
+        return component
+
+    def set(self, thing: Any, field: str, value: Any) -> None:
+        self.journal.append((setattr, thing, field, getattr(thing, field)))
+        setattr(thing, field, value)
+
+    def lend(self, entity: int, kind: type[C]) -> C | None:
+        """A component for a game's step, which may change it in any way."""
+        component = self.get(entity, kind)
+        if component is not None:
+            self.journal += [(restore, *saved) for saved in snapshot(component)]
+            if kind is self.health.component and entity in self.hp and not self.health.has_setter:
+                # Or the hit points that are waiting would overwrite the step's change to them.
+                setattr(component, self.health.hp, self.hp.pop(entity))
+        return component
+
+    def add(self, entity: int, component: Any) -> None:
+        self.put(entity, type(component), component)
+
+    def remove(self, entity: int, kind: type[Any]) -> None:
+        if self.get(entity, kind) is not None:
+            self.put(entity, kind, None)
+
+    def put(self, entity: int, kind: type[C], component: C | None) -> None:
+        """Add or replace a component, or with None remove it."""
+        self.pending[entity, kind] = component
+        self.get = self._get_with_pending
+
+    def _get_with_pending(self, entity: int, kind: type[C], /) -> C | None:
+        component: C | None = self.pending.get((entity, kind), self)
+        return self.store.get(entity, kind) if component is self else component
+
+    def transact(self, action: Callable[[*Args], R], *args: *Args) -> R:
+        """Do all of the action or none of it, and then tell the callbacks."""
+        if self.busy:
+            raise self.interrupted()
+        start = len(self.log)
+        self.busy = True
+        try:
+            result = action(*args)
+            if self.hp:
+                self._write_hp()
+            if self.pending:
+                self._write_structure()
+        except BaseException:
+            self.undo(start)
+            raise
+        finally:
+            self.busy = False
+        if self.journal:
+            self.journal.clear()
+        if self.events.subscribers or start > self.events.most:
+            self.events.publish(start)
+        return result
+
+    def interrupted(self) -> ScatheError:
+        return ScatheError("a hit is being resolved: a step acts through its `hit`, and a reaction goes in `subscribe`")
+
+    def undo(self, start: int) -> None:
+        """Take back every edit, and the log from `start` on."""
+        while self.journal:
+            put_back, thing, field, value = self.journal.pop()
+            put_back(thing, field, value)
+        self.hp.clear()
+        self.pending.clear()
+        self.get = self.store.get
+        del self.log[start:]
+
+    def _refuse_unbound(self, entity: int) -> None:
+        for kind in Health.__subclasses__() if self.health.component is Health else ():
+            if self.get(entity, kind) is not None:
+                name = kind.__name__
+                raise ScatheError(f"{name} is a subclass of Health, which needs Combat(health=bind({name}))")
+
+    def _write_hp(self) -> None:
+        kind, field = self.health.component, self.health.hp
+        for entity, hp in self.hp.items():
+            # A game's step, or the setter of its hit points, may have deleted it.
+            if not self.exists(entity) or (vitals := self.get(entity, kind)) is None:
+                continue
+            before = getattr(vitals, field)
+            try:
+                setattr(vitals, field, hp)
+            except AttributeError as error:
+                raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
+            self.journal.append((setattr, vitals, field, before))
+        self.hp.clear()
+
+    def _write_structure(self) -> None:
+        store = self.store
+        for (entity, kind), component in self.pending.items():
+            if not store.exists(entity):
+                continue
+            if component is not None:
+                store.add(entity, component)
+                self.owners.made(entity, component)
+            elif store.get(entity, kind) is not None:
+                store.remove(entity, kind)
+        self.pending.clear()
+        self.get = store.get

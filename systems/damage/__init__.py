@@ -1,0 +1,1 @@
+"""The second system: defences, hit points, wounds, death and healing."""

@@ -1,0 +1,61 @@
+"""Worn armour as a pool, a reduction or a band."""
+
+from scathe.components import Armour
+from scathe.components.base import recheck
+from scathe.systems.core.events import ArmourBroke
+from scathe.systems.core.explanation import ARMOUR
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.plan import Share
+
+
+def armour(hit: HitState) -> None:
+    worn = hit.armour
+    if worn is None:
+        return
+    for one in worn.pieces:
+        if type(one.points) is not int or not 0 <= one.points <= one.max_points:
+            recheck(one)
+        if one.durability is not None:
+            hit.at_armour = tuple(hit.amounts)
+    hit.piece, gain = worn.best()
+    if hit.piece is None:
+        hit.note("armour.broken")
+        return
+    works_as, points = hit.ctx.settings.armour.works_as, hit.piece.points + gain
+    for share in hit.dealing():
+        if (met := _meet(hit, share, points)) is None:
+            continue
+        stoppable, counted = met
+        if works_as == "band":
+            hit.note("armour.band_roll" if hit.margin < counted else "armour.band_cleared", hit.margin, counted)
+            counted -= hit.margin
+        if (stopped := min(stoppable, counted - hit.absorbed)) > 0:
+            hit.change(share, hit.amounts[share.index] - stopped, f"armour.{works_as}", stopped)
+            hit.absorbed += stopped
+        elif hit.absorbed and stoppable and counted > 0:
+            hit.note("armour.once", share.name)
+    if hit.absorbed and works_as == "pool":
+        spend(hit, worn, hit.absorbed, "armour.spent")
+
+
+def spend(hit: HitState, worn: Armour, points: int, key: str) -> None:
+    ctx, before = hit.ctx, worn.points
+    hit.notes.append((key, ARMOUR, before, before - points, points))
+    for piece, left in ctx.own(hit.target, worn).after_losing(points, layers=ctx.on.layers):
+        if left != piece.points:
+            ctx.set(piece, "points", left)
+            if not left:
+                ctx.log.append(ArmourBroke(hit.target, hit.source, piece.name))
+    if len(worn.pieces) > 1 and worn.points != before - points:
+        hit.notes.append(("layers", ARMOUR, before - points, worn.points))
+
+
+def _meet(hit: HitState, share: Share, points: int) -> tuple[int, int] | None:
+    """How much of the share armour could stop, and how many points count against it. None if it passes."""
+    for rule in share.rules.values():
+        if rule.meets_armour:
+            return rule.meets_armour(hit, share, points)
+    if share.type.passes_armour:
+        hit.note("armour.passed", share.name)
+        return None
+    return hit.amounts[share.index], points

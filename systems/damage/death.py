@@ -1,0 +1,54 @@
+"""Reaching 0 hit points: dying, dead or destroyed."""
+
+from scathe.components import Dead, Dying
+from scathe.components.statuses import MICROS
+from scathe.systems.core.act_state import CREATURE
+from scathe.systems.core.defence import roll_save
+from scathe.systems.core.events import Destroyed, Died, Felled
+from scathe.systems.core.explanation import HP
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.statuses import credit, end_all
+from scathe.systems.data.wording import Reason
+
+
+def destruction(hit: HitState) -> None:
+    if hit.hp or not hit.hp_lost or hit.body != CREATURE:
+        return
+    rule, most = hit.ctx.settings.destruction, hit.max_hp
+    threshold = max(rule.floor, (hit.hp_lost if most is None else most) * rule.percent // 100)
+    if hit.dealt <= threshold:
+        hit.note("destruction.below", hit.dealt, threshold)
+    else:
+        hit.note("destruction.above", hit.dealt, threshold)
+        hit.destroyed = not roll_save(hit, "destruction", Reason("against.destruction"))[0]
+
+
+def death(hit: HitState) -> None:
+    if hit.doomed and hit.hp:
+        hit.notes.append(("death.outright", HP, hit.hp, 0))
+        hit.lose_more(hit.hp)
+        hit.hp = hit.ctx.hp[hit.target] = 0
+    if not hit.hp and hit.hp_lost:
+        fell(hit)
+
+
+def fell(hit: HitState) -> None:
+    """The target has just reached 0."""
+    ctx, target, dying = hit.ctx, hit.target, hit.ctx.settings.dying
+    hit.felled = True
+    if hit.body != CREATURE:
+        hit.destroyed = True
+        ctx.add(target, Dead(destroyed=True))
+        hit.note("death.object")
+        ctx.log.append(Destroyed(target, hit.source))
+    elif ctx.on.dying and (not dying.trait or dying.trait in hit.traits) and not hit.destroyed and not hit.doomed:
+        ctx.add(target, timer := Dying(left=dying.seconds * MICROS))
+        credit(ctx, timer, hit.source)
+        hit.note("dying", dying.seconds)
+        ctx.log.append(Felled(target, hit.source))
+    else:
+        hit.killed = True
+        ctx.add(target, Dead(destroyed=hit.destroyed))
+        hit.note("death.destroyed" if hit.destroyed else "death")
+        ctx.log.append(Died(target, hit.source, hit.cause, hit.destroyed))
+    end_all(ctx, target)

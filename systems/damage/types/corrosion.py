@@ -1,0 +1,35 @@
+"""Corrosion eats armour, and is doubled on a creature with none to eat."""
+
+from scathe.systems.core.act_state import CREATURE
+from scathe.systems.core.events import Corroded
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.plan import TICK, Share, TypeRule
+from scathe.systems.damage.armour import spend
+from scathe.systems.damage.resistance import immune
+
+
+def _doubles(hit: HitState, share: Share) -> None:
+    if hit.body == CREATURE and not (hit.armour and hit.armour.points) and not hit.plan.flags & TICK:
+        hit.multiply(share, hit.ctx.settings.corrosion.times, "corrosion.times")
+
+
+RULE = TypeRule(doubles=_doubles)
+
+
+def corrosion(hit: HitState) -> None:
+    ctx, piece, worn = hit.ctx, hit.piece, hit.armour
+    if piece is None or worn is None:
+        return
+    if immune(hit, hit.plan, hit.plan.by_rule["corrosion"]):
+        hit.note("corrosion.immune")
+        return
+    # The points gained from a joined piece are the first to go.
+    partner, gain = ctx.own(hit.target, worn).joined(piece)
+    piece = partner if partner and gain else piece
+    lost = min(ctx.settings.corrosion.points, piece.max_points)
+    ctx.log.append(Corroded(hit.target, hit.source, piece.name, lost))
+    if piece.points:
+        spend(hit, worn, min(lost, piece.points), "corrosion")
+    ctx.set(piece, "max_points", piece.max_points - lost)
+    ctx.set(piece, "corroded", piece.corroded + lost)
+    hit.note("corrosion.maximum", piece.name, piece.max_points)

@@ -1,0 +1,86 @@
+"""Injury levels on body parts, and the hits and falls that cause them."""
+
+from scathe.components import Injury, Wound
+from scathe.components.statuses import Mark
+from scathe.systems.core.act_state import CREATURE, ActState
+from scathe.systems.core.defence import roll_save
+from scathe.systems.core.events import Injured
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.plan import AIMED, PASSED
+from scathe.systems.core.statuses import credit
+from scathe.systems.data.wording import Reason
+
+
+def wounding(hit: HitState) -> None:
+    if not hit.hp or not hit.dealt or hit.body != CREATURE:
+        return
+    threshold = hit.ctx.settings.wounding.threshold(hit.hp + hit.hp_lost)
+    if hit.dealt <= threshold:
+        hit.note("wounding.below", hit.dealt, threshold)
+        return
+    hit.note("wounding.above", hit.dealt, threshold)
+    if not roll_save(hit, "wounding", Reason("against.wound"))[0]:
+        injure(hit, "wounding", part_struck(hit))
+
+
+def falling(hit: HitState) -> None:
+    """Above the safe height, each top face breaks a bone."""
+    dice, rule = hit.ctx.dice, hit.ctx.settings.falling
+    if hit.body != CREATURE or not hit.hp or not hit.dealt:
+        return
+    if hit.feet <= rule.safe_feet:
+        hit.note("falling.safe", hit.feet, rule.safe_feet)
+        return
+    places = [bone.part for bone in rule.bones for _ in range(bone.faces)]
+    neck = len(places) + 1
+    for _ in range(hit.faces.count(rule.die)):
+        face = dice.die("part", neck)
+        if face == neck:
+            hit.note("falling.again", neck)
+            face = dice.die("part", neck)
+        if face == neck:
+            hit.note("falling.neck", neck)
+            hit.doomed = True
+            return
+        hit.note("falling.bone", rule.die, neck, face)
+        injure(hit, "falling", places[face - 1], "broken")
+
+
+def random_part(act: ActState, *, alike: bool = False) -> str:
+    """With `alike`, odds need not tell apart the parts that would defend the target alike."""
+    faces, cuts = act.ctx.rules.part_faces, None
+    if alike:
+        injured = {injury.part for injury in (act.ctx.get(act.target, Wound) or Wound()).injuries}
+        edges = (face + edge for face, part in enumerate(faces, 1) if part in injured for edge in (0, 1))
+        cuts = (*act.ctx.rules.part_cuts, *edges)
+    return faces[act.ctx.dice.die("part", len(faces), cuts) - 1]
+
+
+def part_struck(hit: HitState) -> str:
+    """A random part. Which it is can matter to a game's step, to a called shot, or if the one hurt is attacking."""
+    matters = hit.plan.hosted or hit.plan.flags & (AIMED | PASSED) or hit.prefer or hit.source == hit.target
+    return random_part(hit, alike=not matters)
+
+
+def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int | None = None) -> bool:
+    """Add a level to this part, or to a connected one with room. `lasts` is for how long it bleeds."""
+    ctx, target = act.ctx, act.target
+    if act.body != CREATURE or not act.hp:
+        return False
+    wound = ctx.get(target, Wound)
+    injuries = [] if wound is None else ctx.own(target, wound).injuries
+    held, places = [injury.part for injury in injuries], (part, *ctx.rules.parts[part].entry.connected)
+    place = next((name for name in places if held.count(name) < ctx.settings.wounding.levels), None)
+    if place is None:
+        act.note(f"{rule}.injury_lost", part)
+        return False
+    injury = Injury(place, mark)
+    if mark == "bleeding":
+        injury.left, injury.tick_in = lasts, ctx.turn
+        credit(ctx, injury, act.source)
+    ctx.add(target, Wound([*injuries, injury]))
+    if place != part:
+        act.note(f"{rule}.injury_moved", part)
+    act.note(f"{rule}.injury_{mark}", place)
+    ctx.log.append(Injured(target, act.source, place, mark))
+    return True

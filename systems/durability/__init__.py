@@ -1,0 +1,1 @@
+"""The fourth system: wear, putting armour on and taking it off, and repair."""

@@ -1,0 +1,1 @@
+"""The third system: time, statuses, and the effects that a hit brings."""

@@ -1,0 +1,14 @@
+"""What is particular to bleeding: each application is an injury, which bleeds by itself."""
+
+from scathe.components import Damage
+from scathe.systems.core.act_state import ActState
+from scathe.systems.damage.wounds import injure, random_part
+from scathe.systems.data.rulebook import Status
+from scathe.systems.status.rule import FOREVER, StatusRule
+
+
+class BleedingRule(StatusRule):
+    def start(
+        self, act: ActState, rule: str, status: Status, time: int | None, stacks: int, tick: Damage | None
+    ) -> bool:
+        return injure(act, rule, random_part(act), "bleeding", None if time == FOREVER else time)

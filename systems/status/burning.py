@@ -1,0 +1,52 @@
+"""What is particular to Burning: it needs fuel, and wears down what it burns."""
+
+from scathe.components import Burning, Damage, Flammable, Piece
+from scathe.components.base import recheck
+from scathe.components.statuses import MICROS
+from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_DURABILITY, ActState, look
+from scathe.systems.core.context import Context
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.status.rule import OwnComponentRule
+
+
+def flammability(act: ActState) -> int:
+    """That of the most flammable thing on the target."""
+    own = act.ctx.get(act.target, Flammable)
+    recheck(own)
+    rating = own.rating if own is not None else act.ctx.settings.ignite.creature if act.body == CREATURE else 0
+    return max([rating, *(piece.flammability for piece in kindling(act))])
+
+
+def kindling(act: ActState) -> list[Piece]:
+    return [] if act.armour is None else [piece for piece in act.armour.pieces if piece.flammability]
+
+
+class BurningRule(OwnComponentRule):
+    def refuses(self, act: ActState) -> str | None:
+        return "is.not_flammable" if act.body != CREATURE and not flammability(act) else None
+
+    def usual_time(self, ctx: Context, entity: int, timer: Burning) -> int | None:
+        if not ctx.settings.ignite.until_out:
+            return super().usual_time(ctx, entity, timer)
+        if look(act := ActState(ctx, entity)) and (act.body != CREATURE or kindling(act)):
+            return None
+        # It has been alight with no end, so the cloth that was burning is gone.
+        return 0 if timer.alight and timer.left is None else super().usual_time(ctx, entity, timer)
+
+    def run_down(self, timer: Burning, time: int) -> None:
+        timer.alight += time
+
+    def tick(self, ctx: Context, entity: int, timer: Burning, damage: Damage) -> HitState:
+        if not ctx.on.burning_wear or not look(act := ActState(ctx, entity)):
+            return super().tick(ctx, entity, timer, damage)
+        period = ctx.settings.burning_wear.seconds * MICROS
+        points = ctx.settings.burning_wear.points * (timer.alight // period - (timer.alight - ctx.turn) // period)
+        if act.body == OBJECT_WITH_DURABILITY:
+            damage = Damage(points * ctx.settings.wear.per, damage.types[0])
+            act.note("burning_wear", points, damage)
+        hit = super().tick(ctx, entity, timer, damage)
+        hit.notes, hit.scorch = act.notes, points
+        return hit
+
+    def ticks_alike(self, ctx: Context) -> bool:
+        return not ctx.on.burning_wear or not ctx.turn % (ctx.settings.burning_wear.seconds * MICROS)

@@ -1,0 +1,160 @@
+"""Healing, treating, and starting or ending a status by hand. Each is refused whole or done whole."""
+
+from scathe.components import Burning, Dead, Dying, Health, Injury, Modifier, Modifiers, Ward, Wound
+from scathe.components.limits import number, whole
+from scathe.components.names import tidy
+from scathe.components.statuses import MICROS
+from scathe.systems.core import statuses
+from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, why_missing
+from scathe.systems.core.context import Context
+from scathe.systems.core.events import KeptBurning, Resurrected, Treated, Warded
+from scathe.systems.core.explanation import HP
+from scathe.systems.core.statuses import end_status, unable
+from scathe.systems.damage.healing import mend
+from scathe.systems.data.wording import Reason
+from scathe.systems.status.afflict import afflict, proof_against
+from scathe.systems.status.burning import flammability
+from scathe.systems.status.sanity import derange, madness
+
+
+def heal(ctx: Context, target: int, amount: float, magic: bool, source: int | None) -> ActState:
+    amount = whole(amount, "healing") if ctx.health.component is Health else number(amount, "healing")
+    if not (act := begin(ctx, target, source)):
+        return act
+    if act.body != CREATURE:
+        return act.refuse("healing.object")
+    if (down := not act.hp) and ctx.get(target, Dying) is None:
+        return act.refuse("healing.dead")
+    if down and not magic:
+        return act.refuse("dying.needs_magic")
+    interrupt(ctx, act.source)
+    mend(act, amount)
+    if down and act.hp:
+        derange(act)
+    return act
+
+
+def resurrect(ctx: Context, target: int, level: int, source: int | None) -> ActState:
+    rule = ctx.settings.resurrection
+    window = rule.window(whole(level, "a healer's level"))
+    act = begin(ctx, target, source)
+    if unable(act, "resurrection", act.source):
+        return act
+    dead = ctx.get(target, Dead) or Dead()
+    if not ctx.on.resurrection:
+        return act.refuse("resurrection.off", "resurrection")
+    if act.hp or ctx.get(target, Dying) is not None:
+        return act.refuse("resurrection.not_dead")
+    if dead.destroyed or act.body != CREATURE:
+        return act.refuse("resurrection.destroyed")
+    if dead.elapsed > window * MICROS:
+        return act.refuse("resurrection.too_late", window)
+    if (most := act.max_hp) is not None and most <= 0:
+        return act.refuse("resurrection.no_maximum")
+    interrupt(ctx, act.source)
+    act.healed = act.hp = ctx.hp[target] = rule.hp if most is None else min(rule.hp, most)
+    act.notes.append(("resurrection", HP, 0, act.hp))
+    ctx.log.append(Resurrected(target, act.source))
+    ctx.remove(target, Dead)
+    derange(act)
+    return act
+
+
+def treat(ctx: Context, target: int, part: str | None, source: int | None) -> ActState:
+    part = None if part is None else ctx.rules.part(part).name
+    act = begin(ctx, target, source)
+    if unable(act, "treatment", act.source):
+        return act
+    if not act.hp and ctx.get(target, Dying) is None:
+        return act.refuse("treatment.dead")
+    injuries = (ctx.get(target, Wound) or Wound()).injuries
+    places = [place for place, injury in enumerate(injuries) if part in (None, injury.part)]
+    if not places:
+        return act.refuse("treatment.not_there", part) if part else act.refuse("treatment.unhurt")
+    # A bleeding level first, and otherwise the newest.
+    place = max(places, key=lambda place: (injuries[place].mark == "bleeding", place))
+    interrupt(ctx, target if act.source is None else act.source)
+    act.note("treatment", injuries[place].part)
+    ctx.log.append(Treated(target, act.source, injuries[place].part))
+    end_status(ctx, target, ctx.rules.status(Injury.name), act.source)
+    left = [one for at, one in enumerate((ctx.get(target, Wound) or Wound()).injuries) if at != place]
+    ctx.put(target, Wound, Wound(left) if left else None)
+    return act
+
+
+def extinguish(ctx: Context, target: int, source: int | None) -> ActState:
+    act = begin(ctx, target, source)
+    actor = target if act.source is None and act.body == CREATURE else act.source
+    if unable(act, "ignite", actor):
+        return act
+    if ctx.get(target, Burning) is None:
+        return act.refuse("ignite.not", Burning.name)
+    interrupt(ctx, actor)
+    rating, sides = flammability(act), ctx.settings.ignite.die
+    face = ctx.dice.die("ignite", sides)
+    act.note("ignite.put_out" if face > rating else "ignite.burns_on", sides, face, rating)
+    if face > rating:
+        end_status(ctx, target, ctx.rules.status(Burning.name), act.source)
+    else:
+        act.reason = Reason("ignite.burns_on")
+        ctx.log.append(KeptBurning(target, act.source, act.notes))
+    return act
+
+
+def give_status(ctx: Context, target: int, name: str, time: int | None, source: int | None) -> ActState:
+    status = ctx.rules.status(name)
+    if not (act := begin(ctx, target, source)):
+        return act
+    if why := proof_against(act, status):
+        return act.refuse("afflict.no_hold", status.name, why)
+    if not afflict(act, "afflict", status, time):
+        return act.refuse("afflict.no_room")
+    interrupt(ctx, act.source)
+    return act
+
+
+def cure(ctx: Context, target: int, name: str, source: int | None) -> ActState:
+    status = ctx.rules.status(name)
+    if not (act := begin(ctx, target, source)):
+        return act
+    if status.entry.sleep and ctx.on.sleep:
+        return act.refuse("sleep.sound")
+    if status is madness(act):
+        return act.refuse("psionic.no_sanity")
+    if not end_status(ctx, target, status, act.source):
+        return act.refuse("cure.not", status.name)
+    interrupt(ctx, act.source)
+    act.note("cure", status.name)
+    return act
+
+
+def raise_ward(ctx: Context, target: int, level: int, source: int | None) -> ActState:
+    shield = Ward(level)
+    if not (act := begin(ctx, target, source)):
+        return act
+    if not ctx.on.ward or not act.hp:
+        return act.refuse("ward.down") if ctx.on.ward else act.refuse("ward.off", "ward")
+    if (held := ctx.get(target, Ward)) is not None and held.level >= shield.level:
+        return act.refuse("ward.as_strong")
+    interrupt(ctx, act.source)
+    ctx.add(target, shield)
+    act.note("ward.raised", shield.level)
+    ctx.log.append(Warded(target, act.source, shield.level))
+    return act
+
+
+def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> ActState:
+    """Any entity will do: a turret has no hit points, and can still be blessed."""
+    if not ctx.exists(entity):
+        return ActState(ctx, entity).refuse(why_missing(ctx, entity))
+    statuses.add_modifier(ctx, entity, modifier)
+    return ActState(ctx, entity)
+
+
+def remove_modifier(ctx: Context, entity: int, key: str) -> ActState:
+    key, act = tidy(key, "key"), ActState(ctx, entity)
+    if not ctx.exists(entity):
+        return act.refuse(why_missing(ctx, entity))
+    found = [one for one in (ctx.get(entity, Modifiers) or Modifiers()).active if one.name == key]
+    statuses.stop_timers(ctx, entity, Modifiers, found)
+    return act if found else act.refuse("modifier.none", key)

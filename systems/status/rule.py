@@ -1,0 +1,139 @@
+"""The life of a status: it starts, is renewed, ticks and expires. One that needs code overrides a part of this."""
+
+from typing import Any
+
+from scathe.components import Condition, Conditions, Damage
+from scathe.components.statuses import MICROS
+from scathe.systems.core.act_state import ActState
+from scathe.systems.core.context import Context
+from scathe.systems.core.events import Afflicted, Recovered, Thawed
+from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.plan import TICK
+from scathe.systems.core.statuses import credit, credited, stop_timers
+from scathe.systems.data.rulebook import Status
+
+# As a time: it lasts until it is ended.
+FOREVER = -1
+
+
+class TimerRule:
+    """What time does to one class of timer."""
+
+    def status(self, ctx: Context, timer: Any) -> Status | None:
+        """The status that the timer runs, if it is one."""
+        return None
+
+    def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
+        """Time is about to pass: fill in what a timer added by hand lacks. False if it is not to run."""
+        return True
+
+    def run_down(self, timer: Any, time: int) -> None:
+        """For anything that it counts besides the time left."""
+
+    def expire(self, ctx: Context, entity: int, timer: Any) -> None:
+        """Its time has run out."""
+
+
+class StatusRule(TimerRule):
+    """An ordinary status, which is all in the rulebook and is kept in `Conditions`."""
+
+    def status(self, ctx: Context, timer: Any) -> Status:
+        return ctx.rules.status(timer.name)
+
+    def refuses(self, act: ActState) -> str | None:
+        """The key of its own reason why the target cannot get it."""
+        return None
+
+    def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
+        entry = self.status(ctx, timer).entry
+        return None if entry.forever else entry.turns * ctx.turn
+
+    def time_left(self, ctx: Context, entity: int, timer: Any) -> int | None:
+        left: int | None = timer.left
+        return left
+
+    def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
+        timer.left = self.time_left(ctx, entity, timer)
+        return True
+
+    def start(
+        self, act: ActState, rule: str, status: Status, time: int | None, stacks: int, tick: Damage | None
+    ) -> bool:
+        """Start it, or add to it and keep the longer time. With no `time` it lasts the rulebook's."""
+        ctx, entry = act.ctx, status.entry
+        timer, new = self.timer_for(act, status, tick)
+        before = (0, 0) if new else (self.time_left(ctx, act.target, timer), timer.stacks)
+        if entry.stacks > 1:
+            ctx.set(timer, "stacks", min(entry.stacks, before[1] + stacks))
+        time = None if time == FOREVER else time or self.usual_time(ctx, act.target, timer)
+        if before[0] is not None and (new or not entry.fades):
+            ctx.set(timer, "left", time and max(before[0], time))
+        if isinstance(act, HitState):
+            if status.name in act.started and before == (timer.left, timer.stacks):
+                act.note(f"{rule}.again", status.name)
+                return True
+            act.started += (status.name,)
+        if entry.tick or tick:
+            credit(ctx, timer, act.source)
+        else:
+            ctx.set(timer, "source", act.source)
+        ctx.log.append(Afflicted(act.target, act.source, status.name, timer.stacks))
+        self.explain(act, rule, timer, before[1])
+        return True
+
+    def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
+        """Its running timer or a new one, and whether it is new. Each distinct poison runs by itself."""
+        ctx, tick = act.ctx, None if tick == status.entry.tick else tick
+        held = ctx.get(act.target, Conditions)
+        active = [] if held is None else ctx.own(act.target, held).active
+        for one in active:
+            if ctx.rules.status(one.name) is status and one.damage == tick:
+                return one, False
+        ctx.add(act.target, Conditions([*active, timer := Condition(status.name, tick, tick_in=ctx.turn)]))
+        return timer, True
+
+    def explain(self, act: ActState, rule: str, timer: Any, stacks_before: int) -> None:
+        if timer.left is None:
+            act.note(f"{rule}.lasting", timer.name)
+        else:
+            act.note(f"{rule}.status", timer.name, timer.left / MICROS)
+
+    def tick(self, ctx: Context, entity: int, timer: Any, damage: Damage) -> HitState:
+        """The hit that one tick deals, not yet resolved."""
+        hit = new_hit(ctx, entity, credited(ctx, timer), damage, TICK)
+        hit.cause = self.status(ctx, timer).name
+        return hit
+
+    def ticks_alike(self, ctx: Context) -> bool:
+        """Whether one tick shows what the next would do."""
+        return True
+
+    def expire(self, ctx: Context, entity: int, timer: Any) -> None:
+        status = self.status(ctx, timer)
+        if status.entry.fades and (stacks := self.faded(ctx, timer)) > 0:
+            ctx.set(timer, "stacks", stacks)
+            ctx.set(timer, "left", self.usual_time(ctx, entity, timer))
+            ctx.log.append(Thawed(entity, None, stacks))
+            return
+        stop_timers(ctx, entity, status.component, [timer])
+        held = ctx.get(entity, status.component)
+        if held is None or all(ctx.rules.status(one.name) is not status for one in held.timers):
+            ctx.log.append(Recovered(entity, None, status.name))
+
+    def faded(self, ctx: Context, timer: Any) -> int:
+        """The stacks that are left when its time runs out."""
+        stacks: int = timer.stacks
+        return stacks - 1
+
+
+class OwnComponentRule(StatusRule):
+    """A status whose timer is a component by itself. Added by hand with no time, it gets the rulebook's."""
+
+    def time_left(self, ctx: Context, entity: int, timer: Any) -> int | None:
+        return self.usual_time(ctx, entity, timer) if timer.left is None else super().time_left(ctx, entity, timer)
+
+    def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
+        if (timer := act.ctx.get(act.target, status.component)) is not None:
+            return act.ctx.own(act.target, timer), False
+        act.ctx.add(act.target, timer := status.component(tick_in=act.ctx.turn))
+        return timer, True

@@ -1,1 +1,0 @@
-"""The named steps of a hit. `order` lists them."""
