@@ -1,7 +1,9 @@
 """Plain data. Nothing here knows the rules."""
 
+from scathe.components.abilities import Abilities, Immune
 from scathe.components.armour import Armour, Piece
 from scathe.components.damage import Damage
+from scathe.components.effect import Effect, Trigger
 from scathe.components.errors import FileError, ScatheError
 from scathe.components.nature import Defence, Flammable, Reflective, Repairer, Traits, Ward
 from scathe.components.requests import Attack, Incoming, Queued, QueuedHit
@@ -21,9 +23,10 @@ from scathe.components.statuses import (
     Wound,
 )
 from scathe.components.vitals import Age, Durability, Health, Sanity
-from scathe.components.weapon import Effect, Skills, Weapon
+from scathe.components.weapon import Skills, Weapon
 
 __all__ = [
+    "Abilities",
     "Age",
     "Armour",
     "Attack",
@@ -41,6 +44,7 @@ __all__ = [
     "Flammable",
     "Health",
     "Identity",
+    "Immune",
     "Incoming",
     "Injury",
     "Modifier",
@@ -56,6 +60,7 @@ __all__ = [
     "ScatheError",
     "Skills",
     "Traits",
+    "Trigger",
     "Ward",
     "Weapon",
     "Wound",

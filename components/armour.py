@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from typing import Literal, cast, get_args
 
 from scathe.components.base import Component, Final
+from scathe.components.decimals import Amount, amount, exact, plain
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import halves, several, whole
 from scathe.components.names import KindName, choose
 from scathe.components.resistance import Resistance, as_resistance
+from scathe.components.statuses import Modifier
 
 Cover = Literal["body", "greaves", "vambraces"]
 _COVERS = get_args(Cover)
@@ -17,25 +19,27 @@ _COVERS = get_args(Cover)
 class Piece(Component, omit_defaults=True):
     """One suit or part of one. Its damage stays with it. `Rulebook.piece` makes one of a kind."""
 
-    points: int
-    max_points: int
-    grade: int
+    points: int | float
+    max_points: int | float
+    grade: int | float
     kind: KindName = ""
     covers: Cover = "body"
     metal: bool = False
     magical: bool = False
     flammability: int = 0
     resistance: Resistance | None = None
-    corroded: int = 0
+    corroded: int | float = 0
     durability: float | None = None
     max_durability: float | None = None
     # Kinds that make a better one together with this, and the points gained.
     joins: tuple[tuple[KindName, int], ...] = ()
+    # What it does to its wearer while it is unbroken.
+    numbers: Modifier | None = None
 
     def __post_init__(self) -> None:
-        self.max_points = whole(self.max_points, "armour")
-        self.points = whole(self.points, "armour points", 0, self.max_points)
-        self.grade, self.corroded = whole(self.grade, "a grade"), whole(self.corroded, "corrosion")
+        self.max_points = amount(self.max_points, "armour")
+        self.points = amount(self.points, "armour points", 0, self.max_points)
+        self.grade, self.corroded = amount(self.grade, "a grade"), amount(self.corroded, "corrosion")
         self.flammability = whole(self.flammability, "flammability")
         if self.covers not in _COVERS:
             self.covers = cast(Cover, choose("piece of armour", self.covers, _COVERS))
@@ -47,7 +51,8 @@ class Piece(Component, omit_defaults=True):
     @property
     def harmed(self) -> bool:
         """Whether a repair has anything to mend."""
-        return self.points < self.max_points or bool(self.corroded) or self.durability != self.max_durability
+        spent = self.numbers is not None and self.numbers.absorbed
+        return self.points < self.max_points or bool(self.corroded or spent) or self.durability != self.max_durability
 
     @property
     def name(self) -> str:
@@ -61,14 +66,14 @@ class Armour(Final):
 
     __slots__ = ("pieces",)
 
-    def __init__(self, points: int = 0, *, pieces: Iterable[Piece] = ()) -> None:
+    def __init__(self, points: float = 0, *, pieces: Iterable[Piece] = ()) -> None:
         if isinstance(points, str):
             raise ScatheError(f"Armour takes points; for a kind use combat.rules.armour({shown(points)})")
         self.pieces = list(several(pieces, Piece, "pieces of armour", "[combat.rules.piece('chain')]"))
-        if whole(points, "armour"):
+        if amount(points, "armour"):
             self.pieces.append(Piece(points, points, points))
 
-    def best(self) -> tuple[Piece | None, int]:
+    def best(self) -> tuple[Piece | None, Amount]:
         """The piece that takes a hit, and the points that it gains from a piece that it joins."""
         pieces = self.pieces
         if len(pieces) == 1:
@@ -78,7 +83,7 @@ class Armour(Final):
         choices = [(piece, self.joined(piece)[1]) for piece in pieces if piece.points]
         return max(choices, key=lambda choice: (choice[0].points + choice[1], choice[0].grade), default=(None, 0))
 
-    def joined(self, piece: Piece, *, mended: bool = False) -> tuple[Piece | None, int]:
+    def joined(self, piece: Piece, *, mended: bool = False) -> tuple[Piece | None, Amount]:
         """The piece that this one joins, and the points gained. They go first, with the joined piece's first points."""
         gains = [
             (other, max(0, gain - other.corroded - (0 if mended else other.max_points - other.points)))
@@ -88,7 +93,7 @@ class Armour(Final):
         ]
         return max(gains, key=lambda pair: pair[1], default=(None, 0))
 
-    def after_losing(self, points: int, *, layers: bool = True) -> list[tuple[Piece, int]]:
+    def after_losing(self, points: Amount, *, layers: bool = True) -> list[tuple[Piece, Amount]]:
         """What each piece would have left. With `layers`, those beneath lose as much as the armour does."""
         top, gain = self.best()
         partner = self.joined(top)[0] if top and gain else None
@@ -98,17 +103,17 @@ class Armour(Final):
                 lost = max(0, points - gain)
             else:
                 lost = points if layers else min(points, gain) if piece is partner else 0
-            left.append((piece, max(0, piece.points - lost)))
+            left.append((piece, max(0, plain(exact(piece.points - lost)))))
         return left
 
     @property
-    def points(self) -> int:
+    def points(self) -> Amount:
         piece, gain = self.best()
         return piece.points + gain if piece else 0
 
     @points.setter
-    def points(self, points: int) -> None:
-        points = whole(points, "armour")
+    def points(self, points: float) -> None:
+        points = amount(points, "armour")
         if not self.pieces:
             self.pieces.append(Piece(points, points, points))
         if points < self.points:
@@ -120,7 +125,7 @@ class Armour(Final):
             top.max_points = max(top.max_points, top.points)
 
     @property
-    def max_points(self) -> int:
+    def max_points(self) -> Amount:
         """What it would give unharmed, less any corrosion."""
         if all(piece.covers == "vambraces" for piece in self.pieces):
             return 0

@@ -4,10 +4,11 @@ import re
 import sys
 from collections.abc import Sequence
 from functools import lru_cache, partial
-from typing import Any
+from numbers import Real
+from typing import Any, cast
 
 from msgspec import Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import force_setattr, replace
 
 from scathe.components.base import Value
 from scathe.components.errors import ScatheError, shown
@@ -15,15 +16,17 @@ from scathe.components.formula import Formula, formula, plain_signs
 from scathe.components.limits import MAX_PARTS, MAX_TEXT, as_entity, whole
 from scathe.components.names import tidy
 
+# The type of damage that names none.
+UNTYPED = "physical"
 _KEYWORDS = frozenset({"intense", "as", "for", "inflicts", "check", "direct"})
 _WORDS = re.compile(r"[^\W\d]\w*( \w+)*")
 # A stat block prints the average before the dice, and says "damage" and "plus".
 _AVERAGE = re.compile(r"^[0-9]+ ?\(([^()]*d[^()]*)\)")
 _PLUS = re.compile(r"(?: damage)?,? plus (?=[0-9(]|d[0-9%])")
 # A plus starts a new part only after a word, so that `1d8 + 3 slashing` stays whole.
-_DICE = re.compile(r"(?:[-+*() !%0-9]|d(?= ?[0-9%])|k[hl](?![a-z])|to(?= ?[0-9]))*")
+_DICE = re.compile(r"(?:[-+*(). !%0-9]|d(?= ?[0-9%])|k[hl](?![a-z])|to(?= ?[0-9]))*")
 _PART = re.compile(
-    r"(?P<intense>intense )?(?P<types>.+?)(?: as (?P<counts_as>.+?))?(?: for (?P<turns>[0-9]{1,9}) turns?)?"
+    r"(?P<intense>intense )?(?P<types>.+?)(?: damage)?(?: as (?P<counts_as>.+?))?(?: for (?P<turns>[0-9]{1,9}) turns?)?"
     r"(?: inflicts (?P<inflicts>.+?))?(?: (?P<check>check(?: .+?)??))?(?P<direct> direct)?"
 )
 _CHECK = re.compile(r"(?P<save>[^\W\d][^0-9]*?)? ?(?P<total>[0-9]{1,9})?")
@@ -79,8 +82,8 @@ class Damage(Value):
 
     def __init__(
         self,
-        amount: int | str,
-        type: str | Sequence[str],
+        amount: float | str,
+        type: str | Sequence[str] = UNTYPED,
         *,
         intense: bool = False,
         source: int | None = None,
@@ -94,6 +97,10 @@ class Damage(Value):
         if not all(isinstance(name, str) for name in (*names, counts_as, inflicts)):
             raise ScatheError(f"a damage type or status is a name such as 'fire', not {shown(type)}")
         options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, as_check(check), bool(direct)
+        if type is UNTYPED and isinstance(amount, str) and re.search("[a-z]{3}", amount.lower()):
+            raise ScatheError(
+                f"Damage takes dice and a type; to read both from text, use Damage.parse({shown(amount)})"
+            )
         self._fill(*_one_part(formula(amount), names, *options), source)
 
     def _fill(self, parts: tuple[Part, ...], text: str, source: int | None) -> None:
@@ -119,6 +126,10 @@ class Damage(Value):
     @property
     def types(self) -> tuple[str, ...]:
         return tuple(name for part in self.parts for name in part.types)
+
+    def times(self, count: int) -> "Damage":
+        """Each part rolled once, and multiplied."""
+        return Damage.of([replace(part, dice=part.dice.times(count)) for part in self.parts], self.source)
 
     def __add__(self, other: "Damage") -> "Damage":
         if not isinstance(other, Damage):
@@ -153,7 +164,9 @@ def as_damage(value: object) -> Damage:
         return value
     if isinstance(value, str):
         return Damage.parse(value)
-    raise ScatheError(f"damage needs a type, as in Damage(5, 'slashing'); got {shown(value)}")
+    if isinstance(value, Real):
+        return Damage(cast(float, value))
+    raise ScatheError(f"damage is a number, text such as '1d8 slashing', or a Damage; got {shown(value)}")
 
 
 def as_check(check: object) -> Check | None:
@@ -194,6 +207,13 @@ def _one_part(
     return (part,), sys.intern(str(part))
 
 
+def _typed(words: str) -> str:
+    """The words after the dice, with a type if they name none."""
+    intense = "intense " * (words.partition(" ")[0] == "intense")
+    rest = words.removeprefix(intense.strip()).strip()
+    return f"{intense}{UNTYPED} {rest}".strip() if rest.partition(" ")[0] in {"", *_KEYWORDS} else words
+
+
 @lru_cache(maxsize=1024)
 def _parse(written: str) -> Damage:
     rest = _PLUS.sub(" + ", plain_signs(written))
@@ -204,7 +224,7 @@ def _parse(written: str) -> Damage:
         words = _DICE.sub("", rest, count=1)
         dice = rest[: len(rest) - len(words)]
         words, more, rest = words.partition("+")
-        found = _PART.fullmatch(words.strip()) if len(words) < 500 else None
+        found = _PART.fullmatch(_typed(words.strip())) if len(words) < 500 else None
         if not dice.strip() or not found:
             raise ScatheError(f"cannot read the damage {shown(written)}; write it like '1d8+3 slashing + 3d6 fire'")
         parts += Damage(

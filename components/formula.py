@@ -6,6 +6,7 @@ from functools import lru_cache
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scathe.components.decimals import MAX_DECIMALS, Amount, exact, signed_amount
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_DICE, MAX_KEPT_FROM, MAX_PARTS, MAX_SIDES, MAX_TEXT, signed, whole
 
@@ -14,12 +15,13 @@ _SIGNS = str.maketrans(
     | {"\N{MULTIPLICATION SIGN}": "*"}
 )
 _NUMBER = "[0-9]{1,15}"
+_DECIMAL = rf"{_NUMBER}(?:\.{_NUMBER})?|\.{_NUMBER}"
 _RANGE = re.compile(rf"({_NUMBER}) ?(-|to) ?({_NUMBER})")
 _TERM = re.compile(
     rf" ?(?P<sign>[+-]?) ?(?:(?P<before>{_NUMBER}) ?\* ?)?"
     rf"(?:\((?P<group>[^()]*)\)"
     rf"|(?P<count>{_NUMBER})? ?d ?(?P<sides>{_NUMBER}|%) ?(?P<chains>!?)(?: ?k(?P<end>[hl]) ?(?P<keep>{_NUMBER})?)?"
-    rf"|(?P<number>{_NUMBER}))"
+    rf"|(?P<number>{_DECIMAL}))"
     rf"(?: ?\* ?(?P<after>{_NUMBER}))?"
 )
 
@@ -46,19 +48,25 @@ class Term(Struct, frozen=True):
 
 class Formula(Struct, frozen=True):
     terms: tuple[Term, ...] = ()
-    plus: int = 0
+    plus: Amount = 0
 
     def __str__(self) -> str:
         dice = "".join(f"{'+' if term.times > 0 else '-'}{term}" for term in self.terms)
-        text = (dice + (f"{self.plus:+}" if self.plus or not dice else "")).removeprefix("+")
+        text = (
+            dice + (f"{self.plus:+.{MAX_DECIMALS}f}".rstrip("0").rstrip(".") if self.plus or not dice else "")
+        ).removeprefix("+")
         return text[1:-1] if _RANGE.fullmatch(text[1:-1]) else text
+
+    def times(self, count: int) -> "Formula":
+        """One roll of the dice, multiplied."""
+        return Formula(tuple(replace(term, times=term.times * count) for term in self.terms), self.plus * count)
 
 
 def formula(amount: object) -> Formula:
     """From a number or from dice notation."""
     if isinstance(amount, str):
         return _parse(amount)
-    return Formula((), signed(amount, "an amount"))
+    return Formula((), exact(signed_amount(amount, "an amount")))
 
 
 def plain_signs(text: str) -> str:
@@ -74,8 +82,11 @@ def _parse(written: str) -> Formula:
     if (ends := _RANGE.fullmatch(text)) and int(ends[1]) <= int(ends[3]):
         sides = whole(int(ends[3]) - int(ends[1]) + 1, "the count of numbers in a range", 1, MAX_SIDES)
         return Formula((Term(1, sides, low=whole(int(ends[1]), "an amount")),))
+    if (ends := re.fullmatch(rf"({_DECIMAL}) ?- ?({_DECIMAL})", text)) and float(ends[1]) < float(ends[2]):
+        raise ScatheError(f"a range is between whole numbers, not {shown(written)}")
     terms: list[Term] = []
-    plus = at = 0
+    plus: Amount = 0
+    at = 0
     while at < len(text) or not at:
         match = _TERM.match(text, at)
         if not match or (at and not match["sign"]):
@@ -88,7 +99,7 @@ def _parse(written: str) -> Formula:
         at = match.end()
     if len(terms) > MAX_PARTS or sum(term.count for term in terms) > MAX_DICE:
         raise ScatheError(f"one roll has at most {MAX_DICE:,} dice in {MAX_PARTS} groups: {shown(written)}")
-    return Formula(tuple(terms), signed(plus, "an amount"))
+    return Formula(tuple(terms), exact(signed_amount(plus, "an amount")))
 
 
 def _factor(match: re.Match[str]) -> Formula:
@@ -96,7 +107,7 @@ def _factor(match: re.Match[str]) -> Formula:
     if match["group"] is not None:
         return _parse(match["group"])
     if match["number"]:
-        return Formula((), int(match["number"]))
+        return Formula((), exact(float(match["number"])))
     count = whole(int(match["count"] or 1), "the number of dice", 1, MAX_KEPT_FROM if match["end"] else MAX_DICE)
     sides = 100 if match["sides"] == "%" else whole(int(match["sides"]), "a die's sides", 1, MAX_SIDES)
     keep = whole(int(match["keep"] or 1), "the number of dice kept", 1, count) if match["end"] else 0

@@ -1,6 +1,6 @@
 """The stated limits, and the checks that hold numbers to them."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral, Rational, Real
 from typing import Any, TypeVar
 
@@ -13,6 +13,8 @@ MAX_DICE = 10_000
 MAX_KEPT_FROM = 100
 MAX_SIDES = 10_000
 MAX_PARTS = 64
+MAX_TARGETS = 100_000
+MAX_CHAIN = 50
 MAX_STACKS = 10_000
 MAX_TEXT = 4_000
 MAX_NAME = 100
@@ -71,7 +73,7 @@ def halves(value: Any, what: str) -> float:
 
 
 def several(values: Any, kind: type[T], what: str, example: str) -> tuple[T, ...]:
-    listed = tuple(values) if isinstance(values, Iterable) else None
+    listed = tuple(values) if hasattr(values, "__iter__") and not isinstance(values, str) else None
     if listed is None or not all(isinstance(one, kind) for one in listed):
         raise ScatheError(f"{what} are a list such as {example}, not {shown(values)}")
     return listed

@@ -17,6 +17,7 @@ _MOST_LISTED = 60
 Name = Annotated[str, Meta(extra={"names": ""})]
 TypeName = Annotated[str, Meta(extra={"names": "type"})]
 StatusName = Annotated[str, Meta(extra={"names": "status"})]
+WrittenDamage = Annotated[str, Meta(extra={"damage": True})]
 PartName = Annotated[str, Meta(extra={"names": "part"})]
 KindName = Annotated[str, Meta(extra={"names": "kind"})]
 

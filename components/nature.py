@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from scathe.components.base import Component, Value
-from scathe.components.limits import signed, whole
-from scathe.components.names import tidy
+from scathe.components.decimals import amount
+from scathe.components.limits import by_name, signed, whole
+from scathe.components.names import Name, tidy
 
 
 class Names(Value):
@@ -47,17 +48,20 @@ class Repairer(Names):
 
 
 class Defence(Component, omit_defaults=True):
-    """`save` is the bonus on saves, and `reduction` comes off physical damage. No `stability` means the rulebook's."""
+    """`save` is the bonus on any save not named in `saves`. No `stability` means the rulebook's."""
 
     dodge: int = 10
     guard: int = 0
     save: int = 0
-    reduction: int = 0
+    reduction: int | float = 0
     stability: int | None = None
+    saves: dict[Name, int] = {}
 
     def __post_init__(self) -> None:
         self.dodge, self.save = signed(self.dodge, "dodge"), signed(self.save, "save")
-        self.guard, self.reduction = signed(self.guard, "guard"), whole(self.reduction, "reduction")
+        self.guard, self.reduction = signed(self.guard, "guard"), amount(self.reduction, "reduction")
+        saves = by_name(self.saves, "saves", "{'dex': 3}")
+        self.saves = {tidy(name, "save"): signed(bonus, "a save") for name, bonus in saves.items()}
         if self.stability is not None:
             self.stability = whole(self.stability, "stability")
 

@@ -8,6 +8,8 @@ from typing import ClassVar, Literal, Self
 
 from scathe.components.base import Component
 from scathe.components.damage import Damage, as_damage
+from scathe.components.decimals import amount, signed_amount
+from scathe.components.effect import Trigger
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import as_entity, several, signed, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
@@ -31,6 +33,8 @@ class Timer(Component, kw_only=True, omit_defaults=True):
     tick_in: int = 0
     source: int | None = None
     identity: Identity | None = None
+    # How much of its `absorbs` is used up.
+    absorbed: int | float = 0
 
     def __post_init__(self) -> None:
         if self.left is not None:
@@ -105,29 +109,52 @@ class Injury(Timer):
 
 
 class Modifier(Timer, kw_only=True):
-    """A keyed bonus or penalty. `speed` is in percentage points."""
+    """A keyed bonus or penalty. `speed` is in percentage points, and `damage` is a number or written damage."""
 
     name: str
     resistance: Resistance | None = None
     to_hit: int = 0
-    damage: int = 0
+    damage: int | float | str = 0
     dodge: int = 0
     guard: int = 0
     save: int = 0
     speed: int = 0
     helpless: bool = False
+    damage_percent: int = 0
+    reduction: int | float = 0
+    absorbs: int | float = 0
+    advantage: int = 0
+    exposed: int = 0
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
         self.name = tidy(self.name, "key")
-        for name in ("to_hit", "damage", "dodge", "guard", "save", "speed"):
+        for name in ("to_hit", "dodge", "guard", "save", "speed", "damage_percent"):
             setattr(self, name, signed(getattr(self, name), name))
+        for name in ("advantage", "exposed"):
+            setattr(self, name, whole(getattr(self, name), name, -1, 1))
+        written = isinstance(self.damage, str | Damage)
+        self.damage = as_damage(self.damage).text if written else signed_amount(self.damage, "damage")
+        self.reduction, self.absorbs = signed_amount(self.reduction, "reduction"), amount(self.absorbs, "absorbs")
         self.resistance = as_resistance(self.resistance)
+
+    # The numbers that the engine makes for a rule or a status have more to them than a game's.
 
     @property
     def rule(self) -> str:
-        """The rule that an explanation credits. Only numbers that the engine itself adds have one."""
         return ""
+
+    @property
+    def rooted(self) -> bool:
+        return False
+
+    @property
+    def bypassed_by(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def triggers(self) -> tuple[Trigger, ...]:
+        return ()
 
 
 class Conditions(Component):

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from scathe.components.base import Component
+from scathe.components.decimals import amount
 from scathe.components.limits import halves, whole
 
 _FULL = -sys.maxsize
@@ -15,12 +16,12 @@ _FULL = -sys.maxsize
 class Health(Struct, forbid_unknown_fields=True):
     """Not a Component, because a game may subclass it and `bind` the subclass."""
 
-    hp: int
-    max_hp: int = _FULL
+    hp: int | float
+    max_hp: int | float = _FULL
 
     def __post_init__(self) -> None:
-        self.max_hp = whole(self.hp if self.max_hp == _FULL else self.max_hp, "hit points")
-        self.hp = whole(self.hp, "hit points", 0, self.max_hp)
+        self.max_hp = amount(self.hp if self.max_hp == _FULL else self.max_hp, "hit points")
+        self.hp = amount(self.hp, "hit points", 0, self.max_hp)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A host may have set `hp` below 0 or above the maximum, which a new Health would refuse.

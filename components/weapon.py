@@ -1,41 +1,17 @@
 """What an attacker brings: a weapon or a spell, and the skill to use it."""
 
-from typing import Any, Literal, cast, get_args
-
-from msgspec import Struct
+from typing import Any, Literal, get_args
 
 from scathe.components.base import Component
 from scathe.components.damage import Damage, as_damage
+from scathe.components.effect import Effects, as_effects
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_SIDES, by_name, halves, several, signed, whole
-from scathe.components.names import KindName, Name, StatusName, TypeName, choose, tidy
+from scathe.components.names import KindName, Name, TypeName, find, tidy
 
 WeaponKind = Literal["melee", "thrown", "bow", "crossbow", "gun", "spell"]
-_KINDS = get_args(WeaponKind)
-
-
-class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
-    """Something that a critical hit, or every hit of a type, does besides damage."""
-
-    status: StatusName = ""
-    turns: int | None = None
-    seconds: int | None = None
-    injury: Literal["", "plain", "broken", "bleeding"] = ""
-    save: bool = False
-    knockback: int = 0
-    sanity: bool = False
-    doubles: bool = False
-    wears_armour: bool = False
-    on: Literal["any", "creature", "object"] = "any"
-
-    def __post_init__(self) -> None:
-        tidy(self.status, "status")
-        whole(self.knockback, "knockback")
-        for name, time in (("turns", self.turns), ("seconds", self.seconds)):
-            if time is not None:
-                whole(time, name, 1, 10**9)
-        if self.injury not in ("", "plain", "broken", "bleeding") or self.on not in ("any", "creature", "object"):
-            raise ScatheError("an effect's injury is plain, broken or bleeding, and it is on any, creature or object")
+AimsAt = Literal["enemy", "friend", "self"]
+_KINDS, _AIMS = ({name: name for name in get_args(names)} for names in (WeaponKind, AimsAt))
 
 
 class Weapon(Component, omit_defaults=True):
@@ -55,9 +31,13 @@ class Weapon(Component, omit_defaults=True):
     call: Name = ""
     level: int = 0
     school: TypeName = ""
-    criticals: tuple[Effect, ...] = ()
+    criticals: Effects = ()
     durability: float | None = None
     max_durability: float | None = None
+    effects: Effects = ()
+    traits: tuple[Name, ...] = ()
+    critical_face: int | None = None
+    aims_at: AimsAt = "enemy"
 
     def __post_init__(self) -> None:
         if self.modes != {}:
@@ -67,8 +47,7 @@ class Weapon(Component, omit_defaults=True):
             if not isinstance(text := getattr(self, name), str):
                 raise ScatheError(f"a weapon's {name} must be text, not {shown(text)}")
         self.damage = next(iter(self.modes.values()), None) if self.damage is None else as_damage(self.damage)
-        if self.kind not in _KINDS:
-            self.kind = cast(WeaponKind, choose("kind of weapon", self.kind, _KINDS))
+        self.kind = find("kind of weapon", self.kind, _KINDS)
         for name in ("to_hit", "enhancement", "ammunition"):
             setattr(self, name, signed(getattr(self, name), name))
         for name in ("might_percent", "length", "level"):
@@ -77,11 +56,18 @@ class Weapon(Component, omit_defaults=True):
         if self.durability is not None:
             self.durability = halves(self.durability, "durability")
             self.max_durability = max(self.durability, halves(self.max_durability or 0, "durability"))
-        self.criticals = several(self.criticals, Effect, "a weapon's criticals", "[Effect(status='prone')]")
+        self.criticals = as_effects(self.criticals, "a weapon's criticals")
+        self.effects = as_effects(self.effects, "a weapon's effects")
+        self.traits = tuple(map(tidy, several(self.traits, str, "a weapon's traits", "['silver']")))
+        if self.critical_face is not None:
+            self.critical_face = whole(self.critical_face, "critical_face", 1, MAX_SIDES)
+        self.aims_at = find("aims_at", self.aims_at, _AIMS)
+        if any(effect.doubles or effect.wears_armour for effect in self.effects):
+            raise ScatheError("doubles and wears_armour belong to a weapon's criticals, not to its effects")
 
     @classmethod
-    def spell(cls, level: int, school: str, damage: Damage | None = None, **options: Any) -> "Weapon":
-        return cls(damage, kind="spell", level=level, school=school, **options)
+    def spell(cls, level: int, school: str = "", damage: Damage | str | None = None, **options: Any) -> "Weapon":
+        return cls(None if damage is None else as_damage(damage), kind="spell", level=level, school=school, **options)
 
 
 class Skills(Component, kw_only=True, omit_defaults=True):

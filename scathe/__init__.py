@@ -3,6 +3,7 @@
 import sys
 
 from scathe.components import (
+    Abilities,
     Age,
     Armour,
     Attack,
@@ -20,6 +21,7 @@ from scathe.components import (
     Flammable,
     Health,
     Identity,
+    Immune,
     Incoming,
     Injury,
     Modifier,
@@ -35,6 +37,7 @@ from scathe.components import (
     ScatheError,
     Skills,
     Traits,
+    Trigger,
     Ward,
     Weapon,
     Wound,
@@ -59,6 +62,7 @@ from scathe.systems.core.events import (
     Event,
     EventsDropped,
     Explained,
+    Faded,
     Felled,
     Fizzled,
     Frozen,
@@ -77,6 +81,7 @@ from scathe.systems.core.events import (
     RepairStopped,
     Resurrected,
     Revived,
+    SavedAgainst,
     Shaken,
     Stopped,
     Thawed,
@@ -96,6 +101,7 @@ from scathe.systems.odds.result import Odds
 from scathe.systems.status.system import StatusSystem
 
 __all__ = [
+    "Abilities",
     "Act",
     "Afflicted",
     "Age",
@@ -131,6 +137,7 @@ __all__ = [
     "Event",
     "EventsDropped",
     "Explained",
+    "Faded",
     "Felled",
     "FileError",
     "Fizzled",
@@ -141,6 +148,7 @@ __all__ = [
     "HighestDice",
     "Hit",
     "Identity",
+    "Immune",
     "Incoming",
     "Injured",
     "Injury",
@@ -173,6 +181,7 @@ __all__ = [
     "Revived",
     "Rulebook",
     "Sanity",
+    "SavedAgainst",
     "ScatheError",
     "Shaken",
     "Skills",
@@ -182,6 +191,7 @@ __all__ = [
     "Thawed",
     "Traits",
     "Treated",
+    "Trigger",
     "Ward",
     "WardSpent",
     "Warded",

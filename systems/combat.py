@@ -3,6 +3,8 @@
 import copy
 import secrets
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from itertools import islice
 from numbers import Integral
 from typing import Any, Self
 
@@ -10,6 +12,7 @@ from scathe.components import (
     Armour,
     Attack,
     Damage,
+    Effect,
     Modifier,
     Modifiers,
     Piece,
@@ -20,25 +23,29 @@ from scathe.components import (
     Weapon,
 )
 from scathe.components.damage import as_damage
+from scathe.components.decimals import Amount, plain
 from scathe.components.errors import shown
-from scathe.components.limits import as_entity, number, whole
+from scathe.components.formula import formula
+from scathe.components.limits import MAX_TARGETS, as_entity, number, whole
 from scathe.components.resistance import as_resistance
 from scathe.components.statuses import MICROS
 from scathe.systems import install, pickles, saves
 from scathe.systems.attack import weapons
-from scathe.systems.attack.start import start_attack, start_fall, start_hit
+from scathe.systems.attack.start import start_attack, start_blast, start_fall, start_hit
 from scathe.systems.attack.system import anything_waiting, queue
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.binding import OWN_HEALTH, Binding
 from scathe.systems.core.context import Context, Touching
-from scathe.systems.core.dice import Dice
+from scathe.systems.core.dice import Dice, prepare
 from scathe.systems.core.event_queue import Callback
 from scathe.systems.core.events import Event
 from scathe.systems.core.hit import Act, Hit
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.numbers import modifiers
 from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import hindrance, speed_percent
+from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
 from scathe.systems.core.store import EsperStore, Store, as_entities
+from scathe.systems.damage.absorbs import shields
 from scathe.systems.damage.resistance import WHOLE, resistances
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
@@ -121,7 +128,7 @@ class Combat:
     def hit(
         self,
         target: int,
-        damage: Damage | str,
+        damage: Damage | str | float,
         *,
         source: int | None = None,
         critical: bool = False,
@@ -146,6 +153,33 @@ class Combat:
         """Roll to hit, with the attacker's own Weapon unless another is given."""
         order = Attack(target, weapon, mode, aim, prefer, knockdown)
         return Hit(self.context.transact(_attack, self.context, as_entity(attacker), order))
+
+    def blast(
+        self,
+        targets: Iterable[int],
+        damage: Damage | str | float | Weapon,
+        *,
+        source: int | None = None,
+        spell: bool = False,
+        cause: str | None = None,
+    ) -> list[Hit]:
+        """One roll of the dice for all the targets, and no roll to hit. A Weapon brings its effects and traits too."""
+        if not isinstance(targets, Iterable):
+            raise ScatheError(f"blast needs a list of entities, such as [{shown(targets)}]")
+        listed, ctx = list(islice(targets, MAX_TARGETS + 1)), self.context
+        return list(map(Hit, ctx.transact(_blast, ctx, listed, damage, source, spell, cause)))
+
+    def apply(self, target: int, *effects: Effect, source: int | None = None, cause: str | None = None) -> Hit:
+        """Effects by themselves, as from a potion, a scroll or a trap."""
+        weapon = Weapon(effects=effects, aims_at="friend")
+        for effect in effects:
+            effect.refuse_without_hit("`apply`")
+        return self.blast([target], weapon if effects else 0, source=source, cause=cause)[0]
+
+    def roll(self, dice: str | float) -> Amount:
+        """Dice outside a hit, from the fight's seed."""
+        ctx = self.context
+        return plain(ctx.transact(lambda: prepare(ctx.rules, formula(dice), always=False).throw(ctx.dice, "step")[0]))
 
     def fall(self, target: int, feet: float, *, source: int | None = None) -> Hit:
         ctx = self.context
@@ -172,9 +206,10 @@ class Combat:
         *,
         turns: float | None = None,
         seconds: float | None = None,
+        stacks: int = 1,
         source: int | None = None,
     ) -> Act:
-        return self._act(care.give_status, target, status, self.context.lasting(turns, seconds), source)
+        return self._act(care.give_status, target, status, self.context.lasting(turns, seconds), stacks, source)
 
     def cure(self, target: int, status: str, *, source: int | None = None) -> Act:
         return self._act(care.cure, target, status, source)
@@ -208,18 +243,25 @@ class Combat:
         seconds: float | None = None,
         resistance: Resistance | Mapping[str, int] | None = None,
         to_hit: int = 0,
-        damage: int = 0,
+        damage: Damage | str | float = 0,
         dodge: int = 0,
         guard: int = 0,
         save: int = 0,
         speed: int = 0,
+        damage_percent: int = 0,
+        reduction: float = 0,
+        absorbs: float = 0,
+        advantage: int = 0,
+        exposed: int = 0,
     ) -> Act:
         """It replaces one with the same key, and lasts until removed unless given a time."""
         modifier = Modifier(
             name=key,
             left=self.context.lasting(turns, seconds),
             resistance=as_resistance(resistance),
-            to_hit=to_hit, damage=damage, dodge=dodge, guard=guard, save=save, speed=speed,
+            damage=damage.text if isinstance(damage, Damage) else damage,
+            to_hit=to_hit, dodge=dodge, guard=guard, save=save, speed=speed, damage_percent=damage_percent,
+            reduction=reduction, absorbs=absorbs, advantage=advantage, exposed=exposed,
         )  # fmt: skip
         return self._act(care.add_modifier, entity, modifier)
 
@@ -234,7 +276,7 @@ class Combat:
     def queue(
         self,
         target: int,
-        damage: Damage | str,
+        damage: Damage | str | float,
         *,
         source: int | None = None,
         critical: bool = False,
@@ -286,6 +328,10 @@ class Combat:
     def can_act(self, entity: int) -> bool:
         return not hindrance(self.context, as_entity(entity))
 
+    def can_move(self, entity: int) -> bool:
+        """It can act, and is not rooted."""
+        return self.can_act(entity) and not any(one.rooted for one in modifiers(self.context, entity))
+
     def speed(self, entity: int) -> float:
         """1 is normal, and 0 is for one who cannot act."""
         return speed_percent(self.context, as_entity(entity)) / 100
@@ -309,6 +355,14 @@ class Combat:
         """Seconds left by status; None for one that lasts until it is ended."""
         return seconds_left(self._asking(entity), entity)
 
+    def stacks(self, entity: int, status: str) -> int:
+        """0 for a status that it does not have."""
+        return statuses_of(self._asking(entity), entity).get(self.rules.status(status), 0)
+
+    def absorbs(self, entity: int) -> Amount:
+        """Its temporary hit points."""
+        return plain(sum(shield.left for shield in shields(self._asking(entity), entity)))
+
     def modifiers(self, entity: int) -> dict[str, float | None]:
         """Seconds left by key; None for one that lasts until it is removed."""
         held = self._asking(entity).get(entity, Modifiers) or Modifiers()
@@ -317,7 +371,7 @@ class Combat:
     def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
         """The percentage that all its resistances together take off this type; negative if they add."""
         ctx = self._asking(entity)
-        act = ActState(ctx, entity, armour=ctx.get(entity, Armour))
+        act = ActState(ctx, entity, armour=ctx.get(entity, Armour), held=modifiers(ctx, entity))
         found = resistances(act, self.steps.plan(Damage(0, type, intense=intense), 0))
         return (WHOLE - found[0].factor) / 100 if found else 0
 
@@ -329,7 +383,7 @@ class Combat:
     def odds(
         self,
         target: int,
-        damage: Damage | str,
+        damage: Damage | str | float | Weapon,
         *,
         hits: int = 1,
         source: int | None = None,
@@ -338,7 +392,11 @@ class Combat:
         cause: str | None = None,
         budget: int = BUDGET,
     ) -> Odds:
-        """What `hit` would do, so many times in a row. It changes nothing."""
+        """What `hit` would do so many times in a row, or with a Weapon what `blast` would. It changes nothing."""
+        if isinstance(weapon := damage, Weapon):
+            blast = partial(_blast, targets=[target], damage=weapon, source=source, spell=spell, cause=cause)
+            asked = weapon, self.context.holds(source)
+            return self._odds.odds(self.context, asked, as_entity(target), hits, budget, lambda ctx: blast(ctx)[0])
         target, request = as_entity(target), QueuedHit(as_damage(damage), source, critical, spell, cause)
         question = request, self.context.holds(request.damage.source if source is None else source)
         return self._odds.odds(self.context, question, target, hits, budget, lambda ctx: _hit(ctx, target, request))
@@ -420,3 +478,13 @@ def _hit(ctx: Context, target: int, request: QueuedHit) -> HitState:
 
 def _attack(ctx: Context, attacker: int, order: Attack) -> HitState:
     return resolve_all(start_attack(ctx, attacker, order))
+
+
+def _blast(
+    ctx: Context, targets: list[int], damage: object, source: int | None, spell: bool, cause: str | None
+) -> list[HitState]:
+    weapon = damage if isinstance(damage, Weapon) else None
+    rolled = as_damage(damage) if weapon is None else weapons.damage_of(ctx, weapon, None, None)
+    return [
+        resolve_all(hit) for hit in start_blast(ctx, targets, QueuedHit(rolled, source, False, spell, cause), weapon)
+    ]

@@ -44,6 +44,7 @@ def publish(package: ModuleType) -> None:
     vars(sys.modules[__name__]).update(
         {name: BuiltInStep(name) for name in _FIRST_STEPS.split()}, _blank=_Kept, Steps=_Kept
     )
+    vars(package.components.weapon).update(Effect=package.Effect)
     vars(package.components.requests).update(Blow=package.QueuedHit)
 
 

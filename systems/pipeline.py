@@ -7,9 +7,10 @@ A step is a function of the hit's state; its second argument here says which kin
 from scathe.systems.attack.damage_roll import roll
 from scathe.systems.attack.system import AttackSystem
 from scathe.systems.attack.to_hit import to_hit
-from scathe.systems.core.plan import AIMED, ATTACK, FALL, SPECIAL, SPELL
+from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.step import Step, flagged, rule_on, struck_by, typed
 from scathe.systems.damage import defences, nature, wounds
+from scathe.systems.damage.absorbs import absorbs
 from scathe.systems.damage.armour import armour
 from scathe.systems.damage.death import death, destruction
 from scathe.systems.damage.healing import healing
@@ -21,11 +22,12 @@ from scathe.systems.durability.system import DurabilitySystem
 from scathe.systems.durability.wear import wear
 from scathe.systems.status import sanity, steps
 from scathe.systems.status.system import StatusSystem
+from scathe.systems.status.triggers import triggers
 
 PIPELINE = {
     AttackSystem: (
         Step(to_hit, flagged(ATTACK)),
-        Step(roll, ticks=True),
+        Step(roll, lambda plan: not plan.flags & HARMLESS, ticks=True),
     ),
     DamageSystem: (
         Step(reflection.reflection, struck_by("reflection")),
@@ -41,6 +43,8 @@ PIPELINE = {
         Step(armour),
         Step(corrosion.corrosion, typed("corrosion")),
         Step(age.age, typed("age"), ticks=True),
+        Step(defences.least_damage, lambda plan: plan.settings.least_damage),
+        Step(absorbs, ticks=True),
         Step(hit_points, ticks=True),
         Step(wounds.falling, flagged(FALL)),
         Step(destruction, rule_on("destruction")),
@@ -58,6 +62,8 @@ PIPELINE = {
         Step(steps.called_shot, flagged(AIMED)),
         Step(steps.knockdown, lambda plan: plan.on.knockdown and plan.flags & SPECIAL),
         Step(steps.critical, rule_on("critical")),
+        Step(steps.effects, flagged(SPECIAL)),
+        Step(triggers, ticks=True),
     ),
     DurabilitySystem: (Step(wear, ticks=True),),
 }

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, cast
+from typing import Annotated, Any
 
 import msgspec
 from msgspec import Meta, Struct
@@ -29,7 +29,7 @@ KINDS: dict[str, type[Any]] = {
         parts.Age, parts.Armour, Attack, parts.Burning, parts.Chilled, parts.Conditions, parts.Dead, parts.Defence,
         parts.Durability, parts.Dying, parts.Flammable, Health, parts.Modifiers, Queued, parts.Reflective,
         parts.Repairer, Repairing, parts.Resistance, parts.Sanity, parts.Skills, parts.Traits, parts.Ward,
-        parts.Weapon, parts.Wound,
+        parts.Weapon, parts.Wound, parts.Abilities, parts.Immune,
     )
 }  # fmt: skip
 # What an Attack is aimed at once its target is gone. It fizzles in the next tick.
@@ -199,7 +199,7 @@ def _read(entity: _Entity) -> list[Any]:
             raise ScatheError(f"the save is damaged: {shown(name)} is not a component")
         if name == "Health":
             points, component = msgspec.convert(plain, _Points), Health(0)
-            component.hp, component.max_hp = cast(int, points.hp), cast(int, points.max_hp)
+            component.hp, component.max_hp = points.hp, points.max_hp
         else:
             component = from_plain(plain, KINDS[name])
         components.append(component)

@@ -115,6 +115,7 @@ class Steps:
         needed = (step for step in self._steps if (step.ticks or not flags & TICK) and step.name not in skipped)
         steps = [step for step in needed if step.when is None or step.when(plan)]
         plan.skipped, plan.hosted = skipped, any(step.hosted for step in steps)
+        plan.margin_matters |= plan.hosted
         passes_on = not flags & PASSED and (plan.hosted or plan.by_rule.keys() & {"reflection", "conduction"})
         for stage in range(len(STAGES)):
             runs: list[Run] = [note_ignored] * (stage == DAMAGE_STAGE and not flags & TICK and any_rule_off(plan.on))

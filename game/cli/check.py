@@ -78,7 +78,7 @@ class _Checker:
         else:
             rules = Rulebook.load(Path(path))
             if self.adopts_rules:
-                self.bestiary = self.bestiary.under(rules)
+                self.bestiary = self.bestiary.rebased(rules)
         return kind
 
 

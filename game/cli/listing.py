@@ -12,8 +12,9 @@ from scathe.game.cli import options, study
 from scathe.game.cli.output import print_table, say
 from scathe.game.lab import catalogue
 from scathe.game.lab.listing import Entries
-from scathe.game.lab.paths import CREATURES, RULE_TABLES, entries_of
+from scathe.game.lab.paths import CREATURES, entries_of
 from scathe.game.lab.sheets import creatures_csv, entries_csv
+from scathe.systems.data.bestiary import RULE_TABLES
 from scathe.systems.data.wording import printable
 
 _WIDTH = 110

@@ -10,6 +10,7 @@ from math import ceil
 from typing import Any
 
 from scathe.components import Damage, Health, ScatheError
+from scathe.components.decimals import Amount
 from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
 from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
@@ -17,7 +18,6 @@ from scathe.game.cli.output import draws_blocks
 from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter.scenes.matchup import parse_group, sides_of
 from scathe.systems.combat import Combat
-from scathe.systems.core.binding import Points
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
@@ -165,7 +165,7 @@ def _rows(odds: Odds) -> list[tuple[str, Fraction, str]]:
     usual = [one for one in inner if below[one] > _RARE and 1 - below[one] + odds.hp_lost[one] > _RARE] or inner or [0]
     low, high = (usual[0], usual[-1]) if len(inner) > _ROWS // 2 else (0, odds.hp)
     width = ceil((high - low + 1) / _ROWS) if len(usual) > _ROWS else 1
-    groups: dict[tuple[str, Points], list[Points]] = {}
+    groups: dict[tuple[str, Amount], list[Amount]] = {}
     for amount in odds.hp_lost:
         mark = "all" if amount == odds.hp else "wound" if wound is not None and amount > wound else ""
         place = (min(high, max(low, amount)) - (wound or 0) - 1) // width if 0 < amount < odds.hp else -amount - 0.5

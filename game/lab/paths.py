@@ -16,11 +16,10 @@ from scathe.components.names import choose, tidy, unknown
 from scathe.game.encounter import Scene
 from scathe.game.encounter.scenes.overrides import field_path, nested, typed
 from scathe.game.lab import cast
-from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary
 from scathe.systems.data.rulebook import Rulebook
 
 RULES, FIGHTERS, CREATURES = "rules", "fighters", "creatures"
-RULE_TABLES = ("statuses", "types")
 EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' or 'rules=standard,classic'"
 _SWITCH = {"on": True, "true": True, "off": False, "false": False}
 
@@ -93,7 +92,7 @@ def with_value(scene: Scene, key: str, value: Any) -> Scene:
 def edited(bestiary: Bestiary, place: Place, value: Any) -> Bestiary:
     """With one entry or rule changed."""
     if place.table == RULES and not place.fields:
-        return bestiary.under(Rulebook.load(value))
+        return bestiary.rebased(value)
     if isinstance(value, str):
         value = _SWITCH.get(value.lower(), typed(place.fields[-1], value))
     if place.table == RULES and len(place.fields) == 1 and isinstance(value, bool):

@@ -1,4 +1,4 @@
-"""Counts over fights. They are all whole numbers, so they add up to the same in any grouping."""
+"""Counts over fights. They are exact, so they add up to the same in any grouping."""
 
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
 from scathe.game.lab.usage import Usage, count_usage
+from scathe.game.sums import Sums
 from scathe.systems.core import events
 
 # Times are counted in thousandths of a turn, and lengths are grouped by tenths.
@@ -25,9 +26,9 @@ class Tally(Struct):
     endings: Counter[tuple[str | None, int]] = field(default_factory=Counter)
     seeds: dict[tuple[str | None, int], int] = {}
     # By the dealer's side, the dealer, the weapon or cause, and the type.
-    damage: Counter[tuple[str, str, str, str]] = field(default_factory=Counter)
+    damage: Sums[tuple[str, str, str, str]] = field(default_factory=Sums)
     # By side and measure.
-    totals: Counter[tuple[str, str]] = field(default_factory=Counter)
+    totals: Sums[tuple[str, str]] = field(default_factory=Sums)
     # Time by side and status.
     statuses: Counter[tuple[str, str]] = field(default_factory=Counter)
     usage: Usage = field(default_factory=Counter)

@@ -2,50 +2,84 @@
 
 from fractions import Fraction
 
+from scathe.components.decimals import Amount
+from scathe.systems.core.dice import Thrown
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import PartPlan
 from scathe.systems.core.resolver import recheck_fighters
 
 
 def roll(hit: HitState) -> None:
-    dice, first = hit.ctx.dice, True
+    bonuses, adjusted = hit.bonuses, hit.critical or hit.source_held
     for part in hit.plan.parts:
+        dice = part.roll
         if part.lingers:
-            hit.note("poison.later", part.roll.written, part.label, part.shares[0].part.turns)
+            hit.note("poison.later", dice.written, part.label, part.shares[0].part.turns)
             continue
-        total, faces = part.roll.throw(dice, "damage")
+        total, faces = dice.throw(hit.ctx.dice, "damage") if hit.rolls is None else _shared_roll(hit, part, hit.rolls)
         hit.faces = faces
-        hit.notes.append(("roll" if faces else "roll.fixed", part.label, 0, total, part.roll.written, faces))
-        if len(faces) > part.roll.count:
-            hit.note("chaining", len(faces) - part.roll.count)
-        if first and hit.bonuses:
-            total = _add_bonuses(hit, part, total)
+        hit.notes.append(("roll" if faces else "roll.fixed", part.label, 0, total, dice.written, faces))
+        if dice.chains and len(faces) > dice.count:
+            hit.note("chaining", len(faces) - dice.count)
+        if bonuses:
+            total, bonuses = _add_bonuses(hit, part, total), ()  # they join the first part only
+        if adjusted:
+            total = _scale(hit, part, _multiply(hit, part, total) if hit.critical else total)
         if total < 0:
             hit.notes.append(("separate", part.label, total, total := 0))
-        if len(part.shares) > 1:
+        if part.twinned:
             _twin(hit, part, total)
         else:
-            hit.amounts[part.shares[0].index] += total
-        first = False
+            hit.amounts[part.index] += total
+    hit.rolled = tuple(hit.amounts)
 
 
-def _add_bonuses(hit: HitState, part: PartPlan, total: int) -> int:
+def _shared_roll(hit: HitState, part: PartPlan, rolls: dict[int, Thrown]) -> Thrown:
+    """The first hit of a blast rolls for them all."""
+    if part.index not in rolls:
+        rolls[part.index] = part.roll.throw(hit.ctx.dice, "damage")
+    return rolls[part.index]
+
+
+def _add_bonuses(hit: HitState, part: PartPlan, total: Amount) -> Amount:
     for one in hit.bonuses:
-        if one.damage:
-            hit.notes.append(
-                (f"{one.rule or 'roll'}.bonus", part.label, total, total + one.damage, one.damage, one.name)
-            )
-            total += one.damage
-    if type(total) is not int:
-        recheck_fighters(hit)
-    return int(total)
+        if (more := one.damage) and not isinstance(more, str):
+            if type(more) is not int:
+                recheck_fighters(hit)
+                more = hit.ctx.rules.fit(more)
+            hit.notes.append((f"{one.rule or 'roll'}.bonus", part.label, total, total := total + more, more, one.name))
+    return total
 
 
-def _twin(hit: HitState, part: PartPlan, total: int) -> None:
-    each, odd = divmod(total, len(part.shares))
+def _multiply(hit: HitState, part: PartPlan, total: Amount) -> Amount:
+    """What a critical does to the damage, in a rulebook where it does anything."""
+    rule = hit.ctx.settings.critical
+    if rule.multiplies == "all":
+        hit.notes.append(("critical.times", part.label, total, total := total * rule.times, rule.times))
+    for _ in range(rule.times - 1) if rule.multiplies == "dice" and part.roll.pools else ():
+        again, faces = part.roll.throw(hit.ctx.dice, "damage")
+        hit.notes.append(
+            ("critical.dice", part.label, total, total := total + again - part.shares[0].part.dice.plus, faces)
+        )
+    return total
+
+
+def _scale(hit: HitState, part: PartPlan, total: Amount) -> Amount:
+    percent = 0
+    for one in hit.source_held:
+        percent += one.damage_percent
+    if percent and total > 0:
+        names = ", ".join(one.name for one in hit.source_held if one.damage_percent)
+        scaled = hit.ctx.rules.portion(total, max(0, 100 + percent))
+        hit.notes.append(("roll.percent", part.label, total, total := scaled, percent, names))
+    return total
+
+
+def _twin(hit: HitState, part: PartPlan, total: Amount) -> None:
+    rules = hit.ctx.rules
     hit.exact = hit.exact or {}
-    for place, share in enumerate(part.shares):
+    for share, amount in zip(part.shares, rules.split(total, len(part.shares)), strict=True):
         if not hit.amounts[share.index]:
-            hit.exact[share.index] = Fraction(total, len(part.shares))
-        hit.amounts[share.index] += each + (place < odd)
+            hit.exact[share.index] = Fraction(rules.units(total), len(part.shares))
+        hit.amounts[share.index] += amount
     hit.note("twinned", total, ", ".join(f"{hit.amounts[share.index]} {share.name}" for share in part.shares))

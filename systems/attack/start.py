@@ -1,67 +1,90 @@
 """Turning a request into a hit. Everything is checked here, before a die is rolled."""
 
-from scathe.components import Attack, Damage, QueuedHit, Skills, Weapon
+from collections.abc import Iterator, Sequence
+
+from scathe.components import Attack, Damage, QueuedHit, Repairing, ScatheError, Skills, Weapon
 from scathe.components.base import recheck
 from scathe.components.damage import as_damage
-from scathe.components.limits import MAX_DICE, as_entity, number
+from scathe.components.limits import MAX_DICE, MAX_TARGETS, as_entity, number
 from scathe.systems.attack.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
 from scathe.systems.core.act_state import interrupt, why_missing
 from scathe.systems.core.context import Context
+from scathe.systems.core.dice import Thrown
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.plan import AIMED, ATTACK, FALL, SPECIAL, SPELL
+from scathe.systems.core.numbers import modifiers
+from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.resolver import find_target, fizzle
-from scathe.systems.core.statuses import modifiers, standing
+from scathe.systems.core.statuses import hindrance, standing
 from scathe.systems.data.rulebook import Bonus
 
 
-def start_hit(ctx: Context, target: int, request: QueuedHit) -> HitState:
+def start_hit(ctx: Context, target: int, request: QueuedHit, flags: int = 0) -> HitState:
     """Damage with no roll to hit."""
     damage = as_damage(request.damage)
     source = ctx.holds(damage.source if request.source is None else request.source)
-    hit = new_hit(ctx, as_entity(target), source, damage, SPELL if request.spell else 0)
+    hit = new_hit(ctx, as_entity(target), source, damage, flags | SPELL if request.spell else flags)
     if request.cause is not None:
         hit.cause = str(request.cause)
     if request.critical:
         hit.critical = ctx.on.critical
         hit.note("critical.given" if hit.critical else "critical.off")
-    if find_target(hit):
+    if find_target(hit) and source is not None:
+        hit.source_held = modifiers(ctx, source)
         interrupt(ctx, source)
     return hit
 
 
+def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon: Weapon | None) -> Iterator[HitState]:
+    """A hit for each target, which all share one roll. Resolve each before taking the next."""
+    if len(targets) > MAX_TARGETS:
+        raise ScatheError(f"a blast has at most {MAX_TARGETS:,} targets")
+    flags, source = _flags_of(ctx, weapon) & ~ATTACK, ctx.holds(request.source)
+    ctx.pipeline.plan(request.damage, flags)  # bad damage is refused even with no targets
+    unable = "" if weapon is None or source is None else hindrance(ctx, source)
+    rolls: dict[int, Thrown] = {}
+    held = None
+    for target in targets:
+        hit = start_hit(ctx, target, request, flags)
+        hit.weapon, hit.rolls = weapon, rolls
+        if not hit.over:
+            hit.source_held = held = hit.source_held if held is None else held
+        yield fizzle(hit, "target.attacker", unable) if unable and not hit.over else hit
+
+
 def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
-    target, mode, aim = as_entity(order.target), order.mode, order.aim
+    target, weapon, mode = order.target, order.weapon, order.mode
+    if type(target) is not int:
+        target = as_entity(target)
     if not ctx.exists(attacker):
         why_missing(ctx, attacker)
-        return fizzle(new_hit(ctx, target, None, damage_of(ctx, None, None, None), ATTACK), "target.attacker", "gone")
-    weapon = ctx.get(attacker, Weapon) if order.weapon is None else as_weapon(order.weapon)
-    skills = ctx.get(attacker, Skills)
-    damage = damage_of(ctx, weapon, skills, mode)
-    hit = new_hit(ctx, target, attacker, damage, ATTACK | (0 if aim is None else AIMED) | _flags_of(ctx, weapon))
-    hit.weapon, hit.knockdown = weapon, order.knockdown
-    held = hit.bonuses = modifiers(ctx, attacker)
-    if weapon is not None and damage is not weapon.damage:
-        explain_damage(hit, weapon, mode)
-    if skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition)):
-        hit.bonuses = (*bonuses_of(hit, weapon, skills), *held)
-    if aim is not None:
-        hit.aim = ctx.rules.part(aim).name
-        hit.bonuses = (*hit.bonuses, Bonus(name=hit.aim, rule="called_shot", to_hit=ctx.settings.called_shot.to_hit))
-    if order.prefer is not None:
-        hit.prefer = ctx.rules.part(order.prefer).name
-
-    if not standing(ctx, attacker):
-        return fizzle(hit, "target.attacker", "down")
+        return fizzle(new_hit(ctx, target, None, Damage(0), ATTACK), "target.attacker", "gone")
+    weapon = ctx.get(attacker, Weapon) if weapon is None else as_weapon(weapon)
+    skills, held = ctx.get(attacker, Skills), modifiers(ctx, attacker)
+    damage = listed = damage_of(ctx, weapon, skills, mode)
+    flags, helpless = _flags_of(ctx, weapon), ""
     for modifier in held:
+        if type(modifier.damage) is str and flags & ATTACK and not flags & HARMLESS:
+            damage += Damage.parse(modifier.damage)
         if modifier.helpless:
-            return fizzle(hit, "target.attacker", modifier.name)
-    if aim is not None and not ctx.on.called_shot:
-        return fizzle(hit, "target.off", "called_shot")
-    if mode is not None and not mode_allowed(ctx, mode):
-        return fizzle(hit, "target.off", "weapon_modes")
+            helpless = helpless or modifier.name
+    hit = new_hit(ctx, target, attacker, damage, flags if order.aim is None else flags | AIMED)
+    hit.weapon, hit.source_held = weapon, held
+    if weapon is not None and listed is not weapon.damage:
+        explain_damage(hit, weapon, mode, listed)
+    if flags & ATTACK:
+        trained = skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition))
+        hit.bonuses = (*bonuses_of(hit, weapon, skills), *held) if trained else held
+    refusal = None if order.plain else _take_options(hit, order)
+
+    if not ctx.hit_points(attacker) and not standing(ctx, attacker):
+        helpless = "down"
+    if helpless:
+        return fizzle(hit, "target.attacker", helpless)
+    if refusal:
+        return fizzle(hit, "target.off", refusal)
     if weapon is not None and weapon.durability == 0:
         return fizzle(hit, "target.no_weapon")
-    if find_target(hit):
+    if find_target(hit) and ctx.get(attacker, Repairing) is not None:
         interrupt(ctx, attacker)
     return hit
 
@@ -76,14 +99,30 @@ def start_fall(ctx: Context, target: int, feet: float, source: int | None) -> Hi
     return hit
 
 
+def _take_options(hit: HitState, order: Attack) -> str | None:
+    """Returns the rule that one of them needs, if that is off."""
+    ctx, hit.knockdown = hit.ctx, order.knockdown
+    if order.prefer is not None:
+        hit.prefer = ctx.rules.part(order.prefer).name
+    if order.aim is not None:
+        hit.aim = ctx.rules.part(order.aim).name
+        hit.bonuses = (*hit.bonuses, Bonus(name=hit.aim, rule="called_shot", to_hit=ctx.settings.called_shot.to_hit))
+        if not ctx.on.called_shot:
+            return "called_shot"
+    return "weapon_modes" if order.mode is not None and not mode_allowed(ctx, order.mode) else None
+
+
 def _flags_of(ctx: Context, weapon: Weapon | None) -> int:
+    """What is meant for a friend is no attack: it needs no roll, and sets off no `hits` or `struck`."""
     if weapon is None:
-        return 0
-    flags = SPELL if weapon.kind == "spell" else 0
-    if not weapon.criticals and not weapon.knockdown:
+        return ATTACK
+    flags = ATTACK if weapon.aims_at == "enemy" else 0
+    if weapon.kind == "spell":
+        flags |= SPELL
+    if not weapon.criticals and not weapon.knockdown and not weapon.effects:
         return flags
-    if type(weapon.criticals) is not tuple or type(weapon.knockdown) is not int or weapon.knockdown < 0:
+    if not type(weapon.criticals) is type(weapon.effects) is tuple or type(weapon.knockdown) is not int:
         recheck(weapon)
-    for effect in weapon.criticals:
+    for effect in weapon.criticals + weapon.effects:
         ctx.rules.check_effect(effect)
-    return flags | SPECIAL
+    return flags | SPECIAL | (HARMLESS if weapon.damage is None and weapon.effects else 0)

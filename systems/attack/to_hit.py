@@ -1,72 +1,120 @@
-"""The roll to hit."""
+"""The roll to hit: a die against dodge and guard, a percentage, or no roll at all."""
 
-from scathe.systems.core.defence import defence_of
-from scathe.systems.core.events import Missed, Parried
+from collections.abc import Sequence
+
+from scathe.components import Defence
+from scathe.systems.core.defence import USUAL_DEFENCE
 from scathe.systems.core.explanation import TO_HIT
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.numbers import Held, modifiers
 from scathe.systems.core.plan import SPELL
 from scathe.systems.core.resolver import recheck_fighters
-from scathe.systems.core.statuses import modifiers
 
 
 def to_hit(hit: HitState) -> bool:
-    ctx, notes = hit.ctx, hit.notes
-    if hit.plan.flags & SPELL and ctx.on.sure_spells:
-        _sure_spell(hit)
+    ctx = hit.ctx
+    works_as = ctx.settings.to_hit.works_as
+    if works_as == "always" or (hit.plan.flags & SPELL and ctx.on.sure_spells):
+        hit.note("to_hit.always" if works_as == "always" else "sure_spells")
+        _roll_for_critical(hit)
         return False
-    dodge, guard = _dodge_and_guard(hit)
-    bonus = own = 0 if hit.weapon is None else hit.weapon.to_hit
+
+    defence, held = ctx.get(hit.target, Defence) or USUAL_DEFENCE, modifiers(ctx, hit.target, ctx.rules.hindrances_from)
+    dodge, guard, bonus, lucky = defence.dodge, defence.guard, hit.weapon.to_hit if hit.weapon else 0, 0
+    if held or hit.held or guard or not hit.hp:
+        dodge, guard = _dodge_and_guard(hit, dodge, guard, held := held + hit.held)
     for one in hit.bonuses:
         bonus += one.to_hit
-    rule, needs, crits_from = ctx.settings.to_hit, dodge + guard - bonus, ctx.settings.critical.face
-    if type(needs) is not int:
+        lucky |= one.advantage
+    for one in held:
+        lucky |= one.exposed
+    if type(dodge + guard + bonus) is not int:
         recheck_fighters(hit)
-        bonus, own, needs = int(bonus), int(own), int(needs)
+        dodge, guard, bonus = int(dodge), int(guard), int(bonus)
+    roll = _roll_die if works_as == "roll" else _roll_percent
+    return roll(hit, dodge, guard, bonus, _advantage(hit, held) if lucky else 0)
 
-    # Odds need not try every face, unless a band of armour or a game's step cares by how much it hits.
-    every_face = hit.plan.hosted or ctx.settings.armour.works_as == "band"
-    cuts = None if every_face else (needs, rule.always_misses + 1, rule.always_hits, crits_from)
+
+def _roll_die(hit: HitState, dodge: int, guard: int, bonus: int, advantage: int) -> bool:
+    ctx, weapon, notes, rule = hit.ctx, hit.weapon, hit.notes, hit.ctx.settings.to_hit
+    needs, crits_from = dodge + guard - bonus, (weapon and weapon.critical_face) or ctx.settings.critical.face
+    cuts = None if hit.plan.margin_matters else (needs, rule.always_misses + 1, rule.always_hits, crits_from)
     face = ctx.dice.die("attack", rule.die, cuts)
+    if advantage:
+        face = _roll_again(hit, face, rule.die, cuts, advantage > 0)
     notes.append(("to_hit.die", TO_HIT, 0, face, rule.die))
-    total = face + own
-    if own:
-        notes.append(("to_hit.weapon", TO_HIT, face, total, own))
-    for one in hit.bonuses:
-        if one.to_hit:
-            notes.append(
-                (f"{one.rule or 'to_hit'}.bonus", TO_HIT, total, total := total + one.to_hit, one.to_hit, one.name)
-            )
-
+    total = _add_bonuses(hit, face)
     if face <= rule.always_misses or (face < needs and face < rule.always_hits):
         parried = total >= dodge and face > rule.always_misses
         key = "to_hit.parried" if parried else "to_hit.missed" if total < dodge else "to_hit.fumbled"
         hit.note(key, total, dodge, guard, face)
-        ctx.log.append(
-            (Parried if parried else Missed)(hit.target, hit.source, notes, hit.weapon.name if hit.weapon else "")
-        )
-        hit.end()
-        return True
-    hit.margin = max(0, face - needs)
-    hit.note("to_hit.hit" if face >= needs else "to_hit.natural", total, dodge, guard, face)
+        return hit.miss(parried=parried)
+    if face >= needs:
+        hit.margin = face - needs
+    notes.append(("to_hit.hit" if face >= needs else "to_hit.natural", "", None, None, total, dodge, guard, face))
     if face >= crits_from and ctx.on.critical:
         hit.critical = True
         hit.note("critical.natural", face)
     return False
 
 
-def _sure_spell(hit: HitState) -> None:
-    hit.note("sure_spells")
-    if hit.ctx.on.critical:
-        sides, crits_from = hit.ctx.settings.to_hit.die, hit.ctx.settings.critical.face
-        face = hit.ctx.dice.die("attack", sides, None if hit.plan.hosted else (crits_from,))
-        hit.critical = face >= crits_from
-        hit.note("critical.rolled" if hit.critical else "critical.not_rolled", sides, face, crits_from)
+def _roll_percent(hit: HitState, dodge: int, guard: int, bonus: int, advantage: int) -> bool:
+    rule = hit.ctx.settings.to_hit
+    hit.notes.append(("to_hit.percent", TO_HIT, 0, 100 - dodge - guard, dodge, guard))
+    chance = max(rule.least, min(rule.most, _add_bonuses(hit, 100 - dodge - guard)))
+    face = hit.ctx.dice.die("attack", 100, cuts := (chance + 1,))
+    if advantage:
+        face = _roll_again(hit, face, 100, cuts, advantage < 0)
+    hit.note("to_hit.percent_hit" if face <= chance else "to_hit.percent_missed", face, chance)
+    if face > chance:
+        return hit.miss(parried=face <= min(rule.most, 100 + bonus - dodge))
+    _roll_for_critical(hit)
+    return False
 
 
-def _dodge_and_guard(hit: HitState) -> tuple[int, int]:
-    defence = defence_of(hit)
-    dodge, guard = defence.dodge, defence.guard
-    for modifier in modifiers(hit.ctx, hit.target):
+def _roll_for_critical(hit: HitState) -> None:
+    """For an attack whose own roll cannot show one."""
+    ctx, rule = hit.ctx, hit.ctx.settings.critical
+    if not ctx.on.critical:
+        return
+    if ctx.settings.to_hit.works_as == "roll":
+        sides, needs = ctx.settings.to_hit.die, (hit.weapon and hit.weapon.critical_face) or rule.face
+        face = ctx.dice.die("attack", sides, None if hit.plan.hosted else (needs,))
+        hit.critical = face >= needs
+        hit.note("critical.rolled" if hit.critical else "critical.not_rolled", sides, face, needs)
+    else:
+        face = ctx.dice.die("attack", 100, (rule.percent + 1,))
+        hit.critical = face <= rule.percent
+        hit.note("critical.rolled" if hit.critical else "critical.not_under", 100, face, rule.percent)
+
+
+def _roll_again(hit: HitState, first: int, sides: int, cuts: Sequence[int] | None, higher: bool) -> int:
+    second = hit.ctx.dice.die("attack", sides, cuts)
+    hit.note("advantage.twice", sides, first, second, kept := max(first, second) if higher else min(first, second))
+    return kept
+
+
+def _advantage(hit: HitState, held: Held) -> int:
+    """1, -1, or 0 where there are some of each."""
+    signs = [(one.advantage, one.name) for one in hit.bonuses] + [(one.exposed, one.name) for one in held]
+    for sign, name in signs:
+        if sign:
+            hit.note("advantage.for" if sign > 0 else "advantage.against", name)
+    return any(sign > 0 for sign, _ in signs) - any(sign < 0 for sign, _ in signs)
+
+
+def _add_bonuses(hit: HitState, total: int) -> int:
+    if hit.weapon and (own := hit.weapon.to_hit):
+        hit.notes.append(("to_hit.weapon", TO_HIT, total, total := total + own, own))
+    for one in hit.bonuses:
+        if one.to_hit:
+            key = f"{one.rule or 'to_hit'}.bonus"
+            hit.notes.append((key, TO_HIT, total, total := total + one.to_hit, one.to_hit, one.name))
+    return total
+
+
+def _dodge_and_guard(hit: HitState, dodge: int, guard: int, held: Held) -> tuple[int, int]:
+    for modifier in held:
         if modifier.helpless:
             hit.note("to_hit.helpless", modifier.name)
             return 0, 0

@@ -28,11 +28,15 @@ def damage_of(ctx: Context, weapon: Weapon | None, skills: Skills | None, mode: 
     if weapon is None:
         return _bare_hands(ctx, skills, mode)
     size, listed, call = ctx.settings.weapon_size, weapon.damage, weapon.call
+    if type(listed) is Damage and mode is None and not (call or size.always or weapon.kind == "spell"):
+        return listed
     if listed is not None and type(listed) is not Damage:
         recheck(weapon)
         listed = weapon.damage
     if mode is not None:
         listed, call = _chosen(ctx, weapon, mode)
+    if listed is None and weapon.effects:
+        return Damage(0)
     if weapon.kind == "spell":
         return _spell(ctx, weapon, listed)
     if ctx.on.weapon_size and (call or listed is None or size.always):
@@ -44,12 +48,14 @@ def damage_of(ctx: Context, weapon: Weapon | None, skills: Skills | None, mode: 
     return listed
 
 
-def explain_damage(hit: HitState, weapon: Weapon, mode: str | None) -> None:
+def explain_damage(hit: HitState, weapon: Weapon, mode: str | None, damage: Damage) -> None:
     """Name the rule by which it deals something other than its usual damage."""
-    size, damage = hit.ctx.settings.weapon_size, hit.plan.damage
+    size = hit.ctx.settings.weapon_size
     listed, call = (weapon.damage, weapon.call) if mode is None else _chosen(hit.ctx, weapon, mode)
     if mode is not None and call is not mode:
         hit.note("weapon_modes", tidy(mode), listed)
+    if listed is None and weapon.effects:
+        return
     if weapon.kind == "spell":
         if str(listed) != damage.text:
             hit.note("spell_level", weapon.level, damage)

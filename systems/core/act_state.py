@@ -5,11 +5,12 @@ from typing import Self
 from msgspec import Struct
 
 from scathe.components import Armour, Dead, Durability, Dying, Piece, Repairing, ScatheError, Traits
+from scathe.components.decimals import Amount
 from scathe.components.errors import shown
-from scathe.systems.core.binding import Points
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import RepairStopped
 from scathe.systems.core.explanation import SAID, Note
+from scathe.systems.core.numbers import Held, modifiers, of_armour
 from scathe.systems.data.wording import Reason
 
 # What a target is made of. The last three are objects, by what they lose when harmed.
@@ -26,13 +27,15 @@ class ActState(Struct, eq=False):
     source: int | None = None
     notes: list[Note] = []
     reason: str = ""
-    healed: Points = 0
+    healed: Amount = 0
     piece: Piece | None = None
     # The target as it stands, kept by `look`.
-    hp: Points = 0
+    hp: Amount = 0
     body: int = CREATURE
     traits: frozenset[str] = _NO_TRAITS
     armour: Armour | None = None
+    # Those of its numbers that can defend it, or hold triggers.
+    held: Held = ()
 
     def __bool__(self) -> bool:
         return not self.reason
@@ -42,14 +45,14 @@ class ActState(Struct, eq=False):
         return self.body == CREATURE and self.traits.isdisjoint(_LIFELESS)
 
     @property
-    def max_hp(self) -> Points | None:
+    def max_hp(self) -> Amount | None:
         ctx = self.ctx
         vitals = ctx.get(self.target, ctx.health.component) if ctx.exists(self.target) else None
-        return None if vitals is None else ctx.health.most(vitals)
+        return None if vitals is None or (most := ctx.health.most(vitals)) is None else ctx.reckonable(most)
 
     def note(self, key: str, *words: object) -> None:
         """Explain something that moved no number. The key names a template in the wording file."""
-        self.notes.append((key, "", None, None, *words))
+        self.notes.append((key, "", None, None) + words)
 
     def refuse(self, key: str, *words: object) -> Self:
         """The key names a reason in the wording file, and starts with the rule that refuses."""
@@ -81,7 +84,10 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    act.armour = get(target, Armour)
+    act.held = modifiers(ctx, target, ctx.rules.defences_from)
+    if (armour := get(target, Armour)) is not None:
+        act.held += of_armour(ctx.rules, armour)
+    act.armour = armour
     return True
 
 

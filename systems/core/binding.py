@@ -8,11 +8,11 @@ from typing import Any
 from msgspec import Struct
 
 from scathe.components import Health, ScatheError
+from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.components.limits import plain_number
 from scathe.components.names import unknown
 
-Points = int | float
 _HUGE = 10**300
 
 
@@ -24,9 +24,9 @@ class Binding:
     # Whether writing hit points runs the game's code, which could do anything.
     has_setter: bool
 
-    def read(self, vitals: Any, field: str) -> Points:
+    def read(self, vitals: Any, field: str) -> Amount:
         try:
-            points: Points = getattr(vitals, field)
+            points: Amount = getattr(vitals, field)
         except AttributeError:
             fields = (name for name in dir(vitals) if not name.startswith("_"))
             raise unknown(f"field of {self.component.__name__}", field, fields) from None
@@ -39,7 +39,7 @@ class Binding:
             pass
         raise ScatheError(f"{self.component.__name__}.{field} must be a finite number, not {shown(points)}")
 
-    def most(self, vitals: Any) -> Points | None:
+    def most(self, vitals: Any) -> Amount | None:
         field = self.max_hp
         if field == "":
             usual = f"max_{self.hp}", f"{self.hp}_max", f"max{self.hp}", "max_hp"

@@ -5,6 +5,7 @@ from operator import itemgetter
 from typing import Any, Protocol
 
 from scathe.components import Damage, Queued, ScatheError
+from scathe.components.decimals import Amount, exact
 from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS
 from scathe.systems.core.binding import Binding
@@ -69,6 +70,9 @@ class Context(Transaction):
         self.settings = rules.settings
         self.on = rules.on
         self.pipeline.use(rules)
+
+    def reckonable(self, hp: Amount) -> Amount:
+        return exact(hp) if self.settings.decimals else hp
 
     def holds(self, entity: int | None) -> int | None:
         """The entity, or None if it is gone."""

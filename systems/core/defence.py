@@ -3,24 +3,24 @@
 from scathe.components import Defence
 from scathe.components.base import recheck
 from scathe.systems.core.act_state import ActState
-from scathe.systems.core.statuses import modifiers
+from scathe.systems.core.numbers import modifiers
 
-_USUAL = Defence()
+USUAL_DEFENCE = Defence()
 
 
 def defence_of(act: ActState) -> Defence:
     defence = act.ctx.get(act.target, Defence)
     if defence is None:
-        return _USUAL
-    if not type(defence.dodge) is type(defence.guard) is type(defence.save) is type(defence.reduction) is int:
+        return USUAL_DEFENCE
+    if not type(defence.dodge) is type(defence.save) is int:
         recheck(defence)
     return defence
 
 
-def roll_save(act: ActState, rule: str, against: str, needs: int | None = None) -> tuple[bool, int]:
-    """Roll a save for the target: whether it passed, and the face."""
+def roll_save(act: ActState, rule: str, against: str, needs: int | None = None, name: str = "") -> tuple[bool, int]:
+    """Roll a save for the target: whether it passed, and the face. `name` picks one of its `saves`."""
     ctx = act.ctx
-    bonus = defence_of(act).save
+    bonus = (defence := defence_of(act)).saves.get(name, defence.save)
     for modifier in modifiers(ctx, act.target):
         if modifier.save:
             bonus += modifier.save

@@ -11,13 +11,16 @@ from typing import Any
 from msgspec import Struct
 
 from scathe.components import ScatheError
+from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.components.formula import Formula
 from scathe.components.limits import MAX_SIDES, whole
 from scathe.components.names import choose
 from scathe.systems.data.rulebook import Rulebook
 
-PURPOSES = ("attack", "damage", "save", "ignite", "part", "knockdown", "sanity", "step")
+PURPOSES = ("attack", "damage", "save", "ignite", "part", "knockdown", "sanity", "step", "chance")
+# A total, and the faces that made it: of one pool, and of a whole formula.
+Thrown = tuple[Amount, tuple[int, ...]]
 Rolled = tuple[int, tuple[int, ...]]
 _LARGEST_TABLE = 1296
 
@@ -51,11 +54,12 @@ class Roll(Struct, frozen=True, eq=False):
 
     written: str
     pools: tuple[Pool, ...]
-    plus: int
-    # How many faces show if no die chains.
+    plus: Amount
+    # Whether any die chains, and how many faces show if none does.
+    chains: bool
     count: int
 
-    def throw(self, dice: "Dice", purpose: str) -> Rolled:
+    def throw(self, dice: "Dice", purpose: str) -> Thrown:
         total = self.plus
         faces: tuple[int, ...] = ()
         for one in self.pools:
@@ -69,12 +73,12 @@ def prepare(rules: Rulebook, dice: Formula, most: int | None = None, *, always: 
     """`most` limits chaining. `always` is whether these dice chain unasked, in a rulebook where dice do."""
     chaining = rules.settings.chaining
     most = (chaining.most if most is None else most) if rules.on.chaining else 0
-    pools, plus = [], dice.plus
+    pools, plus = [], rules.fit(dice.plus)
     for term in dice.terms:
         chains = term.chains or (always and chaining.always and term.low is None)
         pools.append(pool(term.count, term.sides, most if chains else 0, term.keep, term.times))
         plus += 0 if term.low is None else (term.low - 1) * term.times
-    return Roll(str(dice), tuple(pools), plus, sum(term.count for term in dice.terms))
+    return Roll(str(dice), tuple(pools), plus, any(one.chains for one in pools), sum(term.count for term in dice.terms))
 
 
 class Dice:

@@ -76,26 +76,28 @@ class Parried(Explained, gc=False):
 class Damaged(Explained, gc=False):
     """A hit landed. `amounts` is the damage dealt by each of `types`."""
 
-    dealt: int
+    dealt: int | float
     hp_lost: int | float
-    absorbed: int
-    resisted: int
+    absorbed: int | float
+    resisted: int | float
     types: Sequence[str]
-    amounts: Sequence[int]
+    amounts: Sequence[int | float]
     critical: bool
     cause: str
     weapon: str
     # What natural reduction took off, what a vulnerability added, and what the weapon called.
-    reduced: int = 0
-    added: int = 0
+    reduced: int | float = 0
+    added: int | float = 0
     call: str = ""
+    # What temporary hit points took.
+    shielded: int | float = 0
 
     def _wording(self) -> str:
         how = f"by {self.cause}" if self.cause else "sourceless" if self.source is None else "struck"
         return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}{'.called' * bool(self.call)}"
 
     def _words(self) -> dict[str, Any]:
-        totals = dict.fromkeys(self.types, 0)
+        totals: dict[str, float] = dict.fromkeys(self.types, 0)
         for name, amount in zip(self.types, self.amounts, strict=False):
             totals[name] += amount
         parts = [f"{amount} {name}" for name, amount in totals.items() if amount]
@@ -120,7 +122,7 @@ class Healed(Explained, gc=False):
 
 
 class Afflicted(Event, gc=False):
-    """A status started or was renewed. `level` is that of Chilled, and otherwise 1."""
+    """A status started or was renewed. `level` is the stacks that it now has."""
 
     status: str
     level: int = 1
@@ -135,6 +137,20 @@ class Frozen(Event, gc=False):
 
 class Thawed(Event, gc=False):
     level: int
+
+
+class Faded(Event, gc=False):
+    """A status lost a stack, and has `stacks` left."""
+
+    status: str
+    stacks: int
+
+
+class SavedAgainst(Explained, gc=False):
+    """The target rolled its save to end a status."""
+
+    status: str
+    passed: bool
 
 
 class Recovered(Event, gc=False):
@@ -204,7 +220,7 @@ class KnockedBack(Event, gc=False):
 
 
 class Reflected(Event, gc=False):
-    amount: int
+    amount: int | float
 
 
 class Route(Sequence[int]):
@@ -246,7 +262,7 @@ class Warded(Event, gc=False):
 
 
 class WardSpent(Event, gc=False):
-    amount: int
+    amount: int | float
 
 
 class ArmourBroke(Event, gc=False):
@@ -255,7 +271,7 @@ class ArmourBroke(Event, gc=False):
 
 class Corroded(Event, gc=False):
     item: str
-    points: int
+    points: int | float
 
 
 class WornDown(Event, gc=False):

@@ -5,18 +5,19 @@ from typing import Any, Generic, TypeVar
 
 from scathe.components import Damage, Effect, Modifier, Modifiers, Piece, ScatheError, Weapon
 from scathe.components.damage import as_damage
+from scathe.components.decimals import Amount, amount, signed_amount
 from scathe.components.errors import shown
 from scathe.components.formula import formula
 from scathe.components.limits import as_entity, signed, whole
 from scathe.components.names import choose, tidy
-from scathe.systems.core.act_state import ActState
-from scathe.systems.core.binding import Points
+from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.dice import PURPOSES, prepare
 from scathe.systems.core.events import Announced
 from scathe.systems.core.explanation import SAID, Line, lines_of, table_of
+from scathe.systems.core.healing import mend
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import ATTACK, SPELL, TICK, Share
-from scathe.systems.core.statuses import add_modifier, statuses_of
+from scathe.systems.core.statuses import add_modifier, has
 from scathe.systems.data.rulebook import Bonus
 
 T = TypeVar("T")
@@ -43,7 +44,7 @@ class Act:
     target = _Field[int]()
     source = _Field[int | None]()
     reason = _Field[str]()
-    healed = _Field[Points]()
+    healed = _Field[Amount]()
     piece = _Field[Piece | None]()
 
     def __init__(self, state: ActState) -> None:
@@ -72,14 +73,14 @@ class Hit(Act):
     weapon = _Field[Weapon | None]()
     cause = _Field[str]()
     critical = _Field[bool]()
-    hp = _Field[Points]()
-    max_hp = _Field[Points | None]()
+    hp = _Field[Amount]()
+    max_hp = _Field[Amount | None]()
     landed = _Field[bool]()
-    amounts = _Field[list[int]]()
-    dealt = _Field[int]()
-    hp_lost = _Field[Points]()
-    absorbed = _Field[int]()
-    resisted = _Field[int]()
+    amounts = _Field[list[Amount]]()
+    dealt = _Field[Amount]()
+    hp_lost = _Field[Amount]()
+    absorbed = _Field[Amount]()
+    resisted = _Field[Amount]()
     felled = _Field[bool]()
     killed = _Field[bool]()
     destroyed = _Field[bool]()
@@ -104,17 +105,17 @@ class Hit(Act):
     def is_tick(self) -> bool:
         return bool(self._state.plan.flags & TICK)
 
-    def amount(self, type: str | None = None) -> int:
+    def amount(self, type: str | None = None) -> Amount:
         """The damage as it stands: all of it, or that of one type."""
         return self._state.amount(self._shares(type))
 
     def has(self, name: str) -> bool:
-        """Whether the target has this status, or a modifier with this key."""
+        """Whether the target has this status or ability, or a modifier with this key."""
         name, ctx = tidy(name), self._state.ctx
         if not ctx.exists(self.target):
             return False
         keys = [one.name for one in (ctx.get(self.target, Modifiers) or Modifiers()).active]
-        return name in keys or any(name in (held.name, *held.entry.also) for held in statuses_of(ctx, self.target))
+        return name in keys or has(ctx, self.target, name)
 
     def edit(self, kind: type[T], entity: int | None = None) -> T | None:
         """A component of the target, or of another entity. Changes are undone if the hit fails, and after odds."""
@@ -138,32 +139,32 @@ class Hit(Act):
         if (entity := self._present(entity)) is not None:
             self._state.ctx.remove(entity, kind)
 
-    def roll(self, dice: str, purpose: str = "step") -> int:
+    def roll(self, dice: str, purpose: str = "step") -> Amount:
         ctx = self._state.ctx
         roll = prepare(ctx.rules, formula(dice), always=False)
         total, faces = roll.throw(ctx.dice, choose("dice purpose", purpose, PURPOSES))
         self._state.note(f"{self._state.step}.step_roll", roll.written, faces, total)
         return total
 
-    def bonus(self, name: str, *, to_hit: int = 0, damage: int = 0) -> None:
+    def bonus(self, name: str, *, to_hit: int = 0, damage: float = 0, advantage: int = 0) -> None:
         """Add to the attack roll or the damage roll, from a step that comes before it."""
-        state = self._state
-        bonus = Bonus(name=str(name), rule=state.step, to_hit=signed(to_hit, "to_hit"), damage=signed(damage, "damage"))
-        state.bonuses = (*state.bonuses, bonus)
+        bonus = Bonus(name=str(name), rule=self._state.step, advantage=whole(advantage, "advantage", -1, 1))
+        bonus.to_hit, bonus.damage = signed(to_hit, "to_hit"), signed_amount(damage, "damage")
+        self._state.bonuses = (*self._state.bonuses, bonus)
 
-    def reduce(self, amount: int, why: str = "", *, type: str | None = None) -> int:
+    def reduce(self, amount: float, why: str = "", *, type: str | None = None) -> Amount:
         """Take up to this much off the parts, in order. Returns how much came off."""
-        return self._state.take_off(self._unsettled(type), whole(amount, "an amount"), *self._because(why))
+        return self._state.take_off(self._unsettled(type), self._fit(amount), *self._because(why))
 
-    def increase(self, amount: int, why: str = "", *, type: str | None = None) -> None:
+    def increase(self, amount: float, why: str = "", *, type: str | None = None) -> None:
         """Add to the first part, or to the first of this type."""
         for share in self._unsettled(type)[:1]:
-            self._state.change(share, self.amounts[share.index] + whole(amount, "an amount"), *self._because(why))
+            self._state.change(share, self.amounts[share.index] + self._fit(amount), *self._because(why))
 
     def scale(self, percent: int, why: str = "", *, type: str | None = None) -> None:
         """Make each part this percentage of what it is, rounded down."""
         for share in self._unsettled(type):
-            scaled = self.amounts[share.index] * whole(percent, "a percentage") // 100
+            scaled = self._state.ctx.rules.portion(self.amounts[share.index], whole(percent, "a percentage"))
             self._state.change(share, scaled, *self._because(why or f"{percent}%"))
 
     def cancel(self, reason: str) -> None:
@@ -174,6 +175,26 @@ class Hit(Act):
         self.note(state.reason)
         state.stop()
 
+    def miss(self) -> None:
+        """Make it miss, from a step that comes before the roll."""
+        if self._state.rolled or self._state.hp_before is not None:
+            raise ScatheError(f"the step {shown(self._state.step)} comes after the roll, too late to miss; use cancel")
+        self._state.note(f"{self._state.step}.made_to_miss")
+        self._state.miss()
+
+    def heal(self, amount: float, entity: int | None = None) -> Amount:
+        """Heal the target, or another creature, up to its maximum. Returns how much it gained."""
+        state, amount = self._state, self._fit(amount)
+        on = state if entity in (None, state.target) else ActState(state.ctx, as_entity(entity), state.source)
+        # Between `hit_points` and `death`, a target at 0 has not fallen yet.
+        if not look(on) or on.body != CREATURE or not (on.hp or (on is state and state.hp_lost and not state.felled)):
+            return 0
+        before = on.hp
+        mend(on, amount, state.step)
+        if on is not state:
+            state.note(f"{state.step}.healed_another", on.hp - before)
+        return on.hp - before
+
     def note(self, text: str) -> None:
         """Add a line to the explanation."""
         self._state.note(SAID, self._state.step, str(text))
@@ -183,10 +204,10 @@ class Hit(Act):
         self.note(message)
         self._state.ctx.log.append(Announced(self.target, self.source, str(message)))
 
-    def afflict(self, status: str, *, turns: int | None = None) -> None:
+    def afflict(self, status: str, *, turns: int | None = None, stacks: int = 1) -> None:
         """Start a status on the target. It waits for the status stage, so that it loses no turn."""
         state = self._state
-        state.later += ((state.step, Effect(status=state.ctx.rules.status(status).name, turns=turns)),)
+        state.later += ((state.step, Effect(status=state.ctx.rules.status(status).name, turns=turns, stacks=stacks)),)
 
     def add_modifier(
         self, key: str, *, turns: float | None = None, seconds: float | None = None, **numbers: Any
@@ -198,10 +219,13 @@ class Hit(Act):
             add_modifier(state.ctx, self.target, modifier)
             state.note(f"{state.step}.modifier", modifier.name)
 
-    def pass_on(self, target: int, damage: Damage | str, *, source: int | None = None, cause: str = "") -> None:
+    def pass_on(self, target: int, damage: Damage | str | float, *, source: int | None = None, cause: str = "") -> None:
         """Resolve a second hit together with this one. A hit that was passed on passes nothing on itself."""
         state = self._state
         state.pass_on(as_entity(target), as_damage(damage), state.ctx.holds(source), cause or state.step)
+
+    def _fit(self, value: float) -> Amount:
+        return self._state.ctx.rules.fit(amount(value, "an amount"))
 
     def _because(self, why: str) -> tuple[str, str, str]:
         return SAID, self._state.step, str(why or self._state.step)

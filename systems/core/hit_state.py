@@ -1,20 +1,22 @@
 """The working state of a hit, which the built-in steps share. A game sees it only through `Hit`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from scathe.components import Damage, Effect, Modifier, Weapon
+from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState
-from scathe.systems.core.binding import Points
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Damaged, Stopped
+from scathe.systems.core.dice import Thrown
+from scathe.systems.core.events import Damaged, Missed, Parried, Stopped
+from scathe.systems.core.numbers import Held
 from scathe.systems.core.plan import PASSED, SPELL, Plan, Share
 
 
 class HitState(ActState, eq=False, kw_only=True):
     plan: Plan
     # One for each of the plan's shares, as the steps have left it so far.
-    amounts: list[int]
+    amounts: list[Amount]
 
     # What was asked for.
     weapon: Weapon | None = None
@@ -26,15 +28,21 @@ class HitState(ActState, eq=False, kw_only=True):
     prefer: str = ""
     knockdown: bool = True
     feet: float = 0
+    rolls: dict[int, Thrown] | None = None  # shared by the hits of a blast
+    stacks: int = 1  # of the status whose turn this is
+    # What the two held when it began.
+    source_held: Held = ()
+    target_held: Held | None = None
 
     # What came of it.
     landed: bool = True
-    dealt: int = 0
-    hp_lost: Points = 0
-    absorbed: int = 0
-    resisted: int = 0
-    added: int = 0
-    reduced: int = 0
+    dealt: Amount = 0
+    hp_lost: Amount = 0
+    absorbed: Amount = 0
+    resisted: Amount = 0
+    added: Amount = 0
+    reduced: Amount = 0
+    shielded: Amount = 0
     felled: bool = False
     killed: bool = False
     destroyed: bool = False
@@ -47,21 +55,26 @@ class HitState(ActState, eq=False, kw_only=True):
 
     # What one step leaves for a later one.
     margin: int = 0  # how far the roll to hit beat dodge and guard
+    rolled: Sequence[Amount] = ()  # the amounts before any defence
     faces: tuple[int, ...] = ()  # of the last damage dice
-    exact: dict[int, Fraction] | None = None  # twinned shares before rounding, until something else changes them
+    exact: dict[int, Fraction] | None = None  # twinned shares in units, unrounded until something else changes them
     checks: Sequence[tuple[Share, bool, int]] = ()  # each share that had a save for half, if it passed, and the face
-    at_armour: Sequence[int] = ()  # the amounts as they reached the armour, if that can wear out
-    healing: int = 0
-    hp_before: Points | None = None
+    at_armour: Sequence[Amount] = ()  # the amounts as they reached the armour, if that can wear out
+    healing: Amount = 0
+    hp_before: Amount | None = None
     doomed: bool = False  # it dies whatever its hit points
     shaken: bool = False  # it has lost its sanity for this hit
     started: tuple[str, ...] = ()  # the statuses that this hit has given
     later: tuple[tuple[str, Effect], ...] = ()  # effects for the status stage, each with its rule
     scorch: float = 0  # wear on flammable pieces, for the durability stage
-    passed: Sequence["HitState"] = ()  # hits that are resolved together with this one
 
-    def amount(self, shares: Sequence[Share]) -> int:
-        total = 0
+    # Its chain: the hits that it has set off, how many hits led to it, and what has fired in any of them.
+    passed: list["HitState"] | None = None
+    depth: int = 0
+    fired: set[tuple[object, ...]] | None = None
+
+    def amount(self, shares: Sequence[Share]) -> Amount:
+        total: Amount = 0
         for share in shares:
             total += self.amounts[share.index]
         return total
@@ -70,14 +83,14 @@ class HitState(ActState, eq=False, kw_only=True):
         """The shares that have any damage left."""
         return [share for share in self.plan.shares if self.amounts[share.index]]
 
-    def change(self, share: Share, amount: int, key: str, *words: object) -> None:
+    def change(self, share: Share, amount: Amount, key: str, *words: object) -> None:
         """Set one share's amount, and explain it."""
         self.notes.append((key, share.name, self.amounts[share.index], amount, *words))
         self.amounts[share.index] = amount
         if self.exact:
             self.exact.pop(share.index, None)
 
-    def take_off(self, shares: Sequence[Share], most: int, key: str, *words: object) -> int:
+    def take_off(self, shares: Sequence[Share], most: Amount, key: str, *words: object) -> Amount:
         """Take up to this much off the shares, in order. Returns how much came off."""
         left = most
         for share in shares:
@@ -93,7 +106,7 @@ class HitState(ActState, eq=False, kw_only=True):
         if self.exact is not None and exact is not None:
             self.exact[share.index] = exact * times
 
-    def divert(self, share: Share, amount: int, key: str, *words: object) -> None:
+    def divert(self, share: Share, amount: Amount, key: str, *words: object) -> None:
         """Whole points of this share go elsewhere, so its twins keep theirs, or a point would be rounded away."""
         for twins in self.plan.twinned:
             if self.exact and share in twins:
@@ -106,10 +119,32 @@ class HitState(ActState, eq=False, kw_only=True):
         if not self.plan.flags & PASSED:
             hit = new_hit(self.ctx, target, source, damage, PASSED | self.plan.flags & SPELL)
             hit.cause = cause
-            self.passed = self.passed or []
-            self.passed += [hit]  # type: ignore[operator]
+            self.adopt(hit)
 
-    def lose_more(self, points: Points) -> None:
+    def adopt(self, hit: "HitState") -> None:
+        """Make another hit part of this one's chain."""
+        self.passed, self.fired = self.passed or [], set() if self.fired is None else self.fired
+        self.passed.append(hit)
+        hit.depth, hit.fired = self.depth + 1, self.fired
+
+    def first_time(self, *what: object) -> bool:
+        """Whether this has not yet fired anywhere in the chain. From now on it has."""
+        self.fired = set() if self.fired is None else self.fired
+        new = what not in self.fired
+        self.fired.add(what)
+        return new
+
+    def never_mind(self, *what: object) -> None:
+        """It did not apply after all, so it may still fire later in the chain."""
+        (self.fired or set()).discard(what)
+
+    def chain(self) -> Iterator["HitState"]:
+        """This hit, and every one that it has led to."""
+        yield self
+        for hit in self.passed or ():
+            yield from hit.chain()
+
+    def lose_more(self, points: Amount) -> None:
         """Count hit points that went, or came back, after the hit's event was logged."""
         self.hp_lost = max(0, self.hp_lost + points)
         for event in self.ctx.log[self.mark :]:
@@ -119,6 +154,12 @@ class HitState(ActState, eq=False, kw_only=True):
     def end(self) -> None:
         """It does not land, and no more steps run."""
         self.over, self.landed = True, False
+
+    def miss(self, *, parried: bool = False) -> bool:
+        self.end()
+        weapon = self.weapon.name if self.weapon else ""
+        self.ctx.log.append((Parried if parried else Missed)(self.target, self.source, self.notes, weapon))
+        return True
 
     def stop(self) -> None:
         """End a hit that has been refused after it began."""

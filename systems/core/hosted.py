@@ -3,8 +3,8 @@
 from typing import Any
 
 from scathe.components import ScatheError
+from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import OBJECT_WITH_HP, look
-from scathe.systems.core.binding import Points
 from scathe.systems.core.context import Context
 from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit import Hit
@@ -36,12 +36,12 @@ def run_hosted(step: Step, hit: HitState) -> bool:
     return hit.over
 
 
-def _hit_points(hit: HitState) -> Points | None:
+def _hit_points(hit: HitState) -> Amount | None:
     counted = hit.body <= OBJECT_WITH_HP and hit.ctx.exists(hit.target)
     return hit.ctx.hit_points(hit.target) if counted else None
 
 
-def _held_back(ctx: Context) -> list[tuple[int, Any, Points]]:
+def _held_back(ctx: Context) -> list[tuple[int, Any, Amount]]:
     """Components whose setter has yet to be given this hit's result, with the hit points that they still show."""
     health = ctx.health
     if not ctx.hp or not health.has_setter:

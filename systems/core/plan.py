@@ -7,14 +7,16 @@ from msgspec import Struct
 
 from scathe.components import Damage, ScatheError
 from scathe.components.damage import Part
+from scathe.components.decimals import Amount
 from scathe.systems.core.dice import Roll, prepare
 from scathe.systems.data.rulebook import DamageType, Rulebook
 
 STAGES = ("attack", "damage", "status", "durability")
 ATTACK_STAGE, DAMAGE_STAGE, STATUS_STAGE, DURABILITY_STAGE = range(4)
 
-# What sort of hit it is. PASSED is one that another hit passed on; SPECIAL is by a weapon with effects of its own.
-ATTACK, SPELL, TICK, AIMED, PASSED, FALL, SPECIAL = (1 << bit for bit in range(7))
+# What sort of hit it is. PASSED is one that another hit passed on; SPECIAL is by a weapon with effects of its own,
+# and HARMLESS by one that has nothing else.
+ATTACK, SPELL, TICK, AIMED, PASSED, FALL, SPECIAL, HARMLESS = (1 << bit for bit in range(8))
 
 # A step's function. It takes the hit's state, and returns true if it has ended the hit.
 Run = Callable[[Any], object]
@@ -30,7 +32,7 @@ class TypeRule(Struct, frozen=True, kw_only=True):
     # Multiplies the damage, before resistance.
     doubles: Callable[..., None] | None = None
     # Given the armour's points too: how much of the damage it could stop, and how many of its points count; or None.
-    meets_armour: Callable[..., tuple[int, int] | None] | None = None
+    meets_armour: Callable[..., tuple[Amount, Amount] | None] | None = None
     # Given the piece struck too: whether that takes the damage as wear.
     wears: Callable[..., bool] | None = None
     can_be_resisted: bool = True
@@ -53,6 +55,9 @@ class PartPlan(Struct, frozen=True, eq=False):
     roll: Roll
     label: str
     shares: tuple[Share, ...]
+    # The index of its first share, and whether it has more.
+    index: int
+    twinned: bool
     # A poison that is dealt each turn, not at once.
     lingers: bool
 
@@ -62,6 +67,7 @@ class Plan:
         rules.check(damage)
         self.damage = damage
         self.flags = flags
+        self.settings = rules.settings
         self.on = rules.on
         shares: list[Share] = []
         parts = []
@@ -73,11 +79,13 @@ class Plan:
             most = min((kind.entry.chains for kind in types if kind.entry.chains is not None), default=None)
             roll = prepare(rules, part.dice, most, always=not flags & FALL and not part.direct)
             label, lingers = "/".join(kind.name for kind in types), _lingers(part, types) and not flags & TICK
-            parts.append(PartPlan(roll, label, tuple(shares[-len(types) :]), lingers))
+            parts.append(
+                PartPlan(roll, label, tuple(shares[-len(types) :]), len(shares) - len(types), len(types) > 1, lingers)
+            )
         self.shares = tuple(shares)
         self.parts = tuple(parts)
         self.types = tuple(share.name for share in shares)
-        self.twinned = tuple(part.shares for part in parts if len(part.shares) > 1)
+        self.twinned = tuple(part.shares for part in parts if part.twinned)
         # The shares that follow each of the type rules in force.
         names = {name for share in shares for name in share.type.rules}
         self.by_rule = {name: tuple(share for share in shares if name in share.type.rules) for name in names}
@@ -86,6 +94,8 @@ class Plan:
         self.stages: tuple[tuple[Run, ...], ...] = ()
         self.steps: tuple[Run, ...] = ()
         self.hosted = False
+        # Whether it matters by how much an attack hits, so that odds must try every face.
+        self.margin_matters = rules.settings.armour.works_as == "band"
         self.skipped: frozenset[str] = frozenset()
         # What each set of resistances does to these shares.
         self.resisted: dict[Any, Any] = {}

@@ -41,7 +41,7 @@ def resolve_stage(hit: HitState, stage: int) -> HitState:
 
 def follow(stage: int, hit: HitState) -> None:
     """Bring the hits that this one passed on up to the end of this stage."""
-    for passed in hit.passed:
+    for passed in hit.passed or ():
         while passed.stage <= stage and not passed.over:
             resolve_stage(passed, passed.stage)
 
@@ -55,6 +55,8 @@ def find_target(hit: HitState, *, must: bool = True) -> bool:
     elif not hit.hp and not (ctx.get(hit.target, Dying) is not None and only_heals(hit)):
         hit.take_off(hit.plan.shares, sum(hit.amounts), "hit_points.down")
         hit.refuse("hit_points.destroyed" if hit.body else "hit_points.none_left").stop()
+    if hit.target_held is None:
+        hit.target_held = hit.held
     return not hit.over
 
 

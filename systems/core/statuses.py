@@ -1,13 +1,26 @@
-"""What an entity holds: its statuses and modifiers, the numbers that they add up to, and ending them."""
+"""What an entity holds: its statuses and modifiers, and ending them."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from scathe.components import Burning, Chilled, Conditions, Dead, Identity, Modifier, Modifiers, Wound
+from scathe.components import (
+    Abilities,
+    Burning,
+    Chilled,
+    Conditions,
+    Damage,
+    Dead,
+    Identity,
+    Modifier,
+    Modifiers,
+    Wound,
+)
+from scathe.components.decimals import exact, plain
 from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import Recovered
+from scathe.systems.core.numbers import modifiers
 from scathe.systems.data.rulebook import Status
 
 # Where statuses are kept. Each lists its `timers`, and says what is left `without` some.
@@ -16,8 +29,11 @@ STATUS_COMPONENTS: tuple[type[Any], ...] = Burning, Chilled, Wound, Conditions
 
 def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
     """Each timer with its status. Several poisons, or several bleeding injuries, are timers of one status."""
-    held = (ctx.get(entity, kind) for kind in STATUS_COMPONENTS)
-    return [(ctx.rules.status(timer.name), timer) for one in held if one is not None for timer in one.timers]
+    found = []
+    for kind in STATUS_COMPONENTS:
+        if (held := ctx.get(entity, kind)) is not None:
+            found += [(ctx.rules.status(timer.name), timer) for timer in held.timers]
+    return found
 
 
 def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
@@ -25,27 +41,25 @@ def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
     return {status: min(timer.stacks, status.entry.stacks) for status, timer in running(ctx, entity)}
 
 
-def modifiers(ctx: Context, entity: int) -> Sequence[Modifier]:
-    """Every bonus and penalty on an entity, each under the name of its cause."""
-    get, rules = ctx.get, ctx.rules
-    found: tuple[Modifier, ...] = ()
-    for kind in rules.components_with_numbers:
-        if (held := get(entity, kind)) is not None:
-            for name, stacks in {timer.name: timer.stacks for timer in held.timers}.items():
-                found += (rules.status(name).numbers(stacks),)
-    if (wound := get(entity, Wound)) is not None:
-        found += tuple([rules.part(injury.part).numbers for injury in wound.injuries])
-    if (keyed := get(entity, Modifiers)) is not None:
-        found += tuple(keyed.active)
-    return found
+def has(ctx: Context, entity: int, name: str) -> bool:
+    """Whether it has a status or an ability of this name."""
+    if (status := ctx.rules.find_status(name)) is None:
+        return False
+    holders = ctx.get(entity, status.component), ctx.get(entity, Abilities)
+    return any(ctx.rules.status(timer.name) is status for held in holders if held is not None for timer in held.timers)
 
 
 def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:
-    """It replaces one with the same key."""
+    """It replaces one with the same key, but keeps the greater of what they have left to absorb."""
     if modifier.resistance is not None:
         ctx.rules.check(modifier.resistance)
-    held = ctx.get(entity, Modifiers) or Modifiers()
-    ctx.add(entity, Modifiers([*(one for one in ctx.own(entity, held).active if one.name != modifier.name), modifier]))
+    if isinstance(modifier.damage, str):
+        ctx.rules.check(Damage.parse(modifier.damage))
+    active = [] if (held := ctx.get(entity, Modifiers)) is None else ctx.own(entity, held).active
+    for old in active:
+        if old.name == modifier.name and modifier.absorbs:
+            modifier.absorbs = max(modifier.absorbs, plain(exact(old.absorbs - old.absorbed)))
+    ctx.add(entity, Modifiers([*(one for one in active if one.name != modifier.name), modifier]))
 
 
 def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Timer]) -> None:

@@ -69,7 +69,8 @@ def run_stage(ctx: Context, hit: HitState, stage: int) -> None:
 
 def _run_without_failures(ctx: Context, hit: HitState, stage: int) -> None:
     """The damage has landed, so a game's step that fails now is left out rather than leave half a hit."""
-    before = [(one, len(one.notes), asdict(one) | {"passed": [*one.passed]}) for one in (hit, *hit.passed)]
+    before = [(one, len(one.notes), _fields(one)) for one in hit.chain()]
+    fired = set(hit.fired or ())
     while ctx.attempt(resolve_stage, hit, stage) is None:
         failed = next((one for one, _, _ in before if one.step and one.step not in one.plan.skipped), None)
         if failed is None:
@@ -79,5 +80,11 @@ def _run_without_failures(ctx: Context, hit: HitState, stage: int) -> None:
         for one, notes, fields in before:
             del one.notes[notes:]
             fields["plan"] = plan if one is failed else one.plan
-            for name, value in (fields | {"passed": [*fields["passed"]]}).items():
-                setattr(one, name, value)
+            for name, value in fields.items():
+                setattr(one, name, list(value) if name == "passed" else value)
+        if hit.fired:
+            hit.fired &= fired
+
+
+def _fields(hit: HitState) -> dict[str, Any]:
+    return asdict(hit) | {"passed": tuple(hit.passed or ())}

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any, Protocol, TypeVar, TypeVarTuple
 
 from scathe.components import Health, ScatheError
-from scathe.systems.core.binding import Binding, Points
+from scathe.components.decimals import Amount, plain
+from scathe.systems.core.binding import Binding
 from scathe.systems.core.event_queue import EventQueue
 from scathe.systems.core.sharing import Owners
 from scathe.systems.core.snapshot import restore, snapshot
@@ -31,13 +32,13 @@ class Transaction:
         self.exists: Callable[[int], bool] = store.exists
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
-        self.hp: dict[int, Points] = {}
+        self.hp: dict[int, Amount] = {}
         self.pending: dict[tuple[int, type[Any]], Any] = {}
         # Calls that put things back, oldest first.
         self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
         self.busy = False
 
-    def hit_points(self, entity: int) -> Points | None:
+    def hit_points(self, entity: int) -> Amount | None:
         """As this action has left them so far, and never below 0. None for an entity that has none."""
         vitals = self.get(entity, self.health.component)
         if vitals is None:
@@ -47,8 +48,12 @@ class Transaction:
             return self.hp[entity]
         hp = getattr(vitals, self.health.hp, None)
         if type(hp) is not int:
-            hp = self.health.read(vitals, self.health.hp)
+            hp = self.reckonable(self.health.read(vitals, self.health.hp))
         return hp if hp > 0 else 0
+
+    def reckonable(self, hp: Amount) -> Amount:
+        """Hit points as the rules do their sums with them."""
+        return hp
 
     def own(self, entity: int, component: C) -> C:
         """Call this before `set` on one of our components, which the game may have given to others too."""
@@ -67,7 +72,7 @@ class Transaction:
             self.journal += [(restore, *saved) for saved in snapshot(component)]
             if kind is self.health.component and entity in self.hp and not self.health.has_setter:
                 # Or the hit points that are waiting would overwrite the step's change to them.
-                setattr(component, self.health.hp, self.hp.pop(entity))
+                setattr(component, self.health.hp, plain(self.hp.pop(entity)))
         return component
 
     def add(self, entity: int, component: Any) -> None:
@@ -136,7 +141,7 @@ class Transaction:
                 continue
             before = getattr(vitals, field)
             try:
-                setattr(vitals, field, hp)
+                setattr(vitals, field, hp if type(hp) is int else plain(hp))
             except AttributeError as error:
                 raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
             self.journal.append((setattr, vitals, field, before))

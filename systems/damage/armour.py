@@ -1,7 +1,8 @@
-"""Worn armour as a pool, a reduction or a band."""
+"""Worn armour as a pool, a reduction, a band or a percentage."""
 
 from scathe.components import Armour
 from scathe.components.base import recheck
+from scathe.components.decimals import Amount, exact
 from scathe.systems.core.events import ArmourBroke
 from scathe.systems.core.explanation import ARMOUR
 from scathe.systems.core.hit_state import HitState
@@ -15,17 +16,24 @@ def armour(hit: HitState) -> None:
     for one in worn.pieces:
         if type(one.points) is not int or not 0 <= one.points <= one.max_points:
             recheck(one)
+            hit.ctx.rules.fit(one.points)
         if one.durability is not None:
             hit.at_armour = tuple(hit.amounts)
     hit.piece, gain = worn.best()
     if hit.piece is None:
         hit.note("armour.broken")
         return
-    works_as, points = hit.ctx.settings.armour.works_as, hit.piece.points + gain
-    for share in hit.dealing():
-        if (met := _meet(hit, share, points)) is None:
+    rule, points = hit.ctx.settings.armour, exact(hit.piece.points + gain)
+    works_as = rule.works_as
+    for share in hit.plan.shares:
+        if not hit.amounts[share.index] or (met := _meet(hit, share, points)) is None:
             continue
         stoppable, counted = met
+        if works_as == "percent":
+            stopped = stoppable - hit.ctx.rules.portion(stoppable, 100 - (percent := min(counted, rule.most)))
+            hit.change(share, hit.amounts[share.index] - stopped, "armour.percent", percent)
+            hit.absorbed += stopped
+            continue
         if works_as == "band":
             hit.note("armour.band_roll" if hit.margin < counted else "armour.band_cleared", hit.margin, counted)
             counted -= hit.margin
@@ -38,8 +46,8 @@ def armour(hit: HitState) -> None:
         spend(hit, worn, hit.absorbed, "armour.spent")
 
 
-def spend(hit: HitState, worn: Armour, points: int, key: str) -> None:
-    ctx, before = hit.ctx, worn.points
+def spend(hit: HitState, worn: Armour, points: Amount, key: str) -> None:
+    ctx, before = hit.ctx, exact(worn.points)
     hit.notes.append((key, ARMOUR, before, before - points, points))
     for piece, left in ctx.own(hit.target, worn).after_losing(points, layers=ctx.on.layers):
         if left != piece.points:
@@ -50,7 +58,7 @@ def spend(hit: HitState, worn: Armour, points: int, key: str) -> None:
         hit.notes.append(("layers", ARMOUR, before - points, worn.points))
 
 
-def _meet(hit: HitState, share: Share, points: int) -> tuple[int, int] | None:
+def _meet(hit: HitState, share: Share, points: Amount) -> tuple[Amount, Amount] | None:
     """How much of the share armour could stop, and how many points count against it. None if it passes."""
     for rule in share.rules.values():
         if rule.meets_armour:

@@ -15,7 +15,7 @@ def destruction(hit: HitState) -> None:
     if hit.hp or not hit.hp_lost or hit.body != CREATURE:
         return
     rule, most = hit.ctx.settings.destruction, hit.max_hp
-    threshold = max(rule.floor, (hit.hp_lost if most is None else most) * rule.percent // 100)
+    threshold = max(rule.floor, hit.ctx.rules.portion(hit.hp_lost if most is None else most, rule.percent))
     if hit.dealt <= threshold:
         hit.note("destruction.below", hit.dealt, threshold)
     else:

@@ -1,9 +1,11 @@
 """Losing hit points."""
 
+from scathe.components import Repairing
 from scathe.systems.core.act_state import OBJECT_WITH_HP, interrupt
 from scathe.systems.core.events import Damaged
 from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit_state import HitState, only_heals
+from scathe.systems.core.plan import ATTACK, HARMLESS
 from scathe.systems.core.statuses import end_status, statuses_of
 
 
@@ -11,7 +13,7 @@ def hit_points(hit: HitState) -> None:
     ctx, target, before = hit.ctx, hit.target, hit.hp
     dealt = hit.dealt = sum(hit.amounts)
     hit.hp_before = before
-    if hit.healing and only_heals(hit):
+    if (hit.healing and only_heals(hit)) or hit.plan.flags & (HARMLESS | ATTACK) == HARMLESS:
         return
     if hit.body <= OBJECT_WITH_HP:
         if dealt:
@@ -27,9 +29,10 @@ def hit_points(hit: HitState) -> None:
         Damaged(
             target, hit.source, hit.notes, dealt, hit.hp_lost, hit.absorbed, hit.resisted,
             hit.plan.types, hit.amounts, hit.critical, hit.cause, weapon, hit.reduced, hit.added, hit.call,
+            hit.shielded,
         ),
     )  # fmt: skip
-    if dealt:
+    if dealt and ctx.get(target, Repairing) is not None:
         interrupt(ctx, target)
 
 

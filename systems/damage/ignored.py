@@ -19,11 +19,17 @@ def note_ignored(hit: HitState) -> None:
     mirror = ctx.get(hit.target, Reflective) if "reflection" in listed else None
     shield = ctx.get(hit.target, Ward) if hit.plan.flags & SPELL else None
     for rule, name, value in (
-        ("reduction", "reduction", any(entry.physical for entry in types) and defence_of(hit).reduction),
+        (
+            "reduction",
+            "reduction",
+            any(entry.physical for entry in types)
+            and defence_of(hit).reduction + sum(one.reduction for one in hit.held),
+        ),
         ("ignite", "flammable", flammable and flammable.rating),
         ("reflection", "reflective", mirror and mirror.percent),
         ("ward", "ward", shield and shield.level),
         ("knockdown", "knockdown", weapon and weapon.knockdown),
+        ("critical", "critical_face", weapon and weapon.critical_face),
         ("weapon_size", "call", weapon and weapon.call),
         ("intensity", "", any(part.intense for part in parts) and "intense"),
         ("counts_as", "as", next((part.counts_as for part in parts if part.counts_as), "")),

@@ -5,7 +5,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from scathe.components import Damage, Modifiers, Resistance
+from scathe.components import Damage, Modifier, Resistance
+from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.hit_state import HitState, spared_by
 from scathe.systems.core.plan import TICK, Plan, Share
@@ -25,13 +26,13 @@ class Resisted(Struct, frozen=True):
 
 
 def resistance(hit: HitState) -> None:
-    found, amounts = resistances(hit, hit.plan), hit.amounts
+    found, amounts, rules = resistances(hit, hit.plan), hit.amounts, hit.ctx.rules
     if hit.plan.twinned:
         found = _resist_twinned(hit, found)
     for one in found:
         index = one.share.index
         before = amounts[index]
-        after = amounts[index] = before * one.factor // WHOLE
+        after = amounts[index] = rules.portion(before, one.factor, WHOLE)
         hit.notes.append((one.key, one.share.name, before, after, *one.words))
         _count(hit, before, after)
 
@@ -44,8 +45,9 @@ def resistances(act: ActState, plan: Plan) -> Sequence[Resisted]:
         for piece in act.armour.pieces:
             if piece.resistance is not None and piece.points and act.armour.points:
                 sources += (piece.resistance,)
-    if (keyed := act.ctx.get(act.target, Modifiers)) is not None:
-        sources += tuple(one.resistance for one in keyed.active if one.resistance is not None)
+    for one in act.held:
+        if one.resistance is not None:
+            sources += (_unless_bypassed(act, one, one.resistance) if one.bypassed_by else one.resistance,)
     if not sources:
         return ()
     key = sources[0].text if len(sources) == 1 else sources
@@ -68,6 +70,16 @@ def immune_to_tick(act: ActState, damage: Damage) -> bool:
     return immune(act, plan, plan.shares)
 
 
+def _unless_bypassed(act: ActState, numbers: Modifier, resistance: Resistance) -> Resistance:
+    """Against a weapon with the right trait, only its vulnerabilities count."""
+    weapon = act.weapon if isinstance(act, HitState) else None
+    if (trait := next((one for one in numbers.bypassed_by if weapon and one in weapon.traits), None)) is None:
+        return resistance
+    if (note := ("resistance.bypassed", "", None, None, trait, numbers.name)) not in act.notes:
+        act.notes.append(note)
+    return Resistance({name: percent for name, percent in resistance.entries if percent < 0})
+
+
 def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Sequence[Resisted]:
     entries: dict[str, list[tuple[bool, int]]] = {}
     for source in sources:
@@ -76,14 +88,15 @@ def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Seq
             entries.setdefault(rules.damage_type(name).name, []).append((name != written, percent))
     found = []
     for share in plan.shares:
-        name = share.name if share.name in entries else rules.counts_as(share.type, share.part).name
-        if name not in entries:
+        covering = [name for name in entries if share.name in rules.types[name].entry.covers]
+        choices = (share.name, *covering, rules.counts_as(share.type, share.part).name)
+        if not (name := next((one for one in choices if one in entries), "")):
             continue
         intense, matters = share.part.intense, rules.on.intensity
         resists = max((n for high, n in entries[name] if n > 0 and (high or not intense or not matters)), default=0)
         weak = max((-n for high, n in entries[name] if n < 0 and (not high or intense or not matters)), default=0)
         key = "both" if resists and weak else "resists" if resists else "weak" if weak else "none"
-        rule = "counts_as" if name != share.name else "resistance"
+        rule = "counts_as" if name not in (share.name, *covering) else "resistance"
         if resists and (unresisted := [one for one, bends in share.rules.items() if not bends.can_be_resisted]):
             resists, rule, key = 0, *((rule, "weak") if weak else (unresisted[0], "unresisted"))
         elif key == "none" and any(percent for _, percent in entries[name]):
@@ -95,16 +108,16 @@ def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Seq
 
 def _resist_twinned(hit: HitState, found: Sequence[Resisted]) -> Sequence[Resisted]:
     """Round each twinned part once. Returns what is left to resist."""
-    by_share = {one.share: one for one in found}
+    by_share, rules = {one.share: one for one in found}, hit.ctx.rules
     for shares in hit.plan.twinned:
         exact, total = {}, hit.amount(shares)
         for share in shares:
-            amount = (hit.exact or {}).get(share.index, hit.amounts[share.index])
+            amount = (hit.exact or {}).get(share.index, rules.units(hit.amounts[share.index]))
             exact[share] = amount * Fraction(by_share[share].factor if share in by_share else WHOLE, WHOLE)
         odd = int(sum(exact.values())) - sum(map(int, exact.values()))
         rounded_up = sorted(shares, key=lambda share: -(exact[share] % 1))[:odd]
         for share in shares:
-            after = int(exact[share]) + (share in rounded_up)
+            after = rules.from_units(int(exact[share]) + (share in rounded_up))
             if one := by_share.pop(share, None):
                 hit.change(share, after, one.key, *one.words)
             elif after != hit.amounts[share.index]:
@@ -113,7 +126,7 @@ def _resist_twinned(hit: HitState, found: Sequence[Resisted]) -> Sequence[Resist
     return tuple(by_share.values())
 
 
-def _count(hit: HitState, before: int, after: int) -> None:
+def _count(hit: HitState, before: Amount, after: Amount) -> None:
     if after < before:
         hit.resisted += before - after
     else:

@@ -1,6 +1,7 @@
 """Injury levels on body parts, and the hits and falls that cause them."""
 
 from scathe.components import Injury, Wound
+from scathe.components.decimals import Amount
 from scathe.components.statuses import Mark
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.defence import roll_save
@@ -8,19 +9,26 @@ from scathe.systems.core.events import Injured
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import AIMED, PASSED
 from scathe.systems.core.statuses import credit
+from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.wording import Reason
 
 
 def wounding(hit: HitState) -> None:
     if not hit.hp or not hit.dealt or hit.body != CREATURE:
         return
-    threshold = hit.ctx.settings.wounding.threshold(hit.hp + hit.hp_lost)
+    threshold = wound_threshold(hit.ctx.rules, hit.hp + hit.hp_lost)
     if hit.dealt <= threshold:
-        hit.note("wounding.below", hit.dealt, threshold)
+        hit.notes.append(("wounding.below", "", None, None, hit.dealt, threshold))
         return
     hit.note("wounding.above", hit.dealt, threshold)
     if not roll_save(hit, "wounding", Reason("against.wound"))[0]:
         injure(hit, "wounding", part_struck(hit))
+
+
+def wound_threshold(rules: Rulebook, hp: Amount) -> Amount:
+    """The damage that a hit must exceed, on one who had these hit points."""
+    share = rules.portion(hp, rules.settings.wounding.percent)
+    return share if share > rules.settings.wounding.floor else rules.settings.wounding.floor
 
 
 def falling(hit: HitState) -> None:

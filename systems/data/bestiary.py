@@ -1,11 +1,12 @@
 """Creatures and their gear: the shipped ones, and users' files laid over them."""
 
+from collections import ChainMap
 from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-from scathe.components import ScatheError
+from scathe.components import FileError, ScatheError
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import NONE, Arm, Creature, armour_names, piece
@@ -15,15 +16,20 @@ from scathe.systems.data.reader import Path as Place
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
 
-TABLES = DataFile.__struct_fields__
+# The tables of a data file that a bestiary keeps, and those that go to its rulebook.
+TABLES, RULE_TABLES = ("weapons", "spells", "aids", "suits", "creatures"), ("statuses", "types")
 Plain = dict[str, dict[str, Any]]
 
 
 class Bestiary(Mapping[str, Creature]):
     """Immutable. `Bestiary.load("mine.toml")["troll"].components()`. `data` has the gear tables."""
 
-    def __init__(self, plain: Plain, rules: Rulebook, files: tuple[Path, ...] = ()) -> None:
+    def __init__(
+        self, plain: Plain, rules: Rulebook, files: tuple[Path, ...] = (), overlays: tuple[Plain, ...] = ()
+    ) -> None:
         self.plain, self.rules, self.files = plain, rules, files
+        # The statuses and types of its files, which `rules` already has.
+        self.overlays = overlays
         self.data: DataFile = from_plain(plain, DataFile)
         self._made: dict[str, Creature] = {}
 
@@ -50,21 +56,39 @@ class Bestiary(Mapping[str, Creature]):
     def extend(self, tables: Mapping[str, Any], file: str = "bestiary", reader: Reader | None = None) -> "Bestiary":
         """A new bestiary that differs by these tables, written as in a file. A given reader keeps the faults."""
         own = reader or Reader(file)
-        own.type_names = self.rules.type_names
-        extended = Bestiary(_overlay(tables, self.plain, own), self.rules, self.files)
-        own.check_references(self.rules.check_name)
+        tables, rules, overlays = dict(own.tidied(tables, ())), self.rules, self.overlays
+        if overlay := {table: tables.pop(table) for table in RULE_TABLES if table in tables}:
+            try:
+                rules, overlays = rules.overlaid(overlay, own.file), (*overlays, overlay)
+            except FileError as error:
+                # The rest of the file would be blamed for naming what is faulty here.
+                raise FileError(own.problems + error.problems) from None
+        own.type_names, own.fallbacks = rules.type_names, _shipped()
+        extended = Bestiary(
+            _overlay(tables, _without_fallbacks(self.plain, tables, own), own), rules, self.files, overlays
+        )
+        own.check_references(rules.check_name)
         old, new = self.plain, extended.plain
         touched = {name for t in TABLES for name in old[t] | new[t] if old[t].get(name) != new[t].get(name)}
         for name, entry in extended.data.creatures.items():
             gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *armour_names(entry.armour), *entry.pack)
-            if name in touched or touched.intersection(gear):
+            # A fallback that the file has not asked for must not stop it from loading.
+            if name in touched or (touched.intersection(gear) and not _is_fallback(new, "creatures", name)):
                 extended._check(name, entry, own, ("creatures", name))
         if reader is None:
             own.finish()
         return extended
 
     def under(self, rules: Rulebook) -> "Bestiary":
-        return Bestiary(self.plain, rules, self.files)
+        """With exactly these rules, such as its own after a change."""
+        return Bestiary(self.plain, rules, self.files, self.overlays)
+
+    def rebased(self, rules: PathLike | Rulebook) -> "Bestiary":
+        """With another rulebook, and the statuses and types of its own files laid over that."""
+        book = Rulebook.load(rules)
+        for overlay in self.overlays:
+            book = book.overlaid(overlay, "the data files")
+        return self.under(book)
 
     def __getitem__(self, name: str) -> Creature:
         if name not in self._made:
@@ -113,6 +137,7 @@ class Bestiary(Mapping[str, Creature]):
             "weapon": ("weapon", {entry.weapon}.difference(NONE), data.arms),
             "sidearms": ("weapon", entry.sidearms, data.weapons),
             "spells": ("spell", entry.spells, data.spells),
+            "routine": ("weapon", {name for routine in entry.routines for name in routine}, data.arms),
             "aids": ("aid", entry.aids, data.aids),
         }
         for field, (what, names, known) in gear.items():
@@ -147,7 +172,7 @@ class Bestiary(Mapping[str, Creature]):
         return isinstance(other, Bestiary) and (self.plain, self.rules) == (other.plain, other.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bestiary, (self.plain, self.rules, self.files)
+        return Bestiary, (self.plain, self.rules, self.files, self.overlays)
 
     def __repr__(self) -> str:
         return f"<Bestiary of {len(self)}>"
@@ -157,8 +182,29 @@ class Bestiary(Mapping[str, Creature]):
 def _shipped() -> Plain:
     reader = Reader("shipped data")
     plain = _overlay(read_asset("gear.toml") | read_asset("bestiary.toml"), {table: {} for table in TABLES}, reader)
+    plain = _overlay(read_asset("fallbacks.toml"), plain, reader)
     reader.finish()
     return plain
+
+
+@cache
+def _fallback_names() -> set[tuple[str, str]]:
+    return {(table, tidy(name)) for table, entries in read_asset("fallbacks.toml").items() for name in entries}
+
+
+def _is_fallback(plain: Plain, table: str, name: str) -> bool:
+    return (table, name) in _fallback_names() and plain[table].get(name) == _shipped()[table][name]
+
+
+def _without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -> Plain:
+    """Less the fallbacks that a file gives its own entries for. A weapon and a spell cannot share a name."""
+    base = {table: dict(entries) for table, entries in base.items()}
+    for table, entries in tables.items():
+        for name, raw in reader.tidied(entries, (table,)) if isinstance(entries, Mapping) else ():
+            for kin in ("weapons", "spells") if table in ("weapons", "spells") else (table,):
+                if raw is not False and _is_fallback(base, kin, name):
+                    del base[kin][name]
+    return base
 
 
 def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
@@ -176,11 +222,11 @@ def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
             if entries.pop(name, None) is None:
                 reader.fault(path, unknown("entry to remove", name, entries))
             continue
-        under = entries.get(name, {})
+        under, known = entries.get(name, {}), ChainMap(entries, dict(reader.fallbacks.get("creatures", {})))
         for key, like in raw.items() if isinstance(raw, Mapping) else ():
             if key.strip().lower() == "like":
                 with reader.at(*path, "like"):
-                    under = {} if tidy(like) in NONE else find("creature", like, entries) | {"plural": ""}
+                    under = {} if tidy(like) in NONE else find("creature", like, known) | {"plural": ""}
         entries[name] = _entry_over(raw, under, reader, path)
     return plain
 

@@ -4,7 +4,7 @@ from typing import Any
 
 import msgspec
 
-from scathe.components import Armour, Damage, Piece, Resistance, ScatheError
+from scathe.components import Abilities, Armour, Condition, Damage, Piece, Resistance, ScatheError
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import plain_number
@@ -26,6 +26,8 @@ def _encode(value: object) -> object:
         return dict(value.entries)
     if isinstance(value, Names):
         return list(value)
+    if isinstance(value, Abilities):
+        return value.timers
     if isinstance(value, Armour):
         return value.pieces
     if (number := plain_number(value)) is not value:
@@ -40,6 +42,8 @@ def _decode(kind: Any, plain: Any) -> object:
         return as_damage(plain)
     if kind is Resistance:
         return Resistance(plain)
+    if kind is Abilities:
+        return Abilities.of(from_plain(plain, list[Condition]))
     if kind is Armour:
         return Armour(pieces=from_plain(plain, list[Piece]))
     return kind(*msgspec.convert(plain, list[str]))

@@ -7,12 +7,14 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from scathe.components import (
+    Abilities,
     Age,
     Armour,
     Defence,
     Durability,
     Flammable,
     Health,
+    Immune,
     Modifier,
     Modifiers,
     Piece,
@@ -24,7 +26,7 @@ from scathe.components import (
     Weapon,
 )
 from scathe.components.names import find, unknown
-from scathe.systems.data.gear import AidEntry, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
+from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
 
 HANDS = "bare hands"
@@ -39,10 +41,22 @@ class Arm(Struct, frozen=True):
     range: int = 1
     uses: int | None = None
     knockback: int = 0
+    area: Area | None = None
+    cooldown: int = 0
+    recharge: int | None = None
 
     @classmethod
     def of(cls, name: str, entry: WeaponEntry | SpellEntry) -> "Arm":
-        return cls(name, entry.weapon(name), entry.range, entry.uses, entry.knockback)
+        return cls(
+            name,
+            entry.weapon(name),
+            entry.range,
+            entry.uses,
+            entry.knockback,
+            Area.parse(entry.area),
+            entry.cooldown,
+            entry.recharge,
+        )
 
     @property
     def is_spell(self) -> bool:
@@ -56,14 +70,16 @@ class Creature:
         self.name, self.entry, self.rules, self._suits = name, entry, rules, data.suits
         self.is_object = "object" in entry.traits
         main = Arm(HANDS)
-        if entry.weapon not in NONE:
-            main = Arm.of(entry.weapon, find("weapon", entry.weapon, data.arms))
+        in_routines = [name for routine in entry.routines for name in routine]
+        if (first := entry.weapon or next(iter(in_routines), "")) not in NONE:
+            main = Arm.of(first, find("weapon", first, data.arms))
         if entry.damage:
             weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
             main = replace(main, name=weapon.name, weapon=weapon)
         arms = [main]
         arms += (Arm.of(name, find("weapon", name, data.weapons)) for name in entry.sidearms)
         arms += (Arm.of(name, find("spell", name, data.spells)) for name in entry.spells)
+        arms += (Arm.of(name, find("weapon", name, data.arms)) for name in in_routines)
         if all(arm.uses for arm in arms):
             arms.append(Arm(HANDS))
         self.arms: dict[str, Arm] = {}
@@ -79,12 +95,17 @@ class Creature:
         for value in (entry.resistance, entry.mastery, *damages):
             if value is not None:
                 rules.check(value)
+        amounts = [part.dice.plus for damage in (entry.mastery, *damages) if damage for part in damage.parts]
+        for amount in (*amounts, entry.reduction, self.armour().points):
+            rules.fit(amount)
         for weapon in weapons:
             _check_amount(weapon, rules)
             if weapon.school:
                 rules.damage_type(weapon.school)
-            for effect in weapon.criticals:
+            for effect in weapon.criticals + weapon.effects:
                 rules.check_effect(effect)
+        for effect in (effect for aid in self.aids.values() for effect in aid.effects):
+            rules.check_effect(effect)
         self.pack()
         for piece in self.armour().pieces:
             if piece.kind and entry.wears is not None and piece.kind not in entry.wears:
@@ -96,7 +117,7 @@ class Creature:
 
     def armour(self) -> Armour:
         worn = self.entry.armour
-        if isinstance(worn, int):
+        if isinstance(worn, int | float):
             return Armour(worn)
         return Armour(pieces=[piece(name, self._suits, self.rules) for name in armour_names(worn)])
 
@@ -113,7 +134,7 @@ class Creature:
             yield Health(entry.hp)
         if entry.durability is not None:
             yield Durability(entry.durability)
-        yield Defence(entry.dodge, entry.guard, entry.save, entry.reduction, entry.stability)
+        yield Defence(entry.dodge, entry.guard, entry.save, entry.reduction, entry.stability, entry.saves)
         yield Skills(
             might=entry.might,
             proficiency=entry.proficiency,
@@ -130,6 +151,11 @@ class Creature:
             yield entry.resistance
         if entry.traits:
             yield Traits(*entry.traits)
+        # A rulebook may have removed a status that a shipped creature names.
+        if abilities := list(filter(self.rules.find_status, entry.abilities)):
+            yield Abilities(*abilities)
+        if immune := list(filter(self.rules.find_status, entry.immune)):
+            yield Immune(*immune)
         if entry.flammable is not None:
             yield Flammable(entry.flammable)
         if entry.reflective:
@@ -150,15 +176,19 @@ class Creature:
 def _check_amount(weapon: Weapon, rules: Rulebook) -> None:
     """One that lists no damage relies on a rule for it."""
     spell = weapon.kind == "spell"
-    if weapon.damage is None and not (rules.on.spell_level and weapon.school if spell else rules.on.weapon_size):
+    if (
+        weapon.damage is None
+        and not weapon.effects
+        and not (rules.on.spell_level and weapon.school if spell else rules.on.weapon_size)
+    ):
         needs = "a school and the spell_level rule" if spell else "the weapon_size rule"
         raise ScatheError(f"{weapon.name} lists no damage, so it needs {needs}")
     if weapon.call:
         find("call", weapon.call, rules.settings.weapon_size.calls)
 
 
-def armour_names(worn: str | int | tuple[str, ...]) -> list[str]:
-    names = () if isinstance(worn, int) else (worn,) if isinstance(worn, str) else worn
+def armour_names(worn: str | float | tuple[str, ...]) -> list[str]:
+    names = () if isinstance(worn, int | float) else (worn,) if isinstance(worn, str) else worn
     return [name for name in names if name not in NONE]
 
 
@@ -167,4 +197,9 @@ def piece(name: str, suits: Mapping[str, SuitEntry], rules: Rulebook) -> Piece:
     kinds = rules.settings.armour.kinds
     if name not in suits and name not in kinds:
         raise unknown("armour", name, {*kinds, *suits})
-    return rules.piece(**asdict(suits[name])) if name in suits else rules.piece(name)
+    if name not in suits:
+        return rules.piece(name)
+    made = rules.piece(**asdict(suits[name]))
+    if made.numbers is not None:
+        made.numbers.name = name
+    return made

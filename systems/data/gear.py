@@ -1,24 +1,69 @@
 """The shape of a gear or bestiary file. One file may hold any of its tables."""
 
+import re
 from collections import ChainMap
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 
-from scathe.components import Damage, Effect, Resistance, ScatheError, Weapon
+from scathe.components import Damage, Resistance, ScatheError, Weapon
 from scathe.components.armour import Cover
+from scathe.components.effect import Effects
+from scathe.components.errors import shown
 from scathe.components.limits import halves
-from scathe.components.names import KindName, Name, TypeName
-from scathe.systems.data.settings import Bonus, Colour, Count, Percent, Positive, Section
+from scathe.components.names import KindName, Name, StatusName, TypeName
+from scathe.components.weapon import AimsAt
+from scathe.systems.data.settings import (
+    Amount,
+    Bonus,
+    Colour,
+    Count,
+    Numbers,
+    Percent,
+    Positive,
+    Section,
+    Sides,
+    StatusEntry,
+    TypeEntry,
+)
 
 MAX_CARRIED = 20
 MAX_ENTRIES = 5_000
+MAX_AREA = 100
 
 Cells = Annotated[int, Meta(ge=1, le=1000)]
 Feet = Annotated[int, Meta(ge=0, le=1000)]
 Line = Annotated[str, Meta(max_length=500)]
 Carried = Annotated[tuple[Name, ...], Meta(max_length=MAX_CARRIED)]
+
+
+Statuses = Annotated[tuple[StatusName, ...], Meta(max_length=MAX_CARRIED)]
+Recharge = Annotated[int, Meta(ge=1, le=6)]
+
+
+class Area(Struct, frozen=True):
+    """`size` is in cells: the radius of a burst, or the length of a cone or a line."""
+
+    shape: str
+    size: int
+
+    @classmethod
+    def parse(cls, text: str) -> "Area | None":
+        if not text:
+            return None
+        found = re.fullmatch(r"(burst|cone|line) ?([0-9]{1,9})", text)
+        if not found or not 1 <= int(found[2]) <= MAX_AREA:
+            raise ScatheError(
+                f"an area is like 'burst 2', 'cone 4' or 'line 6', of 1 to {MAX_AREA} cells, not {shown(text)}"
+            )
+        return cls(found[1], int(found[2]))
+
+    def __str__(self) -> str:
+        return f"{self.shape} {self.size}"
+
+
+AreaText = Annotated[str, Meta(extra={"names": "", "check": Area.parse})]
 
 
 class WeaponEntry(Weapon, kw_only=True):
@@ -27,6 +72,9 @@ class WeaponEntry(Weapon, kw_only=True):
     range: Cells = 1
     uses: Positive | None = None
     knockback: Feet = 0
+    area: AreaText = ""
+    cooldown: Count = 0
+    recharge: Recharge | None = None
 
     def weapon(self, name: str) -> Weapon:
         fields = {key: getattr(self, key) for key in Weapon.__struct_fields__}
@@ -35,39 +83,53 @@ class WeaponEntry(Weapon, kw_only=True):
 
 
 class SpellEntry(Section, frozen=True):
-    """A spell that harms. With no `damage` it deals its level."""
+    """With neither `damage` nor `effects`, a spell deals its level, of its school's type."""
 
-    school: TypeName
+    school: TypeName = ""
     level: Positive = 1
     damage: Damage | None = None
     to_hit: Bonus = 0
-    criticals: tuple[Effect, ...] = ()
+    criticals: Effects = ()
     range: Cells = 6
     uses: Positive | None = None
     knockback: Feet = 0
+    effects: Effects = ()
+    traits: Carried = ()
+    critical_face: Sides | None = None
+    aims_at: AimsAt = "enemy"
+    area: AreaText = ""
+    cooldown: Count = 0
+    recharge: Recharge | None = None
+
+    def __post_init__(self) -> None:
+        if not (self.school or self.damage or self.effects):
+            raise ScatheError("a spell needs a school, damage or effects")
 
     def weapon(self, name: str) -> Weapon:
-        return Weapon.spell(
-            self.level, self.school, self.damage, name=name, to_hit=self.to_hit, criticals=self.criticals
-        )
+        fields = {key: getattr(self, key) for key in self.__struct_fields__ if key in Weapon.__struct_fields__}
+        return Weapon(name=name, kind="spell", **fields)
 
 
 class AidEntry(Section, frozen=True):
     """A potion, spell or item that heals hit points, wards at a level, or raises the dead at a healer's level."""
 
-    heals: Count = 0
+    heals: Amount = 0
     wards: Count = 0
     raises: Count = 0
     magic: bool = False
     range: Cells = 1
     uses: Positive | None = None
+    effects: Effects = ()
+    aims_at: Literal["friend", "self"] = "friend"
 
     def __post_init__(self) -> None:
-        if sum(map(bool, (self.heals, self.wards, self.raises))) != 1:
-            raise ScatheError("an aid has exactly one of heals, wards and raises")
+        if (kinds := sum(map(bool, (self.heals, self.wards, self.raises)))) > 1 or not (kinds or self.effects):
+            raise ScatheError("an aid has exactly one of heals, wards and raises, or only effects")
+        for effect in self.effects:
+            effect.refuse_without_hit("an aid")
 
 
-class SuitEntry(Section, frozen=True):
+class SuitEntry(Numbers, frozen=True):
     """A piece of armour that is more than its kind."""
 
     kind: KindName
@@ -76,6 +138,12 @@ class SuitEntry(Section, frozen=True):
     durability: float | None = None
     flammability: Count | None = None
     resistance: Resistance | None = None
+    points: Amount | None = None
+    to_hit: Bonus = 0
+    dodge: Bonus = 0
+    guard: Bonus = 0
+    save: Bonus = 0
+    speed: Bonus = 0
 
     def __post_init__(self) -> None:
         if self.durability is not None:
@@ -90,14 +158,14 @@ class CreatureEntry(Section, frozen=True):
     plural: Name = ""
     shape: Name = "person"
     colour: Colour = "#c8c8c8"
-    hp: Positive | None = None
+    hp: Positive | Annotated[float, Meta(gt=0, le=10**9)] | None = None
     durability: float | None = None
     speed: Annotated[int, Meta(ge=10, le=1000)] = 100
     to_hit: Bonus = 0
     dodge: Bonus = 10
     guard: Count = 0
     save: Bonus = 0
-    reduction: Count = 0
+    reduction: Amount = 0
     stability: Count | None = None
     might: Bonus = 0
     proficiency: dict[Name, Bonus] = {}
@@ -115,7 +183,7 @@ class CreatureEntry(Section, frozen=True):
     sidearms: Carried = ()
     spells: Carried = ()
     aids: Carried = ()
-    armour: Name | Count | Carried = ()
+    armour: Name | Amount | Carried = ()
     pack: Carried = ()
     wears: tuple[KindName, ...] | None = None
     repairs: tuple[KindName, ...] = ()
@@ -124,20 +192,34 @@ class CreatureEntry(Section, frozen=True):
     figure: Annotated[str, Meta(max_length=5000)] = ""
     # How many cells tall it is drawn. It still stands in one.
     scale: Annotated[float, Meta(ge=0.25, le=4)] = 1.0
+    abilities: Statuses = ()
+    immune: Statuses = ()
+    saves: dict[Name, Bonus] = {}
+    # Attacks made for the price of one, or several such lists to choose from.
+    routine: Annotated[tuple[Name | Carried, ...], Meta(max_length=MAX_CARRIED)] = ()
 
     def __post_init__(self) -> None:
         if self.durability is not None and not halves(self.durability, "durability"):
             raise ScatheError("durability must be at least 0.5")
+        if len({isinstance(one, str) for one in self.routine}) > 1 or () in self.routine:
+            raise ScatheError("a routine is a list of attacks, or a list of such lists")
+
+    @property
+    def routines(self) -> tuple[tuple[str, ...], ...]:
+        names = tuple(one for one in self.routine if isinstance(one, str))
+        return (names,) if names else tuple(one for one in self.routine if not isinstance(one, str))
 
 
 class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Gear and creatures, laid over the shipped ones."""
+    """Gear and creatures, laid over the shipped ones; and statuses and types, laid over the rulebook."""
 
     weapons: dict[Name, WeaponEntry] = {}
     spells: dict[Name, SpellEntry] = {}
     aids: dict[Name, AidEntry] = {}
     suits: dict[Name, SuitEntry] = {}
     creatures: dict[Name, CreatureEntry] = {}
+    statuses: dict[Name, StatusEntry] = {}
+    types: dict[Name, TypeEntry] = {}
 
     @property
     def arms(self) -> Mapping[str, WeaponEntry | SpellEntry]:

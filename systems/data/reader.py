@@ -10,10 +10,10 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import FieldInfo
 
-from scathe.components import Damage, FileError, Repairer, Resistance, ScatheError
+from scathe.components import Abilities, Damage, FileError, Immune, Repairer, Resistance, ScatheError
 from scathe.components.errors import shown
 from scathe.components.formula import formula
-from scathe.components.names import choose, tidy, unknown
+from scathe.components.names import choose, find, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
 
 T = TypeVar("T")
@@ -30,6 +30,8 @@ class Reader:
         self.file = file
         # The damage type that each other spelling stands for, where the rules are known.
         self.type_names: Mapping[str, str] = {}
+        # By table, the entries that `like` may name besides those already there.
+        self.fallbacks: Mapping[str, Mapping[str, Any]] = {}
         self.problems: list[str] = []
         self.references: list[tuple[str, str, Path]] = []
 
@@ -110,10 +112,15 @@ class Reader:
             raw = choose("value", raw, inner)
         elif "names" in extra:
             raw = tidy(raw)
+            if "check" in extra:
+                extra["check"](raw)
             if extra["names"] and raw:
                 self.references.append((extra["names"], raw, path))
         elif "dice" in extra:
             raw = str(formula(raw))
+        elif "damage" in extra:
+            raw = (damage := Damage.parse(raw)).text
+            self.references += [(what, name, path) for what, name in references(damage)]
         elif bare is str and isinstance(raw, str):
             raw = raw.strip()
         elif bare is Resistance and isinstance(raw, Mapping):
@@ -163,9 +170,26 @@ class Reader:
             if value is False and kinds[1] is not bool:
                 if entries.pop(name, None) is None:
                     self.fault((*path, name), unknown("entry to remove", name, entries))
-            elif (value := self._attempt(value, kinds[1], (*path, name), entries.get(name, _BAD))) is not _BAD:
-                entries[name] = value
+            else:
+                value, under = self._like(value, kinds[1], (*path, name), entries)
+                if (value := self._attempt(value, kinds[1], (*path, name), under)) is not _BAD:
+                    entries[name] = value
         return entries
+
+    def _like(self, raw: Any, kind: Any, path: Path, entries: Mapping[str, Any]) -> tuple[Any, Any]:
+        """An entry without its `like`, and the entry that it is laid over."""
+        name, keys = (
+            path[-1],
+            [key for key in raw if str(key).strip().lower() == "like"] if isinstance(raw, dict) else [],
+        )
+        if not keys or not _is_struct(kind) or "like" in _fields(kind):
+            return raw, entries.get(name, _BAD)
+        under = {}
+        with self.at(*path, "like"):
+            if (like := tidy(raw[keys[0]])) != "none":
+                under = find("entry", like, {**self.fallbacks.get(path[-2], {}), **entries})
+                under = {key: value for key, value in under.items() if like == name or key not in ("also", "name")}
+        return {key: value for key, value in raw.items() if key not in keys}, under
 
     def tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
         tidied: dict[str, Any] = {}
@@ -188,6 +212,8 @@ def references(value: object) -> Iterator[tuple[str, str]]:
                 yield "status", part.inflicts
     elif isinstance(value, Resistance):
         yield from (("type", name.removeprefix("intense ")) for name, _ in value.entries)
+    elif isinstance(value, Immune | Abilities):
+        yield from (("status", name) for name in value)
     elif isinstance(value, Repairer):
         yield from (("kind", name) for name in value)
 

@@ -10,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import (
+    Abilities,
     Armour,
     Burning,
     Chilled,
@@ -19,33 +20,43 @@ from scathe.components import (
     FileError,
     Injury,
     Modifier,
+    Modifiers,
     Piece,
     Resistance,
     ScatheError,
+    Trigger,
     Wound,
 )
 from scathe.components.armour import Cover
 from scathe.components.damage import Part, writable
+from scathe.components.decimals import Amount, exact
 from scathe.components.errors import shown
-from scathe.components.limits import MAX_EXTENDS, whole
+from scathe.components.limits import MAX_EXTENDS, MAX_STACKS, whole
 from scathe.components.names import choose, find, tidy, unknown
 from scathe.components.resistance import as_resistance
+from scathe.systems.data import fallbacks
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.reader import Reader, references
 from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeEntry
 
-BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
+BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
 # These statuses are kept in components of their own, so every rulebook defines them.
 _OWN_COMPONENTS: dict[str, type[Any]] = {Burning.name: Burning, Chilled.name: Chilled, Injury.name: Wound}
-_NUMBERS = ("to_hit", "dodge", "guard", "save", "speed")
+# The numbers that stacks multiply, and the rest.
+_ADDED = ("to_hit", "dodge", "guard", "save", "speed", "damage", "damage_percent", "reduction", "absorbs")
+NUMBERS = (*_ADDED, "resistance", "advantage", "exposed")
 MAX_SETTINGS = 20_000
 
 
 class Bonus(Modifier, kw_only=True):
     """Numbers that a rule, a status or an injury gives. They come from checked data, so nothing is checked again."""
 
+    # The rule that an explanation credits.
     rule: str = ""
+    rooted: bool = False
+    bypassed_by: tuple[str, ...] = ()
+    triggers: tuple[Trigger, ...] = ()
 
     def __post_init__(self) -> None:
         pass
@@ -65,6 +76,8 @@ class Status:
 
     def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
         self.name, self.entry, self.component = name, entry, _OWN_COMPONENTS.get(name, Conditions)
+        self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
+        self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
         self._numbers: dict[int, Bonus] = {}
         if self.component is Chilled:
             self.entry = replace(entry, stacks=settings.chill.most, fades=True)
@@ -75,9 +88,9 @@ class Status:
 
     def numbers(self, stacks: int = 1) -> Bonus:
         """What it does to its holder."""
-        stacks = min(stacks, self.entry.stacks)
         if stacks not in self._numbers:
-            self._numbers[stacks] = _bonus(self.name, self.entry, stacks)
+            most = self.entry.stacks
+            self._numbers[stacks] = self.numbers(most) if stacks > most else _bonus(self.name, self.entry, stacks)
         return self._numbers[stacks]
 
 
@@ -97,34 +110,50 @@ class Rulebook:
         self.files = files
         self.name = settings.name
         self.on = settings.rules
-        self._types = {
-            spelling: DamageType(name, entry, frozenset(r for r in entry.rules if getattr(self.on, r)), passes)
-            for name, entry in settings.types.items()
-            for passes in [_passes(settings, name, entry)]
-            for spelling in (name, *entry.also)
+        self._units: int = 10**settings.decimals
+        types, self.type_names = fallbacks.types_of(settings)
+        self.types = {
+            name: DamageType(name, e, frozenset(r for r in e.rules if getattr(self.on, r)), _passes(settings, name, e))
+            for name, e in types.items()
         }
-        self.statuses = {name: Status(name, e, settings) for name, e in settings.statuses.items()}
+        self._types = {spelling: self.types[name] for spelling, name in self.type_names.items()}
+        self.statuses = {
+            name: Status(name, e, settings) for name, e in fallbacks.statuses_of(settings, self._types).items()
+        }
         self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
         self._statuses |= self.statuses
-        self.types = {name: self._types[name] for name in settings.types}
-        self.type_names = {spelling: kind.name for spelling, kind in self._types.items()}
         self.parts = {name: BodyPart(name, e, _bonus(f"{name} injury", e)) for name, e in settings.parts.items()}
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
-        # Hits look only at the components whose statuses can change a number.
-        giving = (status for status in self.statuses.values() if status.numbers() != Bonus(name=status.name))
-        kinds: tuple[type[Any], ...] = (Chilled, *(status.component for status in giving), Conditions)
-        self.components_with_numbers = tuple(dict.fromkeys(kinds))
+        self._sort_components()
         self.prevented_by: dict[Status, list[Status]] = {}
         for status in self.statuses.values():
             for prevented in filter(None, map(self._statuses.get, status.entry.prevents)):
                 self.prevented_by.setdefault(prevented, []).append(status)
         # The faces of the body part die at which the part starts to matter differently to a defender.
         entries = [self.parts[name].entry for name in self.part_faces]
-        looks = [(entry.dodge, entry.guard, entry.save, entry.connected, entry.faces) for entry in entries]
+        looks = [replace(entry, to_hit=0, speed=0) for entry in entries]
         self.part_cuts = tuple(face + 1 for face in range(1, len(looks)) if looks[face] != looks[face - 1])
         # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
         self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str] = set()
+
+    def _sort_components(self) -> None:
+        """Work out which components can give numbers under these rules, so that a hit looks at no others."""
+        given: dict[type[Any], list[Bonus]] = {kind: [] for kind in (Burning, Chilled, Wound)}
+        for status in self.statuses.values():
+            if status.component in given and status.numbers(MAX_STACKS) != Bonus(name=status.name):
+                given[status.component].append(status.numbers())
+        self.bleeding_has_numbers = bool(given[Wound])
+        given[Wound] += (part.numbers for part in self.parts.values())
+        defend = [
+            kind
+            for kind, all in given.items()
+            if any(n.resistance or n.reduction or n.absorbs or n.triggers for n in all)
+        ]
+        # Those that matter only to rolls and speed, and those that every hit on their holder has to know of.
+        self.hindrances_from = tuple(kind for kind, all in given.items() if all and kind not in defend)
+        self.defences_from: tuple[type[Any], ...] = (*defend, Conditions, Modifiers, Abilities)
+        self.numbers_from: tuple[type[Any], ...] = (*self.hindrances_from, *self.defences_from, Armour)
 
     @classmethod
     def load(cls, source: "PathLike | Rulebook" = "standard") -> "Rulebook":
@@ -140,6 +169,10 @@ class Rulebook:
         """Every setting, as data that JSON can hold."""
         plain: dict[str, Any] = to_plain(self.settings)
         return plain
+
+    def overlaid(self, tables: Mapping[str, Any], file: str) -> "Rulebook":
+        """With the statuses and types of a data file."""
+        return _build(tables, self, file, self.files)
 
     def extend(self, changes: Mapping[str, Any] | None = None, /, **more: Any) -> "Rulebook":
         """A new rulebook that differs by these tables, written as in a file."""
@@ -159,7 +192,14 @@ class Rulebook:
         return self.damage_type(other) if other and self.on.counts_as else kind
 
     def status(self, name: str) -> Status:
-        return find("status", name, self._statuses)
+        return (
+            self._statuses[name]
+            if type(name) is str and name in self._statuses
+            else find("status", name, self._statuses)
+        )
+
+    def find_status(self, name: str) -> Status | None:
+        return self._statuses.get(name)
 
     def part(self, name: str) -> BodyPart:
         return find("body part", name, self.parts)
@@ -180,8 +220,38 @@ class Rulebook:
             self.checked.add(value.text)
 
     def check_effect(self, effect: Effect) -> None:
-        if effect.status:
-            self.status(effect.status)
+        for name in filter(None, (effect.status, effect.cure)):
+            self.status(name)
+        for name in effect.types:
+            self.damage_type(name)
+        if effect.damage is not None:
+            self.check(effect.damage)
+
+    # Amounts are kept to the rulebook's decimals. A unit is one of the last place.
+
+    def fit(self, amount: float) -> Amount:
+        """The amount, ready to reckon with, if it has no more decimals than these rules keep."""
+        if round(fitted := exact(amount), self.settings.decimals) != fitted:
+            kept = f"the rules {self.name!r} keep {self.settings.decimals}"
+            raise ScatheError(f"{fitted} has more decimals than {kept}; raise the setting `decimals`, as `action` does")
+        return fitted
+
+    def units(self, amount: Amount) -> int:
+        return round(amount * self._units)
+
+    def from_units(self, units: int) -> Amount:
+        return exact(units / self._units) if self.settings.decimals else units
+
+    def portion(self, amount: Amount, top: Amount, bottom: Amount = 100) -> Amount:
+        """So many hundredths of an amount, or so many out of `bottom`, rounded down."""
+        if not self.settings.decimals:
+            return int(amount * top // bottom)
+        return self.from_units(int(self.units(amount) * self.units(top) // self.units(bottom)))
+
+    def split(self, amount: Amount, ways: int) -> list[Amount]:
+        """Equal shares. What is left over goes to the first ones."""
+        each, odd = divmod(self.units(amount), ways)
+        return [self.from_units(each + (place < odd)) for place in range(ways)]
 
     def piece(
         self,
@@ -191,26 +261,31 @@ class Rulebook:
         magical: bool = False,
         durability: float | None = None,
         flammability: int | None = None,
-        resistance: Resistance | None = None,
+        resistance: Resistance | Mapping[str, int] | None = None,
+        points: float | None = None,
+        **numbers: Any,
     ) -> Piece:
-        """A fresh piece of armour of one kind."""
+        """A fresh piece of armour of one kind. It may have its own `points`, and any of a modifier's numbers."""
+        for name in numbers:
+            choose("option for a piece", name, NUMBERS)
         kind = self.kind(kind)
         entry = self.settings.armour.kinds[kind]
         cover: Any = choose("piece of armour", covers, get_args(Cover))
-        if (resistance := as_resistance(resistance)) is not None:
-            self.check(resistance)
+        if (resists := as_resistance(resistance)) is not None:
+            self.check(resists)
         return Piece(
-            points=entry.points,
-            max_points=entry.points,
+            points=entry.points if points is None else points,
+            max_points=entry.points if points is None else points,
             grade=entry.points if entry.grade is None else entry.grade,
             kind=kind,
             covers=cover if self.on.layers else "body",
             metal=entry.metal,
             magical=bool(magical),
             flammability=entry.flammability if flammability is None else whole(flammability, "flammability"),
-            resistance=resistance,
+            resistance=resists,
             durability=durability,
-            joins=tuple((other, max(0, points - entry.points)) for other, points in entry.together.items()),
+            joins=tuple((other, max(0, int(both - entry.points))) for other, both in entry.together.items()),
+            numbers=Modifier(name=kind, **numbers) if any(numbers.values()) else None,
         )
 
     def armour(self, *kinds: str, **options: Any) -> Armour:
@@ -240,9 +315,16 @@ def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
     return {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
 
 
-def _bonus(name: str, entry: StatusEntry | PartEntry, times: int = 1) -> Bonus:
-    numbers = {key: getattr(entry, key) * times for key in _NUMBERS}
-    return Bonus(name=name, helpless=getattr(entry, "helpless", False), **numbers)
+def _bonus(name: str, entry: StatusEntry | PartEntry, stacks: int = 1) -> Bonus:
+    numbers = {key: getattr(entry, key) for key in NUMBERS}
+    for key in _ADDED:
+        value = numbers[key]
+        numbers[key] = Damage.parse(value).times(stacks).text if isinstance(value, str) else exact(value * stacks)
+    if isinstance(entry, PartEntry):
+        return Bonus(name=name, **numbers)
+    bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
+    numbers |= {"helpless": entry.helpless, "rooted": entry.rooted, "triggers": entry.triggers}
+    return Bonus(name=name, bypassed_by=bypassed_by, **numbers)
 
 
 @cache
@@ -279,6 +361,7 @@ def _build(
     raw: Mapping[str, Any], base: Rulebook | None, file: str, files: tuple[Path, ...] = (), reader: Reader | None = None
 ) -> Rulebook:
     reader = reader or Reader(file)
+    reader.fallbacks, reader.type_names = fallbacks.shipped().plain, base.type_names if base else {}
     _check_size(raw, file)
     plain = to_plain(reader.read(raw, Settings, base.plain() if base else None))
     _check_size(plain, file)

@@ -13,6 +13,8 @@ def schema_of(kind: type, title: str, *, keep_required: tuple[str, ...] = ()) ->
     for name, definition in schema["$defs"].items():
         if name not in keep_required:
             definition.pop("required", None)
+        if name in ("StatusEntry", "TypeEntry", "WeaponEntry", "SpellEntry", "AidEntry", "SuitEntry"):
+            definition["properties"]["like"] = {"type": "string", "description": "An entry to start from."}
         for key, field in definition["properties"].items():
             if key in ("dice", "loss"):
                 field["type"] = ["string", "integer"]
@@ -27,5 +29,5 @@ def schema_of(kind: type, title: str, *, keep_required: tuple[str, ...] = ()) ->
 
 def _custom(kind: type) -> dict[str, Any]:
     if kind is Damage:
-        return {"type": "string", "description": "Written damage, such as 1d8+3 slashing + 3d6 fire."}
+        return {"type": ["string", "number"], "description": "Written damage, such as 1d8+3 slashing + 3d6 fire."}
     return {"type": "object", "description": "Percentages by damage type.", "additionalProperties": {"type": "integer"}}

@@ -4,13 +4,18 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
 
-from scathe.components import Damage, Effect
+from scathe.components import Damage, Effect, Resistance, ScatheError, Trigger
+from scathe.components.decimals import MAX_DECIMALS
+from scathe.components.effect import MAX_EFFECTS
 from scathe.components.limits import MAX_SIDES, MAX_STACKS
-from scathe.components.names import KindName, Name, PartName, StatusName, TypeName
+from scathe.components.names import KindName, Name, PartName, StatusName, TypeName, WrittenDamage
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Positive = Annotated[int, Meta(ge=1, le=10**9)]
 Bonus = Annotated[int, Meta(ge=-(10**9), le=10**9)]
+Amount = Count | Annotated[float, Meta(ge=0, le=10**9)]
+SignedAmount = Bonus | Annotated[float, Meta(ge=-(10**9), le=10**9)]
+Sign = Annotated[int, Meta(ge=-1, le=1)]
 Percent = Annotated[int, Meta(ge=0, le=100)]
 Few = Annotated[int, Meta(ge=0, le=100)]
 Some = Annotated[int, Meta(ge=1, le=100)]
@@ -25,6 +30,17 @@ TypeRule = Literal[
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """A new field goes last, with a default, because old pickles hold the fields by position."""
+
+
+class Numbers(Section, frozen=True, kw_only=True):
+    """What a status, a body part or a suit does to its holder, with `resistance` and the five that a subclass adds."""
+
+    damage: SignedAmount | WrittenDamage = 0
+    damage_percent: Bonus = 0
+    reduction: SignedAmount = 0
+    absorbs: Amount = 0
+    advantage: Sign = 0
+    exposed: Sign = 0
 
 
 class Switches(Section, frozen=True):
@@ -89,9 +105,11 @@ class TypeEntry(Section, frozen=True):
     colour: Colour = "#d0d0d0"
     # How the arena draws a hit of this type. Empty means as the standard rules draw it, or else sparks.
     look: Literal["", "sparks", "frost", "bolt"] = ""
+    # The types that a resistance to this one covers too, where they have no entry of their own.
+    covers: tuple[Name, ...] = ()
 
 
-class StatusEntry(Section, frozen=True):
+class StatusEntry(Numbers, frozen=True):
     also: tuple[Name, ...] = ()
     turns: Positive = 3
     tick: Damage | None = None
@@ -110,9 +128,15 @@ class StatusEntry(Section, frozen=True):
     forever: bool = False
     stacks: Annotated[int, Meta(ge=1, le=MAX_STACKS)] = 1
     fades: bool = False
+    save_ends: Bonus | None = None
+    save_with: Name = ""
+    rooted: bool = False
+    resistance: Resistance | None = None
+    bypassed_by: Name | tuple[Name, ...] = ()
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=MAX_EFFECTS)] = ()
 
 
-class PartEntry(Section, frozen=True):
+class PartEntry(Numbers, frozen=True):
     faces: Some = 1
     connected: tuple[PartName, ...] = ()
     to_hit: Bonus = 0
@@ -120,10 +144,11 @@ class PartEntry(Section, frozen=True):
     guard: Bonus = 0
     save: Bonus = 0
     speed: Bonus = 0
+    resistance: Resistance | None = None
 
 
 class KindEntry(Section, frozen=True):
-    points: Count
+    points: Amount
     repair_seconds: Positive = 60
     metal: bool = False
     grade: Count | None = None
@@ -135,11 +160,20 @@ class ToHit(Section, frozen=True):
     die: Sides
     always_misses: Count
     always_hits: Positive
+    works_as: Literal["roll", "always", "percent"] = "roll"
+    least: Percent = 5
+    most: Percent = 100
+
+    def __post_init__(self) -> None:
+        if self.least > self.most:
+            raise ScatheError("least cannot be above most")
 
 
 class Critical(Section, frozen=True):
     face: Positive
     times: Some
+    multiplies: Literal["nothing", "dice", "all"] = "nothing"
+    percent: Percent = 5
 
 
 class CalledShot(Section, frozen=True):
@@ -194,9 +228,10 @@ class Falling(Section, frozen=True):
 
 
 class WornArmour(Section, frozen=True):
-    works_as: Literal["pool", "reduction", "band"]
+    works_as: Literal["pool", "reduction", "band", "percent"]
     passed_by: Literal["marked", "none", "nonphysical"] | tuple[TypeName, ...]
     kinds: dict[Name, KindEntry]
+    most: Percent = 75
 
 
 class Crush(Section, frozen=True):
@@ -265,11 +300,6 @@ class Wounding(Section, frozen=True):
     floor: Count
     percent: Count
     levels: Some
-
-    def threshold(self, hp: int | float) -> int | float:
-        """The damage that a hit must exceed, on one who had these hit points."""
-        share = hp * self.percent // 100
-        return share if share > self.floor else self.floor
 
 
 class Destruction(Section, frozen=True):
@@ -341,3 +371,5 @@ class Settings(Section, frozen=True):
     statuses: dict[Name, StatusEntry]
     types: dict[Name, TypeEntry]
     extends: str = ""
+    least_damage: Amount = 0
+    decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = 0

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from typing import Any, Self
 
+from scathe.components.decimals import exact
 from scathe.systems.data.files import read_asset
 
 _SLOT = re.compile(r"\{(\w+)('s)?(?::([^|}]*)\|([^}]*))?\}")
@@ -53,7 +54,12 @@ def figure(value: Any) -> str:
 def phrase(key: str, words: Sequence[Any], section: str = "explanations") -> str:
     templates = _templates(section)
     template = templates.get(key) or templates[f"any.{key.rpartition('.')[2]}"]
-    return template.format(*(figure(word) if isinstance(word, float | tuple) else word for word in words))
+    return template.format(
+        *(
+            figure(word) if isinstance(word, tuple) else exact(word) if isinstance(word, float) else word
+            for word in words
+        )
+    )
 
 
 def sentence(key: str, words: Mapping[str, Any], you: int | None, name: Callable[[int], str | None] | None) -> str:

@@ -1,6 +1,9 @@
 """Mending armour, weapons and objects, which takes time."""
 
+from msgspec.structs import replace
+
 from scathe.components import Durability, Repairer, Repairing, Weapon
+from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_HP, ActState, begin, look
 from scathe.systems.core.context import Context, Only
@@ -49,11 +52,12 @@ def _finish(ctx: Context, repairer: int, work: Repairing) -> None:
         return
     for piece in ctx.own(owner, act.armour).pieces if act.armour is not None else ():
         if piece.kind in work.kinds:
-            lost_for_good = piece.corroded * (100 - ctx.settings.corrosion.mended_percent) // 100
-            ctx.set(piece, "max_points", piece.max_points + piece.corroded - lost_for_good)
+            lost_for_good = ctx.rules.portion(piece.corroded, 100 - ctx.settings.corrosion.mended_percent)
+            ctx.set(piece, "max_points", plain(exact(piece.max_points + piece.corroded - lost_for_good)))
             ctx.set(piece, "points", piece.max_points)
             ctx.set(piece, "corroded", 0)
             ctx.set(piece, "durability", piece.max_durability)
+            ctx.set(piece, "numbers", piece.numbers and replace(piece.numbers, absorbed=0))
     if "" in work.kinds:
         if durability := _worn_down(act):
             ctx.set(ctx.own(owner, durability), "points", durability.max_points)

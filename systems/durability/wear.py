@@ -15,6 +15,7 @@ from scathe.systems.damage.death import fell
 from scathe.systems.damage.nature import critical_effects
 from scathe.systems.data.wording import Reason
 from scathe.systems.status.burning import kindling
+from scathe.systems.status.triggers import triggers
 
 
 def may_wear(hit: HitState) -> bool:
@@ -31,11 +32,13 @@ def wear(hit: HitState) -> None:
         return
     if hit.body != BARE_OBJECT:
         direct = hit.amount([share for share in hit.plan.shares if share.part.direct])
-        _wear_object(hit, direct + _as_wear(hit, hit.dealt - direct))
+        _wear_object(hit, _as_wear(hit, hit.dealt - direct, direct))
     elif hit.ctx.on.item_save and not hit.plan.flags & TICK:
         _item_save(hit)
     else:
         hit.note("item_save.none")
+    if hit.felled:
+        triggers(hit)  # an object falls only now, after the status stage
 
 
 def wear_down(ctx: Context, target: int, points: float, item: Piece | Weapon | None, source: int | None) -> HitState:
@@ -52,9 +55,9 @@ def wear_down(ctx: Context, target: int, points: float, item: Piece | Weapon | N
     return hit
 
 
-def _as_wear(act: ActState, damage: int) -> float:
-    """Damage as durability: rounded down to a half, and at least a half if there was any."""
-    return max(1, damage * 2 // act.ctx.settings.wear.per) / 2 if damage else 0
+def _as_wear(act: ActState, damage: float, direct: float) -> float:
+    """Damage as durability: rounded down to a half, and at least a half if there was any. `direct` counts whole."""
+    return (direct * 2 // 1 + (max(1, damage * 2 // act.ctx.settings.wear.per) if damage else 0)) / 2
 
 
 def _wear_object(hit: HitState, points: float) -> None:
@@ -95,7 +98,8 @@ def _wear_armour(hit: HitState) -> None:
     piece = hit.piece or next((piece for piece in pieces if piece.durability), None)
     if piece is None or piece.durability is None:
         return
-    damage = direct = 0
+    damage: float = 0
+    direct: float = 0
     for share in hit.plan.shares:
         dents = hit.amounts[share.index] and any(effect.wears_armour for effect in critical_effects(hit, share))
         if dents or any(rule.wears and rule.wears(hit, share, piece) for rule in share.rules.values()):
@@ -103,7 +107,7 @@ def _wear_armour(hit: HitState) -> None:
                 direct += hit.at_armour[share.index]
             else:
                 damage += hit.at_armour[share.index]
-    _wear_item(hit, piece, direct + _as_wear(hit, damage))
+    _wear_item(hit, piece, _as_wear(hit, damage, direct))
 
 
 def _item_save(hit: HitState) -> None:

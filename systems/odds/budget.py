@@ -27,7 +27,7 @@ class Budget:
 def effort(hit: HitState) -> int:
     """The units that a hit took, going by the steps that it ran."""
     plan = hit.plan
-    units = UNITS_A_HIT * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + 2 * len(plan.steps) * hit.landed
-    for passed in hit.passed:
+    units = UNITS_A_HIT * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + (2 * len(plan.steps) - 4) * hit.landed
+    for passed in hit.passed or ():
         units += UNITS_A_HIT + effort(passed)
     return units

@@ -6,8 +6,8 @@ from contextlib import suppress
 from fractions import Fraction
 from itertools import accumulate
 
+from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import begin
-from scathe.systems.core.binding import Points
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Dice, is_fair
 from scathe.systems.core.snapshot import restore, snapshot
@@ -27,9 +27,9 @@ def calculate(real: Context, target: int, hits: int, most: int, strike: Strike) 
     dice, shared = ([], None) if fair else (snapshot(real.dice), random.getstate())
     real.busy = True
     try:
-        before = shape(start := begin(ctx, target))
-        ctx.undo(0)
         trial = strike(ctx)
+        ctx.undo(0)
+        before = shape(start := begin(ctx, target, trial.source))
         ctx.undo(0)
         ctx.store.strict = trial.plan.hosted
         if fair:
@@ -51,11 +51,11 @@ def calculate(real: Context, target: int, hits: int, most: int, strike: Strike) 
 def _sample(ctx: Preview, dice: Dice, hits: int, budget: Budget, strike: Strike) -> Count:
     """As many rows of hits as the budget pays for."""
     ctx.dice, store = dice, ctx.store
-    endings: Counter[tuple[Points, int, Shape]] = Counter()
+    endings: Counter[tuple[Amount, int, Shape]] = Counter()
     first_kills, samples, start = [0] * hits, 0, Group([store.start])
     while budget.left > 0:
         ctx.enter(start)
-        so_far: Points = 0
+        so_far: Amount = 0
         marked = 0
         for count in range(hits):
             hit = strike(ctx)

@@ -6,8 +6,8 @@ from fractions import Fraction
 from math import lcm, prod
 from typing import Any
 
+from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState, look
-from scathe.systems.core.binding import Points
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.odds.budget import UNITS_A_HIT, Budget, OverBudget, effort
@@ -19,7 +19,7 @@ from scathe.systems.odds.worlds import Group, World
 Strike = Callable[[Context], HitState]
 # The ways to each result of one hit: (out of how many, hit points lost, marks, then). `then` is the World after
 # it, or after the last hit possibly just the target's Shape.
-Results = dict[tuple[int, Points, int, Any], int]
+Results = dict[tuple[int, Amount, int, Any], int]
 
 
 def enumerate_hits(ctx: Preview, trial: HitState, hits: int, budget: Budget, strike: Strike) -> Count:
@@ -29,7 +29,7 @@ def enumerate_hits(ctx: Preview, trial: HitState, hits: int, budget: Budget, str
     if trial and totals > budget.left // UNITS_A_HIT:
         raise OverBudget
     explorer = _Explorer(ctx, trial, budget, strike)
-    so_far: dict[tuple[Points, int, Any], int] = {(0, 0, ctx.store.start): 1}
+    so_far: dict[tuple[Amount, int, Any], int] = {(0, 0, ctx.store.start): 1}
     out_of, kills = 1, []
     for left in reversed(range(hits)):
         worlds = dict.fromkeys(world for _, _, world in so_far)
@@ -37,13 +37,13 @@ def enumerate_hits(ctx: Preview, trial: HitState, hits: int, budget: Budget, str
         common = lcm(*{key[0] for world in worlds for key in results[world]})
         long_sums = (1 + out_of.bit_length() // 1000) * (1 + common.bit_length() // 500)
         budget.spend(sum(len(results[world]) for _, _, world in so_far) * (1 + long_sums))
-        after: dict[tuple[Points, int, Any], int] = defaultdict(int)
+        after: dict[tuple[Amount, int, Any], int] = defaultdict(int)
         for (total, marked, world), ways in so_far.items():
             for (among, lost, marks, then), more in results[world].items():
                 after[total + lost, marked | marks, then] += more * (common // among) * ways
         so_far, out_of = after, out_of * common
         kills.append(Fraction(sum(ways for (_, marks, _), ways in so_far.items() if marks & KILLED), out_of))
-    endings: dict[tuple[Points, int, Shape], int] = defaultdict(int)
+    endings: dict[tuple[Amount, int, Shape], int] = defaultdict(int)
     for (lost, marks, then), ways in so_far.items():
         endings[lost, marks, explorer.shape(then) if type(then) is World else then] += ways
     return Count(endings, out_of, kills)
@@ -52,6 +52,7 @@ def enumerate_hits(ctx: Preview, trial: HitState, hits: int, budget: Budget, str
 class _Explorer:
     def __init__(self, ctx: Preview, trial: HitState, budget: Budget, strike: Strike) -> None:
         self.ctx, self.target, self.budget, self.strike = ctx, trial.target, budget, strike
+        self.source = trial.source
         self.paths = ctx.dice = EveryPath(budget)
         ctx.store.choose = self.paths.choose
         self.results: dict[World, Results] = {}
@@ -92,10 +93,14 @@ class _Explorer:
                 self.results[world][out_of, lost, marks, then if alone else store.after(world, *then)] += ways
 
     def shape(self, world: World) -> Shape:
-        """Hit points matter to a shape only in whether any are left."""
-        key = tuple([hp > 0 for entity, hp in world.hp if entity == self.target]), world.edits, *world.versions.values()
+        """The target's hit points matter to a shape only in whether any are left."""
+        key = (
+            tuple([(one, hp if one == self.source else hp > 0) for one, hp in world.hp]),
+            world.edits,
+            *world.versions.values(),
+        )
         if key not in self.shapes:
             self.ctx.visit(world)
-            look(act := ActState(self.ctx, self.target))
+            look(act := ActState(self.ctx, self.target, self.source))
             self.shapes[key] = shape(act)
         return self.shapes[key]

@@ -4,7 +4,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from scathe.components import Attack, Identity, QueuedHit
+from scathe.components import Attack, Identity, QueuedHit, Weapon
 from scathe.components.limits import MAX_ODDS_HITS, whole
 from scathe.components.names import tidy
 from scathe.systems.attack.weapons import as_weapon
@@ -42,13 +42,17 @@ class OddsMemory:
                 del self._answers[next(iter(self._answers))]
             places = [place for place in preview.store.originals if place[1] is not Identity]
             known = self._answers[key] = places, _values(ctx, places), odds
-        return replace(known[2], hp_lost=known[2].hp_lost.copy())
+        return replace(
+            known[2], **{name: getattr(known[2], name).copy() for name in ("hp_lost", "statuses", "source_hp")}
+        )
 
 
-def _request(request: Attack | QueuedHit) -> object:
+def _request(request: Attack | QueuedHit | Weapon) -> object:
     """Equal for equal requests. A weapon can change, so it goes by its value."""
     if isinstance(request, QueuedHit):
         return request.damage, bool(request.critical), bool(request.spell)
+    if isinstance(request, Weapon):
+        return encode(request)
     names = (name if name is None else tidy(name) for name in (request.mode, request.aim, request.prefer))
     return request.weapon is not None and encode(as_weapon(request.weapon)), *names, bool(request.knockdown)
 

@@ -9,9 +9,11 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from scathe.components import Burning, Chilled, Wound
+from scathe.components.decimals import Amount, exact, plain
 from scathe.systems.core.act_state import CREATURE, ActState, look
-from scathe.systems.core.binding import Points
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.statuses import running
+from scathe.systems.damage.wounds import wound_threshold
 from scathe.systems.odds.result import Exact, Odds
 
 # The marks of a row of hits, each set if any of them did this.
@@ -23,27 +25,30 @@ class Shape(Struct, frozen=True, gc=False):
 
     standing: bool = False
     injuries: int = 0
-    burning: bool = False
-    chill: int = 0
-    armour: int = 0
+    # The stacks of each status.
+    statuses: tuple[tuple[str, int], ...] = ()
+    armour: Amount = 0
+    source_hp: Amount = 0
+
+    def stacks(self, name: str) -> int:
+        return sum(stacks for held, stacks in self.statuses if held == name)
 
 
 class Count(NamedTuple):
     """The ways to each ending (hit points lost, marks, shape), and the chance of a kill after each hit."""
 
-    endings: dict[tuple[Points, int, Shape], int]
+    endings: dict[tuple[Amount, int, Shape], int]
     out_of: int
     kills: list[Fraction]
     samples: int = 0
 
 
-def harm(hit: HitState) -> tuple[Points, int]:
+def harm(hit: HitState) -> tuple[Amount, int]:
     """The hit points that the target lost, and the marks. A hit that was passed on may have come back to it."""
     lost, marks = hit.hp_lost, hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
-    for passed in hit.passed:
-        if passed.target == hit.target:
-            more, also = harm(passed)
-            lost, marks = lost + more, marks | also
+    for further in hit.chain() if hit.passed else ():
+        if further is not hit and further.target == hit.target:
+            lost, marks = lost + further.hp_lost, marks | further.killed * KILLED | further.destroyed * DESTROYED
     return lost, marks
 
 
@@ -54,21 +59,21 @@ def shape_after(hit: HitState) -> Shape:
 
 
 def shape(act: ActState) -> Shape:
-    get, target = act.ctx.get, act.target
-    if not act.ctx.exists(target):
+    ctx, target = act.ctx, act.target
+    if not ctx.exists(target):
         return Shape()
-    wound, chilled = get(target, Wound), get(target, Chilled)
+    wound = ctx.get(target, Wound)
     return Shape(
         act.hp > 0,
         0 if wound is None else len(wound.injuries),
-        get(target, Burning) is not None,
-        0 if chilled is None else chilled.level,
+        tuple([(status.name, timer.stacks) for status, timer in running(ctx, target)]),
         0 if act.armour is None else act.armour.points,
+        0 if act.source is None else ctx.hit_points(act.source) or 0,
     )
 
 
 def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
-    lost: Counter[Points] = Counter()
+    lost: Counter[Amount] = Counter()
     endings: Counter[tuple[int, Shape]] = Counter()
     for (amount, marks, then), ways in count.endings.items():
         # Fractional hit points, lost in different instalments, must add up to the same float.
@@ -78,20 +83,30 @@ def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
     def chance(test: Callable[[int, Shape], object]) -> Fraction:
         return Exact(sum(ways for ending, ways in endings.items() if test(*ending)), count.out_of)
 
-    wounding, wounds = start.ctx.settings.wounding, start.ctx.on.wounding and start.body == CREATURE
+    def gains(then: Shape, name: str) -> bool:
+        return then.standing and then.stacks(name) > before.stacks(name)
+
+    statuses: Counter[str] = Counter()
+    source_hp: Counter[Amount] = Counter()
+    for (_, then), ways in endings.items():
+        statuses.update({name: ways for name, _ in then.statuses if gains(then, name)})
+        source_hp[exact(then.source_hp - before.source_hp)] += ways
+    wounds = start.ctx.on.wounding and start.body == CREATURE
     return Odds(
-        hp_lost={amount: Exact(lost[amount], count.out_of) for amount in sorted(lost)},
+        hp_lost={plain(amount): Exact(lost[amount], count.out_of) for amount in sorted(lost)},
         hit=chance(lambda marks, _: marks & LANDED),
         kill=Exact(count.kills[-1]),
         down=chance(lambda _, then: before.standing and not then.standing),
         wound=chance(lambda _, then: then.standing and then.injuries > before.injuries),
-        ignite=chance(lambda _, then: then.standing and then.burning > before.burning),
-        chill=chance(lambda _, then: then.standing and then.chill > before.chill),
+        ignite=chance(lambda _, then: gains(then, Burning.name)),
+        chill=chance(lambda _, then: gains(then, Chilled.name)),
         destroy=chance(lambda marks, _: marks & DESTROYED),
         break_armour=chance(lambda _, then: before.armour and not then.armour),
         kill_within=tuple(map(Exact, count.kills)),
-        hp=start.hp,
-        wound_above=wounding.threshold(start.hp) if wounds else None,
+        hp=plain(start.hp),
+        wound_above=wound_threshold(start.ctx.rules, start.hp) if wounds else None,
         exact=not count.samples,
         samples=count.samples,
+        statuses={name: Exact(statuses[name], count.out_of) for name in sorted(statuses)},
+        source_hp={plain(change): Exact(source_hp[change], count.out_of) for change in sorted(source_hp)},
     )

@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from scathe.systems.core.binding import Points
+from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
@@ -29,7 +29,7 @@ class Preview(Context):
         self.exists, self.busy, self.events.held = real.exists, True, real.events.held
         self.asked_touching = False
         # Hit points behind a setter, which must not run: as a step would find them, and what it finds them on.
-        self._shown: dict[int, Points] = {}
+        self._shown: dict[int, Amount] = {}
         self._stand_ins: dict[int, Any] = {}
 
     def own(self, entity: int, component: C) -> C:
@@ -45,7 +45,7 @@ class Preview(Context):
         self.put(entity, kind, self._stand_ins[entity])
         return super().lend(entity, kind)
 
-    def hit_points(self, entity: int) -> Points | None:
+    def hit_points(self, entity: int) -> Amount | None:
         hp = super().hit_points(entity)
         return max(0, self._shown[entity]) if entity in self._shown and entity not in self.hp else hp
 

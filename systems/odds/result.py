@@ -4,7 +4,8 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from scathe.systems.core.binding import Points
+from scathe.components import Burning, Chilled
+from scathe.components.decimals import Amount
 from scathe.systems.data.wording import figure
 
 
@@ -23,7 +24,7 @@ class Exact(Fraction):
 class Odds(Struct, frozen=True, kw_only=True):
     """`wound`, `ignite` and `chill` are the chances that the target survives with a new injury, alight, or colder."""
 
-    hp_lost: dict[Points, Fraction]
+    hp_lost: dict[Amount, Fraction]
     hit: Fraction
     kill: Fraction
     # Of reaching 0, whether dead, dying or destroyed.
@@ -36,10 +37,14 @@ class Odds(Struct, frozen=True, kw_only=True):
     # Of a kill within one hit, two hits, and so on.
     kill_within: tuple[Fraction, ...]
     # The target's hit points, and the damage that one hit must exceed to force a save against a wound.
-    hp: Points
-    wound_above: Points | None
+    hp: Amount
+    wound_above: Amount | None
     exact: bool = True
     samples: int = 0
+    # By name, of surviving with that status newly started or with more stacks.
+    statuses: dict[str, Fraction] = {}
+    # Of each change in the source's hit points, as by thorns or life steal.
+    source_hp: dict[Amount, Fraction] = {}
 
     @property
     def hits(self) -> int:
@@ -47,7 +52,21 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     @property
     def mean(self) -> Fraction:
-        return Exact(sum(Fraction(amount) * chance for amount, chance in self.hp_lost.items()))
+        return _mean(self.hp_lost)
+
+    @property
+    def other_statuses(self) -> dict[str, Fraction]:
+        """Those that `ignite` and `chill` do not already tell."""
+        return {name: chance for name, chance in self.statuses.items() if name not in (Burning.name, Chilled.name)}
+
+    @property
+    def source_text(self) -> str:
+        """What it does to the source, such as "loses 0 to 2"; empty if nothing."""
+        low, high = min(self.source_hp, default=0), max(self.source_hp, default=0)
+        if low < 0 < high:
+            return f"loses up to {figure(-low)} or gains up to {figure(high)}"
+        amounts = " to ".join(dict.fromkeys(map(figure, sorted((abs(low), abs(high))))))
+        return f"{'loses' if low < 0 else 'gains'} {amounts}" if low or high else ""
 
     @property
     def margin(self) -> float:
@@ -66,11 +85,17 @@ class Odds(Struct, frozen=True, kw_only=True):
             ("chill", self.chill, self.chill),
             ("destroy", self.destroy, self.destroy),
             ("break armour", self.break_armour, self.break_armour),
+            *((name, chance, True) for name, chance in self.other_statuses.items()),
         )
         text = ", ".join(f"{name} {percent(chance)}" for name, chance, worth_saying in chances if worth_saying)
         hits = f"after {self.hits} hits: " if self.hits > 1 else ""
         sampled = "" if self.exact else f" (from {self.samples:,} samples, each within {self.margin:.1%})"
-        return f"{hits}{lost}; {text}{sampled}"
+        source = f"; the source {self.source_text}, mean {_mean(self.source_hp):+.1f}" if self.source_text else ""
+        return f"{hits}{lost}; {text}{source}{sampled}"
+
+
+def _mean(chances: dict[Amount, Fraction]) -> Fraction:
+    return Exact(sum(Fraction(str(amount)) * chance for amount, chance in chances.items()))
 
 
 def percent(chance: Fraction) -> str:

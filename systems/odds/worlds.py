@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from scathe import components as parts
-from scathe.systems.core.binding import Points
+from scathe.components.decimals import Amount
 from scathe.systems.core.snapshot import Saved, snapshot
 from scathe.systems.core.statuses import STATUS_COMPONENTS
 from scathe.systems.core.store import Store
@@ -18,12 +18,13 @@ from scathe.systems.odds.paths import Fork
 
 C = TypeVar("C")
 Place = tuple[int, type[Any]]
-HitPoints = tuple[tuple[int, Points], ...]
+HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps set fields of, or add. Odds work on copies of these.
 CHANGING = frozenset(
     (
         *STATUS_COMPONENTS,
         parts.Modifiers,
+        parts.Abilities,
         parts.Armour,
         parts.Durability,
         parts.Age,
@@ -34,7 +35,9 @@ CHANGING = frozenset(
 )
 _ANYONE = parts.Identity(0)
 # Equal for our components that hold equal values.
-encode = msgspec.json.Encoder(enc_hook=lambda thing: getattr(thing, "pieces", None) or repr(thing)).encode
+encode = msgspec.json.Encoder(
+    enc_hook=lambda thing: getattr(thing, "pieces", None) or getattr(thing, "timers", None) or repr(thing)
+).encode
 
 
 class Version(Struct, frozen=True, eq=False):

@@ -1,10 +1,10 @@
 """Giving a status to a target that can take it."""
 
-from scathe.components import Damage
+from scathe.components import Abilities, Damage, Immune
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.context import Context
-from scathe.systems.core.statuses import end_status, running
+from scathe.systems.core.statuses import end_status, has, running
 from scathe.systems.data.rulebook import Status
 from scathe.systems.data.wording import Reason
 from scathe.systems.status.timers import STATUS_RULES
@@ -20,9 +20,12 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
         return Reason("is.not_living")
     if why := STATUS_RULES[status.component].refuses(act):
         return Reason(why)
-    for other in act.ctx.rules.prevented_by.get(status, ()):
-        held = act.ctx.get(act.target, other.component)
-        if held is not None and any(act.ctx.rules.status(timer.name) is other for timer in held.timers):
+    ctx = act.ctx
+    for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
+        if names is not None and status in map(ctx.rules.status, names):
+            return Reason(key)
+    for other in ctx.rules.prevented_by.get(status, ()):
+        if has(ctx, act.target, other.name):
             return Reason("is.status", other.name)
     return None
 

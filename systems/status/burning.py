@@ -6,6 +6,7 @@ from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_DURABILITY, ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.data.rulebook import Status
 from scathe.systems.status.rule import OwnComponentRule
 
 
@@ -48,5 +49,6 @@ class BurningRule(OwnComponentRule):
         hit.notes, hit.scorch = act.notes, points
         return hit
 
-    def ticks_alike(self, ctx: Context) -> bool:
-        return not ctx.on.burning_wear or not ctx.turn % (ctx.settings.burning_wear.seconds * MICROS)
+    def ticks_alike(self, ctx: Context, status: Status) -> bool:
+        uneven = ctx.on.burning_wear and ctx.turn % (ctx.settings.burning_wear.seconds * MICROS)
+        return not uneven and super().ticks_alike(ctx, status)

@@ -1,7 +1,7 @@
 """Healing, treating, and starting or ending a status by hand. Each is refused whole or done whole."""
 
 from scathe.components import Burning, Dead, Dying, Health, Injury, Modifier, Modifiers, Ward, Wound
-from scathe.components.limits import number, whole
+from scathe.components.limits import MAX_STACKS, number, whole
 from scathe.components.names import tidy
 from scathe.components.statuses import MICROS
 from scathe.systems.core import statuses
@@ -9,16 +9,18 @@ from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, 
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import KeptBurning, Resurrected, Treated, Warded
 from scathe.systems.core.explanation import HP
+from scathe.systems.core.healing import mend
 from scathe.systems.core.statuses import end_status, unable
-from scathe.systems.damage.healing import mend
 from scathe.systems.data.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.burning import flammability
-from scathe.systems.status.sanity import derange, madness
+from scathe.systems.status.sanity import derange, incurable
 
 
 def heal(ctx: Context, target: int, amount: float, magic: bool, source: int | None) -> ActState:
-    amount = whole(amount, "healing") if ctx.health.component is Health else number(amount, "healing")
+    amount = number(amount, "healing")
+    if ctx.health.component is Health or ctx.settings.decimals:
+        amount = ctx.rules.fit(amount)
     if not (act := begin(ctx, target, source)):
         return act
     if act.body != CREATURE:
@@ -101,13 +103,13 @@ def extinguish(ctx: Context, target: int, source: int | None) -> ActState:
     return act
 
 
-def give_status(ctx: Context, target: int, name: str, time: int | None, source: int | None) -> ActState:
-    status = ctx.rules.status(name)
+def give_status(ctx: Context, target: int, name: str, time: int | None, stacks: int, source: int | None) -> ActState:
+    status, stacks = ctx.rules.status(name), whole(stacks, "stacks", 1, MAX_STACKS)
     if not (act := begin(ctx, target, source)):
         return act
     if why := proof_against(act, status):
         return act.refuse("afflict.no_hold", status.name, why)
-    if not afflict(act, "afflict", status, time):
+    if not afflict(act, "afflict", status, time, stacks=stacks):
         return act.refuse("afflict.no_room")
     interrupt(ctx, act.source)
     return act
@@ -117,12 +119,10 @@ def cure(ctx: Context, target: int, name: str, source: int | None) -> ActState:
     status = ctx.rules.status(name)
     if not (act := begin(ctx, target, source)):
         return act
-    if status.entry.sleep and ctx.on.sleep:
-        return act.refuse("sleep.sound")
-    if status is madness(act):
-        return act.refuse("psionic.no_sanity")
+    if why := incurable(act, status):
+        return act.refuse(why)
     if not end_status(ctx, target, status, act.source):
-        return act.refuse("cure.not", status.name)
+        return act.refuse("cure.ability" if statuses.has(ctx, target, status.name) else "cure.not", status.name)
     interrupt(ctx, act.source)
     act.note("cure", status.name)
     return act

@@ -4,7 +4,8 @@ from scathe.components import Chilled
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Frozen
+from scathe.systems.core.events import Event, Frozen, Thawed
+from scathe.systems.data.rulebook import Status
 from scathe.systems.status.rule import OwnComponentRule
 
 
@@ -23,6 +24,9 @@ class ChilledRule(OwnComponentRule):
             act.ctx.set(timer, "left", time := act.ctx.settings.chill.frozen_turns * act.ctx.turn)
             act.note(f"{rule}.frozen", time / MICROS)
             act.ctx.log.append(Frozen(act.target, act.source))
+
+    def faded_event(self, entity: int, status: Status, stacks: int) -> Event:
+        return Thawed(entity, None, stacks)
 
     def faded(self, ctx: Context, timer: Chilled) -> int:
         return ctx.settings.chill.thaws_to if _frozen(ctx, timer) else timer.level - 1

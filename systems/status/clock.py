@@ -5,12 +5,13 @@ from collections.abc import Collection
 from heapq import heappop, heappush
 from typing import Any, NamedTuple
 
-from scathe.components import Dead, Repairing, ScatheError
+from scathe.components import Abilities, Dead, Repairing, ScatheError
 from scathe.components.statuses import MICROS, among
 from scathe.systems.core.context import Context, Only
+from scathe.systems.core.numbers import modifiers
 from scathe.systems.status.gather import gather, notice_deaths
 from scathe.systems.status.rule import StatusRule
-from scathe.systems.status.ticks import Running, Trial, tick, try_tick
+from scathe.systems.status.ticks import Running, Trial, save_to_end, tick, try_tick
 from scathe.systems.status.timers import TIMER_RULES
 
 # How often one status may tick in one wait.
@@ -88,7 +89,9 @@ class _Wait:
         self.ticks: Counter[tuple[int, str, int]] = Counter()
         self.long = time > MAX_TICKS * ctx.turn
         # Ticks are dealt as one only where what happens to one entity cannot reach another.
-        self.may_leap = time >= _LEAP * ctx.turn and not (calling and ctx.events.subscribers or ctx.holders(Repairing))
+        self.may_leap = (
+            time >= _LEAP * ctx.turn and not (calling and ctx.events.subscribers) and not _reaches_others(ctx)
+        )
 
     def run(self) -> None:
         ctx, world, exists = self.ctx, self.ctx.store.world, self.ctx.exists
@@ -124,7 +127,7 @@ class _Wait:
             if (booking := self.bookings.get(entity)) and booking.due == moment:
                 self._catch_up(entity)
                 for one in booking.timers:
-                    if one.tick and (booking.leap or one.timer.tick_in == ctx.turn and moment > booking.since):
+                    if one.ticking and (booking.leap or one.timer.tick_in == ctx.turn and moment > booking.since):
                         ticking.append((one, booking.leap or 1))
                     if one.timer.left == 0:
                         expired.append(one)
@@ -132,6 +135,10 @@ class _Wait:
             if self._still_on(one):
                 ctx.attempt(tick, ctx, one, times)
                 self._count(one)
+        for one, _ in ticking:
+            saves = one.component is not Abilities and one.timer.left != 0
+            if saves and one.ticking and one.ticking.entry.save_ends is not None and self._still_on(one):
+                ctx.attempt(save_to_end, ctx, one.entity, one.ticking)
         for one in expired:
             # A tick of this moment may have renewed it.
             if self._still_on(one) and not one.timer.left:
@@ -188,7 +195,7 @@ class _Wait:
         for one in timers:
             if one.timer.left is not None and one.timer.left < soonest:
                 soonest = max(0, one.timer.left)  # the game may have cut it short by more than was left
-            if one.tick and one.timer.tick_in < soonest:
+            if one.ticking and one.timer.tick_in < soonest:
                 trial = self._try(one) if one.timer.tick_in + 2 * self.ctx.turn < soonest else None
                 soonest = soonest if trial and trial.idle else one.timer.tick_in
         return soonest
@@ -203,13 +210,13 @@ class _Wait:
 
     def _pace(self, timers: list[Running]) -> float:
         """The hit points that these take in a turn, if that is the same each turn."""
-        trials = [self._try(one) for one in timers if one.tick]
+        trials = [self._try(one) for one in timers if one.ticking]
         return (
             sum(one.hp_lost for one in trials if one) if all(one and (one.steady or one.idle) for one in trials) else 0
         )
 
     def _try(self, one: Running) -> Trial | None:
-        alike = isinstance(one.rule, StatusRule) and one.rule.ticks_alike(self.ctx)
+        alike = isinstance(one.rule, StatusRule) and one.ticking and one.rule.ticks_alike(self.ctx, one.ticking)
         return self.ctx.attempt(try_tick, self.ctx, one) if alike else None
 
     def _still_on(self, one: Running) -> bool:
@@ -222,7 +229,7 @@ class _Wait:
         for entity, booking in self.bookings.items():
             lasting = [one for one in booking.timers if (one.timer.left or self.end) > MAX_TICKS * self.ctx.turn]
             for one in lasting if not self.may_leap or not self._pace(lasting) else ():
-                trial = self._try(one) if one.tick else None
+                trial = self._try(one) if one.ticking else None
                 if trial and 0 < trial.hp_lost * MAX_TICKS < (self.ctx.hit_points(entity) or 0):
                     return _too_many(one)
         return ""
@@ -234,6 +241,13 @@ class _Wait:
             if self.ticks[key] >= MAX_TICKS and self.now < self.end and self._still_on(one) and one.timer.left != 0:
                 self.ctx.blame(ScatheError(f"only {self.now // MICROS:,} s have passed: {_too_many(one)}"))
                 self.end = self.now
+
+
+def _reaches_others(ctx: Context) -> bool:
+    """Whether anyone is repairing, or holds a trigger that acts on someone else."""
+    holders = {entity for kind in TIMER_RULES for entity, _ in ctx.holders(kind)}
+    held = (numbers for entity in holders for numbers in ctx.attempt(modifiers, ctx, entity) or ())
+    return bool(ctx.holders(Repairing)) or any(one.to == "other" for numbers in held for one in numbers.triggers)
 
 
 def _too_many(one: Running) -> str:

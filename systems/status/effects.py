@@ -1,42 +1,37 @@
-"""Effects: what a hit does besides damage."""
+"""Effects: what a weapon, a type, a critical or a trigger does besides the hit's own damage."""
 
 from collections.abc import Iterable
 
-from scathe.components import Effect
+from scathe.components import Damage, Effect, Injury, ScatheError
+from scathe.components.decimals import Amount
+from scathe.components.formula import formula
+from scathe.components.limits import MAX_CHAIN
 from scathe.components.statuses import MICROS
-from scathe.systems.core.act_state import CREATURE
+from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.defence import roll_save
+from scathe.systems.core.dice import prepare
 from scathe.systems.core.events import KnockedBack
-from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.explanation import HP
+from scathe.systems.core.healing import has_room, mend
+from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.numbers import modifiers
+from scathe.systems.core.plan import ATTACK, SPELL
+from scathe.systems.core.resolver import find_target, resolve_all
+from scathe.systems.core.statuses import end_status, has
 from scathe.systems.damage.nature import applies
 from scathe.systems.damage.wounds import injure, part_struck
 from scathe.systems.data.wording import Reason
-from scathe.systems.status.afflict import afflict
-from scathe.systems.status.sanity import shake
+from scathe.systems.status.afflict import afflict, proof_against
+from scathe.systems.status.sanity import incurable, shake
 
 
 def apply(hit: HitState, rule: str, effects: Iterable[Effect]) -> None:
-    """Each distinct effect once. Doubling and wear belong to other stages."""
-    ctx = hit.ctx
+    """The source's effects, each distinct one once. They go to the target unless they say `self`."""
+    cause = hit.weapon.name if hit.weapon and hit.weapon.name else hit.cause or rule
     for effect in dict.fromkeys(effects):
-        injures = effect.injury and hit.body == CREATURE
-        if not hit.hp or not applies(hit, effect):
-            continue
-        if effect.save and (injures or effect.status or effect.knockback or effect.sanity):
-            against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
-            if roll_save(hit, rule, against)[0]:
-                continue
-        if effect.status:
-            time = effect.seconds * MICROS if effect.seconds else effect.turns and effect.turns * ctx.turn
-            afflict(hit, rule, ctx.rules.status(effect.status), time)
-        if effect.injury and injures:
-            cannot_bleed = effect.injury == "bleeding" and not (ctx.on.bleeding and hit.living)
-            injure(hit, rule, _part(hit, chosen=effect.injury == "plain"), "plain" if cannot_bleed else effect.injury)
-        if effect.knockback:
-            hit.note(f"{rule}.knockback", effect.knockback)
-            ctx.log.append(KnockedBack(hit.target, hit.source, effect.knockback))
-        if effect.sanity and hit.body == CREATURE and ctx.on.psionic:
-            shake(hit)
+        # A type's effect may deal that type again, so one that deals damage does so once in a chain.
+        if effect.damage is None or hit.first_time(hit.source, rule, effect):
+            carry_out(hit, effect, rule, cause, hit.source, hit.source if effect.to == "self" else hit.target)
 
 
 def apply_waiting(hit: HitState) -> None:
@@ -44,6 +39,123 @@ def apply_waiting(hit: HitState) -> None:
     waiting, hit.later = hit.later, ()
     for rule, effect in waiting:
         apply(hit, rule, [effect])
+
+
+def carry_out(hit: HitState, effect: Effect, rule: str, cause: str, owner: int | None, to: int | None) -> bool:
+    """One effect, as part of this hit. False if its conditions are not met, so that nothing was rolled."""
+    if (on := _recipient(hit, owner, to)) is None or not conditions_met(hit, on, effect):
+        return False
+    if not escapes(on, effect, rule):
+        take_effect(hit, on, effect, rule)
+        if effect.damage is not None and on.hp:
+            _deal(hit, on, effect.damage, rule, cause)
+    if on is not hit and on.notes:
+        # Numbers that moved on someone else would not add up with the target's.
+        same = on.target == hit.target
+        hit.notes += [] if same else [(f"{rule}.on_source", "", None, None)]
+        hit.notes += on.notes if same else [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
+    if on is not hit or effect.damage is not None:
+        look(hit)
+    return True
+
+
+def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
+    if not on.hp or not applies(on, effect) or (effect.types and not _dealt_by(hit, effect)):
+        return False
+    if effect.melee and not (hit.plan.flags & ATTACK and (hit.weapon is None or hit.weapon.kind == "melee")):
+        return False
+    if effect.below is not None and not on.hp * 100 < (on.max_hp or 0) * effect.below:
+        return False
+    if effect.has and not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.has):
+        return False
+    return not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.unless)
+
+
+def _recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | None:
+    """The state in which an effect works: the hit itself, if that runs from the effect's owner to its recipient."""
+    if to == hit.target and owner == hit.source:
+        return hit
+    if to is None:
+        return None
+    other = HitState(hit.ctx, to, owner, plan=hit.plan, amounts=[])
+    return other if look(other) else None
+
+
+def escapes(on: HitState, effect: Effect, rule: str) -> bool:
+    """By the effect's chance, or by a save."""
+    if effect.chance < 100:
+        face = on.ctx.dice.die("chance", 100, (effect.chance + 1,))
+        on.note(f"{rule}.chance_{'met' if face <= effect.chance else 'missed'}", face, effect.chance)
+        if face > effect.chance:
+            return True
+    injures = effect.injury and on.body == CREATURE
+    others = effect.status or effect.knockback or effect.sanity or effect.damage or effect.heal or effect.cure
+    if effect.save is False or not (injures or others):
+        return False
+    against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
+    return roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)[0]
+
+
+def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
+    """All but its damage. Doubling and wear belong to other stages."""
+    ctx = on.ctx
+    cured = ctx.rules.status(effect.cure) if effect.cure else None
+    if cured and not incurable(on, cured) and end_status(ctx, on.target, cured, on.source):
+        on.note(f"{rule}.cures", cured.name)
+    if effect.status:
+        time = round(effect.seconds * MICROS) if effect.seconds else effect.turns and effect.turns * ctx.turn
+        afflict(on, rule, ctx.rules.status(effect.status), time, stacks=effect.stacks)
+    if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, rule)) > 0:
+        mend(on, healing, rule)
+    if effect.injury and on.body == CREATURE:
+        mark = "plain" if effect.injury == "bleeding" and not _can_bleed(on, rule) else effect.injury
+        injure(on, rule, _part(on, chosen=effect.injury == "plain"), mark)
+    if effect.knockback:
+        on.note(f"{rule}.knockback", effect.knockback)
+        ctx.log.append(KnockedBack(on.target, on.source, effect.knockback))
+    if effect.sanity and on.body == CREATURE and ctx.on.psionic:
+        shake(on)
+
+
+def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
+    rules = on.ctx.rules
+    if (percent := effect.heal_percent) is not None:
+        # What the hit really took, which is less than it dealt if the target had little left.
+        dealt = _dealt_by(hit, effect) if effect.types else hit.dealt
+        return rules.portion(min(hit.hp_lost, hit.dealt), percent * dealt, 100 * hit.dealt) if hit.dealt else 0
+    roll = prepare(rules, formula(effect.heal), always=False)
+    total, faces = roll.throw(on.ctx.dice, "damage")
+    if faces:
+        on.note(f"{rule}.step_roll", roll.written, faces, total)
+    return total * hit.stacks
+
+
+def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) -> None:
+    """A further hit, which is resolved whole before the next effect."""
+    ctx = on.ctx
+    further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
+    further.cause = cause
+    hit.adopt(further)
+    if further.depth > MAX_CHAIN:
+        raise ScatheError(f"effects kept setting off effects, past the limit of {MAX_CHAIN} in one chain")
+    if find_target(further) and on.source is not None:
+        further.source_held = modifiers(ctx, on.source)
+    resolve_all(further)
+    on.notes.append((f"{rule}.further", HP, on.hp, further.hp, damage, further.dealt))
+    if further.target == hit.target and further.felled:
+        hit.felled, hit.killed, hit.destroyed = True, further.killed, further.destroyed
+
+
+def _can_bleed(on: HitState, rule: str) -> bool:
+    if on.ctx.on.bleeding and (why := proof_against(on, on.ctx.rules.status(Injury.name))):
+        on.note(f"{rule}.no_hold", Injury.name, why)
+        return False
+    return on.ctx.on.bleeding
+
+
+def _dealt_by(hit: HitState, effect: Effect) -> Amount:
+    names = [hit.ctx.rules.damage_type(name).name for name in effect.types]
+    return hit.amount([share for share in hit.plan.shares if share.name in names])
 
 
 def _part(hit: HitState, *, chosen: bool) -> str:

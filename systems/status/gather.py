@@ -28,11 +28,11 @@ def gather(ctx: Context, only: Only, fallen: Collection[int]) -> tuple[dict[int,
                 except Exception as error:
                     ctx.blame(error)
                     continue
-                tick = timer.damage or status.entry.tick if status else None
-                if tick and not 0 < timer.tick_in <= ctx.turn:
+                ticking = status if status and (status.has_turns or timer.damage) else None
+                if ticking and not 0 < timer.tick_in <= ctx.turn:
                     timer.tick_in = ctx.turn
-                if runs:
-                    timers[entity].append(Running(entity, kind, timer, rule, tick))
+                if runs and (ticking or timer.left is not None):
+                    timers[entity].append(Running(entity, kind, timer, rule, ticking))
     return timers, dead
 
 

@@ -6,7 +6,7 @@ from scathe.components import Condition, Conditions, Damage
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Afflicted, Recovered, Thawed
+from scathe.systems.core.events import Afflicted, Event, Faded, Recovered
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.statuses import credit, credited, stop_timers
@@ -73,7 +73,9 @@ class StatusRule(TimerRule):
                 act.note(f"{rule}.again", status.name)
                 return True
             act.started += (status.name,)
-        if entry.tick or tick:
+        if timer.absorbed:
+            ctx.set(timer, "absorbed", 0)
+        if status.has_turns or tick:
             credit(ctx, timer, act.source)
         else:
             ctx.set(timer, "source", act.source)
@@ -93,6 +95,8 @@ class StatusRule(TimerRule):
         return timer, True
 
     def explain(self, act: ActState, rule: str, timer: Any, stacks_before: int) -> None:
+        if timer.stacks > 1:
+            act.note(f"{rule}.stacks", timer.name, timer.stacks)
         if timer.left is None:
             act.note(f"{rule}.lasting", timer.name)
         else:
@@ -104,21 +108,24 @@ class StatusRule(TimerRule):
         hit.cause = self.status(ctx, timer).name
         return hit
 
-    def ticks_alike(self, ctx: Context) -> bool:
-        """Whether one tick shows what the next would do."""
-        return True
+    def ticks_alike(self, ctx: Context, status: Status) -> bool:
+        """Whether one turn shows what the next would do, for as long as nothing happens to the holder."""
+        return status.entry.save_ends is None and all(trigger.to != "other" for trigger in status.each_turn)
 
     def expire(self, ctx: Context, entity: int, timer: Any) -> None:
         status = self.status(ctx, timer)
         if status.entry.fades and (stacks := self.faded(ctx, timer)) > 0:
             ctx.set(timer, "stacks", stacks)
             ctx.set(timer, "left", self.usual_time(ctx, entity, timer))
-            ctx.log.append(Thawed(entity, None, stacks))
+            ctx.log.append(self.faded_event(entity, status, stacks))
             return
         stop_timers(ctx, entity, status.component, [timer])
         held = ctx.get(entity, status.component)
         if held is None or all(ctx.rules.status(one.name) is not status for one in held.timers):
             ctx.log.append(Recovered(entity, None, status.name))
+
+    def faded_event(self, entity: int, status: Status, stacks: int) -> Event:
+        return Faded(entity, None, status.name, stacks)
 
     def faded(self, ctx: Context, timer: Any) -> int:
         """The stacks that are left when its time runs out."""

@@ -30,7 +30,7 @@ def shake(hit: HitState) -> None:
     recheck(sanity)
     loss, faces = prepare(ctx.rules, formula(rule.loss), always=False).throw(ctx.dice, "sanity")
     before = sanity.points
-    ctx.set(ctx.own(hit.target, sanity), "points", max(0, before - max(0, loss)))
+    ctx.set(ctx.own(hit.target, sanity), "points", max(0, before - max(0, int(loss))))
     hit.note("psionic.sanity", rule.loss, faces, before, sanity.points)
     ctx.log.append(Shaken(hit.target, hit.source, before - sanity.points))
     derange(hit)
@@ -41,6 +41,13 @@ def madness(act: ActState) -> Status | None:
     sanity = act.ctx.get(act.target, Sanity)
     mad = act.ctx.on.psionic and sanity is not None and not sanity.points
     return act.ctx.rules.status(act.ctx.settings.psionic.status) if mad else None
+
+
+def incurable(act: ActState, status: Status) -> str:
+    """The key of the reason why this status cannot be cured, if there is one."""
+    if status.entry.sleep and act.ctx.on.sleep:
+        return "sleep.sound"
+    return "psionic.no_sanity" if status is madness(act) else ""
 
 
 def derange(act: ActState) -> None:

@@ -56,7 +56,7 @@ def ignite(hit: HitState) -> None:
     elif why := proof_against(hit, burning) if rating else Reason("is.not_flammable"):
         hit.note("ignite.no_hold", burning.name, why)
     else:
-        if (rolls := min(fire // rule.per, _MOST_IGNITE_ROLLS)) > 1:
+        if (rolls := min(int(fire // rule.per), _MOST_IGNITE_ROLLS)) > 1:
             hit.note("ignite.rolls", fire, shares[0].name, rolls, rule.per)
         for face in ctx.dice.tries("ignite", rule.die, rolls, rating):
             hit.note("ignite.caught" if face <= rating else "ignite.failed", rule.die, face, rating)
@@ -71,7 +71,7 @@ def chill(hit: HitState) -> None:
     if (cold := hit.amount(shares)) < per:
         hit.note("chill.below", cold, shares[0].name, per)
     else:
-        afflict(hit, "chill", hit.ctx.rules.statuses[Chilled.name], stacks=cold // per)
+        afflict(hit, "chill", hit.ctx.rules.statuses[Chilled.name], stacks=int(cold // per))
 
 
 def poison(hit: HitState) -> None:
@@ -111,12 +111,21 @@ def knockdown(hit: HitState) -> None:
 def critical(hit: HitState) -> None:
     """The effects of each type that dealt damage, and the weapon's own."""
     if hit.critical:
-        effects = [one for share in hit.dealing() for one in share.type.entry.critical]
-        _bring(hit, "critical", [*effects, *(hit.weapon.criticals if hit.weapon and hit.dealt else ())])
+        of_types = [one for share in hit.dealing() for one in share.type.entry.critical]
+        _bring(hit, "critical", [*of_types, *(hit.weapon.criticals if hit.weapon and hit.dealt else ())])
+
+
+def effects(hit: HitState) -> None:
+    """The weapon's own. If it rolled any damage, some has to get through."""
+    if hit.weapon and hit.weapon.effects:
+        if hit.dealt or hit.healing or not any(hit.rolled):
+            apply(hit, "effects", hit.weapon.effects)
+        else:
+            hit.note("effects.no_damage")
 
 
 def _bring(hit: HitState, rule: str, effects: list[Effect]) -> None:
     if effects:
         apply(hit, rule, effects)
-    else:
+    elif rule != "critical" or hit.ctx.settings.critical.multiplies == "nothing":
         hit.note(f"{rule}.no_effect" if hit.dealt else f"{rule}.no_damage")

@@ -12,7 +12,7 @@ class StatusSystem(System):
     @staticmethod
     def run(ctx: Context, time: float) -> None:
         hits = incoming(ctx, STATUS_STAGE)
-        fallen = {one.target for hit in hits if hit.felled or hit.passed for one in (hit, *hit.passed) if one.felled}
+        fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
         # No callback may see a hit that has not started its statuses yet.
         pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not hits)
         for hit in hits:

@@ -1,37 +1,43 @@
-"""A status's tick, and finding out what one would do by trying it."""
+"""What a status does each turn, and finding that out by trying it."""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from scathe.components import Damage
-from scathe.systems.core.act_state import look
-from scathe.systems.core.binding import Points
+from scathe.components import Damage, Trigger
+from scathe.components.decimals import Amount
+from scathe.systems.core.act_state import ActState, look
 from scathe.systems.core.context import Context
+from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import Dice, Pool, Rolled
-from scathe.systems.core.events import Damaged
+from scathe.systems.core.events import Damaged, SavedAgainst
 from scathe.systems.core.explanation import HP
-from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.plan import TICK
 from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import end_all
+from scathe.systems.core.statuses import credited, end_all, end_status, standing
+from scathe.systems.data.rulebook import Status
+from scathe.systems.status.effects import conditions_met, escapes, take_effect
 from scathe.systems.status.rule import StatusRule, TimerRule
+
+_NOTHING = Damage(0)
 
 
 class Running(NamedTuple):
-    """One timer as the clock sees it. `tick` is what it deals each turn, if anything."""
+    """One timer as the clock sees it. `ticking` is its status, if that does anything each turn."""
 
     entity: int
     component: type[Any]
     timer: Any
     rule: TimerRule
-    tick: Damage | None
+    ticking: Status | None
 
 
 class Trial(NamedTuple):
-    """What a tick would do at its worst."""
+    """What a turn of a status would do at its worst."""
 
     # It changes nothing at all.
     idle: bool
-    hp_lost: Points
+    hp_lost: Amount
     # It rolls no dice and takes hit points only, so the next will do the same.
     steady: bool
 
@@ -52,11 +58,11 @@ class _WorstDice(Dice):
 
 
 def tick(ctx: Context, one: Running, times: int = 1) -> None:
-    """An idle tick is not rolled, so a long wait that skips it changes no later die. `times` is for a steady one."""
+    """An idle turn is not rolled, so a long wait that skips it changes no later die. `times` is for a steady one."""
     if (trial := try_tick(ctx, one)) is not None and trial.idle:
         return
-    hit = _deal(ctx, one)
-    if times > 1:
+    hit = _take_turn(ctx, one)
+    if hit and times > 1:
         after = ctx.hp[hit.target] = hit.hp - hit.hp_lost * (times - 1)
         hit.notes.append(("hit_points.repeated", HP, hit.hp, after, times - 1))
         for event in ctx.log[hit.mark :]:
@@ -67,24 +73,61 @@ def tick(ctx: Context, one: Running, times: int = 1) -> None:
 
 
 def try_tick(ctx: Context, one: Running) -> Trial | None:
-    """Resolve the tick and undo it. A game's step is not run on trial, so with one there is no telling."""
+    """Take the turn and undo it. A game's step is not run on trial, so with one there is no telling."""
     if ctx.pipeline.host_ticks:
         return None
     dice, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
     ctx.dice = worst
     try:
-        hit = _deal(ctx, one)
-        edits = bool(ctx.journal or ctx.pending)
-        steady = not edits and not worst.rolled and not hit.healed and ctx.hp.keys() <= {hit.target}
-        return Trial(not edits and not ctx.hp, hit.hp_lost, steady)
+        hit = _take_turn(ctx, one)
+        more = bool(ctx.journal or ctx.pending) or any(type(event) is not Damaged for event in ctx.log[start:])
+        steady = not more and not worst.rolled and hit is not None and not any(held.triggers for held in hit.held)
+        return Trial(not more and not ctx.hp, hit.hp_lost if hit else 0, steady)
     finally:
         ctx.undo(start)
         ctx.dice = dice
 
 
-def _deal(ctx: Context, one: Running) -> HitState:
-    assert isinstance(one.rule, StatusRule) and one.tick is not None
-    hit = one.rule.tick(ctx, one.entity, one.timer, one.tick)
+def save_to_end(ctx: Context, entity: int, status: Status) -> None:
+    act = ActState(ctx, entity)
+    passed, _ = roll_save(act, "save_ends", status.name, status.entry.save_ends, status.entry.save_with)
+    ctx.log.append(SavedAgainst(entity, None, act.notes, status.name, passed))
+    if passed:
+        end_status(ctx, entity, status)
+
+
+def _take_turn(ctx: Context, one: Running) -> HitState | None:
+    """Its tick, which is returned, and then its `turn` triggers."""
+    status, hit = one.ticking, None
+    assert status is not None
+    if damage := one.timer.damage or status.entry.tick:
+        hit = _deal(ctx, one, one.entity, damage)
+    for trigger in status.each_turn:
+        _fire(ctx, one, status, trigger)
+    return hit
+
+
+def _fire(ctx: Context, one: Running, status: Status, trigger: Trigger) -> None:
+    giver = credited(ctx, one.timer)
+    to, by = (giver, one.entity) if trigger.to == "other" else (one.entity, giver)
+    if to is None or not standing(ctx, one.entity):
+        return
+    turn = new_hit(ctx, to, by, _NOTHING, TICK)
+    turn.stacks = min(one.timer.stacks, status.entry.stacks)
+    if look(turn) and conditions_met(turn, turn, trigger) and not escapes(turn, trigger, status.name):
+        take_effect(turn, turn, trigger, status.name)
+        if trigger.damage is not None:
+            _deal(ctx, one, to, trigger.damage)
+
+
+def _deal(ctx: Context, one: Running, to: int, damage: Damage) -> HitState:
+    assert isinstance(one.rule, StatusRule) and one.ticking is not None
+    if one.timer.stacks > 1:
+        damage = damage.times(min(one.timer.stacks, one.ticking.entry.stacks))
+    hit = one.rule.tick(ctx, to, one.timer, damage)
+    if to != one.entity:
+        hit.source = one.entity
     if look(hit):
-        resolve_all(hit) if hit.hp else end_all(ctx, hit.target)  # the game may have set it to 0
+        hit.target_held = hit.held
+        resolve_all(hit) if hit.hp else end_all(ctx, to)  # the game may have set it to 0
     return hit

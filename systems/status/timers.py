@@ -3,6 +3,7 @@
 from typing import Any
 
 from scathe.components import (
+    Abilities,
     Burning,
     Chilled,
     Conditions,
@@ -61,6 +62,7 @@ STATUS_RULES: dict[type[Any], StatusRule] = {
 }
 TIMER_RULES: dict[type[Any], TimerRule] = {
     **STATUS_RULES,
+    Abilities: StatusRule(),
     Modifiers: _ModifierRule(),
     Repairing: _RepairingRule(),
     Dying: _DyingRule(),

@@ -65,13 +65,23 @@ BONUSES = {
     "speed": lambda n: Modifier(name="haste", speed=n),
     "resistance": lambda n: Resistance(fire=n),
 }
+DECIMAL = ("hit points", "maximum", "armour", "grade", "reduction")
 
 
 @pytest.mark.parametrize("what", [*COUNTS, *BONUSES])
 def test_a_number_is_whole_finite_and_within_the_limit_and_only_a_bonus_is_negative(what):
     make = (COUNTS | BONUSES)[what]
     assert make(2) != make(3)
-    for bad in (1.25, float("nan"), float("inf"), 10**5000, "3", True, [3], *[-1] * (what in COUNTS)):
+    for bad in (
+        1e-7 if what in DECIMAL else 1.25,
+        float("nan"),
+        float("inf"),
+        10**5000,
+        "3",
+        True,
+        [3],
+        *[-1] * (what in COUNTS),
+    ):
         with pytest.raises(ScatheError):
             make(bad)
     assert what in COUNTS or make(-1) != make(1)
@@ -94,15 +104,14 @@ def test_a_number_is_whole_finite_and_within_the_limit_and_only_a_bonus_is_negat
         (lambda: Piece(5, 4, 4), "from 0 to 4"),
         (lambda: Piece(4, 4, 4, covers="greave"), "did you mean 'greaves'"),
         (lambda: Traits(["undead"]), "must be text"),
-        (lambda: Weapon("1d8"), "cannot read the damage"),
-        (lambda: Weapon(8), "needs a type"),
+        (lambda: Weapon("fire"), "cannot read the damage"),
         (lambda: Weapon(kind="bwo"), "did you mean 'bow'"),
         (lambda: Weapon(name=3), "must be text"),
         (lambda: Weapon(modes=["1d8 cut"]), "go by name"),
         (lambda: Weapon(criticals=Effect(status="prone")), "are a list"),
         (lambda: Weapon(criticals=["prone"]), "are a list"),
         (lambda: Effect(status=3), "must be text"),
-        (lambda: Effect(injury="bruised"), "plain, broken or bleeding"),
+        (lambda: Effect(injury="bruised"), "bleeding, broken, plain"),
         (lambda: Effect(turns=0), "from 1"),
         (lambda: Skills(proficiency=2), "go by name"),
         (lambda: Skills(armour=4), "are a list"),

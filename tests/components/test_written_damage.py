@@ -56,7 +56,7 @@ def test_dice_ignore_letter_case_and_stray_spaces(written, clean):
         "six",
         "\u0663d6",
     ]
-    + [2.5, float("nan"), float("inf"), True, None, [6]],
+    + [1e-7, float("nan"), float("inf"), True, None, [6]],
 )
 def test_malformed_dice_are_refused(written):
     with pytest.raises(ScatheError):
@@ -109,7 +109,7 @@ def test_written_damage_equals_the_same_damage_built_in_code(written, damage):
 
 @pytest.mark.parametrize(
     "written",
-    ["", "5", "fire", "fire 5", "5 fire +", "5 fire, 2 cold", "5 intense", "5 fire/", "5 fire as"]
+    ["", "fire", "fire 5", "5 fire +", "5 fire, 2 cold", "5 fire/", "5 fire as"]
     + ["5 fire for ever", "5 fire 1d6!", 5, None],
 )
 def test_malformed_damage_is_refused(written):

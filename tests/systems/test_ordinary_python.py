@@ -32,7 +32,7 @@ from scathe import (
 from scathe.components import __all__ as component_names
 from tests.systems.host import Stats, hp
 
-NOT_SEALED = ("Health", "Effect", "Identity", "ScatheError", "FileError")
+NOT_SEALED = ("Health", "Effect", "Trigger", "Identity", "ScatheError", "FileError")
 
 
 @pytest.mark.parametrize("name", sorted(set(component_names).difference(NOT_SEALED)))
@@ -184,7 +184,7 @@ def test_a_value_that_cannot_be_saved_is_refused_by_the_hit_that_reads_it(combat
     for one in (a, b):
         setattr(esper.component_for_entity(one, kind), field, value)
     combat.dice.load(attack=[19])
-    with pytest.raises(ScatheError, match=f"{kind.__name__}: .*must be a whole number"):
+    with pytest.raises(ScatheError, match=f"{kind.__name__}: .*must be a (whole )?number|the setting `decimals`"):
         combat.attack(a, b)
     assert hp(b) == 99
 

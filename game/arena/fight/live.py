@@ -246,7 +246,7 @@ class LiveFight(FightSource):
     def _read_again(self) -> Scene:
         if self.origin.source is not None:
             return self.origin.load()
-        return replace(self.scene, bestiary=self.fight.bestiary.under(Rulebook.load(self.origin.rules or "standard")))
+        return replace(self.scene, bestiary=self.fight.bestiary.rebased(self.origin.rules or "standard"))
 
     def _apply_reload(self, bestiary: Bestiary, rules: Rulebook | None) -> Frame:
         frame = self._after(self.fight.reload(bestiary.under(rules or self.fight.rules)))

@@ -1,9 +1,10 @@
 """The end screen's numbers, added up from the log."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 
 from scathe.game.encounter import Entry
+from scathe.game.sums import Sums
 from scathe.systems.core.events import Damaged, Died, Felled
 
 
@@ -11,9 +12,9 @@ class Summary:
     """`dealt[id][type]` and `taken[id][type]` count damage after armour and resistance. Id 0 stands for no source."""
 
     def __init__(self, log: Sequence[Entry]) -> None:
-        self.dealt = defaultdict[int, Counter[str]](Counter)
-        self.taken = defaultdict[int, Counter[str]](Counter)
-        self.by_type = Counter[str]()
+        self.dealt = defaultdict[int, Sums[str]](Sums)
+        self.taken = defaultdict[int, Sums[str]](Sums)
+        self.by_type = Sums[str]()
         self.deciding: Entry | None = None
         """The hit that brought down the last to fall, if the fight ended with that fall."""
         last_hit: dict[int, Entry] = {}

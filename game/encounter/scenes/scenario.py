@@ -15,7 +15,7 @@ from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.matchup import is_matchup, parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Label, Placement, Role, Scene, side_name
 from scathe.game.encounter.tiles import TERRAIN
-from scathe.systems.data.bestiary import TABLES, Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import DataFile, Line
@@ -80,7 +80,7 @@ def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data:
 def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
     reader = Reader(str(path))
     fields = dict(reader.tidied(table, ()))
-    tables = {key: fields.pop(key) for key in TABLES if key in fields}
+    tables = {key: fields.pop(key) for key in (*TABLES, *RULE_TABLES) if key in fields}
     entries = fields.get("fighters")
     if isinstance(entries, list):
         fields["fighters"] = []
@@ -93,7 +93,7 @@ def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, dat
         reader.fault(("map",), f"a map is at most {MAX_SIZE} cells each way")
         reader.finish()
     placements, grid = _cast(entries or [], rows, bestiary, reader)
-    reader.check_references(book.check_name)
+    reader.check_references(bestiary.rules.check_name)
     reader.finish()
     assert grid is not None
     return Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements))

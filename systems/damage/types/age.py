@@ -10,7 +10,7 @@ RULE = TypeRule(spares=lambda act, share: "is.undead" if "undead" in act.traits 
 
 
 def age(hit: HitState) -> None:
-    ctx, years = hit.ctx, hit.take_off(hit.plan.by_rule["age"], sum(hit.amounts), "age")
+    ctx, years = hit.ctx, int(hit.take_off(hit.plan.by_rule["age"], sum(hit.amounts), "age"))
     if not years:
         return
     if (aged := ctx.get(hit.target, Age)) is None:

@@ -1,5 +1,6 @@
 """Corrosion eats armour, and is doubled on a creature with none to eat."""
 
+from scathe.components.decimals import exact, plain
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.events import Corroded
 from scathe.systems.core.hit_state import HitState
@@ -30,6 +31,6 @@ def corrosion(hit: HitState) -> None:
     ctx.log.append(Corroded(hit.target, hit.source, piece.name, lost))
     if piece.points:
         spend(hit, worn, min(lost, piece.points), "corrosion")
-    ctx.set(piece, "max_points", piece.max_points - lost)
-    ctx.set(piece, "corroded", piece.corroded + lost)
+    ctx.set(piece, "max_points", plain(exact(piece.max_points - lost)))
+    ctx.set(piece, "corroded", plain(exact(piece.corroded + lost)))
     hit.note("corrosion.maximum", piece.name, piece.max_points)

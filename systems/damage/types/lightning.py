@@ -10,7 +10,7 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.dice import prepare
 from scathe.systems.core.events import Conducted, Route
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.statuses import statuses_of
+from scathe.systems.core.statuses import has
 from scathe.systems.core.store import as_entities
 from scathe.systems.damage.types.reflection import fixed_part
 
@@ -22,10 +22,10 @@ def conduction(hit: HitState) -> None:
         return
     parts: dict[int, list[Part]] = {}
     for share in hit.plan.by_rule["conduction"]:
-        each, odd = divmod(hit.amounts[share.index], len(others) + 1)
-        hit.divert(share, each + (odd > 0), "conduction", len(others) + 1)
-        for place, other in enumerate(others, 1):
-            if amount := each + (place < odd):
+        own, *rest = hit.ctx.rules.split(hit.amounts[share.index], len(others) + 1)
+        hit.divert(share, own, "conduction", len(others) + 1)
+        for other, amount in zip(others, rest, strict=True):
+            if amount:
                 parts.setdefault(other, []).append(fixed_part(share, amount))
     for other, shared in parts.items():
         hit.ctx.log.append(Conducted(other, hit.source, Route(came_from, other)))
@@ -44,7 +44,7 @@ def metal(hit: HitState) -> None:
     unrounded = exact.get(share.index)
     hit.change(share, hit.amounts[share.index] + max(0, extra), "metal", rule.dice, faces)
     if unrounded is not None:
-        exact[share.index] = unrounded + max(0, extra)
+        exact[share.index] = unrounded + ctx.rules.units(max(0, extra))
 
 
 def _reached(hit: HitState) -> tuple[list[int], dict[int, int | None]]:
@@ -72,4 +72,6 @@ def _conducts(ctx: Context, entity: int) -> bool:
     if ctx.get(entity, Dead) is not None or ctx.get(entity, Dying) is not None:
         return False
     marked = "conductor" in (ctx.get(entity, Traits) or Traits()).names
-    return marked or any(status.entry.conducts for status in statuses_of(ctx, entity))
+    return marked or any(
+        status.entry.conducts and has(ctx, entity, name) for name, status in ctx.rules.statuses.items()
+    )

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from scathe.components import Damage, Reflective
 from scathe.components.base import recheck
 from scathe.components.damage import Part
+from scathe.components.decimals import Amount
 from scathe.components.formula import Formula
 from scathe.systems.core.act_state import ActState, look
 from scathe.systems.core.events import Reflected
@@ -19,7 +20,7 @@ def reflection(hit: HitState) -> None:
     recheck(mirror)
     parts = []
     for share in hit.plan.by_rule["reflection"]:
-        if returned := hit.amounts[share.index] * mirror.percent // 100:
+        if returned := hit.ctx.rules.portion(hit.amounts[share.index], mirror.percent):
             hit.divert(share, hit.amounts[share.index] - returned, "reflection", mirror.percent)
             parts.append(fixed_part(share, returned))
         else:
@@ -30,6 +31,6 @@ def reflection(hit: HitState) -> None:
             hit.pass_on(hit.source, Damage.of(parts), hit.target, "reflection")
 
 
-def fixed_part(share: Share, amount: int) -> Part:
+def fixed_part(share: Share, amount: Amount) -> Part:
     """So much of a share, to pass on."""
     return replace(share.part, dice=Formula((), amount), types=(share.name,), turns=0, inflicts="")

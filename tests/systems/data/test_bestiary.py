@@ -27,7 +27,7 @@ def test_the_creatures_between_them_deal_all_23_types():
     bestiary = Bestiary.load()
     weapons = [arm.weapon for creature in bestiary.values() for arm in creature.arms.values() if arm.weapon]
     dealt = {name for weapon in weapons for damage in damages(weapon) for name in damage.types}
-    assert dealt == set(bestiary.rules.types) and len(dealt) == 23
+    assert dealt == set(bestiary.rules.settings.types) and len(dealt) == 23
 
 
 def test_cutting_weapons_and_light_have_the_highest_damage():

@@ -123,7 +123,7 @@ def test_the_rulebooks_own_dice(rules):
     combat = table(rules)
     target = combat.store.create(Health(14), Defence(9, 3), combat.rules.armour("leather"))
     attacker = combat.store.create(Health(9), Weapon("1d2+3 slashing + 4 cold", to_hit=2))
-    assert 0 < same_for_attacks(combat, attacker, target, 1)["hit"] < 1
+    assert (same_for_attacks(combat, attacker, target, 1)["hit"] == 1) == (rules in ("roguelike", "action"))
     same_for_hits(combat, target, "1d2 corrosive + 2 blunt", 2)
 
 

@@ -27,7 +27,7 @@ from scathe import (
 )
 
 STANDARD = Rulebook.load()
-TYPES, STATUSES, PARTS = list(STANDARD.types), list(STANDARD.statuses), list(STANDARD.parts)
+TYPES, STATUSES, PARTS = list(STANDARD.types), list(STANDARD.settings.statuses), list(STANDARD.parts)
 KINDS = list(STANDARD.settings.armour.kinds)
 BOOKS = ["standard", "standard", "standard", "classic", "chained", "larp", "elemental", "plain", "small"]
 

@@ -17,7 +17,7 @@ def block(language):
 
 def test_every_rule_type_and_status_has_a_row():
     rows = set(re.findall(r"^\| `?([a-z_]+)", PAGE, re.MULTILINE))
-    assert {*STANDARD.plain()["rules"], *STANDARD.types, *STANDARD.statuses} - rows == set()
+    assert {*STANDARD.plain()["rules"], *STANDARD.settings.types, *STANDARD.settings.statuses} - rows == set()
 
 
 @pytest.mark.parametrize("book", ["classic", "chained", "larp", "elemental", "plain"])

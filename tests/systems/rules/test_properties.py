@@ -51,7 +51,7 @@ def test_the_explanation_adds_up_to_the_real_change_in_hit_points_and_armour():
             before = fight.measures()
             result = fight.strike() if fight.maybe(0.7) else fight.tend()
             after = fight.measures()
-            for one in (result, *map(Hit, getattr(result._state, "passed", ()))):
+            for one in (result, *map(Hit, getattr(result._state, "passed", None) or ())):
                 for measure, start in before[one.target].items():
                     before[one.target][measure] = follow(one.lines, measure, start)
             assert before == after, (seed, result.explain())
@@ -153,4 +153,11 @@ def test_every_note_and_event_reads_as_text():
             texts += [sentence, *(line.text for line in (event.lines if isinstance(event, Explained) else ()))]
         for text in texts:
             assert text and not re.search(r"[{}|]|None|  |\bfor \.", text), (seed, text)
-    assert set(KINDS) - set(seen) <= {"Announced", "EventsDropped", "ModifierExpired", "Frozen"}
+    assert set(KINDS) - set(seen) <= {
+        "Announced",
+        "EventsDropped",
+        "ModifierExpired",
+        "Frozen",
+        "Faded",
+        "SavedAgainst",
+    }

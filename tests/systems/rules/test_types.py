@@ -40,7 +40,7 @@ PASSES = {
 @pytest.mark.parametrize("rules", PASSES)
 def test_every_damage_type_and_status_exists_in_every_rulebook(rules):
     book = Rulebook.load(rules)
-    assert (len(TYPES), sorted(book.types)) == (23, TYPES)
+    assert (len(TYPES), sorted(book.types)) == (23, sorted([*TYPES, "physical"]))
     assert set(book.statuses) == set(Rulebook.load().statuses)
 
 

@@ -1,0 +1,56 @@
+"""The numbers on a fighter: what its statuses, abilities, injuries, armour and modifiers do to it."""
+
+from collections.abc import Callable
+from typing import Any
+
+from scathe.components import Abilities, Armour, Burning, Chilled, Conditions, Modifier, Modifiers, Wound
+from scathe.systems.core.context import Context
+from scathe.systems.data.rulebook import Rulebook
+
+Held = tuple[Modifier, ...]
+
+
+def modifiers(ctx: Context, entity: int, kinds: tuple[type[Any], ...] | None = None) -> Held:
+    """Every bonus and penalty on an entity, each under the name of its cause; or those from some components only."""
+    get, rules = ctx.get, ctx.rules
+    found: Held = ()
+    for kind in rules.numbers_from if kinds is None else kinds:
+        if (held := get(entity, kind)) is not None:
+            found += _NUMBERS[kind](rules, held)
+    return found
+
+
+def of_armour(rules: Rulebook, armour: Armour) -> Held:
+    """A suit's numbers count while it is unbroken."""
+    found: Held = ()
+    for piece in armour.pieces:
+        if piece.numbers is not None and piece.points and armour.points:
+            found += (piece.numbers,)
+    return found
+
+
+def _of_status(rules: Rulebook, timer: Burning | Chilled) -> Held:
+    return (rules.statuses[timer.name].numbers(timer.stacks),)
+
+
+def _of_statuses(rules: Rulebook, held: Conditions | Abilities | Wound) -> Held:
+    """A status counts once, even where several poisons or injuries run it."""
+    return tuple([rules.status(name).numbers(n) for name, n in {one.name: one.stacks for one in held.timers}.items()])
+
+
+def _of_wound(rules: Rulebook, wound: Wound) -> Held:
+    found: Held = ()
+    for injury in wound.injuries:
+        found += ((rules.parts.get(injury.part) or rules.part(injury.part)).numbers,)
+    return found + _of_statuses(rules, wound) if rules.bleeding_has_numbers else found
+
+
+_NUMBERS: dict[type[Any], Callable[[Rulebook, Any], Held]] = {
+    Burning: _of_status,
+    Chilled: _of_status,
+    Wound: _of_wound,
+    Conditions: _of_statuses,
+    Abilities: _of_statuses,
+    Modifiers: lambda rules, held: tuple(held.active),
+    Armour: of_armour,
+}

@@ -1,0 +1,34 @@
+"""The triggers that a hit sets off. Those of a turn are in `ticks.py`."""
+
+from scathe.systems.core.act_state import CREATURE
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.numbers import Held, modifiers
+from scathe.systems.core.plan import ATTACK
+from scathe.systems.core.statuses import standing
+from scathe.systems.status.effects import carry_out
+
+
+def triggers(hit: HitState) -> None:
+    """The source's go before the target's. A hit uses those that were held when it began."""
+    if not hit.source_held and not hit.target_held and not hit.felled:
+        return
+    attack, source = hit.plan.flags & ATTACK, hit.source
+    if source is not None:
+        killed = hit.felled and hit.body == CREATURE
+        # A tick, a fall or a hit that was passed on has not looked at its source before now.
+        held = hit.source_held or (modifiers(hit.ctx, source) if killed else ())
+        _fire(hit, held, source, hit.target, {"hits": attack, "kills": killed})
+    hurt = hit.hp_lost or (hit.body != CREATURE and hit.dealt)
+    _fire(hit, hit.target_held or (), hit.target, source, {"struck": attack, "hurt": hurt, "falls": hit.felled})
+
+
+def _fire(hit: HitState, held: Held, holder: int, other: int | None, happened: dict[str, object]) -> None:
+    for numbers in held:
+        for place, trigger in enumerate(numbers.triggers):
+            if not happened.get(trigger.when) or not hit.ctx.exists(holder):
+                continue
+            # One at 0 fires only `falls`. Each fires once on each holder, so every chain ends.
+            if (trigger.when == "falls" or standing(hit.ctx, holder)) and hit.first_time(holder, numbers.name, place):
+                to = other if trigger.to == "other" else holder
+                if not carry_out(hit, trigger, numbers.name, numbers.name, holder, to):
+                    hit.never_mind(holder, numbers.name, place)
