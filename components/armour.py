@@ -1,10 +1,11 @@
 """Worn armour, and the pieces it is made of."""
 
 import copy
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Literal, cast, get_args
 
 from scathe.components.base import Component, Final
+from scathe.components.converted import Converted, default
 from scathe.components.decimals import Amount, amount, exact, plain
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import halves, several, whole
@@ -27,7 +28,7 @@ class Piece(Component, omit_defaults=True):
     metal: bool = False
     magical: bool = False
     flammability: int = 0
-    resistance: Resistance | None = None
+    resistance: Converted[Resistance | None, Mapping[str, int]] = default(None)
     corroded: int | float = 0
     durability: float | None = None
     max_durability: float | None = None

@@ -158,6 +158,10 @@ class Damage(Value):
         return f"Damage.parse({self.text!r}{'' if self.source is None else f', source={self.source}'})"
 
 
+# Whatever `as_damage` takes.
+DamageLike = Damage | str | float
+
+
 def as_damage(value: object) -> Damage:
     """A Damage, or its written form."""
     if isinstance(value, Damage):

@@ -1,11 +1,13 @@
 """Effects, and triggers: effects that wait for their moment."""
 
-from typing import Annotated, Any, Literal, get_args
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
-from scathe.components.damage import Damage, as_damage
+from scathe.components.converted import Converted, default
+from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.decimals import amount
 from scathe.components.errors import ScatheError, shown
 from scathe.components.formula import formula
@@ -28,7 +30,7 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     seconds: int | float | None = None
     stacks: int = 1
     cure: StatusName = ""
-    damage: Damage | None = None
+    damage: Converted[Damage | None, DamageLike] = default(None)
     heal: int | float | str = 0
     injury: Injures = ""
     knockback: int = 0
@@ -38,11 +40,11 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     # To whom, and only if.
     to: To = ""
     on: On = "any"
-    types: TypeName | tuple[TypeName, ...] = ()
+    types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(())
     melee: bool = False
     below: int | None = None
-    has: Name | tuple[Name, ...] = ()
-    unless: Name | tuple[Name, ...] = ()
+    has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
+    unless: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
     chance: int = 100
     save: bool | int = False
     save_with: Name = ""
@@ -93,6 +95,8 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 
 class Trigger(Effect, frozen=True, kw_only=True):
     when: When
+    if TYPE_CHECKING:  # mypy forgets what an inherited frozen field is read as
+        damage: Converted[Damage | None, DamageLike] = default(None)
 
     def __post_init__(self) -> None:
         Effect.__post_init__(self)

@@ -2,12 +2,13 @@
 
 import copy
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar, Literal, Self
 
 from scathe.components.base import Component
-from scathe.components.damage import Damage, as_damage
+from scathe.components.converted import Converted, default
+from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.decimals import amount, signed_amount
 from scathe.components.effect import Trigger
 from scathe.components.errors import ScatheError, shown
@@ -82,7 +83,7 @@ class Condition(Timer):
     """A status defined in the rulebook. With no time left set, it lasts until cured. `damage` replaces its tick."""
 
     name: StatusName
-    damage: Damage | None = None
+    damage: Converted[Damage | None, DamageLike] = default(None)
     stacks: int = 1
 
     def __post_init__(self) -> None:
@@ -112,7 +113,7 @@ class Modifier(Timer, kw_only=True):
     """A keyed bonus or penalty. `speed` is in percentage points, and `damage` is a number or written damage."""
 
     name: str
-    resistance: Resistance | None = None
+    resistance: Converted[Resistance | None, Mapping[str, int]] = default(None)
     to_hit: int = 0
     damage: int | float | str = 0
     dodge: int = 0

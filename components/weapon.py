@@ -1,10 +1,12 @@
 """What an attacker brings: a weapon or a spell, and the skill to use it."""
 
+from collections.abc import Iterable, Mapping
 from typing import Any, Literal, get_args
 
 from scathe.components.base import Component
-from scathe.components.damage import Damage, as_damage
-from scathe.components.effect import Effects, as_effects
+from scathe.components.converted import Converted, default
+from scathe.components.damage import Damage, DamageLike, as_damage
+from scathe.components.effect import Effect, Effects, as_effects
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_SIDES, by_name, halves, several, signed, whole
 from scathe.components.names import KindName, Name, TypeName, find, tidy
@@ -17,11 +19,11 @@ _KINDS, _AIMS = ({name: name for name in get_args(names)} for names in (WeaponKi
 class Weapon(Component, omit_defaults=True):
     """What a thing deals. `damage` is its usual mode, and `modes` names the others."""
 
-    damage: Damage | None = None
+    damage: Converted[Damage | None, DamageLike] = default(None)
     to_hit: int = 0
     name: str = ""
     kind: WeaponKind = "melee"
-    modes: dict[Name, Damage] = {}
+    modes: Converted[dict[Name, Damage], Mapping[str, DamageLike]] = default({})
     might_percent: int = 100
     enhancement: int = 0
     ammunition: int = 0
@@ -31,11 +33,11 @@ class Weapon(Component, omit_defaults=True):
     call: Name = ""
     level: int = 0
     school: TypeName = ""
-    criticals: Effects = ()
+    criticals: Converted[Effects, Iterable[Effect]] = default(())
     durability: float | None = None
     max_durability: float | None = None
-    effects: Effects = ()
-    traits: tuple[Name, ...] = ()
+    effects: Converted[Effects, Iterable[Effect]] = default(())
+    traits: Converted[tuple[Name, ...], Iterable[str]] = default(())
     critical_face: int | None = None
     aims_at: AimsAt = "enemy"
 
@@ -66,8 +68,16 @@ class Weapon(Component, omit_defaults=True):
             raise ScatheError("doubles and wears_armour belong to a weapon's criticals, not to its effects")
 
     @classmethod
-    def spell(cls, level: int, school: str = "", damage: Damage | str | None = None, **options: Any) -> "Weapon":
-        return cls(None if damage is None else as_damage(damage), kind="spell", level=level, school=school, **options)
+    def spell(
+        cls,
+        level: int,
+        school: str = "",
+        damage: DamageLike | None = None,
+        *,
+        aims_at: AimsAt = "enemy",
+        **options: Any,
+    ) -> "Weapon":
+        return cls(damage, kind="spell", level=level, school=school, aims_at=aims_at, **options)
 
 
 class Skills(Component, kw_only=True, omit_defaults=True):
@@ -76,9 +86,9 @@ class Skills(Component, kw_only=True, omit_defaults=True):
     might: int = 0
     proficiency: dict[Name, int] = {}
     enhancement: int = 0
-    mastery: Damage | None = None
+    mastery: Converted[Damage | None, DamageLike] = default(None)
     mastery_bonus: int = 0
-    armour: tuple[KindName, ...] | None = None
+    armour: Converted[tuple[KindName, ...] | None, Iterable[str]] = default(None)
 
     def __post_init__(self) -> None:
         for name in ("might", "enhancement", "mastery_bonus"):

@@ -45,6 +45,7 @@ from scathe.systems.core.numbers import modifiers
 from scathe.systems.core.resolver import resolve_all
 from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
 from scathe.systems.core.store import EsperStore, Store, as_entities
+from scathe.systems.core.system import Clock
 from scathe.systems.damage.absorbs import shields
 from scathe.systems.damage.resistance import WHOLE, resistances
 from scathe.systems.data.files import PathLike
@@ -289,14 +290,14 @@ class Combat:
         hit = QueuedHit(damage, source, bool(critical), bool(spell), None if cause is None else str(cause))
         return self._act(queue, target, hit)
 
-    def install(self, *, clock: str, priority: int = 0) -> None:
+    def install(self, *, clock: Clock, priority: int = 0) -> None:
         """Add the four systems to the current esper world. `clock` is "turn", "dt" or "manual"."""
         install.install(self, clock, priority)
 
     def uninstall(self) -> None:
         install.uninstall(self)
 
-    def process(self, *args: float, clock: str | None = None) -> None:
+    def process(self, *args: float, clock: Clock | None = None) -> None:
         """One tick of the four systems, for a game that does not call `esper.process`.
 
         With no `clock` it goes by the installed one; failing that, by the seconds given, or else it is a turn.

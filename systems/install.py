@@ -5,7 +5,7 @@ import traceback
 import esper
 
 from scathe.components import ScatheError
-from scathe.systems.core.system import HasContext, System
+from scathe.systems.core.system import Clock, HasContext, System
 from scathe.systems.pipeline import PIPELINE
 
 
@@ -14,7 +14,7 @@ def installed() -> list[System]:
     return [system for kind in PIPELINE if isinstance(system := esper.get_processor(kind), System)]
 
 
-def install(combat: HasContext, clock: str, priority: int) -> None:
+def install(combat: HasContext, clock: Clock, priority: int) -> None:
     systems, there = [kind(combat, clock) for kind in PIPELINE], installed()
     if not isinstance(priority, int | float) or priority != priority:
         raise ScatheError("a priority is a number; higher runs earlier")

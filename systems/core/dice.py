@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import product
 from random import Random
-from typing import Any
+from typing import Any, Literal, get_args
 
 from msgspec import Struct
 
@@ -18,7 +18,8 @@ from scathe.components.limits import MAX_SIDES, whole
 from scathe.components.names import choose
 from scathe.systems.data.rulebook import Rulebook
 
-PURPOSES = ("attack", "damage", "save", "ignite", "part", "knockdown", "sanity", "step", "chance")
+Purpose = Literal["attack", "damage", "save", "ignite", "part", "knockdown", "sanity", "step", "chance"]
+PURPOSES = get_args(Purpose)
 # A total, and the faces that made it: of one pool, and of a whole formula.
 Thrown = tuple[Amount, tuple[int, ...]]
 Rolled = tuple[int, tuple[int, ...]]
@@ -94,6 +95,10 @@ class Dice:
 
     def seed(self, seed: int | str) -> None:
         self._generator.seed(str(seed).encode(errors="replace"))
+
+    def load(self, **faces: Iterable[int]) -> None:
+        """Force the next faces, which only LoadedDice can do."""
+        raise ScatheError("these dice cannot be loaded; make the Combat with dice=LoadedDice()")
 
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         """One face. `cuts`, if given, are the only faces at which the outcome can change."""

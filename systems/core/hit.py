@@ -11,7 +11,7 @@ from scathe.components.formula import formula
 from scathe.components.limits import as_entity, signed, whole
 from scathe.components.names import choose, tidy
 from scathe.systems.core.act_state import CREATURE, ActState, look
-from scathe.systems.core.dice import PURPOSES, prepare
+from scathe.systems.core.dice import PURPOSES, Purpose, prepare
 from scathe.systems.core.events import Announced
 from scathe.systems.core.explanation import SAID, Line, lines_of, table_of
 from scathe.systems.core.healing import mend
@@ -139,7 +139,7 @@ class Hit(Act):
         if (entity := self._present(entity)) is not None:
             self._state.ctx.remove(entity, kind)
 
-    def roll(self, dice: str, purpose: str = "step") -> Amount:
+    def roll(self, dice: str, purpose: Purpose = "step") -> Amount:
         ctx = self._state.ctx
         roll = prepare(ctx.rules, formula(dice), always=False)
         total, faces = roll.throw(ctx.dice, choose("dice purpose", purpose, PURPOSES))

@@ -1,6 +1,6 @@
 """What the four systems share: being an esper processor, and taking waiting hits one stage on."""
 
-from typing import Any, Protocol
+from typing import Any, Literal, Protocol, cast, get_args
 
 import esper
 from msgspec.structs import asdict
@@ -14,7 +14,8 @@ from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import DAMAGE_STAGE
 from scathe.systems.core.resolver import resolve_stage
 
-CLOCKS = ("turn", "dt", "manual")
+Clock = Literal["turn", "dt", "manual"]
+CLOCKS = get_args(Clock)
 
 
 class HasContext(Protocol):
@@ -24,9 +25,9 @@ class HasContext(Protocol):
 class System(esper.Processor):
     """Takes whatever arguments the game passes to `esper.process`."""
 
-    def __init__(self, combat: HasContext, clock: str = "turn") -> None:
+    def __init__(self, combat: HasContext, clock: Clock = "turn") -> None:
         self.combat = combat
-        self.clock = clock if clock in CLOCKS else choose("clock", clock, CLOCKS)
+        self.clock = clock if clock in CLOCKS else cast(Clock, choose("clock", clock, CLOCKS))
         # Set by `install`. If a callback switches worlds, esper still calls the rest of the old world's processors.
         self.world: object = None
         # Set by `uninstall` while esper is going through its list, where a removal would make it skip others.

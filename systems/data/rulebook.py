@@ -257,7 +257,7 @@ class Rulebook:
         self,
         kind: str,
         *,
-        covers: str = "body",
+        covers: Cover = "body",
         magical: bool = False,
         durability: float | None = None,
         flammability: int | None = None,
@@ -288,9 +288,9 @@ class Rulebook:
             numbers=Modifier(name=kind, **numbers) if any(numbers.values()) else None,
         )
 
-    def armour(self, *kinds: str, **options: Any) -> Armour:
+    def armour(self, *kinds: str, covers: Cover = "body", **options: Any) -> Armour:
         """An Armour component wearing a fresh piece of each kind. The options are those of `piece`."""
-        return Armour(pieces=[self.piece(kind, **options) for kind in kinds])
+        return Armour(pieces=[self.piece(kind, covers=covers, **options) for kind in kinds])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Rulebook) and (self.settings, self.part_faces) == (other.settings, other.part_faces)
