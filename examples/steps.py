@@ -15,11 +15,11 @@ def deep_cuts(hit: Hit) -> None:
 
 @dataclass
 class Shield:
-    points: int
+    points: float
 
 
 def shield(hit: Hit) -> None:
-    """Soaks damage up until it is spent. `edit`, not `read`, so that odds drain a copy."""
+    """Soaks damage up until it is spent. It comes through `hit.edit`, so that asking for odds does not drain it."""
     if (held := hit.edit(Shield)) and held.points:
         held.points -= hit.reduce(held.points, f"a shield of {held.points} absorbs it")
 

@@ -12,11 +12,12 @@ from scathe.components import (
     Armour,
     Attack,
     Damage,
+    Dying,
     Effect,
     Modifier,
-    Modifiers,
     Piece,
     QueuedHit,
+    Repairing,
     Resistance,
     ScatheError,
     Skills,
@@ -57,9 +58,9 @@ from scathe.systems.odds.budget import BUDGET
 from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.odds.result import Odds
 from scathe.systems.pipeline import PIPELINE
-from scathe.systems.status import care
-from scathe.systems.status.afflict import seconds_left
+from scathe.systems.status import care, time_left
 from scathe.systems.status.clock import advance
+from scathe.systems.status.time_left import Unit
 from scathe.systems.steps import BUILT_IN, Steps
 
 
@@ -352,9 +353,9 @@ class Combat:
         weapon = ctx.get(attacker, Weapon) if weapon is None else weapons.as_weapon(weapon)
         return weapons.damage_of(ctx, weapon, ctx.get(attacker, Skills), mode)
 
-    def statuses(self, entity: int) -> dict[str, float | None]:
-        """Seconds left by status; None for one that lasts until it is ended."""
-        return seconds_left(self._asking(entity), entity)
+    def statuses(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
+        """The time left by status; None for one that lasts until it is ended."""
+        return time_left.of_statuses(self._asking(entity), entity, unit)
 
     def stacks(self, entity: int, status: str) -> int:
         """0 for a status that it does not have."""
@@ -364,10 +365,17 @@ class Combat:
         """Its temporary hit points."""
         return plain(sum(shield.left for shield in shields(self._asking(entity), entity)))
 
-    def modifiers(self, entity: int) -> dict[str, float | None]:
-        """Seconds left by key; None for one that lasts until it is removed."""
-        held = self._asking(entity).get(entity, Modifiers) or Modifiers()
-        return {one.name: None if one.left is None else one.left / MICROS for one in held.active}
+    def modifiers(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
+        """The time left by key; None for one that lasts until it is removed."""
+        return time_left.of_modifiers(self._asking(entity), entity, unit)
+
+    def dying(self, entity: int, *, unit: Unit = "seconds") -> float | None:
+        """The time until it dies, or None if it is not dying."""
+        return time_left.of_timer(self._asking(entity), entity, Dying, unit)
+
+    def repairing(self, entity: int, *, unit: Unit = "seconds") -> float | None:
+        """The time until it finishes its repair, or None if it is not repairing anything."""
+        return time_left.of_timer(self._asking(entity), entity, Repairing, unit)
 
     def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
         """The percentage that all its resistances together take off this type; negative if they add."""
@@ -439,8 +447,13 @@ class Combat:
         """The whole fight as JSON, or only the components of these entities."""
         return saves.save(self.context, self.seed, entities)
 
-    def load(self, data: bytes | str, *, into: Mapping[int, int | None] | None = None) -> dict[int, int]:
-        """Returns the entity for each saved id. `into` names entities of your own to load them into."""
+    @staticmethod
+    def saved_ids(data: bytes | str) -> list[int]:
+        """The ids of the entities in a save, lowest first."""
+        return saves.saved_ids(data)
+
+    def load(self, data: bytes | str, *, into: saves.Into | None = None) -> dict[int, int]:
+        """Returns the entity for each saved id. `into`, a dict or a function of the id, names entities of your own."""
         entities, seed = saves.load(self.context, data, into)
         self.seed = self.seed if seed is None else seed
         return entities

@@ -1,7 +1,8 @@
 """A fight, or some entities' components, as versioned JSON."""
 
 import copy
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import msgspec
@@ -34,6 +35,8 @@ KINDS: dict[str, type[Any]] = {
 }  # fmt: skip
 # What an Attack is aimed at once its target is gone. It fizzles in the next tick.
 _GONE = -1
+# For a saved id: the game's own entity, or None to leave it out.
+Into = Mapping[int, int | None] | Callable[[int], int | None]
 Carry = Annotated[float, Meta(ge=-1, le=1)]
 
 
@@ -150,20 +153,21 @@ def _references(component: Any) -> Iterator[tuple[Any, str]]:
         yield from ((inner, "source") for inner in getattr(component, field, ()))
 
 
-def load(
-    ctx: Context, data: bytes | str, into: Mapping[int, int | None] | None
-) -> tuple[dict[int, int], int | str | None]:
+def saved_ids(data: bytes | str) -> list[int]:
+    with _reading():
+        return sorted(entity.id for entity in _open(data).entities)
+
+
+def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, int], int | str | None]:
     """Everything is read and checked before anything changes. Returns the entities, and the seed if one was saved."""
     if ctx.busy:
         raise ctx.interrupted()
-    try:
-        saved = msgspec.convert(unseal(data, "save", VERSION), _Save)
+    with _reading():
+        saved = _open(data)
         fight = saved.fight
         rules = ctx.rules if fight is None else Rulebook.from_plain(fight.rules, "the save's rules")
         dice = ctx.dice if fight is None else restored(fight.dice, ctx.dice)
         loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
-    except msgspec.ValidationError as error:
-        raise ScatheError(f"the save is damaged: {error}") from None
     if len(loaded) < len(saved.entities):
         raise ScatheError("the save is damaged: it lists an entity twice")
     # A party may come from a game with other rules.
@@ -192,6 +196,18 @@ def load(
     return ids, fight.seed
 
 
+def _open(data: bytes | str) -> _Save:
+    return msgspec.convert(unseal(data, "save", VERSION), _Save)
+
+
+@contextmanager
+def _reading() -> Iterator[None]:
+    try:
+        yield
+    except msgspec.ValidationError as error:
+        raise ScatheError(f"the save is damaged: {error}") from None
+
+
 def _read(entity: _Entity) -> list[Any]:
     components = []
     for name, plain in entity.components.items():
@@ -216,15 +232,15 @@ def _names(value: Any) -> Iterator[tuple[str, str]]:
             yield "part", one.part
 
 
-def _places(
-    ctx: Context, bound: bool, loaded: Mapping[int, object], into: Mapping[int, int | None] | None
-) -> dict[int, int | None]:
+def _places(ctx: Context, bound: bool, loaded: Mapping[int, object], into: Into | None) -> dict[int, int | None]:
     """The entity for each saved id that is wanted, or None where one is to be created."""
     if bound != (ctx.health.component is not Health):
         how = "with" if bound else "without"
         raise ScatheError(f"this was saved {how} health=bind(...), so load it into a Combat made {how} it")
+    if callable(into):
+        into = {old: into(old) for old in loaded}
     if not isinstance(into, Mapping | None):
-        raise ScatheError(f"into is a dict of {{saved id: your entity}}, not {shown(into)}")
+        raise ScatheError(f"into is a dict of {{saved id: your entity}} or a function of the id, not {shown(into)}")
     into = {as_entity(old): None if new is None else as_entity(new) for old, new in (into or {}).items()}
     if strangers := [old for old in into if old not in loaded]:
         raise ScatheError(f"into names {shown(strangers)}, but the save has only {shown(list(loaded))}")

@@ -2,15 +2,13 @@
 
 import inspect
 import re
-from pathlib import Path
 
 import pytest
 
 import scathe
 from scathe.systems.core.events import KINDS
+from tests.manual import PAGES, ROOT
 
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 

@@ -1,10 +1,8 @@
 """Giving a status to a target that can take it."""
 
 from scathe.components import Abilities, Damage, Immune
-from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, ActState
-from scathe.systems.core.context import Context
-from scathe.systems.core.statuses import end_status, has, running
+from scathe.systems.core.statuses import end_status, has
 from scathe.systems.data.rulebook import Status
 from scathe.systems.data.wording import Reason
 from scathe.systems.status.timers import STATUS_RULES
@@ -40,12 +38,3 @@ def afflict(
     for ended in status.entry.ends:
         end_status(act.ctx, act.target, act.ctx.rules.status(ended), act.source)
     return STATUS_RULES[status.component].start(act, rule, status, time, stacks, tick)
-
-
-def seconds_left(ctx: Context, entity: int) -> dict[str, float | None]:
-    """By status; None for one that lasts until it is ended."""
-    found: dict[str, float | None] = {}
-    for status, timer in running(ctx, entity):
-        left, longest = STATUS_RULES[status.component].time_left(ctx, entity, timer), found.get(status.name, 0)
-        found[status.name] = None if left is None or longest is None else max(longest, left / MICROS)
-    return found

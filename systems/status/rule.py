@@ -23,6 +23,10 @@ class TimerRule:
         """The status that the timer runs, if it is one."""
         return None
 
+    def time_left(self, ctx: Context, entity: int, timer: Any) -> int | None:
+        left: int | None = timer.left
+        return left
+
     def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
         """Time is about to pass: fill in what a timer added by hand lacks. False if it is not to run."""
         return True
@@ -47,10 +51,6 @@ class StatusRule(TimerRule):
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
         entry = self.status(ctx, timer).entry
         return None if entry.forever else entry.turns * ctx.turn
-
-    def time_left(self, ctx: Context, entity: int, timer: Any) -> int | None:
-        left: int | None = timer.left
-        return left
 
     def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
         timer.left = self.time_left(ctx, entity, timer)

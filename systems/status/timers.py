@@ -32,9 +32,11 @@ class _ModifierRule(TimerRule):
 
 
 class _DyingRule(TimerRule):
+    def time_left(self, ctx: Context, entity: int, timer: Dying) -> int:
+        return ctx.settings.dying.seconds * MICROS if timer.left is None else timer.left
+
     def prepare(self, ctx: Context, entity: int, timer: Dying) -> bool:
-        if timer.left is None:
-            timer.left = ctx.settings.dying.seconds * MICROS
+        timer.left = self.time_left(ctx, entity, timer)
         return True
 
     def expire(self, ctx: Context, entity: int, timer: Dying) -> None:

@@ -234,3 +234,8 @@ def test_a_resistance_under_another_name_of_its_type_replaces_the_old_entry():
     bestiary = scathe.Bestiary.load()
     heat, fire = (bestiary.changed("troll", {"resistance": {name: 50}}).entry.resistance for name in ("heat", "fire"))
     assert heat == fire == scathe.Resistance(fire=50)
+
+
+def test_only_loaded_dice_can_be_loaded():
+    with pytest.raises(ScatheError, match=r"dice=LoadedDice\(\)"):
+        Combat().dice.load(attack=[20])

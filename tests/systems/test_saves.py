@@ -249,3 +249,45 @@ def test_a_step_that_cannot_be_pickled_is_named(combat, step):
     combat.steps.insert("my thorns", step, after="hit_points")
     with pytest.raises(ScatheError, match="the step 'my thorns' cannot be pickled"):
         pickle.dumps(combat)
+
+
+def test_a_save_lists_its_ids(combat):
+    _, first, second = esper.create_entity(), esper.create_entity(Health(3)), esper.create_entity(Health(4))
+    assert Combat.saved_ids(combat.save()) == [first, second]
+    assert combat.saved_ids(combat.save([second]).decode()) == [second]
+    with pytest.raises(ScatheError, match="damaged"):
+        Combat.saved_ids(combat.save().replace(b'"hp":3', b'"hp":2'))
+
+
+def test_into_may_be_a_function_which_is_asked_for_each_id_in_order():
+    combat, asked = Combat(health=STATS), []
+    rat, bat, cat = (esper.create_entity(Stats(9), Ward(level)) for level in (1, 2, 3))
+    data = combat.save([cat, bat, rat])
+
+    def spawn(old):
+        asked.append(old)
+        return None if old == bat else esper.create_entity(Stats(5))
+
+    ids = combat.load(data, into=spawn)
+    assert asked == [rat, bat, cat]
+    assert {old: esper.component_for_entity(new, Ward).level for old, new in ids.items()} == {rat: 1, cat: 3}
+    assert {rat, cat}.isdisjoint(ids.values())
+
+
+def test_the_function_is_not_asked_about_a_save_that_is_refused(combat):
+    esper.create_entity(Health(3))
+    data, asked = combat.save(), []
+    for loader, bad in ((combat, data[:-9]), (Combat(health=STATS), data)):
+        with pytest.raises(ScatheError):
+            loader.load(bad, into=asked.append)
+    assert asked == []
+
+
+@pytest.mark.parametrize(("answer", "cause"), [(99, "no entity 99"), ("rat", "'rat'"), (1, "two saved entities")])
+def test_a_bad_answer_from_the_function_changes_nothing(combat, answer, cause):
+    rat, _ = esper.create_entity(Health(3)), esper.create_entity(Health(4))
+    data = combat.save()
+    combat.hit(rat, 1)
+    with pytest.raises(ScatheError, match=cause):
+        combat.load(data, into=lambda old: answer)
+    assert hp(rat) == 2

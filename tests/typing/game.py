@@ -42,6 +42,7 @@ def refused(combat: Combat, hit: Hit) -> None:
     combat.rules.piece("chain", covers="greves")  # type: ignore[arg-type]
     combat.rules.armour("chain", covers="greves")  # type: ignore[arg-type]
     hit.roll("1d6", "atack")  # type: ignore[arg-type]
+    combat.statuses(1, unit="turn")  # type: ignore[arg-type]
     Weapon(["1d8"])  # type: ignore[arg-type]
     Weapon(kind="mele")  # type: ignore[arg-type]
     Weapon(effects=["prone"])  # type: ignore[list-item]
