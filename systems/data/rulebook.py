@@ -232,7 +232,7 @@ class Rulebook:
     def fit(self, amount: float) -> Amount:
         """The amount, ready to reckon with, if it has no more decimals than these rules keep."""
         if round(fitted := exact(amount), self.settings.decimals) != fitted:
-            kept = f"the rules {self.name!r} keep {self.settings.decimals}"
+            kept = f"the {self.settings.decimals} that the rulebook {self.name!r} keeps"
             raise ScatheError(f"{fitted} has more decimals than {kept}; raise the setting `decimals`, as `action` does")
         return fitted
 

@@ -9,6 +9,7 @@ from scathe import Armour, Resistance, Rulebook
 
 PAGE = (Path(__file__).parents[3] / "docs/rules.md").read_text(encoding="utf-8")
 STANDARD = Rulebook.load()
+FALLBACKS = "physical", "stunned", "confused"
 
 
 def block(language):
@@ -17,10 +18,15 @@ def block(language):
 
 def test_every_rule_type_and_status_has_a_row():
     rows = set(re.findall(r"^\| `?([a-z_]+)", PAGE, re.MULTILINE))
-    assert {*STANDARD.plain()["rules"], *STANDARD.settings.types, *STANDARD.settings.statuses} - rows == set()
+    assert {
+        *STANDARD.plain()["rules"],
+        *STANDARD.settings.types,
+        *STANDARD.settings.statuses,
+        *FALLBACKS,
+    } - rows == set()
 
 
-@pytest.mark.parametrize("book", ["classic", "chained", "larp", "elemental", "plain"])
+@pytest.mark.parametrize("book", ["classic", "chained", "larp", "elemental", "plain", "roguelike", "d20", "action"])
 def test_the_table_of_rulebooks_lists_the_rules_that_are_on(book):
     listed = re.search(rf"^\| `{book}` .*\|(.*)\|$", PAGE, re.MULTILINE)[1]
     in_force = {rule for rule, on in Rulebook.load(book).plain()["rules"].items() if on}
