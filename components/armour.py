@@ -96,6 +96,8 @@ class Armour(Final):
 
     def after_losing(self, points: Amount, *, layers: bool = True) -> list[tuple[Piece, Amount]]:
         """What each piece would have left. With `layers`, those beneath lose as much as the armour does."""
+        if len(self.pieces) == 1:
+            return [(piece := self.pieces[0], plain(exact(piece.points - points)) if piece.points > points else 0)]
         top, gain = self.best()
         partner = self.joined(top)[0] if top and gain else None
         left = []

@@ -1,6 +1,7 @@
 """The stated limits, and the checks that hold numbers to them."""
 
 from collections.abc import Mapping
+from itertools import repeat
 from numbers import Integral, Rational, Real
 from typing import Any, TypeVar
 
@@ -74,7 +75,7 @@ def halves(value: Any, what: str) -> float:
 
 def several(values: Any, kind: type[T], what: str, example: str) -> tuple[T, ...]:
     listed = tuple(values) if hasattr(values, "__iter__") and not isinstance(values, str) else None
-    if listed is None or not all(isinstance(one, kind) for one in listed):
+    if listed is None or not all(map(isinstance, listed, repeat(kind))):
         raise ScatheError(f"{what} are a list such as {example}, not {shown(values)}")
     return listed
 

@@ -3,6 +3,7 @@
 import difflib
 import unicodedata
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Annotated, TypeVar
 
 from msgspec import Meta
@@ -28,6 +29,11 @@ def tidy(name: object, what: str = "name") -> str:
         raise ScatheError(f"a {what} must be text, not {shown(name)}")
     if len(name) > MAX_NAME:
         raise ScatheError(f"a {what} has at most {MAX_NAME} characters: {shown(name)}")
+    return _spelling(name)
+
+
+@lru_cache(maxsize=4096)
+def _spelling(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("_", " ").replace("-", " ").split())
 
 

@@ -18,11 +18,6 @@ class Attack(Component, omit_defaults=True):
     prefer: PartName | None = None
     knockdown: bool = True
 
-    @property
-    def plain(self) -> bool:
-        """It has none of the options."""
-        return self.mode is self.aim is self.prefer is None and self.knockdown
-
 
 class QueuedHit(Component, omit_defaults=True):
     """The arguments of one call to `Combat.queue`."""

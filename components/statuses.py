@@ -240,4 +240,4 @@ StatusTimer = Burning | Chilled | Condition | Injury
 
 def among(thing: object, others: Sequence[object]) -> bool:
     """By identity, since two timers or two pieces of armour can be equal."""
-    return any(thing is other for other in others)
+    return id(thing) in map(id, others)

@@ -74,7 +74,7 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
     if flags & ATTACK:
         trained = skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition))
         hit.bonuses = (*bonuses_of(hit, weapon, skills), *held) if trained else held
-    refusal = None if order.plain else _take_options(hit, order)
+    refusal = None if mode is order.aim is order.prefer is None and order.knockdown else _take_options(hit, order)
 
     if not ctx.hit_points(attacker) and not standing(ctx, attacker):
         helpless = "down"

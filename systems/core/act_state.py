@@ -84,10 +84,9 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    act.held = modifiers(ctx, target, ctx.rules.defences_from)
-    if (armour := get(target, Armour)) is not None:
-        act.held += of_armour(ctx.rules, armour)
-    act.armour = armour
+    armour = act.armour = get(target, Armour)
+    held = modifiers(ctx, target, ctx.rules.defences_from)
+    act.held = held if armour is None else held + of_armour(ctx.rules, armour)
     return True
 
 

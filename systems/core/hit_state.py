@@ -85,7 +85,7 @@ class HitState(ActState, eq=False, kw_only=True):
 
     def change(self, share: Share, amount: Amount, key: str, *words: object) -> None:
         """Set one share's amount, and explain it."""
-        self.notes.append((key, share.name, self.amounts[share.index], amount, *words))
+        self.notes.append((key, share.name, self.amounts[share.index], amount) + words)
         self.amounts[share.index] = amount
         if self.exact:
             self.exact.pop(share.index, None)

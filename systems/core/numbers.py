@@ -35,7 +35,10 @@ def _of_status(rules: Rulebook, timer: Burning | Chilled) -> Held:
 
 def _of_statuses(rules: Rulebook, held: Conditions | Abilities | Wound) -> Held:
     """A status counts once, even where several poisons or injuries run it."""
-    return tuple([rules.status(name).numbers(n) for name, n in {one.name: one.stacks for one in held.timers}.items()])
+    found = {}
+    for timer in held.timers:
+        found[timer.name] = rules.status(timer.name).numbers(timer.stacks)
+    return tuple(found.values())
 
 
 def _of_wound(rules: Rulebook, wound: Wound) -> Held:

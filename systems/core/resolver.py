@@ -9,6 +9,8 @@ from scathe.systems.core.events import Fizzled
 from scathe.systems.core.hit_state import HitState, only_heals
 from scathe.systems.core.plan import DAMAGE_STAGE, STAGES, Run
 
+_DONE = len(STAGES)
+
 
 def resolve(hit: HitState, steps: Sequence[Run]) -> HitState:
     if not hit.over:
@@ -25,7 +27,7 @@ def resolve(hit: HitState, steps: Sequence[Run]) -> HitState:
 
 def resolve_all(hit: HitState) -> HitState:
     """Run all four stages on a hit whose target has been found."""
-    hit.stage = len(STAGES)
+    hit.stage = _DONE
     return resolve(hit, hit.plan.steps)
 
 

@@ -45,8 +45,10 @@ def has(ctx: Context, entity: int, name: str) -> bool:
     """Whether it has a status or an ability of this name."""
     if (status := ctx.rules.find_status(name)) is None:
         return False
-    holders = ctx.get(entity, status.component), ctx.get(entity, Abilities)
-    return any(ctx.rules.status(timer.name) is status for held in holders if held is not None for timer in held.timers)
+    for held in (ctx.get(entity, status.component), ctx.get(entity, Abilities)):
+        if held is not None and any(ctx.rules.status(timer.name) is status for timer in held.timers):
+            return True
+    return False
 
 
 def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:

@@ -19,11 +19,11 @@ def armour(hit: HitState) -> None:
             hit.ctx.rules.fit(one.points)
         if one.durability is not None:
             hit.at_armour = tuple(hit.amounts)
-    hit.piece, gain = worn.best()
-    if hit.piece is None:
+    piece, gain = worn.best()
+    if piece is None:
         hit.note("armour.broken")
         return
-    rule, points = hit.ctx.settings.armour, exact(hit.piece.points + gain)
+    hit.piece, rule, points = piece, hit.ctx.settings.armour, exact(piece.points + gain)
     works_as = rule.works_as
     for share in hit.plan.shares:
         if not hit.amounts[share.index] or (met := _meet(hit, share, points)) is None:

@@ -26,14 +26,11 @@ class Resisted(Struct, frozen=True):
 
 
 def resistance(hit: HitState) -> None:
-    found, amounts, rules = resistances(hit, hit.plan), hit.amounts, hit.ctx.rules
-    if hit.plan.twinned:
-        found = _resist_twinned(hit, found)
-    for one in found:
-        index = one.share.index
-        before = amounts[index]
-        after = amounts[index] = rules.portion(before, one.factor, WHOLE)
-        hit.notes.append((one.key, one.share.name, before, after, *one.words))
+    found = resistances(hit, hit.plan)
+    for one in _resist_twinned(hit, found) if hit.plan.twinned else found:
+        before = hit.amounts[one.share.index]
+        after = hit.amounts[one.share.index] = hit.ctx.rules.portion(before, one.factor, WHOLE)
+        hit.notes.append((one.key, one.share.name, before, after) + one.words)
         _count(hit, before, after)
 
 

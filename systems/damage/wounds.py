@@ -56,12 +56,11 @@ def falling(hit: HitState) -> None:
 
 def random_part(act: ActState, *, alike: bool = False) -> str:
     """With `alike`, odds need not tell apart the parts that would defend the target alike."""
-    faces, cuts = act.ctx.rules.part_faces, None
-    if alike:
-        injured = {injury.part for injury in (act.ctx.get(act.target, Wound) or Wound()).injuries}
-        edges = (face + edge for face, part in enumerate(faces, 1) if part in injured for edge in (0, 1))
-        cuts = (*act.ctx.rules.part_cuts, *edges)
-    return faces[act.ctx.dice.die("part", len(faces), cuts) - 1]
+    faces, cuts = act.ctx.rules.part_faces, act.ctx.rules.part_cuts
+    if alike and (wound := act.ctx.get(act.target, Wound)) is not None:
+        injured = {injury.part for injury in wound.injuries}
+        cuts += tuple(face + edge for face, part in enumerate(faces, 1) if part in injured for edge in (0, 1))
+    return faces[act.ctx.dice.die("part", len(faces), cuts if alike else None) - 1]
 
 
 def part_struck(hit: HitState) -> str:
@@ -78,8 +77,10 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
     wound = ctx.get(target, Wound)
     injuries = [] if wound is None else ctx.own(target, wound).injuries
     held, places = [injury.part for injury in injuries], (part, *ctx.rules.parts[part].entry.connected)
-    place = next((name for name in places if held.count(name) < ctx.settings.wounding.levels), None)
-    if place is None:
+    for place in places:
+        if held.count(place) < ctx.settings.wounding.levels:
+            break
+    else:
         act.note(f"{rule}.injury_lost", part)
         return False
     injury = Injury(place, mark)

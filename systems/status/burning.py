@@ -1,6 +1,6 @@
 """What is particular to Burning: it needs fuel, and wears down what it burns."""
 
-from scathe.components import Burning, Damage, Flammable, Piece
+from scathe.components import Burning, Damage, Durability, Flammable, Piece
 from scathe.components.base import recheck
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_DURABILITY, ActState, look
@@ -13,9 +13,10 @@ from scathe.systems.status.rule import OwnComponentRule
 def flammability(act: ActState) -> int:
     """That of the most flammable thing on the target."""
     own = act.ctx.get(act.target, Flammable)
-    recheck(own)
+    if own is not None and type(own.rating) is not int:
+        recheck(own)
     rating = own.rating if own is not None else act.ctx.settings.ignite.creature if act.body == CREATURE else 0
-    return max([rating, *(piece.flammability for piece in kindling(act))])
+    return max([rating] + [piece.flammability for piece in kindling(act)])
 
 
 def kindling(act: ActState) -> list[Piece]:
@@ -38,15 +39,15 @@ class BurningRule(OwnComponentRule):
         timer.alight += time
 
     def tick(self, ctx: Context, entity: int, timer: Burning, damage: Damage) -> HitState:
-        if not ctx.on.burning_wear or not look(act := ActState(ctx, entity)):
-            return super().tick(ctx, entity, timer, damage)
+        hit = super().tick(ctx, entity, timer, damage)
+        if not ctx.on.burning_wear:
+            return hit
         period = ctx.settings.burning_wear.seconds * MICROS
         points = ctx.settings.burning_wear.points * (timer.alight // period - (timer.alight - ctx.turn) // period)
-        if act.body == OBJECT_WITH_DURABILITY:
-            damage = Damage(points * ctx.settings.wear.per, damage.types[0])
-            act.note("burning_wear", points, damage)
-        hit = super().tick(ctx, entity, timer, damage)
-        hit.notes, hit.scorch = act.notes, points
+        if ctx.get(entity, Durability) is not None and look(hit) and hit.body == OBJECT_WITH_DURABILITY:
+            hit = super().tick(ctx, entity, timer, damage := Damage(points * ctx.settings.wear.per, damage.types[0]))
+            hit.note("burning_wear", points, damage)
+        hit.scorch = points
         return hit
 
     def ticks_alike(self, ctx: Context, status: Status) -> bool:

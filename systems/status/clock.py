@@ -1,9 +1,11 @@
 """Time passing. It goes from one due moment to the next, so slicing it differently changes nothing."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from heapq import heappop, heappush
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from scathe.components import Abilities, Dead, Repairing, ScatheError
 from scathe.components.statuses import MICROS, among
@@ -64,7 +66,7 @@ def pass_time(ctx: Context, time: int, only: Only, fallen: Collection[int] = (),
         gather(ctx, only, fallen)  # it clears Dead and Dying from those who have been raised
 
 
-class _Booking(NamedTuple):
+class _Booking(Struct, frozen=True):
     """An entity's timers as they stood at `since`. It is left alone until `due`, and then takes any `leap` of ticks."""
 
     since: int
@@ -84,9 +86,11 @@ class _Wait:
         self.bookings: dict[int, _Booking] = {}
         # The moments to come, and who is booked for each.
         self.agenda: list[int] = []
-        self.booked: dict[int, list[int]] = {}
+        self.booked: dict[int, list[int]] = defaultdict(list)
         self.touched: set[int] = set()
         self.ticks: Counter[tuple[int, str, int]] = Counter()
+        # The time dead after which no one can be raised.
+        self.forgotten = max(ctx.settings.resurrection.seconds, ctx.settings.resurrection.strong_seconds) * MICROS + 1
         self.long = time > MAX_TICKS * ctx.turn
         # Ticks are dealt as one only where what happens to one entity cannot reach another.
         self.may_leap = (
@@ -124,7 +128,7 @@ class _Wait:
         ticking: list[tuple[Running, int]] = []
         expired: list[Running] = []
         for entity in sorted(self.booked.pop(moment, ())):
-            if (booking := self.bookings.get(entity)) and booking.due == moment:
+            if (booking := self.bookings.get(entity)) is not None and booking.due == moment:
                 self._catch_up(entity)
                 for one in booking.timers:
                     if one.ticking and (booking.leap or one.timer.tick_in == ctx.turn and moment > booking.since):
@@ -166,28 +170,27 @@ class _Wait:
         timers, dead = gather(self.ctx, entities, self.fallen)
         for entity in timers.keys() | dead.keys():
             running = timers.get(entity, [])
-            leap = self._leap(running)
+            leap = self._leap(running) if self.may_leap else 0
             due = self.now + (leap * self.ctx.turn or self._soonest(running))
             self.bookings[entity] = _Booking(self.now, due, leap, running, dead.get(entity))
             if due not in self.booked:
                 heappush(self.agenda, due)
-            self.booked.setdefault(due, []).append(entity)
+            self.booked[due].append(entity)
 
     def _catch_up(self, entity: int) -> None:
         """Run an entity's timers down to the present. It is booked again after this moment."""
         self.touched.add(entity)
         if (booking := self.bookings.pop(entity, None)) is None:
             return
-        time, rule = self.now - booking.since, self.ctx.settings.resurrection
-        for _, _, timer, timer_rule, ticks in booking.timers:
-            timer_rule.run_down(timer, time)
-            if ticks:
+        time = self.now - booking.since
+        for one in booking.timers:
+            one.rule.run_down(timer := one.timer, time)
+            if one.ticking:
                 timer.tick_in = (timer.tick_in - time - 1) % self.ctx.turn + 1
             if timer.left is not None:
                 timer.left = max(0, timer.left - time)
-        if corpse := booking.corpse:
-            forgotten = max(rule.seconds, rule.strong_seconds) * MICROS + 1
-            corpse.elapsed = max(corpse.elapsed, min(forgotten, corpse.elapsed + time))
+        if (corpse := booking.corpse) is not None and corpse.elapsed < self.forgotten:
+            corpse.elapsed = min(self.forgotten, corpse.elapsed + time)
 
     def _soonest(self, timers: list[Running]) -> int:
         """The time until one of these is due, or until the end. Ticks that can do nothing are not due."""
@@ -202,7 +205,7 @@ class _Wait:
 
     def _leap(self, timers: list[Running]) -> int:
         """The whole turns for which an entity only loses the same hit points and nothing ends; 0 if they are few."""
-        if not self.may_leap or not (pace := self._pace(timers)):
+        if not (pace := self._pace(timers)):
             return 0
         time = min([self.end - self.now, *(one.timer.left - 1 for one in timers if one.timer.left is not None)])
         turns = min(time // self.ctx.turn, int(((self.ctx.hit_points(timers[0].entity) or 0) - 1) // pace))

@@ -1,6 +1,6 @@
 """Effects: what a weapon, a type, a critical or a trigger does besides the hit's own damage."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 from scathe.components import Damage, Effect, Injury, ScatheError
 from scathe.components.decimals import Amount
@@ -25,10 +25,12 @@ from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.sanity import incurable, shake
 
 
-def apply(hit: HitState, rule: str, effects: Iterable[Effect]) -> None:
+def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
     """The source's effects, each distinct one once. They go to the target unless they say `self`."""
     cause = hit.weapon.name if hit.weapon and hit.weapon.name else hit.cause or rule
-    for effect in dict.fromkeys(effects):
+    for place, effect in enumerate(effects):
+        if place and effect in effects[:place]:
+            continue
         # A type's effect may deal that type again, so one that deals damage does so once in a chain.
         if effect.damage is None or hit.first_time(hit.source, rule, effect):
             carry_out(hit, effect, rule, cause, hit.source, hit.source if effect.to == "self" else hit.target)

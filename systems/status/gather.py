@@ -69,10 +69,11 @@ def _has_hit_points(ctx: Context, vitals: object) -> bool:
 def _own(ctx: Context, kind: type[Any], only: Only, fallen: Collection[int]) -> list[tuple[int, Any]]:
     """The holders of a component, each with one of its own: one that is shared would run down too fast."""
     found = []
-    for entity, _ in ctx.holders(kind, only):
+    for entity, held in ctx.holders(kind, only):
         if kind in (Dead, Dying) and (entity in fallen or _has_risen(ctx, entity, kind)):
             continue
-        found.append((entity, ctx.own(entity, ctx.get(entity, kind))))
+        if kind is Dead or held.timers:
+            found.append((entity, ctx.own(entity, ctx.get(entity, kind))))
     return found
 
 
@@ -81,4 +82,5 @@ def _has_risen(ctx: Context, entity: int, kind: type[Any]) -> bool:
     vitals, durability = ctx.get(entity, ctx.health.component), ctx.get(entity, Durability)
     if (vitals is not None and _has_hit_points(ctx, vitals)) or (durability and durability.points):
         ctx.attempt(look, ActState(ctx, entity))
-    return ctx.get(entity, kind) is None
+        return ctx.get(entity, kind) is None
+    return False

@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from scathe.components import Burning, Chilled, Damage, Effect
+from scathe.components import Burning, Chilled, Damage, Effect, Injury
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.defence import defence_of
 from scathe.systems.core.hit_state import HitState, spared_by
@@ -87,7 +87,11 @@ def poison(hit: HitState) -> None:
 
 
 def bleeding(hit: HitState) -> None:
-    if hit.amount(hit.plan.by_rule["bleeding"]):
+    if not hit.amount(hit.plan.by_rule["bleeding"]) or not hit.hp:
+        return
+    if why := proof_against(hit, hit.ctx.rules.statuses[Injury.name]):
+        hit.note("bleeding.no_hold", Injury.name, why)
+    else:
         apply(hit, "bleeding", [Effect(injury="bleeding")])
 
 

@@ -1,7 +1,9 @@
 """What a status does each turn, and finding that out by trying it."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any
+
+from msgspec import Struct
 
 from scathe.components import Damage, Trigger
 from scathe.components.decimals import Amount
@@ -22,7 +24,7 @@ from scathe.systems.status.rule import StatusRule, TimerRule
 _NOTHING = Damage(0)
 
 
-class Running(NamedTuple):
+class Running(Struct, frozen=True):
     """One timer as the clock sees it. `ticking` is its status, if that does anything each turn."""
 
     entity: int
@@ -32,7 +34,7 @@ class Running(NamedTuple):
     ticking: Status | None
 
 
-class Trial(NamedTuple):
+class Trial(Struct, frozen=True):
     """What a turn of a status would do at its worst."""
 
     # It changes nothing at all.

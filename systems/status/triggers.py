@@ -10,8 +10,12 @@ from scathe.systems.status.effects import carry_out
 
 def triggers(hit: HitState) -> None:
     """The source's go before the target's. A hit uses those that were held when it began."""
-    if not hit.source_held and not hit.target_held and not hit.felled:
-        return
+    for numbers in hit.source_held + (hit.target_held or ()):
+        if numbers.triggers:
+            break
+    else:
+        if not hit.felled:
+            return
     attack, source = hit.plan.flags & ATTACK, hit.source
     if source is not None:
         killed = hit.felled and hit.body == CREATURE

@@ -81,7 +81,13 @@ def test_too_many_decimals_are_refused_by_naming_the_setting(fight, use):
 def test_untyped_damage_is_physical_whose_resistance_covers_the_three_weapons_types(fight):
     assert Damage(5) == Damage.parse("5") == Damage(5, "physical")
     tough = Resistance(physical=50, piercing=0)
-    assert [fight.dealt(f"8 {name}", tough) for name in ("", "blunt", "slashing", "piercing", "fire")] == [4, 4, 4, 8, 8]
+    assert [fight.dealt(f"8 {name}", tough) for name in ("", "blunt", "slashing", "piercing", "fire")] == [
+        4,
+        4,
+        4,
+        8,
+        8,
+    ]
 
 
 @pytest.mark.parametrize(

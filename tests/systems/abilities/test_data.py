@@ -74,7 +74,9 @@ def test_a_users_entry_replaces_a_fallback_whole_and_like_builds_on_it():
 
 
 def test_a_users_type_or_alias_replaces_ours():
-    own = Rulebook.load().extend(types={"ice": {}, "kinetic": {"also": ["physical"]}}, statuses={"dazed": {"also": ["stunned"]}})
+    own = Rulebook.load().extend(
+        types={"ice": {}, "kinetic": {"also": ["physical"]}}, statuses={"dazed": {"also": ["stunned"]}}
+    )
     assert [own.damage_type(name).name for name in ("ice", "physical", "shock")] == ["ice", "kinetic", "lightning"]
     assert own.status("stunned").name == "dazed"
 

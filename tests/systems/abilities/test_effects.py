@@ -54,7 +54,9 @@ def test_a_friendly_spell_needs_no_roll(fight, aims_at):
 
 def test_an_effect_can_go_to_its_owner(fight):
     attacker = fight.creature(hp=5, of=20)
-    weapon = sword(Effect(heal="100%", types="cold", to="self"), Effect(status="confused", to="self"), damage="5 cut + 3 cold")
+    weapon = sword(
+        Effect(heal="100%", types="cold", to="self"), Effect(status="confused", to="self"), damage="5 cut + 3 cold"
+    )
     hit = fight.roll(attack=[15]).attack(attacker, fight.creature(), weapon=weapon)
     assert (fight.hp(attacker), list(fight.statuses(attacker)), fight.statuses(hit.target)) == (8, ["confused"], {})
 
@@ -74,7 +76,9 @@ def test_a_chance_is_a_d100_at_or_below(fight, face, happens):
     assert bool(fight.statuses(hit.target)) == happens
 
 
-@pytest.mark.parametrize(("options", "needs"), [({"save": True}, 10), ({"save": 15}, 14), ({"save": 15, "save_with": "con"}, 11)])
+@pytest.mark.parametrize(
+    ("options", "needs"), [({"save": True}, 10), ({"save": 15}, 14), ({"save": 15, "save_with": "con"}, 11)]
+)
 def test_passing_the_save_avoids_it(fight, options, needs):
     for face in (needs - 1, needs):
         target = fight.creature(Defence(save=1, saves={"con": 4}))
@@ -126,6 +130,9 @@ def test_a_step_can_heal_force_a_miss_and_give_advantage(fight):
     fight.steps.insert("flank", lambda hit: hit.bonus("flanking", advantage=1), before="to_hit")
     assert fight.attack_odds(attacker, target).source_hp == {0: Fraction(1, 4), 2: Fraction(3, 4)}
     fight.roll(attack=[1, 11]).attack(attacker, target)
-    assert (fight.hp(attacker), [event.amount for event in fight.drain() if type(event).__name__ == "Healed"]) == (3, [2])
+    assert (fight.hp(attacker), [event.amount for event in fight.drain() if type(event).__name__ == "Healed"]) == (
+        3,
+        [2],
+    )
     fight.steps.insert("blink", lambda hit: hit.miss(), before="to_hit")
     assert not fight.attack(attacker, target).landed
