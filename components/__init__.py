@@ -6,6 +6,7 @@ from scathe.components.damage import Damage
 from scathe.components.effect import Effect, Trigger
 from scathe.components.errors import FileError, ScatheError
 from scathe.components.nature import Defence, Flammable, Reflective, Repairer, Traits, Ward
+from scathe.components.noun import Noun
 from scathe.components.requests import Attack, Incoming, Queued, QueuedHit
 from scathe.components.resistance import Resistance
 from scathe.components.statuses import (
@@ -49,6 +50,7 @@ __all__ = [
     "Injury",
     "Modifier",
     "Modifiers",
+    "Noun",
     "Piece",
     "Queued",
     "QueuedHit",

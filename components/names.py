@@ -37,6 +37,16 @@ def _spelling(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("_", " ").replace("-", " ").split())
 
 
+def printable(text: str) -> str:
+    """Safe for a terminal: control characters and line breaks become spaces. Emoji and Persian keep their joiners."""
+    return text if text.isprintable() else "".join(" " if _is_control(letter) else letter for letter in text)
+
+
+def _is_control(letter: str) -> bool:
+    reorders = "\u202a" <= letter <= "\u202e" or "\u2066" <= letter <= "\u2069"
+    return reorders or unicodedata.category(letter) in ("Cc", "Cs", "Zl", "Zp")
+
+
 def unknown(what: str, name: str, known: Iterable[str]) -> ScatheError:
     """An error that lists the valid names, and guesses at one only if it is close."""
     names = sorted(known)

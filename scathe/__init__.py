@@ -26,6 +26,7 @@ from scathe.components import (
     Injury,
     Modifier,
     Modifiers,
+    Noun,
     Piece,
     Queued,
     QueuedHit,
@@ -92,10 +93,12 @@ from scathe.systems.core.events import (
 )
 from scathe.systems.core.explanation import Line
 from scathe.systems.core.hit import Act, Hit
+from scathe.systems.core.narrator import Narrator, Sentence
 from scathe.systems.core.store import EsperStore, MemoryStore, Store
 from scathe.systems.damage.system import DamageSystem
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.wording import Reason, Wording
 from scathe.systems.durability.system import DurabilitySystem
 from scathe.systems.odds.result import Odds
 from scathe.systems.status.system import StatusSystem
@@ -163,11 +166,14 @@ __all__ = [
     "Modifier",
     "ModifierExpired",
     "Modifiers",
+    "Narrator",
+    "Noun",
     "Odds",
     "Parried",
     "Piece",
     "Queued",
     "QueuedHit",
+    "Reason",
     "Recovered",
     "Reflected",
     "Reflective",
@@ -183,6 +189,7 @@ __all__ = [
     "Sanity",
     "SavedAgainst",
     "ScatheError",
+    "Sentence",
     "Shaken",
     "Skills",
     "StatusSystem",
@@ -196,6 +203,7 @@ __all__ = [
     "WardSpent",
     "Warded",
     "Weapon",
+    "Wording",
     "WornDown",
     "Wound",
     "bind",

@@ -10,6 +10,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
 from scathe.systems.core.events import Event
+from scathe.systems.core.sentence import Voice
 
 
 class MapEvent(Event, gc=False):
@@ -22,8 +23,8 @@ class Used(MapEvent, gc=False):
     gear: str
     sort: Literal["spell", "missile", "aid"]
 
-    def _wording(self) -> str:
-        return f"Used.{self.sort}" + ".self" * (self.target == self.source)
+    def _key(self, voice: Voice) -> str:
+        return f"Used.{self.sort}{'.self' * (self.target == self.source)}.{self.gear}"
 
 
 class Moved(MapEvent, gc=False):
@@ -70,7 +71,7 @@ class Edited(MapEvent, gc=False):
 
     change: str
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return "Edited.fighter" if self.target else "Edited"
 
 
@@ -79,7 +80,7 @@ class Ended(MapEvent, gc=False):
 
     winner: str | None
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return "Ended.draw" if self.winner is None else "Ended"
 
 

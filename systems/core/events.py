@@ -1,30 +1,47 @@
 """What happened, in order. Every event has a `target`, a `source` (or None) and a sentence."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, Literal
 
 import msgspec
 from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.core.explanation import Line, Note, as_note, lines_of, table_of
-from scathe.systems.data.wording import sentence
+from scathe.systems.core.explanation import Explains, Line, Note, as_note
+from scathe.systems.core.sentence import Namer, Voice
+from scathe.systems.data.settings import check_sentence
+from scathe.systems.data.wording import Wording, figure, printable
+
+# Fields that only help to word an event. `plain` leaves them out while they hold these values.
+_USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "article": None}
+# Events from before `origin` do not say that they are ticks.
+_FIRST_TICKS = "burning", "bleeding", "poisoned"
+# Causes that do not belong to the source, and causes that would mean nothing to a player.
+_NOBODYS = "fall", "conduction", "reflection", "flames", "spikes"
+_RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
 
 
 class Event(Struct, gc=False):
     target: int
     source: int | None
 
-    def text(self, *, you: int | None = None, name: Callable[[int], str | None] | None = None) -> str:
-        """An English sentence. `name` gives an entity's name, and the entity `you` is spoken to."""
-        if name is not None and not callable(name):
-            raise ScatheError(f"name is a function from an entity to its name, such as names.get, not {shown(name)}")
-        return sentence(self._wording(), self._words(), you, name)
+    def text(self, *, you: int | None = None, name: Namer | None = None, wording: Wording | None = None) -> str:
+        """Its sentence, or "" if the wording silences it. `name` gives an entity's name, and `you` is spoken to."""
+        return self.said_by(Voice(you, name, wording))
+
+    def said_by(self, voice: Voice) -> str:
+        template = voice.wording.event_template(self._key(voice), printable(getattr(self, "sentence", "")))
+        return voice.sentence(template, self._words(voice.wording))
+
+    @property
+    def is_news(self) -> bool:
+        """False if it changed nothing that a player would care about, so that a Narrator leaves it out."""
+        return True
 
     def plain(self, *, explained: bool = False) -> dict[str, Any]:
         """As data that JSON can hold."""
-        fields = {key: getattr(self, key) for key in self.__struct_fields__ if key != "notes"}
+        fields = self._fields()
         if explained and isinstance(self, Explained):
             fields["explanation"] = self.lines
         return {"event": type(self).__name__, **msgspec.json.decode(msgspec.json.encode(fields, enc_hook=_plain))}
@@ -35,34 +52,36 @@ class Event(Struct, gc=False):
             event = msgspec.convert({**plain, "notes": ()}, KINDS[plain["event"]])
             if isinstance(event, Explained):
                 event.notes = [as_note(line) for line in msgspec.convert(plain.get("explanation", ()), list[Line])]
+            check_sentence(getattr(event, "sentence", ""), type(event).__name__)
         except (KeyError, TypeError, msgspec.ValidationError):
             raise ScatheError(f"{shown(plain)} is not an event") from None
         return event
 
-    def _wording(self) -> str:
+    def _fields(self) -> dict[str, Any]:
+        fields = msgspec.structs.asdict(self).items()
+        return {key: value for key, value in fields if key != "notes" and (key not in _USUAL or value != _USUAL[key])}
+
+    def _key(self, voice: Voice) -> str:
         """The key of its sentence in the wording file."""
         return type(self).__name__
 
-    def _words(self) -> dict[str, Any]:
-        item = getattr(self, "item", "")
-        return msgspec.structs.asdict(self) | {"plural": item.endswith("s") and not item.endswith("ss")}
+    def _words(self, wording: Wording) -> dict[str, Any]:
+        """What its template can name."""
+        words = msgspec.structs.asdict(self)
+        return words | {"adjective": wording.name(words["status"]).adjective} if "status" in words else words
 
     def __repr__(self) -> str:
-        fields = (f"{key}={getattr(self, key)!r}" for key in self.__struct_fields__ if key != "notes")
+        fields = (f"{key}={value!r}" for key, value in self._fields().items())
         return f"{type(self).__name__}({', '.join(fields)})"
 
 
-class Explained(Event, gc=False):
+class Explained(Event, Explains, gc=False):
     """An event that carries the whole explanation of its hit."""
 
     notes: Sequence[Note]
 
-    @property
-    def lines(self) -> list[Line]:
-        return lines_of(self.notes)
-
-    def explain(self) -> str:
-        return table_of(self.lines)
+    def _notes(self) -> Sequence[Note]:
+        return self.notes
 
 
 class Missed(Explained, gc=False):
@@ -91,18 +110,38 @@ class Damaged(Explained, gc=False):
     call: str = ""
     # What temporary hit points took.
     shielded: int | float = 0
+    # Whether the status named by `cause` dealt it, on its turn or by a trigger; and that status's own template.
+    origin: Literal["", "tick", "trigger"] = ""
+    sentence: str = ""
 
-    def _wording(self) -> str:
-        how = f"by {self.cause}" if self.cause else "sourceless" if self.source is None else "struck"
-        return f"Damaged.{'harmed' if self.dealt else 'unharmed'}.{how}{'.called' * bool(self.call)}"
+    @property
+    def is_tick(self) -> bool:
+        return self.origin == "tick" or (not self.origin and self.cause in _FIRST_TICKS)
 
-    def _words(self) -> dict[str, Any]:
+    @property
+    def is_news(self) -> bool:
+        """A blow that does nothing is still told, since whoever struck it wants to know."""
+        struck = self.source is not None and not self.origin and not self.is_tick
+        return bool(self.dealt or self.absorbed or self.shielded or struck)
+
+    def _key(self, voice: Voice) -> str:
+        if self.is_tick or self.origin:
+            how = f"{self.origin or 'tick'}.{self.cause}"
+        elif self.cause in _RULES_WITH_EFFECTS:
+            how = "sourceless"
+        elif self.cause:
+            how = f"{'with' if self.cause not in _NOBODYS and voice.knows(self.source) else 'by'}.{self.cause}"
+        else:
+            how = "sourceless" if self.source is None else "struck.called" if self.call else "struck"
+        return f"Damaged.{'harmed' if self.dealt else 'shielded' if self.shielded else 'unharmed'}.{how}"
+
+    def _words(self, wording: Wording) -> dict[str, Any]:
         totals: dict[str, float] = dict.fromkeys(self.types, 0)
         for name, amount in zip(self.types, self.amounts, strict=False):
             totals[name] += amount
-        parts = [f"{amount} {name}" for name, amount in totals.items() if amount]
-        listed = [", ".join(parts[:-1]), parts[-1]] if len(parts) > 1 else parts
-        return msgspec.structs.asdict(self) | {"damage": " and ".join(listed)}
+        parts = [wording.word("damage", amount, wording.say(name)) for name, amount in totals.items() if amount]
+        damage = wording.listed(parts) or figure(self.dealt)
+        return msgspec.structs.asdict(self) | {"damage": damage, "amount": self.dealt, "status": self.cause}
 
 
 class Stopped(Explained, gc=False):
@@ -110,24 +149,52 @@ class Stopped(Explained, gc=False):
 
     reason: str
 
+    @property
+    def is_news(self) -> bool:
+        return False
+
 
 class Fizzled(Event, gc=False):
     """A hit or an attack never began: its target is gone, or the attacker cannot act."""
 
     reason: str
 
+    @property
+    def is_news(self) -> bool:
+        return False
+
 
 class Healed(Explained, gc=False):
+    """`cause` is the status, the rule or the step that healed, if it was not plain healing."""
+
     amount: int | float
+    cause: str = ""
+    sentence: str = ""
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.amount)
+
+    def _key(self, voice: Voice) -> str:
+        return f"Healed.{self.cause}"
+
+    def _words(self, wording: Wording) -> dict[str, Any]:
+        return msgspec.structs.asdict(self) | {"status": self.cause, "damage": self.amount}
 
 
 class Afflicted(Event, gc=False):
-    """A status started or was renewed. `level` is the stacks that it now has."""
+    """A status started, gained stacks or was `renewed` with none gained. `level` is the stacks that it now has."""
 
     status: str
     level: int = 1
+    renewed: bool = False
+    sentence: str = ""
 
-    def _wording(self) -> str:
+    @property
+    def is_news(self) -> bool:
+        return not self.renewed
+
+    def _key(self, voice: Voice) -> str:
         return f"Afflicted.{self.status}"
 
 
@@ -145,6 +212,9 @@ class Faded(Event, gc=False):
     status: str
     stacks: int
 
+    def _key(self, voice: Voice) -> str:
+        return f"Faded.{self.status}"
+
 
 class SavedAgainst(Explained, gc=False):
     """The target rolled its save to end a status."""
@@ -152,13 +222,17 @@ class SavedAgainst(Explained, gc=False):
     status: str
     passed: bool
 
+    def _key(self, voice: Voice) -> str:
+        return f"SavedAgainst.{self.status}"
+
 
 class Recovered(Event, gc=False):
     """A status ran out or was ended."""
 
     status: str
+    sentence: str = ""
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return f"Recovered.{self.status}"
 
 
@@ -170,7 +244,7 @@ class Injured(Event, gc=False):
     part: str
     mark: str
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return f"Injured.{self.mark}"
 
 
@@ -186,8 +260,10 @@ class Died(Event, gc=False):
     cause: str = ""
     destroyed: bool = False
 
-    def _wording(self) -> str:
-        return f"Died.{'destroyed' if self.destroyed else 'dead'}.{'sourceless' if self.source is None else 'killed'}"
+    def _key(self, voice: Voice) -> str:
+        thing = not voice.is_you(self.target) and (noun := voice.noun(self.target)) and noun.thing
+        how = "thing" if thing else "destroyed" if self.destroyed else "dead"
+        return f"Died.{how}.{'sourceless' if self.source is None else 'killed'}"
 
 
 class Revived(Event, gc=False):
@@ -205,12 +281,17 @@ class Destroyed(Event, gc=False):
 class Aged(Event, gc=False):
     years: int
 
-    def _words(self) -> dict[str, Any]:
-        return msgspec.structs.asdict(self) | {"plural": self.years != 1}
+    @property
+    def is_news(self) -> bool:
+        return bool(self.years)
 
 
 class Shaken(Event, gc=False):
     sanity: int
+
+    @property
+    def is_news(self) -> bool:
+        return bool(self.sanity)
 
 
 class KnockedBack(Event, gc=False):
@@ -273,19 +354,29 @@ class Corroded(Event, gc=False):
     item: str
     points: int | float
 
+    @property
+    def is_news(self) -> bool:
+        return bool(self.points)
+
 
 class WornDown(Event, gc=False):
     """Durability was lost by the target's `item`, or by the target itself if that is empty."""
 
     item: str
     points: float
+    plural: bool = False
 
-    def _wording(self) -> str:
+    @property
+    def is_news(self) -> bool:
+        return bool(self.points)
+
+    def _key(self, voice: Voice) -> str:
         return "WornDown.item" if self.item else "WornDown"
 
 
 class ItemDestroyed(Event, gc=False):
     item: str
+    plural: bool = False
 
 
 class Donned(Event, gc=False):
@@ -311,6 +402,9 @@ class Repaired(Event, gc=False):
 class ModifierExpired(Event, gc=False):
     key: str
 
+    def _key(self, voice: Voice) -> str:
+        return f"ModifierExpired.{self.key}"
+
 
 class Announced(Event, gc=False):
     """What a host's step said with `hit.announce`."""
@@ -322,6 +416,10 @@ class EventsDropped(Event, gc=False):
     """Heads a drain when old events went undrained. Its target is 0, which is no entity."""
 
     count: int
+
+    @property
+    def is_news(self) -> bool:
+        return False
 
 
 def _plain(value: Any) -> Any:

@@ -1,11 +1,12 @@
 """Explanations. Steps jot notes down as tuples; lines and words are made only when someone asks."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
+from unicodedata import east_asian_width
 
 from msgspec import Struct
 
-from scathe.systems.data.wording import figure, phrase
+from scathe.systems.data.wording import Wording, as_wording, figure
 
 # The key of its wording, what it measures (or a damage type), before, after, and the words to fill in.
 Note = tuple[Any, ...]
@@ -28,26 +29,50 @@ class Line(Struct, frozen=True, omit_defaults=True):
     after: int | float | None = None
 
 
-def lines_of(notes: Iterable[Note]) -> list[Line]:
-    lines = []
-    for key, of, before, after, *words in notes:
-        rule, text = words if key == SAID else (key.rpartition(".")[0] or key, phrase(key, words))
-        measure, kind = (of, "") if of in ("", HP, ARMOUR, TO_HIT, DURABILITY) else ("damage", of)
-        lines.append(Line(rule, text, measure, kind, before, after))
-    return lines
+class Explains:
+    """Something with notes, which it can put into words."""
+
+    __slots__ = ()
+
+    def _notes(self) -> Sequence[Note]:
+        raise NotImplementedError
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.lines_in(None)
+
+    def lines_in(self, wording: Wording | None) -> list[Line]:
+        """The lines, with the text and the names of a wording, and without those that it silences."""
+        wording, lines = as_wording(wording), []
+        for key, of, before, after, *words in self._notes():
+            if key == SAID:
+                rule, text = words[0], wording.say(words[1])
+            else:
+                rule, text = key.rpartition(".")[0] or key, wording.phrase("explanations", key, words)
+            measure, kind = (of, "") if of in ("", HP, ARMOUR, TO_HIT, DURABILITY) else ("damage", of)
+            if text or key == SAID:
+                lines.append(Line(wording.say(rule), text, wording.say(measure), wording.terms(kind), before, after))
+        return lines
+
+    def explain(self, *, wording: Wording | None = None) -> str:
+        """A table of each die, modifier and rule, with the amount before and after, and why a rule did not fire."""
+        rows = [(line.rule, _move(line), line.text) for line in self.lines_in(wording)]
+        rules, moves = (max((_width(row[column]) for row in rows), default=0) for column in (0, 1))
+        return "\n".join(f"{_padded(rule, rules)}  {_padded(move, moves)}  {text}" for rule, move, text in rows)
 
 
 def as_note(line: Line) -> Note:
     return SAID, line.type or line.measure, line.before, line.after, line.rule, line.text
 
 
-def table_of(lines: Sequence[Line]) -> str:
-    """Three columns: the rule, the number that it moved, and why."""
-    moves = [
-        "" if line.before is None else f"{line.type or line.measure} {figure(line.before)} -> {figure(line.after)}"
-        for line in lines
-    ]
-    rules, width = max((len(line.rule) for line in lines), default=0), max(map(len, moves), default=0)
-    return "\n".join(
-        f"{line.rule:{rules}}  {move:{width}}  {line.text}" for line, move in zip(lines, moves, strict=True)
-    )
+def _move(line: Line) -> str:
+    return "" if line.before is None else f"{line.type or line.measure} {figure(line.before)} -> {figure(line.after)}"
+
+
+def _width(text: str) -> int:
+    """In a terminal, where a Chinese or Japanese letter takes two columns."""
+    return sum(1 + (east_asian_width(letter) in "WF") for letter in text)
+
+
+def _padded(text: str, width: int) -> str:
+    return text + " " * (width - _width(text))

@@ -13,7 +13,7 @@ def mend(act: ActState, amount: Amount, rule: str = "healing") -> None:
     after = before + amount if most is None else max(before, min(most, before + amount))
     act.healed += after - before
     act.notes.append((f"{rule}.healed", HP, before, after, amount))
-    ctx.log.append(Healed(act.target, act.source, act.notes, after - before))
+    ctx.log.append(Healed(act.target, act.source, act.notes, after - before, "" if rule == "healing" else rule))
     if after > before:
         act.hp = ctx.hp[act.target] = after
         if not before and ctx.get(act.target, Dying) is not None:

@@ -13,7 +13,7 @@ from scathe.components.names import choose, tidy
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.dice import PURPOSES, Purpose, prepare
 from scathe.systems.core.events import Announced
-from scathe.systems.core.explanation import SAID, Line, lines_of, table_of
+from scathe.systems.core.explanation import SAID, Explains, Note
 from scathe.systems.core.healing import mend
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import ATTACK, SPELL, TICK, Share
@@ -37,7 +37,7 @@ class _Field(Generic[T]):
         setattr(act._state, self.name, value)
 
 
-class Act:
+class Act(Explains):
     """False, with a `reason`, if the rules refused it."""
 
     __slots__ = ("_state",)
@@ -53,13 +53,8 @@ class Act:
     def __bool__(self) -> bool:
         return not self._state.reason
 
-    @property
-    def lines(self) -> list[Line]:
-        return lines_of(self._state.notes)
-
-    def explain(self) -> str:
-        """Each die, modifier and rule with the amount before and after, and why a rule did not fire."""
-        return table_of(self.lines)
+    def _notes(self) -> Sequence[Note]:
+        return self._state.notes
 
     def __repr__(self) -> str:
         return f"<refused: {self.reason}>" if self.reason else f"<done to {self.target}>"

@@ -147,9 +147,15 @@ class HitState(ActState, eq=False, kw_only=True):
     def lose_more(self, points: Amount) -> None:
         """Count hit points that went, or came back, after the hit's event was logged."""
         self.hp_lost = max(0, self.hp_lost + points)
+        if event := self.damaged():
+            event.hp_lost = self.hp_lost
+
+    def damaged(self) -> Damaged | None:
+        """Its event, once that is logged."""
         for event in self.ctx.log[self.mark :]:
             if isinstance(event, Damaged) and event.notes is self.notes:
-                event.hp_lost = self.hp_lost
+                return event
+        return None
 
     def end(self) -> None:
         """It does not land, and no more steps run."""

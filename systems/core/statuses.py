@@ -75,7 +75,7 @@ def end_status(ctx: Context, entity: int, status: Status, source: int | None = N
     timers = [] if held is None else [one for one in held.timers if ctx.rules.status(one.name) is status]
     stop_timers(ctx, entity, status.component, timers)
     if timers:
-        ctx.log.append(Recovered(entity, source, status.name))
+        ctx.log.append(Recovered(entity, source, status.name, status.entry.stops))
     return bool(timers)
 
 

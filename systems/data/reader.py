@@ -123,6 +123,8 @@ class Reader:
             self.references += [(what, name, path) for what, name in references(damage)]
         elif bare is str and isinstance(raw, str):
             raw = raw.strip()
+            if "check" in extra:
+                extra["check"](raw)
         elif bare is Resistance and isinstance(raw, Mapping):
             raw = self._by_type(base if isinstance(base, dict) else {}) | self._by_type(raw)
         value = from_plain(raw, kind)

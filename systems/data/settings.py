@@ -1,5 +1,6 @@
 """The shape of a rulebook file. The numbers themselves are in `assets/rulebooks/standard.toml`."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from msgspec import Meta, Struct, field
@@ -9,6 +10,7 @@ from scathe.components.decimals import MAX_DECIMALS
 from scathe.components.effect import MAX_EFFECTS
 from scathe.components.limits import MAX_SIDES, MAX_STACKS
 from scathe.components.names import KindName, Name, PartName, StatusName, TypeName, WrittenDamage
+from scathe.systems.data import templates
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Positive = Annotated[int, Meta(ge=1, le=10**9)]
@@ -26,6 +28,24 @@ TypeRule = Literal[
     "acid", "age", "bleeding", "chill", "conduction", "corrosion", "crush", "death", "ignite", "ignores_guard",
     "life", "metal", "poison", "polarity", "psionic", "reflection", "weapon_modes",
 ]  # fmt: skip
+
+
+# What a status's own sentence can name, by the event that it tells.
+_SENTENCE_FIELDS = {
+    "Afflicted": ("level",),
+    "Recovered": (),
+    "Damaged": ("amount", "damage"),
+    "Healed": ("amount", "damage"),
+}
+
+
+def check_sentence(template: str, event: str) -> None:
+    templates.check(template, ("target", "source", "status", *_SENTENCE_FIELDS.get(event, ())))
+
+
+Starts = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Afflicted")})]
+Ticks = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Damaged")})]
+Stops = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Recovered")})]
 
 
 class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -134,6 +154,10 @@ class StatusEntry(Numbers, frozen=True):
     resistance: Resistance | None = None
     bypassed_by: Name | tuple[Name, ...] = ()
     triggers: Annotated[tuple[Trigger, ...], Meta(max_length=MAX_EFFECTS)] = ()
+    # Its own sentences, written like the templates of a wording file.
+    starts: Starts = ""
+    ticks: Ticks = ""
+    stops: Stops = ""
 
 
 class PartEntry(Numbers, frozen=True):

@@ -1,45 +1,210 @@
-"""English, from the templates in `assets/wording.toml`."""
+"""The words of a game: the English in `assets/wording.toml`, and what a game lays over it."""
 
+import os
 import re
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property, lru_cache
 from typing import Any, Self
 
-from scathe.components.decimals import exact
-from scathe.systems.data.files import read_asset
+from msgspec.structs import replace
 
-_SLOT = re.compile(r"\{(\w+)('s)?(?::([^|}]*)\|([^}]*))?\}")
+from scathe.components import Damage, ScatheError
+from scathe.components.errors import shown
+from scathe.components.names import printable as printable
+from scathe.systems.data.files import PathLike, read_toml
+from scathe.systems.data.templates import Slot, chosen, parse
+from scathe.systems.data.wording_file import MAX_KEY, TABLES, TEMPLATE_TABLES, NameEntry, key_of, read_tables, shipped, shorter
+
 _MOST_FACES = 30
+_tidied = lru_cache(maxsize=4096)(key_of)
+
+Templates = Mapping[str, str]
+Names = Mapping[str, str | Mapping[str, str | bool]]
+
+
+class Wording:
+    """A game's own sentences, laid over Scathe's English. It never changes once made.
+
+    `Wording(events={"Missed": "{source} {source:whiffs|whiff}."})`, or `Wording.load("mine.toml")` for a file with
+    the same tables. An empty template silences its event. A bad key or template is refused here, not when it is used.
+    """
+
+    def __init__(
+        self,
+        *,
+        events: Templates | None = None,
+        explanations: Templates | None = None,
+        reasons: Templates | None = None,
+        words: Templates | None = None,
+        names: Names | None = None,
+    ) -> None:
+        self._own: dict[str, dict[str, Any]] = {table: {} for table in TABLES}
+        given = zip(TABLES, (events, explanations, reasons, words, names), strict=True)
+        self._lay(read_tables({table: entries for table, entries in given if entries is not None}, "wording"))
+
+    @classmethod
+    def load(cls, *sources: "PathLike | Wording") -> Self:
+        """TOML files or other wordings, each laid over those before it."""
+        wording = cls()
+        for source in sources:
+            if not isinstance(source, str | os.PathLike | Wording):
+                raise ScatheError(f"a wording is loaded from a path or a Wording, not {shown(source)}")
+            wording._lay(source._own if isinstance(source, Wording) else read_tables(read_toml(source), str(source)))
+        return wording
+
+    def _lay(self, tables: Mapping[str, Mapping[str, Any]]) -> None:
+        # A short key such as "Damaged" takes the place of the longer ones beneath it.
+        events = self._own["events"]
+        self._own["events"] = {key: events[key] for key in events if tables["events"].keys().isdisjoint(shorter(key))}
+        for table, entries in tables.items():
+            self._own[table].update(entries)
+
+    @property
+    def missing(self) -> list[str]:
+        """The keys that are still in Scathe's English, such as "reasons.healing.dead". A translation has none."""
+        own = self._own
+        left = [f"events.{key}" for key in shipped()["events"] if own["events"].keys().isdisjoint(shorter(key_of(key)))]
+        for table in TABLES[1:]:
+            left += (f"{table}.{key}" for key in shipped()[table] if key_of(key) not in own[table])
+        return left
+
+    def say(self, text: str) -> str:
+        """A refusal such as `act.reason`, or a name such as "fire", in this wording. Other text comes back as it is."""
+        return self.phrase("reasons", text.key, text.words) if isinstance(text, Reason) else self.name(text).text
+
+    def name(self, name: str) -> NameEntry:
+        """What something is called, with whatever grammar is declared for it."""
+        key, (front, _, last) = _tidied(name), name.rpartition(" ")
+        layers: tuple[dict[str, NameEntry], ...] = self._own["names"], _english()["names"]
+        for names in layers if len(name) <= MAX_KEY else ():
+            if (entry := names.get(key)) is not None:
+                return replace(entry, text=name if entry.text in ("", key) else entry.text)
+            if front and (entry := names.get(pattern := f"* {_tidied(last)}")) is not None:
+                text = f"* {last}" if entry.text in ("", pattern) else entry.text
+                return replace(entry, text=text.replace("*", self.name(front).text))
+        return NameEntry(text=name)
+
+    def event_template(self, key: str, own: str = "") -> str:
+        """`own` is a status's own sentence. Only a game's template for that very status, or its silence, beats it."""
+        keys = list(shorter(_tidied(key)))
+        for key in keys:
+            if (template := self._own["events"].get(key)) is not None:
+                return own if own and template and key != keys[0] else str(template)
+        english = _english()["events"]
+        return own or next((english[key] for key in keys if key in english), "")
+
+    def word(self, key: str, *words: object) -> str:
+        """One of the small words, such as "and". What fills it in is already worded."""
+        template = self._own["words"].get(key := _tidied(key), _english()["words"][key])
+        return _filled(template, words, [figure(word) for word in words])
+
+    def listed(self, items: Sequence[str]) -> str:
+        """As in "a, b and c"."""
+        text = items[0] if items else ""
+        for number, item in enumerate(items[1:], 2):
+            text = self.word("and" if number == len(items) else "comma", text, item)
+        return text
+
+    def phrase(self, table: str, key: str, words: Sequence[object]) -> str:
+        """A line of an explanation, or a reason."""
+        key, own, english = _tidied(key), self._own[table], _english()[table]
+        if key not in own and key not in english:
+            key = f"any.{key.rpartition('.')[2]}"
+        texts = [self.terms(word) if isinstance(word, str | Damage) else figure(word) for word in words]
+        return _filled(own[key] if key in own else english[key], words, texts)
+
+    def terms(self, written: str | Damage) -> str:
+        """Text that is made of names and numbers, such as "1d8 blunt/slashing", with each name replaced."""
+        if isinstance(written, Reason):
+            return self.say(written)
+        if not self._own["names"]:
+            return str(written)
+        whole = self.say(text := str(written))
+        return whole if whole != text else self._any_name.sub(lambda found: self.say(found[0]), text)
+
+    @cached_property
+    def _any_name(self) -> re.Pattern[str]:
+        names = (re.escape(name).replace(r"\ ", "[ _-]") for name in sorted(self._own["names"], key=len, reverse=True))
+        return re.compile(rf"(?<!\w)(?:{'|'.join(names)})(?!\w)")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        plain = {table: dict(self._own[table]) for table in TEMPLATE_TABLES}
+        plain["names"] = {
+            key: {field: getattr(entry, field) for field in entry.__struct_fields__}
+            for key, entry in self._own["names"].items()
+        }
+        return Wording, (), plain
+
+    def __setstate__(self, plain: Mapping[str, Any]) -> None:
+        self._lay(read_tables(plain, "wording"))
+
+    def __repr__(self) -> str:
+        return f"<Wording with {sum(map(len, self._own.values())):,} of its own>"
+
+
+ENGLISH = Wording()
+
+
+def as_wording(wording: object) -> Wording:
+    if not isinstance(wording, Wording | None):
+        raise ScatheError(f"wording is a Wording, such as Wording.load('mine.toml'), not {shown(wording)}")
+    return wording or ENGLISH
 
 
 @cache
-def _templates(section: str) -> dict[str, str]:
-    templates: dict[str, str] = read_asset("wording.toml")[section]
-    return templates
+def _english() -> dict[str, dict[str, Any]]:
+    tables = {table: {key_of(key): value for key, value in shipped()[table].items()} for table in TABLES}
+    names = tables["names"].items()
+    tables["names"] = {key: NameEntry(text=one) if isinstance(one, str) else NameEntry(**one) for key, one in names}
+    return tables
+
+
+def _filled(template: str, words: Sequence[object], texts: Sequence[str]) -> str:
+    def choose(slot: Slot) -> int:
+        return choice(slot, words[int(slot.field)])
+
+    text = ""
+    for part in chosen(parse(template), choose):
+        if isinstance(part, Slot):
+            word = texts[int(part.field)]
+            word = signed(word) if part.form == "+" else word
+            part = capital(word) if part.capital else word
+        text += part
+    return text
+
+
+def choice(slot: Slot, value: object) -> int:
+    """The first choice is for a value that is set or, in {x=1:...|...}, that equals the one given."""
+    return int(not value if slot.equals is None else key_of(figure(value)) != key_of(slot.equals))
 
 
 class Reason(str):
-    """Why something was refused, in English. It keeps its key and its words, so that it can be said another way."""
+    """Why something was refused, in English. It keeps its key and its words, so that `Wording.say` can reword it."""
 
     key: str
     words: tuple[object, ...]
 
     def __new__(cls, key: str, *words: object) -> Self:
-        reason = super().__new__(cls, phrase(key, words, "reasons"))
+        reason = super().__new__(cls, ENGLISH.phrase("reasons", key, words) if words else _fixed_reason(key))
         reason.key, reason.words = key, words
         return reason
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return str, (str(self),)
+        return Reason, (self.key, *self.words)
 
 
-def printable(text: str) -> str:
-    """Users' text stays text: control characters become spaces."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
+@cache
+def _fixed_reason(key: str) -> str:
+    """Hits make these, so each is worded only once."""
+    return ENGLISH.phrase("reasons", key, ())
 
 
 def capital(text: str) -> str:
     return text[:1].upper() + text[1:]
+
+
+def signed(number: str) -> str:
+    return f"+{number}" if number[:1].isdigit() else number
 
 
 def figure(value: Any) -> str:
@@ -49,41 +214,3 @@ def figure(value: Any) -> str:
     if isinstance(value, tuple):
         return " ".join(map(str, value[:_MOST_FACES])) + " ..." * (len(value) > _MOST_FACES)
     return str(value)
-
-
-def phrase(key: str, words: Sequence[Any], section: str = "explanations") -> str:
-    templates = _templates(section)
-    template = templates.get(key) or templates[f"any.{key.rpartition('.')[2]}"]
-    return template.format(
-        *(
-            figure(word) if isinstance(word, tuple) else exact(word) if isinstance(word, float) else word
-            for word in words
-        )
-    )
-
-
-def sentence(key: str, words: Mapping[str, Any], you: int | None, name: Callable[[int], str | None] | None) -> str:
-    templates = _templates("events")
-    while key and key not in templates:
-        key = key.rpartition(".")[0]
-
-    def fill(slot: re.Match[str]) -> str:
-        field, owner, third_person, second_person = slot.groups()
-        value = words[field]
-        if third_person is not None:
-            chosen = value == you and you is not None if field in ("target", "source") else not value
-            return second_person if chosen else third_person
-        if field not in ("target", "source"):
-            return figure(value)
-        if value is None:
-            called = "something"
-        elif slot.start() and value == words["source"] == words["target"] and templates[key].startswith("{source}"):
-            return ("your own" if owner else "yourself") if value == you else ("its own" if owner else "itself")
-        elif value == you:
-            return "your" if owner else "you"
-        else:
-            called = str((name and name(value)) or f"#{value}")
-        return called + (owner or "")
-
-    # One line, whatever the names hold, so that no name can forge an entry in a log.
-    return capital(printable(_SLOT.sub(fill, templates[key])))

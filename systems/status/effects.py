@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from scathe.components import Damage, Effect, Injury, ScatheError
+from scathe.components import Damage, Effect, Injury, ScatheError, Trigger
 from scathe.components.decimals import Amount
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_CHAIN
@@ -50,7 +50,9 @@ def carry_out(hit: HitState, effect: Effect, rule: str, cause: str, owner: int |
     if not escapes(on, effect, rule):
         take_effect(hit, on, effect, rule)
         if effect.damage is not None and on.hp:
-            _deal(hit, on, effect.damage, rule, cause)
+            event = _deal(hit, on, effect.damage, rule, cause).damaged()
+            if event and isinstance(effect, Trigger):
+                event.origin = "trigger"
     if on is not hit and on.notes:
         # Numbers that moved on someone else would not add up with the target's.
         same = on.target == hit.target
@@ -132,7 +134,7 @@ def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
     return total * hit.stacks
 
 
-def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) -> None:
+def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) -> HitState:
     """A further hit, which is resolved whole before the next effect."""
     ctx = on.ctx
     further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
@@ -146,6 +148,7 @@ def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) ->
     on.notes.append((f"{rule}.further", HP, on.hp, further.hp, damage, further.dealt))
     if further.target == hit.target and further.felled:
         hit.felled, hit.killed, hit.destroyed = True, further.killed, further.destroyed
+    return further
 
 
 def _can_bleed(on: HitState, rule: str) -> bool:

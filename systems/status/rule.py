@@ -79,7 +79,8 @@ class StatusRule(TimerRule):
             credit(ctx, timer, act.source)
         else:
             ctx.set(timer, "source", act.source)
-        ctx.log.append(Afflicted(act.target, act.source, status.name, timer.stacks))
+        renewed = timer.stacks == before[1]
+        ctx.log.append(Afflicted(act.target, act.source, status.name, timer.stacks, renewed, entry.starts))
         self.explain(act, rule, timer, before[1])
         return True
 
@@ -122,7 +123,7 @@ class StatusRule(TimerRule):
         stop_timers(ctx, entity, status.component, [timer])
         held = ctx.get(entity, status.component)
         if held is None or all(ctx.rules.status(one.name) is not status for one in held.timers):
-            ctx.log.append(Recovered(entity, None, status.name))
+            ctx.log.append(Recovered(entity, None, status.name, status.entry.stops))
 
     def faded_event(self, entity: int, status: Status, stacks: int) -> Event:
         return Faded(entity, None, status.name, stacks)

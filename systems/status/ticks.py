@@ -11,7 +11,7 @@ from scathe.systems.core.act_state import ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import Dice, Pool, Rolled
-from scathe.systems.core.events import Damaged, SavedAgainst
+from scathe.systems.core.events import Damaged, Healed, SavedAgainst
 from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
@@ -117,7 +117,11 @@ def _fire(ctx: Context, one: Running, status: Status, trigger: Trigger) -> None:
     turn = new_hit(ctx, to, by, _NOTHING, TICK)
     turn.stacks = min(one.timer.stacks, status.entry.stacks)
     if look(turn) and conditions_met(turn, turn, trigger) and not escapes(turn, trigger, status.name):
+        start = len(ctx.log)
         take_effect(turn, turn, trigger, status.name)
+        for event in ctx.log[start:]:
+            if isinstance(event, Healed) and not status.entry.tick and trigger.damage is None:
+                event.sentence = status.entry.ticks
         if trigger.damage is not None:
             _deal(ctx, one, to, trigger.damage)
 
@@ -132,4 +136,6 @@ def _deal(ctx: Context, one: Running, to: int, damage: Damage) -> HitState:
     if look(hit):
         hit.target_held = hit.held
         resolve_all(hit) if hit.hp else end_all(ctx, to)  # the game may have set it to 0
+        if hit.hp_before is not None and (event := hit.damaged()):
+            event.origin, event.sentence = "tick", one.ticking.entry.ticks if event.dealt else ""
     return hit
