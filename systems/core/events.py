@@ -18,7 +18,7 @@ _USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "arti
 # Events from before `origin` do not say that they are ticks.
 _FIRST_TICKS = "burning", "bleeding", "poisoned"
 # Causes that do not belong to the source, and causes that would mean nothing to a player.
-_NOBODYS = "fall", "conduction", "reflection", "flames", "spikes"
+_NOBODYS = "fall", "conduction", "reflection", "flames"
 _RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
 
 

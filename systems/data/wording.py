@@ -13,7 +13,16 @@ from scathe.components.errors import shown
 from scathe.components.names import printable as printable
 from scathe.systems.data.files import PathLike, read_toml
 from scathe.systems.data.templates import Slot, chosen, parse
-from scathe.systems.data.wording_file import MAX_KEY, TABLES, TEMPLATE_TABLES, NameEntry, key_of, read_tables, shipped, shorter
+from scathe.systems.data.wording_file import (
+    MAX_KEY,
+    TABLES,
+    TEMPLATE_TABLES,
+    NameEntry,
+    key_of,
+    read_tables,
+    shipped,
+    shorter,
+)
 
 _MOST_FACES = 30
 _tidied = lru_cache(maxsize=4096)(key_of)
