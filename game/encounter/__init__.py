@@ -10,6 +10,8 @@
 
 Many fights: `Encounter(scene.vary("knight", "hp", 50), seed=n, private=True, history=False).run()`, then read `.log`.
 For a tooltip: `Question(fight, attacker, strike).answer(budget)` gives the odds, on any thread.
+An area: `Strike(arm="fireball", at=(4, 2))`; `fight.cover(strike)` gives its cells and victims beforehand.
+A routine: `Strike(target, routine=1)`. `fight.waiting(id)` gives cooldowns, and `fight.goals()` what wins and loses.
 A game's own rules: `Encounter(scene, setup=add_my_steps)`; see `Encounter`.
 To draw: `fight.grid`, `fight.look(id)` and `fight.order()`; or, for a stored fight, `Replay(path).frames()`.
 """
@@ -30,6 +32,7 @@ from scathe.game.encounter.commands import (
     Refused,
     Remove,
     Repair,
+    SetAbility,
     SetHitPoints,
     SetRules,
     SetSide,
@@ -42,29 +45,35 @@ from scathe.game.encounter.commands import (
     Wait,
     Wear,
 )
-from scathe.game.encounter.encounter import MAX_SEED, Encounter, Outcome, new_seed
+from scathe.game.encounter.encounter import MAX_SEED, Cover, Encounter, Outcome, new_seed
 from scathe.game.encounter.events import (
+    AreaUsed,
     Edited,
     Ended,
     Entry,
     Fell,
     FlamesDied,
+    GoalDecided,
+    Happening,
     Kindled,
-    MapEvent,
     Moved,
     OilLit,
     Pushed,
+    Recharged,
     Roused,
     Skipped,
     Used,
     turn_number,
 )
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, distance
-from scathe.game.encounter.history import HistoryItem
+from scathe.game.encounter.history import Step
+from scathe.game.encounter.play.cooldowns import Waiting
+from scathe.game.encounter.play.victory import Progress
 from scathe.game.encounter.present import present_scene
 from scathe.game.encounter.question import Question
 from scathe.game.encounter.replay import Frame, Replay, frames_of, record, resume_fight, save_fight
 from scathe.game.encounter.scenes.export import export_scenario, scenario_text
+from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene, scenarios
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
@@ -72,15 +81,14 @@ from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter, Look
 from scathe.game.encounter.tiles import TERRAIN, TILES, Tile
 
-# The names that the first release gave these two.
-Happening, Step = MapEvent, HistoryItem
-
 __all__ = [
     "Action",
+    "AreaUsed",
     "Cell",
     "Clone",
     "Command",
     "Control",
+    "Cover",
     "Edit",
     "Edited",
     "Encounter",
@@ -91,15 +99,16 @@ __all__ = [
     "Fighter",
     "FlamesDied",
     "Frame",
+    "Goal",
+    "GoalDecided",
     "Grid",
-    "HistoryItem",
+    "Happening",
     "Kindle",
     "Kindled",
     "Look",
     "MAX_FIGHTERS",
     "MAX_SEED",
     "MAX_SIZE",
-    "MapEvent",
     "Move",
     "Moved",
     "OPENING",
@@ -109,8 +118,10 @@ __all__ = [
     "Paint",
     "Place",
     "Placement",
+    "Progress",
     "Pushed",
     "Question",
+    "Recharged",
     "Refit",
     "Refused",
     "Remove",
@@ -118,6 +129,7 @@ __all__ = [
     "Replay",
     "Roused",
     "Scene",
+    "SetAbility",
     "SetHitPoints",
     "SetRules",
     "SetSide",
@@ -125,6 +137,7 @@ __all__ = [
     "Setup",
     "Skipped",
     "Spawn",
+    "Step",
     "Strike",
     "TERRAIN",
     "TILES",
@@ -134,6 +147,7 @@ __all__ = [
     "Use",
     "Used",
     "Wait",
+    "Waiting",
     "Wear",
     "distance",
     "export_scenario",

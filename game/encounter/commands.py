@@ -27,12 +27,18 @@ class Move(Action, frozen=True):
 
 
 class Strike(Action, frozen=True):
-    """Attack with a melee weapon, a missile or a spell. With no `arm` it is the main weapon; `aim` is a body part."""
+    """Attack with a melee weapon, a missile or a spell. With no `arm` it is the main weapon; `aim` is a body part.
 
-    target: int
+    An area is aimed `at` a cell, or else at the target. `routine` picks one of the creature's routines, counting from
+    1, in place of `arm`.
+    """
+
+    target: int = 0
     arm: str = ""
     mode: str = ""
     aim: str = ""
+    at: Cell | None = None
+    routine: int = 0
 
 
 class Kindle(Action, frozen=True):
@@ -44,7 +50,7 @@ class Kindle(Action, frozen=True):
 
 
 class Use(Action, frozen=True):
-    """Use an aid: heal, rescue the dying (with one that is magic), ward, or raise the dead."""
+    """Use an aid: heal, rescue the dying (with one that is magic), ward, raise the dead, or give effects."""
 
     target: int
     aid: str
@@ -127,14 +133,26 @@ class SetHitPoints(Edit, frozen=True):
     """Raises the maximum if need be. 0 kills, and more than 0 brings the fallen back."""
 
     fighter: int
-    hp: int
+    hp: int | float
 
 
 class SetStatus(Edit, frozen=True):
-    """Give a status for its usual time, or with `on=False` take it away. The rules can refuse to give it."""
+    """Give a status for its usual time, or with `on=False` take it away. The rules can refuse to give it.
+
+    With `stacks`, the fighter is left with just that many.
+    """
 
     fighter: int
     status: str
+    on: bool = True
+    stacks: int | None = None
+
+
+class SetAbility(Edit, frozen=True):
+    """Give a fighter a status that it always has, or with `on=False` take one away."""
+
+    fighter: int
+    ability: str
     on: bool = True
 
 
@@ -151,15 +169,18 @@ class Control(Edit, frozen=True):
 
 
 class SetRules(Edit, frozen=True):
-    """Made by `Encounter.switch_rules`, `toggle_rule` and `reload`. Both fields are in plain form."""
+    """Made by `Encounter.switch_rules`, `toggle_rule` and `reload`. The fields are in plain form."""
 
     rules: dict[str, Any]
     bestiary: dict[str, Any] | None = None
+    # The statuses and types of that bestiary's files.
+    overlays: tuple[dict[str, Any], ...] = ()
 
 
 Command = (
     Move | Strike | Kindle | Use | Treat | Extinguish | Repair | Wear | TakeOff | Wait
-    | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | Paint | Control | SetRules
+    | Spawn | Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | SetAbility
+    | Paint | Control | SetRules
 )  # fmt: skip
 
 

@@ -11,15 +11,15 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
-from scathe.components.names import choose
+from scathe.components.names import choose, find
 from scathe.game.encounter.ai.choices import choose as ai_choice
 from scathe.game.encounter.ai.scores import meant_for_friends
 from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
-from scathe.game.encounter.history import Checkpoint, HistoryItem
-from scathe.game.encounter.play import actions, edits, opening, paths, turns
+from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.play import actions, arms, cooldowns, edits, opening, paths, turns, victory
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.game.encounter.scratch import Setup
@@ -40,10 +40,17 @@ def new_seed() -> int:
 
 
 class Outcome(Struct, frozen=True):
-    """`winner` is the last side with anyone standing, or None for a draw."""
+    """`winner` is the side that met a goal or was the last with anyone standing, or None for a draw."""
 
     winner: str | None
     turns: float
+
+
+class Cover(Struct, frozen=True):
+    """The cells of an area, and all in them who would be hit: friends, objects and the dying too."""
+
+    cells: tuple[Cell, ...]
+    victims: tuple[Fighter, ...]
 
 
 class Encounter(Field):
@@ -74,7 +81,7 @@ class Encounter(Field):
         if setup is not None and not callable(setup):
             raise ScatheError(f"setup is a function that takes a Combat, not {shown(setup)}")
         super().__init__(load_scene(scene), seed, private, setup)
-        self.history: list[HistoryItem] = []
+        self.history: list[Step] = []
         self._keeps = history
         self._checkpoints: dict[int, Checkpoint] = {}
         self.current: Fighter | None = None
@@ -88,7 +95,11 @@ class Encounter(Field):
     @property
     def outcome(self) -> Outcome | None:
         """None while the fight goes on."""
-        return None if self.current else Outcome(self.sides[0] if len(self.sides) == 1 else None, round(self.turn, 3))
+        return None if self.current else Outcome(victory.winner(self), round(self.turn, 3))
+
+    def goals(self) -> list[victory.Progress]:
+        """The scene's goals, each with its sentence and its state."""
+        return victory.progress(self)
 
     @property
     def you(self) -> int | None:
@@ -126,7 +137,7 @@ class Encounter(Field):
         return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
 
     def gear(self, fighter: int) -> list[Option]:
-        """A fighter's weapons in each mode, its spells and its aids, as commands with a target of 0."""
+        """A fighter's routines, its weapons in each mode, its spells and its aids, as commands with a target of 0."""
         menu = actions.menu(self, self.fighter(fighter), 0)
         return [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
 
@@ -136,25 +147,56 @@ class Encounter(Field):
         if not self.grid.tile(cell).flammable:
             return []
         self.world.enter()
-        strikes = actions.strikes(self.creature(actor.id))
+        strikes = [one for one in arms.strikes(self.creature(actor.id)) if not one.routine]
         return [Kindle(cell, one.arm, one.mode) for one in strikes if actions.deals_fire(self, actor, one)]
 
     def range_of(self, command: Action, fighter: int) -> int:
         """From how many cells away a fighter can do this."""
         if isinstance(command, Strike | Kindle):
-            return actions.arm_of(self.creature(fighter), command.arm).range
-        return self.creature(fighter).aids[command.aid].range if isinstance(command, Use) else 1
+            return arms.reach_of(self.creature(fighter), command)
+        if isinstance(command, Use):
+            return 0 if self.aims_at(command, fighter) == "self" else self.creature(fighter).aids[command.aid].range
+        return 1
+
+    def aims_at(self, command: Strike | Use, fighter: int) -> str:
+        """Whom its entry says that it is for: "enemy", "friend" (which includes the user) or "self"."""
+        creature = self.creature(fighter)
+        if isinstance(command, Use):
+            return find("aid", command.aid, creature.aids).aims_at
+        aims = [arms.aims_at(arm) for arm in arms.arms_of(creature, command)]
+        return "enemy" if "enemy" in aims else aims[0]
+
+    def cover(self, strike: Strike, fighter: int | None = None) -> Cover | None:
+        """What an attack's area would cover, in reach or not. None if it has no area."""
+        actor = self._actor(None) if fighter is None else self.fighter(fighter)
+        if strike.routine or not arms.arm_of(self.creatures[actor.id], strike.arm).area:
+            return None
+        cells = actions.covered(self, actor, strike)
+        return Cover(tuple(cells), tuple(self.within(cells)))
+
+    def attacks_in(self, strike: Strike, fighter: int) -> list[Strike]:
+        """The single attacks that a routine would make now. Any other Strike is its own one attack."""
+        return actions.attacks_in(self, self.fighter(fighter), strike) if strike.routine else [strike]
+
+    def waiting(self, fighter: int) -> dict[str, cooldowns.Waiting]:
+        """A fighter's weapons and spells that are cooling down or have to recharge, by name."""
+        return cooldowns.waiting(self, self.fighter(fighter))
 
     def harms(self, command: Action, fighter: int) -> bool:
         """Whether a command is meant for enemies. An aid is not, nor is a spell that does the living only good."""
-        return isinstance(command, Strike) and not meant_for_friends(self, self.fighter(fighter), command)
+        if not isinstance(command, Strike) or self.aims_at(command, fighter) != "enemy":
+            return False
+        return bool(command.routine) or not meant_for_friends(self, self.fighter(fighter), command)
 
     def approach(self, to: Cell, reach: int, fighter: int | None = None) -> list[Cell]:
         """The way to a cell that is within `reach` of `to` and in sight of it. Empty if there is none."""
-        return paths.approach(self, self._actor(None) if fighter is None else self.fighter(fighter), to, reach) or []
+        self.world.enter()
+        actor = self._actor(None) if fighter is None else self.fighter(fighter)
+        return [] if self.rooted(actor) else paths.approach(self, actor, to, reach) or []
 
     def path(self, to: Cell) -> list[Cell]:
         """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
+        self.world.enter()
         try:
             return paths.path(self, self._actor(None), to)
         except Refused:
@@ -183,7 +225,8 @@ class Encounter(Field):
         return outcome
 
     def switch_rules(self, rules: PathLike | Rulebook) -> list[Entry]:
-        return self.do(SetRules(Rulebook.load(rules).plain()))
+        """A name or a path gets the statuses and types of the fight's data files laid over it. A Rulebook does not."""
+        return self.do(SetRules((rules if isinstance(rules, Rulebook) else self.bestiary.rebased(rules).rules).plain()))
 
     def toggle_rule(self, rule: str) -> list[Entry]:
         """`rule` is one of `rules.on.__struct_fields__`."""
@@ -192,7 +235,7 @@ class Encounter(Field):
 
     def reload(self, bestiary: Bestiary) -> list[Entry]:
         """Fight on with this bestiary and its rules, such as `load_scene(...).bestiary` after a file was saved."""
-        return self.do(SetRules(bestiary.rules.plain(), bestiary.plain))
+        return self.do(SetRules(bestiary.rules.plain(), bestiary.plain, bestiary.overlays))
 
     def undo(self, count: int = 1) -> bool:
         """Take back a person's last command and all that followed; with no such command or no player, one step.
@@ -265,7 +308,7 @@ class Encounter(Field):
             self._keep(command, auto, entries, actor if isinstance(command, Action) else None)
         return entries
 
-    def resume(self, history: list[HistoryItem], checkpoint: Checkpoint) -> None:
+    def resume(self, history: list[Step], checkpoint: Checkpoint) -> None:
         """Take up a fight at the end of this history."""
         checkpoint.restore(self)
         self.history, self._checkpoints[len(history) - 1] = history, checkpoint
@@ -297,7 +340,7 @@ class Encounter(Field):
         self._looks.update((look.id, look) for look in looks)
         rows = None if self.grid is self._drawn or self.grid == self._drawn else self.grid.rows
         self._drawn = self.grid
-        self.history.append(HistoryItem(command, auto, round(self.turn, 3), entries, looks, rows))
+        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))
         steps = len(self.history) - 1
         if steps and not steps % max(_CHECKPOINT_EVERY, _CHECKPOINT_EACH * len(self.entities)):
             self._checkpoints[steps] = Checkpoint.of(self)

@@ -13,11 +13,11 @@ from scathe.systems.core.events import Event
 from scathe.systems.core.sentence import Voice
 
 
-class MapEvent(Event, gc=False):
+class Happening(Event, gc=False):
     """Something that happened on the map. Its sentence is in the wording file, with those of the rules."""
 
 
-class Used(MapEvent, gc=False):
+class Used(Happening, gc=False):
     """The source turns a spell, a missile or an aid on the target. What comes of it follows."""
 
     gear: str
@@ -27,46 +27,68 @@ class Used(MapEvent, gc=False):
         return f"Used.{self.sort}{'.self' * (self.target == self.source)}.{self.gear}"
 
 
-class Moved(MapEvent, gc=False):
+class AreaUsed(Happening, gc=False):
+    """The target covers these cells with a weapon or a spell, spreading from `origin`. What comes of it follows."""
+
+    gear: str
+    origin: Cell
+    cells: tuple[Cell, ...]
+
+
+class Recharged(Happening, gc=False):
+    """A weapon or spell that was waiting is `ready`, or is not. `face` is that of the d6, or 0 after a cooldown."""
+
+    gear: str
+    ready: bool
+    face: int = 0
+
+    def _wording(self) -> str:
+        return "Recharged" if not self.face else "Recharged.rolled" if self.ready else "Recharged.not"
+
+
+class Moved(Happening, gc=False):
     """`path` starts with the cell that was left."""
 
     path: tuple[Cell, ...]
 
 
-class Pushed(MapEvent, gc=False):
+class Pushed(Happening, gc=False):
     """Knockback moved the target along `path`, which starts with the cell that was left."""
 
     path: tuple[Cell, ...]
 
 
-class Fell(MapEvent, gc=False):
+class Fell(Happening, gc=False):
     pass
 
 
-class Skipped(MapEvent, gc=False):
+class Skipped(Happening, gc=False):
     pass
 
 
-class Roused(MapEvent, gc=False):
+class Roused(Happening, gc=False):
     pass
 
 
-class OilLit(MapEvent, gc=False):
+class OilLit(Happening, gc=False):
     cells: tuple[Cell, ...]
 
+    def _wording(self) -> str:
+        return "OilLit" if self.target else "OilLit.empty"
 
-class Kindled(MapEvent, gc=False):
+
+class Kindled(Happening, gc=False):
     """The target lit a slick on purpose."""
 
     cells: tuple[Cell, ...]
     gear: str
 
 
-class FlamesDied(MapEvent, gc=False):
+class FlamesDied(Happening, gc=False):
     cells: tuple[Cell, ...]
 
 
-class Edited(MapEvent, gc=False):
+class Edited(Happening, gc=False):
     """A sandbox edit."""
 
     change: str
@@ -75,7 +97,18 @@ class Edited(MapEvent, gc=False):
         return "Edited.fighter" if self.target else "Edited"
 
 
-class Ended(MapEvent, gc=False):
+class GoalDecided(Happening, gc=False):
+    """As the fight ends, a side has `met` one of its goals, or has failed it."""
+
+    side: str
+    goal: str
+    met: bool
+
+    def _wording(self) -> str:
+        return "GoalDecided" if self.met else "GoalDecided.failed"
+
+
+class Ended(Happening, gc=False):
     """`winner` is a side, or None for a draw."""
 
     winner: str | None
@@ -84,7 +117,7 @@ class Ended(MapEvent, gc=False):
         return "Ended.draw" if self.winner is None else "Ended"
 
 
-_KINDS = {kind.__name__: kind for kind in MapEvent.__subclasses__()}
+_KINDS = {kind.__name__: kind for kind in Happening.__subclasses__()}
 
 
 class Entry(Struct, frozen=True, gc=False):

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from scathe.components import Armour, Chilled, Durability, Health, Weapon, Wound
+from scathe.components import Abilities, Armour, Chilled, Conditions, Durability, Health, Weapon, Wound
 from scathe.components.errors import shown
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.events import Entry
@@ -159,6 +159,13 @@ class Field:
             points = self._points[fighter.id] = self.engine.action_points(self.entities[fighter.id])
         return points
 
+    def rooted(self, fighter: Fighter) -> bool:
+        """Whether it could act but not step."""
+        get, entity = self.world.store.get, self.entities[fighter.id]
+        if get(entity, Conditions) is None and get(entity, Abilities) is None:
+            return False
+        return not self.engine.can_move(entity) and self.engine.can_act(entity)
+
     def retime(self, fighter: Fighter, since: int) -> None:
         """If its speed has changed, it earns what is left of its next go at the new one."""
         if (
@@ -210,6 +217,8 @@ class Field:
             seen.update(hp=durability.points, max_hp=durability.max_points)
         if armour := self.get(id, Armour):
             seen.update(armour=armour.points, max_armour=armour.max_points)
+        if held := self.get(id, Conditions):
+            seen.update(stacks=tuple((one.name, one.stacks) for one in held.active if one.stacks > 1))
         chilled, wound, entry = self.get(id, Chilled), self.get(id, Wound), self.creatures[id].entry
         seen.update(chill=chilled.level if chilled else 0, injuries=len(wound.injuries) if wound else 0)
         return Look(
@@ -218,6 +227,12 @@ class Field:
 
     def reaches(self, a: Cell, b: Cell, cells: int) -> bool:
         return distance(a, b) <= cells and self.grid.sees(a, b)
+
+    def within(self, cells: Iterable[Cell]) -> list[Fighter]:
+        """All in these cells that can still be hurt, in the order of the cells. The dying come last."""
+        inside = dict.fromkeys(cells)
+        dying = [one for one in self.fallen if one.state == "dying" and one.at in inside]
+        return [*filter(None, map(self.blockers.get, inside)), *dying]
 
     def free_cell(self, near: Cell) -> Cell:
         if near not in self.grid.open:

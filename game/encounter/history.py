@@ -17,7 +17,7 @@ from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
 
 
-class HistoryItem(Struct, frozen=True):
+class Step(Struct, frozen=True):
     """A command and all that followed, up to the next go. The first step is the opening, and has no command.
 
     `auto` says that the AI chose it. `looks` holds the fighters that changed, and `rows` the map if it did.

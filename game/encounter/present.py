@@ -1,8 +1,12 @@
 """A fight as it stands, as a Scene to start others from."""
 
+import dataclasses
 import math
+from collections.abc import Iterator
 from copy import copy
 from typing import Any
+
+from msgspec.structs import replace
 
 from scathe.components import (
     Age,
@@ -20,8 +24,9 @@ from scathe.components import (
 )
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.scenes.scene import Placement, Scene
-from scathe.game.encounter.state import Fighter
+from scathe.game.encounter.state import TURN, Fighter
 
 # A scene gives every status a time, so one that lasts until it is cured gets more turns than any fight has.
 _FOR_GOOD = 1_000_000
@@ -30,10 +35,21 @@ _FOR_GOOD = 1_000_000
 def present_scene(field: Field, name: str = "sandbox") -> Scene:
     """Who stands where now, with their gear, harm, statuses and spent uses. Times are rounded to whole turns.
 
-    The dead are left out, unless a friend could still raise them.
+    The dead are left out, unless a friend could still raise them. So are the goals that no longer fit.
     """
     kept = [one for one in field.fighters if one.state not in ("dead", "destroyed") or _may_rise(field, one)]
-    return Scene(name, "", field.bestiary, field.grid, tuple(_placement(field, one) for one in kept))
+    scene = Scene(name, "", field.bestiary, field.grid, tuple(_placement(field, one) for one in kept))
+    goals = _goals(field, {one.id: called for one, called in zip(kept, scene.names, strict=True)})
+    return dataclasses.replace(scene, goals=tuple(goal for goal in goals if not any(scene.faults_in(goal))))
+
+
+def _goals(field: Field, names: dict[int, str]) -> Iterator[Goal]:
+    """With the turns that are still to be lasted, and the names that the fighters have in the new scene."""
+    for goal, id in field.scene.named_by_goals:
+        if goal.survive:
+            yield replace(goal, survive=max(1, goal.survive - field.state.now // TURN))
+        elif not id or id in names:
+            yield replace(goal, **{goal.named[0]: names.get(id, "")})
 
 
 def _may_rise(field: Field, dead: Fighter) -> bool:
@@ -58,6 +74,7 @@ def _placement(field: Field, fighter: Fighter) -> Placement:
         lurks=fighter.lurks,
         changes=fighter.changes | aged,
         used=dict(fighter.used),
+        waiting={name: max(0, (due - field.state.now) // TURN) for name, due in fighter.waits.items()},
         at=fighter.at,
         **_armour(field, fighter),
         **_harm(field, fighter.id),
@@ -101,12 +118,15 @@ def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     left, turn = field.combat.statuses(field.entities[fighter.id]), field.rules.settings.seconds_per_turn
     chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
     conditions = (field.get(fighter.id, Conditions) or Conditions()).active
+    turns = {
+        status: _FOR_GOOD if seconds is None else min(_FOR_GOOD, math.ceil(seconds / turn))
+        for status, seconds in left.items()
+        if seconds != 0 and status not in skipped
+    }
     return {
-        "statuses": {
-            status: _FOR_GOOD if seconds is None else min(_FOR_GOOD, math.ceil(seconds / turn))
-            for status, seconds in left.items()
-            if seconds != 0 and status not in skipped
-        },
+        "statuses": turns,
+        "stacks": {one.name: one.stacks for one in conditions if one.stacks > 1 and one.name in turns},
+        "absorbed": {one.name: one.absorbed for one in conditions if one.absorbed and one.name in turns},
         "ticks": {one.name: one.damage for one in conditions if one.damage is not None},
         "chill": chilled.level if chilled else None,
         "ward": ward.level if ward else 0,

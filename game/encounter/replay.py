@@ -17,8 +17,9 @@ from scathe.game.encounter.commands import Command
 from scathe.game.encounter.encounter import MAX_SEED, Encounter
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import Grid, grid_of
-from scathe.game.encounter.history import Checkpoint, HistoryItem
-from scathe.game.encounter.scenes.scene import Placement, Scene
+from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.scenes.goals import Goal
+from scathe.game.encounter.scenes.scene import Placement, Scene, stored_bestiary
 from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
@@ -38,9 +39,11 @@ class _Start(Struct):
     bestiary: dict[str, Any]
     map: tuple[str, ...]
     fighters: list[Any]
+    goals: list[Any] = []
+    overlays: tuple[dict[str, Any], ...] = ()
 
 
-class _StoredItem(Struct, omit_defaults=True):
+class _StoredStep(Struct, omit_defaults=True):
     turn: float
     # Read only when the fight is run again, so that the events outlive any change to the commands.
     command: Any = None
@@ -59,12 +62,13 @@ class _Present(Struct, omit_defaults=True):
     combat: Any
     # Whether any fighter has components of the game's own, which a file cannot hold.
     custom: bool = False
+    overlays: tuple[dict[str, Any], ...] = ()
 
 
 class _Fight(Struct, omit_defaults=True):
     seed: int
     scene: _Start
-    steps: list[_StoredItem]
+    steps: list[_StoredStep]
     present: _Present | None = None
     # The name of the setup that it was made with. Only a name: no file makes code run.
     setup: str = ""
@@ -83,7 +87,7 @@ class Frame(Struct, frozen=True):
         return self.looks[id].called if id in self.looks else None
 
 
-def frames_of(steps: Iterable[HistoryItem]) -> Iterator[Frame]:
+def frames_of(steps: Iterable[Step]) -> Iterator[Frame]:
     """The first step is the opening, which has the map."""
     looks: dict[int, Look] = {}
     for step in steps:
@@ -107,7 +111,7 @@ class Replay:
         self.resumable = self._fight.present is not None
         with _reading(path):
             self._watched = [
-                HistoryItem(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
+                Step(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
                 for s in self._fight.steps
             ]
             # Made now so that a bad map is refused here, not halfway through watching.
@@ -126,9 +130,10 @@ class Replay:
         start = self._fight.scene
         with _reading(self._path):
             placements = from_plain(start.fighters, tuple[Placement, ...])
-            return Scene(start.name, start.about, _bestiary(start), grid_of(start.map), placements)
+            goals = from_plain(start.goals, tuple[Goal, ...])
+            return Scene(start.name, start.about, _bestiary(start), grid_of(start.map), placements, goals)
 
-    def steps(self) -> list[HistoryItem]:
+    def steps(self) -> list[Step]:
         with _reading(self._path):
             return [
                 replace(step, command=msgspec.convert(stored.command, Command)) if index else step
@@ -217,6 +222,7 @@ def save_fight(encounter: Encounter, path: PathLike) -> None:
     fight.present = _Present(
         rules, bestiary, point.grid.rows, point.state, list(point.entities.items()), combat, bool(point.custom)
     )
+    fight.present.overlays = encounter.bestiary.overlays
     _write(path, fight)
 
 
@@ -229,14 +235,14 @@ def _past(encounter: Encounter) -> _Fight:
     if not encounter.history:
         raise ScatheError("this fight keeps no history")
     steps = [
-        _StoredItem(s.turn, s.command, s.auto, [entry.plain(explained=True) for entry in s.entries], s.looks, s.rows)
+        _StoredStep(s.turn, s.command, s.auto, [entry.plain(explained=True) for entry in s.entries], s.looks, s.rows)
         for s in encounter.history
     ]
     return _Fight(encounter.seed, _Start(**encounter.scene.plain()), steps, setup=_name_of(encounter.setup))
 
 
 def _bestiary(part: _Start | _Present) -> Bestiary:
-    return Bestiary.from_plain(part.bestiary, Rulebook.from_plain(part.rules))
+    return stored_bestiary(part.bestiary, Rulebook.from_plain(part.rules), part.overlays)
 
 
 def _write(path: PathLike, fight: _Fight) -> None:

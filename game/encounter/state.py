@@ -38,6 +38,8 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     mending: int = 0
     # The last turn in which flames on the ground burnt it.
     scorched: int = -1
+    # When each weapon or spell that has to wait is ready, or is next rolled for.
+    waits: dict[str, int] = {}
 
     @property
     def blocks(self) -> bool:
@@ -84,11 +86,13 @@ class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
     player: bool = False
     hp: int | float = 0
     max_hp: int | float = 0
-    armour: int = 0
-    max_armour: int = 0
+    armour: int | float = 0
+    max_armour: int | float = 0
     statuses: tuple[str, ...] = ()
     chill: int = 0
     injuries: int = 0
+    # Those of its statuses that have more than one stack, but for chill.
+    stacks: tuple[tuple[str, int], ...] = ()
 
     @property
     def called(self) -> str:

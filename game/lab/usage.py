@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from scathe.game.encounter import Encounter, Kindled, Placement, Used
+from scathe.game.encounter import AreaUsed, Encounter, Kindled, Placement, Used
 from scathe.systems.core import events
 from scathe.systems.data.creature import HANDS, Creature
 
@@ -36,7 +36,7 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
                 struck[event.source, event.weapon or HANDS] += 1
             case Used():
                 announced[event.source, event.gear] += 1
-            case Kindled():
+            case Kindled() | AreaUsed():
                 announced[event.target, event.gear] += 1
             case events.Donned():
                 announced[event.target, event.item] += 1

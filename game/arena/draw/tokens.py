@@ -76,7 +76,7 @@ class Gauges:
             plates = look.max_armour if bar.width >= 3 * look.max_armour else 1
             thin = thick if 24 < size < 52 else thick - 1
             upper = Rect(bar.x, bar.y - thin - 1, bar.width, thin)
-            _bar(image, upper, look.armour / look.max_armour, STEEL, plates)
+            _bar(image, upper, look.armour / look.max_armour, STEEL, int(plates))
         marks = ["dying"] * (look.state == "dying") + [*look.statuses]
         marks += ["wounded"] * bool(look.injuries)
         small = max(7, round(size * 0.3))

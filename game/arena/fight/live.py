@@ -209,7 +209,7 @@ class LiveFight(FightSource):
         return self._after(self.fight.toggle_rule(rule))
 
     def switch_rules(self, rules: PathLike) -> Frame:
-        book = Rulebook.load(rules)
+        book = self.fight.bestiary.rebased(rules).rules
         frame = self._after(self.fight.switch_rules(book))
         kept = [one for one in self.origin.changes if not re.match(r"\s*rules\s*[.=]", one.lower())]
         self.origin, self._loaded_rules = replace(self.origin, rules=rules, changes=kept), book

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from scathe.game.arena.theme import INK, SOFT, Colour
 from scathe.game.arena.widgets import Row
-from scathe.game.encounter import Entry, Fell, MapEvent, Moved, Used
+from scathe.game.encounter import Entry, Fell, Happening, Moved, Used
 from scathe.systems.core.events import Explained
 from scathe.systems.core.explanation import Line
 from scathe.systems.data.wording import figure
@@ -65,7 +65,7 @@ class LogView:
         else:
             near = (
                 []
-                if isinstance(entry.event, MapEvent)
+                if isinstance(entry.event, Happening)
                 else self.entries[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
             )
         for event in (one.event for one in near if one.turn == entry.turn):

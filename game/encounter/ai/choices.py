@@ -32,7 +32,11 @@ def choose(field: Field, me: Fighter) -> Action:
     if me.lurks:
         return _WAIT
     mind = _Mind(field, me)
-    return mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight() or _WAIT
+    action = mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight() or _WAIT
+    if type(action) is Strike and (arm := field.creatures[me.id].arms[action.arm]).weapon:
+        odd = arm.area or arm.weapon.aims_at != "enemy"
+        action = _WAIT if odd and why_not(field, me, action) else action
+    return _WAIT if type(action) is Move and field.rooted(me) else action
 
 
 class _Mind:
@@ -41,7 +45,7 @@ class _Mind:
         self.choices = [
             choice
             for choice in choices_of(self.creature)
-            if not choice.arm.uses or field.uses_left(me.id, choice.arm.name)
+            if (not choice.arm.uses or field.uses_left(me.id, choice.arm.name)) and choice.arm.name not in me.waits
         ]
         # The enemies beside it, and the friends beside it, itself included, who are injured or alight.
         self.pressing: list[Fighter] = []
@@ -187,7 +191,7 @@ class _Mind:
 
     def fight(self) -> Action | None:
         """The best attack from where it stands, or else a walk towards the enemy."""
-        reach = max([choice.arm.range for choice in self.choices])
+        reach = max([choice.arm.range for choice in self.choices], default=1)
         if strike := self._best_strike(reach):
             return self._aimed(strike)
         way = walking.march(self.field, self.me, reach)

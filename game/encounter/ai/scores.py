@@ -9,7 +9,7 @@ from scathe.game.encounter.ai.trials import Toll, action_points, trial
 from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import terrain
-from scathe.game.encounter.play.actions import attack_cost, strikes
+from scathe.game.encounter.play.arms import attack_cost, strikes
 from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter
 from scathe.game.encounter.tiles import TILES
@@ -35,7 +35,11 @@ class Choice(NamedTuple):
 @lru_cache(maxsize=1024)
 def choices_of(creature: Creature) -> tuple[Choice, ...]:
     arms = creature.arms
-    return tuple(Choice(one, arms[one.arm], attack_cost(creature, one.arm, one.mode)) for one in strikes(creature))
+    return tuple(
+        Choice(one, arms[one.arm], attack_cost(creature, one.arm, one.mode))
+        for one in strikes(creature)
+        if not one.routine
+    )
 
 
 @lru_cache(maxsize=1024)

@@ -132,7 +132,7 @@ class _Stage:
         if isinstance(command, Damage):
             combat.hit(self.target, command)
         else:
-            HANDLERS[type(command)].call(combat, Actor(1, self.cast[1].creature, []), self.target, command)
+            HANDLERS[type(command)].call(combat, Actor(1, self.cast[1].creature, []), [self.target], command)
         events = combat.drain()
         losses = self._losses(events)
         for entity, toll in zip(self.cast, tolls, strict=True):

@@ -4,16 +4,16 @@ A handler checks only what the engine cannot know, such as reach and uses. For t
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from scathe import Act, Armour, Attack, Combat, Damaged, Fizzled, Piece, ScatheError
 from scathe.components.names import find, tidy
-from scathe.game.encounter import world
+from scathe.game.encounter import areas, world
 from scathe.game.encounter.commands import (
     Action,
     Command,
@@ -29,10 +29,11 @@ from scathe.game.encounter.commands import (
     Wait,
     Wear,
 )
-from scathe.game.encounter.events import Moved, Used
+from scathe.game.encounter.events import AreaUsed, Moved, Used
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import distance
-from scathe.game.encounter.play import terrain
+from scathe.game.encounter.grid import Cell, distance
+from scathe.game.encounter.play import arms, cooldowns, terrain
+from scathe.game.encounter.play.arms import aims_at, arm_of, attack_cost
 from scathe.game.encounter.play.paths import path
 from scathe.game.encounter.state import Fighter
 from scathe.systems.core.events import Event
@@ -57,7 +58,11 @@ class Handler(Generic[A]):
     def check(self, field: Field, actor: Fighter, command: A) -> None:
         """Raise if the map or the fighter's gear rules it out."""
 
-    def call(self, combat: Combat, actor: Actor, target: int, command: A) -> Act | None:
+    def targets(self, field: Field, actor: Fighter, command: A) -> list[Fighter]:
+        """Those on whom `call` acts. Only an area has more or fewer than one."""
+        return [field.fighter(getattr(command, "target", actor.id))]
+
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: A) -> Act | None:
         """The engine's part. It runs on scratch Combats too, for menus and the AI, so it touches nothing else."""
         return None
 
@@ -81,27 +86,96 @@ class _Move(Handler[Move]):
 
 
 class _Strike(Handler[Strike]):
+    """One attack. A routine is made of several, by `_perform_routine`."""
+
     def check(self, field: Field, actor: Fighter, command: Strike) -> None:
-        arm, target = arm_of(field.creatures[actor.id], command.arm), field.fighter(command.target)
+        arm = arm_of(field.creatures[actor.id], command.arm)
+        _check_ready(field, actor, arm.name)
+        if arm.area:
+            _check_area(field, actor, arm, command)
+            return
+        _need(command.at is None, f"{arm.name} has no area, so it is aimed at a fighter")
+        target = field.fighter(command.target)
         _need(not command.aim or target.state != "object", "an object has no body parts")
-        _need(target is not actor, "choose someone else")
-        _check_reach(field, actor, target, arm.name, arm.range)
+        if aims_at(arm) == "enemy":
+            _need(target is not actor, "choose someone else")
+        else:
+            _need(not command.aim, f"{arm.name} needs no called shot")
+            _need(target is actor or aims_at(arm) == "friend", f"{arm.name} is only for its user")
+            _need(target.side == actor.side, f"{arm.name} is only for friends")
+        _check_reach(field, actor, target, arm.range)
         if target.state in ("dead", "destroyed"):
             raise Refused(f"{field.name(target.id)} is already {target.state}")
 
-    def call(self, combat: Combat, actor: Actor, target: int, command: Strike) -> None:
-        weapon = arm_of(actor.creature, command.arm).weapon
-        world.attack(combat, actor.entity, Attack(target, weapon, command.mode or None, command.aim or None))
+    def targets(self, field: Field, actor: Fighter, command: Strike) -> list[Fighter]:
+        if arm_of(field.creatures[actor.id], command.arm).area:
+            return field.within(covered(field, actor, command))
+        return [field.fighter(command.target)]
+
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Strike) -> None:
+        arm = arm_of(actor.creature, command.arm)
+        if arm.area:
+            combat.blast(targets, arms.blast_weapon(combat, actor.entity, arm, command.mode), source=actor.entity)
+        else:
+            order = Attack(targets[0], arm.weapon, command.mode or None, command.aim or None)
+            world.attack(combat, actor.entity, order)
 
     def finish(self, field: Field, actor: Fighter, command: Strike, events: list[Event]) -> int:
         arm = arm_of(field.creatures[actor.id], command.arm)
-        _use_up(actor, arm.name, arm.uses)
-        if arm.weapon and arm.weapon.kind != "melee":
-            field.tell(Used(command.target, actor.id, arm.name, "spell" if arm.is_spell else "missile"))
-        terrain.settle(field, events)
-        if arm.knockback and any(type(event) is Damaged and event.target == command.target for event in events):
-            terrain.push(field, field.fighter(command.target), actor, arm.knockback)
+        _spend(field, actor, arm)
+        if arm.area:
+            self._finish_area(field, actor, command, arm, events)
+        else:
+            if arm.weapon and arm.weapon.kind != "melee":
+                field.tell(Used(command.target, actor.id, arm.name, "spell" if arm.is_spell else "missile"))
+            terrain.settle(field, events)
+            if arm.knockback:
+                _knock_back(field, actor, [field.fighter(command.target)], arm, events, actor.at)
         return attack_cost(field.creatures[actor.id], arm.name, command.mode)
+
+    def _finish_area(self, field: Field, actor: Fighter, command: Strike, arm: Arm, events: list[Event]) -> None:
+        assert arm.area is not None
+        cells, origin = covered(field, actor, command), areas.origin(arm.area, actor.at, _aim(field, command))
+        victims = field.within(cells)
+        field.tell(AreaUsed(actor.id, None, arm.name, origin, tuple(cells)))
+        terrain.settle(field, events)
+        if deals_fire(field, actor, command):
+            terrain.light_all(field, cells, actor)
+        if arm.knockback:
+            # The furthest go first, to make room for the rest.
+            _knock_back(field, actor, victims[::-1], arm, events, origin)
+
+
+def covered(field: Field, actor: Fighter, command: Strike) -> list[Cell]:
+    """The cells of an attack's area, in reach or not. None for an attack that has no area."""
+    area = arm_of(field.creatures[actor.id], command.arm).area
+    return areas.cells_of(area, field.grid, actor.at, _aim(field, command)) if area else []
+
+
+def _aim(field: Field, command: Strike) -> Cell:
+    return command.at or field.fighter(command.target).at
+
+
+def _check_area(field: Field, actor: Fighter, arm: Arm, command: Strike) -> None:
+    _need(not command.aim, "an area has no called shot")
+    _need(not command.mode or field.rules.on.weapon_modes, "the weapon_modes rule is off")
+    if command.at is None:
+        _check_reach(field, actor, field.fighter(command.target), arms.reach(arm))
+    elif arm.area and arm.area.shape == "burst":
+        _need(command.at in field.grid.open, "that cell is wall or off the map")
+        _need(distance(actor.at, command.at) <= arms.reach(arm), "that cell is out of reach")
+        _need(field.grid.sees(actor.at, command.at), "that cell is out of sight")
+    if not covered(field, actor, command):
+        raise Refused("choose a direction" if _aim(field, command) == actor.at else "a wall is in the way")
+
+
+def _knock_back(
+    field: Field, actor: Fighter, targets: list[Fighter], arm: Arm, events: list[Event], origin: Cell
+) -> None:
+    struck = {event.target for event in events if type(event) is Damaged}
+    for one in targets:
+        if one.id in struck:
+            terrain.push(field, one, actor, arm.knockback, origin)
 
 
 class _Kindle(Handler[Kindle]):
@@ -110,12 +184,12 @@ class _Kindle(Handler[Kindle]):
         _need(not command.mode or field.rules.on.weapon_modes, "the weapon_modes rule is off")
         _need(field.grid.tile(command.at).flammable > 0, "there is no oil there")
         _need(deals_fire(field, actor, command), f"{arm.name} cannot set oil alight")
-        _need(field.uses_left(actor.id, arm.name) != 0, f"{arm.name} is used up")
+        _check_ready(field, actor, arm.name)
         _need(field.reaches(actor.at, command.at, arm.range), "the oil there is out of reach")
 
     def finish(self, field: Field, actor: Fighter, command: Kindle, events: list[Event]) -> int:
         arm = arm_of(field.creatures[actor.id], command.arm)
-        _use_up(actor, arm.name, arm.uses)
+        _spend(field, actor, arm)
         terrain.kindle(field, actor, command.at, arm.name)
         return attack_cost(field.creatures[actor.id], arm.name, command.mode)
 
@@ -123,18 +197,25 @@ class _Kindle(Handler[Kindle]):
 class _Use(Handler[Use]):
     def check(self, field: Field, actor: Fighter, command: Use) -> None:
         aid, target = find("aid", command.aid, field.creatures[actor.id].aids), field.fighter(command.target)
-        _check_reach(field, actor, target, tidy(command.aid), aid.range)
+        _check_ready(field, actor, tidy(command.aid))
+        _need(target is actor or aid.aims_at != "self", f"{tidy(command.aid)} is only for its user")
+        _check_reach(field, actor, target, aid.range)
         _need(not field.creatures[target.id].is_object, f"{field.name(target.id)} is an object")
         # The engine would heal for 0, and the aid would be wasted.
-        _need(not aid.heals or field.health_share(target.id) < 1, f"{field.name(target.id)} is unhurt")
+        if aid.heals and not aid.effects:
+            _need(field.health_share(target.id) < 1, f"{field.name(target.id)} is unhurt")
 
-    def call(self, combat: Combat, actor: Actor, target: int, command: Use) -> Act:
-        aid = actor.creature.aids[tidy(command.aid)]
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Use) -> Act | None:
+        aid, (target,), done = actor.creature.aids[name := tidy(command.aid)], targets, None
         if aid.heals:
-            return combat.heal(target, aid.heals, magic=aid.magic, source=actor.entity)
-        if aid.wards:
-            return combat.ward(target, aid.wards, source=actor.entity)
-        return combat.resurrect(target, level=aid.raises, source=actor.entity)
+            done = combat.heal(target, aid.heals, magic=aid.magic, source=actor.entity)
+        elif aid.wards:
+            done = combat.ward(target, aid.wards, source=actor.entity)
+        elif aid.raises:
+            done = combat.resurrect(target, level=aid.raises, source=actor.entity)
+        if aid.effects and (done is None or done or aid.wards):
+            combat.apply(target, *aid.effects, source=actor.entity, cause=name)
+        return done
 
     def finish(self, field: Field, actor: Fighter, command: Use, events: list[Event]) -> int:
         name = tidy(command.aid)
@@ -149,23 +230,23 @@ class _Care(Handler[Treat | Extinguish | Repair]):
 
     def check(self, field: Field, actor: Fighter, command: Treat | Extinguish | Repair) -> None:
         target = field.fighter(command.target)
-        _check_reach(field, actor, target, "", 1)
+        _check_reach(field, actor, target, 1)
         _need(target.state not in ("dead", "destroyed"), f"{field.name(target.id)} is {target.state}")
 
 
 class _Treat(_Care):
-    def call(self, combat: Combat, actor: Actor, target: int, command: Action) -> Act:
-        return combat.treat(target, source=actor.entity)
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Action) -> Act:
+        return combat.treat(targets[0], source=actor.entity)
 
 
 class _Extinguish(_Care):
-    def call(self, combat: Combat, actor: Actor, target: int, command: Action) -> Act:
-        return combat.extinguish(target, source=actor.entity)
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Action) -> Act:
+        return combat.extinguish(targets[0], source=actor.entity)
 
 
 class _Repair(_Care):
-    def call(self, combat: Combat, actor: Actor, target: int, command: Action) -> Act:
-        return combat.repair(target, source=actor.entity)
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Action) -> Act:
+        return combat.repair(targets[0], source=actor.entity)
 
     def finish(self, field: Field, actor: Fighter, command: Treat | Extinguish | Repair, events: list[Event]) -> int:
         terrain.settle(field, events)
@@ -178,8 +259,8 @@ class _Wear(Handler[Wear]):
     def check(self, field: Field, actor: Fighter, command: Wear) -> None:
         _need(0 <= command.piece < len(actor.pack), "there is no such piece in the pack")
 
-    def call(self, combat: Combat, actor: Actor, target: int, command: Wear) -> Act:
-        done = combat.wear(target, actor.pack[command.piece])
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Wear) -> Act:
+        done = combat.wear(actor.entity, actor.pack[command.piece])
         if done:
             del actor.pack[command.piece]
         return done
@@ -193,8 +274,8 @@ class _TakeOff(Handler[TakeOff]):
     def check(self, field: Field, actor: Fighter, command: TakeOff) -> None:
         _need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "no such piece is worn")
 
-    def call(self, combat: Combat, actor: Actor, target: int, command: TakeOff) -> Act:
-        done = combat.take_off(target, (combat.store.get(target, Armour) or Armour()).pieces[command.piece])
+    def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: TakeOff) -> Act:
+        done = combat.take_off(actor.entity, (combat.store.get(actor.entity, Armour) or Armour()).pieces[command.piece])
         if done.piece:
             actor.pack.append(done.piece)
         return done
@@ -220,50 +301,116 @@ HANDLERS: Mapping[type, Handler[Any]] = {
 
 def perform(field: Field, actor: Fighter, command: Action) -> int:
     """Returns the cost. A refusal comes before any change."""
-    handler = HANDLERS[type(command)]
     if type(command) is Move or type(command) is Wait:  # most goes of a big fight, and no business of the engine's
-        return handler.finish(field, actor, command, [])
+        return HANDLERS[type(command)].finish(field, actor, command, [])
+    if type(command) is Strike and command.routine:
+        return _perform_routine(field, actor, command)
+    command = _as_area(field, actor, command) if type(command) is Kindle else command
+    handler, was_mending = HANDLERS[type(command)], actor.mending
     handler.check(field, actor, command)
-    was_mending = actor.mending
-    events = field.with_ids(_call(field, field.engine, actor, actor.pack, command))
+    targets = handler.targets(field, actor, command)
+    events = field.with_ids(_call(field, field.engine, actor, actor.pack, targets, command))
     cost = handler.finish(field, actor, command, events)
     if was_mending:
         terrain.stop_mending(field, actor)
     return cost
 
 
+def _as_area(field: Field, actor: Fighter, command: Kindle) -> Action:
+    """An area hits all that it covers, even when it is only meant for the oil."""
+    if not arm_of(field.creatures[actor.id], command.arm).area:
+        return command
+    _need(field.grid.tile(command.at).flammable > 0, "there is no oil there")
+    strike = Strike(0, command.arm, command.mode, at=command.at)
+    _need(deals_fire(field, actor, command), f"{command.arm or 'it'} cannot set oil alight")
+    _need(command.at in covered(field, actor, strike), "the oil there is out of reach")
+    return strike
+
+
+def attacks_in(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
+    """The single attacks of a routine, less those that are used up or waiting."""
+    creature = field.creatures[actor.id]
+    return [
+        Strike(actor.id, arm.name)
+        if aims_at(arm) != "enemy"
+        else Strike(routine.target, arm.name, aim="" if arm.area else routine.aim)
+        for arm in arms.arms_of(creature, routine)
+        if not why_not_ready(field, actor, arm.name)
+    ]
+
+
+def _check_routine(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
+    creature, attacks = field.creatures[actor.id], attacks_in(field, actor, routine)
+    _need(not routine.mode and routine.at is None, "a routine is aimed at a fighter, and has no modes")
+    if not attacks:
+        _check_ready(field, actor, arms.arms_of(creature, routine)[0].name)
+    for one in attacks:
+        HANDLERS[Strike].check(field, actor, one)
+    return attacks
+
+
+def _perform_routine(field: Field, actor: Fighter, routine: Strike) -> int:
+    """An attack that is no longer possible when its moment comes is left out."""
+    attacks, target = _check_routine(field, actor, routine), field.fighter(routine.target)
+    was, refusals = target.state, []
+    for attack in attacks:
+        if actor.state != "standing":
+            break
+        cells = arms.reach(arm_of(field.creatures[actor.id], attack.arm))
+        if attack.target != actor.id:
+            if target.state != was or not field.reaches(actor.at, target.at, cells):
+                enemies = (one for one in field.near(actor.at, cells) if one.side != actor.side)
+                if (other := next((one for one in enemies if field.grid.sees(actor.at, one.at)), None)) is None:
+                    continue
+                target, was = other, other.state
+            attack = replace(attack, target=target.id)
+        try:
+            perform(field, actor, attack)
+        except Refused as refusal:
+            refusals.append(refusal)
+    if len(refusals) == len(attacks):
+        raise refusals[0]
+    return arms.cost_of(field.creatures[actor.id], routine)
+
+
 def why_not(field: Field, actor: Fighter, command: Action, *, anywhere: bool = False) -> str:
     """Empty if the command is open. With `anywhere` only the engine is asked, as if the target were in reach."""
     try:
+        if type(command) is Strike and command.routine:
+            return min((why_not(field, actor, one) for one in _check_routine(field, actor, command)), key=bool)
+        command = _as_area(field, actor, command) if type(command) is Kindle else command
+        handler = HANDLERS[type(command)]
         if not anywhere:
-            HANDLERS[type(command)].check(field, actor, command)
+            handler.check(field, actor, command)
         if not isinstance(command, Move | Wait | Kindle):
-            combat = field.scratch({actor.id, getattr(command, "target", actor.id)})
-            _call(field, combat, actor, list(map(copy, actor.pack)), command)
+            targets = handler.targets(field, actor, command)
+            combat = field.scratch({actor.id, *(one.id for one in targets)})
+            _call(field, combat, actor, list(map(copy, actor.pack)), targets, command)
     except ScatheError as error:
         return str(error)
     return ""
 
 
-def _call(field: Field, combat: Combat, actor: Fighter, pack: list[Piece], command: Action) -> list[Event]:
+def _call(
+    field: Field, combat: Combat, actor: Fighter, pack: list[Piece], targets: list[Fighter], command: Action
+) -> list[Event]:
     """The events of the engine's part. Raises its refusal, which has changed nothing."""
-    target = getattr(command, "target", actor.id)
     doer = Actor(field.entities[actor.id], field.creatures[actor.id], pack)
-    done = HANDLERS[type(command)].call(combat, doer, field.entities[target], command)
+    done = HANDLERS[type(command)].call(combat, doer, [field.entities[one.id] for one in targets], command)
     events = combat.drain()
     if events and type(events[0]) is Fizzled:
         raise Refused(events[0].reason)
     # A try that fails, such as at putting a fire out, is false too, but it has an event.
     if done is not None and not done and not events:
-        raise Refused(re.sub(r"^it\b", lambda _: str(field.name(target)), done.reason))
+        raise Refused(re.sub(r"^it\b", lambda _: str(field.name(targets[0].id)), done.reason))
     return events
 
 
 def menu(field: Field, actor: Fighter, target: int) -> Iterator[tuple[Command, str]]:
     """Everything but moves and called shots that the fighter might do to one target, each with its label."""
     creature = field.creatures[actor.id]
-    for one in strikes(creature, target):
-        yield one, f"{one.arm}: {one.mode}" if one.mode else one.arm
+    for one in arms.strikes(creature, target):
+        yield one, arms.label(creature, one)
     yield from ((Use(target, name), name) for name in creature.aids)
     yield Extinguish(target), "put out fire"
     yield Treat(target), "treat wounds"
@@ -274,40 +421,35 @@ def menu(field: Field, actor: Fighter, target: int) -> Iterator[tuple[Command, s
     yield Wait(), "wait"
 
 
-def strikes(creature: Creature, target: int = 0) -> Iterator[Strike]:
-    """Each weapon and spell in each mode. The usual mode is the empty name, unless it has one of its own."""
-    for name, arm in creature.arms.items():
-        modes = arm.weapon.modes if arm.weapon and creature.rules.on.weapon_modes else {}
-        if arm.weapon is None or arm.weapon.damage not in modes.values():
-            yield Strike(target, name)
-        yield from (Strike(target, name, mode) for mode in modes)
-
-
-def arm_of(creature: Creature, name: str) -> Arm:
-    """With no name, the main weapon."""
-    arms = creature.arms
-    return arms.get(name) or (find("weapon or spell", name, arms) if name else next(iter(arms.values())))
-
-
-@lru_cache(maxsize=4096)
-def attack_cost(creature: Creature, arm: str, mode: str) -> int:
-    combat = Combat(creature.rules, seed=0, store=world.PrivateStore())
-    return max(1, combat.cost(creature.arms[arm].weapon, mode or None))
-
-
 def deals_fire(field: Field, actor: Fighter, command: Strike | Kindle) -> bool:
     weapon = arm_of(field.creatures[actor.id], command.arm).weapon
     damage = field.engine.damage_of(field.entities[actor.id], weapon, command.mode or None)
     return terrain.ignites(field.rules, damage.types)
 
 
-def _check_reach(field: Field, actor: Fighter, target: Fighter, gear: str, cells: int) -> None:
-    if gear and field.uses_left(actor.id, gear) == 0:
-        raise Refused(f"{gear} is used up")
+def why_not_ready(field: Field, actor: Fighter, gear: str) -> str:
+    """Empty unless a weapon, a spell or an aid is used up or waiting."""
+    if field.uses_left(actor.id, gear) == 0:
+        return f"{gear} is used up"
+    wait = cooldowns.waiting(field, actor).get(gear) if gear in actor.waits else None
+    return f"{gear} {wait}" if wait else ""
+
+
+def _check_ready(field: Field, actor: Fighter, gear: str) -> None:
+    if why := why_not_ready(field, actor, gear):
+        raise Refused(why)
+
+
+def _check_reach(field: Field, actor: Fighter, target: Fighter, cells: int) -> None:
     if distance(actor.at, target.at) > cells:
         raise Refused(f"{field.name(target.id)} is out of reach")
     if not field.grid.sees(actor.at, target.at):
         raise Refused(f"{field.name(target.id)} is out of sight")
+
+
+def _spend(field: Field, actor: Fighter, arm: Arm) -> None:
+    _use_up(actor, arm.name, arm.uses)
+    cooldowns.start(field, actor, arm)
 
 
 def _use_up(actor: Fighter, gear: str, uses: int | None) -> None:

@@ -1,9 +1,10 @@
 """Changing the scene in the sandbox. A refusal comes before any change."""
 
 from copy import deepcopy
-from typing import Any
+from typing import Any, cast
 
 from scathe.components import (
+    Abilities,
     Armour,
     Burning,
     Chilled,
@@ -16,6 +17,7 @@ from scathe.components import (
     Repairing,
     Wound,
 )
+from scathe.components.decimals import amount
 from scathe.components.limits import MAX_NAME, whole
 from scathe.components.names import find
 from scathe.game.encounter.commands import (
@@ -27,6 +29,7 @@ from scathe.game.encounter.commands import (
     Refit,
     Refused,
     Remove,
+    SetAbility,
     SetHitPoints,
     SetRules,
     SetSide,
@@ -37,11 +40,10 @@ from scathe.game.encounter.events import Edited
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scenes.overrides import merged, override
-from scathe.game.encounter.scenes.scene import side_name
+from scathe.game.encounter.scenes.scene import side_name, stored_bestiary
 from scathe.game.encounter.scratch import set_up_newcomer
 from scathe.game.encounter.state import Fighter
 from scathe.game.encounter.tiles import TILES
-from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
@@ -56,7 +58,9 @@ def apply(field: Field, edit: Edit) -> None:
     elif isinstance(edit, SetRules):
         _set_rules(field, edit)
     else:
-        assert isinstance(edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | Control)
+        assert isinstance(
+            edit, Clone | Remove | Place | SetSide | Refit | SetHitPoints | SetStatus | SetAbility | Control
+        )
         fighter = field.fighter(edit.fighter)
         _EDITS[type(edit)](field, fighter, edit)
     field.forget()
@@ -101,7 +105,7 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
 
 def _clone(field: Field, fighter: Fighter, edit: Clone) -> None:
     twin = _spawn(field, field.creatures[fighter.id], fighter.side, edit.at or fighter.at, fighter.changes, fighter.id)
-    twin.used, twin.lurks = dict(fighter.used), fighter.lurks
+    twin.used, twin.waits, twin.lurks = dict(fighter.used), dict(fighter.waits), fighter.lurks
     twin.pack = from_plain(to_plain(fighter.pack), list[Piece])
 
 
@@ -179,7 +183,8 @@ def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour:
 
 
 def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
-    hp, health = whole(edit.hp, "hit points", 0, 10**9), field.get(fighter.id, Health)
+    hp, health = amount(edit.hp, "hit points", 0, 10**9), field.get(fighter.id, Health)
+    field.rules.fit(hp)
     if health is None:
         raise Refused(f"{field.name(fighter.id)} has no hit points")
     if hp > health.max_hp:
@@ -196,18 +201,41 @@ def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
 
 
 def _set_status(field: Field, fighter: Fighter, edit: SetStatus) -> None:
-    entity, name = field.entities[fighter.id], field.rules.status(edit.status).name
-    done = field.engine.afflict(entity, name) if edit.on else field.engine.cure(entity, name)
-    if not done:
-        held = field.get(fighter.id, Conditions)
-        if edit.on or not held or name not in field.engine.statuses(entity):
-            raise Refused(done.reason)
-        # The rules let no one cure it, as with sleep.
-        held.active = [one for one in held.active if one.name != name]
-        if not held.active:
-            _strip(field, fighter, Conditions)
-        field.tell(Edited(fighter.id, None, f"no longer {name}"))
+    entity, status = field.entities[fighter.id], field.rules.status(edit.status)
+    name, has = status.name, field.engine.stacks(entity, status.name)
+    wanted = has + 1 if edit.stacks is None else whole(edit.stacks, f"the stacks of {name}", 0, status.entry.stacks)
+    if not edit.on or not wanted:
+        _end_status(field, fighter, name)
+    elif wanted <= has:
+        for timer in cast(Any, field.get(fighter.id, status.component)).timers:
+            if timer.name == name and timer.stacks > wanted:
+                timer.stacks = wanted
+        field.tell(Edited(fighter.id, None, f"{name} set to {wanted}"))
+    elif not (done := field.engine.afflict(entity, name, stacks=wanted - has)):
+        raise Refused(done.reason)
     terrain.settle(field)
+
+
+def _end_status(field: Field, fighter: Fighter, name: str) -> None:
+    if done := field.engine.cure(field.entities[fighter.id], name):
+        return
+    held = field.get(fighter.id, Conditions)
+    if not held or name not in held:
+        raise Refused(done.reason)
+    # The rules let no one cure it, as with sleep.
+    held.active = [one for one in held.active if one.name != name]
+    if not held.active:
+        _strip(field, fighter, Conditions)
+    field.tell(Edited(fighter.id, None, f"no longer {name}"))
+
+
+def _set_ability(field: Field, fighter: Fighter, edit: SetAbility) -> None:
+    name = field.rules.status(edit.ability).name
+    held = [field.rules.status(one).name for one in field.get(fighter.id, Abilities) or ()]
+    if (name in held) == edit.on:
+        raise Refused(f"{field.name(fighter.id)} {'already has' if edit.on else 'does not have'} the ability {name}")
+    abilities = [*held, name] if edit.on else [one for one in held if one != name]
+    _refit(field, fighter, Refit(fighter.id, {"abilities": abilities}))
 
 
 def _paint(field: Field, edit: Paint) -> None:
@@ -234,7 +262,9 @@ def _paint(field: Field, edit: Paint) -> None:
 
 def _set_rules(field: Field, edit: SetRules) -> None:
     rules, old = Rulebook.from_plain(edit.rules), field.rules
-    bestiary = field.bestiary.under(rules) if edit.bestiary is None else Bestiary.from_plain(edit.bestiary, rules)
+    bestiary = (
+        field.bestiary.under(rules) if edit.bestiary is None else stored_bestiary(edit.bestiary, rules, edit.overlays)
+    )
     creatures = [(one, bestiary.changed(one.kind, one.changes)) for one in field.fighters]
     for fighter, creature in creatures:
         _check_same_sort(field, fighter, creature)
@@ -287,4 +317,5 @@ _EDITS: dict[type, Any] = {
     Refit: _refit,
     SetHitPoints: _set_hit_points,
     SetStatus: _set_status,
+    SetAbility: _set_ability,
 }

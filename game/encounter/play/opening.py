@@ -1,30 +1,27 @@
 """Putting a scene's fighters on its map."""
 
-from collections import Counter
 from copy import copy
 from functools import partial
 
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
+from scathe.components.limits import MAX_STACKS
 from scathe.components.statuses import MICROS
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scenes.scene import Placement, Scene
-from scathe.game.encounter.state import Fighter, State
+from scathe.game.encounter.state import TURN, Fighter, State
 from scathe.game.encounter.tiles import TILES
 
 
 def set_out(field: Field, scene: Scene) -> None:
     field.reset(scene.bestiary, scene.grid, State())
-    kinds, numbers = Counter(place.kind for place in scene.placements if not place.name), Counter[str]()
-    for place, creature in zip(scene.placements, scene.creatures, strict=True):
-        numbers[place.kind] += not place.name
-        numbered = kinds[place.kind] > 1 and not creature.is_object
-        name = place.name or (f"{place.kind} {numbers[place.kind]}" if numbered else place.kind)
+    for place, creature, name in zip(scene.placements, scene.creatures, scene.names, strict=True):
         side = "" if creature.is_object else place.side
         role = {"player": place.player and not creature.is_object, "lurks": place.lurks, "changes": place.changes}
         fighter = field.enlist(
             creature, body_of(creature), name=name, side=side, at=place.at, used=dict(place.used), **role
         )
+        fighter.waits = {name: turns * TURN for name, turns in place.waiting.items()}
         _dress(field, fighter, place)
         _harm(field, fighter, place)
         if fighter.blocks:
@@ -81,9 +78,10 @@ def _harm(field: Field, fighter: Fighter, place: Placement) -> None:
 def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
     entity = field.entities[fighter.id]
     for status, turns in place.statuses.items():
-        field.engine.afflict(entity, status, turns=turns)
-    if place.ticks and (conditions := field.get(fighter.id, Conditions)):
+        field.engine.afflict(entity, status, turns=turns, stacks=min(MAX_STACKS, place.stacks.get(status, 1)))
+    if (place.ticks or place.absorbed) and (conditions := field.get(fighter.id, Conditions)):
         for condition in conditions.active:
             condition.damage = place.ticks.get(condition.name, condition.damage)
+            condition.absorbed = place.absorbed.get(condition.name, 0)
     if place.chill:
         field.world.store.add(entity, Chilled(min(place.chill, field.rules.settings.chill.most)))

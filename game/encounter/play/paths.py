@@ -8,6 +8,8 @@ from scathe.game.encounter.state import Fighter
 
 def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:
     """The whole way to a cell."""
+    if field.rooted(actor):
+        raise Refused(f"{field.name(actor.id)} cannot move")
     if to not in field.grid.tiles:
         raise Refused("a wall is in the way")
     if to == actor.at:

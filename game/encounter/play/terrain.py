@@ -73,12 +73,13 @@ def rouse(field: Field, fighter: Fighter) -> None:
             field.tell(Roused(fighter.id, None))
 
 
-def push(field: Field, target: Fighter, source: Fighter, feet: int) -> None:
-    """Straight away from the source, until a wall or a fighter is in the way or a pit opens."""
-    (x, y), far = target.at, distance(target.at, source.at)
+def push(field: Field, target: Fighter, source: Fighter, feet: int, origin: Cell | None = None) -> None:
+    """Straight away from the source, or a burst's centre, until a wall or a fighter is in the way or a pit opens."""
+    origin = origin or source.at
+    (x, y), far = target.at, distance(target.at, origin)
     if not far or target.state == "destroyed":
         return
-    across, down = x - source.at[0], y - source.at[1]
+    across, down = x - origin[0], y - origin[1]
     dx, dy = ((2 * abs(along) > far) * (1 if along > 0 else -1) for along in (across, down))
     path = [target.at]
     while len(path) <= feet // FEET and not field.grid.tiles[path[-1]].drop_feet:
@@ -184,6 +185,15 @@ def kindle(field: Field, actor: Fighter, at: Cell, gear: str) -> None:
     field.tell(Kindled(actor.id, None, cells, gear))
     field.state.stirred = field.state.now
     _blaze(field, cells, actor.id)
+
+
+def light_all(field: Field, cells: Iterable[Cell], source: Fighter) -> None:
+    """Each slick that reaches into these cells catches."""
+    for cell in cells:
+        if field.grid.tiles[cell].flammable:
+            slick = tuple(sorted(field.grid.patch(cell)))
+            field.tell(OilLit(0, source.id, slick))
+            _blaze(field, slick, source.id)
 
 
 def _light(field: Field, fighter: Fighter, source: int | None) -> None:

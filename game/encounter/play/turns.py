@@ -8,7 +8,7 @@ from scathe import components as parts
 from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import DistanceMap
-from scathe.game.encounter.play import terrain
+from scathe.game.encounter.play import cooldowns, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
 
 # With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.
@@ -18,7 +18,7 @@ TURNS_EACH = 20
 # Time does nothing to these, so one who has no others is spared the engine's clock.
 _TIMELESS = {
     parts.Health, parts.Defence, parts.Skills, parts.Weapon, parts.Armour, parts.Resistance, parts.Traits,
-    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward,
+    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward, parts.Immune,
 }  # fmt: skip
 
 
@@ -31,7 +31,7 @@ def spend(field: Field, actor: Fighter, cost: int) -> None:
     actor.pace = field.action_points(actor) if cost else 0
     ticks = delay(cost, actor.pace)
     actor.ready, actor.lag = state.now + ticks, actor.lag + ticks
-    if actor.state != "standing" or len(field.sides) < 2:
+    if actor.state != "standing" or victory.is_over(field):
         actor.lag = 0
         return
     while (
@@ -73,7 +73,7 @@ def _run_statuses(field: Field, actor: Fighter) -> None:
 def next_go(field: Field) -> Fighter | None:
     """Run on to the next fighter who can act, or to the end."""
     state = field.state
-    while len(field.sides) > 1 and not _stale(field):
+    while not victory.is_over(field) and not _stale(field):
         actor = field.first_ready()
         if actor.ready >= state.upkeep:
             state.now = state.upkeep
@@ -87,6 +87,8 @@ def next_go(field: Field) -> Fighter | None:
             one.side != actor.side and field.grid.sees(actor.at, one.at) for one in field.near(actor.at, actor.lurks)
         ):
             terrain.rouse(field, actor)
+        if actor.waits:
+            cooldowns.catch_up(field, actor)
         if field.action_points(actor):
             state.ended, actor.pace = False, 0
             return actor
@@ -94,17 +96,20 @@ def next_go(field: Field) -> Fighter | None:
         spend(field, actor, 0)
     if not state.ended:
         state.ended = True
-        field.tell(Ended(0, None, field.sides[0] if len(field.sides) == 1 else None))
+        victory.announce(field)
+        field.tell(Ended(0, None, victory.winner(field)))
     return None
 
 
 def _stale(field: Field) -> bool:
     state = field.state
-    return (
+    quiet = (
         state.now - state.stirred >= IDLE_TURNS * TURN
         or state.now - state.harmed >= HARMLESS_TURNS * TURN
         or state.now - state.commanded >= max(MAX_TURNS, TURNS_EACH * len(state.fighters)) * TURN
     )
+    # A side that only has to last may well hide.
+    return quiet and not any(goal.survive and goal.side in victory.contenders(field) for goal in field.scene.goals)
 
 
 def _allow_for_walking(field: Field) -> None:

@@ -8,11 +8,12 @@ import tomli_w
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_FILE_BYTES
+from scathe.components.names import tidy
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
-from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.files import PathLike, parse_toml, write_atomically
+from scathe.systems.data.files import PathLike, parse_toml, read_asset, write_atomically
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
@@ -23,9 +24,12 @@ def scenario_text(scene: Scene) -> str:
     changed = _difference(base.plain(), rules.plain())
     file: dict[str, Any] = {"name": scene.name[:100], "about": scene.about or None}
     file["map"] = "".join(f"{row}\n" for row in scene.grid.rows)
+    own = _take_own(changed, scene.bestiary)
     file["rules"] = {"extends": base.name, **changed} if changed else base.name
     file["fighters"] = to_plain(scene.placements)
-    shipped = Bestiary.load().plain
+    file["goals"] = to_plain(scene.goals) or None
+    file |= own
+    shipped, fallbacks = Bestiary.load().plain, read_asset("fallbacks.toml")
     for table, entries in scene.bestiary.plain.items():
         changes = _difference(shipped[table], entries)
         if table == "creatures":
@@ -33,6 +37,9 @@ def scenario_text(scene: Scene) -> str:
             changes = {
                 name: change is not False and entries[name] | {"like": "none"} for name, change in changes.items()
             }
+        else:
+            # An entry of a fallback's name replaces it whole.
+            changes |= {name: entries[name] for name in fallbacks.get(table, ()) if changes.get(name)}
         if changes:
             file[table] = changes
     return tomli_w.dumps(_without_none(file), multiline_strings=True)
@@ -47,6 +54,18 @@ def export_scenario(scene: Scene, path: PathLike) -> None:
         raise FileError([f"{path}: cannot be written: it would be over the limit of {MAX_FILE_BYTES // 2**20} MiB"])
     read_scenario(parse_toml(data, str(path)), Path(path))
     write_atomically(path, data)
+
+
+def _take_own(changed: dict[str, Any], bestiary: Bestiary) -> dict[str, Any]:
+    """Move the statuses and types of data files out of the changes to the rules, so that they outlast a switch."""
+    own = {}
+    for table in RULE_TABLES:
+        names = {tidy(name) for overlay in bestiary.overlays for name in overlay.get(table, ())}
+        entries = changed.pop(table, {})
+        own[table] = {name: entry for name, entry in entries.items() if name in names} or None
+        if rest := {name: entry for name, entry in entries.items() if name not in names}:
+            changed[table] = rest
+    return own
 
 
 def _difference(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:

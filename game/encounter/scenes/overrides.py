@@ -7,7 +7,19 @@ from typing import Any
 from scathe.components import ScatheError
 from scathe.components.names import tidy
 
-_LISTS = ("traits", "sidearms", "spells", "aids", "armour", "pack", "wears", "repairs")
+_LISTS = (
+    "traits",
+    "sidearms",
+    "spells",
+    "aids",
+    "armour",
+    "pack",
+    "wears",
+    "repairs",
+    "abilities",
+    "immune",
+    "routine",
+)
 _SPELLINGS = {"armor": "armour", "color": "colour", "resist": "resistance"}
 
 

@@ -2,18 +2,21 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta
+from msgspec import Meta, structs
 
 from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
+from scathe.game.encounter.scenes.fit import check_areas
+from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
 from scathe.game.encounter.scenes.matchup import is_matchup, parse_matchup
-from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Label, Placement, Role, Scene, side_name
+from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.tiles import TERRAIN
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
@@ -44,6 +47,7 @@ class ScenarioFile(DataFile, kw_only=True):
     about: Line = ""
     rules: str | dict[str, Any] = "standard"
     data: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
+    goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()
 
 
 @cache
@@ -96,7 +100,15 @@ def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, dat
     reader.check_references(bestiary.rules.check_name)
     reader.finish()
     assert grid is not None
-    return Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements))
+    scene = Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements))
+    limit = f"the map of {scene.name}, which is {grid.width} by {grid.height} cells"
+    check_areas(bestiary, set(scene.creatures), max(grid.width, grid.height), limit, str(path))
+    goals = tuple(structs.replace(goal, side=side_name(goal.side)) for goal in file.goals)
+    for number, goal in enumerate(goals, 1):
+        for key, fault in scene.faults_in(goal):
+            reader.fault(("goals", str(number), key), fault)
+    reader.finish()
+    return replace(scene, goals=goals) if goals else scene
 
 
 def _own_rules(rules: str | dict[str, Any], path: Path, reader: Reader) -> Rulebook:

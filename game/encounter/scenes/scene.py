@@ -1,5 +1,7 @@
 """How a fight starts: the rules, the bestiary, the map and who stands where."""
 
+from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -12,16 +14,16 @@ from scathe.components.limits import halves
 from scathe.components.names import Name, PartName, StatusName, tidy, unknown
 from scathe.components.statuses import Mark
 from scathe.game.encounter.grid import Cell, Grid
+from scathe.game.encounter.scenes.goals import Goal, Label
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.gear import MAX_CARRIED
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.settings import Count, Positive, Some
+from scathe.systems.data.settings import Amount, Count, Positive, Some
 
 MAX_FIGHTERS = 500
-Label = Annotated[str, Meta(max_length=100)]
 Pieces = Annotated[tuple[Piece, ...], Meta(max_length=2 * MAX_CARRIED)]
 # What a fighter no longer starts with, once it is given a new value of a creature field.
 _OUTDATED = {
@@ -37,6 +39,13 @@ def side_name(written: str) -> str:
     return " ".join(written.lower().split())
 
 
+def stored_bestiary(plain: dict[str, Any], rules: Rulebook, overlays: tuple[dict[str, Any], ...]) -> Bestiary:
+    """From what a file or a command keeps of one."""
+    bestiary = Bestiary.from_plain(plain, rules)
+    bestiary.overlays = overlays
+    return bestiary
+
+
 class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
     """A fighter, and the state that it starts in. One that `lurks` waits until an enemy is that near and in sight."""
 
@@ -46,8 +55,8 @@ class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     player: bool = False
     lurks: Count = 0
     changes: dict[str, Any] = {}
-    hp_left: Count | None = None
-    armour_left: Count | None = None
+    hp_left: Amount | None = None
+    armour_left: Amount | None = None
     statuses: dict[StatusName, Positive] = {}
     chill: Some | None = None
     # What a status deals each turn where the blow decides that, as with a poison.
@@ -63,12 +72,19 @@ class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     # The very pieces, where the creature's own and `armour_left` cannot say it.
     worn: Pieces | None = None
     packed: Pieces | None = None
+    # For those of its `statuses` that have several stacks, or whose `absorbs` is partly used up.
+    stacks: dict[StatusName, Positive] = {}
+    absorbed: dict[StatusName, Amount] = {}
+    # The turns until a weapon or spell is ready, or is next rolled for.
+    waiting: dict[Name, Count] = {}
 
     def __post_init__(self) -> None:
         if self.durability_left is not None and not halves(self.durability_left, "durability_left"):
             raise ScatheError("durability_left must be at least 0.5")
         if (self.dying is not None or self.dead is not None) and self.hp_left != 0:
             raise ScatheError("dying and dead are for one with hp_left = 0")
+        if strays := {*self.stacks, *self.absorbed}.difference(self.statuses):
+            raise ScatheError(f"{min(strays)} is in stacks or absorbed, so it needs its turns in statuses")
 
 
 class Placement(Role, frozen=True, kw_only=True):
@@ -84,6 +100,7 @@ class Scene:
     bestiary: Bestiary
     grid: Grid
     placements: tuple[Placement, ...]
+    goals: tuple[Goal, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.placements) > MAX_FIGHTERS:
@@ -97,6 +114,9 @@ class Scene:
                 self.rules.part(part)
             for damage in place.ticks.values():
                 self.rules.check(damage)
+        for goal in self.goals:
+            for key, fault in self.faults_in(goal):
+                raise ScatheError(f"`{key}` of a goal of {self.name}: {fault}")
 
     @property
     def rules(self) -> Rulebook:
@@ -122,6 +142,49 @@ class Scene:
         """In order of first appearance. Objects have no side."""
         pairs = zip(self.placements, self.creatures, strict=True)
         return tuple(dict.fromkeys(place.side for place, creature in pairs if not creature.is_object))
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        """One for each placement. Creatures of a kind that have no name are numbered."""
+        kinds, numbers = Counter(place.kind for place in self.placements if not place.name), Counter[str]()
+        names = []
+        for place, creature in zip(self.placements, self.creatures, strict=True):
+            numbers[place.kind] += not place.name
+            numbered = kinds[place.kind] > 1 and not creature.is_object
+            names.append(place.name or (f"{place.kind} {numbers[place.kind]}" if numbered else place.kind))
+        return tuple(names)
+
+    @cached_property
+    def named_by_goals(self) -> list[tuple[Goal, int]]:
+        """Each goal, with the id of the fighter that it names, or 0."""
+        return [(goal, self._id_of(goal.named[1]) if goal.named[1] else 0) for goal in self.goals]
+
+    def _id_of(self, who: str) -> int:
+        who, names, kinds = tidy(who), list(map(tidy, self.names)), [place.kind for place in self.placements]
+        ids = [id for id, name in enumerate(names if who in names else kinds, 1) if name == who]
+        if not ids:
+            raise unknown("fighter", who, names)
+        if len(ids) > 1:
+            raise ScatheError(f"{who} stands for {len(ids)} fighters; give one of them a name of its own")
+        return ids[0]
+
+    def faults_in(self, goal: Goal) -> Iterator[tuple[str, object]]:
+        """Each field of a goal that does not fit this scene, and why."""
+        if goal.side not in self.sides:
+            yield "side", unknown("side", goal.side, self.sides)
+            return
+        if goal.reach and goal.reach not in self.grid.open:
+            yield "reach", f"{list(goal.reach)} is wall or off the map"
+        key, who = goal.named
+        try:
+            place = self.placements[self._id_of(who) - 1] if who else None
+        except ScatheError as error:
+            yield key, error
+            return
+        if place and key == "defeat" and place.side == goal.side:
+            yield key, f"{who} is on the side of {goal.side} itself"
+        if place and key == "who" and place.side != goal.side:
+            yield key, f"{who} is not on the side of {goal.side}"
 
     def vary(self, who: str | set[int], field: str, value: object) -> "Scene":
         """The same scene with one override: `vary("troll", "hp", 60)`, `vary("knight", "weapon", "axe")`.
@@ -167,7 +230,9 @@ class Scene:
             "bestiary": self.bestiary.plain,
             "map": self.grid.rows,
             "fighters": to_plain(self.placements),
+            "goals": to_plain(self.goals),
+            "overlays": self.bestiary.overlays,
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scene, (self.name, self.about, self.bestiary, self.grid, self.placements)
+        return Scene, (self.name, self.about, self.bestiary, self.grid, self.placements, self.goals)
