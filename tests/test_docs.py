@@ -13,22 +13,22 @@ REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
-def test_a_pages_python_runs_in_order(page, scathe_world, request, tmp_path, monkeypatch):
+def test_a_pages_python_runs_in_order_and_prints_what_it_shows(
+    page, scathe_world, request, tmp_path, monkeypatch, capsys
+):
     monkeypatch.chdir(tmp_path)
     text, names = page.read_text(encoding="utf-8"), {"__name__": "__main__"}
-    for block in re.finditer(r"^```python\n(.*?)^```", text, re.DOTALL | re.MULTILINE):
+    # A TOML example that starts with its file's name is there for the Python to load.
+    for content, file in re.findall(r"^```toml\n(# ([\w-]+\.toml)\n.*?)^```", text, re.DOTALL | re.MULTILINE):
+        (tmp_path / file).write_text(content, encoding="utf-8")
+    for block in re.finditer(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", text, re.DOTALL | re.MULTILINE):
         # The padding makes a traceback give the line in the page.
         exec(compile("\n" * text.count("\n", 0, block.start(1)) + block[1], str(page), "exec"), names)
+        printed = capsys.readouterr().out
+        assert block[2] is None or block[2] == printed
     for name, test in names.items():
         if name.startswith("test_"):
             test(*map(request.getfixturevalue, inspect.signature(test).parameters))
-
-
-def test_the_readme_shows_what_its_example_prints(scathe_world, capsys):
-    text = (ROOT / "README.md").read_text(encoding="utf-8")
-    code, output = re.search(r"```python\n(.*?)```\n\n```text\n(.*?)```", text, re.DOTALL).groups()
-    exec(code, {})
-    assert capsys.readouterr().out == output
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
