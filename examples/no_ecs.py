@@ -7,10 +7,10 @@ import sys
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
-from scathe import Armour, Combat, Damage, Resistance, Store, Weapon, bind
+from scathe import Armour, Combat, Narrator, Resistance, Store, Weapon, bind
 
 C = TypeVar("C")
-MOVES = {"s": Weapon(Damage("1d8+3", "slashing"), to_hit=5), "t": Weapon(Damage("3d6", "fire"), to_hit=0)}
+MOVES = {"s": Weapon("1d8+3 slashing", to_hit=5), "t": Weapon("3d6 fire", to_hit=0)}
 
 
 class Creature:
@@ -46,9 +46,10 @@ def main(seed: str | None) -> None:
     you, troll = 0, 1
     cast = [
         Creature("you", 30, Armour(4)),
-        Creature("the troll", 40, Resistance(fire=-25), Weapon(Damage("2d6", "blunt"), to_hit=2)),
+        Creature("the troll", 40, Resistance(fire=-25), Weapon("2d6 blunt", to_hit=2)),
     ]
     combat = Combat(seed=seed, store=Cast(cast), health=bind(Creature, hp="hp", max_hp="max_hp"))
+    narrator = Narrator(you=you, name=lambda entity: cast[entity].name)
     while all(creature.hp for creature in cast):
         sword, torch = (combat.attack_odds(you, troll, weapon=weapon).mean for weapon in MOVES.values())
         print(
@@ -61,8 +62,8 @@ def main(seed: str | None) -> None:
             if cast[troll].hp:
                 combat.attack(troll, you)
             combat.advance(turns=1)
-        for event in combat.drain():
-            print(" ", event.text(you=you, name=lambda entity: cast[entity].name))
+        for sentence in narrator.lines(combat.drain()):
+            print(" ", sentence)
     print("You win." if cast[you].hp else "You lose.")
 
 

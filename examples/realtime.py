@@ -11,7 +11,7 @@ from dataclasses import dataclass
 import esper
 import pygame
 
-from scathe import Attack, Burning, Chilled, Combat, Damage, Died, Flammable, Health, Weapon
+from scathe import Attack, Burning, Chilled, Combat, Damage, Died, Flammable, Health, Narrator, Weapon
 
 SIZE = 640, 480
 SPELLS = {pygame.K_f: Damage("2d6+6", "fire"), pygame.K_c: Damage("1d6+9", "cold")}
@@ -34,6 +34,7 @@ class Game(esper.Processor):
         self.heading = pygame.Vector2()
         self.body = Body(pygame.Vector2(SIZE) / 2, 160)
         self.player = esper.create_entity(self.body, Health(40))
+        self.narrator = Narrator(you=self.player, name=lambda entity: "a slime")
 
     def slimes(self) -> list[tuple[int, Body]]:
         return [(entity, body) for entity, body in esper.get_component(Body) if entity != self.player]
@@ -47,7 +48,7 @@ class Game(esper.Processor):
     def process(self, dt: float) -> None:
         if len(self.slimes()) < 3 + self.kills // 3:
             at = self.body.at + pygame.Vector2(260, 0).rotate(self.chance.uniform(0, 360))
-            esper.create_entity(Body(at, 60), Health(30), Flammable(15), Weapon(Damage("1d4", "acid")))
+            esper.create_entity(Body(at, 60), Health(30), Flammable(15), Weapon("1d4 acid"))
         for entity, body in esper.get_component(Body):
             body.cooldown -= dt
             way = self.heading if entity == self.player else self.body.at - body.at
@@ -60,8 +61,9 @@ class Game(esper.Processor):
 
     def frame(self, dt: float) -> None:
         esper.process(dt)
-        for event in self.combat.drain():
-            self.log.append(event.text(you=self.player, name=lambda entity: "a slime"))
+        events = self.combat.drain()
+        self.log += self.narrator.lines(events)
+        for event in events:
             if isinstance(event, Died) and event.target != self.player:
                 self.kills += 1
                 esper.delete_entity(event.target, immediate=True)

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import esper
 
-from scathe import Combat, Damage, Died, ScatheError, Weapon, bind
+from scathe import Combat, Died, Narrator, ScatheError, Weapon, bind
 
 WIDTH, HEIGHT, STAIRS = 12, 5, (11, 2)
 MOVES = {"w": (0, -1), "a": (-1, 0), "s": (0, 1), "d": (1, 0)}
@@ -56,7 +56,7 @@ class Game:
         return Combat(seed=seed, health=bind(Stats, hp="hp", max_hp="max_hp"))
 
     def arm(self, entity: int, damage: str) -> None:
-        esper.add_component(entity, Weapon(Damage.parse(damage), to_hit=3))
+        esper.add_component(entity, Weapon(damage, to_hit=3))
 
     def melee(self, attacker: int, target: int) -> None:
         self.combat.attack(attacker, target)
@@ -70,8 +70,10 @@ class Game:
             action()
         self.combat.advance(turns=1, only=[actor])
         names = {entity: f"the {held.name}" for entity, held in esper.get_component(Stats)}
-        for event in self.combat.drain():
-            print(event.text(you=self.player, name=names.get))
+        events = self.combat.drain()
+        for line in Narrator(you=self.player, name=names.get).lines(events):
+            print(line)
+        for event in events:
             if isinstance(event, Died) and event.target != self.player:
                 esper.delete_entity(event.target, immediate=True)
 
