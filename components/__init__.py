@@ -5,7 +5,7 @@ from scathe.components.armour import Armour, Piece
 from scathe.components.damage import Damage
 from scathe.components.effect import Effect, Trigger
 from scathe.components.errors import FileError, ScatheError
-from scathe.components.nature import Defence, Flammable, Reflective, Repairer, Traits, Ward
+from scathe.components.nature import Body, Defence, Flammable, Reflective, Repairer, Traits, Ward
 from scathe.components.noun import Noun
 from scathe.components.requests import Attack, Incoming, Queued, QueuedHit
 from scathe.components.resistance import Resistance
@@ -31,6 +31,7 @@ __all__ = [
     "Age",
     "Armour",
     "Attack",
+    "Body",
     "Burning",
     "Chilled",
     "Condition",

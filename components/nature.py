@@ -5,8 +5,11 @@ from typing import Any
 
 from scathe.components.base import Component, Value
 from scathe.components.decimals import amount
+from scathe.components.errors import ScatheError
 from scathe.components.limits import by_name, signed, whole
 from scathe.components.names import Name, tidy
+
+MAX_PARTS = 100
 
 
 class Names(Value):
@@ -45,6 +48,17 @@ class Repairer(Names):
     """The kinds of armour that an entity can mend."""
 
     __slots__ = ()
+
+
+class Body(Names):
+    """A creature's own parts, in place of the rulebook's usual ones. `Body()` has none, so it cannot be wounded."""
+
+    __slots__ = ()
+
+    def __init__(self, *parts: str) -> None:
+        super().__init__(*parts)
+        if len(self.names) > MAX_PARTS or "" in self.names:
+            raise ScatheError(f"a Body has at most {MAX_PARTS} parts, each with a name")
 
 
 class Defence(Component, omit_defaults=True):

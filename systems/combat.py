@@ -34,8 +34,9 @@ from scathe.systems import install, pickles, saves
 from scathe.systems.attack import weapons
 from scathe.systems.attack.start import start_attack, start_blast, start_fall, start_hit
 from scathe.systems.attack.system import anything_waiting, queue
-from scathe.systems.core.act_state import ActState
+from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.binding import OWN_HEALTH, Binding
+from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.context import Context, Touching
 from scathe.systems.core.dice import Dice, prepare
 from scathe.systems.core.event_queue import Callback
@@ -360,6 +361,11 @@ class Combat:
     def stacks(self, entity: int, status: str) -> int:
         """0 for a status that it does not have."""
         return statuses_of(self._asking(entity), entity).get(self.rules.status(status), 0)
+
+    def parts(self, entity: int) -> list[str]:
+        """The body parts that can be aimed at and wounded. An object has none."""
+        act = ActState(self._asking(entity), entity)
+        return list(parts_of(self.context, entity)) if look(act) and act.body == CREATURE else []
 
     def absorbs(self, entity: int) -> Amount:
         """Its temporary hit points."""

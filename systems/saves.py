@@ -30,7 +30,7 @@ KINDS: dict[str, type[Any]] = {
         parts.Age, parts.Armour, Attack, parts.Burning, parts.Chilled, parts.Conditions, parts.Dead, parts.Defence,
         parts.Durability, parts.Dying, parts.Flammable, Health, parts.Modifiers, Queued, parts.Reflective,
         parts.Repairer, Repairing, parts.Resistance, parts.Sanity, parts.Skills, parts.Traits, parts.Ward,
-        parts.Weapon, parts.Wound, parts.Abilities, parts.Immune,
+        parts.Weapon, parts.Wound, parts.Abilities, parts.Immune, parts.Body,
     )
 }  # fmt: skip
 # What an Attack is aimed at once its target is gone. It fizzles in the next tick.
@@ -171,8 +171,11 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
     if len(loaded) < len(saved.entities):
         raise ScatheError("the save is damaged: it lists an entity twice")
     # A party may come from a game with other rules.
-    for what, word in _names(loaded) if fight is None else ():
-        rules.check_name(what, word)
+    for components in loaded.values() if fight is None else ():
+        body = next((one for one in components if isinstance(one, parts.Body)), ())
+        for what, word in _names(components):
+            if what != "part" or word not in body:
+                rules.check_name(what, word)
     places = _places(ctx, saved.bound, loaded, into)
 
     ids = {old: ctx.store.create() if entity is None else entity for old, entity in sorted(places.items())}

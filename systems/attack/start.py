@@ -8,6 +8,7 @@ from scathe.components.damage import as_damage
 from scathe.components.limits import MAX_DICE, MAX_TARGETS, as_entity, number
 from scathe.systems.attack.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
 from scathe.systems.core.act_state import interrupt, why_missing
+from scathe.systems.core.bodies import find_part, parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.hit_state import HitState, new_hit
@@ -82,6 +83,8 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
         return fizzle(hit, "target.attacker", helpless)
     if refusal:
         return fizzle(hit, "target.off", refusal)
+    if hit.aim and ctx.exists(target) and hit.aim not in parts_of(ctx, target):
+        return fizzle(hit, "target.no_part", hit.aim)
     if weapon is not None and weapon.durability == 0:
         return fizzle(hit, "target.no_weapon")
     if find_target(hit) and ctx.get(attacker, Repairing) is not None:
@@ -103,9 +106,9 @@ def _take_options(hit: HitState, order: Attack) -> str | None:
     """Returns the rule that one of them needs, if that is off."""
     ctx, hit.knockdown = hit.ctx, order.knockdown
     if order.prefer is not None:
-        hit.prefer = ctx.rules.part(order.prefer).name
+        hit.prefer = find_part(ctx, hit.target, order.prefer).name
     if order.aim is not None:
-        hit.aim = ctx.rules.part(order.aim).name
+        hit.aim = find_part(ctx, hit.target, order.aim).name
         hit.bonuses = (*hit.bonuses, Bonus(name=hit.aim, rule="called_shot", to_hit=ctx.settings.called_shot.to_hit))
         if not ctx.on.called_shot:
             return "called_shot"

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from scathe.components import Abilities, Armour, Burning, Chilled, Conditions, Modifier, Modifiers, Wound
+from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.data.rulebook import Rulebook
 
@@ -16,7 +17,7 @@ def modifiers(ctx: Context, entity: int, kinds: tuple[type[Any], ...] | None = N
     found: Held = ()
     for kind in rules.numbers_from if kinds is None else kinds:
         if (held := get(entity, kind)) is not None:
-            found += _NUMBERS[kind](rules, held)
+            found += _of_wound(ctx, entity, held) if kind is Wound else _NUMBERS[kind](rules, held)
     return found
 
 
@@ -41,17 +42,17 @@ def _of_statuses(rules: Rulebook, held: Conditions | Abilities | Wound) -> Held:
     return tuple(found.values())
 
 
-def _of_wound(rules: Rulebook, wound: Wound) -> Held:
+def _of_wound(ctx: Context, entity: int, wound: Wound) -> Held:
     found: Held = ()
+    rules = ctx.rules
     for injury in wound.injuries:
-        found += ((rules.parts.get(injury.part) or rules.part(injury.part)).numbers,)
+        found += ((rules.all_parts.get(injury.part) or find_part(ctx, entity, injury.part)).numbers,)
     return found + _of_statuses(rules, wound) if rules.bleeding_has_numbers else found
 
 
 _NUMBERS: dict[type[Any], Callable[[Rulebook, Any], Held]] = {
     Burning: _of_status,
     Chilled: _of_status,
-    Wound: _of_wound,
     Conditions: _of_statuses,
     Abilities: _of_statuses,
     Modifiers: lambda rules, held: tuple(held.active),

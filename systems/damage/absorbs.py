@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from scathe.components import Abilities, Armour, Modifier, Modifiers, Wound
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.statuses import Timer
+from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import ModifierExpired
 from scathe.systems.core.hit_state import HitState
@@ -34,7 +35,7 @@ def shields(ctx: Context, entity: int) -> Iterator[Shield]:
     yield from (Shield(Modifiers, one, one) for one in (ctx.get(entity, Modifiers) or Modifiers()).active)
     yield from (Shield(Armour, one, one) for one in of_armour(ctx.rules, ctx.get(entity, Armour) or Armour()))
     for injury in (ctx.get(entity, Wound) or Wound()).injuries:
-        yield Shield(Wound, injury, ctx.rules.part(injury.part).numbers)
+        yield Shield(Wound, injury, find_part(ctx, entity, injury.part).numbers)
     for ability in (ctx.get(entity, Abilities) or Abilities()).timers:
         yield Shield(Abilities, ability, ctx.rules.status(ability.name).numbers())
 

@@ -4,6 +4,7 @@ from scathe.components import Injury, Wound
 from scathe.components.decimals import Amount
 from scathe.components.statuses import Mark
 from scathe.systems.core.act_state import CREATURE, ActState
+from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.events import Injured
 from scathe.systems.core.hit_state import HitState
@@ -19,6 +20,9 @@ def wounding(hit: HitState) -> None:
     threshold = wound_threshold(hit.ctx.rules, hit.hp + hit.hp_lost)
     if hit.dealt <= threshold:
         hit.notes.append(("wounding.below", "", None, None, hit.dealt, threshold))
+        return
+    if not parts_of(hit.ctx, hit.target):
+        hit.note("wounding.no_parts")
         return
     hit.note("wounding.above", hit.dealt, threshold)
     if not roll_save(hit, "wounding", Reason("against.wound"))[0]:
@@ -39,6 +43,9 @@ def falling(hit: HitState) -> None:
     if hit.feet <= rule.safe_feet:
         hit.note("falling.safe", hit.feet, rule.safe_feet)
         return
+    if not (parts := parts_of(hit.ctx, hit.target)):
+        hit.note("falling.no_parts")
+        return
     places = [bone.part for bone in rule.bones for _ in range(bone.faces)]
     neck = len(places) + 1
     for _ in range(hit.faces.count(rule.die)):
@@ -51,11 +58,14 @@ def falling(hit: HitState) -> None:
             hit.doomed = True
             return
         hit.note("falling.bone", rule.die, neck, face)
-        injure(hit, "falling", places[face - 1], "broken")
+        injure(hit, "falling", places[face - 1] if places[face - 1] in parts else random_part(hit), "broken")
 
 
 def random_part(act: ActState, *, alike: bool = False) -> str:
     """With `alike`, odds need not tell apart the parts that would defend the target alike."""
+    if (parts := parts_of(act.ctx, act.target)) is not act.ctx.rules.parts:
+        own = [name for name, part in parts.items() for _ in range(part.entry.faces)]
+        return own[act.ctx.dice.die("part", len(own)) - 1]
     faces, cuts = act.ctx.rules.part_faces, act.ctx.rules.part_cuts
     if alike and (wound := act.ctx.get(act.target, Wound)) is not None:
         injured = {injury.part for injury in wound.injuries}
@@ -69,6 +79,11 @@ def part_struck(hit: HitState) -> str:
     return random_part(hit, alike=not matters)
 
 
+def connected(act: ActState, part: str) -> list[str]:
+    parts = parts_of(act.ctx, act.target)
+    return [name for name in parts[part].entry.connected if name in parts] if part in parts else []
+
+
 def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int | None = None) -> bool:
     """Add a level to this part, or to a connected one with room. `lasts` is for how long it bleeds."""
     ctx, target = act.ctx, act.target
@@ -76,7 +91,7 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
         return False
     wound = ctx.get(target, Wound)
     injuries = [] if wound is None else ctx.own(target, wound).injuries
-    held, places = [injury.part for injury in injuries], (part, *ctx.rules.parts[part].entry.connected)
+    held, places = [injury.part for injury in injuries], (part, *connected(act, part))
     for place in places:
         if held.count(place) < ctx.settings.wounding.levels:
             break

@@ -10,6 +10,7 @@ from scathe.components import (
     Abilities,
     Age,
     Armour,
+    Body,
     Defence,
     Durability,
     Flammable,
@@ -27,7 +28,7 @@ from scathe.components import (
 )
 from scathe.components.names import find, unknown
 from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
-from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.rulebook import BodyPart, Rulebook
 
 HANDS = "bare hands"
 NONE = ("", "none")
@@ -115,6 +116,15 @@ class Creature:
     def weapon(self) -> Weapon | None:
         return next(iter(self.arms.values())).weapon
 
+    @property
+    def body(self) -> Body | None:
+        """None for the rulebook's usual one."""
+        return None if self.entry.parts is None else Body(*(part for part in self.entry.parts if part not in NONE))
+
+    @property
+    def parts(self) -> dict[str, BodyPart]:
+        return {} if self.is_object else self.rules.parts_of(self.body)
+
     def armour(self) -> Armour:
         worn = self.entry.armour
         if isinstance(worn, int | float):
@@ -156,6 +166,8 @@ class Creature:
             yield Abilities(*abilities)
         if immune := list(filter(self.rules.find_status, entry.immune)):
             yield Immune(*immune)
+        if self.body is not None:
+            yield self.body
         if entry.flammable is not None:
             yield Flammable(entry.flammable)
         if entry.reflective:

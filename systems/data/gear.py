@@ -13,6 +13,7 @@ from scathe.components.effect import Effects
 from scathe.components.errors import shown
 from scathe.components.limits import halves
 from scathe.components.names import KindName, Name, StatusName, TypeName
+from scathe.components.nature import MAX_PARTS
 from scathe.components.weapon import AimsAt
 from scathe.systems.data.settings import (
     Amount,
@@ -197,6 +198,8 @@ class CreatureEntry(Section, frozen=True):
     saves: dict[Name, Bonus] = {}
     # Attacks made for the price of one, or several such lists to choose from.
     routine: Annotated[tuple[Name | Carried, ...], Meta(max_length=MAX_CARRIED)] = ()
+    # Its own body parts, in place of the rulebook's usual ones. An empty list, or "none", is for an ooze or a ghost.
+    parts: Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTS)] | None = None
 
     def __post_init__(self) -> None:
         if self.durability is not None and not halves(self.durability, "durability"):

@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from scathe.components import (
     Abilities,
     Armour,
+    Body,
     Burning,
     Chilled,
     Conditions,
@@ -122,7 +123,8 @@ class Rulebook:
         }
         self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
         self._statuses |= self.statuses
-        self.parts = {name: BodyPart(name, e, _bonus(f"{name} injury", e)) for name, e in settings.parts.items()}
+        self.all_parts = {name: _part(name, entry) for name, entry in settings.parts.items()}
+        self.parts = {name: part for name, part in self.all_parts.items() if part.entry.usual}
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
         self._sort_components()
         self.prevented_by: dict[Status, list[Status]] = {}
@@ -144,7 +146,7 @@ class Rulebook:
             if status.component in given and status.numbers(MAX_STACKS) != Bonus(name=status.name):
                 given[status.component].append(status.numbers())
         self.bleeding_has_numbers = bool(given[Wound])
-        given[Wound] += (part.numbers for part in self.parts.values())
+        given[Wound] += (part.numbers for part in self.all_parts.values())
         defend = [
             kind
             for kind, all in given.items()
@@ -202,7 +204,13 @@ class Rulebook:
         return self._statuses.get(name)
 
     def part(self, name: str) -> BodyPart:
-        return find("body part", name, self.parts)
+        return find("body part", name, self.all_parts)
+
+    def parts_of(self, body: Body | None) -> dict[str, BodyPart]:
+        """A part that these rules do not list has no numbers, and is connected to all the others."""
+        if body is None:
+            return self.parts
+        return {name: self.all_parts.get(name) or _part(name, PartEntry(connected=tuple(body))) for name in body}
 
     def kind(self, name: str) -> str:
         return choose("kind of armour", name, self.settings.armour.kinds)
@@ -313,6 +321,10 @@ def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
     if isinstance(passed_by, tuple):
         return any(spelling in passed_by for spelling in (name, *entry.also))
     return {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
+
+
+def _part(name: str, entry: PartEntry) -> BodyPart:
+    return BodyPart(name, entry, _bonus(f"{name} injury", entry))
 
 
 def _bonus(name: str, entry: StatusEntry | PartEntry, stacks: int = 1) -> Bonus:

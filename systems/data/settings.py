@@ -169,6 +169,8 @@ class PartEntry(Numbers, frozen=True):
     save: Bonus = 0
     speed: Bonus = 0
     resistance: Resistance | None = None
+    # If false, only a creature whose own body lists it has it.
+    usual: bool = True
 
 
 class KindEntry(Section, frozen=True):

@@ -11,6 +11,7 @@ from msgspec import Struct
 from scathe.components import Burning, Chilled, Wound
 from scathe.components.decimals import Amount, exact, plain
 from scathe.systems.core.act_state import CREATURE, ActState, look
+from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.statuses import running
 from scathe.systems.damage.wounds import wound_threshold
@@ -104,7 +105,9 @@ def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
         break_armour=chance(lambda _, then: before.armour and not then.armour),
         kill_within=tuple(map(Exact, count.kills)),
         hp=plain(start.hp),
-        wound_above=wound_threshold(start.ctx.rules, start.hp) if wounds else None,
+        wound_above=wound_threshold(start.ctx.rules, start.hp)
+        if wounds and parts_of(start.ctx, start.target)
+        else None,
         exact=not count.samples,
         samples=count.samples,
         statuses={name: Exact(statuses[name], count.out_of) for name in sorted(statuses)},

@@ -6,6 +6,7 @@ from scathe.components.names import tidy
 from scathe.components.statuses import MICROS
 from scathe.systems.core import statuses
 from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, why_missing
+from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import KeptBurning, Resurrected, Treated, Warded
 from scathe.systems.core.explanation import HP
@@ -63,7 +64,7 @@ def resurrect(ctx: Context, target: int, level: int, source: int | None) -> ActS
 
 
 def treat(ctx: Context, target: int, part: str | None, source: int | None) -> ActState:
-    part = None if part is None else ctx.rules.part(part).name
+    part = None if part is None else find_part(ctx, target, part).name
     act = begin(ctx, target, source)
     if unable(act, "treatment", act.source):
         return act

@@ -8,6 +8,7 @@ from scathe.components.formula import formula
 from scathe.components.limits import MAX_CHAIN
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, look
+from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import prepare
 from scathe.systems.core.events import KnockedBack
@@ -19,7 +20,7 @@ from scathe.systems.core.plan import ATTACK, SPELL
 from scathe.systems.core.resolver import find_target, resolve_all
 from scathe.systems.core.statuses import end_status, has
 from scathe.systems.damage.nature import applies
-from scathe.systems.damage.wounds import injure, part_struck
+from scathe.systems.damage.wounds import connected, injure, part_struck
 from scathe.systems.data.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.sanity import incurable, shake
@@ -92,7 +93,7 @@ def escapes(on: HitState, effect: Effect, rule: str) -> bool:
         on.note(f"{rule}.chance_{'met' if face <= effect.chance else 'missed'}", face, effect.chance)
         if face > effect.chance:
             return True
-    injures = effect.injury and on.body == CREATURE
+    injures = effect.injury and on.body == CREATURE and parts_of(on.ctx, on.target)
     others = effect.status or effect.knockback or effect.sanity or effect.damage or effect.heal or effect.cure
     if effect.save is False or not (injures or others):
         return False
@@ -111,7 +112,9 @@ def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
         afflict(on, rule, ctx.rules.status(effect.status), time, stacks=effect.stacks)
     if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, rule)) > 0:
         mend(on, healing, rule)
-    if effect.injury and on.body == CREATURE:
+    if effect.injury and on.body == CREATURE and not parts_of(ctx, on.target):
+        on.note(f"{rule}.no_parts")
+    elif effect.injury and on.body == CREATURE:
         mark = "plain" if effect.injury == "bleeding" and not _can_bleed(on, rule) else effect.injury
         injure(on, rule, _part(on, chosen=effect.injury == "plain"), mark)
     if effect.knockback:
@@ -166,4 +169,4 @@ def _dealt_by(hit: HitState, effect: Effect) -> Amount:
 def _part(hit: HitState, *, chosen: bool) -> str:
     """The part struck, or a connected one that the attacker prefers."""
     struck = hit.aim = hit.aim or part_struck(hit)
-    return hit.prefer if chosen and hit.prefer in hit.ctx.rules.parts[struck].entry.connected else struck
+    return hit.prefer if chosen and hit.prefer in connected(hit, struck) else struck

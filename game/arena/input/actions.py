@@ -125,7 +125,7 @@ class Actions:
         if not rules.on.called_shot:
             raise ScatheError("these rules have no called shots")
         weapon, target, items = self.weapon(self._hero()), self._likely_target(), []
-        for part in ("", *rules.parts):
+        for part in ("", *(self.arena.fight.creature(target.id).parts if target else rules.parts)):
             choose, odds = partial(setattr, self, "aim", part), self._odds_note(replace(weapon, aim=part), target)
             items.append(Item(capital(part) or "Anywhere", choose, ticked=part == self.aim, odds=odds))
         about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
@@ -251,12 +251,12 @@ class Actions:
         if self._version != self.arena.version:
             self._version, self._clicks, self._gear, self._open = self.arena.version, {}, {}, {}
             self.arena.fight.world.enter()
-            if not self.arena.fight.rules.on.called_shot or self.aim not in self.arena.fight.rules.parts:
+            if not self.arena.fight.rules.on.called_shot:
                 self.aim = ""
 
     def with_aim(self, command: A, target: Fighter | None) -> A:
-        aims = isinstance(command, Strike) and target is not None and target.state != "object"
-        return replace(command, aim=self.aim) if aims else command
+        has_part = target is not None and self.aim in self.arena.fight.creature(target.id).parts
+        return replace(command, aim=self.aim if has_part else "") if isinstance(command, Strike) else command
 
 
 def _versus(target: Fighter | None) -> str:

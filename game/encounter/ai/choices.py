@@ -224,8 +224,8 @@ class _Mind:
         """A helpless enemy is hard to miss, so it calls its shot."""
         field, target = self.field, self.field.fighter(strike.target)
         if field.rules.on.called_shot and target.side != self.me.side and not field.action_points(target):
-            parts = field.rules.parts
-            return replace(strike, aim=min(parts, key=lambda part: parts[part].entry.speed))
+            parts = field.creatures[target.id].parts
+            return replace(strike, aim=min(parts, key=lambda part: parts[part].entry.speed, default=strike.aim))
         return strike
 
     def _enemies(self) -> Iterator[Fighter]:

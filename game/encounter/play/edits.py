@@ -6,6 +6,7 @@ from typing import Any, cast
 from scathe.components import (
     Abilities,
     Armour,
+    Body,
     Burning,
     Chilled,
     Conditions,
@@ -178,6 +179,8 @@ def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour:
         store.add(entity, new)
     if old.entry.pack != creature.entry.pack:
         fighter.pack = creature.pack()
+    if old.body != creature.body:
+        _forget_unknown(field, fighter)
     field.creatures[fighter.id] = creature
     terrain.ground(field, fighter, scorch=False)
 
@@ -297,7 +300,8 @@ def _forget_unknown(field: Field, fighter: Fighter) -> None:
         if not held.active:
             _strip(field, fighter, Conditions)
     if wound := field.get(fighter.id, Wound):
-        wound.injuries = [injury for injury in wound.injuries if injury.part in rules.parts]
+        parts = rules.parts_of(field.get(fighter.id, Body))
+        wound.injuries = [injury for injury in wound.injuries if injury.part in parts]
         if not wound.injuries:
             _strip(field, fighter, Wound)
 

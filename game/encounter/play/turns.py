@@ -18,7 +18,7 @@ TURNS_EACH = 20
 # Time does nothing to these, so one who has no others is spared the engine's clock.
 _TIMELESS = {
     parts.Health, parts.Defence, parts.Skills, parts.Weapon, parts.Armour, parts.Resistance, parts.Traits,
-    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward, parts.Immune,
+    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward, parts.Body, parts.Immune,
 }  # fmt: skip
 
 

@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, structs
 
 from scathe.components import Damage, Piece, ScatheError
 from scathe.components.limits import halves
-from scathe.components.names import Name, PartName, StatusName, tidy, unknown
+from scathe.components.names import Name, PartName, StatusName, find, tidy, unknown
 from scathe.components.statuses import Mark
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.scenes.goals import Goal, Label
@@ -111,7 +111,7 @@ class Scene:
             for status in place.statuses:
                 self.rules.status(status)
             for part in place.injuries:
-                self.rules.part(part)
+                find("body part", part, self.rules.all_parts | creature.parts)
             for damage in place.ticks.values():
                 self.rules.check(damage)
         for goal in self.goals:
