@@ -42,7 +42,7 @@ class Recharged(Happening, gc=False):
     ready: bool
     face: int = 0
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return "Recharged" if not self.face else "Recharged.rolled" if self.ready else "Recharged.not"
 
 
@@ -73,7 +73,7 @@ class Roused(Happening, gc=False):
 class OilLit(Happening, gc=False):
     cells: tuple[Cell, ...]
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return "OilLit" if self.target else "OilLit.empty"
 
 
@@ -104,7 +104,7 @@ class GoalDecided(Happening, gc=False):
     goal: str
     met: bool
 
-    def _wording(self) -> str:
+    def _key(self, voice: Voice) -> str:
         return "GoalDecided" if self.met else "GoalDecided.failed"
 
 
