@@ -22,7 +22,10 @@ Plain = dict[str, dict[str, Any]]
 
 
 class Bestiary(Mapping[str, Creature]):
-    """Immutable. `Bestiary.load("mine.toml")["troll"].components()`. `data` has the gear tables."""
+    """Immutable. `Bestiary.load("mine.toml")["troll"].components()`.
+
+    `plain` has the tables as they were written, and `data` has them as they are under `rules`.
+    """
 
     def __init__(
         self, plain: Plain, rules: Rulebook, files: tuple[Path, ...] = (), overlays: tuple[Plain, ...] = ()
@@ -30,7 +33,7 @@ class Bestiary(Mapping[str, Creature]):
         self.plain, self.rules, self.files = plain, rules, files
         # The statuses and types of its files, which `rules` already has.
         self.overlays = overlays
-        self.data: DataFile = from_plain(plain, DataFile)
+        self.data: DataFile = from_plain(_in_use(plain, rules), DataFile)
         self._made: dict[str, Creature] = {}
 
     @classmethod
@@ -73,7 +76,7 @@ class Bestiary(Mapping[str, Creature]):
         for name, entry in extended.data.creatures.items():
             gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *armour_names(entry.armour), *entry.pack)
             # A fallback that the file has not asked for must not stop it from loading.
-            if name in touched or (touched.intersection(gear) and not _is_fallback(new, "creatures", name)):
+            if name in touched or (touched.intersection(gear) and not is_fallback(new, "creatures", name)):
                 extended._check(name, entry, own, ("creatures", name))
         if reader is None:
             own.finish()
@@ -125,7 +128,7 @@ class Bestiary(Mapping[str, Creature]):
             reader.fault((*path, "like"), "belongs in a bestiary entry; name that creature instead")
         reader.type_names = self.rules.type_names
         plain = _entry_over(changes, self.plain["creatures"][kind], reader, path)
-        return self._check(kind, from_plain(plain, CreatureEntry), reader, path)
+        return self._check(kind, from_plain(sized(plain, self.rules), CreatureEntry), reader, path)
 
     def arm(self, name: str) -> Arm:
         """A weapon or a harmful spell."""
@@ -192,8 +195,23 @@ def _fallback_names() -> set[tuple[str, str]]:
     return {(table, tidy(name)) for table, entries in read_asset("fallbacks.toml").items() for name in entries}
 
 
-def _is_fallback(plain: Plain, table: str, name: str) -> bool:
+def is_fallback(plain: Plain, table: str, name: str) -> bool:
     return (table, name) in _fallback_names() and plain[table].get(name) == _shipped()[table][name]
+
+
+def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:
+    """A creature's fields in the size that these rules ask for."""
+    return entry | entry["sizes"].get(rules.settings.sizes, {}) | {"sizes": {}} if "sizes" in entry else entry
+
+
+def _in_use(plain: Plain, rules: Rulebook) -> Plain:
+    """Creatures take their size, and a fallback suit gives way to a kind of armour with its name."""
+    kinds = rules.settings.armour.kinds
+    hidden = {name for name in plain["suits"] if name in kinds and is_fallback(plain, "suits", name)}
+    return plain | {
+        "creatures": {name: sized(entry, rules) for name, entry in plain["creatures"].items()},
+        "suits": {name: entry for name, entry in plain["suits"].items() if name not in hidden},
+    }
 
 
 def _without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -> Plain:
@@ -202,9 +220,18 @@ def _without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -
     for table, entries in tables.items():
         for name, raw in reader.tidied(entries, (table,)) if isinstance(entries, Mapping) else ():
             for kin in ("weapons", "spells") if table in ("weapons", "spells") else (table,):
-                if raw is not False and _is_fallback(base, kin, name):
+                if raw is not False and is_fallback(base, kin, name):
                     del base[kin][name]
+                    if kin != table:
+                        _drop_carriers(base, name)
     return base
+
+
+def _drop_carriers(base: Plain, arm: str) -> None:
+    """A fallback creature cannot stay once its weapon has become the user's spell, or the reverse."""
+    for name, entry in list(base["creatures"].items()):
+        if is_fallback(base, "creatures", name) and arm in (*entry.get("sidearms", ()), *entry.get("spells", ())):
+            del base["creatures"][name]
 
 
 def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
@@ -232,8 +259,25 @@ def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
 
 
 def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: Place) -> dict[str, Any]:
+    given = _by_field(raw)
     # A new weapon brings its own damage.
-    if isinstance(raw, Mapping) and any(str(key).strip().lower() == "weapon" for key in raw):
+    if "weapon" in given:
         base = {key: value for key, value in base.items() if key != "damage"}
+    if base.get("sizes"):
+        base = base | {"sizes": {name: _size_over(given, name, size, reader) for name, size in base["sizes"].items()}}
     entry: dict[str, Any] = reader.clean(raw, CreatureEntry, path, base)
     return entry
+
+
+def _size_over(given: dict[str, Any], name: str, size: dict[str, Any], reader: Reader) -> dict[str, Any]:
+    """What an entry says holds in a size that it inherits too: `like` a troll, with `hp = 70`, has 70 in each."""
+    own = _by_field(_by_field(given.get("sizes")).get(name.replace(" ", "_")))
+    outdated = (size.keys() | ({"weapon"} if "damage" in size else set())) - own.keys()
+    quiet = Reader("")  # the entry itself reports any fault
+    quiet.type_names = reader.type_names
+    return _entry_over({key: given[key] for key in given if key in outdated}, size, quiet, ())
+
+
+def _by_field(raw: Any) -> dict[str, Any]:
+    fields = Reader("").tidied(raw, ()) if isinstance(raw, Mapping) else []
+    return {key.replace(" ", "_"): value for key, value in fields}

@@ -211,7 +211,10 @@ def piece(name: str, suits: Mapping[str, SuitEntry], rules: Rulebook) -> Piece:
         raise unknown("armour", name, {*kinds, *suits})
     if name not in suits:
         return rules.piece(name)
-    made = rules.piece(**asdict(suits[name]))
+    fields = asdict(suits[name])
+    if (pool := fields.pop("pool")) is not None and rules.settings.armour.works_as == "pool":
+        fields["points"] = pool
+    made = rules.piece(**fields)
     if made.numbers is not None:
         made.numbers.name = name
     return made

@@ -131,7 +131,7 @@ class AidEntry(Section, frozen=True):
 
 
 class SuitEntry(Numbers, frozen=True):
-    """A piece of armour that is more than its kind."""
+    """A piece of armour that is more than its kind. `pool` is its points where armour works as a pool."""
 
     kind: KindName
     covers: Cover = "body"
@@ -145,6 +145,7 @@ class SuitEntry(Numbers, frozen=True):
     guard: Bonus = 0
     save: Bonus = 0
     speed: Bonus = 0
+    pool: Amount | None = None
 
     def __post_init__(self) -> None:
         if self.durability is not None:
@@ -200,8 +201,12 @@ class CreatureEntry(Section, frozen=True):
     routine: Annotated[tuple[Name | Carried, ...], Meta(max_length=MAX_CARRIED)] = ()
     # Its own body parts, in place of the rulebook's usual ones. An empty list, or "none", is for an ooze or a ghost.
     parts: Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTS)] | None = None
+    # Fields that replace the ones above, under a rulebook whose setting `sizes` has this name.
+    sizes: dict[Name, "CreatureEntry"] = {}
 
     def __post_init__(self) -> None:
+        if any(size.like or size.sizes for size in self.sizes.values()):
+            raise ScatheError("a size cannot have `like`, or sizes of its own")
         if self.durability is not None and not halves(self.durability, "durability"):
             raise ScatheError("durability must be at least 0.5")
         if len({isinstance(one, str) for one in self.routine}) > 1 or () in self.routine:

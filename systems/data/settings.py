@@ -399,3 +399,5 @@ class Settings(Section, frozen=True):
     extends: str = ""
     least_damage: Amount = 0
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = 0
+    # Which of a creature's `sizes` these rules use.
+    sizes: Name = ""

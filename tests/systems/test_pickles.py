@@ -51,8 +51,9 @@ def test_components_come_back_and_can_be_saved(old):
 
 
 def test_rulebooks_bestiaries_scenes_and_bindings_come_back(old):
+    larp = Rulebook.load("larp").extend(statuses={"asleep": {"turns": 3}})
     for table in ("statuses", "parts", "armour", "ignite", "to_hit"):
-        assert old["bound"].rules.plain()[table] == Rulebook.load("larp").plain()[table]
+        assert old["bound"].rules.plain()[table] == larp.plain()[table]
     assert Rulebook.from_plain(old["rulebook"].plain()) == old["rulebook"]
     assert old["rulebook"].damage_type("ice").name == "void"
     assert old["rulebook"].status("stunned").entry.to_hit == -3

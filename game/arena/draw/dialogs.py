@@ -158,7 +158,7 @@ def _shipped_scene(name: str) -> Scene:
 
 def _picker(canvas: Canvas, room: Rect, arena: Arena, picker: Picker) -> None:
     px = canvas.px
-    wide, tall, rows = px(228), px(214), math.ceil(len(picker.items) / picker.columns)
+    wide, tall, rows = px(186), px(222), math.ceil(len(picker.items) / picker.columns)
     area = _frame(canvas, room, arena, picker.title, wide * picker.columns, tall * rows)
     for index, (item, name) in enumerate(zip(picker.items, picker.scenes, strict=True)):
         row, column = divmod(index, picker.columns)
@@ -178,7 +178,7 @@ def _picker(canvas: Canvas, room: Rect, arena: Arena, picker: Picker) -> None:
             elif not creature.is_object:
                 canvas.surface.fill(side_colour(scene.sides.index(place.side)), cell.inflate(-1, -1))
         canvas.text(item.label, (inner.x, inner.y + px(128)), INK, BODY + 1, inner.width)
-        canvas.paragraph(item.about, Rect(inner.x, inner.y + px(140), inner.width, px(60)), SOFT, SMALL)
+        canvas.paragraph(item.about, Rect(inner.x, inner.y + px(140), inner.width, px(68)), SOFT, SMALL)
     _steer(canvas, arena, picker, 1, picker.columns)
 
 

@@ -27,7 +27,7 @@ def scenes(arena: Arena) -> None:
     ]
     now = arena.last_live.origin.source if arena.last_live else None
     index = next((at for at, name in enumerate(scenarios()) if name == now), 0)
-    arena.show(Picker("Choose a scene", items, columns=4, index=index, scenes=list(scenarios())))
+    arena.show(Picker("Choose a scene", items, columns=5, index=index, scenes=list(scenarios())))
 
 
 def next_scene(arena: Arena) -> None:

@@ -81,8 +81,8 @@ def statuses_of(combat: Combat, entity: int) -> Statuses:
 
 
 def _coarse(piece: Piece) -> _Fields:
-    """Whole but for its points, which above 16 are rounded down by up to an eighth."""
-    step = 1 << max(0, int(piece.points).bit_length() - 4)
+    """Whole but for its points, which above 8 are rounded down by up to a third."""
+    step = 1 << (int(piece.points).bit_length() - 2) if piece.points > 8 else 1
     points = piece.points // step * step
     fields = asdict(piece)
     fields.update(points=points, corroded=0, durability=piece.max_durability)

@@ -13,7 +13,7 @@ from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.systems.data.bestiary import RULE_TABLES, Bestiary
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.files import PathLike, parse_toml, read_asset, write_atomically
+from scathe.systems.data.files import PathLike, parse_toml, write_atomically
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
@@ -29,19 +29,11 @@ def scenario_text(scene: Scene) -> str:
     file["fighters"] = to_plain(scene.placements)
     file["goals"] = to_plain(scene.goals) or None
     file |= own
-    shipped, fallbacks = Bestiary.load().plain, read_asset("fallbacks.toml")
+    shipped = Bestiary.load().plain
     for table, entries in scene.bestiary.plain.items():
-        changes = _difference(shipped[table], entries)
-        if table == "creatures":
+        if changes := _difference(shipped[table], entries):
             # Written whole, so that the scenario outlives changes to the shipped entry.
-            changes = {
-                name: change is not False and entries[name] | {"like": "none"} for name, change in changes.items()
-            }
-        else:
-            # An entry of a fallback's name replaces it whole.
-            changes |= {name: entries[name] for name in fallbacks.get(table, ()) if changes.get(name)}
-        if changes:
-            file[table] = changes
+            file[table] = {name: name in entries and entries[name] | {"like": "none"} for name in changes}
     return tomli_w.dumps(_without_none(file), multiline_strings=True)
 
 

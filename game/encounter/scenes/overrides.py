@@ -58,8 +58,12 @@ def typed(field: str, text: str) -> Any:
 
 
 def merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:
-    """`new` laid over `old`. A new weapon brings its own damage."""
+    """`new` laid over `old`. A new weapon brings its own damage, and a new value holds in every size."""
     both = {key: value for key, value in old.items() if not (key == "damage" and "weapon" in new)}
+    if "sizes" in old:
+        both["sizes"] = {
+            name: size and {k: size[k] for k in size if k not in new} for name, size in old["sizes"].items()
+        }
     for key, value in new.items():
         under = both.get(key)
         both[key] = under | value if isinstance(under, dict) and isinstance(value, dict) else value

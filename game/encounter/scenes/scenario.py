@@ -26,7 +26,7 @@ from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 OPENING = "opening"
-_SHIPPED = (OPENING, "duel", "ambush", "corrosion", "flood", "boss", "rescue", "battle")
+_SHIPPED = (OPENING, "duel", "ambush", "corrosion", "flood", "boss", "rescue", "lair", "battle")
 Rules = PathLike | Rulebook | None
 
 

@@ -140,11 +140,11 @@ def test_a_wound_chance_that_needs_a_critical_says_so(staged):
 
 
 def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(staged):
-    player = staged("P..a~b~F", P="stormcaller", a=POST + WET, b=POST + WET, F=POST.replace("troll", "orc") + WET)
+    player = staged("P..a~b~F", P="stormcaller", a=POST + WET, b=POST + WET, F=POST.replace("troll", "monk") + WET)
     player.click("Lightning bolt")
     player.hover(2)
     assert f"mean {true_odds(player, 1, 2, 'lightning bolt').mean:.1f}" in player.screen
-    assert "This can hurt the orc!" in player.screen and "Also hits orc: about" in player.screen
+    assert "This can hurt the monk!" in player.screen and "Also hits monk: about" in player.screen
     assert BAD in colours_at(player, (7, 0)) and GOLD in colours_at(player, (5, 0))
     victims = Preview.of(player.arena).victims(Strike(2, "lightning bolt"))
     assert [victim.id for victim in victims] == [4, 3]

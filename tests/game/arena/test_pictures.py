@@ -64,7 +64,7 @@ def test_a_bad_picture_is_named_by_check_and_by_the_window(play, capsys, line, c
 def test_a_types_look_comes_from_the_rulebook(play):
     Path("house.toml").write_text('[types.fire]\nlook = "bolt"\n[types.cold]\nlook = ""')
     for kind, look in ("fire", "bolt"), ("cold", "frost"), ("acid", "sparks"):
-        player = play(f"knight(damage=9 {kind}, to_hit=99) v troll(to_hit=-99)", rules="house.toml")
+        player = play(f"knight(damage=9 {kind}, to_hit=99, sidearms=none) v troll(to_hit=-99)", rules="house.toml")
         while not any(one.kind == look for one in player.arena.animator.visuals):
             player.arena.step()
         assert {one.kind for one in player.arena.animator.visuals} & {"bolt", "frost"} == {look} - {"sparks"}

@@ -55,9 +55,9 @@ def test_a_target_out_of_reach_is_walked_to(staged, mouse):
 @ROUTES
 def test_a_potion_with_no_one_else_to_give_it_to_is_drunk_at_once(staged, mouse):
     player = staged("P...x", P="knight;hp_left = 5", x=DUMMY)
-    assert go(player, mouse, ["3"], ["Potion"]) == [Use(1, "potion")]
+    assert go(player, mouse, ["4"], ["Potion"]) == [Use(1, "potion")]
     player.await_go()
-    player.press("3")
+    player.press("4")
     assert "Potion is used up." in player.screen
 
 
@@ -103,7 +103,7 @@ def test_one_wait_sees_a_repair_through(staged, mouse):
     player.await_go()
     go(player, mouse, ["space"], ["Wait for repair"])
     player.wait(10)
-    assert player.fight.get(1, Armour).points == 2
+    assert player.fight.get(1, Armour).points == 6
     assert player.commands == [Repair(1), *[Wait()] * 5]
 
 

@@ -39,7 +39,7 @@ def test_the_table_has_every_measure(sim):
     for row in (
         r"knight +\S+% \(\d+\.\d-\d+\.\d\)", r"draw +0% \(0\.0-16\.1\)", r"middle 80% +\d", r"knight: fire +\d",
         r"knight: flame sword +\d", r"troll \+ skeleton: troll's club +\d", r"troll \+ skeleton: resistance +\d+\.\d",
-        r"knight: armour +\d\.\d", r"troll \+ skeleton: burning +\d",
+        r"knight: armour +\d+\.\d", r"troll \+ skeleton: burning +\d",
     ):  # fmt: skip
         assert re.search(f"^  {row}", out, re.MULTILINE), row
 

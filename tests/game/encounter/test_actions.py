@@ -158,7 +158,7 @@ def test_a_suit_keeps_its_damage_in_the_pack():
     fight = staged("A.a", A={"kind": "knight", "armour_left": 2}, a={})
     act(fight, 1, TakeOff(0))
     act(fight, 1, Wear(0))
-    assert fight.get(1, Armour).points == 4
+    assert fight.get(1, Armour).points == 12
     assert [(piece.kind, piece.points) for piece in fight.fighter(1).pack] == [("plate", 2)]
 
 
@@ -204,7 +204,7 @@ def test_what_is_no_command_is_refused(command):
 def test_the_options_list_what_is_open_and_what_is_not():
     fight = until(staged("Aa", A="knight", a={}), 1)
     open_now = [option.label for option in fight.options(2) if not option.why_not]
-    assert open_now == ["sword: cut", "sword: stab", "put on chain armour", "take off plate armour", "wait"]
+    assert open_now == ["sword: cut", "sword: stab", "torch", "put on chain armour", "take off plate armour", "wait"]
 
 
 def test_the_odds_of_a_strike_can_be_asked_for():

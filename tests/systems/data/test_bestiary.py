@@ -27,6 +27,8 @@ def test_the_creatures_between_them_deal_all_23_types():
     bestiary = Bestiary.load()
     weapons = [arm.weapon for creature in bestiary.values() for arm in creature.arms.values() if arm.weapon]
     dealt = {name for weapon in weapons for damage in damages(weapon) for name in damage.types}
+    given = [bestiary.rules.status(effect.status) for weapon in weapons for effect in weapon.effects]
+    dealt |= {name for status in given if status.entry.tick for name in status.entry.tick.types}
     assert dealt == set(bestiary.rules.settings.types) and len(dealt) == 23
 
 
