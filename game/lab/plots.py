@@ -3,12 +3,15 @@
 import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
+from functools import cache
 from typing import Any
 
 import matplotlib
 from matplotlib.axes import Axes
 from matplotlib.colors import LogNorm
 from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager, get_font
+from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from scathe.game.lab.choices import Variant, is_sweep, key_label
@@ -136,13 +139,30 @@ def grid_plot(grid: WeaponGrid, format: str = "png") -> bytes:
 
 
 def _picture(draw: Callable[[Figure], None], size: tuple[float, float], format: str) -> bytes:
-    # Names are never read as mathematics or TeX, and a letter that the font lacks is no cause for a warning.
+    # Names are never read as mathematics or TeX, and a letter that no font has is no cause for a warning.
     with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw(figure := Figure(size, layout="constrained"))
+        for label in figure.findobj(Text):
+            label.set_fontfamily([*label.get_fontfamily(), *_families_with(label.get_text())])
         metadata = {"Software" if format == "png" else "Creator": PLOT_MARK}
         figure.savefig(picture := io.BytesIO(), format=format, dpi=100, metadata=metadata)
     return picture.getvalue()
+
+
+def _families_with(text: str) -> list[str]:
+    """System fonts for the letters that matplotlib's own lacks."""
+    return sorted({family for letter in text if not letter.isascii() and (family := _family_with(letter))})
+
+
+@cache
+def _family_with(letter: str) -> str | None:
+    fonts = sorted(
+        fontManager.ttflist, key=lambda font: (font.name != "DejaVu Sans", "Sans" not in font.name, font.name)
+    )
+    # Last Resort has a box for every letter.
+    usable = (font for font in fonts if font.style == "normal" and not font.name.startswith("Last Resort"))
+    return next((font.name for font in usable if get_font(font.fname).get_char_index(ord(letter))), None)
 
 
 def _wins(axes: Axes, labels: list[str], varied: str, reports: Sequence[Report]) -> None:

@@ -26,11 +26,11 @@ def draw_cards(canvas: Canvas, area: Rect, arena: Arena) -> None:
 
 
 def _win_rates(canvas: Canvas, area: Rect, arena: Arena, win_rates: WinRates) -> None:
-    px, report = canvas.px, win_rates.report
+    px, done = canvas.px, win_rates.done
     sides = win_rates.scene.sides[:_MOST_SIDES]
     card = Rect(area.right - px(306), area.y + px(6), px(300), px(98 + 32 * len(sides)))
     canvas.card(card)
-    inner, done = card.inflate(-px(24), -px(20)), report.fights if report else 0
+    inner = card.inflate(-px(24), -px(20))
     close = Button("Close" if done == FIGHTS or win_rates.fault else "Stop", "Esc", arena.end_win_rates)
     width = canvas.button_width(close.label, close.key)
     canvas.button(Rect(inner.right - width, inner.y, width, px(24)), close)
@@ -41,14 +41,14 @@ def _win_rates(canvas: Canvas, area: Rect, arena: Arena, win_rates: WinRates) ->
         canvas.paragraph(win_rates.fault, Rect(inner.x, y - px(8), inner.width, inner.bottom - y), BAD, SMALL)
         return
     for side in sides:
-        number, rate = arena.animator.side(side), report.wins[side] if report else None
+        number, rate = arena.animator.side(side), win_rates.rate(side) if done else None
         canvas.surface.blit(sprites.badge(number, px(13)), (inner.x, y - px(7)))
         share = canvas.text(str(rate or ""), (inner.right, y), INK, align="right")
         canvas.text(capital(side), (inner.x + px(18), y), INK, width=share.x - inner.x - px(24))
         canvas.bar(Rect(inner.x, y + px(10), inner.width, px(6)), rate.share if rate else 0, side_colour(number))
         y += px(32)
-    if report:
-        words = f"Draws {report.draws.share:.1%}. A typical fight takes {report.turns.median:g} turns."
+    if done:
+        words = f"Draws {win_rates.rate(None).share:.1%}. A typical fight takes {win_rates.typical_turns:g} turns."
         canvas.text(words, (inner.x, y - px(2)), SOFT, SMALL, inner.width)
     start = "from the start, or from your last edit" if arena.over else "on from here, in a new turn order each time"
     note = f"The AI plays {start}. In brackets: the 95% interval."

@@ -7,6 +7,8 @@ from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.fight.facts import about_arm
+from scathe.game.arena.fight.written import described, out_of
 from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
@@ -16,7 +18,7 @@ from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
-from scathe.systems.data.wording import capital, figure
+from scathe.systems.data.wording import capital
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 
@@ -41,7 +43,7 @@ def draw_hint(canvas: Canvas, area: Rect, controls: Controls, preview: Preview |
     end = canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width).right
     # The inspector follows the cursor, so the player's own hit points are kept in sight here.
     if (hero := controls.arena.hero) and (look := controls.arena.animator.looks.get(hero.id)):
-        health = f"Health {figure(look.hp)}/{figure(look.max_hp)}"
+        health = f"Health {out_of(look.hp, look.max_hp, look.absorbs)}"
         if end + canvas.px(16) + canvas.width(health) < area.right:
             canvas.text(health, (area.right - canvas.px(2), area.centery), health_colour(look), align="right")
 
@@ -58,7 +60,7 @@ def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
             return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
         click = controls.actions.click(arena.cursor)
         if preview and isinstance(click.command, Strike):
-            friends = [one.id for one in preview.victims(click.command) if preview.is_friend(one.id)]
+            friends = [one.id for one in preview.bystanders(click.command) if preview.is_friend(one.id)]
             if names := ["you" if id == arena.you else str(arena.source.name(id)) for id in friends]:
                 whom = " and ".join(names) if len(names) < 3 else f"{len(names)} of your side"
                 return f"This can hurt {whom}! Click or Enter: {click.words}", BAD
@@ -87,12 +89,13 @@ def _gear(controls: Controls, hero: Fighter) -> list[Button]:
         assert isinstance(command, Strike | Use)
         if isinstance(command, Strike):
             arm, mode = creature.arms[command.arm], command.mode or None
-            damage = fight.combat.damage_of(fight.entity(hero.id), arm.weapon, mode)
-            tip = f"{damage}, range {arm.range}, {fight.combat.cost(arm.weapon, mode)} action points"
+            tip = f"{about_arm(fight, hero.id, arm, command.mode)}, {fight.combat.cost(arm.weapon, mode)} action points"
         else:
             aid = creature.aids[command.aid]
-            does = f"heals {aid.heals}" if aid.heals else f"wards {aid.wards}" if aid.wards else "raises the dead"
-            tip = f"{does}{', even the dying' * bool(aid.heals and aid.magic)}, range {aid.range}"
+            does = {"heals": aid.heals, "wards": aid.wards, "raises the dead at level": aid.raises}
+            words = [f"{verb} {amount}" for verb, amount in does.items() if amount]
+            words += ["even the dying"] * bool(aid.heals and aid.magic)
+            tip = ", ".join((*words, *map(described, aid.effects), f"range {aid.range}"))
         label, uses = capital(option.label), actions.uses(hero, command)
         callback, spent = partial(actions.ready, command), uses[1:] == "0"
         buttons.append(Button(label, str(number), callback, f"{label}: {tip}.", command == readied, spent, uses))

@@ -23,7 +23,7 @@ class MapForecasts:
         self.wakes = preview.wakes_at(enemy) if enemy and enemy.lurks else set()
         self.reach = preview.reach(enemy) if enemy and not enemy.lurks else {}
         self.threats = preview.threats() or []
-        self.victims = preview.victims(strike) if strike else []
+        self.victims = preview.bystanders(strike) if strike else []
         self.intents = preview.intents() if preview.arena.shows_intents else {}
 
     def draw_under(self) -> None:
@@ -52,7 +52,7 @@ class MapForecasts:
             if victim.via:
                 self._arrow(self._at(victim.via), at, colour)
             pygame.draw.rect(self.canvas.surface, colour, self.rect(at), self.canvas.px(2))
-            labels.append((at, f"{victim.hit:.0%}: " * (victim.hit < 1) + f"{victim.mean:.1f}", colour))
+            labels.append((at, f"{victim.odds.hit:.0%}: " * (victim.odds.hit < 1) + victim.mean, colour))
         taken: list[Rect] = []
         for cell, words, colour in reversed(labels) if self.size >= self.canvas.px(SMALL_CELL) else ():
             self._label(cell, words, colour, taken)

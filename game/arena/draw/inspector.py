@@ -7,13 +7,14 @@ from pygame import Rect
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input.clicks import label_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
 from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
-from scathe.systems.data.wording import capital, figure
+from scathe.systems.data.wording import capital
 
 _LABELS, _MOST_VICTIMS = 58, 6
 
@@ -33,13 +34,13 @@ class Inspector:
         self._heading(inner, look)
         y = inner.y + px(54)
         thing = look.state in ("object", "destroyed")
-        for label, has, most, colour in (
-            ("Whole" if thing else "Health", look.hp, look.max_hp, health_colour(look)),
-            ("Armour", look.armour, look.max_armour, STEEL),
+        for label, has, most, extra, colour in (
+            ("Whole" if thing else "Health", look.hp, look.max_hp, look.absorbs, health_colour(look)),
+            ("Armour", look.armour, look.max_armour, 0, STEEL),
         ):
             if most:
                 canvas.text(label, (inner.x, y), SOFT, SMALL)
-                numbers = canvas.text(f"{figure(has)}/{figure(most)}", (inner.right, y), INK, align="right")
+                numbers = canvas.text(out_of(has, most, extra), (inner.right, y), INK, align="right")
                 end = min(numbers.x - px(6), inner.right - px(56))
                 canvas.bar(
                     Rect(inner.x + px(_LABELS), y - px(4), end - inner.x - px(_LABELS), px(8)), has / most, colour
@@ -79,12 +80,11 @@ class Inspector:
         rows, strike = [], self.controls.actions.aimed_strike(preview)
         if preview.enemy and (reply := preview.best_reply(preview.enemy)):
             attack, odds, when = reply
-            whom = "you" if preview.me.id == self.arena.you else preview.me.name
-            rows.append(Row(("Threat", f"{label_of(attack)} on {whom}, {when}: {odds}"), BAD))
-        for number, victim in enumerate(preview.victims(strike)[:_MOST_VICTIMS] if strike else ()):
-            friend, name = preview.is_friend(victim.id), preview.fight.fighter(victim.id).name
-            odds_on_it = f"about {victim.hit:.0%}, mean {victim.mean:.1f}, kill {victim.kill:.0%}"
-            rows.append(Row(("" if number else "Also hits", f"{name}: {odds_on_it}"), BAD if friend else GOLD))
+            words = f"{label_of(attack)} on {preview.call(preview.me.id)}, {when}: {odds.line('it')}"
+            rows.append(Row(("Threat", words), BAD))
+        for number, victim in enumerate(preview.bystanders(strike)[:_MOST_VICTIMS] if strike else ()):
+            words = f"{preview.call(victim.id)}: {victim.line('')}"
+            rows.append(Row(("" if number else "Also hits", words), BAD if preview.is_friend(victim.id) else GOLD))
         return rows
 
     def _facts(self, area: Rect, look: Look, forecasts: list[Row]) -> None:

@@ -7,16 +7,15 @@ import pygame
 from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.fight.attacks import AttackOdds
+from scathe.game.arena.fight.attacks import Victim
 from scathe.game.arena.input.clicks import label_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
 from scathe.systems.data.wording import capital, figure
-from scathe.systems.odds.result import Odds
 
-_MOST_BARS, _MOST_THREATS = 60, 6
+_MOST_BARS, _MOST_THREATS, _MOST_LINES = 60, 6, 4
 _PLAY = (
     ("Click", "walk or attack"),
     ("Arrows", "step, or strike a neighbour"),
@@ -40,7 +39,7 @@ def draw_odds(canvas: Canvas, area: Rect, controls: Controls, preview: Preview |
     if preview and (strike := controls.actions.aimed_strike(preview)):
         whose = "" if arena.hero else f"{preview.me.name}'s "
         title = capital(f"{whose}{label_of(strike)} v {preview.fight.fighter(strike.target).name}")
-        _attack(canvas, inner, title, preview.odds(strike))
+        _attack(canvas, inner, title, preview.odds(strike), preview.call(preview.me.id))
     elif preview and preview.cell:
         _threats(canvas, inner, preview)
     else:
@@ -73,23 +72,26 @@ def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
         canvas.text(words, (area.x, area.y + canvas.px(26 + 16 * row)), colour, SMALL, area.width)
 
 
-def _attack(canvas: Canvas, area: Rect, title: str, forecast: AttackOdds | None) -> None:
+def _attack(canvas: Canvas, area: Rect, title: str, victim: Victim | None, attacker: str) -> None:
+    """The chances fill the foot, and the chart has the rest. An attack that deals no damage has no chart."""
     _title(canvas, area, title)
-    if forecast is None:
+    if victim is None:
         return
-    odds, step = forecast.odds, canvas.px(13)
-    x, y = area.x, area.bottom - step * 3 // 2
-    for words in forecast.chances:
-        if x + canvas.width(words, SMALL) > area.right:
-            x, y = area.x, y + step
-        if y < area.bottom:
-            x = canvas.text(words, (x, y), INK, SMALL).right + canvas.px(9)
+    step, lines = canvas.px(13), [""]
+    for words in victim.chances(attacker):
+        longer = f"{lines[-1]}   {words}".lstrip()
+        lines[-1:] = [longer] if canvas.width(longer, SMALL) <= area.width else [lines[-1], words]
     top = area.y + canvas.px(29)
-    _histogram(canvas, Rect(area.x, top, area.width, area.bottom - 3 * step - canvas.px(3) - top), odds)
+    y = area.bottom - step * max(2, min(len(lines), _MOST_LINES)) + step // 2 if victim.harmed else top
+    for row, line in enumerate(lines[:_MOST_LINES]):
+        canvas.text(line, (area.x, y + row * step), INK, SMALL, area.width)
+    if victim.harmed:
+        _histogram(canvas, Rect(area.x, top, area.width, y - step * 3 // 2 - canvas.px(3) - top), victim)
 
 
-def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
+def _histogram(canvas: Canvas, area: Rect, victim: Victim) -> None:
     """Hit points lost, from none to all that the target has, or to as far as is of interest."""
+    odds = victim.odds
     most, wound = max(odds.hp_lost), odds.wound_above
     wound = wound if wound is not None and wound + 1 < odds.hp else None
     end = math.ceil(max(1, min(odds.hp, max(4 * most, 60))))
@@ -101,12 +103,14 @@ def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
     tallest = max((chance for bar, chance in bars.items() if 0 < bar < count - 1), default=0) * 1.5
     tallest = min(max(tallest, max(bars.values()) / 4), max(bars.values()))
 
+    deadly = {math.ceil(points) // each for points in odds.hp_lost if points >= odds.hp}
+
     def edge(bar: float) -> int:
         return area.x + round(area.width * bar / count)
 
     for bar, chance in bars.items():
         lost = bar * each
-        colour = FAINT if not bar else BAD if lost + each > odds.hp else GOLD if wound and lost > wound else STEEL
+        colour = FAINT if not bar else BAD if bar in deadly else GOLD if wound and lost > wound else STEEL
         height = max(1, round(area.height * min(1, chance / tallest)))
         rect = Rect(edge(bar), area.bottom - height, max(1, edge(bar + 1) - edge(bar) - 1), height)
         canvas.surface.fill(colour, rect)
@@ -125,7 +129,5 @@ def _histogram(canvas: Canvas, area: Rect, odds: Odds) -> None:
         at = min(right, max(x + half, area.x + 2 * half))
         right = canvas.text(words, (at, y), colour, SMALL - 1, align="right").x - canvas.px(8)
     how = "exact" if odds.exact else f"sampled, \N{PLUS-MINUS SIGN}{odds.margin:.1%}"
-    span = f"loses {figure(min(odds.hp_lost))} to {figure(most)}, mean {float(odds.mean):.1f} ({how})"
-    canvas.text(
-        span if most else f"no damage ({how})", (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width
-    )
+    span = f"loses {figure(min(odds.hp_lost))} to {figure(most)}, mean {victim.mean} ({how})"
+    canvas.text(span, (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)

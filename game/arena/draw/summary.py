@@ -29,21 +29,25 @@ def draw_summary(canvas: Canvas, area: Rect, arena: Arena, summary: Summary) -> 
         y += step
         canvas.text(_name(arena, id), (inner.x, y), SOFT, SMALL + 1, inner.width - px(110))
         for x, counts in zip(columns, (summary.dealt[id], summary.taken[id]), strict=True):
-            canvas.text(f"{counts.total():,}", (x, y), INK, SMALL + 1, align="right")
+            canvas.text(f"{_amount(counts.total())}", (x, y), INK, SMALL + 1, align="right")
     for place, (name, amount) in enumerate((+summary.by_type).most_common(_MOST_TYPES)):
         at = inner.x + place % 2 * inner.width // 2, y + px(8) + step * (1 + place // 2)
-        canvas.text(f"{amount:,} {name}", at, arena.animator.colours.get(name, INK), SMALL + 1, inner.width // 2)
+        canvas.text(f"{_amount(amount)} {name}", at, arena.animator.colours.get(name, INK), SMALL + 1, inner.width // 2)
     button = Button("Everyone, by type", "D", partial(_show_all, arena, summary), "All the damage of this fight.")
     canvas.button(Rect(inner.x, inner.bottom - px(24), canvas.button_width(button.label, button.key), px(24)), button)
 
 
 def _show_all(arena: Arena, summary: Summary) -> None:
-    rows = [Row(("In all", f"{summary.by_type.total():,}", _by_type(summary.by_type)))]
+    rows = [Row(("In all", f"{_amount(summary.by_type.total())}", _by_type(summary.by_type)))]
     for id in summary.fighters:
         dealt, taken = summary.dealt[id], summary.taken[id]
-        rows.append(Row((_name(arena, id), f"dealt {dealt.total():,}", _by_type(dealt))))
-        rows += [Row(("", f"took {taken.total():,}", _by_type(taken)), SOFT)] * bool(id)
+        rows.append(Row((_name(arena, id), f"dealt {_amount(dealt.total())}", _by_type(dealt))))
+        rows += [Row(("", f"took {_amount(taken.total())}", _by_type(taken)), SOFT)] * bool(id)
     arena.show(Sheet("Damage", rows))
+
+
+def _amount(damage: float) -> str:
+    return f"{damage:,.12g}"
 
 
 def _name(arena: Arena, id: int) -> str:
@@ -51,4 +55,4 @@ def _name(arena: Arena, id: int) -> str:
 
 
 def _by_type(counts: Counter[str]) -> str:
-    return ", ".join(f"{amount:,} {name}" for name, amount in counts.most_common() if amount)
+    return ", ".join(f"{_amount(amount)} {name}" for name, amount in counts.most_common() if amount)

@@ -1,5 +1,6 @@
 """A fighter on the board: its figure, its side's ring and badge, its bars and its marks."""
 
+import math
 from functools import lru_cache
 
 import pygame
@@ -10,6 +11,7 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, side_colour
 from scathe.game.arena.widgets import Sprite
 from scathe.game.encounter import Look
+from scathe.systems.data.wording import capital
 
 # Round the figure, so that its face is the last thing covered.
 _MARK_PLACES = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1))
@@ -71,9 +73,12 @@ class Gauges:
             image.blit(sprites.badge(side, badge), (0, size - badge))
         if look.side or look.hp < look.max_hp:
             _bar(image, bar, look.hp / (look.max_hp or 1), health_colour(look), 1)
+        if look.absorbs:
+            width = max(2, round(bar.width * min(1, look.absorbs / (look.max_hp or 1))))
+            image.fill(ICE, (bar.right - width, bar.y, width, bar.height))
         if look.max_armour:
             # In plates, so that it is not told from hit points by colour alone.
-            plates = look.max_armour if bar.width >= 3 * look.max_armour else 1
+            plates = math.ceil(look.max_armour) if bar.width >= 3 * look.max_armour else 1
             thin = thick if 24 < size < 52 else thick - 1
             upper = Rect(bar.x, bar.y - thin - 1, bar.width, thin)
             _bar(image, upper, look.armour / look.max_armour, STEEL, int(plates))
@@ -81,8 +86,12 @@ class Gauges:
         marks += ["wounded"] * bool(look.injuries)
         small = max(7, round(size * 0.3))
         for status, (across, down) in zip(marks, _MARK_PLACES, strict=False):
-            mark = sprites.mark(status, small) or self._label(status[:1].upper(), small, GOLD)
-            image.blit(mark, (round((size - small) * across), small * down))
+            mark = sprites.mark(status, small) or self._label(capital(status[:2]), small * 3 // 4, GOLD)
+            place = image.blit(mark, (round((size - mark.get_width()) * across), small * down))
+            # Chill shows its level as ice.
+            if (stacks := dict(look.stacks).get(status)) and status != "chilled" and small > 9:
+                count = self._label(str(stacks), max(9, small * 2 // 3), INK)
+                image.blit(count, count.get_rect(midtop=(place.centerx, place.bottom - 2)))
         if size >= self._canvas.px(SMALL_CELL) and (number := number_of(look)):
             image.blit(self._label(number, max(10, size // 5), INK), (0, size - badge - max(10, size // 5) - 2))
         return _packed(image)

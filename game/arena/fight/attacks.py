@@ -1,118 +1,81 @@
-"""Forecasts of one attack, as jobs for the Forecaster: its odds on the target, and everyone else that it hurts."""
+"""Who an attack would hit, and the odds for each of them, as a job for the Forecaster."""
 
-from collections import Counter, defaultdict
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
 
+from scathe.components import Attack
 from scathe.game.arena.fight.forecaster import Job, Pause
-from scathe.game.encounter import Encounter, Question, Strike
-from scathe.game.encounter.scratch import restore, scratch_combat, snapshots
-from scathe.game.encounter.world import PrivateStore
-from scathe.systems.core.events import Conducted, Damaged, Died, Event
-from scathe.systems.data.rulebook import Rulebook
+from scathe.game.arena.fight.rehearsal import Rehearsal
+from scathe.game.encounter import Encounter, Strike
+from scathe.game.encounter.scratch import scratch_combat, snapshots
+from scathe.systems.attack.start import start_attack
+from scathe.systems.combat import Combat
+from scathe.systems.core.context import Context
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.resolver import resolve_all
 from scathe.systems.odds.result import Odds, percent
-
-# Budgets for the odds. The first fits in a frame and is exact for most attacks; the second is for every shipped one.
-QUICK, THOROUGH = 150, 5000
-# The victims are first shown after a few trial attacks, and then after all.
-FIRST_TRIALS, TRIALS = 20, 300
-
-
-class AttackOdds(NamedTuple):
-    odds: Odds
-    wounds_only_on_criticals: bool = False
-
-    @property
-    def chances(self) -> list[str]:
-        """The chance to hit and to kill, and of each other outcome that is possible."""
-        odds = self.odds
-        named = {"hit": odds.hit, "kill": odds.kill, "down": odds.down * (odds.down > odds.kill)}
-        named["critical wound" if self.wounds_only_on_criticals else "wound"] = odds.wound
-        named |= {"ignite": odds.ignite, "chill": odds.chill, "break armour": odds.break_armour}
-        return [f"{name} {percent(chance)}" for name, chance in named.items() if chance or name in ("hit", "kill")]
-
-    def __str__(self) -> str:
-        hit, *rest = self.chances
-        return ", ".join((f"{'' if self.odds.exact else 'roughly '}{hit}", f"mean {self.odds.mean:.1f}", *rest))
 
 
 class Victim(NamedTuple):
-    """Someone hurt besides the target. `via` is who a chain jumps to it from, or 0."""
+    """Someone whom an attack can hit. `via` is who a chain jumps to it from, or 0."""
 
     id: int
+    odds: Odds
     via: int
-    hit: float
-    mean: float
-    kill: float
+    wounds_only_on_criticals: bool
 
+    @property
+    def harmed(self) -> bool:
+        return any(self.odds.hp_lost)
 
-class _Rehearsal:
-    """An attack on throwaway copies of everyone whom it could reach, with the game's own steps and fresh dice."""
+    @property
+    def mean(self) -> str:
+        """With a second decimal where one would hide too much."""
+        return f"{self.odds.mean:.{2 if 0 < self.odds.mean < 1 else 1}f}"
 
-    def __init__(self, fight: Encounter, attacker: int, strike: Strike, rules: Rulebook) -> None:
-        cast = (fight.fighter(attacker), *fight.circuit(fight.fighter(strike.target)))
-        self.ids = {fight.entity(one.id): one.id for one in cast}
-        touching = {
-            fight.entity(one.id): [
-                entity for other in fight.touching(one) if (entity := fight.entity(other.id)) in self.ids
-            ]
-            for one in cast
-        }
-        fight.world.enter()
-        self._start = snapshots(fight.world.store, self.ids)
-        self._combat = scratch_combat(rules, fight.setup, self._start, touching)
-        self._pair = fight.entity(attacker), fight.entity(strike.target)
-        weapon = fight.creature(attacker).arms[strike.arm].weapon
-        self._how: dict[str, Any] = {"weapon": weapon, "mode": strike.mode or None, "aim": strike.aim or None}
+    def chances(self, attacker: str) -> list[str]:
+        """The chance to hit, of each possible outcome, and what it does to the attacker if that is named."""
+        odds = self.odds
+        named: list[tuple[str, Fraction]] = [("hit", odds.hit), ("kill", odds.kill), *odds.other_statuses.items()]
+        named += [("down", odds.down * (odds.down > odds.kill)), ("ignite", odds.ignite), ("chill", odds.chill)]
+        named += [(f"{'critical ' * self.wounds_only_on_criticals}wound", odds.wound)]
+        named += [("break armour", odds.break_armour)]
+        always = ("hit", "kill") if self.harmed else ("hit",)
+        words = [f"{name} {percent(chance)}" for name, chance in named if chance or name in always]
+        if attacker and (change := odds.source_text):
+            plain = change.replace("loses", "lose").replace("gains", "gain")
+            words.insert(len(always), f"you {plain}" if attacker == "you" else f"{attacker} {change}")
+        return words
 
-    def odds(self, budget: int) -> Odds:
-        return self._combat.attack_odds(*self._pair, budget=budget, **self._how)
-
-    def attack(self) -> list[Event]:
-        """Make the attack once, from the start. The events hold entities, which `ids` turns into fighters."""
-        assert isinstance(self._combat.store, PrivateStore)
-        restore(self._combat.store, self._start)
-        self._combat.attack(*self._pair, **self._how)
-        return [event for event in self._combat.drain() if event.target in self.ids]
-
-
-def attack_odds(fight: Encounter, attacker: int, strike: Strike) -> Job[AttackOdds]:
-    question = Question(fight, fight.fighter(attacker), strike)
-    for budget in QUICK, THOROUGH:
-        yield AttackOdds(odds := question.answer(budget))
-        if odds.exact:
-            break
-        yield Pause.UNTIL_IDLE
-    if odds.wound and fight.rules.on.critical:
-        yield Pause.UNTIL_IDLE
-        otherwise = _Rehearsal(fight, attacker, strike, _without_criticals(fight.rules)).odds(budget)
-        yield AttackOdds(odds, not otherwise.wound)
+    def line(self, attacker: str) -> str:
+        hit, *rest = self.chances(attacker)
+        return ", ".join(("roughly " * (not self.odds.exact) + hit, *[f"mean {self.mean}"] * self.harmed, *rest))
 
 
 def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]]:
-    """Found by making the attack many times, so it holds for any rule that spreads damage."""
-    rehearsal = _Rehearsal(fight, attacker, strike, fight.rules)
-    hits, kills, via, lost = Counter[int](), Counter[int](), dict[int, int](), defaultdict[int, float](float)
-    for trials in range(1, TRIALS + 1):
-        hurt = set()
-        for event in rehearsal.attack():
-            if (id := rehearsal.ids[event.target]) == strike.target:
-                continue
-            if isinstance(event, Damaged):
-                hurt.add(id)
-                lost[id] += event.hp_lost
-            elif isinstance(event, Died):
-                kills[id] += 1
-            elif isinstance(event, Conducted):
-                via[id] = rehearsal.ids[event.path[-2]]
-        hits.update(hurt)
-        if trials in (FIRST_TRIALS, TRIALS):
-            yield [Victim(id, via.get(id, 0), hits[id] / trials, lost[id] / trials, kills[id] / trials) for id in hits]
-            if not hits and len(rehearsal.ids) == 2:
-                return  # most attacks have no one to spread to
-        yield Pause.BRIEF
+    """The target comes first."""
+    source, weapon = fight.entity(attacker), fight.creature(attacker).arms[strike.arm].weapon
+    order = Attack(fight.entity(strike.target), weapon, strike.mode or None, strike.aim or None)
+
+    def play(ctx: Context) -> Iterator[HitState]:
+        yield resolve_all(start_attack(ctx, source, order))
+
+    ids = {
+        fight.entity(one.id): one.id for one in (fight.fighter(attacker), *fight.circuit(fight.fighter(strike.target)))
+    }
+    for results in Rehearsal(_copies(fight, ids), source, play).results():
+        if isinstance(results, Pause):
+            yield results
+        else:
+            yield [Victim(ids[entity], odds, ids.get(via, 0), only) for entity, (odds, via, only) in results.items()]
 
 
-@lru_cache(maxsize=4)
-def _without_criticals(rules: Rulebook) -> Rulebook:
-    return rules.extend(rules={"critical": False})
+def _copies(fight: Encounter, ids: dict[int, int]) -> Combat:
+    """A throwaway Combat with the game's own steps, in which these entities touch as they do on the map."""
+    touching = {
+        entity: [fight.entity(one.id) for one in fight.touching(fight.fighter(id)) if fight.entity(one.id) in ids]
+        for entity, id in ids.items()
+    }
+    fight.world.enter()
+    return scratch_combat(fight.rules, fight.setup, snapshots(fight.world.store, ids), touching)

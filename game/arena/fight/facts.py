@@ -4,11 +4,13 @@ import math
 from collections import Counter
 
 from scathe.components import (
+    Abilities,
     Armour,
     Dead,
     Defence,
     Durability,
     Dying,
+    Immune,
     Piece,
     Reflective,
     Repairing,
@@ -18,21 +20,40 @@ from scathe.components import (
     Wound,
 )
 from scathe.components.statuses import MICROS
+from scathe.game.arena.fight.written import described, out_of
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look
+from scathe.systems.data.creature import Arm
 from scathe.systems.data.wording import figure
 
 
 def outline(look: Look) -> list[Row]:
     """The little that a replay stores about a fighter."""
-    rows = [Row(("Status", ", ".join(look.statuses)), GOLD)] if look.statuses else []
+    rows = [Row(("Status", ", ".join(_stacked(look, name) for name in look.statuses)), GOLD)] if look.statuses else []
     return rows + [Row(("Wounds", str(look.injuries)), BAD)] * bool(look.injuries)
 
 
 def facts(fight: Encounter, id: int) -> list[Row]:
     """What changes in a fight comes first, since the panel may not have room for the rest."""
-    return _condition(fight, id) + _armour(fight, id) + _resistances(fight, id) + _build(fight, id)
+    return [row for part in (_condition, _armour, _resistances, _build, _glossary) for row in part(fight, id)]
+
+
+def _stacked(look: Look, status: str) -> str:
+    stacks = dict(look.stacks).get(status)
+    return (
+        f"chilled level {look.chill}"
+        if status == "chilled"
+        else status + f" \N{MULTIPLICATION SIGN}{stacks}" * bool(stacks)
+    )
+
+
+def _glossary(fight: Encounter, id: int) -> list[Row]:
+    """What its abilities and statuses do."""
+    names = (*(fight.get(id, Abilities) or ()), *fight.look(id).statuses)
+    return [
+        Row(("", f"{name}: {words}"), SOFT) for name in names if (words := described(fight.rules.status(name).entry))
+    ]
 
 
 def _condition(fight: Encounter, id: int) -> list[Row]:
@@ -46,9 +67,11 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
     if (dead := fight.get(id, Dead)) and dead.destroyed:
         rows.append(Row(("Destroyed", "past raising"), SOFT))
     timers = [
-        status + f" level {look.chill}" * (status == "chilled") + ("" if left is None else f" ({_seconds(left)})")
+        _stacked(look, status) + ("" if left is None else f" ({_seconds(left)})")
         for status, left in fight.combat.statuses(fight.entity(id)).items()
     ]
+    if look.absorbs:
+        timers.append(f"absorbs {figure(look.absorbs)}")
     if ward := fight.get(id, Ward):
         timers.append(f"ward {ward.level}")
     if (mending := fight.get(id, Repairing)) and mending.left is not None:
@@ -57,6 +80,8 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
         timers.append(f"sanity {sanity.points}")
     if timers:
         rows.append(Row(("Status", ", ".join(timers)), ICE if look.statuses == ("chilled",) else GOLD))
+    if abilities := list(fight.get(id, Abilities) or ()):
+        rows.append(Row(("Abilities", ", ".join(abilities)), GOLD))
     if injuries := (fight.get(id, Wound) or Wound()).injuries:
         parts = []
         for part, level in Counter(one.part for one in injuries).items():
@@ -77,7 +102,7 @@ def _armour(fight: Encounter, id: int) -> list[Row]:
 
 
 def _piece(piece: Piece) -> str:
-    words = [f"{piece.name} {piece.points}/{piece.max_points}"]
+    words = [f"{piece.name} {out_of(piece.points, piece.max_points)}"]
     words += ["broken"] * (not piece.points) + [f"corroded by {piece.corroded}"] * bool(piece.corroded)
     if piece.durability is not None:
         words.append(f"durability {figure(piece.durability)}/{figure(piece.max_durability)}")
@@ -95,6 +120,7 @@ def _resistances(fight: Encounter, id: int) -> list[Row]:
                 immune.append(label)
             elif percent:
                 (resists if percent > 0 else fears).append(f"{label} {abs(percent):g}%")
+    immune += sorted(fight.get(id, Immune) or ())
     if mirror := fight.get(id, Reflective):
         resists.append(f"reflects {mirror.percent}%")
     rows = [Row(("Immune", ", ".join(immune)), GOOD)] * bool(immune) + [
@@ -111,13 +137,11 @@ def _build(fight: Encounter, id: int) -> list[Row]:
         pace = f"{speed:.0%}, {combat.action_points(entity):g} action points a turn" if speed else "cannot act"
         rows.append(Row(("Speed", pace), INK if speed * 100 >= creature.entry.speed - 0.5 else ICE))
         numbers = [f"dodge {defence.dodge}", f"guard {defence.guard}", f"save {defence.save:+}"]
+        numbers += (f"{name} save {bonus:+}" for name, bonus in dict(defence.saves or {}).items())
         rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
         rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
         for number, arm in enumerate(creature.arms.values()):
-            words = (
-                f"{_with_uses(fight, id, arm.name)}: {combat.damage_of(entity, arm.weapon) if arm.weapon else 'might'}"
-            )
-            words += f", range {arm.range}" * (arm.range > 1)
+            words = f"{_with_uses(fight, id, arm.name)}: {about_arm(fight, id, arm)}"
             held = fight.get(id, Weapon) if not number else None
             if held and held.durability is not None:
                 words += f", durability {figure(held.durability)}"
@@ -129,6 +153,15 @@ def _build(fight: Encounter, id: int) -> list[Row]:
     }
     rows += (Row((label, ", ".join(words)), SOFT) for label, words in extras.items() if words)
     return rows + [Row(("About", creature.entry.about), SOFT)] * bool(creature.entry.about)
+
+
+def about_arm(fight: Encounter, id: int, arm: Arm, mode: str = "") -> str:
+    """Its damage, its effects and how far it goes."""
+    weapon, effects = arm.weapon, arm.weapon.effects if arm.weapon else ()
+    words = [f"({described(effect)})" if weapon and weapon.damage else described(effect) for effect in effects]
+    if weapon is None or weapon.damage or not effects:
+        words.insert(0, str(fight.combat.damage_of(fight.entity(id), weapon, mode or None)) if weapon else "might")
+    return ", ".join(words + [str(arm.area)] * bool(arm.area) + [f"range {arm.range}"] * (arm.range > 1))
 
 
 def _with_uses(fight: Encounter, id: int, gear: str) -> str:

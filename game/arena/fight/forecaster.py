@@ -10,7 +10,7 @@ from scathe.game.encounter import Encounter
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
-SECONDS_A_FRAME = 0.003
+SECONDS_A_FRAME = 0.004
 
 
 class Pause(Enum):

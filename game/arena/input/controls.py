@@ -4,6 +4,7 @@ from functools import partial
 
 from scathe.components import ScatheError
 from scathe.game.arena.fight.win_rates import WinRates
+from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files
 from scathe.game.arena.input.actions import Actions
 from scathe.game.arena.input.editor import Editor
@@ -130,5 +131,5 @@ class Controls:
 
     def inspect(self, look: Look) -> None:
         arena = self.arena
-        health = Row(("Health", f"{look.hp}/{look.max_hp}, armour {look.armour}/{look.max_armour}"))
-        arena.show(Sheet(capital(look.name), [health, *arena.source.facts(look)]))
+        health = f"{out_of(look.hp, look.max_hp, look.absorbs)}, armour {out_of(look.armour, look.max_armour)}"
+        arena.show(Sheet(capital(look.name), [Row(("Health", health)), *arena.source.facts(look)]))

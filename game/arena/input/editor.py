@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from scathe.components import ScatheError
+from scathe.game.arena.fight.written import described
 from scathe.game.arena.input.fields import choose_field
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Prompt
@@ -109,12 +110,16 @@ class Editor:
                     fighter.side,
                 ),
                 Item("Weapon...", partial(self._weapon_menu, id), next(iter(creature.arms))),
-                Item("Armour...", partial(self._armour_menu, id), f"{look.armour} of {look.max_armour}"),
+                Item(
+                    "Armour...", partial(self._armour_menu, id), f"{figure(look.armour)} of {figure(look.max_armour)}"
+                ),
             ]
         )
         if creature.entry.hp:
             items.append(Item("Hit points...", partial(self._health_menu, id), f"{figure(look.hp)} of {look.max_hp}"))
         items.append(Item("Statuses...", partial(self._status_menu, id)))
+        items.append(Item("Abilities...", partial(self._list_menu, id, "abilities", "Abilities")))
+        items.append(Item("Immunities...", partial(self._list_menu, id, "immune", "Immune to")))
         items.append(Item("Any field...", partial(choose_field, arena, id)))
         return [*items, *self._edits([("Clone", Clone(id)), ("Remove", Remove(id))])]
 
@@ -146,13 +151,27 @@ class Editor:
         self.arena.show(Menu("Armour", self._edits((name, Refit(id, {"armour": name})) for name in names), columns=2))
 
     def _status_menu(self, id: int) -> None:
-        fight = self.arena.fight
-        held = fight.look(id).statuses
-        items = [
-            Item(capital(name), partial(self.arena.do, SetStatus(id, name, name not in held)), ticked=name in held)
-            for name in sorted({*fight.rules.statuses, *held})
+        fight, items = self.arena.fight, []
+        for name, status in sorted(fight.rules.statuses.items()):
+            stacks, about = fight.combat.stacks(fight.entity(id), name), described(status.entry)
+            toggle, add = (partial(self.arena.do, SetStatus(id, name, on)) for on in (not stacks, True))
+            items.append(Item(capital(name), toggle, about=about, ticked=bool(stacks)))
+            if 0 < stacks < status.entry.stacks:
+                items.append(Item(f"{capital(name)} +1", add, f"has {stacks}", about))
+        self.arena.show(Menu("Give or take a status", items, columns=3))
+
+    def _list_menu(self, id: int, field: str, title: str) -> None:
+        """For a field of the creature that lists statuses."""
+        fight, items = self.arena.fight, []
+        held = [
+            status.name
+            for name in getattr(fight.creature(id).entry, field)
+            if (status := fight.rules.find_status(name))
         ]
-        self.arena.show(Menu("Statuses", items, columns=3, about="Choose one to give it, or to take it away."))
+        for name, status in sorted(fight.rules.statuses.items()):
+            toggle = partial(self.arena.do, Refit(id, {field: sorted({*held} ^ {name})}))
+            items.append(Item(capital(name), toggle, about=described(status.entry), ticked=name in held))
+        self.arena.show(Menu(title, items, columns=3))
 
     def _health_menu(self, id: int) -> None:
         def typed(text: str) -> None:

@@ -1,11 +1,13 @@
 """The editor's menu of every field of a creature. It follows CreatureEntry, so a new field needs nothing here."""
 
+import re
 from functools import partial
 from typing import Any
 
 from msgspec.structs import fields
 
 from scathe.components import ScatheError
+from scathe.game.arena.fight.written import written
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Prompt
 from scathe.game.encounter import Refit
@@ -13,7 +15,9 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.gear import CreatureEntry
 
 _DEFAULTS = {field.name: to_plain(getattr(CreatureEntry(), field.name)) for field in fields(CreatureEntry)}
-_HELP = "As in a matchup: 12, axe, axe+mace, or fire=50, cold=25. Delete clears it, for the default."
+_HELP = (
+    "As in a matchup: 12, axe, axe+mace, or fire=50, cold=25. A | divides routines. Delete clears it, for the default."
+)
 
 
 def choose_field(arena: Arena, id: int) -> None:
@@ -21,7 +25,7 @@ def choose_field(arena: Arena, id: int) -> None:
     # `like` only means something in a file.
     for name in sorted(_DEFAULTS.keys() - {"like"}):
         now = to_plain(getattr(entry, name))
-        prompt = Prompt(name, _written(now), partial(_change, arena, id, name, now), _HELP)
+        prompt = Prompt(name, written(now), partial(_change, arena, id, name, now), _HELP)
         items.append(Item(name, partial(arena.show, prompt), _shortened(prompt.text), prompt.text))
     arena.show(Menu(f"Fields of {arena.fight.name(id)}", items, columns=4))
 
@@ -35,15 +39,11 @@ def _change(arena: Arena, id: int, name: str, now: Any, text: str) -> None:
         # A change is laid over the old table, so what was deleted is set to 0.
         changes = {f"{name}.{key}": 0 for key in now or ()}
         changes |= {f"{name}.{key.strip().lower()}": value for key, _, value in pairs}
+    elif name == "routine" and text.strip():
+        changes = {name: [[attack.strip() for attack in one.split("+")] for one in text.split("|")]}
+    elif isinstance(_DEFAULTS[name], list | tuple) and name != "armour":
+        changes = {name: [one.strip() for one in re.split("[+,]", text) if one.strip().lower() not in ("", "none")]}
     arena.do(Refit(id, changes))
-
-
-def _written(value: Any) -> str:
-    if isinstance(value, dict):
-        return ", ".join(f"{key}={_written(inner)}" for key, inner in value.items())
-    if isinstance(value, list | tuple):
-        return "+".join(map(_written, value))
-    return "" if value is None else f"{value:g}" if isinstance(value, float) else " ".join(str(value).split())
 
 
 def _shortened(text: str) -> str:

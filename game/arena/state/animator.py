@@ -191,10 +191,12 @@ class Animator:
                 Visual("frost" if self._look_of(event) == "frost" else "sparks", time, 0.45, (at,), colour)
             )
             if event.dealt:
-                self._say("number", f"-{event.dealt}{'!' * event.critical}", at, colour, time)
+                self._say("number", f"-{figure(event.dealt)}{'!' * event.critical}", at, colour, time)
             else:
-                self._say("word", f"armour {event.absorbed}" if event.absorbed else "no harm", at, STEEL, time)
-        elif isinstance(event, events.Healed):
+                stopped = {"armour": event.absorbed, "absorbs": event.shielded}
+                words = ", ".join(f"{what} {figure(amount)}" for what, amount in stopped.items() if amount)
+                self._say("word", words or "no harm", at, STEEL, time)
+        elif isinstance(event, events.Healed) and event.amount:
             self._say("number", f"+{figure(event.amount)}", at, GOOD, time)
         elif isinstance(event, events.Conducted):
             path = tuple(cells[id] for id in event.path if id in cells)
@@ -204,7 +206,10 @@ class Animator:
         elif isinstance(event, OilLit | Kindled):
             self.visuals += (Visual("sparks", time, 0.6, (cell,), GOLD) for cell in event.cells[:100])
         elif isinstance(event, events.Afflicted):
-            self._say("word", event.status, at, ICE if event.status == "chilled" else GOLD, time)
+            words = event.status + f" \N{MULTIPLICATION SIGN}{event.level}" * (event.level > 1)
+            self._say("word", words, at, ICE if event.status == "chilled" else GOLD, time)
+        elif isinstance(event, events.Faded):
+            self._say("word", f"{event.status} \N{MULTIPLICATION SIGN}{event.stacks}", at, SOFT, time)
         elif isinstance(event, events.Injured):
             self._say("word", f"{event.part} wound", at, BAD, time)
         elif type(event) in _WORDS:

@@ -55,9 +55,7 @@ class Arena:
         self.refresh()
 
     def close(self) -> None:
-        if win_rates := self.win_rates:
-            self.end_win_rates()
-            win_rates.join()
+        self.end_win_rates()
         if self.last_live:
             self.last_live.fight.close()
 
@@ -189,6 +187,8 @@ class Arena:
             if frame := self.live.reload():
                 self.play(frame)
                 self.say("Your files were reloaded. A changed map comes with the next restart.")
+        if self.win_rates:
+            self.win_rates.poll()
         if self.source.sprites.faults:
             self.say(f"{self.source.sprites.faults.pop()}.", BAD)
         for _ in range(_MOST_GOES_A_FRAME):

@@ -1,7 +1,7 @@
 """What the window forecasts for the cursor's position. Each answer is None or empty until it has been worked out."""
 
 from scathe.game.arena.fight import attacks, threats
-from scathe.game.arena.fight.attacks import AttackOdds, Victim
+from scathe.game.arena.fight.attacks import Victim
 from scathe.game.arena.fight.threats import Threat
 from scathe.game.arena.state.arena import Arena
 from scathe.game.encounter import Action, Cell, Fighter, Strike
@@ -35,13 +35,20 @@ class Preview:
         target = self.target
         return target if target and target.side != self.me.side and self.can_act(target) else None
 
-    def odds(self, strike: Strike, attacker: int = 0) -> AttackOdds | None:
-        return self._ask(attacks.attack_odds, self.fight, attacker or self.me.id, strike)
+    def victims(self, strike: Strike, attacker: int = 0) -> list[Victim]:
+        """Everyone whom it can hit, from its target on."""
+        return self._ask(attacks.victims, self.fight, attacker or self.me.id, strike) or []
 
-    def victims(self, strike: Strike) -> list[Victim]:
-        """Friends come first."""
-        found = self._ask(attacks.victims, self.fight, self.me.id, strike) or []
-        return sorted(found, key=lambda victim: (not self.is_friend(victim.id), victim.id))
+    def odds(self, strike: Strike, attacker: int = 0) -> Victim | None:
+        return next((one for one in self.victims(strike, attacker) if one.id == strike.target), None)
+
+    def bystanders(self, strike: Strike) -> list[Victim]:
+        """Its victims besides the target. Friends come first."""
+        others = (one for one in self.victims(strike) if one.id != strike.target)
+        return sorted(others, key=lambda victim: (not self.is_friend(victim.id), victim.id))
+
+    def call(self, id: int) -> str:
+        return "you" if id == self.arena.you else self.fight.fighter(id).name
 
     def is_friend(self, id: int) -> bool:
         return self.fight.fighter(id).side == self.me.side
@@ -50,10 +57,10 @@ class Preview:
         """An attack's odds in one line, for a row of a menu."""
         if not (odds := self.odds(strike)):
             return "..."
-        friends = sum(self.is_friend(victim.id) for victim in self.victims(strike))
-        return f"{f'Hurts {friends} of your side! ' * bool(friends)}{odds}"
+        friends = sum(self.is_friend(victim.id) for victim in self.bystanders(strike))
+        return f"{f'Hurts {friends} of your side! ' * bool(friends)}{odds.line(self.call(self.me.id))}"
 
-    def best_reply(self, enemy: Fighter) -> tuple[Strike, AttackOdds, str] | None:
+    def best_reply(self, enemy: Fighter) -> tuple[Strike, Victim, str] | None:
         """An enemy's most damaging attack on `me`, of those that it can make soonest, and when that is."""
         all_attacks = threats.attacks_of(self.fight, enemy.id, self.me.id)
         threat = threats.threat_to(self.fight, enemy, all_attacks, self.me.at)

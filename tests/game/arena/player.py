@@ -1,5 +1,7 @@
 """Someone at the window, who only posts events and reads what is drawn."""
 
+import time
+
 import pygame
 from pygame.event import Event, post
 
@@ -80,6 +82,12 @@ class Player:
         for _ in range(round(seconds * 10) - 1):
             self.arena.update(0.1)
         self.frame(0.1)
+
+    def await_win_rates(self):
+        while self.arena.win_rates.running:
+            time.sleep(0.02)
+            self.arena.win_rates.poll()
+        self.frame(0)
 
     def await_go(self):
         """Until the player's go or the end, and the last animation."""

@@ -135,15 +135,15 @@ def test_restart_can_keep_the_set_up_and_quitting_then_still_asks(play):
     assert not player.arena.running
 
 
-def test_one_key_runs_the_set_up_1000_times_while_the_window_answers(play):
+def test_one_key_runs_the_set_up_1000_times_while_the_window_answers_with_no_thread(play, monkeypatch):
+    monkeypatch.setattr("threading.Thread.start", lambda self: pytest.fail("a thread was started"))
     player = play("goblin(hp=3) v goblin(hp=2)")
     scene = present_scene(player.fight)
     player.press("m", "h")
-    assert player.arena.win_rates.report is None
+    assert player.arena.win_rates.running
     assert "Keys" in player.screen
     player.press("esc")
-    player.arena.win_rates.join()
-    player.wait(0.1)
+    player.await_win_rates()
     assert "Wins in 1,000 fights" in player.screen
     assert all(str(rate) in player.screen for rate in simulate(scene, 1000, seed=1).wins.values())
     assert not player.flaws()

@@ -5,11 +5,10 @@ import threading
 import pygame
 import pytest
 
-from scathe import Combat
-from scathe.game.arena.fight import attacks
+from scathe.game.arena.fight import attacks, rehearsal
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
-from scathe.game.encounter import Encounter, Move, Strike
+from scathe.game.encounter import Encounter, Move, Strike, load_scene
 from scathe.systems.odds.result import percent
 from tests.game.arena.test_understand import POST, colours_in
 
@@ -24,6 +23,10 @@ def true_odds(player, attacker, target, arm=None, **how):
     return fight.combat.attack_odds(fight.entity(attacker), fight.entity(target), weapon=weapon, **how)
 
 
+def forecast(fight, attacker, command):
+    return [answer for answer in attacks.victims(fight, attacker, command) if isinstance(answer, list)][-1]
+
+
 def line_of(odds):
     return f"hit {percent(odds.hit)}, mean {odds.mean:.1f}, kill {percent(odds.kill)}"
 
@@ -34,8 +37,8 @@ def colours_at(player, cell):
 
 def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch):
     player = staged("Px", P="knight", x=POST)
-    asked, real = [], Combat.attack_odds
-    monkeypatch.setattr(Combat, "attack_odds", lambda *who, **how: asked.append(how["mode"]) or real(*who, **how))
+    asked, real = [], attacks.victims
+    monkeypatch.setattr(attacks, "victims", lambda *question: asked.append(question[-1].mode) or real(*question))
     player.press("tab", "2")
     first = list(asked)
     player.press("1", "2")
@@ -44,17 +47,38 @@ def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch)
     assert asked == first and set(asked) == {"cut", "stab"}
 
 
-def test_slow_odds_are_rough_at_once_and_exact_when_the_window_is_idle_with_no_thread(staged, monkeypatch):
+def test_slow_odds_are_rough_at_once_and_exact_later_with_no_thread(staged, monkeypatch):
     player = staged("Px", P='knight;changes = { weapon = "flame sword" }', x=POST)
     monkeypatch.setattr(threading.Thread, "start", lambda self: pytest.fail("a thread was started"))
-    monkeypatch.setattr(attacks, "QUICK", 100)
+    monkeypatch.setattr(rehearsal, "FEW_PATHS", 20)
+    monkeypatch.setattr("scathe.game.arena.fight.forecaster.SECONDS_A_FRAME", 0)
     player.patient = False
-    for _ in range(20):
-        player.hover(2)
-    assert "(sampled" in player.screen
-    for _ in range(30):
+    player.hover(2)
+    for _ in range(50):
         player.window.frame()
+    assert "(sampled" in player.screen
+    player.patient = True
+    player.frame(0)
     assert "(exact)" in player.screen
+
+
+@pytest.mark.parametrize("rules", ["standard", "action", "larp"])
+@pytest.mark.parametrize(
+    "matchup", ["knight v troll(abilities=thorny)", "mage v knight", "troll(abilities=vampiric) v orc"]
+)
+def test_a_forecast_equals_the_engines_odds(matchup, rules):
+    fight = Encounter(load_scene(matchup, rules=rules), seed=1, private=True)
+    for name, arm in fight.creature(1).arms.items():
+        if not arm.area:
+            assert forecast(fight, 1, Strike(2, name))[0].odds == fight.combat.attack_odds(
+                fight.entity(1), fight.entity(2), weapon=arm.weapon
+            )
+
+
+def test_a_pool_too_large_to_list_is_sampled():
+    fight = Encounter(load_scene("orc(damage=200d100, hp=9) v orc(hp=99999)", rules="roguelike"), seed=1, private=True)
+    (victim,) = forecast(fight, 1, Strike(2, next(iter(fight.creature(1).arms))))
+    assert victim.odds.samples == rehearsal.SAMPLES and victim.odds.mean == pytest.approx(10_100, rel=0.01)
 
 
 def test_no_forecast_changes_the_fight(play):
@@ -144,16 +168,17 @@ def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(
     player.click("Lightning bolt")
     player.hover(2)
     assert f"mean {true_odds(player, 1, 2, 'lightning bolt').mean:.1f}" in player.screen
-    assert "This can hurt the monk!" in player.screen and "Also hits monk: about" in player.screen
+    assert "This can hurt the monk!" in player.screen and "Also hits monk: hit" in player.screen
     assert BAD in colours_at(player, (7, 0)) and GOLD in colours_at(player, (5, 0))
-    victims = Preview.of(player.arena).victims(Strike(2, "lightning bolt"))
+    victims = Preview.of(player.arena).bystanders(Strike(2, "lightning bolt"))
     assert [victim.id for victim in victims] == [4, 3]
     lost = 0
     for seed in range(150):
         fight = Encounter(player.fight.scene, seed=seed, private=True, history=False)
         fight.combat.attack(fight.entity(1), fight.entity(2), weapon=fight.creature(1).arms["lightning bolt"].weapon)
         lost += fight.look(4).max_hp - fight.look(4).hp
-    assert victims[0].mean == pytest.approx(lost / 150, rel=0.25)
+    assert victims[0].odds.exact
+    assert victims[0].odds.mean == pytest.approx(lost / 150, rel=0.25)
     player.click("Staff")
     player.hover(2)
     assert "Also hits" not in player.screen

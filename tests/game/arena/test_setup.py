@@ -48,5 +48,5 @@ def test_run_1000_takes_a_plugin_to_its_workers(play, monkeypatch):
     Path("truce.py").write_text(f"{inspect.getsource(no_harm)}\nsetup = no_harm\n")
     player = play(MATCHUP, setup=load_plugin("truce.py"))
     player.press("m")
-    player.arena.win_rates.join()
-    assert (player.arena.win_rates.fault, player.arena.win_rates.report.draws.share) == ("", 1)
+    player.await_win_rates()
+    assert (player.arena.win_rates.fault, player.arena.win_rates.rate(None).share) == ("", 1)

@@ -1,0 +1,36 @@
+"""Numbers and entries of data files as short text, in the files' own words."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import fields
+
+from scathe.systems.data.codec import to_plain
+from scathe.systems.data.wording import figure
+
+
+def written(value: Any) -> str:
+    """A plain value as it is typed in a matchup: `axe+mace`, or `fire=50, cold=25`. A bar divides lists of lists."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={written(inner)}" for key, inner in value.items())
+    if isinstance(value, list | tuple):
+        return (" | " if value and isinstance(value[0], list | tuple) else "+").join(map(written, value))
+    return "" if value is None else " ".join(figure(value).split())
+
+
+def out_of(has: float, most: float, temporary: float = 0) -> str:
+    return f"{figure(has)}/{figure(most)}" + f" +{figure(temporary)}" * bool(temporary)
+
+
+def described(entry: Struct) -> str:
+    """The fields of a status or an effect that are not at their defaults, such as "stacks 3, tick 2 poison"."""
+    words: list[str] = []
+    for field in sorted(fields(entry), key=lambda field: field.name != "when"):
+        value = getattr(entry, field.name)
+        if value == field.default or field.name in ("also", "starts", "ticks", "stops"):
+            continue
+        if isinstance(value, tuple) and value and isinstance(value[0], Struct):
+            words += (f"({described(one)})" for one in value)
+        else:
+            words.append(field.name if value is True else f"{field.name} {written(to_plain(value))}")
+    return ", ".join(words)
