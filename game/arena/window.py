@@ -13,6 +13,7 @@ from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.cards import draw_cards
 from scathe.game.arena.draw.dialogs import draw_dialog
 from scathe.game.arena.draw.dock import draw_dock, draw_hint
+from scathe.game.arena.draw.goals import draw_goals
 from scathe.game.arena.draw.header import draw_header, draw_order
 from scathe.game.arena.draw.inspector import Inspector
 from scathe.game.arena.draw.layout import DESIGN, Layout
@@ -86,7 +87,7 @@ class Window:
     def draw(self) -> None:
         surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
         assert surface is not None
-        self.layout = layout = Layout(surface.get_size())
+        self.layout = layout = Layout(surface.get_size(), goals=bool(not arena.replay and arena.source.goals))
         self._stale, drawn = False, self._state()
         canvas.begin(surface, layout.scale)
         for margin in layout.around_board:
@@ -98,6 +99,8 @@ class Window:
         self.board.draw(layout.board, preview)
         draw_header(canvas, layout.header, controls)
         draw_order(canvas, layout.order, arena)
+        if layout.goals:
+            draw_goals(canvas, layout.goals, arena)
         draw_dock(canvas, layout.actions, controls)
         if arena.summary and not (arena.tracked or arena.selected or arena.editing):
             draw_summary(canvas, layout.inspector, arena, arena.summary)

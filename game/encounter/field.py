@@ -219,6 +219,7 @@ class Field:
             seen.update(armour=armour.points, max_armour=armour.max_points)
         if held := self.get(id, Conditions):
             seen.update(stacks=tuple((one.name, one.stacks) for one in held.active if one.stacks > 1))
+        seen.update(absorbs=self.engine.absorbs(self.entities[id]))
         chilled, wound, entry = self.get(id, Chilled), self.get(id, Wound), self.creatures[id].entry
         seen.update(chill=chilled.level if chilled else 0, injuries=len(wound.injuries) if wound else 0)
         return Look(

@@ -93,6 +93,8 @@ class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
     injuries: int = 0
     # Those of its statuses that have more than one stack, but for chill.
     stacks: tuple[tuple[str, int], ...] = ()
+    # Temporary hit points.
+    absorbs: int | float = 0
 
     @property
     def called(self) -> str:

@@ -8,6 +8,7 @@ from pygame import Rect, Surface, Vector2
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Hotspot, Point
 from scathe.game.arena.draw.forecasts import MapForecasts
+from scathe.game.arena.draw.goals import mark_of
 from scathe.game.arena.draw.ground import paint_ground, scatter
 from scathe.game.arena.draw.tokens import Gauges, body
 from scathe.game.arena.draw.visuals import draw_visuals
@@ -63,6 +64,9 @@ class Board:
         canvas.surface.set_clip(self.area)
         self._ground()
         self._spotlight()
+        goals = self.arena.source.goals
+        for cell in (goal.reach for goal, _ in goals if goal.reach):
+            self._flag(self.rect(cell))
         if self._forecasts:
             self._forecasts.draw_under()
         self._path()
@@ -71,9 +75,11 @@ class Board:
         placed = [(look, self.rect(animator.place(look.id))) for look in looks]
         for look, rect in placed:
             self._fighter(look, rect)
+        marks = {id: mark_of(goal) for goal, id in goals}
         for look, rect in placed:
             if _LAYERS[look.state]:
-                canvas.surface.blit(self.gauges.of(look, animator.side(look.side), self.size), rect)
+                gauges = self.gauges.of(look, animator.side(look.side), self.size, marks.get(look.id, ""))
+                canvas.surface.blit(gauges, rect)
         self._pointers(placed)
         if self._forecasts:
             self._forecasts.draw_over()
@@ -140,6 +146,11 @@ class Board:
     def _flames(self, rect: Rect, phase: int) -> None:
         frames, self._flicker_drawn = sprites.flames(rect.width), self._flicker
         self.canvas.surface.blit(frames[(self._flicker + phase) % len(frames)], rect)
+
+    def _flag(self, rect: Rect) -> None:
+        pygame.draw.rect(self.canvas.surface, GOLD, rect, 1)
+        if flag := sprites.mark("reach", max(7, self.size * 3 // 5)):
+            self.canvas.surface.blit(flag, flag.get_rect(center=rect.center))
 
     def _fighter(self, look: Look, rect: Rect) -> None:
         animator, size = self.arena.animator, self.size

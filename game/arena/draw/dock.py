@@ -6,18 +6,20 @@ from functools import partial
 from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
+from scathe.game.arena.draw.goals import deciding_goal
 from scathe.game.arena.draw.tokens import health_colour
-from scathe.game.arena.fight.facts import about_arm
-from scathe.game.arena.fight.written import described, out_of
+from scathe.game.arena.fight.gear import Gear, what_it_does, why_not_ready
+from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.input.editor import CHANGE, CLONE, MOVE, REMOVE, SPAWN
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
+from scathe.game.arena.theme import BAD, BODY, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
 from scathe.game.arena.widgets import Button
-from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat, Use
+from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat
+from scathe.game.encounter.play.arms import cost_of
 from scathe.systems.data.wording import capital
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
@@ -56,11 +58,13 @@ def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
         return "Click a line of the log, or press L, to see how it came about.", SOFT
     if arena.your_go and (hero := arena.hero):
         whose = "Your go." if hero.id == arena.you else f"{capital(hero.name)}'s go."
+        if arena.cursor is None and controls.actions.aims_area:
+            return f"{whose} Point at where the area should go. Esc puts it away.", GOLD
         if arena.cursor is None:
             return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
         click = controls.actions.click(arena.cursor)
-        if preview and isinstance(click.command, Strike):
-            friends = [one.id for one in preview.bystanders(click.command) if preview.is_friend(one.id)]
+        if preview and isinstance(click.command, Strike) and (strike := controls.actions.aimed_strike(preview)):
+            friends = preview.friends_hurt(strike)
             if names := ["you" if id == arena.you else str(arena.source.name(id)) for id in friends]:
                 whom = " and ".join(names) if len(names) < 3 else f"{len(names)} of your side"
                 return f"This can hurt {whom}! Click or Enter: {click.words}", BAD
@@ -86,21 +90,15 @@ def _gear(controls: Controls, hero: Fighter) -> list[Button]:
     gear, readied, creature = actions.gear(hero), actions.readied(hero), fight.creature(hero.id)
     for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
         command = option.command
-        assert isinstance(command, Strike | Use)
+        assert isinstance(command, Gear)
+        label, why_not = capital(option.label), why_not_ready(fight, hero.id, command)
+        tip = f"{label}: {what_it_does(fight, hero.id, command)}"
         if isinstance(command, Strike):
-            arm, mode = creature.arms[command.arm], command.mode or None
-            tip = f"{about_arm(fight, hero.id, arm, command.mode)}, {fight.combat.cost(arm.weapon, mode)} action points"
-        else:
-            aid = creature.aids[command.aid]
-            does = {"heals": aid.heals, "wards": aid.wards, "raises the dead at level": aid.raises}
-            words = [f"{verb} {amount}" for verb, amount in does.items() if amount]
-            words += ["even the dying"] * bool(aid.heals and aid.magic)
-            tip = ", ".join((*words, *map(described, aid.effects), f"range {aid.range}"))
-        label, uses = capital(option.label), actions.uses(hero, command)
-        callback, spent = partial(actions.ready, command), uses[1:] == "0"
-        buttons.append(Button(label, str(number), callback, f"{label}: {tip}.", command == readied, spent, uses))
+            tip += f", {cost_of(creature, command)} action points"
+        callback, note = partial(actions.ready, command), actions.uses(hero, command)
+        buttons.append(Button(label, str(number), callback, f"{tip}.", command == readied, bool(why_not), note))
     if len(gear) > _GEAR_SLOTS:
-        hidden = not any(button.on for button in buttons) and isinstance(readied, Strike | Use)
+        hidden = not any(button.on for button in buttons) and isinstance(readied, Gear)
         buttons.append(Button("More...", str(_GEAR_SLOTS), actions.choose_gear, "The rest of your gear.", hidden))
     return buttons
 
@@ -154,7 +152,8 @@ def _heading(canvas: Canvas, area: Rect, title: str, colour: Colour, words: str)
     canvas.box(Rect(area.x, area.y, area.width, area.height * 3 // _ROWS - canvas.px(4)), PANEL)
     inner = area.inflate(-canvas.px(24), 0)
     canvas.text(title, (inner.x, area.y + canvas.px(24)), colour, TITLE + 4, inner.width)
-    canvas.paragraph(words, Rect(inner.x, area.y + canvas.px(44), inner.width, canvas.px(40)))
+    size = BODY if len(canvas.wrap(words, inner.width)) <= 2 else SMALL
+    canvas.paragraph(words, Rect(inner.x, area.y + canvas.px(44), inner.width, canvas.px(46)), size=size)
 
 
 def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
@@ -168,7 +167,8 @@ def _result(canvas: Canvas, area: Rect, arena: Arena) -> None:
     else:
         title, colour = f"Winner: {winner}", GOLD
     deciding = arena.summary and winner and arena.summary.deciding
-    _heading(canvas, area, title, colour, f"The deciding blow: {arena.sentence(deciding)}" if deciding else "")
+    words = deciding_goal(arena), f"The deciding blow: {arena.sentence(deciding)}" if deciding else ""
+    _heading(canvas, area, title, colour, " ".join(words))
     left = area.x + canvas.px(24) + canvas.width(title, TITLE + 4)
     length = f"after {fight.turn:.1f} turns, with {len(fight.standing)} left standing"
     if left + canvas.width(length, SMALL) < area.right:

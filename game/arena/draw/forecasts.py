@@ -1,4 +1,4 @@
-"""Forecasts on the map: an enemy's reach, who threatens a cell, an attack's victims, and the enemies' intents."""
+"""Forecasts on the map: an enemy's reach, who threatens a cell, an attack's area and victims, and intents."""
 
 from collections.abc import Callable, Collection
 from functools import lru_cache
@@ -7,7 +7,7 @@ import pygame
 from pygame import Rect, Surface, Vector2
 
 from scathe.game.arena.draw.canvas import Canvas
-from scathe.game.arena.input.clicks import label_of
+from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
 from scathe.game.encounter import Action, Cell, Fighter, Move, Strike, Use
@@ -19,20 +19,31 @@ class MapForecasts:
     def __init__(self, canvas: Canvas, rect: Callable[[Cell], Rect], preview: Preview, strike: Strike | None) -> None:
         self.canvas, self.rect, self.preview, self.fight = canvas, rect, preview, preview.fight
         self.size = rect((0, 0)).width
-        enemy = preview.enemy
+        cover = preview.cover(strike) if strike else None
+        self.area = set(cover.cells if cover else ())
+        self.castable = bool(cover and strike and not self.fight.why_not(strike, preview.me.id))
+        # An area has the map to itself.
+        enemy = None if cover else preview.enemy
         self.wakes = preview.wakes_at(enemy) if enemy and enemy.lurks else set()
         self.reach = preview.reach(enemy) if enemy and not enemy.lurks else {}
-        self.threats = preview.threats() or []
+        self.threats = [] if cover else preview.threats() or []
+        self.warned = preview.friends_hurt(strike) if strike else []
         self.victims = preview.bystanders(strike) if strike else []
         self.intents = preview.intents() if preview.arena.shows_intents else {}
+        covers = (preview.cover(one, id) for id, one in self.intents.items() if isinstance(one, Strike))
+        self.intended = {cell for cover in covers if cover for cell in cover.cells}
 
     def draw_under(self) -> None:
         """What lies on the ground."""
-        now = {cell for cell, moves in self.reach.items() if not moves}
+        now = {cell for cell, moves in self.reach.items() if not moves} | self.intended
         self.canvas.surface.blits([(_tint(BAD, self.size), self.rect(cell)) for cell in now], False)
         if enemy := self.preview.enemy:
             self._outline({*self.reach, enemy.at} if self.reach else (), BAD)
         self._outline(self.wakes, ICE)
+        self._outline(self.intended, BAD)
+        if self.castable:
+            self.canvas.surface.blits([(_tint(GOLD, self.size), self.rect(cell)) for cell in self.area], False)
+        self._outline(self.area, GOLD if self.castable else SOFT)
         for threat in self.threats:
             rect = self.rect(self._at(threat.id))
             if not threat.moves:
@@ -47,12 +58,14 @@ class MapForecasts:
             words, to, colour = self._describe(enemy, action)
             self._arrow(enemy.at, to, colour)
             labels += [(enemy.at, words, colour)] * bool(words)
+        for id in self.warned:
+            pygame.draw.rect(self.canvas.surface, BAD, self.rect(self._at(id)), self.canvas.px(2))
         for victim in self.victims:
-            at, colour = self._at(victim.id), BAD if self.preview.is_friend(victim.id) else GOLD
+            at, colour = self._at(victim.id), BAD if victim.id in self.warned else GOLD
             if victim.via:
                 self._arrow(self._at(victim.via), at, colour)
             pygame.draw.rect(self.canvas.surface, colour, self.rect(at), self.canvas.px(2))
-            labels.append((at, f"{victim.odds.hit:.0%}: " * (victim.odds.hit < 1) + victim.mean, colour))
+            labels.append((at, victim.brief, colour))
         taken: list[Rect] = []
         for cell, words, colour in reversed(labels) if self.size >= self.canvas.px(SMALL_CELL) else ():
             self._label(cell, words, colour, taken)
@@ -64,9 +77,10 @@ class MapForecasts:
         """A word for an intent, the cell that it is aimed at, and its colour."""
         if isinstance(action, Move):
             return "", action.to, INK
-        to = self._at(target) if (target := getattr(action, "target", 0)) else getattr(action, "at", enemy.at)
+        target = getattr(action, "target", 0)
+        to = getattr(action, "at", None) or (self._at(target) if target else enemy.at)
         if isinstance(action, Strike):
-            return label_of(action), to, BAD if self.fight.harms(action, enemy.id) else GOOD
+            return label_of(self.fight, enemy.id, action), to, BAD if self.fight.harms(action, enemy.id) else GOOD
         return action.aid if isinstance(action, Use) else type(action).__name__.lower(), to, GOOD if target else SOFT
 
     def _outline(self, cells: Collection[Cell], colour: Colour) -> None:

@@ -7,8 +7,8 @@ from pygame import Rect
 from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.fight.written import out_of
-from scathe.game.arena.input.clicks import label_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
@@ -48,7 +48,9 @@ class Inspector:
                 y += px(17)
         foot = Rect(inner.x, inner.bottom - px(24), inner.width, px(24))
         self._facts(
-            Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)), look, self._forecasts(preview) if preview else []
+            Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)),
+            look,
+            self._forecasts(preview, look) if preview else [],
         )
         buttons = [Button("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
         if not arena.replay and look.side:
@@ -75,16 +77,24 @@ class Inspector:
         words = [look.side, "yours" * (look.player and not self.arena.auto), look.state * (look.state != "standing")]
         canvas.text(", ".join(filter(None, words)), (x, area.y + px(31)), SOFT, SMALL, area.right - x)
 
-    def _forecasts(self, preview: Preview) -> list[Row]:
+    def _forecasts(self, preview: Preview, look: Look) -> list[Row]:
         """Who else the readied attack would hurt, and what the enemy that is pointed at could do in return."""
         rows, strike = [], self.controls.actions.aimed_strike(preview)
         if preview.enemy and (reply := preview.best_reply(preview.enemy)):
             attack, odds, when = reply
-            words = f"{label_of(attack)} on {preview.call(preview.me.id)}, {when}: {odds.line('it')}"
+            label = label_of(preview.fight, preview.enemy.id, attack)
+            words = f"{label} on {preview.call(preview.me.id)}, {when}: {odds.line('it')}"
             rows.append(Row(("Threat", words), BAD))
-        for number, victim in enumerate(preview.bystanders(strike)[:_MOST_VICTIMS] if strike else ()):
+        # The panel of odds lists those in an area, so only the one who is pointed at is given here.
+        others = [one for one in preview.bystanders(strike) if strike.target or one.id == look.id] if strike else []
+        for number, victim in enumerate(others[:_MOST_VICTIMS]):
             words = f"{preview.call(victim.id)}: {victim.line('')}"
-            rows.append(Row(("" if number else "Also hits", words), BAD if preview.is_friend(victim.id) else GOLD))
+            rows.append(
+                Row(
+                    ("" if number else "Also hits" if strike and strike.target else "Area", words),
+                    BAD if preview.is_friend(victim.id) else GOLD,
+                )
+            )
         return rows
 
     def _facts(self, area: Rect, look: Look, forecasts: list[Row]) -> None:

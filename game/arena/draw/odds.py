@@ -8,14 +8,15 @@ from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.fight.attacks import Victim
-from scathe.game.arena.input.clicks import label_of
+from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL
+from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL, Colour
+from scathe.game.encounter import Strike
 from scathe.systems.data.wording import capital, figure
 
-_MOST_BARS, _MOST_THREATS, _MOST_LINES = 60, 6, 4
+_MOST_BARS, _MOST_ROWS, _MOST_LINES = 60, 6, 4
 _PLAY = (
     ("Click", "walk or attack"),
     ("Arrows", "step, or strike a neighbour"),
@@ -38,8 +39,12 @@ def draw_odds(canvas: Canvas, area: Rect, controls: Controls, preview: Preview |
     inner, arena = area.inflate(-canvas.px(20), -canvas.px(10)), controls.arena
     if preview and (strike := controls.actions.aimed_strike(preview)):
         whose = "" if arena.hero else f"{preview.me.name}'s "
-        title = capital(f"{whose}{label_of(strike)} v {preview.fight.fighter(strike.target).name}")
-        _attack(canvas, inner, title, preview.odds(strike), preview.call(preview.me.id))
+        title = capital(f"{whose}{label_of(preview.fight, preview.me.id, strike)}")
+        if strike.target:
+            title += f" v {preview.fight.fighter(strike.target).name}"
+            _attack(canvas, inner, title, preview.odds(strike), preview.call(preview.me.id))
+        else:
+            _area(canvas, inner, title, preview, strike)
     elif preview and preview.cell:
         _threats(canvas, inner, preview)
     else:
@@ -66,8 +71,26 @@ def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
     for threat in threats or ():
         how = "after a move" if threat.moves else ", ".join(dict.fromkeys(one.arm for one in threat.strikes))
         lines.append((f"{capital(preview.fight.fighter(threat.id).name)}: {how}", SOFT if threat.moves else BAD))
-    if len(lines) > _MOST_THREATS:
-        lines[_MOST_THREATS - 1 :] = [(f"and {len(lines) - _MOST_THREATS + 1} more", SOFT)]
+    _list(canvas, area, lines)
+
+
+def _area(canvas: Canvas, area: Rect, title: str, preview: Preview, strike: Strike) -> None:
+    cover, friends, lines = preview.cover(strike), preview.friends_hurt(strike), []
+    _title(canvas, area, f"{title} hits {len(cover.victims) if cover and cover.victims else 'no one'} there")
+    for victim in preview.bystanders(strike):
+        words = f"{capital(preview.call(victim.id))}:"
+        # As many of its odds as fit.
+        for more in [f"mean {victim.mean}"] * victim.harmed + victim.chances("")[victim.odds.hit == 1 :]:
+            if canvas.width(longer := f"{words}{',' * (words[-1] != ':')} {more}", SMALL) > area.width:
+                break
+            words = longer
+        lines.append((words, BAD if victim.id in friends else INK))
+    _list(canvas, area, lines)
+
+
+def _list(canvas: Canvas, area: Rect, lines: list[tuple[str, Colour]]) -> None:
+    if len(lines) > _MOST_ROWS:
+        lines[_MOST_ROWS - 1 :] = [(f"and {len(lines) - _MOST_ROWS + 1} more", SOFT)]
     for row, (words, colour) in enumerate(lines):
         canvas.text(words, (area.x, area.y + canvas.px(26 + 16 * row)), colour, SMALL, area.width)
 

@@ -1,4 +1,4 @@
-"""Missiles, sparks, frost, lightning and floating words."""
+"""Missiles, areas, sparks, frost, lightning and floating words."""
 
 import math
 from collections.abc import Callable
@@ -39,6 +39,8 @@ def _shape(surface: Surface, visual: Visual, done: float, points: list[Vector2],
         pygame.draw.line(surface, visual.colour, tail, head, thick)
         pygame.draw.circle(surface, visual.colour, head, thick * 1.8)
         pygame.draw.circle(surface, WHITE, head, thick)
+    elif visual.kind == "area":
+        _wave(surface, visual, done, points[0], points[1:], size)
     elif visual.kind == "bolt":
         for start, end in pairwise(points):
             _fork(surface, visual, start, end, int(done * 9), size)
@@ -51,6 +53,17 @@ def _shape(surface: Surface, visual: Visual, done: float, points: list[Vector2],
                 surface.blit(flake, flake.get_rect(center=(round(at.x), round(at.y))))
             else:
                 pygame.draw.line(surface, visual.colour, at, at + way * size * 0.2 * (1 - done), thick)
+
+
+def _wave(surface: Surface, visual: Visual, done: float, origin: Vector2, cells: list[Vector2], size: int) -> None:
+    """Each cell swells and shrinks, later the further it is from the origin."""
+    furthest = max((origin.distance_to(at) for at in cells), default=0) or 1
+    for at in cells:
+        age = done * 1.6 - 0.6 * origin.distance_to(at) / furthest
+        if 0 < age < 1:
+            radius = size * 0.55 * math.sin(age * math.pi)
+            pygame.draw.circle(surface, visual.colour, at, radius)
+            pygame.draw.circle(surface, mix(visual.colour, WHITE, 0.6), at, radius * (1 - age))
 
 
 def _fork(surface: Surface, visual: Visual, start: Vector2, end: Vector2, flicker: int, size: int) -> None:

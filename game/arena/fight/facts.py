@@ -20,11 +20,11 @@ from scathe.components import (
     Wound,
 )
 from scathe.components.statuses import MICROS
+from scathe.game.arena.fight.gear import what_it_does
 from scathe.game.arena.fight.written import described, out_of
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
 from scathe.game.arena.widgets import Row
-from scathe.game.encounter import Encounter, Look
-from scathe.systems.data.creature import Arm
+from scathe.game.encounter import Encounter, Look, Strike
 from scathe.systems.data.wording import figure
 
 
@@ -82,6 +82,8 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
         rows.append(Row(("Status", ", ".join(timers)), ICE if look.statuses == ("chilled",) else GOLD))
     if abilities := list(fight.get(id, Abilities) or ()):
         rows.append(Row(("Abilities", ", ".join(abilities)), GOLD))
+    if waits := fight.waiting(id):
+        rows.append(Row(("Not ready", "; ".join(f"{name} {wait}" for name, wait in waits.items())), ICE))
     if injuries := (fight.get(id, Wound) or Wound()).injuries:
         parts = []
         for part, level in Counter(one.part for one in injuries).items():
@@ -135,33 +137,26 @@ def _build(fight: Encounter, id: int) -> list[Row]:
     if not creature.is_object:
         speed = combat.speed(entity)
         pace = f"{speed:.0%}, {combat.action_points(entity):g} action points a turn" if speed else "cannot act"
+        pace += ", cannot step" * fight.rooted(fight.fighter(id))
         rows.append(Row(("Speed", pace), INK if speed * 100 >= creature.entry.speed - 0.5 else ICE))
         numbers = [f"dodge {defence.dodge}", f"guard {defence.guard}", f"save {defence.save:+}"]
         numbers += (f"{name} save {bonus:+}" for name, bonus in dict(defence.saves or {}).items())
         rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
         rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
         for number, arm in enumerate(creature.arms.values()):
-            words = f"{_with_uses(fight, id, arm.name)}: {about_arm(fight, id, arm)}"
+            words = f"{_with_uses(fight, id, arm.name)}: {what_it_does(fight, id, Strike(0, arm.name))}"
             held = fight.get(id, Weapon) if not number else None
             if held and held.durability is not None:
                 words += f", durability {figure(held.durability)}"
             rows.append(Row(("" if number else "Attacks", words)))
     extras = {
+        "Routine": [" + ".join(names) for names in creature.entry.routines],
         "Aids": [_with_uses(fight, id, aid) for aid in creature.aids],
         "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
         "Traits": list(creature.entry.traits),
     }
     rows += (Row((label, ", ".join(words)), SOFT) for label, words in extras.items() if words)
     return rows + [Row(("About", creature.entry.about), SOFT)] * bool(creature.entry.about)
-
-
-def about_arm(fight: Encounter, id: int, arm: Arm, mode: str = "") -> str:
-    """Its damage, its effects and how far it goes."""
-    weapon, effects = arm.weapon, arm.weapon.effects if arm.weapon else ()
-    words = [f"({described(effect)})" if weapon and weapon.damage else described(effect) for effect in effects]
-    if weapon is None or weapon.damage or not effects:
-        words.insert(0, str(fight.combat.damage_of(fight.entity(id), weapon, mode or None)) if weapon else "might")
-    return ", ".join(words + [str(arm.area)] * bool(arm.area) + [f"range {arm.range}"] * (arm.range > 1))
 
 
 def _with_uses(fight: Encounter, id: int, gear: str) -> str:

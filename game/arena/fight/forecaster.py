@@ -59,14 +59,17 @@ class Forecaster:
 
     def work(self, *, idle: bool) -> bool:
         """Do one frame's share. Returns whether there is a new answer."""
-        deadline, answered = time.perf_counter() + SECONDS_A_FRAME, False
-        for task in self._wanted.values():
-            while task.job and (idle or not task.needs_idle):
-                job, task.job = task.job, None  # one that raises is over
-                if (result := next(job, None)) is not None:
-                    task.job, task.needs_idle = job, result is Pause.UNTIL_IDLE
-                    if not isinstance(result, Pause):
-                        task.answer, answered = result, True
-                if time.perf_counter() > deadline:
-                    return answered
+        deadline, answered, steps = time.perf_counter() + SECONDS_A_FRAME, False, 0
+        while time.perf_counter() <= deadline or not steps:
+            due = [task for task in self._wanted.values() if task.job and (idle or not task.needs_idle)]
+            if not due:
+                break
+            # Every question gets a first answer before any gets a better one.
+            task = min(due, key=lambda task: task.answer is not None)
+            assert task.job is not None
+            job, task.job, steps = task.job, None, steps + 1  # one that raises is over
+            if (result := next(job, None)) is not None:
+                task.job, task.needs_idle = job, result is Pause.UNTIL_IDLE
+                if not isinstance(result, Pause):
+                    task.answer, answered = result, True
         return answered

@@ -19,6 +19,7 @@ from scathe.game.encounter import (
     Encounter,
     Entry,
     Frame,
+    Goal,
     Look,
     Replay,
     Scene,
@@ -104,6 +105,10 @@ class LiveFight(FightSource):
     @property
     def about(self) -> str:
         return self.scene.about
+
+    @property
+    def goals(self) -> list[tuple[Goal, int]]:
+        return self.fight.scene.named_by_goals
 
     @property
     def current(self) -> int:
@@ -221,7 +226,7 @@ class LiveFight(FightSource):
         """Whether the rules in force differ from the rulebook that they are named after."""
         rules = self.fight.rules
         if rules is not self._compared[0]:
-            named = Rulebook.load(rules.name) if rules.name in BUILT_IN else self._loaded_rules
+            named = self.fight.bestiary.rebased(rules.name).rules if rules.name in BUILT_IN else self._loaded_rules
             self._compared = rules, rules != named
         return self._compared[1]
 

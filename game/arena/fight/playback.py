@@ -10,7 +10,7 @@ from scathe.game.arena.fight.facts import outline
 from scathe.game.arena.fight.source import FightSource
 from scathe.game.arena.fight.sprite import SpriteCache
 from scathe.game.arena.widgets import Row
-from scathe.game.encounter import Entry, Frame, Look, Replay, Scene, turn_number
+from scathe.game.encounter import Entry, Frame, Goal, Look, Replay, Scene, turn_number
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
@@ -51,6 +51,10 @@ class Playback(FightSource):
     @property
     def over(self) -> bool:
         return self.at == len(self.frames) - 1
+
+    @property
+    def goals(self) -> list[tuple[Goal, int]]:
+        return self._scene.named_by_goals if self._scene else []
 
     def frame(self) -> Frame:
         return self.frames[self.at]

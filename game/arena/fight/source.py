@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 
 from scathe.game.arena.fight.sprite import SpriteCache, shipped
 from scathe.game.arena.widgets import Row, Sprite
-from scathe.game.encounter import Entry, Frame, Look
+from scathe.game.encounter import Entry, Frame, Goal, Look
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
 
@@ -36,6 +36,11 @@ class FightSource(ABC):
     def about(self) -> str:
         """The scene's introduction."""
         return ""
+
+    @property
+    @abstractmethod
+    def goals(self) -> list[tuple[Goal, int]]:
+        """What wins and loses the scene, each with the id of the fighter that it names, or 0."""
 
     @property
     def current(self) -> int:

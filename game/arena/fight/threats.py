@@ -5,6 +5,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scathe.game.arena.fight.forecaster import Job, Pause
+from scathe.game.arena.fight.gear import why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Fighter, Strike, distance
 
 
@@ -22,17 +23,37 @@ def enemies_of(fight: Encounter, id: int) -> list[Fighter]:
     return [one for one in fight.standing if one.side != side and fight.combat.can_act(fight.entity(one.id))]
 
 
-def attacks_of(fight: Encounter, id: int, target: int = 0) -> dict[Strike, int]:
-    """Each harmful attack that a fighter has not used up, with its range."""
-    strikes = (replace(one.command, target=target) for one in fight.gear(id) if isinstance(one.command, Strike))
-    usable = (one for one in strikes if fight.uses_left(id, one.arm) != 0 and fight.harms(one, id))
-    return {one: fight.range_of(one, id) for one in usable}
+class Reach(NamedTuple):
+    """How far away an attack can be aimed, and how far it then bursts."""
+
+    aim: int
+    burst: int = 0
+
+
+def attacks_of(fight: Encounter, id: int, target: int = 0) -> dict[Strike, Reach]:
+    """Each harmful attack that a fighter could make at its next go, counting those that may recharge by then."""
+    found, waiting = {}, fight.waiting(id)
+    for one in (option.command for option in fight.gear(id)):
+        if not isinstance(one, Strike) or not fight.harms(one, id):
+            continue
+        may_recharge = not one.routine and one.arm in waiting and not waiting[one.arm].turns
+        if not why_not_ready(fight, id, one) or (may_recharge and fight.uses_left(id, one.arm) != 0):
+            area = None if one.routine else fight.creature(id).arms[one.arm].area
+            burst = area.size if area and area.shape == "burst" else 0
+            found[replace(one, target=target)] = Reach(fight.range_of(one, id), burst)
+    return found
+
+
+def _around(fight: Encounter, cell: Cell, reach: Reach) -> list[Cell]:
+    """What a burst on a cell covers, which is also where one could be aimed to cover that cell."""
+    return [other for other in fight.grid.around(cell, reach.burst) if fight.grid.sees(cell, other)]
 
 
 def _places_near(fight: Encounter, fighter: Fighter) -> list[Cell]:
     """Free cells that are close enough for one move, if the way is straight enough."""
+    stride = 0 if fight.rooted(fighter) else fight.stride
     near = fight.grid.spread(
-        fighter.at, lambda cell: cell not in fight.blockers and distance(fighter.at, cell) <= fight.stride
+        fighter.at, lambda cell: cell not in fight.blockers and distance(fighter.at, cell) <= stride
     )
     return list(near)[1:]
 
@@ -41,17 +62,19 @@ def _one_move(fight: Encounter, fighter: Fighter, to: Cell) -> bool:
     return 0 < len(fight.approach(to, 0, fighter.id)) <= fight.stride
 
 
-def threat_to(fight: Encounter, enemy: Fighter, attacks: dict[Strike, int], cell: Cell) -> Threat | None:
-    if strikes := [one for one, cells in attacks.items() if fight.reaches(enemy.at, cell, cells)]:
-        return Threat(enemy.id, strikes, moves=False)
-    if distance(enemy.at, cell) > max(attacks.values(), default=0) + fight.stride:
+def threat_to(fight: Encounter, enemy: Fighter, attacks: dict[Strike, Reach], cell: Cell) -> Threat | None:
+    if distance(enemy.at, cell) > max(map(sum, attacks.values()), default=0) + fight.stride:
         return None
+    aims = {reach: _around(fight, cell, reach) for reach in attacks.values()}
+
+    def hits(place: Cell, reach: Reach) -> bool:
+        return distance(place, cell) <= sum(reach) and any(fight.reaches(place, at, reach.aim) for at in aims[reach])
+
+    if strikes := [one for one, reach in attacks.items() if hits(enemy.at, reach)]:
+        return Threat(enemy.id, strikes, moves=False)
     places = [place for place in _places_near(fight, enemy) if place != cell]
-    strikes = [
-        one
-        for one, cells in attacks.items()
-        if any(fight.reaches(place, cell, cells) and _one_move(fight, enemy, place) for place in places)
-    ]
+    enough = {reach for reach in aims if any(hits(place, reach) and _one_move(fight, enemy, place) for place in places)}
+    strikes = [one for one, reach in attacks.items() if reach in enough]
     return Threat(enemy.id, strikes, moves=True) if strikes else None
 
 
@@ -68,19 +91,17 @@ def threats_at(fight: Encounter, id: int, cell: Cell) -> Job[list[Threat]]:
 
 def reach(fight: Encounter, id: int) -> Job[dict[Cell, bool]]:
     """Each cell that a fighter can hit, and whether it has to move first."""
-    fighter, places, cells = fight.fighter(id), list[Cell](), {}
-    far = max(attacks_of(fight, id).values(), default=0)
+    fighter, places, cells = fight.fighter(id), list[Cell](), dict[Cell, bool]()
     for place in _places_near(fight, fighter):
         places += [place] * _one_move(fight, fighter, place)
         yield Pause.BRIEF
-    for cell in fight.grid.open:
-        if 0 < distance(fighter.at, cell) <= far + fight.stride:
-            if fight.reaches(fighter.at, cell, far):
-                cells[cell] = False
-            elif any(place != cell and fight.reaches(place, cell, far) for place in places):
-                cells[cell] = True
+    for far in set(attacks_of(fight, id).values()):
+        for aim in fight.grid.around(fighter.at, far.aim + fight.stride):
+            moves = not fight.reaches(fighter.at, aim, far.aim)
+            if not moves or any(place != aim and fight.reaches(place, aim, far.aim) for place in places):
+                cells |= {cell: moves and cells.get(cell, True) for cell in _around(fight, aim, far)}
             yield Pause.BRIEF
-    yield cells
+    yield {cell: moves for cell, moves in cells.items() if cell != fighter.at}
 
 
 def wakes_at(fight: Encounter, id: int) -> Job[set[Cell]]:

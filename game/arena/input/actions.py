@@ -7,7 +7,8 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from scathe.components import ScatheError
-from scathe.game.arena.input.clicks import Aimed, Care, Click, click_on, gear_of, toward
+from scathe.game.arena.fight.gear import Gear, has_area, note_on, what_it_does, why_not_ready
+from scathe.game.arena.input.clicks import Aimed, Care, Click, click_on, toward
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.widgets import Item, Menu
@@ -33,7 +34,8 @@ class Actions:
         self.arena = arena
         self.aim = ""
         self._weapons: dict[tuple[str, int], Strike] = {}
-        self._aid: tuple[int, Use | Care] | None = None
+        # What is readied for one use, and the version of the fight that it was readied in.
+        self._once: tuple[int, Aimed] | None = None
         self._version = 0
         self._clicks: dict[tuple[Cell, Aimed], Click] = {}
         self._gear: dict[int, list[Option]] = {}
@@ -42,48 +44,63 @@ class Actions:
     # What is readied
 
     def gear(self, fighter: Fighter) -> list[Option]:
-        """Its weapons in each mode, its spells and its aids."""
+        """Its routines, its weapons in each mode, its spells and its aids."""
         self._keep_current()
         if fighter.id not in self._gear:
             self._gear[fighter.id] = self.arena.fight.gear(fighter.id)
         return self._gear[fighter.id]
 
     def weapon(self, fighter: Fighter) -> Strike:
-        """The readied weapon or spell. Once that is used up, the first that is not."""
-        fight = self.arena.fight
+        """The readied weapon or spell. While that is used up or waiting, the first that is not."""
+        fight, id = self.arena.fight, fighter.id
         strikes = [one.command for one in self.gear(fighter) if isinstance(one.command, Strike)]
-        usable = [one for one in strikes if fight.uses_left(fighter.id, one.arm) != 0] or strikes
-        chosen = self._weapons.get((fighter.kind, fighter.id))
+        attacks = [one for one in strikes if fight.aims_at(one, id) == "enemy"] or strikes
+        usable = [one for one in attacks if not why_not_ready(fight, id, one)] or attacks
+        chosen = self._weapons.get((fighter.kind, id))
         return chosen if chosen is not None and chosen in usable else usable[0]
 
     def readied(self, fighter: Fighter) -> Aimed:
-        """An aid stays readied only until the fight next changes."""
-        return self._aid[1] if self._aid and self._aid[0] == self.arena.version else self.weapon(fighter)
+        """An area, or anything for a friend, stays readied only until the fight next changes."""
+        return self._once[1] if self._once and self._once[0] == self.arena.version else self.weapon(fighter)
+
+    @property
+    def aims_area(self) -> bool:
+        """Whether the player has readied an area, so that any cell is a target."""
+        hero, once = self.arena.hero, self._once
+        return bool(hero and once and once[0] == self.arena.version and has_area(self.arena.fight, hero.id, once[1]))
 
     def put_away(self) -> None:
-        self._aid = None
+        self._once = None
 
     def ready(self, command: Aimed) -> None:
-        """Ready a weapon or an aid. An aid that can only be meant for oneself is used at once."""
         arena, hero = self.arena, self._hero()
-        fight, self._aid = arena.fight, None
-        if (name := gear_of(command)) and fight.uses_left(hero.id, name) == 0:
-            raise ScatheError(f"{name} is used up")
-        if isinstance(command, Strike):
+        fight, self._once = arena.fight, None
+        if isinstance(command, Gear) and (why_not := why_not_ready(fight, hero.id, command)):
+            raise ScatheError(why_not)
+        if has_area(fight, hero.id, command):
+            self._once = arena.version, command
+            target = self._likely_target() if fight.harms(command, hero.id) else hero
+            if target and (arena.cursor is None or target is hero):
+                arena.follow(target.id)
+        elif isinstance(command, Strike) and fight.aims_at(command, hero.id) == "enemy":
             self._weapons[hero.kind, hero.id] = command
-            return
-        if not self._may_act():
-            return
-        friends = [one for one in fight.fighters if one.side == hero.side]
-        open_to = self.open_to(command)
-        afar = [one for one in friends if isinstance(command, Use) and one.state != "standing" and one not in open_to]
-        if open_to == [hero] and not afar:
+        elif self._may_act():
+            self._ready_for_friends(hero, command)
+
+    def _ready_for_friends(self, hero: Fighter, command: Aimed) -> None:
+        """What can only be meant for oneself is used at once."""
+        arena, fight = self.arena, self.arena.fight
+        open_to, far = self.open_to(command), isinstance(command, Gear) and fight.aims_at(command, hero.id) != "self"
+        # Friends out of reach count if they are down, or for a spell that does not depend on their being hurt.
+        afar = [
+            one for one in fight.fighters if far and one.side == hero.side and one is not hero and one not in open_to
+        ]
+        needy = [one for one in afar if (one.state != "standing") == isinstance(command, Use)]
+        if open_to == [hero] and not needy:
             arena.do(replace(command, target=hero.id))
-        elif open_to or isinstance(command, Use) and len(friends) > 1:
-            others = open_to + afar or [one for one in friends if one is not hero]
-            first = min(others, key=lambda one: fight.health_share(one.id))
-            self._aid = arena.version, command
-            arena.follow(first.id)
+        elif choices := open_to + needy or afar:
+            self._once = arena.version, command
+            arena.follow(min(choices, key=lambda one: fight.health_share(one.id)).id)
         else:
             raise ScatheError(fight.why_not(replace(command, target=hero.id)))
 
@@ -99,9 +116,13 @@ class Actions:
         return self._open[command]
 
     def aimed_strike(self, preview: Preview) -> Strike | None:
-        """The readied attack, on whoever is pointed at."""
-        readied = self.readied(preview.me)
-        if not (preview.target and isinstance(readied, Strike) and preview.can_act(preview.me)):
+        """The readied attack, on whoever is pointed at or, for an area, on the cell."""
+        readied, fight, me, cell = self.readied(preview.me), preview.fight, preview.me, self.arena.cursor
+        if not (isinstance(readied, Strike) and preview.can_act(me)):
+            return None
+        if has_area(fight, me.id, readied):
+            return replace(readied, at=cell) if cell and (self.aims_area or preview.target) else None
+        if not preview.target or fight.aims_at(readied, me.id) != "enemy":
             return None
         return replace(self.with_aim(readied, preview.target) if self.arena.hero else readied, target=preview.target.id)
 
@@ -118,6 +139,8 @@ class Actions:
         preview = Preview(self.arena, self._hero())
         if not (target and target.blocks and isinstance(command, Strike) and preview.can_act(preview.me)):
             return None
+        if self.arena.fight.aims_at(command, preview.me.id) != "enemy":
+            return None
         return partial(preview.summary, replace(command, target=target.id))
 
     def choose_aim(self) -> None:
@@ -126,23 +149,24 @@ class Actions:
             raise ScatheError("these rules have no called shots")
         weapon, target, items = self.weapon(self._hero()), self._likely_target(), []
         for part in ("", *(self.arena.fight.creature(target.id).parts if target else rules.parts)):
-            choose, odds = partial(setattr, self, "aim", part), self._odds_note(replace(weapon, aim=part), target)
+            odds = self._odds_note(self.with_aim(weapon, target, part), target)
+            choose = partial(setattr, self, "aim", part)
             items.append(Item(capital(part) or "Anywhere", choose, ticked=part == self.aim, odds=odds))
         about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
         self.arena.show(Menu(f"Called shot{_versus(target)}", items, about=about + "and a blunt weapon may break it."))
 
     def choose_gear(self) -> None:
         hero = self._hero()
-        aimed = [(one.label, one.command) for one in self.gear(hero) if isinstance(one.command, Aimed)]
+        aimed = [(one.label, one.command) for one in self.gear(hero) if isinstance(one.command, Gear)]
         target, items = self._likely_target(), []
         for label, one in aimed:
             odds = self._odds_note(self.with_aim(one, target), target)
-            items.append(Item(capital(label), partial(self.ready, one), self.uses(hero, one), odds=odds))
+            about = capital(what_it_does(self.arena.fight, hero.id, one))
+            items.append(Item(capital(label), partial(self.ready, one), self.uses(hero, one), about, odds=odds))
         self.arena.show(Menu(f"Ready{_versus(target)}", items))
 
     def uses(self, fighter: Fighter, command: Aimed) -> str:
-        left = self.arena.fight.uses_left(fighter.id, name) if (name := gear_of(command)) else None
-        return "" if left is None else f"\N{MULTIPLICATION SIGN}{left}"
+        return note_on(self.arena.fight, fighter.id, command) if isinstance(command, Gear) else ""
 
     def change_armour(self) -> None:
         if not self._may_act():
@@ -162,7 +186,8 @@ class Actions:
     def click(self, cell: Cell) -> Click:
         """What a click on a cell would do, on the player's go."""
         self._keep_current()
-        key = cell, self.with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
+        readied = self.with_aim(self.readied(self._hero()), self.arena.fight.at(cell))
+        key = cell, replace(readied, at=cell) if self.aims_area else readied
         if key not in self._clicks:
             self._clicks[key] = click_on(self.arena.fight, self._hero(), *key)
         return self._clicks[key]
@@ -203,7 +228,7 @@ class Actions:
         hurts: list[Item] = []
         for option in self.arena.fight.options(target.id) if self.arena.your_go else ():
             command, hero = option.command, self._hero()
-            if not isinstance(command, Aimed) or (target is hero and isinstance(command, Strike)):
+            if not isinstance(command, Aimed) or not self._suits(command, target):
                 continue
             click = toward(self.arena.fight, hero, self.with_aim(command, target), target)
             note = "walk nearer" if click.path else self.uses(hero, command)
@@ -216,6 +241,14 @@ class Actions:
             elif click.command or not isinstance(command, Care):
                 helps.append(item)
         return helps, hurts
+
+    def _suits(self, command: Aimed, target: Fighter) -> bool:
+        """Whether its entry lets it be aimed at this fighter, if nothing else is in the way."""
+        hero = self._hero()
+        aims_at = self.arena.fight.aims_at(command, hero.id) if isinstance(command, Gear) else ""
+        if aims_at == "self" or target is hero:
+            return target is hero and aims_at != "enemy"
+        return aims_at != "friend" or isinstance(command, Use) or target.side == hero.side
 
     def ways_to_kindle(self, cell: Cell) -> list[Item]:
         if not self.arena.your_go:
@@ -254,9 +287,12 @@ class Actions:
             if not self.arena.fight.rules.on.called_shot:
                 self.aim = ""
 
-    def with_aim(self, command: A, target: Fighter | None) -> A:
-        has_part = target is not None and self.aim in self.arena.fight.creature(target.id).parts
-        return replace(command, aim=self.aim if has_part else "") if isinstance(command, Strike) else command
+    def with_aim(self, command: A, target: Fighter | None, part: str | None = None) -> A:
+        """With the called shot, or one at `part`, if the attack and the target allow it."""
+        fight, id, part = self.arena.fight, self._hero().id, self.aim if part is None else part
+        if not isinstance(command, Strike) or fight.aims_at(command, id) != "enemy" or has_area(fight, id, command):
+            return command
+        return replace(command, aim=part if target and part in fight.creature(target.id).parts else "")
 
 
 def _versus(target: Fighter | None) -> str:

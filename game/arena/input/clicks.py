@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from scathe.game.arena.fight.gear import Gear, label_of, name_of, why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Move, Repair, Strike, Treat, Use
 from scathe.systems.data.wording import capital
 
@@ -22,7 +23,14 @@ class Click(NamedTuple):
 
 
 def click_on(fight: Encounter, hero: Fighter, cell: Cell, readied: Aimed) -> Click:
+    """An area that is aimed `at` the cell is cast there, and is never taken for a walk onto it."""
     target = fight.at(cell)
+    if isinstance(readied, Strike) and readied.at:
+        if not (why_not := fight.why_not(readied)):
+            return Click(f"use {readied.arm} there. Esc puts it away.", readied)
+        if not target or target.side == hero.side:
+            return Click(why_not)
+        readied = replace(readied, at=None)
     if target and (not fight.harms(readied, hero.id) or (target.blocks and target.side != hero.side)):
         return toward(fight, hero, readied, target)
     if target and (target.blocks or (target.state == "dying" and target.side == hero.side)):
@@ -41,26 +49,20 @@ def click_on(fight: Encounter, hero: Fighter, cell: Cell, readied: Aimed) -> Cli
 def toward(fight: Encounter, hero: Fighter, readied: Aimed, target: Fighter) -> Click:
     """Use the readied gear on a target, or walk until the target is in reach."""
     command = replace(readied, target=target.id)
-    name, gear, creature = fight.name(target.id), gear_of(command), fight.creature(hero.id)
+    name, creature = fight.name(target.id), fight.creature(hero.id)
     if not (why_not := fight.why_not(command)):
         if isinstance(command, Strike) and fight.harms(command, hero.id):
-            return Click(f"attack {name} with {label_of(command)}.", command)
-        return Click(f"use {gear} on {name}." if gear else f"{_CARE[type(command)]} {name}.", command)
+            return Click(f"attack {name} with {label_of(fight, hero.id, command)}.", command)
+        verb = f"use {name_of(command)} on" if isinstance(command, Gear) else _CARE[type(command)]
+        return Click(f"{verb} {name}.", command)
     reach = fight.range_of(command, hero.id)
-    if isinstance(command, Care) or fight.reaches(hero.at, target.at, reach) or fight.uses_left(hero.id, gear) == 0:
+    if isinstance(command, Care) or why_not_ready(fight, hero.id, command):
+        return Click(why_not)
+    if not reach or fight.reaches(hero.at, target.at, reach) or fight.rooted(hero):
         return Click(why_not)
     if not (path := fight.approach(target.at, reach, hero.id)):
         return Click(f"there is no way to {name}")
     others = [Strike(target.id, arm) for arm in creature.arms] if fight.harms(command, hero.id) else []
-    reach_it = [one.arm for one in others if not fight.why_not(one)]
+    reach_it = [one.arm for one in others if fight.harms(one, hero.id) and not fight.why_not(one)]
     also = f" {capital(reach_it[0])} would reach." if reach_it else ""
     return Click(f"walk towards {name}.{also}", Move(path[-1]), tuple(path))
-
-
-def gear_of(command: Aimed) -> str:
-    return command.arm if isinstance(command, Strike) else command.aid if isinstance(command, Use) else ""
-
-
-def label_of(strike: Strike) -> str:
-    detail = ", ".join(filter(None, (strike.mode, strike.aim)))
-    return f"{strike.arm} ({detail})" if detail else strike.arm

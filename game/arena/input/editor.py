@@ -1,5 +1,6 @@
 """The editing tools, and the menu that changes one fighter."""
 
+import math
 from collections.abc import Callable, Iterable
 from functools import partial
 
@@ -23,6 +24,7 @@ from scathe.game.encounter import (
     SetStatus,
     Spawn,
 )
+from scathe.game.encounter.scenes import overrides
 from scathe.systems.data.wording import capital, figure
 
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
@@ -175,13 +177,13 @@ class Editor:
 
     def _health_menu(self, id: int) -> None:
         def typed(text: str) -> None:
-            if not (text.strip().isascii() and text.strip().isdigit()):
-                raise ScatheError("hit points are a whole number, such as 25")
-            self.arena.do(SetHitPoints(id, int(text)))
+            if isinstance(hp := overrides.typed("hp", text), str):
+                raise ScatheError("hit points are a number, such as 25")
+            self.arena.do(SetHitPoints(id, hp))
 
         look = self.arena.fight.look(id)
-        most = int(look.max_hp)
-        amounts = {"Twice the most": 2 * most, "Full": most, "Half": (most + 1) // 2, "One left": 1, "Dead": 0}
-        items = [Item(label, partial(self.arena.do, SetHitPoints(id, hp)), str(hp)) for label, hp in amounts.items()]
+        most = look.max_hp
+        amounts = {"Twice the most": 2 * most, "Full": most, "Half": math.ceil(most / 2), "One left": 1, "Dead": 0}
+        items = [Item(label, partial(self.arena.do, SetHitPoints(id, hp)), figure(hp)) for label, hp in amounts.items()]
         prompt = Prompt("Hit points", figure(look.hp), typed, "More than its maximum raises the maximum.")
         self.arena.show(Menu("Hit points", [*items, Item("Type a number...", partial(self.arena.show, prompt))]))

@@ -1,6 +1,5 @@
 """The editor's menu of every field of a creature. It follows CreatureEntry, so a new field needs nothing here."""
 
-import re
 from functools import partial
 from typing import Any
 
@@ -41,8 +40,6 @@ def _change(arena: Arena, id: int, name: str, now: Any, text: str) -> None:
         changes |= {f"{name}.{key.strip().lower()}": value for key, _, value in pairs}
     elif name == "routine" and text.strip():
         changes = {name: [[attack.strip() for attack in one.split("+")] for one in text.split("|")]}
-    elif isinstance(_DEFAULTS[name], list | tuple) and name != "armour":
-        changes = {name: [one.strip() for one in re.split("[+,]", text) if one.strip().lower() not in ("", "none")]}
     arena.do(Refit(id, changes))
 
 

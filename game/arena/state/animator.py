@@ -4,20 +4,34 @@ from collections import deque
 from typing import Literal, NamedTuple
 
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour, rgb
-from scathe.game.encounter import Cell, Fell, Frame, Kindled, Look, Moved, OilLit, Pushed, Used, distance
+from scathe.game.encounter import (
+    AreaUsed,
+    Cell,
+    Fell,
+    Frame,
+    Kindled,
+    Look,
+    Moved,
+    OilLit,
+    Pushed,
+    Recharged,
+    Used,
+    distance,
+)
 from scathe.systems.core import events
 from scathe.systems.core.events import Event
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.wording import figure
 
 Position = tuple[float, float]
-Kind = Literal["word", "number", "missile", "bolt", "sparks", "frost"]
+Kind = Literal["word", "number", "missile", "bolt", "sparks", "frost", "area"]
 # In seconds at normal speed.
-WALK, LUNGE, FLIGHT, FLOAT, REST = 0.09, 0.24, 0.05, 1.25, 0.3
+WALK, LUNGE, FLIGHT, WAVE, FLOAT, REST = 0.09, 0.24, 0.05, 0.75, 1.25, 0.3
 # With more fighters than this, goes overlap, so that a turn of a battle takes no longer than one of a skirmish.
 _SKIRMISH = 8
 _SHORTEST_GO = 0.004
-_LANDINGS = (events.Damaged, events.Missed, events.Parried, events.Healed, events.Stopped, events.Warded)
+_BLOWS = (events.Damaged, events.Missed, events.Parried)
+_LANDINGS = (*_BLOWS, events.Healed, events.Stopped, events.Warded)
 _WORDS: dict[type, tuple[str, Colour]] = {
     events.Missed: ("miss", SOFT),
     events.Parried: ("parry", STEEL),
@@ -51,6 +65,10 @@ class Motion(NamedTuple):
     start: float
     length: float
     path: tuple[Position, ...]
+
+
+def _flight(cells: int) -> float:
+    return 0.1 + FLIGHT * min(cells, 10)
 
 
 class Animator:
@@ -120,8 +138,8 @@ class Animator:
     def play(self, frame: Frame) -> float:
         """Start playing one step of the fight. Returns the seconds before the next should follow."""
         cells = {id: look.at for id, look in (frame.looks | self.latest).items()}
-        time, landed, rest = self.now, None, 0.0
-        for entry in frame.entries:
+        time, landed, rest, attacker, in_area = self.now, None, 0.0, None, False
+        for at, entry in enumerate(frame.entries):
             event = entry.event
             if event.target not in cells:
                 continue
@@ -129,8 +147,16 @@ class Animator:
                 time = self._walk(event, time)
                 cells[event.target] = event.path[-1] if event.path else cells[event.target]
                 continue
-            if landed is None and isinstance(event, _LANDINGS) and not getattr(event, "cause", ""):
-                time = landed = self._reach(event, cells, time)
+            if isinstance(event, AreaUsed):
+                hits = (one.event for one in frame.entries[at:] if isinstance(one.event, events.Damaged))
+                time = landed = self._spread(event, next(map(self.colour_of, hits), GOLD), cells[event.target], time)
+                in_area, rest = True, REST
+            elif isinstance(event, _LANDINGS) and not in_area and not getattr(event, "cause", ""):
+                if landed is None:
+                    attacker, time = event.source, self._reach(event, cells, time)
+                    landed = time
+                elif isinstance(event, _BLOWS) and event.source == attacker:  # the next of a routine
+                    time = landed = self._reach(event, cells, time + LUNGE)
             if self._mark(event, cells, time):
                 rest = REST
         self.latest = frame.looks
@@ -177,10 +203,20 @@ class Animator:
         if self._look_of(event) == "bolt":
             self.visuals.append(Visual("bolt", time, 0.7, (at, to), self.colour_of(event)))
         elif far > 1:
-            flight = 0.1 + FLIGHT * min(far, 10)
+            flight = _flight(far)
             self.visuals.append(Visual("missile", time, flight, (at, to), self.colour_of(event)))
             return time + flight
         return time + LUNGE / 2
+
+    def _spread(self, event: AreaUsed, colour: Colour, user: Cell, time: float) -> float:
+        """Start an area's missile, and its wave from the origin. Returns the time at which it hits."""
+        self._say("word", event.gear[:30], user, INK, time)
+        self._turn(event.target, user, event.cells[-1] if event.origin == user and event.cells else event.origin)
+        if far := distance(user, event.origin):
+            self.visuals.append(Visual("missile", time, flight := _flight(far), (user, event.origin), colour))
+            time += flight
+        self.visuals.append(Visual("area", time, WAVE, (event.origin, *event.cells), colour))
+        return time + WAVE / 3
 
     def _mark(self, event: Event, cells: dict[int, Cell], time: float) -> bool:
         """Show what an event did. Returns whether there is anything to see."""
@@ -208,6 +244,8 @@ class Animator:
         elif isinstance(event, events.Afflicted):
             words = event.status + f" \N{MULTIPLICATION SIGN}{event.level}" * (event.level > 1)
             self._say("word", words, at, ICE if event.status == "chilled" else GOLD, time)
+        elif isinstance(event, Recharged) and event.ready:
+            self._say("word", f"{event.gear[:30]} ready", at, GOLD, time)
         elif isinstance(event, events.Faded):
             self._say("word", f"{event.status} \N{MULTIPLICATION SIGN}{event.stacks}", at, SOFT, time)
         elif isinstance(event, events.Injured):

@@ -2,9 +2,10 @@
 
 from scathe.game.arena.fight import attacks, threats
 from scathe.game.arena.fight.attacks import Victim
+from scathe.game.arena.fight.gear import why_not_ready
 from scathe.game.arena.fight.threats import Threat
 from scathe.game.arena.state.arena import Arena
-from scathe.game.encounter import Action, Cell, Fighter, Strike
+from scathe.game.encounter import Action, Cell, Cover, Fighter, Strike
 
 
 class Preview:
@@ -47,6 +48,18 @@ class Preview:
         others = (one for one in self.victims(strike) if one.id != strike.target)
         return sorted(others, key=lambda victim: (not self.is_friend(victim.id), victim.id))
 
+    def cover(self, strike: Strike, attacker: int = 0) -> Cover | None:
+        return self.fight.cover(strike, attacker or self.me.id)
+
+    def friends_hurt(self, strike: Strike) -> list[int]:
+        """Besides its target. A friend in an area counts from the start, until its odds show that it is safe."""
+        if not self.fight.harms(strike, self.me.id):
+            return []
+        cover, known = self.cover(strike), {one.id: one for one in self.victims(strike)}
+        ids = dict.fromkeys([*(one.id for one in (cover.victims if cover else ())), *known])
+        at_risk = (id for id in ids if id not in known or known[id].harmed or known[id].odds.statuses)
+        return [id for id in at_risk if id != strike.target and self.is_friend(id)]
+
     def call(self, id: int) -> str:
         return "you" if id == self.arena.you else self.fight.fighter(id).name
 
@@ -56,20 +69,21 @@ class Preview:
     def summary(self, strike: Strike) -> str:
         """An attack's odds in one line, for a row of a menu."""
         if not (odds := self.odds(strike)):
-            return "..."
-        friends = sum(self.is_friend(victim.id) for victim in self.bystanders(strike))
+            return "..." if self.fight.attacks_in(strike, self.me.id) else "not ready"
+        friends = len(self.friends_hurt(strike))
         return f"{f'Hurts {friends} of your side! ' * bool(friends)}{odds.line(self.call(self.me.id))}"
 
     def best_reply(self, enemy: Fighter) -> tuple[Strike, Victim, str] | None:
         """An enemy's most damaging attack on `me`, of those that it can make soonest, and when that is."""
         all_attacks = threats.attacks_of(self.fight, enemy.id, self.me.id)
         threat = threats.threat_to(self.fight, enemy, all_attacks, self.me.at)
-        asked = [(strike, self.odds(strike, enemy.id)) for strike in (threat.strikes if threat else all_attacks)]
+        asked = [(one, self.odds(one, enemy.id)) for one in (threat.strikes if threat else all_attacks)]
         known = [(strike, odds) for strike, odds in asked if odds]
         if not known or len(known) < len(asked):
             return None
         strike, odds = max(known, key=lambda pair: (pair[1].odds.mean, pair[1].odds.hit))
-        return strike, odds, "once in reach" if not threat else "after a move" if threat.moves else "now"
+        when = "once in reach" if not threat else "after a move" if threat.moves else "now"
+        return strike, odds, "if it recharges" if why_not_ready(self.fight, enemy.id, strike) else when
 
     def threats(self) -> list[Threat] | None:
         """Who could hit `me` in the cell that is pointed at."""

@@ -28,6 +28,8 @@ def forecast(fight, attacker, command):
 
 
 def line_of(odds):
+    if not odds.mean:
+        return ", ".join(f"{name} {percent(chance)}" for name, chance in {"hit": odds.hit, **odds.statuses}.items())
     return f"hit {percent(odds.hit)}, mean {odds.mean:.1f}, kill {percent(odds.kill)}"
 
 
