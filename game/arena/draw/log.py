@@ -1,4 +1,4 @@
-"""The combat log. Only the lines in view are ever put into words."""
+"""The combat log."""
 
 from functools import partial
 
@@ -9,7 +9,7 @@ from scathe.game.arena.input import menus
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.arena.widgets import Button
-from scathe.game.encounter import Edited, Ended, Moved, turn_number
+from scathe.game.encounter import Edited, Ended, GoalDecided, Moved, turn_number
 from scathe.systems.core import events
 from scathe.systems.core.events import Event
 from scathe.systems.data.wording import capital
@@ -24,6 +24,7 @@ _COLOURS: dict[type, Colour] = {
     events.Afflicted: INK,
     events.ArmourBroke: INK,
     Edited: GOLD,
+    GoalDecided: GOLD,
     Ended: GOLD,
     Moved: FAINT,
 }
@@ -61,7 +62,7 @@ def draw_lines(canvas: Canvas, area: Rect, arena: Arena, about: str = "") -> Non
 
     def add(line: int) -> bool:
         nonlocal room
-        text = arena.sentence(log.entries[log.lines[line]])
+        text = log.lines[line].text
         height = min(4, len(canvas.wrap(text, area.right - x, _TEXT))) * step + gap
         if height > room:
             return False
@@ -79,7 +80,7 @@ def draw_lines(canvas: Canvas, area: Rect, arena: Arena, about: str = "") -> Non
     if about and not log.in_view.start and len(canvas.wrap(about, preface.width, _TEXT)) * step + 2 * gap <= room:
         y = canvas.paragraph(about, preface, GOLD, _TEXT) + 2 * gap
     for line, text, height in blocks:
-        entry, rect = log.entries[log.lines[line]], Rect(area.x, y, area.width, height)
+        entry, rect = log.entries[log.lines[line].at], Rect(area.x, y, area.width, height)
         if line == log.chosen or canvas.over(rect):
             canvas.box(rect, LIT if line == log.chosen else RAISED)
         if turn_number(entry.turn) != stamped:

@@ -152,5 +152,6 @@ def _histogram(canvas: Canvas, area: Rect, victim: Victim) -> None:
         at = min(right, max(x + half, area.x + 2 * half))
         right = canvas.text(words, (at, y), colour, SMALL - 1, align="right").x - canvas.px(8)
     how = "exact" if odds.exact else f"sampled, \N{PLUS-MINUS SIGN}{odds.margin:.1%}"
-    span = f"loses {figure(min(odds.hp_lost))} to {figure(most)}, mean {victim.mean} ({how})"
+    amounts = " to ".join(dict.fromkeys(map(figure, (min(odds.hp_lost), most))))
+    span = f"loses {amounts}, mean {victim.mean} ({how})"
     canvas.text(span, (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)

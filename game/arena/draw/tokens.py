@@ -65,7 +65,7 @@ class Gauges:
         self._canvas = canvas
         self.of = lru_cache(maxsize=600)(self._draw)
 
-    def _draw(self, look: Look, side: int, size: int, goal: str) -> Surface:
+    def _draw(self, look: Look, side: int, size: int, goal: str = "") -> Surface:
         image = Surface((size, size), SRCALPHA)
         thick, badge = max(2, size // 13), max(6, round(size * 0.25))
         bar = Rect(badge, size - thick - 1, size - badge - max(2, size // 14), thick)
@@ -81,7 +81,7 @@ class Gauges:
             plates = math.ceil(look.max_armour) if bar.width >= 3 * look.max_armour else 1
             thin = thick if 24 < size < 52 else thick - 1
             upper = Rect(bar.x, bar.y - thin - 1, bar.width, thin)
-            _bar(image, upper, look.armour / look.max_armour, STEEL, int(plates))
+            _bar(image, upper, look.armour / look.max_armour, STEEL, plates)
         marks = [goal] * bool(goal) + ["dying"] * (look.state == "dying") + [*look.statuses]
         marks += ["wounded"] * bool(look.injuries)
         small = max(7, round(size * 0.3))

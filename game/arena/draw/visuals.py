@@ -56,14 +56,15 @@ def _shape(surface: Surface, visual: Visual, done: float, points: list[Vector2],
 
 
 def _wave(surface: Surface, visual: Visual, done: float, origin: Vector2, cells: list[Vector2], size: int) -> None:
-    """Each cell swells and shrinks, later the further it is from the origin."""
+    """In each cell a flash opens into a ring, later the further it is from the origin."""
     furthest = max((origin.distance_to(at) for at in cells), default=0) or 1
     for at in cells:
         age = done * 1.6 - 0.6 * origin.distance_to(at) / furthest
         if 0 < age < 1:
-            radius = size * 0.55 * math.sin(age * math.pi)
-            pygame.draw.circle(surface, visual.colour, at, radius)
-            pygame.draw.circle(surface, mix(visual.colour, WHITE, 0.6), at, radius * (1 - age))
+            radius = size * (0.15 + 0.4 * age)
+            pygame.draw.circle(
+                surface, mix(visual.colour, WHITE, 0.6 * (1 - age)), at, radius, 1 + round(radius * (1 - age) ** 2)
+            )
 
 
 def _fork(surface: Surface, visual: Visual, start: Vector2, end: Vector2, flicker: int, size: int) -> None:

@@ -51,9 +51,8 @@ def _stacked(look: Look, status: str) -> str:
 def _glossary(fight: Encounter, id: int) -> list[Row]:
     """What its abilities and statuses do."""
     names = (*(fight.get(id, Abilities) or ()), *fight.look(id).statuses)
-    return [
-        Row(("", f"{name}: {words}"), SOFT) for name in names if (words := described(fight.rules.status(name).entry))
-    ]
+    lines = (f"{name}: {words}" for name in names if (words := described(fight.rules.status(name).entry)))
+    return [Row(("" if number else "Effects", line), SOFT) for number, line in enumerate(lines)]
 
 
 def _condition(fight: Encounter, id: int) -> list[Row]:

@@ -80,7 +80,8 @@ class Actions:
         if has_area(fight, hero.id, command):
             self._once = arena.version, command
             target = self._likely_target() if fight.harms(command, hero.id) else hero
-            if target and (arena.cursor is None or target is hero):
+            on_friend = (pointed := arena.pointed) is not None and pointed.side == hero.side
+            if target and (arena.cursor is None or on_friend or target is hero):
                 arena.follow(target.id)
         elif isinstance(command, Strike) and fight.aims_at(command, hero.id) == "enemy":
             self._weapons[hero.kind, hero.id] = command

@@ -141,7 +141,7 @@ class Animator:
         time, landed, rest, attacker, in_area = self.now, None, 0.0, None, False
         for at, entry in enumerate(frame.entries):
             event = entry.event
-            if event.target not in cells:
+            if event.target not in cells or not event.is_news:
                 continue
             if isinstance(event, Moved | Pushed):
                 time = self._walk(event, time)
@@ -232,7 +232,7 @@ class Animator:
                 stopped = {"armour": event.absorbed, "absorbs": event.shielded}
                 words = ", ".join(f"{what} {figure(amount)}" for what, amount in stopped.items() if amount)
                 self._say("word", words or "no harm", at, STEEL, time)
-        elif isinstance(event, events.Healed) and event.amount:
+        elif isinstance(event, events.Healed):
             self._say("number", f"+{figure(event.amount)}", at, GOOD, time)
         elif isinstance(event, events.Conducted):
             path = tuple(cells[id] for id in event.path if id in cells)

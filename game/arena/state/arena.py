@@ -13,6 +13,7 @@ from scathe.game.arena.theme import BAD, GOOD, Colour
 from scathe.game.arena.widgets import Callback, Dialog, Explanation, Item, Menu, Row, Sheet
 from scathe.game.encounter import Action, Cell, Edit, Encounter, Ended, Entry, Fighter, Frame, Look, Setup, Wait
 from scathe.systems.core.events import Damaged
+from scathe.systems.core.narrator import Narrator
 from scathe.systems.data.wording import capital
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
@@ -48,6 +49,7 @@ class Arena:
         self.paused = self.editing = False
         self.cursor: Cell | None = None
         self.selected = self.tracked = self._hero = self.zoom = self.log.fighter = 0
+        self.log.reset([])
         self.end_win_rates()
         self.clear_notice()
         self.animator = Animator(source.frame())
@@ -85,7 +87,7 @@ class Arena:
         return self.source.over
 
     def sentence(self, entry: Entry) -> str:
-        return entry.event.text(you=self.you, name=self.source.name)
+        return " ".join(self.log.narrator.lines([entry.event]))
 
     @property
     def hero(self) -> Fighter | None:
@@ -172,9 +174,9 @@ class Arena:
         """Open the dice and rules behind a line of the log."""
         if not self.log.lines:
             raise ScatheError("the log is empty")
-        entry = self.log.choose(line)
+        text = self.log.choose(line).text
         assert self.log.chosen is not None
-        self.show(Explanation(self.sentence(entry), self.log.explanation(self.log.chosen, self.animator.colours)))
+        self.show(Explanation(text, self.log.explanation(self.log.chosen, self.animator.colours)))
 
     # Time
 
@@ -277,6 +279,8 @@ class Arena:
         self.summary = Summary(self.source.log) if self.over else None
         players = [look.id for look in frame.looks.values() if look.player and look.state != "removed"]
         self.you = players[0] if len(players) == 1 else None
+        if (self.you, self.source.name) != (self.log.narrator.you, self.log.narrator.name):
+            self.log.narrate(Narrator(you=self.you, name=self.source.name))
         if self.source.current in players:
             self._hero = self.source.current
         elif self._hero not in players:

@@ -1,30 +1,48 @@
 """Which lines of the log are shown, how far back it is scrolled, and what explains a line."""
 
 from collections.abc import Mapping
+from itertools import groupby
+from typing import NamedTuple
 
 from scathe.game.arena.theme import INK, SOFT, Colour
 from scathe.game.arena.widgets import Row
-from scathe.game.encounter import Entry, Fell, Happening, Moved, Used
+from scathe.game.encounter import AreaUsed, Entry, Fell, Happening, Moved, Used
 from scathe.systems.core.events import Explained
 from scathe.systems.core.explanation import Line
+from scathe.systems.core.narrator import Narrator
 from scathe.systems.data.wording import figure
 
 # How far back a consequence looks for the hit that caused it.
 _MOST_CONSEQUENCES = 50
 
 
+class LogLine(NamedTuple):
+    """A sentence, and the index of the first entry that it tells. Its moment ends before the index `end`."""
+
+    text: str
+    at: int
+    end: int
+
+
 class LogView:
-    """Each entry is filtered once, so a frame costs the same however long the log is."""
+    """Each entry is put into words once, so a frame costs the same however long the log is."""
 
     def __init__(self) -> None:
-        self.fighter = 0
-        self.moves = False
-        self.reset([])
+        self.fighter, self.moves = 0, False
+        self.entries: list[Entry] = []
+        self.narrate(Narrator())
+
+    def narrate(self, narrator: Narrator) -> None:
+        """Tell it all again, in this voice."""
+        self.narrator, self.lines = narrator, list[LogLine]()
+        self.reset(self.entries)
 
     def reset(self, entries: list[Entry]) -> None:
-        self.entries, self._filtered = entries, 0
-        self.lines: list[int] = []
-        """The indexes of the entries that pass the filter."""
+        """After a jump in time. The lines about what still holds are kept."""
+        lines, old = self.lines, self.entries
+        while lines and not (lines[-1].end <= len(entries) and entries[lines[-1].end - 1] is old[lines[-1].end - 1]):
+            lines.pop()
+        self.entries, self._told = entries, lines[-1].end if lines else 0
         self.bottom: int | None = None
         """The line at the foot of the panel, or None to follow the fight."""
         self.chosen: int | None = None
@@ -32,12 +50,19 @@ class LogView:
         self.catch_up()
 
     def catch_up(self) -> None:
-        self.lines += (at for at in range(self._filtered, len(self.entries)) if self._shows(self.entries[at]))
-        self._filtered = len(self.entries)
+        """Only repeats within one moment are folded, so that a line never changes once it is shown."""
+        entries = self.entries
+        for _, moment in groupby(range(self._told, len(entries)), lambda at: entries[at].turn):
+            indexes = list(moment)
+            places = {id(entries[at].event): at for at in indexes}
+            events = (entries[at].event for at in indexes if self._shows(entries[at]))
+            for text, told in self.narrator.sentences(events):
+                self.lines.append(LogLine(text, places[id(told[0])], indexes[-1] + 1))
+        self._told = len(entries)
 
     def filter(self, fighter: int, moves: bool) -> None:
         self.fighter, self.moves = fighter, moves
-        self.reset(self.entries)
+        self.narrate(self.narrator)
 
     @property
     def last(self) -> int:
@@ -50,17 +75,17 @@ class LogView:
     def scroll_to(self, line: int) -> None:
         self.bottom = None if line >= len(self.lines) - 1 else max(0, line)
 
-    def choose(self, line: int) -> Entry:
+    def choose(self, line: int) -> LogLine:
         self.chosen = line = max(0, min(line, len(self.lines) - 1))
         if line not in self.in_view:
             self.scroll_to(line)
-        return self.entries[self.lines[line]]
+        return self.lines[line]
 
     def explanation(self, line: int, colours: Mapping[str, Colour]) -> list[Row]:
         """A cast, a death or a status has no dice of its own, and is explained by its hit."""
-        at = self.lines[line]
+        at = self.lines[line].at
         entry = self.entries[at]
-        if isinstance(entry.event, Used | Fell):
+        if isinstance(entry.event, Used | AreaUsed | Fell):
             near = self.entries[at : at + _MOST_CONSEQUENCES]
         else:
             near = (
@@ -70,6 +95,7 @@ class LogView:
             )
         for event in (one.event for one in near if one.turn == entry.turn):
             same = event.target == entry.event.target and event.source == entry.event.source
+            same |= isinstance(entry.event, AreaUsed) and event.source == entry.event.target
             if same and isinstance(event, Explained) and event.notes:
                 return [_row(one, colours) for one in event.lines]
         return [Row(("No dice were rolled for this.",), SOFT)]

@@ -46,7 +46,7 @@ def test_changing_side_weapon_armour_and_hit_points(play):
     player.click("Edit", 2, "Side...", "Knight", 2, "Weapon...", "Axe", 2, "Armour...", "Plate")
     player.click(2, "Hit points...", "Type a number...")
     player.type("lots")
-    assert "Hit points are a whole number" in player.screen
+    assert "Hit points are a number" in player.screen
     player.press(*["backspace"] * 4)
     player.type("77")
     look = player.fight.look(2)
