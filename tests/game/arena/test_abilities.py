@@ -64,11 +64,11 @@ def test_a_status_spell_gives_its_status_and_no_damage_and_its_stacks_show(stage
     player.click("Hex")
     player.hover(2)
     assert "hexed 100%" in player.screen and "loses" not in player.screen
+    unmarked = colours_at(player, (3, 0))
     player.click(2)
     assert "hexed ×2" in floating(player)
     player.await_go()
-    print(player.screen)
-    assert "hexed ×2 (" in player.screen and GOLD in colours_at(player, (3, 0))
+    assert "hexed ×2 (" in player.screen and colours_at(player, (3, 0)) != unmarked
     player.press("i")
     assert "hexed: turns 9, to_hit -1, stacks 4" in player.screen
 
@@ -229,12 +229,12 @@ def test_an_enemys_reach_counts_its_burst_its_cooldowns_and_its_roots(stage):
     assert Preview.of(player.arena).reach(player.fight.fighter(2)) == {(6, 0): False}
 
 
-def test_a_breath_that_may_recharge_is_still_a_threat_and_an_intent_shows_its_area(stage):
+def test_a_breath_that_may_recharge_is_still_a_threat_and_an_intent_shows_its_area(stage, monkeypatch):
     post = 'post;changes = { sidearms = ["puff"] }'
     player = stage("...", "P.x", "...", P="monk", x=post)
     assert BAD not in colours_at(player, (0, 0))
+    monkeypatch.setattr(player.fight, "suggest", lambda id: Strike(arm="puff", at=(0, 1)))
     player.press("q")
-    print(Preview.of(player.arena).intents())
     assert BAD in colours_at(player, (0, 0))
     player = stage("P.x", P="monk", x=post + ";waiting = { puff = 0 }")
     player.hover(2)

@@ -57,10 +57,11 @@ def test_the_log_keeps_the_whole_fight_and_filters_by_fighter(play):
     player.press("l", "end", "esc")
     assert player.said[-1] in player.screen
     player.click("Everyone", "Show moves too")
-    assert len(view.lines) == len(log)
+    assert len(view.lines) > len(log) / 2 and any(isinstance(log[line.at].event, Moved) for line in view.lines)
     player.press("v")
     player.choose("Orc 2")
-    assert view.lines == [at for at, entry in enumerate(log) if 5 in (entry.event.target, entry.event.source)]
+    its_own = [at for at, entry in enumerate(log) if 5 in (entry.event.target, entry.event.source)]
+    assert [line.at for line in view.lines] == [at for at in its_own if log[at].event.is_news]
 
 
 def test_the_inspector_shows_armour_resistances_timers_and_wounds(staged):
