@@ -93,7 +93,7 @@ class Parried(Explained, gc=False):
 
 
 class Damaged(Explained, gc=False):
-    """A hit landed. `amounts` is the damage dealt by each of `types`."""
+    """A hit landed. `amounts` is the damage dealt by each of `types`. An attack with only effects has no types."""
 
     dealt: int | float
     hp_lost: int | float
@@ -125,6 +125,8 @@ class Damaged(Explained, gc=False):
         return bool(self.dealt or self.absorbed or self.shielded or struck)
 
     def _key(self, voice: Voice) -> str:
+        if not self.types and self.source is not None:
+            return "Damaged.effects"
         if self.is_tick or self.origin:
             how = f"{self.origin or 'tick'}.{self.cause}"
         elif self.cause in _RULES_WITH_EFFECTS:

@@ -23,12 +23,13 @@ def hit_points(hit: HitState) -> None:
     else:
         hit.note("hit_points.object", dealt)
     weapon = hit.weapon.name if hit.weapon is not None else ""
+    types, amounts = ((), ()) if hit.plan.flags & HARMLESS and not dealt else (hit.plan.types, hit.amounts)
     # It goes before whatever the defences logged, because it is their cause.
     ctx.log.insert(
         hit.mark,
         Damaged(
             target, hit.source, hit.notes, dealt, hit.hp_lost, hit.absorbed, hit.resisted,
-            hit.plan.types, hit.amounts, hit.critical, hit.cause, weapon, hit.reduced, hit.added, hit.call,
+            types, amounts, hit.critical, hit.cause, weapon, hit.reduced, hit.added, hit.call,
             hit.shielded,
         ),
     )  # fmt: skip

@@ -228,7 +228,7 @@ class Animator:
             )
             if event.dealt:
                 self._say("number", f"-{figure(event.dealt)}{'!' * event.critical}", at, colour, time)
-            else:
+            elif event.types:
                 stopped = {"armour": event.absorbed, "absorbs": event.shielded}
                 words = ", ".join(f"{what} {figure(amount)}" for what, amount in stopped.items() if amount)
                 self._say("word", words or "no harm", at, STEEL, time)

@@ -56,7 +56,7 @@ def stage(staged):
 
 
 def floating(player):
-    return [visual.text for visual in player.arena.animator.visuals]
+    return [visual.text for visual in player.arena.animator.visuals if visual.text]
 
 
 def test_a_status_spell_gives_its_status_and_no_damage_and_its_stacks_show(stage):
@@ -66,7 +66,7 @@ def test_a_status_spell_gives_its_status_and_no_damage_and_its_stacks_show(stage
     assert "hexed 100%" in player.screen and "loses" not in player.screen
     unmarked = colours_at(player, (3, 0))
     player.click(2)
-    assert "hexed ×2" in floating(player)
+    assert floating(player) == ["hex", "hexed ×2"] and "You hit the post." in player.said
     player.await_go()
     assert "hexed ×2 (" in player.screen and colours_at(player, (3, 0)) != unmarked
     player.press("i")
