@@ -10,6 +10,7 @@ from scathe.components.effect import Effect, Effects, as_effects
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import MAX_SIDES, by_name, halves, several, signed, whole
 from scathe.components.names import KindName, Name, TypeName, find, tidy
+from scathe.components.noun import Noun
 
 WeaponKind = Literal["melee", "thrown", "bow", "crossbow", "gun", "spell"]
 AimsAt = Literal["enemy", "friend", "self"]
@@ -40,8 +41,12 @@ class Weapon(Component, omit_defaults=True):
     traits: Converted[tuple[Name, ...], Iterable[str]] = default(())
     critical_face: int | None = None
     aims_at: AimsAt = "enemy"
+    # Its name takes a plural verb, as "shears" does. A `Noun` for a name sets it too.
+    plural: bool = False
 
     def __post_init__(self) -> None:
+        if isinstance(noun := self.name, Noun):
+            self.name, self.plural = str(noun), self.plural or noun.plural
         if self.modes != {}:
             modes = by_name(self.modes, "a weapon's modes", "{'stab': '1d6 piercing'}")
             self.modes = {tidy(name, "mode"): as_damage(damage) for name, damage in modes.items()}

@@ -1,4 +1,4 @@
-"""`scathe check`: list every fault in rulebooks, gear and bestiary files, scenarios, replays and saves."""
+"""`scathe check`: list every fault in rulebooks, gear and bestiary files, scenarios, wordings, replays and saves."""
 
 import difflib
 from argparse import Namespace
@@ -7,9 +7,10 @@ from typing import Any
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
+from scathe.components.names import unknown
 from scathe.game.cli import options
 from scathe.game.cli.near_misses import NearMisses
-from scathe.game.cli.output import complain
+from scathe.game.cli.output import complain, say
 from scathe.game.encounter import Replay
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.pictures import picture_faults
@@ -21,15 +22,18 @@ from scathe.systems.data.files import read_bytes, read_toml
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import kind_of, unseal
 from scathe.systems.data.settings import Settings
-from scathe.systems.data.wording import printable
+from scathe.systems.data.wording import Wording, printable
+from scathe.systems.data.wording_file import TABLES as WORDING_TABLES
+from scathe.systems.data.wording_file import read_tables, statuses_named
 from scathe.systems.saves import VERSION as SAVE_VERSION
 
 # In the order that they are checked, since each kind can rest on those before it.
-_KINDS = RULEBOOK, DATA, SCENARIO, STORED = "rulebook", "gear and bestiary", "scenario", "stored"
+_KINDS = RULEBOOK, DATA, SCENARIO, WORDING, STORED = "rulebook", "gear and bestiary", "scenario", "wording", "stored"
 _FIELDS = {
     **dict.fromkeys(Settings.__struct_fields__, RULEBOOK),
     **dict.fromkeys(TABLES, DATA),
     **dict.fromkeys(("map", "fighters"), SCENARIO),
+    **dict.fromkeys(WORDING_TABLES, WORDING),
 }
 
 
@@ -39,6 +43,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         "files", metavar="FILE", nargs="+", help="gear and creatures may use the files named before them"
     )
     options.add_data(parser)
+    parser.add_argument("--missing", action="store_true", help="list the keys that a wording leaves in English")
     parser.set_defaults(run=run)
 
 
@@ -61,11 +66,14 @@ class _Checker:
     def __init__(self, arguments: Namespace) -> None:
         self.bestiary: Bestiary = options.bestiary_of(arguments)
         self.rules, self.adopts_rules = arguments.rules, False
+        self.lists_missing = arguments.missing
 
     def check(self, path: str, kind: str) -> str:
         """Returns what the file is."""
         if kind == STORED:
             return _check_stored(path)
+        if kind == WORDING:
+            return _check_wording(path, self.bestiary.rules, self.lists_missing)
         if kind == SCENARIO:
             scene = read_scenario(read_toml(path), Path(path), self.rules, self.bestiary.files)
             changes = {
@@ -95,6 +103,15 @@ def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str
         raise FileError(faults)
 
 
+def _check_wording(path: str, rules: Rulebook, lists_missing: bool) -> str:
+    wording = Wording.load(Path(path))
+    for key, status in statuses_named(read_tables(read_toml(path), path)["events"]):
+        if status not in rules.statuses:
+            complain(f"{path}: warning: events.{key}: {unknown('status', status, rules.statuses)}")
+    say(*(f"{path}: missing: {key}" for key in wording.missing if lists_missing))
+    return f"{WORDING}, which leaves {len(wording.missing):,} keys in English" if wording.missing else WORDING
+
+
 def kind_of_file(path: str) -> str:
     """By what the file holds. A misspelt table counts as the one that it is nearest to."""
     if path.lower().endswith(".json") or _head(path).startswith(b"{"):
@@ -109,6 +126,8 @@ def kind_of_file(path: str) -> str:
     near = {_FIELDS[match] for key in keys for match in difflib.get_close_matches(key, _FIELDS, n=1)}
     if SCENARIO in exact or DATA in exact:
         return SCENARIO if SCENARIO in exact else DATA
+    if exact == {WORDING}:
+        return WORDING
     return RULEBOOK if exact or not near else max(near, key=_KINDS.index)
 
 

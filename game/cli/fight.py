@@ -3,7 +3,7 @@
 from argparse import Namespace
 
 from scathe.game.cli import files, options
-from scathe.game.cli.output import Narrator, add_narration
+from scathe.game.cli.output import FightPrinter, add_narration
 from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter import Encounter, record
 from scathe.game.lab.choices import changed
@@ -24,7 +24,10 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 def run(arguments: Namespace) -> int:
     scene, recording = changed(options.scene_of(arguments), arguments.changes), arguments.record is not None
-    files.RECORD.check(arguments.record, arguments.force, filter(None, [*scene.files, arguments.plugin]))
+    files.RECORD.check(
+        arguments.record, arguments.force, filter(None, [*scene.files, *arguments.wording, arguments.plugin])
+    )
+    printer = FightPrinter(arguments)
     with Encounter(scene, seed=arguments.seed, history=recording, setup=load_plugin(arguments.plugin)) as fight:
         looks = [fight.look(one.id) for one in fight.fighters]
         fight.run()
@@ -33,7 +36,6 @@ def run(arguments: Namespace) -> int:
             if recording:
                 record(fight, arguments.record)
         finally:
-            narrator = Narrator(arguments)
-            narrator.begin(scene.name, scene.rules.name, fight.seed, looks)
-            narrator.tell(fight.log, fight.name)
+            printer.begin(scene.name, scene.rules.name, fight.seed, looks)
+            printer.tell(fight.log, fight.name)
     return 0

@@ -4,19 +4,20 @@ import io
 import json
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable, Iterable, Sequence
-from itertools import zip_longest
+from collections.abc import Iterable, Sequence
+from itertools import groupby, zip_longest
 from typing import Any
 
 from rich.cells import cell_len
 from rich.console import Console
 
 from scathe.game.encounter import Ended, Entry, Look, Moved, turn_number
+from scathe.game.encounter.events import narrator_of
 from scathe.systems.core.events import Damaged, Died, Explained, Felled
+from scathe.systems.core.narrator import Sentence
+from scathe.systems.core.sentence import Namer
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import printable
-
-Namer = Callable[[int], str | None]
+from scathe.systems.data.wording import Wording, printable
 
 
 class Terminal(Console):
@@ -66,13 +67,17 @@ def print_sheet(text: str) -> None:
 def add_narration(parser: ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print the events as JSON Lines")
     parser.add_argument("--explain", action="store_true", help="show every die and rule of each hit")
+    parser.add_argument(
+        "--wording", metavar="FILE", action="append", default=[], help="tell it in the sentences of a wording file"
+    )
 
 
-class Narrator:
+class FightPrinter:
     """Prints a fight, live or stored, as sentences or as JSON Lines."""
 
     def __init__(self, arguments: Namespace) -> None:
         self._json, self._explain = arguments.json, arguments.explain
+        self.wording = Wording.load(*arguments.wording)
         self._terminal, self._turn = Terminal(), 0
         self._colours = {name: kind.entry.colour for name, kind in Rulebook.load().types.items()}
 
@@ -82,29 +87,33 @@ class Narrator:
             opening = {"turn": 0.0, "event": "Began", "target": 0, "source": None}
             print(json.dumps(opening | {"scene": scene, "rules": rules, "seed": seed, "fighters": fighters}))
         else:
-            self._say(f"{scene} ({rules} rules, seed {seed})", "bold")
+            self._say(self.wording.word("log.title", self.wording.terms(scene), self.wording.say(rules), seed), "bold")
 
     def tell(self, entries: Iterable[Entry], name: Namer) -> None:
-        for entry in entries:
-            if self._json:
-                print(json.dumps(entry.plain(explained=self._explain) | {"text": entry.event.text(name=name)}))
-            elif not isinstance(entry.event, Moved):
-                self._narrate(entry, name)
-
-    def _narrate(self, entry: Entry, name: Namer) -> None:
-        event = entry.event
-        if isinstance(event, Ended):
-            self._say(event.text(name=name), "bold")
+        narrator = narrator_of(name, None, self.wording)
+        if self._json:
+            for entry in entries:
+                print(json.dumps(entry.plain(explained=self._explain) | {"text": entry.event.said_by(narrator)}))
             return
-        if self._turn != (turn := turn_number(entry.turn)):
+        told = (entry for entry in entries if not isinstance(entry.event, Moved))
+        for turn, in_turn in groupby(told, lambda entry: turn_number(entry.turn)):
+            for sentence in narrator.sentences(entry.event for entry in in_turn):
+                self._print(turn, sentence)
+
+    def _print(self, turn: int, sentence: Sentence) -> None:
+        event = sentence.events[0]
+        if isinstance(event, Ended):
+            self._say(sentence.text, "bold")
+            return
+        if self._turn != turn:
             self._turn = turn
-            self._say(f"Turn {turn}", "dim")
+            self._say(self.wording.word("log.turn", turn), "dim")
         style = "bold" if isinstance(event, Died | Felled) else None
         if isinstance(event, Damaged) and event.dealt:
             style = self._colours.get(max(zip(event.amounts, event.types, strict=False), default=(0, ""))[1])
-        self._say(f"  {event.text(name=name)}", style)
-        if self._explain and isinstance(event, Explained):
-            for line in event.explain().splitlines():
+        self._say(f"  {sentence.text}", style)
+        for event in sentence.events if self._explain else ():
+            for line in event.explain(wording=self.wording).splitlines() if isinstance(event, Explained) else ():
                 self._say(f"      {line}", "dim")
 
     def _say(self, line: str, style: str | None) -> None:

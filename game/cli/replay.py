@@ -4,9 +4,9 @@ from argparse import Namespace
 
 from scathe.game.cli import files, options
 from scathe.game.cli.arena import load_arena
-from scathe.game.cli.output import Narrator, add_narration
+from scathe.game.cli.output import FightPrinter, add_narration
 from scathe.game.cli.plugin import plugin_for
-from scathe.game.encounter import Replay
+from scathe.game.encounter import Entry, Look, Replay
 from scathe.systems.data.wording import printable
 
 DIFFERS = 1
@@ -35,9 +35,12 @@ def run(arguments: Namespace) -> int:
         count = sum(len(frame.entries) for frame in replay.frames())
         print(printable(f"{arguments.file}: {difference or f'all {count:,} events are the same'}"))
         return DIFFERS if difference else 0
-    narrator = Narrator(arguments)
+    printer, entries, looks = FightPrinter(arguments), list[Entry](), dict[int, Look]()
     for number, frame in enumerate(replay.frames()):
         if not number:
-            narrator.begin(replay.name, replay.rules_name, replay.seed, frame.looks.values())
-        narrator.tell(frame.entries, frame.name)
+            printer.begin(replay.name, replay.rules_name, replay.seed, frame.looks.values())
+        entries += frame.entries
+        looks = frame.looks
+    # All at once, so that repeats fold as they did when the fight was printed.
+    printer.tell(entries, lambda id: looks[id].called if id in looks else None)
     return 0

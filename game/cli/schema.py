@@ -6,11 +6,13 @@ from argparse import Namespace
 from scathe.components.names import choose
 from scathe.game.cli import options
 from scathe.game.encounter.scenes.scenario import ScenarioFile
+from scathe.systems.data import wording_file
 from scathe.systems.data.gear import DataFile
 from scathe.systems.data.schemas import schema_of
 from scathe.systems.data.settings import Settings
 
-KINDS = {"rulebook": Settings, "bestiary": DataFile, "scenario": ScenarioFile}
+_SHAPES = {"rulebook": Settings, "bestiary": DataFile, "scenario": ScenarioFile}
+KINDS = (*_SHAPES, "wording")
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -20,7 +22,9 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def schema_text(kind: str) -> str:
-    schema = schema_of(KINDS[kind], f"Scathe {kind}", keep_required=("ScenarioFile", "FighterEntry", "Bone"))
+    if kind == "wording":
+        return json.dumps(wording_file.schema(), indent=2)
+    schema = schema_of(_SHAPES[kind], f"Scathe {kind}", keep_required=("ScenarioFile", "FighterEntry", "Bone"))
     return json.dumps(schema, indent=2)
 
 

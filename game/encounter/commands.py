@@ -11,6 +11,12 @@ from scathe.game.encounter.grid import Cell
 class Refused(ScatheError):
     """The command is not open now. The message says why, and nothing has changed."""
 
+    @property
+    def reason(self) -> str:
+        """The message, for `Wording.say`."""
+        reason: str = self.args[0]
+        return reason
+
 
 class _Command(Struct, frozen=True, tag_field="do", tag=True, forbid_unknown_fields=True, omit_defaults=True):
     pass

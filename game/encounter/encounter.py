@@ -8,6 +8,7 @@ from typing import Self, cast
 import msgspec
 from msgspec import Struct
 
+from scathe import Narrator, Wording
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
@@ -15,7 +16,7 @@ from scathe.components.names import choose, find
 from scathe.game.encounter.ai.choices import choose as ai_choice
 from scathe.game.encounter.ai.scores import meant_for_friends
 from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
-from scathe.game.encounter.events import Entry
+from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.history import Checkpoint, Step
@@ -28,6 +29,7 @@ from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.wording import Reason
 
 MAX_SEED = 2**63 - 1
 # The commands between checkpoints: at least so many, and so many for each fighter, since each is copied.
@@ -107,6 +109,10 @@ class Encounter(Field):
         players = [one.id for one in self.fighters if one.player]
         return players[0] if len(players) == 1 else None
 
+    def narrator(self, wording: Wording | None = None) -> Narrator:
+        """For the log: `fight.narrator().lines(entry.event for entry in entries)`."""
+        return narrator_of(self.name, self.you, wording)
+
     def order(self, count: int = 10) -> list[tuple[Fighter, float]]:
         """The coming goes and the turn of each, if everyone makes a plain attack. The first is `current`."""
         self.world.enter()
@@ -126,7 +132,7 @@ class Encounter(Field):
         try:
             return actions.why_not(self, self._actor(fighter), command)
         except Refused as error:
-            return str(error)
+            return error.reason
 
     def options(self, target: int | None = None, fighter: int | None = None) -> list[Option]:
         """What a fighter could do to a target (by default itself), open or not. Any Strike can also take an `aim`."""
@@ -326,10 +332,10 @@ class Encounter(Field):
 
     def _actor(self, fighter: int | None) -> Fighter:
         if self.current is None:
-            raise Refused("the fight is over")
+            raise Refused(Reason("command.over"))
         actor = self.current if fighter is None else self.fighter(fighter)
         if actor is not self.current and not (actor.state == "standing" and self.engine.can_act(self.entity(actor.id))):
-            raise Refused(f"{self.name(actor.id)} cannot act")
+            raise Refused(Reason("command.unable", self.name(actor.id)))
         return actor
 
     def _keep(self, command: Command | None, auto: bool, entries: list[Entry], actor: Fighter | None) -> None:

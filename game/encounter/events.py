@@ -6,15 +6,21 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from scathe.components import ScatheError
+from scathe.components import Noun, ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
 from scathe.systems.core.events import Event
-from scathe.systems.core.sentence import Voice
+from scathe.systems.core.narrator import Narrator
+from scathe.systems.core.sentence import Namer, Voice
+from scathe.systems.data.stored_text import as_reason
+from scathe.systems.data.wording import Wording, as_wording
 
 
 class Happening(Event, gc=False):
-    """Something that happened on the map. Its sentence is in the wording file, with those of the rules."""
+    """Something that happened on the map. Its sentence is in the wording file, with those of the rules.
+
+    One that names `gear` ends with that gear's `article` and `plural`.
+    """
 
 
 class Used(Happening, gc=False):
@@ -22,6 +28,8 @@ class Used(Happening, gc=False):
 
     gear: str
     sort: Literal["spell", "missile", "aid"]
+    article: str | None = None
+    plural: bool = False
 
     def _key(self, voice: Voice) -> str:
         return f"Used.{self.sort}{'.self' * (self.target == self.source)}.{self.gear}"
@@ -33,6 +41,8 @@ class AreaUsed(Happening, gc=False):
     gear: str
     origin: Cell
     cells: tuple[Cell, ...]
+    article: str | None = None
+    plural: bool = False
 
 
 class Recharged(Happening, gc=False):
@@ -41,6 +51,8 @@ class Recharged(Happening, gc=False):
     gear: str
     ready: bool
     face: int = 0
+    article: str | None = None
+    plural: bool = False
 
     def _key(self, voice: Voice) -> str:
         return "Recharged" if not self.face else "Recharged.rolled" if self.ready else "Recharged.not"
@@ -82,6 +94,8 @@ class Kindled(Happening, gc=False):
 
     cells: tuple[Cell, ...]
     gear: str
+    article: str | None = None
+    plural: bool = False
 
 
 class FlamesDied(Happening, gc=False):
@@ -134,9 +148,24 @@ class Entry(Struct, frozen=True, gc=False):
         try:
             kind = _KINDS.get(plain["event"])
             event = msgspec.convert(plain, kind) if kind else Event.from_plain(plain)
+            if isinstance(event, Edited):
+                event.change = as_reason(event.change)
+            elif isinstance(event, GoalDecided):
+                event.goal = as_reason(event.goal)
             return cls(msgspec.convert(plain["turn"], float), event)
         except (KeyError, TypeError, msgspec.ValidationError):
             raise ScatheError(f"{shown(plain)} is not an event") from None
+
+
+def narrator_of(name: Namer, you: int | None, wording: Wording | None) -> Narrator:
+    """A fight's names come from data, so the wording may rename its creatures and declare their grammar."""
+    wording = as_wording(wording)
+
+    def noun(id: int) -> Noun | None:
+        called = name(id)
+        return Noun(wording.terms(called), plural=bool(wording.name(called).plural)) if called else None
+
+    return Narrator(you=you, name=noun, wording=wording)
 
 
 def turn_number(turns: float) -> int:

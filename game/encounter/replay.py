@@ -10,12 +10,13 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from scathe import Narrator, Wording
 from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_SAVE_BYTES, whole
 from scathe.game.encounter.commands import Command
 from scathe.game.encounter.encounter import MAX_SEED, Encounter
-from scathe.game.encounter.events import Entry
+from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.grid import Grid, grid_of
 from scathe.game.encounter.history import Checkpoint, Step
 from scathe.game.encounter.scenes.goals import Goal
@@ -85,6 +86,9 @@ class Frame(Struct, frozen=True):
     def name(self, id: int) -> str | None:
         """For `event.text(name=)`."""
         return self.looks[id].called if id in self.looks else None
+
+    def narrator(self, wording: Wording | None = None) -> Narrator:
+        return narrator_of(self.name, None, wording)
 
 
 def frames_of(steps: Iterable[Step]) -> Iterator[Frame]:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 from msgspec import Struct
 
 from scathe.components import Piece
+from scathe.components.names import printable
 from scathe.game.encounter.grid import Cell
 
 # Divisible by every usual count of action points, so that most delays are exact.
@@ -102,5 +103,5 @@ class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):
 
 
 def called(name: str, kind: str) -> str:
-    """As it stands in a sentence: "the troll", "goblin 2", "Sir Bors"."""
-    return f"the {name}" if name == kind else name
+    """As it stands in a sentence: "the troll", "goblin 2", "Sir Bors". A file's control codes are dropped."""
+    return printable(f"the {name}" if name == kind else name)

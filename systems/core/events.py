@@ -11,6 +11,7 @@ from scathe.components.errors import shown
 from scathe.systems.core.explanation import Explains, Line, Note, as_note
 from scathe.systems.core.sentence import Namer, Voice
 from scathe.systems.data.settings import check_sentence
+from scathe.systems.data.stored_text import as_reason
 from scathe.systems.data.wording import Wording, figure, printable
 
 # Fields that only help to word an event. `plain` leaves them out while they hold these values.
@@ -52,6 +53,8 @@ class Event(Struct, gc=False):
             event = msgspec.convert({**plain, "notes": ()}, KINDS[plain["event"]])
             if isinstance(event, Explained):
                 event.notes = [as_note(line) for line in msgspec.convert(plain.get("explanation", ()), list[Line])]
+            if isinstance(event, Stopped | Fizzled):
+                event.reason = as_reason(event.reason)
             check_sentence(getattr(event, "sentence", ""), type(event).__name__)
         except (KeyError, TypeError, msgspec.ValidationError):
             raise ScatheError(f"{shown(plain)} is not an event") from None

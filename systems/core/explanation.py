@@ -6,13 +6,16 @@ from unicodedata import east_asian_width
 
 from msgspec import Struct
 
-from scathe.systems.data.wording import Wording, as_wording, figure
+from scathe.systems.data.stored_text import as_reason, recognised
+from scathe.systems.data.wording import ENGLISH, Wording, as_wording, figure
 
 # The key of its wording, what it measures (or a damage type), before, after, and the words to fill in.
 Note = tuple[Any, ...]
 HP, ARMOUR, TO_HIT, DURABILITY = "hit points", "armour", "to hit", "durability"
 # A note under this key holds its own rule and text.
 SAID = "said"
+# So does one that was read from a replay, whose text is English.
+STORED = "stored"
 
 
 class Line(Struct, frozen=True, omit_defaults=True):
@@ -47,6 +50,8 @@ class Explains:
         for key, of, before, after, *words in self._notes():
             if key == SAID:
                 rule, text = words[0], wording.say(words[1])
+            elif key == STORED:
+                rule, text = words[0], words[1] if wording is ENGLISH else _reworded(words[1], wording)
             else:
                 rule, text = key.rpartition(".")[0] or key, wording.phrase("explanations", key, words)
             measure, kind = (of, "") if of in ("", HP, ARMOUR, TO_HIT, DURABILITY) else ("damage", of)
@@ -62,7 +67,14 @@ class Explains:
 
 
 def as_note(line: Line) -> Note:
-    return SAID, line.type or line.measure, line.before, line.after, line.rule, line.text
+    return STORED, line.type or line.measure, line.before, line.after, line.rule, line.text
+
+
+def _reworded(text: str, wording: Wording) -> str:
+    found = recognised("explanations", text)
+    if found and ENGLISH.phrase("explanations", *found) == text:
+        return wording.phrase("explanations", *found)
+    return wording.terms(as_reason(text))
 
 
 def _move(line: Line) -> str:

@@ -45,6 +45,7 @@ class Arm(Struct, frozen=True):
     area: Area | None = None
     cooldown: int = 0
     recharge: int | None = None
+    article: str | None = None
 
     @classmethod
     def of(cls, name: str, entry: WeaponEntry | SpellEntry) -> "Arm":
@@ -57,6 +58,7 @@ class Arm(Struct, frozen=True):
             Area.parse(entry.area),
             entry.cooldown,
             entry.recharge,
+            entry.article,
         )
 
     @property
@@ -124,6 +126,12 @@ class Creature:
     @property
     def parts(self) -> dict[str, BodyPart]:
         return {} if self.is_object else self.rules.parts_of(self.body)
+
+    def grammar(self, gear: str) -> tuple[str | None, bool]:
+        """The article of a weapon, a spell or an aid, and whether its name is plural."""
+        if arm := self.arms.get(gear):
+            return arm.article, arm.weapon is None or arm.weapon.plural
+        return self.aids[gear].article, self.aids[gear].plural
 
     def armour(self) -> Armour:
         worn = self.entry.armour

@@ -40,6 +40,8 @@ Carried = Annotated[tuple[Name, ...], Meta(max_length=MAX_CARRIED)]
 
 
 Statuses = Annotated[tuple[StatusName, ...], Meta(max_length=MAX_CARRIED)]
+# What goes before a piece of gear in a sentence: "a", "an", or "" for nothing. Left out, it is "the".
+Article = Annotated[str, Meta(max_length=20)]
 Recharge = Annotated[int, Meta(ge=1, le=6)]
 
 
@@ -76,6 +78,7 @@ class WeaponEntry(Weapon, kw_only=True):
     area: AreaText = ""
     cooldown: Count = 0
     recharge: Recharge | None = None
+    article: Article | None = None
 
     def weapon(self, name: str) -> Weapon:
         fields = {key: getattr(self, key) for key in Weapon.__struct_fields__}
@@ -101,6 +104,8 @@ class SpellEntry(Section, frozen=True):
     area: AreaText = ""
     cooldown: Count = 0
     recharge: Recharge | None = None
+    article: Article = ""
+    plural: bool = False
 
     def __post_init__(self) -> None:
         if not (self.school or self.damage or self.effects):
@@ -122,6 +127,8 @@ class AidEntry(Section, frozen=True):
     uses: Positive | None = None
     effects: Effects = ()
     aims_at: Literal["friend", "self"] = "friend"
+    article: Article | None = None
+    plural: bool = False
 
     def __post_init__(self) -> None:
         if (kinds := sum(map(bool, (self.heals, self.wards, self.raises)))) > 1 or not (kinds or self.effects):

@@ -13,7 +13,7 @@ from msgspec.structs import FieldInfo
 from scathe.components import Abilities, Damage, FileError, Immune, Repairer, Resistance, ScatheError
 from scathe.components.errors import shown
 from scathe.components.formula import formula
-from scathe.components.names import choose, find, tidy, unknown
+from scathe.components.names import choose, find, printable, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
 
 T = TypeVar("T")
@@ -197,7 +197,7 @@ class Reader:
         tidied: dict[str, Any] = {}
         for written, value in raw.items():
             with self.at(*path):
-                if not (name := tidy(written)) or not name.isprintable():
+                if not (name := tidy(written)) or name != printable(name):
                     raise ScatheError(f"{shown(written)} cannot be a name")
                 if name in tidied:
                     raise ScatheError(f"{name!r} is given twice, in different spellings")

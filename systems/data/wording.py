@@ -91,6 +91,10 @@ class Wording:
             if front and (entry := names.get(pattern := f"* {_tidied(last)}")) is not None:
                 text = f"* {last}" if entry.text in ("", pattern) else entry.text
                 return replace(entry, text=text.replace("*", self.name(front).text))
+        if name.startswith("the ") and len(name) <= MAX_KEY:
+            entry = self.name(name.removeprefix("the "))
+            article = self.word("the") if entry.article is None else entry.article
+            return replace(entry, text=f"{article} {entry.text}".lstrip(), article="")
         return NameEntry(text=name)
 
     def event_template(self, key: str, own: str = "") -> str:
@@ -197,6 +201,12 @@ class Reason(str):
         reason = super().__new__(cls, ENGLISH.phrase("reasons", key, words) if words else _fixed_reason(key))
         reason.key, reason.words = key, words
         return reason
+
+    def about(self, name: str | None) -> "Reason":
+        """The same reason, whose English starts with this name in place of "it"."""
+        named = str.__new__(Reason, f"{name}{self[2:]}" if self.startswith("it ") else self)
+        named.key, named.words = self.key, self.words
+        return named
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Reason, (self.key, *self.words)

@@ -1,10 +1,11 @@
 """The shape of a wording file, and the keys and fields that it may use."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
 from typing import Annotated, Any
 
-from msgspec import Meta, Struct
+import msgspec
+from msgspec import Meta
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
@@ -19,6 +20,8 @@ TEMPLATE_TABLES = "events", "explanations", "reasons", "words"
 TABLES = (*TEMPLATE_TABLES, "names")
 MAX_KEYS = 20_000
 MAX_KEY = 200
+# TOML reads a dotted key without quotes as tables within tables.
+_TEMPLATE = ["string", "object"]
 
 # What an event's templates may name, besides its target, its source and the fields in its shipped templates.
 _MORE_FIELDS = {
@@ -27,7 +30,6 @@ _MORE_FIELDS = {
     "Parried": "weapon",
     "Healed": "cause status",
     "Died": "cause",
-    "Kindled": "gear",
 }
 # One of these keys may be followed by the name of a status, a cause or a piece of gear.
 _TAKE_A_NAME = (
@@ -46,14 +48,27 @@ class NameEntry(Section, frozen=True):
     adjective: bool = False
 
 
-class WordingFile(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Templates and names, laid over the shipped English. An empty template silences its event or its line."""
-
-    events: dict[str, str] = {}
-    explanations: dict[str, str] = {}
-    reasons: dict[str, str] = {}
-    words: dict[str, str] = {}
-    names: dict[str, str | NameEntry] = {}
+def schema() -> dict[str, Any]:
+    """For an editor: every shipped key, with its English and its fields."""
+    tables: dict[str, Any] = {}
+    for table in TEMPLATE_TABLES:
+        keys = {
+            key: {"type": _TEMPLATE, "description": f"Fields: {', '.join(sorted(fields)) or 'none'}."}
+            | ({"default": shipped()[table][key]} if key in shipped()[table] else {})
+            for key, fields in allowed_fields(table).items()
+        }
+        # Other keys end with the name of a status or start with that of a rule, so only `scathe check` can judge them.
+        tables[table] = {"type": "object", "properties": keys, "additionalProperties": {"type": _TEMPLATE}}
+    name = msgspec.json.schema(NameEntry)["$defs"]["NameEntry"]
+    tables["names"] = {"type": "object", "additionalProperties": {"anyOf": [{"type": "string"}, name]}}
+    return {
+        "$schema": "https://json-schema.org/draft/2020-12/schema",
+        "title": "Scathe wording",
+        "description": "Templates and names, laid over the shipped English. An empty template silences its event.",
+        "type": "object",
+        "properties": tables,
+        "additionalProperties": False,
+    }
 
 
 def key_of(written: str) -> str:
@@ -108,6 +123,14 @@ def fields_of(table: str, written: str) -> frozenset[str]:
     raise unknown("key", written, allowed_fields(table))
 
 
+def statuses_named(events: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each tidied key that ends with the name of a status, and that name."""
+    for key in events:
+        stem, _, name = key.rpartition(".")
+        if stem in ("afflicted", "recovered", "faded", "savedagainst") or stem.endswith((".tick", ".trigger")):
+            yield key, name
+
+
 def read_tables(raw: Mapping[str, Any], file: str) -> dict[str, dict[str, Any]]:
     """Each table under tidied keys. Raises a FileError that lists every fault."""
     reader, tables = Reader(file), {table: dict[str, Any]() for table in TABLES}
@@ -132,7 +155,6 @@ def read_tables(raw: Mapping[str, Any], file: str) -> dict[str, dict[str, Any]]:
 
 
 def _flattened(entries: Mapping[str, Any], above: str = "") -> Iterator[tuple[str, Any]]:
-    """TOML reads a dotted key without quotes as tables within tables."""
     for key, value in entries.items():
         if isinstance(value, Mapping) and len(above) < MAX_KEY:
             yield from _flattened(value, f"{above}{key}.")

@@ -81,10 +81,11 @@ def _wear_item(act: ActState, item: Piece | Weapon, points: float) -> None:
         ctx.own(act.target, held)
     ctx.set(item, "durability", after := max(0.0, before - points))
     act.notes.append(("wear.item", DURABILITY, before, after, name, points))
-    ctx.log.append(WornDown(act.target, act.source, name, before - after))
+    plural = isinstance(item, Weapon) and bool(item.plural)
+    ctx.log.append(WornDown(act.target, act.source, name, before - after, plural))
     if after:
         return
-    ctx.log.append(ItemDestroyed(act.target, act.source, name))
+    ctx.log.append(ItemDestroyed(act.target, act.source, name, plural))
     if isinstance(item, Piece):
         worn = armour.points if armour is not None else 0
         ctx.set(item, "points", 0)

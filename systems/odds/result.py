@@ -1,12 +1,13 @@
 """The answer to a question of odds."""
 
 from fractions import Fraction
+from functools import partial, reduce
 
 from msgspec import Struct
 
 from scathe.components import Burning, Chilled
 from scathe.components.decimals import Amount
-from scathe.systems.data.wording import figure
+from scathe.systems.data.wording import ENGLISH, Wording, as_wording, figure
 
 
 class Exact(Fraction):
@@ -62,11 +63,15 @@ class Odds(Struct, frozen=True, kw_only=True):
     @property
     def source_text(self) -> str:
         """What it does to the source, such as "loses 0 to 2"; empty if nothing."""
+        return self._to_source(ENGLISH)
+
+    def _to_source(self, wording: Wording) -> str:
         low, high = min(self.source_hp, default=0), max(self.source_hp, default=0)
         if low < 0 < high:
-            return f"loses up to {figure(-low)} or gains up to {figure(high)}"
-        amounts = " to ".join(dict.fromkeys(map(figure, sorted((abs(low), abs(high))))))
-        return f"{'loses' if low < 0 else 'gains'} {amounts}" if low or high else ""
+            return wording.word("odds.either", -low, high)
+        least, most = sorted((abs(low), abs(high)))
+        amounts = figure(most) if least == most else wording.word("odds.between", least, most)
+        return wording.word("odds.loses" if low < 0 else "odds.gains", amounts) if most else ""
 
     @property
     def margin(self) -> float:
@@ -74,8 +79,13 @@ class Odds(Struct, frozen=True, kw_only=True):
         return 0 if self.exact else 0.98 / float(self.samples) ** 0.5
 
     def __str__(self) -> str:
-        low, high = figure(min(self.hp_lost)), figure(max(self.hp_lost))
-        lost = f"{low} hit points lost" if low == high else f"{low} to {high} hit points lost, mean {self.mean:.1f}"
+        return self.text()
+
+    def text(self, *, wording: Wording | None = None) -> str:
+        """The odds in one line."""
+        wording = as_wording(wording)
+        word, low, high = wording.word, min(self.hp_lost), max(self.hp_lost)
+        lost = word("odds.lost", low) if low == high else word("odds.range", low, high, f"{self.mean:.1f}")
         chances = (
             ("hit", self.hit, self.hit < 1),
             ("kill", self.kill, True),
@@ -87,11 +97,13 @@ class Odds(Struct, frozen=True, kw_only=True):
             ("break armour", self.break_armour, self.break_armour),
             *((name, chance, True) for name, chance in self.other_statuses.items()),
         )
-        text = ", ".join(f"{name} {percent(chance)}" for name, chance, worth_saying in chances if worth_saying)
-        hits = f"after {self.hits} hits: " if self.hits > 1 else ""
-        sampled = "" if self.exact else f" (from {self.samples:,} samples, each within {self.margin:.1%})"
-        source = f"; the source {self.source_text}, mean {_mean(self.source_hp):+.1f}" if self.source_text else ""
-        return f"{hits}{lost}; {text}{source}{sampled}"
+        said = [word("odds.chance", wording.say(name), percent(chance)) for name, chance, shown in chances if shown]
+        text = word("odds.chances", lost, reduce(partial(word, "comma"), said))
+        if self.hits > 1:
+            text = word("odds.hits", self.hits, text)
+        if to_source := self._to_source(wording):
+            text = word("odds.source", text, to_source, f"{_mean(self.source_hp):+.1f}")
+        return text if self.exact else word("odds.sampled", text, f"{self.samples:,}", f"{self.margin:.1%}")
 
 
 def _mean(chances: dict[Amount, Fraction]) -> Fraction:

@@ -3,7 +3,6 @@
 A handler checks only what the engine cannot know, such as reach and uses. For the rest, the engine is asked.
 """
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
 from typing import Any, Generic, TypeVar
@@ -38,6 +37,7 @@ from scathe.game.encounter.play.paths import path
 from scathe.game.encounter.state import Fighter
 from scathe.systems.core.events import Event
 from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.data.wording import Reason
 
 A = TypeVar("A", bound=Action)
 # The cost of what takes one turn, however fast the fighter is.
@@ -94,18 +94,18 @@ class _Strike(Handler[Strike]):
         if arm.area:
             _check_area(field, actor, arm, command)
             return
-        _need(command.at is None, f"{arm.name} has no area, so it is aimed at a fighter")
+        _need(command.at is None, "command.no_area", arm.name)
         target = field.fighter(command.target)
-        _need(not command.aim or target.state != "object", "an object has no body parts")
+        _need(not command.aim or target.state != "object", "command.object_parts")
         if aims_at(arm) == "enemy":
-            _need(target is not actor, "choose someone else")
+            _need(target is not actor, "command.not_self")
         else:
-            _need(not command.aim, f"{arm.name} needs no called shot")
-            _need(target is actor or aims_at(arm) == "friend", f"{arm.name} is only for its user")
-            _need(target.side == actor.side, f"{arm.name} is only for friends")
+            _need(not command.aim, "command.needs_no_aim", arm.name)
+            _need(target is actor or aims_at(arm) == "friend", "command.only_user", arm.name)
+            _need(target.side == actor.side, "command.only_friends", arm.name)
         _check_reach(field, actor, target, arm.range)
         if target.state in ("dead", "destroyed"):
-            raise Refused(f"{field.name(target.id)} is already {target.state}")
+            raise Refused(Reason("command.already", field.name(target.id), target.state))
 
     def targets(self, field: Field, actor: Fighter, command: Strike) -> list[Fighter]:
         if arm_of(field.creatures[actor.id], command.arm).area:
@@ -127,7 +127,8 @@ class _Strike(Handler[Strike]):
             self._finish_area(field, actor, command, arm, events)
         else:
             if arm.weapon and arm.weapon.kind != "melee":
-                field.tell(Used(command.target, actor.id, arm.name, "spell" if arm.is_spell else "missile"))
+                grammar = field.creatures[actor.id].grammar(arm.name)
+                field.tell(Used(command.target, actor.id, arm.name, "spell" if arm.is_spell else "missile", *grammar))
             terrain.settle(field, events)
             if arm.knockback:
                 _knock_back(field, actor, [field.fighter(command.target)], arm, events, actor.at)
@@ -137,7 +138,9 @@ class _Strike(Handler[Strike]):
         assert arm.area is not None
         cells, origin = covered(field, actor, command), areas.origin(arm.area, actor.at, _aim(field, command))
         victims = field.within(cells)
-        field.tell(AreaUsed(actor.id, None, arm.name, origin, tuple(cells)))
+        field.tell(
+            AreaUsed(actor.id, None, arm.name, origin, tuple(cells), *field.creatures[actor.id].grammar(arm.name))
+        )
         terrain.settle(field, events)
         if deals_fire(field, actor, command):
             terrain.light_all(field, cells, actor)
@@ -157,16 +160,16 @@ def _aim(field: Field, command: Strike) -> Cell:
 
 
 def _check_area(field: Field, actor: Fighter, arm: Arm, command: Strike) -> None:
-    _need(not command.aim, "an area has no called shot")
-    _need(not command.mode or field.rules.on.weapon_modes, "the weapon_modes rule is off")
+    _need(not command.aim, "command.area_aim")
+    _need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
     if command.at is None:
         _check_reach(field, actor, field.fighter(command.target), arms.reach(arm))
     elif arm.area and arm.area.shape == "burst":
-        _need(command.at in field.grid.open, "that cell is wall or off the map")
-        _need(distance(actor.at, command.at) <= arms.reach(arm), "that cell is out of reach")
-        _need(field.grid.sees(actor.at, command.at), "that cell is out of sight")
+        _need(command.at in field.grid.open, "command.cell_closed")
+        _need(distance(actor.at, command.at) <= arms.reach(arm), "command.cell_far")
+        _need(field.grid.sees(actor.at, command.at), "command.cell_unseen")
     if not covered(field, actor, command):
-        raise Refused("choose a direction" if _aim(field, command) == actor.at else "a wall is in the way")
+        raise Refused(Reason("command.direction" if _aim(field, command) == actor.at else "command.wall"))
 
 
 def _knock_back(
@@ -181,11 +184,11 @@ def _knock_back(
 class _Kindle(Handler[Kindle]):
     def check(self, field: Field, actor: Fighter, command: Kindle) -> None:
         arm = arm_of(field.creatures[actor.id], command.arm)
-        _need(not command.mode or field.rules.on.weapon_modes, "the weapon_modes rule is off")
-        _need(field.grid.tile(command.at).flammable > 0, "there is no oil there")
-        _need(deals_fire(field, actor, command), f"{arm.name} cannot set oil alight")
+        _need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
+        _need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
+        _need(deals_fire(field, actor, command), "command.no_fire", arm.name)
         _check_ready(field, actor, arm.name)
-        _need(field.reaches(actor.at, command.at, arm.range), "the oil there is out of reach")
+        _need(field.reaches(actor.at, command.at, arm.range), "command.oil_far")
 
     def finish(self, field: Field, actor: Fighter, command: Kindle, events: list[Event]) -> int:
         arm = arm_of(field.creatures[actor.id], command.arm)
@@ -198,12 +201,12 @@ class _Use(Handler[Use]):
     def check(self, field: Field, actor: Fighter, command: Use) -> None:
         aid, target = find("aid", command.aid, field.creatures[actor.id].aids), field.fighter(command.target)
         _check_ready(field, actor, tidy(command.aid))
-        _need(target is actor or aid.aims_at != "self", f"{tidy(command.aid)} is only for its user")
+        _need(target is actor or aid.aims_at != "self", "command.only_user", tidy(command.aid))
         _check_reach(field, actor, target, aid.range)
-        _need(not field.creatures[target.id].is_object, f"{field.name(target.id)} is an object")
+        _need(not field.creatures[target.id].is_object, "command.object", field.name(target.id))
         # The engine would heal for 0, and the aid would be wasted.
         if aid.heals and not aid.effects:
-            _need(field.health_share(target.id) < 1, f"{field.name(target.id)} is unhurt")
+            _need(field.health_share(target.id) < 1, "command.unhurt", field.name(target.id))
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Use) -> Act | None:
         aid, (target,), done = actor.creature.aids[name := tidy(command.aid)], targets, None
@@ -220,7 +223,7 @@ class _Use(Handler[Use]):
     def finish(self, field: Field, actor: Fighter, command: Use, events: list[Event]) -> int:
         name = tidy(command.aid)
         _use_up(actor, name, field.creatures[actor.id].aids[name].uses)
-        field.tell(Used(command.target, actor.id, name, "aid"))
+        field.tell(Used(command.target, actor.id, name, "aid", *field.creatures[actor.id].grammar(name)))
         terrain.settle(field, events)
         return field.stride
 
@@ -231,7 +234,7 @@ class _Care(Handler[Treat | Extinguish | Repair]):
     def check(self, field: Field, actor: Fighter, command: Treat | Extinguish | Repair) -> None:
         target = field.fighter(command.target)
         _check_reach(field, actor, target, 1)
-        _need(target.state not in ("dead", "destroyed"), f"{field.name(target.id)} is {target.state}")
+        _need(target.state not in ("dead", "destroyed"), "command.state", field.name(target.id), target.state)
 
 
 class _Treat(_Care):
@@ -257,7 +260,7 @@ class _Repair(_Care):
 
 class _Wear(Handler[Wear]):
     def check(self, field: Field, actor: Fighter, command: Wear) -> None:
-        _need(0 <= command.piece < len(actor.pack), "there is no such piece in the pack")
+        _need(0 <= command.piece < len(actor.pack), "command.not_packed")
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Wear) -> Act:
         done = combat.wear(actor.entity, actor.pack[command.piece])
@@ -272,7 +275,7 @@ class _Wear(Handler[Wear]):
 
 class _TakeOff(Handler[TakeOff]):
     def check(self, field: Field, actor: Fighter, command: TakeOff) -> None:
-        _need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "no such piece is worn")
+        _need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "command.not_worn")
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: TakeOff) -> Act:
         done = combat.take_off(actor.entity, (combat.store.get(actor.entity, Armour) or Armour()).pieces[command.piece])
@@ -320,10 +323,10 @@ def _as_area(field: Field, actor: Fighter, command: Kindle) -> Action:
     """An area hits all that it covers, even when it is only meant for the oil."""
     if not arm_of(field.creatures[actor.id], command.arm).area:
         return command
-    _need(field.grid.tile(command.at).flammable > 0, "there is no oil there")
+    _need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
     strike = Strike(0, command.arm, command.mode, at=command.at)
-    _need(deals_fire(field, actor, command), f"{command.arm or 'it'} cannot set oil alight")
-    _need(command.at in covered(field, actor, strike), "the oil there is out of reach")
+    _need(deals_fire(field, actor, command), "command.no_fire", arm_of(field.creatures[actor.id], command.arm).name)
+    _need(command.at in covered(field, actor, strike), "command.oil_far")
     return strike
 
 
@@ -341,7 +344,7 @@ def attacks_in(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
 
 def _check_routine(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
     creature, attacks = field.creatures[actor.id], attacks_in(field, actor, routine)
-    _need(not routine.mode and routine.at is None, "a routine is aimed at a fighter, and has no modes")
+    _need(not routine.mode and routine.at is None, "command.routine")
     if not attacks:
         _check_ready(field, actor, arms.arms_of(creature, routine)[0].name)
     for one in attacks:
@@ -387,7 +390,7 @@ def why_not(field: Field, actor: Fighter, command: Action, *, anywhere: bool = F
             combat = field.scratch({actor.id, *(one.id for one in targets)})
             _call(field, combat, actor, list(map(copy, actor.pack)), targets, command)
     except ScatheError as error:
-        return str(error)
+        return error.reason if isinstance(error, Refused) else str(error)
     return ""
 
 
@@ -402,7 +405,7 @@ def _call(
         raise Refused(events[0].reason)
     # A try that fails, such as at putting a fire out, is false too, but it has an event.
     if done is not None and not done and not events:
-        raise Refused(re.sub(r"^it\b", lambda _: str(field.name(targets[0].id)), done.reason))
+        raise Refused(done.reason.about(field.name(targets[0].id)) if isinstance(done.reason, Reason) else done.reason)
     return events
 
 
@@ -430,9 +433,9 @@ def deals_fire(field: Field, actor: Fighter, command: Strike | Kindle) -> bool:
 def why_not_ready(field: Field, actor: Fighter, gear: str) -> str:
     """Empty unless a weapon, a spell or an aid is used up or waiting."""
     if field.uses_left(actor.id, gear) == 0:
-        return f"{gear} is used up"
+        return Reason("command.used_up", gear)
     wait = cooldowns.waiting(field, actor).get(gear) if gear in actor.waits else None
-    return f"{gear} {wait}" if wait else ""
+    return Reason("command.waiting", gear, wait.reason) if wait else ""
 
 
 def _check_ready(field: Field, actor: Fighter, gear: str) -> None:
@@ -442,9 +445,9 @@ def _check_ready(field: Field, actor: Fighter, gear: str) -> None:
 
 def _check_reach(field: Field, actor: Fighter, target: Fighter, cells: int) -> None:
     if distance(actor.at, target.at) > cells:
-        raise Refused(f"{field.name(target.id)} is out of reach")
+        raise Refused(Reason("command.far", field.name(target.id)))
     if not field.grid.sees(actor.at, target.at):
-        raise Refused(f"{field.name(target.id)} is out of sight")
+        raise Refused(Reason("command.unseen", field.name(target.id)))
 
 
 def _spend(field: Field, actor: Fighter, arm: Arm) -> None:
@@ -457,6 +460,6 @@ def _use_up(actor: Fighter, gear: str, uses: int | None) -> None:
         actor.used[gear] = actor.used.get(gear, 0) + 1
 
 
-def _need(holds: bool, otherwise: str) -> None:
+def _need(holds: bool, key: str, *words: object) -> None:
     if not holds:
-        raise Refused(otherwise)
+        raise Refused(Reason(key, *words))

@@ -6,6 +6,7 @@ from scathe.game.encounter.events import Recharged
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.state import TURN, Fighter
 from scathe.systems.data.creature import Arm
+from scathe.systems.data.wording import Reason
 
 
 class Waiting(Struct, frozen=True):
@@ -14,10 +15,12 @@ class Waiting(Struct, frozen=True):
     turns: int
     recharge: int | None = None
 
+    @property
+    def reason(self) -> Reason:
+        return Reason("gear.waits", self.turns) if self.turns else Reason("gear.recharges", self.recharge)
+
     def __str__(self) -> str:
-        if self.turns:
-            return f"waits {self.turns} more turn{'s' * (self.turns != 1)}"
-        return f"recharges on a roll of {self.recharge}{' or more' * (self.recharge != 6)}"
+        return str(self.reason)
 
 
 def start(field: Field, fighter: Fighter, arm: Arm) -> None:
@@ -50,7 +53,7 @@ def catch_up(field: Field, fighter: Fighter) -> None:
         while name in waits and waits[name] <= state.now:
             face = int(field.engine.roll("d6")) if arm.recharge else 0
             ready = face >= (arm.recharge or 0)
-            field.tell(Recharged(fighter.id, None, name, ready, face))
+            field.tell(Recharged(fighter.id, None, name, ready, face, *field.creatures[fighter.id].grammar(name)))
             if ready:
                 del waits[name]
             else:

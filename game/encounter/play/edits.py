@@ -48,6 +48,7 @@ from scathe.game.encounter.tiles import TILES
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.wording import Reason
 
 
 def apply(field: Field, edit: Edit) -> None:
@@ -98,7 +99,7 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
         _strip(field, fighter, Repairing)
         terrain.unoil(field, fighter)
     fighter.pace = field.action_points(fighter)
-    field.tell(Edited(fighter.id, None, f"joins {side}" if side else "added"))
+    field.tell(Edited(fighter.id, None, Reason("edit.joins", side) if side else Reason("edit.added")))
     terrain.restate(field, fighter)
     terrain.ground(field, fighter, scorch=False)
     return fighter
@@ -115,13 +116,13 @@ def _remove(field: Field, fighter: Fighter, edit: Remove) -> None:
     field.world.store.delete(field.entities.pop(fighter.id))
     del field.creatures[fighter.id]
     fighter.state = "removed"
-    field.tell(Edited(fighter.id, None, "removed"))
+    field.tell(Edited(fighter.id, None, Reason("edit.removed")))
 
 
 def _place(field: Field, fighter: Fighter, edit: Place) -> None:
     if edit.at not in field.grid.open or field.blockers.get(edit.at, fighter) is not fighter:
         raise Refused("that cell is not free")
-    field.tell(Edited(fighter.id, None, f"placed at {edit.at[0]}, {edit.at[1]}"))
+    field.tell(Edited(fighter.id, None, Reason("edit.placed", *edit.at)))
     terrain.stop_mending(field, fighter)
     field.put(fighter, edit.at)
     terrain.unoil(field, fighter)
@@ -132,14 +133,14 @@ def _set_side(field: Field, fighter: Fighter, edit: SetSide) -> None:
     if field.creatures[fighter.id].is_object:
         raise Refused("an object takes no side")
     fighter.side = _side(edit.side)
-    field.tell(Edited(fighter.id, None, f"joins {fighter.side}"))
+    field.tell(Edited(fighter.id, None, Reason("edit.joins", fighter.side)))
 
 
 def _control(field: Field, fighter: Fighter, edit: Control) -> None:
     if field.creatures[fighter.id].is_object:
         raise Refused("an object takes no commands")
     fighter.player = edit.player
-    field.tell(Edited(fighter.id, None, "taken over by the player" if edit.player else "left to the AI"))
+    field.tell(Edited(fighter.id, None, Reason("edit.player" if edit.player else "edit.ai")))
 
 
 def _refit(field: Field, fighter: Fighter, edit: Refit) -> None:
@@ -152,7 +153,7 @@ def _refit(field: Field, fighter: Fighter, edit: Refit) -> None:
         f"{key} {' + '.join(map(str, value)) or 'none' if isinstance(value, list) else value}"
         for key, value in new.items()
     )
-    field.tell(Edited(fighter.id, None, ", ".join(said) or "unchanged"))
+    field.tell(Edited(fighter.id, None, ", ".join(said) or Reason("edit.unchanged")))
     _recast(field, fighter, creature, fresh_armour="armour" in new)
 
 
@@ -194,7 +195,7 @@ def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
         fighter.changes = fighter.changes | {"hp": hp}
         field.creatures[fighter.id] = field.bestiary.changed(fighter.kind, fighter.changes)
     health.hp, health.max_hp = hp, max(hp, health.max_hp)
-    field.tell(Edited(fighter.id, None, f"hit points set to {hp}"))
+    field.tell(Edited(fighter.id, None, Reason("edit.set", "hit points", hp)))
     _strip(field, fighter, Dying, Dead)
     if not hp:
         terrain.stop_mending(field, fighter)
@@ -213,7 +214,7 @@ def _set_status(field: Field, fighter: Fighter, edit: SetStatus) -> None:
         for timer in cast(Any, field.get(fighter.id, status.component)).timers:
             if timer.name == name and timer.stacks > wanted:
                 timer.stacks = wanted
-        field.tell(Edited(fighter.id, None, f"{name} set to {wanted}"))
+        field.tell(Edited(fighter.id, None, Reason("edit.set", name, wanted)))
     elif not (done := field.engine.afflict(entity, name, stacks=wanted - has)):
         raise Refused(done.reason)
     terrain.settle(field)
@@ -229,7 +230,7 @@ def _end_status(field: Field, fighter: Fighter, name: str) -> None:
     held.active = [one for one in held.active if one.name != name]
     if not held.active:
         _strip(field, fighter, Conditions)
-    field.tell(Edited(fighter.id, None, f"no longer {name}"))
+    field.tell(Edited(fighter.id, None, Reason("edit.cured", name)))
 
 
 def _set_ability(field: Field, fighter: Fighter, edit: SetAbility) -> None:
@@ -249,7 +250,7 @@ def _paint(field: Field, edit: Paint) -> None:
         raise Refused(f"{field.name(stays[0].id)} is in the way")
     opens = tile.drop_feet and not field.grid.tile(edit.at).drop_feet
     field.grid = field.grid.painted([edit.at], tile.mark)
-    field.tell(Edited(0, None, f"{field.grid.terrain(edit.at)} at {edit.at[0]}, {edit.at[1]}"))
+    field.tell(Edited(0, None, Reason("edit.painted", field.grid.terrain(edit.at), *edit.at)))
     for blaze in field.state.blazes:
         blaze.cells = tuple(cell for cell in blaze.cells if cell != edit.at)
     terrain.start_burning_out(field, (edit.at,))
@@ -283,9 +284,12 @@ def _set_rules(field: Field, edit: SetRules) -> None:
 
 def _what_changed(old: Rulebook, new: Rulebook) -> str:
     if old.name != new.name:
-        return f"the rules are now {new.name}"
+        return Reason("edit.rules", new.name)
     switched = [rule for rule in new.on.__struct_fields__ if getattr(old.on, rule) != getattr(new.on, rule)]
-    return ", ".join(f"{rule} is {'on' if getattr(new.on, rule) else 'off'}" for rule in switched) or "data reloaded"
+    said = [Reason("edit.on" if getattr(new.on, rule) else "edit.off", rule) for rule in switched] or [
+        Reason("edit.reloaded")
+    ]
+    return said[0] if len(said) == 1 else ", ".join(said)
 
 
 def _forget_unknown(field: Field, fighter: Fighter) -> None:

@@ -4,21 +4,22 @@ from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
 from scathe.game.encounter.state import Fighter
+from scathe.systems.data.wording import Reason
 
 
 def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:
     """The whole way to a cell."""
     if field.rooted(actor):
-        raise Refused(f"{field.name(actor.id)} cannot move")
+        raise Refused(Reason("command.rooted", field.name(actor.id)))
     if to not in field.grid.tiles:
-        raise Refused("a wall is in the way")
+        raise Refused(Reason("command.wall"))
     if to == actor.at:
-        raise Refused("it is already there")
+        raise Refused(Reason("command.there"))
     if to in field.blockers:
-        raise Refused(f"{field.name(field.blockers[to].id)} is in the way")
+        raise Refused(Reason("command.blocked", field.name(field.blockers[to].id)))
     found = [to] if to in field.grid.beside(actor.at) else approach(field, actor, to, 0)
     if found is None:
-        raise Refused("there is no way there")
+        raise Refused(Reason("command.no_way"))
     return found
 
 

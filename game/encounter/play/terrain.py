@@ -182,7 +182,7 @@ def ignites(rules: Rulebook, types: Iterable[str]) -> bool:
 
 def kindle(field: Field, actor: Fighter, at: Cell, gear: str) -> None:
     cells = tuple(sorted(field.grid.patch(at)))
-    field.tell(Kindled(actor.id, None, cells, gear))
+    field.tell(Kindled(actor.id, None, cells, gear, *field.creatures[actor.id].grammar(gear)))
     field.state.stirred = field.state.now
     _blaze(field, cells, actor.id)
 

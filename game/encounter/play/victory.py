@@ -8,6 +8,7 @@ from scathe.game.encounter.events import GoalDecided
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.state import TURN
+from scathe.systems.data.wording import Reason
 
 GoalState = Literal["open", "met", "failed"]
 
@@ -76,9 +77,9 @@ def _state(field: Field, goal: Goal, id: int) -> GoalState:
 def _text(field: Field, goal: Goal, id: int) -> str:
     name, thing = field.name(id), id and field.scene.creatures[id - 1].is_object
     if goal.protect:
-        return f"Keep {name} {'whole' if thing else 'alive'}"
+        return Reason("goal.whole" if thing else "goal.alive", name)
     if goal.defeat:
-        return f"{'Destroy' if thing else 'Defeat'} {name}"
+        return Reason("goal.destroy" if thing else "goal.defeat", name)
     if goal.reach:
-        return f"{f'Bring {name} to' if id else 'Reach'} the cell at {goal.reach[0]}, {goal.reach[1]}"
-    return f"Last {goal.survive} turn{'s' * (goal.survive != 1)}"
+        return Reason("goal.bring", name, *goal.reach) if id else Reason("goal.reach", *goal.reach)
+    return Reason("goal.last", goal.survive)

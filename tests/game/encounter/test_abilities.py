@@ -96,7 +96,7 @@ def test_a_burst_rolls_once_for_enemies_friends_and_objects():
     fight = fight_on("A.Bc. ..x.d", A=armed(weapon="bomb"), B={}, c={}, d={}, x="crate")
     assert [one.id for one in fight.cover(Strike(at=(2, 0)), 1).victims] == [2, 5, 3]
     events = act(fight, 1, Strike(at=(2, 0)), damage=[3, 5])
-    assert isinstance(events[0], AreaUsed) and events[0].text(name=fight.name) == "Dummy 1 unleashes bomb."
+    assert isinstance(events[0], AreaUsed) and events[0].text(name=fight.name) == "Dummy 1 unleashes the bomb."
     assert [(one.target, one.dealt) for one in events if isinstance(one, Damaged)] == [(2, 8), (5, 8), (3, 8)]
 
 

@@ -241,6 +241,6 @@ def test_the_hosts_world_survives_fights_that_close_in_any_order():
 def test_the_maps_events_are_told_like_those_of_the_rules():
     name = {1: "the mage", 2: "the troll"}.get
     assert api.Used(2, 1, "sleep", "spell").text(name=name) == "The mage casts sleep at the troll."
-    assert api.Used(1, 1, "shield", "aid").text(you=1) == "You use shield."
+    assert api.Used(1, 1, "shield", "aid", article="").text(you=1) == "You use shield."
     assert api.Pushed(2, 1, ()).text(you=2) == "You are thrown back."
     assert api.Ended(0, None, "{target}").text() == "Winner: {target}."
