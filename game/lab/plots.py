@@ -143,8 +143,10 @@ def _picture(draw: Callable[[Figure], None], size: tuple[float, float], format: 
     with matplotlib.rc_context({"text.parse_math": False, "text.usetex": False}), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing")
         draw(figure := Figure(size, layout="constrained"))
-        for label in figure.findobj(Text):
-            label.set_fontfamily([*label.get_fontfamily(), *_families_with(label.get_text())])
+        labels = figure.findobj(Text)
+        fallbacks = _families_with("".join(label.get_text() for label in labels))
+        for label in labels:
+            label.set_fontfamily([*label.get_fontfamily(), *fallbacks])
         metadata = {"Software" if format == "png" else "Creator": PLOT_MARK}
         figure.savefig(picture := io.BytesIO(), format=format, dpi=100, metadata=metadata)
     return picture.getvalue()

@@ -9,7 +9,7 @@ from pygame import Rect, Surface, Vector2
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
+from scathe.game.arena.theme import BAD, FLAME, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
 from scathe.game.encounter import Action, Cell, Fighter, Move, Strike, Use
 
 
@@ -35,14 +35,13 @@ class MapForecasts:
 
     def draw_under(self) -> None:
         """What lies on the ground."""
-        now = {cell for cell, moves in self.reach.items() if not moves} | self.intended
-        self.canvas.surface.blits([(_tint(BAD, self.size), self.rect(cell)) for cell in now], False)
+        self._shade([cell for cell, moves in self.reach.items() if not moves], BAD)
+        self._shade(self.intended, FLAME)
         if enemy := self.preview.enemy:
             self._outline({*self.reach, enemy.at} if self.reach else (), BAD)
         self._outline(self.wakes, ICE)
-        self._outline(self.intended, BAD)
-        if self.castable:
-            self.canvas.surface.blits([(_tint(GOLD, self.size), self.rect(cell)) for cell in self.area], False)
+        self._outline(self.intended, FLAME)
+        self._shade(self.area if self.castable else (), GOLD)
         self._outline(self.area, GOLD if self.castable else SOFT)
         for threat in self.threats:
             rect = self.rect(self._at(threat.id))
@@ -82,6 +81,9 @@ class MapForecasts:
         if isinstance(action, Strike):
             return label_of(self.fight, enemy.id, action), to, BAD if self.fight.harms(action, enemy.id) else GOOD
         return action.aid if isinstance(action, Use) else type(action).__name__.lower(), to, GOOD if target else SOFT
+
+    def _shade(self, cells: Collection[Cell], colour: Colour) -> None:
+        self.canvas.surface.blits([(_tint(colour, self.size), self.rect(cell)) for cell in cells], False)
 
     def _outline(self, cells: Collection[Cell], colour: Colour) -> None:
         for x, y in cells:

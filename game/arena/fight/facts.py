@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 
 from scathe.components import (
     Abilities,
@@ -22,7 +23,7 @@ from scathe.components import (
 from scathe.components.statuses import MICROS
 from scathe.game.arena.fight.gear import what_it_does
 from scathe.game.arena.fight.written import described, out_of
-from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
+from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look, Strike
 from scathe.systems.data.wording import figure
@@ -36,7 +37,7 @@ def outline(look: Look) -> list[Row]:
 
 def facts(fight: Encounter, id: int) -> list[Row]:
     """What changes in a fight comes first, since the panel may not have room for the rest."""
-    return [row for part in (_condition, _armour, _resistances, _build, _glossary) for row in part(fight, id)]
+    return [row for part in (_condition, _armour, _resistances, _attacks, _build, _glossary) for row in part(fight, id)]
 
 
 def _stacked(look: Look, status: str) -> str:
@@ -52,7 +53,7 @@ def _glossary(fight: Encounter, id: int) -> list[Row]:
     """What its abilities and statuses do."""
     names = (*(fight.get(id, Abilities) or ()), *fight.look(id).statuses)
     lines = (f"{name}: {words}" for name in names if (words := described(fight.rules.status(name).entry)))
-    return [Row(("" if number else "Effects", line), SOFT) for number, line in enumerate(lines)]
+    return _under("Effects", lines, SOFT)
 
 
 def _condition(fight: Encounter, id: int) -> list[Row]:
@@ -130,6 +131,20 @@ def _resistances(fight: Encounter, id: int) -> list[Row]:
     return rows + [Row(("Weak to", ", ".join(fears)), GOLD)] * bool(fears)
 
 
+def _attacks(fight: Encounter, id: int) -> list[Row]:
+    creature, held, lines = fight.creature(id), fight.get(id, Weapon), []
+    for name in creature.arms:
+        lines.append(f"{_with_uses(fight, id, name)}: {what_it_does(fight, id, Strike(0, name))}")
+    if held and held.durability is not None:
+        lines[0] += f", durability {figure(held.durability)}"
+    routines = [" + ".join(names) for names in creature.entry.routines]
+    return [] if creature.is_object else _under("Routine", routines, INK) + _under("Attacks", lines, INK)
+
+
+def _under(label: str, lines: Iterable[str], colour: Colour) -> list[Row]:
+    return [Row(("" if number else label, line), colour) for number, line in enumerate(lines)]
+
+
 def _build(fight: Encounter, id: int) -> list[Row]:
     combat, entity, creature = fight.combat, fight.entity(id), fight.creature(id)
     rows, defence = [], fight.get(id, Defence) or Defence()
@@ -142,14 +157,7 @@ def _build(fight: Encounter, id: int) -> list[Row]:
         numbers += (f"{name} save {bonus:+}" for name, bonus in dict(defence.saves or {}).items())
         rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
         rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
-        for number, arm in enumerate(creature.arms.values()):
-            words = f"{_with_uses(fight, id, arm.name)}: {what_it_does(fight, id, Strike(0, arm.name))}"
-            held = fight.get(id, Weapon) if not number else None
-            if held and held.durability is not None:
-                words += f", durability {figure(held.durability)}"
-            rows.append(Row(("" if number else "Attacks", words)))
     extras = {
-        "Routine": [" + ".join(names) for names in creature.entry.routines],
         "Aids": [_with_uses(fight, id, aid) for aid in creature.aids],
         "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
         "Traits": list(creature.entry.traits),

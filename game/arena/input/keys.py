@@ -15,7 +15,7 @@ HELP = [
     Row(("Tab, Shift+Tab", "Point at the next target, and see the odds")),
     Row(("Shift+arrows", "Point at any cell")),
     Row(("Q", "Show what each enemy would do now")),
-    Row(("1 to 6", "Ready a weapon, a mode, a spell or an aid")),
+    Row(("1 to 6", "Ready a weapon, a routine, a spell or an aid")),
     Row(("C, X, T, R, W", "Called shot, put out a fire, treat, repair, change armour")),
     Row(("Space", "Wait a turn, or hurry the others along")),
     Row(("G, A", "Take over or hand back this fighter; let the AI play everyone")),

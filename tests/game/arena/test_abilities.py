@@ -7,7 +7,7 @@ import pytest
 
 from scathe import Abilities, Immune
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, GOLD, ICE
+from scathe.game.arena.theme import BAD, FLAME, GOLD, ICE
 from scathe.game.encounter import Move, Strike
 from scathe.systems.data.rulebook import BUILT_IN
 from scathe.systems.odds.result import percent
@@ -232,10 +232,10 @@ def test_an_enemys_reach_counts_its_burst_its_cooldowns_and_its_roots(stage):
 def test_a_breath_that_may_recharge_is_still_a_threat_and_an_intent_shows_its_area(stage, monkeypatch):
     post = 'post;changes = { sidearms = ["puff"] }'
     player = stage("...", "P.x", "...", P="monk", x=post)
-    assert BAD not in colours_at(player, (0, 0))
+    assert FLAME not in colours_at(player, (0, 0))
     monkeypatch.setattr(player.fight, "suggest", lambda id: Strike(arm="puff", at=(0, 1)))
     player.press("q")
-    assert BAD in colours_at(player, (0, 0))
+    assert FLAME in colours_at(player, (0, 0))
     player = stage("P.x", P="monk", x=post + ";waiting = { puff = 0 }")
     player.hover(2)
     assert "puff on you, if it recharges" in player.screen

@@ -40,7 +40,7 @@ def test_a_log_line_is_coloured_by_type_and_explains_itself(staged):
     player.click_at(line.rect.center)
     assert all(one.text in player.screen for one in hit.lines)
     player.press("up")
-    assert player.arena.dialog.title == "You cast fireball at the troll."
+    assert player.arena.dialog.title == "You unleash fireball."
     assert hit.lines[-1].text in player.screen
 
 
