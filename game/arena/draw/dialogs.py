@@ -101,7 +101,7 @@ def _hover(canvas: Canvas, arena: Arena, menu: Menu, index: int, rect: Rect) -> 
 def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     px, count = canvas.px, len(menu.items)
     has_odds = any(item.odds for item in menu.items)
-    wide, tall = px(520 if has_odds else 340 if menu.columns == 1 else 190), px(_ROW_WITH_ODDS if has_odds else _ROW)
+    wide, tall = px(600 if has_odds else 340 if menu.columns == 1 else 190), px(_ROW_WITH_ODDS if has_odds else _ROW)
     rows = min(_MOST_ROWS - 2 * has_odds, math.ceil(count / menu.columns))
     page = rows * menu.columns
     foot = px(40) if menu.about or count > page or any(item.about or item.why_not for item in menu.items) else 0

@@ -8,7 +8,7 @@ from pygame import Rect
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.goals import deciding_goal
 from scathe.game.arena.draw.tokens import health_colour
-from scathe.game.arena.fight.gear import Gear, what_it_does, why_not_ready
+from scathe.game.arena.fight.gear import Gear, label_of, what_it_does, why_not_ready
 from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.clicks import Aimed
@@ -91,7 +91,8 @@ def _gear(controls: Controls, hero: Fighter) -> list[Button]:
     for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
         command = option.command
         assert isinstance(command, Gear)
-        label, why_not = capital(option.label), why_not_ready(fight, hero.id, command)
+        routine = isinstance(command, Strike) and command.routine and label_of(fight, hero.id, command)
+        label, why_not = capital(routine or option.label), why_not_ready(fight, hero.id, command)
         tip = f"{label}: {what_it_does(fight, hero.id, command)}"
         if isinstance(command, Strike):
             tip += f", {cost_of(creature, command)} action points"

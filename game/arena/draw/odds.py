@@ -69,8 +69,11 @@ def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
     _title(canvas, area, f"{'No one' if threats == [] else 'Who'} could hit {who} there")
     lines = []
     for threat in threats or ():
-        how = "after a move" if threat.moves else ", ".join(dict.fromkeys(one.arm for one in threat.strikes))
-        lines.append((f"{capital(preview.fight.fighter(threat.id).name)}: {how}", SOFT if threat.moves else BAD))
+        name = capital(preview.fight.fighter(threat.id).name)
+        labels = dict.fromkeys("routine" if one.routine else one.arm for one in threat.strikes)
+        words = f"{name}: {'after a move' if threat.moves else ', '.join(labels)}"
+        fits = canvas.width(words, SMALL) <= area.width or threat.moves or len(labels) == 1
+        lines.append((words if fits else f"{name}: any of {len(labels)} attacks", SOFT if threat.moves else BAD))
     _list(canvas, area, lines)
 
 

@@ -8,9 +8,11 @@ Gear = Strike | Use
 
 
 def label_of(fight: Encounter, id: int, strike: Strike) -> str:
-    names = " + ".join(arm.name for arm in arms.arms_of(fight.creature(id), strike))
+    """A routine goes by its number, since the names of its attacks are too long for a button."""
+    several = len(fight.creature(id).entry.routines) > 1
+    name = "routine" + f" {strike.routine}" * several if strike.routine else strike.arm
     detail = ", ".join(filter(None, (strike.mode, strike.aim)))
-    return f"{names} ({detail})" if detail else names
+    return f"{name} ({detail})" if detail else name
 
 
 def has_area(fight: Encounter, id: int, gear: object) -> bool:
@@ -25,7 +27,7 @@ def what_it_does(fight: Encounter, id: int, gear: Gear) -> str:
         words += ["even the dying"] * bool(aid.heals and aid.magic)
         return ", ".join((*words, *map(described, aid.effects), f"range {aid.range}"))
     if gear.routine:
-        return "several attacks for the price of one"
+        return arms.label(fight.creature(id), gear)
     arm = fight.creature(id).arms[gear.arm]
     weapon, effects = arm.weapon, arm.weapon.effects if arm.weapon else ()
     words = [f"({described(effect)})" if weapon and weapon.damage else described(effect) for effect in effects]
