@@ -1,23 +1,25 @@
 """The cells that a burst, a cone or a line covers. Walls shield what is behind them."""
 
-from itertools import takewhile
-
 from scathe.game.encounter.grid import Cell, Grid, distance
 from scathe.systems.data.gear import Area
 
 
 def cells_of(area: Area, grid: Grid, user: Cell, aim: Cell) -> list[Cell]:
-    """Nearest to the origin first. A burst is centred on `aim`; a cone or a line leaves the user in its direction."""
+    """Nearest to the origin first."""
+    return [cell for cell in grid.around(origin(area, user, aim), area.size) if covers(area, grid, user, aim, cell)]
+
+
+def covers(area: Area, grid: Grid, user: Cell, aim: Cell, cell: Cell) -> bool:
+    """A burst is centred on `aim`. A cone or a line leaves the user in the direction of `aim`."""
     start = origin(area, user, aim)
-    if area.shape == "burst":
-        cells = grid.around(aim, area.size) if aim in grid.open else []
-    elif aim == user:
-        cells = []
-    elif area.shape == "cone":
-        cells = [cell for cell in grid.around(user, area.size) if _in_cone(user, aim, cell)]
-    else:
-        cells = list(takewhile(grid.open.__contains__, (_along(user, aim, n) for n in range(1, area.size + 1))))
-    return [cell for cell in cells if grid.sees(start, cell)]
+    if (far := distance(start, cell)) > area.size or start not in grid.open:
+        return False
+    if area.shape != "burst":
+        if user in (aim, cell):
+            return False
+        if not (_in_cone(user, aim, cell) if area.shape == "cone" else _along(user, aim, far) == cell):
+            return False
+    return grid.sees(start, cell)
 
 
 def origin(area: Area, user: Cell, aim: Cell) -> Cell:
@@ -28,7 +30,7 @@ def origin(area: Area, user: Cell, aim: Cell) -> Cell:
 def _in_cone(user: Cell, aim: Cell, cell: Cell) -> bool:
     """Within 45 degrees of the aim."""
     (ax, ay), (cx, cy) = ((x - user[0], y - user[1]) for x, y in (aim, cell))
-    return ax * cx + ay * cy >= abs(ax * cy - ay * cx) and cell != user
+    return ax * cx + ay * cy >= abs(ax * cy - ay * cx)
 
 
 def _along(user: Cell, aim: Cell, steps: int) -> Cell:

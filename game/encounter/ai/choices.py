@@ -1,16 +1,16 @@
 """What a fighter does when no one commands it. It depends only on the state of the fight."""
 
-from collections.abc import Iterator
-from itertools import chain, islice
+from itertools import islice
 
 from msgspec.structs import replace
 
 from scathe import Armour, Burning, Flammable, Repairing, Ward, Wound
 from scathe.game.encounter.ai import walking
-from scathe.game.encounter.ai.scores import Choice, choices_of, heals, score, support_of
-from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Strike, Treat, Use, Wait, Wear
+from scathe.game.encounter.ai.fighting import ENEMIES, Combatant
+from scathe.game.encounter.ai.scores import heals, score
+from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, distance
+from scathe.game.encounter.grid import distance
 from scathe.game.encounter.play.actions import why_not
 from scathe.game.encounter.state import Fighter
 
@@ -20,10 +20,6 @@ _HURT, _ERRAND = 0.4, 12
 _BLEEDING_BADLY = 3
 # With an enemy awake this near, there is no time for a repair.
 _SAFE = 40
-# How many of the nearest enemies it weighs up, and how many friends.
-_ENEMIES, _FRIENDS = 6, 3
-# More fighters than this are a crowd.
-_CROWD = 40
 _WAIT = Wait()
 
 
@@ -32,23 +28,17 @@ def choose(field: Field, me: Fighter) -> Action:
     if me.lurks:
         return _WAIT
     mind = _Mind(field, me)
-    action = mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight() or _WAIT
-    if type(action) is Strike and (arm := field.creatures[me.id].arms[action.arm]).weapon:
-        odd = arm.area or arm.weapon.aims_at != "enemy"
-        action = _WAIT if odd and why_not(field, me, action) else action
-    return _WAIT if type(action) is Move and field.rooted(me) else action
+    return (
+        mind.run() or mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight()
+    ) or _WAIT
 
 
-class _Mind:
+class _Mind(Combatant):
+    """Adds looking after itself and its friends."""
+
     def __init__(self, field: Field, me: Fighter) -> None:
-        self.field, self.me, self.creature = field, me, field.creatures[me.id]
-        self.choices = [
-            choice
-            for choice in choices_of(self.creature)
-            if (not choice.arm.uses or field.uses_left(me.id, choice.arm.name)) and choice.arm.name not in me.waits
-        ]
-        # The enemies beside it, and the friends beside it, itself included, who are injured or alight.
-        self.pressing: list[Fighter] = []
+        super().__init__(field, me)
+        # The friends beside it, itself included, who are injured or alight.
         self.patients: list[Fighter] = []
         get, entities = field.world.store.get, field.entities
         for one in field.near(me.at, 1):
@@ -57,15 +47,24 @@ class _Mind:
             elif get(entities[one.id], Wound) or get(entities[one.id], Burning):
                 self.patients.append(one)
 
-    # Looking after itself and its friends
+    def run(self) -> Action | None:
+        """Towards a cell that would win the fight."""
+        field, me = self.field, self.me
+        for cell in self.orders.cells:
+            if cell in field.grid.beside(me.at) and cell not in field.blockers and not field.rooted(me):
+                return Move(cell)
+            way = walking.route(field, me, cell, 0, crowd=True) or walking.route(field, me, cell, 1, crowd=True)
+            if found := self.along(way or []):
+                return found
+        return None
 
     def escape(self) -> Action | None:
         """Out of the flames, and out of its own fire."""
         field, me, tiles = self.field, self.me, self.field.grid.tiles
-        if tiles[me.at].fire and (out := walking.nearest(field, me.at, lambda cell: not tiles[cell].fire, _ERRAND)):
+        if tiles[me.at].fire and (out := walking.nearest(field, me, lambda cell: not tiles[cell].fire, _ERRAND)):
             return Move(out)
         if self.patients and field.get(me.id, Burning) is not None:
-            if pool := walking.nearest(field, me.at, lambda cell: tiles[cell].douses, field.stride):
+            if pool := walking.nearest(field, me, lambda cell: tiles[cell].douses, field.stride):
                 return Move(pool)
             if self._may_go_out(me) and (not self.pressing or field.health_share(me.id) < _HURT):
                 return Extinguish(me.id)
@@ -99,24 +98,30 @@ class _Mind:
         if not creature.entry.spells and not any(aid.magic or not aid.heals for _, aid in aids):
             # A potion is for its owner.
             hurt = aids and field.health_share(me.id) < _HURT
-            return next((Use(me.id, name) for name, _ in aids if heals(field, me, name, me)), None) if hurt else None
+            return (
+                next((Use(me.id, name) for name, _ in aids if heals(field, me, Use(0, name), me)), None)
+                if hurt
+                else None
+            )
         fallen = [one for one in field.fallen if one.side == me.side]
         hurt_friends = (one for one in field.standing if one.side == me.side and field.health_share(one.id) < _HURT)
         near = [one for one in hurt_friends if distance(me.at, one.at) <= _ERRAND]
         near.sort(key=lambda one: field.health_share(one.id))
-        for one in [one for one in fallen if one.state == "dying"] + near:
+        needy = [one for one in fallen if one.state == "dying"] + near
+        for one in sorted(needy, key=lambda one: one not in self.orders.wards):
             dying = one.state == "dying"
             cures: list[tuple[Action, int]] = [
                 (Use(one.id, name), aid.range)
                 for name, aid in aids
-                if aid.heals and (aid.magic or one is me) and (dying or heals(field, me, name, one))
+                if (one is me or (aid.magic and aid.aims_at != "self"))
+                and (aid.heals if dying else (aid.heals or aid.effects) and heals(field, me, Use(0, name), one))
             ]
-            for command, reach in cures + self._helpful_spells(one):
+            for command, reach in cures + self._healing_spells(one):
                 found = self._go_and(command, one, reach, urgent=dying)
                 if found and not (dying and found is command and why_not(field, me, command)):
                     return found
         for name, aid in aids:
-            for one in fallen if aid.raises else ():
+            for one in fallen if aid.raises and aid.aims_at != "self" else ():
                 if one.state != "dead" or why_not(field, me, Use(one.id, name), anywhere=True):
                     continue
                 if found := self._go_and(Use(one.id, name), one, aid.range):
@@ -125,16 +130,21 @@ class _Mind:
                 return self._if_allowed(Use(me.id, name))
         return None
 
-    def _helpful_spells(self, friend: Fighter) -> list[tuple[Action, int]]:
+    def _healing_spells(self, friend: Fighter) -> list[tuple[Action, int]]:
+        field, me = self.field, self.me
         return [
-            (replace(choice.command, target=friend.id), choice.arm.range)
+            (replace(choice.command, target=friend.id), choice.reach)
             for choice in self.choices
-            if choice.arm.is_spell and friend is not self.me and score(self.field, self.me, choice, friend) > 0
+            if choice.arm.is_spell
+            and not choice.arm.area
+            and self.may_help(choice, friend)
+            and heals(field, me, choice.command, friend)
+            and score(field, me, choice, friend) > 0
         ]
 
     def _faces_caster(self) -> bool:
         creatures = self.field.creatures
-        return any(creatures[one.id].entry.spells and not one.lurks for one in islice(self._enemies(), _ENEMIES))
+        return any(creatures[one.id].entry.spells and not one.lurks for one in islice(self.enemies(), ENEMIES))
 
     def tend(self) -> Action | None:
         """With no enemy at hand: fires, bleeding, and a fresh suit."""
@@ -187,95 +197,13 @@ class _Mind:
                 return one
         return None
 
-    # Fighting
-
-    def fight(self) -> Action | None:
-        """The best attack from where it stands, or else a walk towards the enemy."""
-        reach = max([choice.arm.range for choice in self.choices], default=1)
-        if strike := self._best_strike(reach):
-            return self._aimed(strike)
-        way = walking.march(self.field, self.me, reach)
-        return self._along(self._hunt() if way is None else way)
-
-    def _best_strike(self, reach: int) -> Strike | None:
-        field, me = self.field, self.me
-        near = self.pressing if reach == 1 else field.near(me.at, reach)
-        best, most, weighed, foe = None, 0.0, 0, None
-        for one in near:
-            if weighed >= _ENEMIES and best:
-                break
-            if one.side == me.side or not field.grid.sees(me.at, one.at):
-                continue
-            weighed, foe, far = weighed + 1, foe or one, distance(me.at, one.at)
-            # Finish the wounded, and leave the sleeping lie.
-            zeal = (2 - min(1, field.health_share(one.id))) / (2 if one.lurks else 1)
-            for choice in self.choices:
-                if far <= choice.arm.range and (worth := zeal * score(field, me, choice, one)) > most:
-                    best, most = (choice, one), worth
-        if foe and (support := support_of(field.setup, self.creature)):
-            for choice in [choice for choice in self.choices if choice.command in support]:
-                friends = [one for one in field.near(me.at, choice.arm.range) if one.side == me.side and one is not me]
-                for one in friends[:_FRIENDS]:
-                    if (worth := score(field, me, choice, one, foe)) > most and field.grid.sees(me.at, one.at):
-                        best, most = (choice, one), worth
-        return best and Strike(best[1].id, best[0].command.arm, best[0].command.mode)
-
-    def _aimed(self, strike: Strike) -> Strike:
-        """A helpless enemy is hard to miss, so it calls its shot."""
-        field, target = self.field, self.field.fighter(strike.target)
-        if field.rules.on.called_shot and target.side != self.me.side and not field.action_points(target):
-            parts = field.creatures[target.id].parts
-            return replace(strike, aim=min(parts, key=lambda part: parts[part].entry.speed, default=strike.aim))
-        return strike
-
-    def _enemies(self) -> Iterator[Fighter]:
-        """All of them, nearest first. In a crowd it looks close by before it looks at everyone."""
-        field, me, looked = self.field, self.me, 0
-        for cells in (CLOSE, 6, MAX_SIZE) if len(field.standing) > _CROWD else (MAX_SIZE,):
-            near = field.near(me.at, cells)
-            yield from [one for one in near[looked:] if one.side != me.side]
-            looked = len(near)
-
-    def _hunt(self) -> list[Cell]:
-        """The way to the nearest enemy that is worth attacking. Those who lurk come last."""
-        field, me = self.field, self.me
-        awake, lurking = (
-            (one for one in self._enemies() if not one.lurks),
-            (one for one in self._enemies() if one.lurks),
-        )
-        longest = sorted(self.choices, key=lambda one: -one.arm.range)
-        for enemy in chain(awake, lurking):
-            reach = next((one.arm.range for one in longest if score(field, me, one, enemy) > 0), 0)
-            if reach and walking.can_get_at(field, me, enemy, reach):
-                way = walking.route(field, me, enemy.at, reach, crowd=True)
-                if way is not None:
-                    return way
-        return []
-
-    def _along(self, way: list[Cell]) -> Action | None:
-        field, tiles, way = self.field, self.field.grid.tiles, way[: self.field.stride]
-        for steps, cell in enumerate(way):
-            blocker = field.blockers.get(cell)
-            # Flames burn out, so it waits at their edge.
-            if blocker or (tiles[cell].fire and not tiles[self.me.at].fire):
-                if steps:
-                    return Move(way[steps - 1])
-                return self._smash(blocker) if blocker and blocker.state == "object" else None
-        return Move(way[-1]) if way else None
-
-    def _smash(self, thing: Fighter) -> Action | None:
-        """It saves what can run out, if anything else will do."""
-        scores: list[tuple[float, Choice]] = [(score(self.field, self.me, one, thing), one) for one in self.choices]
-        best = max((one for one in scores if one[0] > 0), key=lambda one: (not one[1].arm.uses, one[0]), default=None)
-        return replace(best[1].command, target=thing.id) if best else None
-
     def _go_and(self, command: Action, target: Fighter, reach: int, *, urgent: bool = False) -> Action | None:
         """A command that the engine allows, or a walk to where it can be done."""
         if self.field.reaches(self.me.at, target.at, reach):
             return command
         if self.pressing and not urgent:
             return None
-        return self._along(walking.route(self.field, self.me, target.at, reach) or [])
+        return self.along(walking.route(self.field, self.me, target.at, reach) or [])
 
     def _if_allowed(self, command: Action) -> Action | None:
         return None if why_not(self.field, self.me, command) else command

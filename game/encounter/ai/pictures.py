@@ -1,6 +1,7 @@
 """A coarse picture of a fighter: enough to try an attack on, and the same in many moments of many fights."""
 
 import hashlib
+import math
 from collections.abc import Iterable
 from copy import deepcopy
 from functools import lru_cache
@@ -15,11 +16,14 @@ from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
 
-# Each status, with its level.
+# Each status, with its stacks.
 Statuses = tuple[tuple[str, int], ...]
 
 # A frozenset works its hash out only once, and pictures are looked up many times a go.
 _Fields = frozenset[tuple[str, Any]]
+
+
+_HEALTH_STEPS = 20
 
 
 class _Keyed(str):
@@ -35,7 +39,7 @@ def _keyed(text: str, value: object) -> _Keyed:
 
 
 class Picture(NamedTuple):
-    """It leaves out hit points, injuries, the times of statuses and where the fighter stands."""
+    """It leaves out injuries, the times of statuses, where the fighter stands, and as a rule its hit points."""
 
     kind: _Keyed
     armour: tuple[_Fields, ...] = ()
@@ -43,6 +47,8 @@ class Picture(NamedTuple):
     ward: int = 0
     # Its components of the game's own. With None, it has those that `setup` gives a newcomer.
     custom: _Keyed | None = None
+    # Its hit points in twentieths, where a trigger or an effect depends on them. Otherwise 0.
+    health: int = 0
 
     @property
     def creature(self) -> Creature:
@@ -62,22 +68,36 @@ def picture_of(field: Field, fighter: Fighter) -> Picture:
     if picture is None:
         store, entity = field.world.store, field.entities[fighter.id]
         armour, ward = store.get(entity, Armour), store.get(entity, Ward)
-        picture = field.pictures[fighter.id] = Picture(
+        picture = Picture(
             kind_of(field.creatures[fighter.id]),
             tuple([_coarse(piece) for piece in armour.pieces if piece.points]) if armour else (),
             statuses_of(field.engine, entity),
             ward.level if ward else 0,
             _custom(field.custom(fighter.id)) if field.setup else None,
         )
+        if _minds_hp(field.creatures[fighter.id], picture.statuses):
+            return with_health(field, fighter, picture)  # not remembered, since every hit changes it
+        field.pictures[fighter.id] = picture
     return picture
+
+
+def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
+    return picture._replace(health=max(1, math.floor(min(1, field.health_share(fighter.id)) * _HEALTH_STEPS)))
+
+
+@lru_cache(maxsize=4096)
+def _minds_hp(creature: Creature, statuses: Statuses) -> bool:
+    held = map(creature.rules.find_status, (*creature.entry.abilities, *(name for name, _ in statuses)))
+    return any(trigger.below for status in held if status for trigger in status.entry.triggers)
 
 
 def statuses_of(combat: Combat, entity: int) -> Statuses:
     """Bleeding belongs to an injury, and changes no choice."""
     if not (names := combat.statuses(entity)):
         return ()
-    chilled = combat.store.get(entity, Chilled)
-    return tuple(sorted((n, chilled.level if chilled and n == Chilled.name else 1) for n in names if n != Injury.name))
+    stacking = (name for name in names if combat.rules.status(name).entry.stacks > 1)
+    stacks = {name: combat.stacks(entity, name) for name in stacking}
+    return tuple(sorted((name, stacks.get(name, 1)) for name in names if name != Injury.name))
 
 
 def _coarse(piece: Piece) -> _Fields:
@@ -107,13 +127,13 @@ def custom_state(components: Iterable[Any]) -> str:
 
 
 def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
-    """A fighter that fits the picture. It has its full hit points, and room to gain as many again."""
+    """A fighter that fits the picture."""
     body = body_of(picture.creature)
     if setup:
         body = set_up_newcomer(picture.creature.rules, setup, body)
     if picture.custom:
         body = [one for one in body if not is_custom(one)] + picture.custom.value
-    components = [Health(one.max_hp, 2 * one.max_hp) if type(one) is Health else one for one in body]
+    components = [_health(picture, one.max_hp) if type(one) is Health else one for one in body]
     components = [one for one in components if type(one) is not Armour]
     if picture.armour:
         components.append(Armour(pieces=[Piece(**dict(fields)) for fields in picture.armour]))
@@ -122,9 +142,16 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
     return components
 
 
+def _health(picture: Picture, full: float) -> Health:
+    """Unless the picture says, it has its full hit points and room to gain as many again."""
+    if picture.health:
+        return Health(min(full, math.ceil(full * picture.health / _HEALTH_STEPS)), full)
+    return Health(full, 2 * full)
+
+
 def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:
     for name, level in picture.statuses:
         if name == Chilled.name:
             combat.store.add(entity, Chilled(level))
         else:
-            combat.afflict(entity, name, turns=turns)
+            combat.afflict(entity, name, turns=turns, stacks=level)

@@ -1,78 +1,88 @@
 """What an attack is worth, in hit points: its trial, applied to the fighters as they really are."""
 
+import math
 from functools import lru_cache
-from typing import NamedTuple
 
 from scathe import Durability, Health
-from scathe.game.encounter.ai.pictures import Picture, kind_of, picture_of
-from scathe.game.encounter.ai.trials import Toll, action_points, trial
+from scathe.game.encounter.ai.pictures import Picture, kind_of, picture_of, with_health
+from scathe.game.encounter.ai.repertoire import Choice, choices_of, steady_choices
+from scathe.game.encounter.ai.trials import TURNS, Toll, trial, vigour
 from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import Cell
 from scathe.game.encounter.play import terrain
-from scathe.game.encounter.play.arms import attack_cost, strikes
 from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter
 from scathe.game.encounter.tiles import TILES
-from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.data.creature import Creature
 from scathe.systems.data.gear import CreatureEntry, DataFile
 
 # Against a hit point taken from an enemy: one taken from a friend, one healed for a friend, and a point of armour.
 FRIEND, HEALING, ARMOUR = 2, 0.5, 0.5
 # Bringing an enemy down is worth this share of its full hit points on top. A friend's fall costs all of its own.
 KILL = 0.25
+# An attack that hurts the enemy keeps this share of its worth, whatever it sets off that can be lived with.
+_GRUDGING = 0.05
 # How many bystanders a trial takes in.
 _MOST_BYSTANDERS = 7
 
 
-class Choice(NamedTuple):
-    """One way for a creature to attack. The command's target is 0."""
-
-    command: Strike
-    arm: Arm
-    cost: int
-
-
 @lru_cache(maxsize=1024)
-def choices_of(creature: Creature) -> tuple[Choice, ...]:
-    arms = creature.arms
-    return tuple(
-        Choice(one, arms[one.arm], attack_cost(creature, one.arm, one.mode))
-        for one in strikes(creature)
-        if not one.routine
-    )
-
-
-@lru_cache(maxsize=1024)
-def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike]:
-    """Its attacks that would be of some help to one of its own kind."""
+def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike | Use]:
+    """What is meant for friends, and its attacks that would be of some help to one of its own kind."""
     me = Picture(kind_of(creature))
-    tolls = {choice.command: _duel(setup, choice.command, me, me)[1] for choice in choices_of(creature)}
-    return frozenset(one for one, toll in tolls.items() if toll.mean + _hindrance(setup, toll, me, me) < 0)
+
+    def helps(choice: Choice) -> bool:
+        toll = _duel(setup, choice.played, me, me)[1]
+        return bool(choice.arm.name) and toll.mean + _hindrance(setup, toll, me, me) < 0
+
+    return frozenset(one.command for one in choices_of(creature) if one.aims_at != "enemy" or helps(one))
 
 
 def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None = None) -> float:
-    """For each action point. A status on a friend is judged by how it would help against `foe`."""
+    """For each action point. A status on a friend is judged by how it would help against `foe`.
+
+    For an area, this is the share of one of its victims.
+    """
     actor, victim, foe = picture_of(field, me), picture_of(field, target), foe or target
-    on_me, on_target = _duel(field.setup, choice.command, actor, victim)
-    tile, total = field.grid.tiles[target.at], 0.0
+    if choice.minds_hp:
+        actor, victim = with_health(field, me, actor), with_health(field, target, victim)
+    if target is me:
+        return _worth(field, me, me, trial(field.setup, choice.played, (actor,))[0], foe) / choice.cost
+    on_me, on_target = _duel(field.setup, choice.played, actor, victim)
+    tile, total, others = field.grid.tiles[target.at], 0.0, None
     if (tile.conducts or field.conductors) and _spreads(field, choice, actor, target):
         others, (on_me, on_target, *tolls) = _with_bystanders(field, me, choice, target)
         total += sum(_worth(field, me, one, toll, foe) for one, toll in zip(others, tolls, strict=True) if one.side)
     total += _worth(field, me, target, on_target, foe)
     if on_me.matters:
-        total += _worth(field, me, me, on_me, foe)
-    if tile.flammable and on_target.fire and (flames := terrain.flames(field.rules, TILES[tile.becomes])):
-        slick = field.grid.patch(target.at)
-        for one in field.standing:
-            if one.at in slick:
-                (burnt,) = trial(field.setup, flames, (picture_of(field, one),))
-                total += on_target.fire * _worth(field, me, one, burnt, foe)
+        # Thorns make another attack better, but standing idle is worse, unless they could bring it down.
+        bearable = others is None and max(on_me.losses, default=0) < _hit_points(field, me)[0]
+        price = _worth(field, me, me, on_me, foe)
+        total = max(total + price, total * _GRUDGING) if bearable and total > 0 else total + price
+    if tile.flammable and on_target.fire and not choice.arm.area:
+        total += on_target.fire * blaze_worth(field, me, target.at, foe)
     return total / choice.cost
 
 
+def blaze_worth(field: Field, me: Fighter, cell: Cell, foe: Fighter) -> float:
+    """Of setting fire to the slick at this cell."""
+    flames, slick = terrain.flames(field.rules, TILES[field.grid.tiles[cell].becomes]), field.grid.patch(cell)
+    if flames is None:
+        return 0
+    caught = (one for one in field.standing if one.at in slick)
+    return sum(_worth(field, me, one, trial(field.setup, flames, (picture_of(field, one),))[0], foe) for one in caught)
+
+
 @lru_cache(maxsize=50_000)
-def _duel(setup: Setup | None, command: Strike | Use, actor: Picture, target: Picture) -> tuple[Toll, ...]:
-    return trial(setup, command, (_as_actor(actor), target))
+def _duel(setup: Setup | None, played: tuple[Strike | Use, ...], actor: Picture, target: Picture) -> tuple[Toll, ...]:
+    return trial(setup, played, (_as_actor(actor), target))
+
+
+def lasts(field: Field, me: Fighter, choice: Choice, friend: Fighter) -> bool:
+    """Whether it gives a friend a status that outlasts a trial, and so is worth giving before the enemy is near."""
+    toll = _duel(field.setup, choice.played, picture_of(field, me), picture_of(field, friend))[1]
+    return max(toll.statuses.values(), default=0) > TURNS - 0.5
 
 
 def _as_actor(picture: Picture) -> Picture:
@@ -84,8 +94,18 @@ def _spreads(field: Field, choice: Choice, actor: Picture, target: Fighter) -> b
     """A twin beside the target shows whether an attack spreads at all, which spares most a trial with the crowd."""
     if not field.touching(target):
         return False
-    twin = _bare(picture_of(field, target))
-    return trial(field.setup, choice.command, (_bare(actor), twin, twin), (2,))[2].matters
+    return _reaches_twin(field.setup, choice, _bare(actor), _bare(picture_of(field, target)))
+
+
+def _reaches_twin(setup: Setup | None, choice: Choice, actor: Picture, twin: Picture) -> bool:
+    return trial(setup, choice.played, (actor, twin, twin), (2,))[2].matters
+
+
+@lru_cache(maxsize=4096)
+def can_shock(setup: Setup | None, caster: Creature, victim: Creature) -> bool:
+    """Whether the one has an attack that would spread to the other through water."""
+    actor, twin = Picture(kind_of(caster)), Picture(kind_of(victim))
+    return any(_reaches_twin(setup, one, actor, twin) for one in choices_of(caster) if one.aims_at == "enemy")
 
 
 def _with_bystanders(
@@ -98,7 +118,7 @@ def _with_bystanders(
     others = sorted(others[:_MOST_BYSTANDERS], key=lambda one: (one.kind, one.id))
     cast = _as_actor(picture_of(field, me)), *(picture_of(field, one) for one in (target, *others))
     touching = tuple(place for place in range(len(cast)) if place > 1 or (place == 0 and me in circuit))
-    return others, trial(field.setup, choice.command, cast, touching)
+    return others, trial(field.setup, choice.played, cast, touching)
 
 
 def _worth(field: Field, me: Fighter, one: Fighter, toll: Toll, foe: Fighter) -> float:
@@ -106,10 +126,22 @@ def _worth(field: Field, me: Fighter, one: Fighter, toll: Toll, foe: Fighter) ->
     friend, (hp, max_hp) = one.side == me.side, _hit_points(field, one)
     worth = _applied(toll, hp, max_hp, friend)
     if toll.statuses and one.side and (rival := foe if friend else me).side:
-        hindrance = _hindrance(field.setup, toll, picture_of(field, one), picture_of(field, rival))
-        # An enemy who is nearly down is better finished than hindered.
-        worth += -hindrance * (FRIEND if hindrance > 0 else 1) if friend else hindrance * hp / max_hp
+        holder, stranded = picture_of(field, one), toll.roots and not can_strike(field, one)
+        hindrance = _hindrance(field.setup, toll, holder, picture_of(field, rival), stranded, one is me)
+        if friend:
+            return worth - hindrance * (FRIEND if hindrance > 0 else 1)
+        # An enemy who is nearly down is better finished than hindered. One that damage enrages still has to be hit.
+        return max(worth + hindrance * hp / max_hp, worth * _GRUDGING if worth > 0 else -math.inf)
     return worth
+
+
+def can_strike(field: Field, one: Fighter, target: Fighter | None = None) -> bool:
+    """Whether it has this target, or any enemy, in reach of an attack from where it stands."""
+    reach = max(
+        (choice.reach for choice in choices_of(field.creatures[one.id]) if choice.aims_at == "enemy"), default=0
+    )
+    targets = [target] if target else field.near(one.at, reach)
+    return any(other.side != one.side and field.reaches(one.at, other.at, reach) for other in targets)
 
 
 def _hit_points(field: Field, fighter: Fighter) -> tuple[float, float]:
@@ -129,19 +161,32 @@ def _applied(toll: Toll, hp: float, max_hp: float, friend: bool) -> float:
             healed += chance * min(-loss, max_hp - hp)
         else:
             harm += chance * (loss if loss < hp else fall)
-    return HEALING * healed - FRIEND * harm if friend else harm - healed
+    return toll.spared + HEALING * healed - FRIEND * harm if friend else harm - healed - toll.spared
 
 
 @lru_cache(maxsize=50_000)
-def _hindrance(setup: Setup | None, toll: Toll, holder: Picture, rival: Picture) -> float:
-    """The hit points that a toll's statuses would cost their holder in a duel, ticks aside. Negative if they help."""
-    holder, rival = _bare(holder), _bare(rival)
+def _hindrance(
+    setup: Setup | None, toll: Toll, holder: Picture, rival: Picture, stranded: bool = False, own: bool = False
+) -> float:
+    """The hit points that a toll's statuses would cost their holder in a duel, ticks aside. Negative if they help.
+
+    A holder that is `stranded` has no enemy in reach, so it has to walk. One whose `own` doing it is has used a turn.
+    """
+    bare, rival, total = _bare(holder), _bare(rival), 0.0
 
     def lead(one: Picture) -> float:
-        return _damage_a_turn(setup, one, rival) - _damage_a_turn(setup, rival, one)
+        deals = 0 if stranded and not vigour(setup, one).can_move else _damage_a_turn(setup, one, rival)
+        return deals - _damage_a_turn(setup, rival, one)
 
-    statuses = toll.statuses.items()
-    return sum(turns * (lead(holder) - lead(holder._replace(statuses=(status,)))) for status, turns in statuses)
+    for status, turns in toll.statuses.items():
+        before = bare._replace(statuses=tuple(one for one in holder.statuses if one[0] == status[0] and one != status))
+        after, most = bare._replace(statuses=(status,)), turns - 1 if own else turns
+        if (shield := vigour(setup, after).absorbs) and (blows := _damage_a_turn(setup, rival, bare)) > 0:
+            turns = min(turns, max(1, shield / blows))
+        cost = lead(before) - lead(after)
+        # Help that is gone by its next go would have it do nothing else.
+        total += cost * (turns if not own or cost > 0 or turns < 0 else min(turns, most) * (turns > 1))
+    return total
 
 
 def _bare(picture: Picture) -> Picture:
@@ -149,30 +194,34 @@ def _bare(picture: Picture) -> Picture:
 
 
 def _damage_a_turn(setup: Setup | None, attacker: Picture, target: Picture) -> float:
-    """With the best attack that never runs out."""
-    if not (points := action_points(setup, attacker)):
+    """With the best attack that it can keep making. Thorns count against it, and stolen life for it."""
+    if not (points := vigour(setup, attacker).action_points):
         return 0
-    choices = [choice for choice in choices_of(attacker.creature) if not choice.arm.uses]
-    return points * max(trial(setup, one.command, (attacker, target), turns=0)[1].mean / one.cost for one in choices)
+    tolls = (
+        (trial(setup, one.played, (attacker, target), turns=0), one.cost) for one in steady_choices(attacker.creature)
+    )
+    return points * max(((on_target.mean - on_it.mean) / cost for (on_it, on_target), cost in tolls), default=0)
 
 
 def can_harm(field: Field, me: Fighter, enemy: Fighter) -> bool:
     """Whether the one's kind has any attack that hurts the other's."""
     actor, target = Picture(kind_of(field.creatures[me.id])), Picture(kind_of(field.creatures[enemy.id]))
-    tolls = (_duel(field.setup, choice.command, actor, target)[1] for choice in choices_of(actor.creature))
+    attacks = (choice for choice in choices_of(actor.creature) if choice.aims_at == "enemy")
+    tolls = (_duel(field.setup, choice.played, actor, target)[1] for choice in attacks)
     return any(toll.wear > 0 or toll.mean > 0 for toll in tolls)
 
 
-def heals(field: Field, me: Fighter, aid: str, friend: Fighter) -> bool:
-    """Whether an aid would give hit points back to one who is standing."""
-    return _duel(field.setup, Use(0, aid), _bare(picture_of(field, me)), _bare(picture_of(field, friend)))[1].mean < 0
+def heals(field: Field, me: Fighter, command: Strike | Use, friend: Fighter) -> bool:
+    """Whether a spell or an aid would give hit points back to one who is standing."""
+    healer, patient = _bare(picture_of(field, me)), _bare(picture_of(field, friend))
+    return _duel(field.setup, (command,), healer, patient)[1].mean < 0
 
 
 def meant_for_friends(field: Field, me: Fighter, strike: Strike) -> bool:
     """Whether an attack heals a living creature with no traits."""
     creature = field.creatures[me.id]
     actor, anyone = Picture(kind_of(creature)), Picture(kind_of(_anyone(creature)))
-    return _duel(field.setup, Strike(0, strike.arm, strike.mode), actor, anyone)[1].mean < 0
+    return _duel(field.setup, (Strike(0, strike.arm, strike.mode),), actor, anyone)[1].mean < 0
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import cache, lru_cache
 from random import Random
+from typing import NamedTuple
 
 from scathe import (
     Afflicted,
@@ -22,6 +23,7 @@ from scathe import (
     Died,
     Healed,
     Health,
+    Recovered,
     Shaken,
     WardSpent,
     WornDown,
@@ -40,6 +42,8 @@ RUNS, TURNS = 20, 4
 # The weight of one more run with the best dice, which tells a slim chance from none.
 _SLIM = 0.002
 _LUCKY = RUNS
+# How long a status that is cured is taken to have had left.
+_CURED_TURNS = TURNS / 2
 # Events that wear a fighter down without taking hit points. Each counts as this much lost armour.
 _WEARING, _SLIGHT = (Aged, Shaken, WardSpent, WornDown), 0.2
 
@@ -50,9 +54,14 @@ class Toll:
     def __init__(self) -> None:
         # The chance of each loss of hit points. Healing is negative, and a death by other means is infinite.
         self.losses: dict[float, float] = {}
-        # On average: armour points lost, and the turns for which it has each new status, by name and level.
+        # On average: armour points lost, and the turns for which it has each new status, by name and stacks.
+        # A status that it loses has fewer than none.
         self.wear = 0.0
         self.statuses: dict[tuple[str, int], float] = {}
+        # The hit points that a cure keeps it from losing.
+        self.spared = 0.0
+        # Whether it may be left unable to step.
+        self.roots = False
         # The chance that fire reaches it.
         self.fire = 0.0
         # The mean loss, with none above its full hit points, and whether there is any toll at all.
@@ -82,26 +91,33 @@ def _fractions(purpose: str, number: int) -> list[float]:
 @lru_cache(maxsize=50_000)
 def trial(
     setup: Setup | None,
-    command: Action | Damage,
+    played: tuple[Action, ...] | Damage,
     cast: tuple[Picture, ...],
     touching: tuple[int, ...] = (),
     turns: int = TURNS,
 ) -> tuple[Toll, ...]:
-    """The Toll on each of the cast when the first does this to the second, or to itself if it is alone.
+    """The Toll on each of the cast when the first does these to the second, or to itself if it is alone.
 
     `touching` has the places in the cast of those who touch the target. `turns` is how long statuses then run.
     """
     stage, tolls = _Stage(setup, cast, touching, turns), tuple(Toll() for _ in cast)
     for run in range(RUNS):
-        stage.play(command, run, 1 / RUNS, tolls)
+        stage.play(played, run, 1 / RUNS, tolls)
     if not any(toll.matters for toll in tolls):
-        stage.play(command, _LUCKY, _SLIM, tolls)
+        stage.play(played, _LUCKY, _SLIM, tolls)
     return tolls
 
 
+class Vigour(NamedTuple):
+    action_points: float
+    can_move: bool
+    absorbs: float
+
+
 @lru_cache(maxsize=10_000)
-def action_points(setup: Setup | None, picture: Picture) -> float:
-    return _Stage(setup, (picture,), (), 0).combat.action_points(1)
+def vigour(setup: Setup | None, picture: Picture) -> Vigour:
+    combat = _Stage(setup, (picture,), (), 0).combat
+    return Vigour(combat.action_points(1), combat.can_move(1), combat.absorbs(1))
 
 
 class _Stage:
@@ -125,13 +141,13 @@ class _Stage:
         self.armour = {entity: self._armour(entity) for entity in self.cast}
         self.statuses = {entity: statuses_of(self.combat, entity) for entity in self.cast}
 
-    def play(self, command: Action | Damage, run: int, chance: float, tolls: tuple[Toll, ...]) -> None:
+    def play(self, played: tuple[Action, ...] | Damage, run: int, chance: float, tolls: tuple[Toll, ...]) -> None:
         """One run, added to the tolls."""
         combat = self.combat
         self._reset(run)
-        if isinstance(command, Damage):
-            combat.hit(self.target, command)
-        else:
+        if isinstance(played, Damage):
+            combat.hit(self.target, played)
+        for command in () if isinstance(played, Damage) else played:
             HANDLERS[type(command)].call(combat, Actor(1, self.cast[1].creature, []), [self.target], command)
         events = combat.drain()
         losses = self._losses(events)
@@ -143,20 +159,38 @@ class _Stage:
                 wear += _SLIGHT * (custom_state(self.store.components(entity)) != self.custom[entity])
             toll.wear += chance * wear
             toll.fire += chance * any(type(e) is Damaged and ignites(combat.rules, e.types) for e in mine)
-        if self.turns and any(type(event) is Afflicted for event in events):
-            later = self._let_time_pass(run, chance, tolls)
-            anyway = dict.fromkeys(self.cast, 0.0)
-            if self.restless:  # what they had before would have done this much, and that is not the command's doing
-                self._reset(run)
-                anyway = self._let_time_pass(run, 0, tolls)
-            for entity in self.cast:
-                if losses[entity] < math.inf and anyway[entity] < math.inf:
-                    losses[entity] += later[entity] - anyway[entity]
+        kinds = set(map(type, events))
+        # A status that ends with no damage was cured.
+        cured = Recovered in kinds and not any(type(event) is Damaged and event.dealt for event in events)
+        if self.turns and (cured or Afflicted in kinds):
+            self._follow_statuses(run, chance, tolls, losses, cured)
         for picture, loss, toll in zip(self.cast.values(), losses.values(), tolls, strict=True):
             toll.mean += chance * min(loss, picture.creature.entry.hp or 1)
             toll.matters = toll.matters or bool(loss or toll.wear or toll.statuses)
             if loss:
                 toll.losses[loss] = toll.losses.get(loss, 0) + chance
+
+    def _follow_statuses(
+        self, run: int, chance: float, tolls: tuple[Toll, ...], losses: dict[int, float], cured: bool
+    ) -> None:
+        """Add what the statuses that started or ended will do, or will no longer do."""
+        combat = self.combat
+        for entity, toll in zip(self.cast, tolls, strict=True):
+            toll.roots = toll.roots or (combat.can_act(entity) and not combat.can_move(entity))
+            for status in self.statuses[entity] if cured else ():
+                if not combat.stacks(entity, status[0]):
+                    toll.statuses[status] = toll.statuses.get(status, 0) - chance * _CURED_TURNS
+        later, anyway = self._let_time_pass(run, chance, tolls), dict.fromkeys(self.cast, 0.0)
+        if self.restless:  # what they had before would have done this much, and that is not the command's doing
+            self._reset(run)
+            anyway = self._let_time_pass(run, 0, tolls)
+        for entity, toll in zip(self.cast, tolls, strict=True):
+            if losses[entity] < math.inf and anyway[entity] < math.inf:
+                more = later[entity] - anyway[entity]
+                if cured and more < 0:
+                    toll.spared -= chance * more
+                else:
+                    losses[entity] += more
 
     def _reset(self, run: int) -> None:
         restore(self.store, self.start)
@@ -166,8 +200,8 @@ class _Stage:
         """The losses over the next turns. New statuses are added to the tolls."""
         combat = self.combat
         self.dice.start(run)
-        for entity in self.cast:
-            if (health := self.store.get(entity, Health)) and health.hp:
+        for entity, picture in self.cast.items():
+            if (health := self.store.get(entity, Health)) and health.hp and not picture.health:
                 health.hp = health.max_hp // 2
         for _ in range(self.turns):
             for entity, toll in zip(self.cast, tolls, strict=True):

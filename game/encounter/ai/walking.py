@@ -10,21 +10,25 @@ from scathe.game.encounter.state import Fighter
 
 # How many steps out of its way it goes to avoid a fighter or an object.
 CROWD_TOLL, OBJECT_TOLL = 3, 8
+# And to avoid a cell of water that lightning may run through.
+_WATER_TOLL = 4
 # Up to this many fighters times cells, a route for each is cheaper than a shared map.
 _SMALL = 10_000
 # With this many neighbours a fighter just presses forward, since a route would only lead through them.
 _PRESS = 3
 
 
-def route(field: Field, who: Fighter, goal: Cell, reach: int, *, crowd: bool = False) -> list[Cell] | None:
-    """With `crowd`, the way may lead through others, who will move or can be broken."""
+def route(
+    field: Field, who: Fighter, goal: Cell, reach: int, *, crowd: bool = False, dry: bool = False
+) -> list[Cell] | None:
+    """With `crowd`, the way may lead through others, who will move or can be broken. With `dry`, it avoids water."""
     tiles, blockers = field.grid.tiles, field.blockers
 
     def toll(cell: Cell) -> int | None:
         tile = tiles[cell]
         if cell in blockers and not tile.drop_feet:
             return (OBJECT_TOLL if blockers[cell].state == "object" else CROWD_TOLL) if crowd else None
-        return None if tile.drop_feet else tile.detour
+        return None if tile.drop_feet else _WATER_TOLL if dry and tile.conducts else tile.detour
 
     return field.grid.route(who.at, goal, toll, reach)
 
@@ -85,8 +89,12 @@ def can_get_at(field: Field, me: Fighter, enemy: Fighter, reach: int) -> bool:
     return any(cell in room and field.grid.sees(cell, enemy.at) for cell in product(across, down))
 
 
-def nearest(field: Field, start: Cell, wanted: Callable[[Cell], bool], most: int) -> Cell | None:
+def nearest(field: Field, who: Fighter, wanted: Callable[[Cell], bool], most: int) -> Cell | None:
     """The nearest such cell that it can walk to, at most so far away."""
+
+    if field.rooted(who):
+        return None
+    start = who.at
 
     def passes(cell: Cell) -> bool:
         return cell not in field.blockers and not field.grid.tiles[cell].drop_feet and distance(start, cell) <= most

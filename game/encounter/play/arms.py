@@ -55,8 +55,9 @@ def reach(arm: Arm) -> int:
 
 
 def reach_of(creature: Creature, command: Strike | Kindle) -> int:
-    """A routine has the shortest reach of its attacks, leaving out those on the user."""
-    return min(filter(None, map(reach, arms_of(creature, command))), default=0)
+    """A routine has the shortest reach of its attacks on the enemy."""
+    arms = arms_of(creature, command)
+    return min(map(reach, [arm for arm in arms if aims_at(arm) == "enemy"] or arms))
 
 
 def blast_weapon(combat: Combat, user: int, arm: Arm, mode: str) -> Weapon:
