@@ -80,7 +80,7 @@ class Window:
     def _state(self) -> object:
         """Everything that can change a panel without any input."""
         arena, animator, rates = self.arena, self.arena.animator, self.arena.win_rates
-        cards = rates and (rates.done // 10, rates.running), arena.last_live and arena.last_live.fault, id(arena.dialog)
+        cards = rates and (rates.done, rates.running), arena.last_live and arena.last_live.fault, id(arena.dialog)
         size = self.canvas.surface.get_size()
         return size, arena.version, id(animator.looks), animator.settled, arena.notice, cards
 

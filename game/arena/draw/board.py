@@ -16,6 +16,7 @@ from scathe.game.arena.input.controls import STEPS, Controls
 from scathe.game.arena.state.animator import Position
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, GOOD, INK, NIGHT, RAISED, Colour, mix
+from scathe.game.arena.widgets import Sprite
 from scathe.game.encounter import TERRAIN, Cell, Look, Move, Strike
 
 _LARGEST_CELL = 72
@@ -71,10 +72,12 @@ class Board:
             self._forecasts.draw_under()
         self._path()
         looks = [look for look in animator.looks.values() if look.state != "removed"]
-        looks.sort(key=lambda look: (_LAYERS[look.state], look.at[1]))
+        pictures = {look.id: self.arena.source.sprite(look) for look in looks}
+        # Large figures go first, so that they hide no one.
+        looks.sort(key=lambda look: (_LAYERS[look.state], -pictures[look.id].scale, look.at[1]))
         placed = [(look, self.rect(animator.place(look.id))) for look in looks]
         for look, rect in placed:
-            self._fighter(look, rect)
+            self._fighter(look, pictures[look.id], rect)
         marks = {id: mark_of(goal) for goal, id in goals}
         for look, rect in placed:
             if _LAYERS[look.state]:
@@ -152,10 +155,10 @@ class Board:
         if flag := sprites.mark("reach", max(7, self.size * 3 // 5)):
             self.canvas.surface.blit(flag, flag.get_rect(center=rect.center))
 
-    def _fighter(self, look: Look, rect: Rect) -> None:
+    def _fighter(self, look: Look, sprite: Sprite, rect: Rect) -> None:
         animator, size = self.arena.animator, self.size
         flash = 0 <= animator.now - animator.struck.get(look.id, -1) < _FLASH_SECONDS
-        sprite, side, left = self.arena.source.sprite(look), animator.side(look.side), animator.faces_left(look)
+        side, left = animator.side(look.side), animator.faces_left(look)
         image = body(sprite, look.state, look.chill, side, size, left, flash)
         self.canvas.surface.blit(image, image.get_rect(midbottom=rect.midbottom))
         if "burning" in look.statuses:

@@ -83,7 +83,9 @@ class WinRates:
             self._lengths.append(message.turns)
 
     def _end(self, pipe: Any) -> None:
-        self._workers.pop(pipe).terminate()
+        process = self._workers.pop(pipe)
+        process.kill()
+        process.join()
         pipe.close()
 
 
