@@ -64,11 +64,13 @@ class _Explorer:
             if world not in self.results:
                 groups[world.hp, world.edits].append(world)
         start, total, done = self.budget.left, sum(map(len, groups.values())), 0
-        for count, alike in enumerate(groups.values(), 1):
+        # The small groups go first, since they show the pace soonest.
+        for count, alike in enumerate(sorted(groups.values(), key=len), 1):
             self._follow(Group(alike), last)
             done += len(alike)
-            # At this pace the rest would be out of reach, so do not keep the caller waiting.
-            if count > 2 and (start - self.budget.left) * (total - done) > 3 * done * self.budget.left // 2:
+            # Give up if the rest is out of reach at this pace. The first groups tell less, so they get more leeway.
+            needed = (start - self.budget.left) * (total - done) / done
+            if needed > self.budget.left * (1.5 if count > 2 else 5):
                 raise OverBudget
         return self.results
 

@@ -19,10 +19,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 import scathe as s
 from examples.steps import Shield, Team, plug_in
+from scathe.systems.data.rulebook import BUILT_IN
 from tests.systems.host import STATS, YEAR, Stats, another_world, told
 
 STANDARD = s.Rulebook.load()
-RULEBOOKS = ("standard", "classic", "chained", "larp", "elemental", "plain", "small")
 AID = [
     ("heal", 20), ("resurrect", 7), ("ward", 2), ("repair",), ("treat",), ("extinguish",), ("take_off", "fur"),
     ("wear", "plate"), ("afflict", "burning"), ("afflict", "drenched"),
@@ -48,6 +48,8 @@ extras = st.lists(
     | st.sampled_from([
         s.Flammable(20), s.Reflective(50), s.Durability(2), s.Age(20, 40), s.Sanity(2), s.Armour(3), s.Burning(),
         s.Chilled(5), s.Skills(might=3), s.Repairer("fur", "chain", "plate"), Shield(6), Team("red"),
+        s.Abilities("thorny", "vampiric"), s.Abilities("regenerating", "wrathful"), s.Immune("burning", "prone"),
+        s.Weapon("1d4 piercing", 5, effects=[s.Effect(status="venom", chance=50), s.Effect(damage="1 fire", to="self")]),
     ]),
     max_size=4,
 )  # fmt: skip
@@ -101,7 +103,7 @@ class Host(RuleBasedStateMachine):
         self.worlds.close()
 
     @initialize(
-        rules=st.sampled_from(RULEBOOKS),
+        rules=st.sampled_from(BUILT_IN),
         bound=st.booleans(),
         plugged=st.booleans(),
         seed=st.integers(0, 99),
@@ -123,6 +125,7 @@ class Host(RuleBasedStateMachine):
                 smith,
                 s.Weapon("2d6 slashing", 4),
                 s.Defence(8, 4),
+                s.Abilities("thorny", "wrathful"),
                 Team("red"),
             ],
             [
@@ -130,6 +133,7 @@ class Host(RuleBasedStateMachine):
                 smith,
                 s.Weapon("5d6 fire", 4),
                 s.Reflective(50),
+                s.Abilities("regenerating", "vampiric"),
                 Team("blue"),
             ],
             [s.Traits("object", "conductor"), s.Durability(5), s.Flammable(10), Team("green")],
@@ -181,6 +185,11 @@ class Host(RuleBasedStateMachine):
             if chance.random() < 0.3:
                 self.wait(chance.choice([4, 10, 100]), "process", whom)
 
+    @rule(source=anyone, damage=damages)
+    def blast(self, source, damage):
+        targets = [self.pick(place) for place in range(4)]
+        assert [hit.target for hit in self.combat.blast(targets, damage, source=self.pick(source))] == targets
+
     @rule(whom=anyone, source=anyone, damage=damages)
     def queue(self, whom, source, damage):
         self.combat.queue(self.pick(whom), damage, source=self.pick(source))
@@ -223,7 +232,7 @@ class Host(RuleBasedStateMachine):
     @rule(whom=anyone, type=types, seconds=st.sampled_from([None, 5, 25]), on=st.booleans())
     def modify(self, whom, type, seconds, on):
         if on:
-            self.combat.add_modifier(self.pick(whom), "charm", resistance={type: 100}, speed=-30, seconds=seconds)
+            self.combat.add_modifier(self.pick(whom), "charm", resistance={type: 100}, speed=-30, absorbs=3, seconds=seconds)
         else:
             self.combat.remove_modifier(self.pick(whom), "charm")
 
