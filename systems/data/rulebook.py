@@ -78,6 +78,7 @@ class Status:
     def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
         self.name, self.entry, self.component = name, entry, _OWN_COMPONENTS.get(name, Conditions)
         self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
+        self.deals_damage = bool(entry.tick) or any(trigger.damage for trigger in self.each_turn)
         self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
         self._numbers: dict[int, Bonus] = {}
         if self.component is Chilled:

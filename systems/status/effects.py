@@ -60,7 +60,9 @@ def carry_out(hit: HitState, effect: Effect, rule: str, cause: str, owner: int |
         hit.notes += [] if same else [(f"{rule}.on_source", "", None, None)]
         hit.notes += on.notes if same else [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
     if on is not hit or effect.damage is not None:
-        look(hit)
+        before = hit.hp
+        if look(hit) and on.target != hit.target and hit.hp != before:
+            hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
     return True
 
 
@@ -149,8 +151,9 @@ def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) ->
         further.source_held = modifiers(ctx, on.source)
     resolve_all(further)
     on.notes.append((f"{rule}.further", HP, on.hp, further.hp, damage, further.dealt))
-    if further.target == hit.target and further.felled:
-        hit.felled, hit.killed, hit.destroyed = True, further.killed, further.destroyed
+    for one in further.chain():
+        if one.target == hit.target and one.felled:
+            hit.felled, hit.killed, hit.destroyed = True, one.killed, one.destroyed
     return further
 
 

@@ -75,8 +75,8 @@ def tick(ctx: Context, one: Running, times: int = 1) -> None:
 
 
 def try_tick(ctx: Context, one: Running) -> Trial | None:
-    """Take the turn and undo it. A game's step is not run on trial, so with one there is no telling."""
-    if ctx.pipeline.host_ticks:
+    """Take the turn and undo it. A game's step is not run on trial, so if one would run there is no telling."""
+    if ctx.pipeline.host_ticks and (one.timer.damage or one.ticking is None or one.ticking.deals_damage):
         return None
     dice, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
     ctx.dice = worst

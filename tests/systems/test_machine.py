@@ -207,6 +207,11 @@ class Host(RuleBasedStateMachine):
 
     @rule()
     def a_year_ends_every_timed_status(self):
+        # One who bleeds and regenerates would tick for ever, which is past the limit on a wait.
+        self.combat.advance(seconds=0)
+        for entity in self.level.everyone():
+            if "regenerating" in [*(esper.try_component(entity, s.Abilities) or ()), *self.combat.statuses(entity)]:
+                harmable(entity) and self.combat.cure(entity, "bleeding")
         self.combat.advance(seconds=YEAR)
         for entity in self.level.everyone():
             assert set(self.combat.statuses(entity).values()) <= {None}

@@ -60,6 +60,13 @@ def test_regeneration_stops_for_a_turn_after_fire(fight):
     assert fight.hp(troll) == 40
 
 
+def test_a_games_step_on_ticks_does_not_make_regeneration_endless(fight):
+    fight.steps.insert("watch", lambda hit: None, before="hit_points", ticks=True)
+    troll = fight.creature(Abilities("regenerating"), hp=20, of=40)
+    fight.advance(10**7)
+    assert fight.hp(troll) == 40
+
+
 def test_wrath_begins_below_half(fight):
     boss = fight.creature(Abilities("wrathful"), Weapon("5 slashing"), hp=40)
     fight.hit(boss, 20)
