@@ -31,7 +31,6 @@ from scathe.game.arena.theme import NIGHT
 from scathe.game.arena.widgets import Callback, Prompt
 
 FRAMES_A_SECOND = 60
-_IDLE_AFTER_SECONDS = 0.15
 
 
 class Window:
@@ -50,8 +49,6 @@ class Window:
         self.board, self.inspector = Board(self.canvas, self.controls), Inspector(self.canvas, self.controls)
         self._held: Callback | None = None
         self._leaving: object = None
-        # For how long there has been no input, with the fight at rest.
-        self._still = 0.0
         # A key that ran a command also sends its text, which must not land in a prompt that it opened.
         self._used_text = ""
         self.draw()
@@ -63,7 +60,6 @@ class Window:
         for event in events:
             self._handle(event)
         arena.attempt(partial(arena.update, seconds))
-        self._still = 0 if events or not arena.animator.settled else self._still + seconds
         arena.attempt(self._forecast)
         covered = arena.dialog or arena.win_rates or (arena.last_live and arena.last_live.fault)
         if events or self._stale or self._drawn != self._state() or (covered and self.board.outdated):
@@ -75,7 +71,7 @@ class Window:
         return bool(events) or arena.animator.moving or arena.forecaster.busy
 
     def _forecast(self) -> None:
-        self._stale |= self.arena.forecaster.work(idle=self._still >= _IDLE_AFTER_SECONDS)
+        self._stale |= self.arena.forecaster.work()
 
     def _state(self) -> object:
         """Everything that can change a panel without any input."""

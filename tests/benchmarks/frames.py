@@ -69,14 +69,15 @@ def cpu_of_a_second(window):
 def pointing(window):
     """Frames at the player's go, with intents on, while Tab visits 20 targets and rests on each for half a second.
 
-    Returns the frames that follow a key press closely, and the later ones, in which slow forecasts may run.
+    Returns the cost of each frame, and of the forecasts in each.
     """
-    window.arena.shows_intents, prompt, idle = True, [], []
+    window.arena.shows_intents, frames, forecasts = True, [], []
+    forecast = window._forecast
+    window._forecast = lambda: forecasts.append(timed(forecast))
     for _ in range(20):
         pygame.event.post(pygame.event.Event(pygame.KEYDOWN, key=pygame.K_TAB, mod=0, unicode="", scancode=0))
-        prompt += [timed(window.frame) for _ in range(8)]
-        idle += [timed(window.frame) for _ in range(22)]
-    return prompt, idle
+        frames += [timed(window.frame) for _ in range(30)]
+    return frames, forecasts
 
 
 def at_the_players_go(scene):
@@ -95,13 +96,13 @@ def forecasts_and_waiting(blit):
     window.frame(1)
     busy = cpu_of_a_second(window)
     window.arena.close()
-    for scene in "opening", "flood", "battle":
+    for scene in "opening", "lair", "battle":
         window = at_the_players_go(scene)
-        waiting, (prompt, idle) = cpu_of_a_second(window), pointing(window)
+        waiting, (frames, forecasts) = cpu_of_a_second(window), pointing(window)
         window.arena.close()
         print(f"{scene}: waiting takes {waiting / busy:.3f} of the battle's CPU (to be at most 0.1)")
-        mean = statistics.mean(prompt + idle) / blit
-        print(f"  pointing: {mean:.1f} blits; longest {max(prompt) * 1000:.0f} ms, or {max(idle) * 1000:.0f} when idle")
+        print(f"  pointing: {statistics.mean(frames) / blit:.1f} blits; the longest frame {max(frames) * 1000:.0f} ms")
+        print(f"  the most that forecasts took of one frame: {max(forecasts) * 1000:.0f} ms")
 
 
 def main(frames=1800):

@@ -7,7 +7,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from scathe.components import Attack, QueuedHit
-from scathe.game.arena.fight.forecaster import Job, Pause
+from scathe.game.arena.fight.forecaster import Job
 from scathe.game.arena.fight.rehearsal import Rehearsal
 from scathe.game.encounter import Encounter, Strike
 from scathe.game.encounter.play.arms import blast_weapon
@@ -76,15 +76,15 @@ def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]
     for target in (target for _, targets in attacks for target in targets):
         if fight.entity(target) not in ids or target == attacker:
             ids |= {fight.entity(one.id): one.id for one in fight.circuit(fight.fighter(target))}
-    yield Pause.BRIEF
+    yield None
     combat = _copies(fight, ids)
 
     def rehearse(attacks: _Attacks) -> Job[list[Victim]]:
         for answer in Rehearsal(
             combat, fight.entity(attacker), partial(_play, fight, combat, attacker, attacks)
         ).results():
-            if isinstance(answer, Pause):
-                yield answer
+            if answer is None:
+                yield None
             else:
                 yield [Victim(ids[entity], odds, ids.get(via, 0), only) for entity, (odds, via, only) in answer.items()]
 
@@ -92,8 +92,8 @@ def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]
     if len(attacks) == 1 and len(attacks[0][1]) > 1:
         found = dict[int, Victim]()
         for answer in chain.from_iterable(rehearse([(attacks[0][0], [target])]) for target in attacks[0][1]):
-            if isinstance(answer, Pause):
-                yield answer
+            if answer is None:
+                yield None
             elif len(answer) > 1:
                 break
             else:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass
-from enum import Enum
 from typing import Any, TypeVar, TypeVarTuple
 
 from scathe.game.encounter import Encounter
@@ -12,23 +11,15 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 SECONDS_A_FRAME = 0.004
 
-
-class Pause(Enum):
-    """What a job yields when it has no new answer."""
-
-    BRIEF = "more work follows, and may wait for the next frame"
-    UNTIL_IDLE = "the next piece of work may outlast a frame, so it waits for a pause in the input"
-
-
-# A job is a generator that yields better and better answers, and pauses often.
-Job = Iterator[T | Pause]
+# A job is a generator that yields better and better answers. In between it yields None often, to let a frame be drawn.
+Job = Iterator[T | None]
 
 
 @dataclass
 class _Task:
-    job: Job[Any] | None
+    job: Job[Any]
     answer: Any = None
-    needs_idle: bool = False
+    done: bool = False
 
 
 class Forecaster:
@@ -55,21 +46,19 @@ class Forecaster:
 
     @property
     def busy(self) -> bool:
-        return any(task.job for task in self._wanted.values())
+        return not all(task.done for task in self._wanted.values())
 
-    def work(self, *, idle: bool) -> bool:
+    def work(self) -> bool:
         """Do one frame's share. Returns whether there is a new answer."""
-        deadline, answered, steps = time.perf_counter() + SECONDS_A_FRAME, False, 0
-        while time.perf_counter() <= deadline or not steps:
-            due = [task for task in self._wanted.values() if task.job and (idle or not task.needs_idle)]
-            if not due:
-                break
+        deadline, answered = time.perf_counter() + SECONDS_A_FRAME, False
+        while due := [task for task in self._wanted.values() if not task.done]:
             # Every question gets a first answer before any gets a better one.
             task = min(due, key=lambda task: task.answer is not None)
-            assert task.job is not None
-            job, task.job, steps = task.job, None, steps + 1  # one that raises is over
-            if (result := next(job, None)) is not None:
-                task.job, task.needs_idle = job, result is Pause.UNTIL_IDLE
-                if not isinstance(result, Pause):
-                    task.answer, answered = result, True
+            try:
+                if (answer := next(task.job)) is not None:
+                    task.answer, answered = answer, True
+            except StopIteration:
+                task.done = True
+            if time.perf_counter() > deadline:
+                break
         return answered

@@ -9,7 +9,7 @@ from math import lcm
 from typing import NamedTuple
 
 from scathe.components.decimals import Amount
-from scathe.game.arena.fight.forecaster import Job, Pause
+from scathe.game.arena.fight.forecaster import Job
 from scathe.systems.combat import Combat
 from scathe.systems.core.act_state import begin
 from scathe.systems.core.context import Context
@@ -62,12 +62,12 @@ class Rehearsal:
                 if finished:
                     yield from self._sum_up(exact, 0)
                     return
-                yield Pause.BRIEF
+                yield None
             while samples < wanted:
                 samples += 1
                 for entity, ending in self._once(sampler).items():
                     sampled[entity][1, *ending] += 1
-                yield Pause.BRIEF
+                yield None
             yield from self._sum_up(sampled, samples)
 
     def _walk(self, found: dict[int, Endings]) -> Iterator[bool]:
@@ -111,5 +111,5 @@ class Rehearsal:
             kill = Fraction(sum(count for (_, marks, _), count in ways.items() if marks & KILLED), out_of)
             odds = sum_up(start, before, Count(+ways, out_of, [kill], samples))
             results[entity] = Result(odds, self._via.get(entity, 0), entity not in self._plainly_wounded)
-            yield Pause.BRIEF
+            yield None
         yield results

@@ -1,12 +1,15 @@
 """Forecasts of what the enemies can do and will do, as jobs for the Forecaster."""
 
+from collections.abc import Generator
+from functools import partial
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.game.arena.fight.forecaster import Job, Pause
+from scathe.game.arena.fight.forecaster import Job
 from scathe.game.arena.fight.gear import why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Fighter, Strike, distance
+from scathe.game.encounter.ai.trials import in_slices
 
 
 class Threat(NamedTuple):
@@ -30,11 +33,11 @@ class Reach(NamedTuple):
     burst: int = 0
 
 
-def attacks_of(fight: Encounter, id: int, target: int = 0) -> dict[Strike, Reach]:
+def attacks_of(fight: Encounter, id: int, target: int = 0) -> Generator[None, None, dict[Strike, Reach]]:
     """Each harmful attack that a fighter could make at its next go, counting those that may recharge by then."""
     found, waiting = {}, fight.waiting(id)
     for one in (option.command for option in fight.gear(id)):
-        if not isinstance(one, Strike) or not fight.harms(one, id):
+        if not isinstance(one, Strike) or not (yield from in_slices(partial(fight.harms, one, id))):
             continue
         may_recharge = not one.routine and one.arm in waiting and not waiting[one.arm].turns
         if not why_not_ready(fight, id, one) or (may_recharge and fight.uses_left(id, one.arm) != 0):
@@ -78,14 +81,23 @@ def threat_to(fight: Encounter, enemy: Fighter, attacks: dict[Strike, Reach], ce
     return Threat(enemy.id, strikes, moves=True) if strikes else None
 
 
+def replies(fight: Encounter, enemy: int, id: int) -> Job[tuple[list[Strike], str]]:
+    """The attacks that an enemy can make soonest on a fighter, and when that is."""
+    attacks = yield from attacks_of(fight, enemy, id)
+    if threat := threat_to(fight, fight.fighter(enemy), attacks, fight.fighter(id).at):
+        yield threat.strikes, "after a move" if threat.moves else "now"
+    else:
+        yield list(attacks), "once in reach"
+
+
 def threats_at(fight: Encounter, id: int, cell: Cell) -> Job[list[Threat]]:
     """Who could hit a fighter if it stood in a cell. A lurker counts only if that would wake it."""
     found = []
     for enemy in enemies_of(fight, id):
         awake = not enemy.lurks or fight.reaches(enemy.at, cell, enemy.lurks)
-        if awake and (threat := threat_to(fight, enemy, attacks_of(fight, enemy.id), cell)):
+        if awake and (threat := threat_to(fight, enemy, (yield from attacks_of(fight, enemy.id)), cell)):
             found.append(threat)
-        yield Pause.BRIEF
+        yield None
     yield sorted(found, key=lambda threat: threat.moves)
 
 
@@ -94,13 +106,13 @@ def reach(fight: Encounter, id: int) -> Job[dict[Cell, bool]]:
     fighter, places, cells = fight.fighter(id), list[Cell](), dict[Cell, bool]()
     for place in _places_near(fight, fighter):
         places += [place] * _one_move(fight, fighter, place)
-        yield Pause.BRIEF
-    for far in set(attacks_of(fight, id).values()):
+        yield None
+    for far in set((yield from attacks_of(fight, id)).values()):
         for aim in fight.grid.around(fighter.at, far.aim + fight.stride):
             moves = not fight.reaches(fighter.at, aim, far.aim)
             if not moves or any(place != aim and fight.reaches(place, aim, far.aim) for place in places):
                 cells |= {cell: moves and cells.get(cell, True) for cell in _around(fight, aim, far)}
-            yield Pause.BRIEF
+            yield None
     yield {cell: moves for cell, moves in cells.items() if cell != fighter.at}
 
 
@@ -110,7 +122,7 @@ def wakes_at(fight: Encounter, id: int) -> Job[set[Cell]]:
     for cell in fight.grid.open:
         if fight.reaches(lurker.at, cell, lurker.lurks):
             cells.add(cell)
-        yield Pause.BRIEF
+        yield None
     yield cells
 
 
@@ -118,6 +130,6 @@ def intents(fight: Encounter, id: int) -> Job[dict[int, Action]]:
     """What the AI would do with each of a fighter's enemies, if it were that enemy's go now."""
     found = {}
     for enemy in enemies_of(fight, id):
-        yield Pause.UNTIL_IDLE  # the AI is slow the first time that it weighs a pair of fighters
-        found[enemy.id] = fight.suggest(enemy.id)
+        found[enemy.id] = yield from in_slices(partial(fight.suggest, enemy.id))
+        yield None
     yield found

@@ -75,14 +75,12 @@ class Preview:
 
     def best_reply(self, enemy: Fighter) -> tuple[Strike, Victim, str] | None:
         """An enemy's most damaging attack on `me`, of those that it can make soonest, and when that is."""
-        all_attacks = threats.attacks_of(self.fight, enemy.id, self.me.id)
-        threat = threats.threat_to(self.fight, enemy, all_attacks, self.me.at)
-        asked = [(one, self.odds(one, enemy.id)) for one in (threat.strikes if threat else all_attacks)]
+        strikes, when = self._ask(threats.replies, self.fight, enemy.id, self.me.id) or ([], "")
+        asked = [(one, self.odds(one, enemy.id)) for one in strikes]
         known = [(strike, odds) for strike, odds in asked if odds]
         if not known or len(known) < len(asked):
             return None
         strike, odds = max(known, key=lambda pair: (pair[1].odds.mean, pair[1].odds.hit))
-        when = "once in reach" if not threat else "after a move" if threat.moves else "now"
         return strike, odds, "if it recharges" if why_not_ready(self.fight, enemy.id, strike) else when
 
     def threats(self) -> list[Threat] | None:

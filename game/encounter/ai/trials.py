@@ -6,10 +6,11 @@ remembered across fights, and every process finds the same one.
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Generator, Sequence
+from contextvars import ContextVar
 from functools import cache, lru_cache
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from scathe import (
     Afflicted,
@@ -37,6 +38,7 @@ from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_comb
 from scathe.game.encounter.world import PrivateStore
 from scathe.systems.core.events import Event
 
+T = TypeVar("T")
 # A command is played this many times, so that a d20 shows each face once. Its statuses then run for so many turns.
 RUNS, TURNS = 20, 4
 # The weight of one more run with the best dice, which tells a slim chance from none.
@@ -88,6 +90,27 @@ def _fractions(purpose: str, number: int) -> list[float]:
     return sorted(((run + 0.5) / RUNS for run in range(RUNS)), key=lambda _: random())
 
 
+class _Interrupted(BaseException):
+    """Not an Exception, so that nothing on the way up can swallow it."""
+
+
+# How many more new trials may run, or None for any number.
+_allowance: ContextVar[int | None] = ContextVar("allowance", default=None)
+
+
+def in_slices(ask: Callable[[], T]) -> Generator[None, None, T]:
+    """Ask the AI something, and pause after each new trial. It starts over each time, with the trials remembered."""
+    while True:
+        token = _allowance.set(1)
+        try:
+            return ask()
+        except _Interrupted:
+            pass
+        finally:
+            _allowance.reset(token)
+        yield
+
+
 @lru_cache(maxsize=50_000)
 def trial(
     setup: Setup | None,
@@ -100,6 +123,10 @@ def trial(
 
     `touching` has the places in the cast of those who touch the target. `turns` is how long statuses then run.
     """
+    if (allowance := _allowance.get()) is not None:
+        if not allowance:
+            raise _Interrupted
+        _allowance.set(allowance - 1)
     stage, tolls = _Stage(setup, cast, touching, turns), tuple(Toll() for _ in cast)
     for run in range(RUNS):
         stage.play(played, run, 1 / RUNS, tolls)

@@ -35,7 +35,7 @@ class Player:
         """A patient player then waits for every forecast that the frame asked for."""
         self.window.frame(seconds)
         while self.patient and self.arena.forecaster.busy:
-            self.arena.forecaster.work(idle=True)
+            self.arena.forecaster.work()
             if not self.arena.forecaster.busy:
                 self.window.draw()
 

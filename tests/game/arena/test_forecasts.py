@@ -1,14 +1,16 @@
 """What the window shows before the player acts."""
 
 import threading
+from itertools import pairwise
 
 import pygame
 import pytest
 
-from scathe.game.arena.fight import attacks, rehearsal
+from scathe.game.arena.fight import attacks, rehearsal, threats
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
 from scathe.game.encounter import Encounter, Move, Strike, load_scene
+from scathe.game.encounter.ai import trials
 from scathe.systems.odds.result import percent
 from tests.game.arena.test_understand import POST, colours_in
 
@@ -142,6 +144,17 @@ def test_a_key_shows_what_each_enemy_would_do(staged):
     player.press("q")
     assert Preview.of(player.arena).intents() == {troll: Strike(hero, "club"), orc: Move((5, 0))}
     assert pygame.image.tobytes(player.canvas.surface.subsurface(player.window.board.area), "RGB") != calm
+
+
+def test_intents_pause_between_the_ais_trials_and_come_to_the_same_choice():
+    fight = Encounter(load_scene("knight(hp=77) v mage(hp=33, might=1)"), seed=1, private=True)
+    steps = []
+    trials.trial.cache_clear()
+    for answer in threats.intents(fight, 1):
+        steps.append((trials.trial.cache_info().currsize, answer))
+    sizes = [size for size, _ in steps]
+    assert len(steps) > 3 and max(after - before for before, after in pairwise(sizes)) == 1
+    assert steps[-1][1] == {2: fight.suggest(2)}
 
 
 def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
