@@ -21,10 +21,11 @@ _HELP = (
 
 def choose_field(arena: Arena, id: int) -> None:
     entry, items = arena.fight.creature(id).entry, []
-    # `like` only means something in a file.
-    for name in sorted(_DEFAULTS.keys() - {"like"}):
+    # These two only mean something in a file.
+    for name in sorted(_DEFAULTS.keys() - {"like", "sizes"}):
         now = to_plain(getattr(entry, name))
-        prompt = Prompt(name, written(now), partial(_change, arena, id, name, now), _HELP)
+        text = written(now) or "none" * (now is not None and _DEFAULTS[name] is None)
+        prompt = Prompt(name, text, partial(_change, arena, id, name, now), _HELP)
         items.append(Item(name, partial(arena.show, prompt), _shortened(prompt.text), prompt.text))
     arena.show(Menu(f"Fields of {arena.fight.name(id)}", items, columns=4))
 

@@ -19,6 +19,7 @@ _LISTS = (
     "abilities",
     "immune",
     "routine",
+    "parts",
 )
 _SPELLINGS = {"armor": "armour", "color": "colour", "resist": "resistance"}
 

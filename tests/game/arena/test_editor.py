@@ -187,7 +187,7 @@ def test_any_field_can_be_typed_and_cleared(play):
     assert "dodge" in player.arena.dialog.error and len(player.commands) == 5
 
 
-@pytest.mark.parametrize("kind", ["knight", "troll", "smith"])
+@pytest.mark.parametrize("kind", ["knight", "dragon", "smith", "rust ooze"])
 def test_every_field_takes_back_the_text_that_it_shows(play, kind):
     player = play(f"goblin v {kind}")
     before = player.fight.creature(2).entry
@@ -197,6 +197,7 @@ def test_every_field_takes_back_the_text_that_it_shows(play, kind):
         player.arena.dialog.accept(player.arena.dialog.text)
     assert player.fight.creature(2).components() == player.fight.scene.creatures[1].components()
     assert player.fight.creature(2).entry.about == before.about
+    assert player.fight.creature(2).parts == player.fight.scene.creatures[1].parts
 
 
 def test_a_status_is_given_taken_and_undone(play):
