@@ -18,12 +18,14 @@ from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
-from scathe.systems.core.events import Conducted, Damaged, Event, Missed, Parried
+from scathe.systems.core.events import Conducted, Damaged, Event, Healed, Missed, Parried
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
 
 C = TypeVar("C")
+# After these, a fighter's speed and its picture are as they were.
+_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed}
 
 
 def body_of(creature: Creature) -> list[Any]:
@@ -294,7 +296,7 @@ class Field:
             if type(event) is Damaged:
                 if event.absorbed:
                     self.pictures.pop(event.target, None)
-            elif type(event) is not Missed and type(event) is not Parried:
+            elif type(event) not in _CHANGE_NOTHING_KNOWN:
                 self.pictures.pop(event.target, None)
                 self._points.pop(event.target, None)
             if event.source is not None:
