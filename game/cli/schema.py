@@ -24,7 +24,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def schema_text(kind: str) -> str:
     if kind == "wording":
         return json.dumps(wording_file.schema(), indent=2)
-    schema = schema_of(_SHAPES[kind], f"Scathe {kind}", keep_required=("ScenarioFile", "FighterEntry", "Bone"))
+    schema = schema_of(_SHAPES[kind], f"Scathe {kind}", keep_required=("ScenarioFile", "FighterEntry", "Goal", "Bone"))
     return json.dumps(schema, indent=2)
 
 

@@ -24,6 +24,7 @@ from scathe.components import (
 )
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.play import cooldowns
 from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import TURN, Fighter
@@ -74,12 +75,18 @@ def _placement(field: Field, fighter: Fighter) -> Placement:
         lurks=fighter.lurks,
         changes=fighter.changes | aged,
         used=dict(fighter.used),
-        waiting={name: max(0, (due - field.state.now) // TURN) for name, due in fighter.waits.items()},
+        waiting=_waiting(field, fighter),
         at=fighter.at,
         **_armour(field, fighter),
         **_harm(field, fighter.id),
         **_statuses(field, fighter),
     )
+
+
+def _waiting(field: Field, fighter: Fighter) -> dict[str, int]:
+    """Counted from its next go, since the new fight begins with that."""
+    go = max(field.state.now, fighter.ready)
+    return {name: max(0, math.ceil((fighter.waits[name] - go) / TURN)) for name in cooldowns.waiting(field, fighter)}
 
 
 def _armour(field: Field, fighter: Fighter) -> dict[str, Any]:
@@ -115,7 +122,8 @@ def _harm(field: Field, id: int) -> dict[str, Any]:
 def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     # These have fields of their own, or come from the ground.
     skipped = (Chilled.name, Injury.name, field.grid.tiles[fighter.at].status)
-    left, turn = field.combat.statuses(field.entities[fighter.id]), field.rules.settings.seconds_per_turn
+    entity = field.entities[fighter.id]
+    left, turn = field.combat.statuses(entity), field.rules.settings.seconds_per_turn
     chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
     conditions = (field.get(fighter.id, Conditions) or Conditions()).active
     turns = {
@@ -125,7 +133,11 @@ def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     }
     return {
         "statuses": turns,
-        "stacks": {one.name: one.stacks for one in conditions if one.stacks > 1 and one.name in turns},
+        "stacks": {
+            one.name: stacks
+            for one in conditions
+            if one.name in turns and (stacks := field.engine.stacks(entity, one.name)) > 1
+        },
         "absorbed": {one.name: one.absorbed for one in conditions if one.absorbed and one.name in turns},
         "ticks": {one.name: one.damage for one in conditions if one.damage is not None},
         "chill": chilled.level if chilled else None,

@@ -237,7 +237,9 @@ class Host(RuleBasedStateMachine):
     @rule(whom=anyone, type=types, seconds=st.sampled_from([None, 5, 25]), on=st.booleans())
     def modify(self, whom, type, seconds, on):
         if on:
-            self.combat.add_modifier(self.pick(whom), "charm", resistance={type: 100}, speed=-30, absorbs=3, seconds=seconds)
+            self.combat.add_modifier(
+                self.pick(whom), "charm", resistance={type: 100}, speed=-30, absorbs=3, seconds=seconds
+            )
         else:
             self.combat.remove_modifier(self.pick(whom), "charm")
 

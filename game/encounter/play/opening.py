@@ -4,7 +4,6 @@ from copy import copy
 from functools import partial
 
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
-from scathe.components.limits import MAX_STACKS
 from scathe.components.statuses import MICROS
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.play import terrain
@@ -78,7 +77,7 @@ def _harm(field: Field, fighter: Fighter, place: Placement) -> None:
 def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
     entity = field.entities[fighter.id]
     for status, turns in place.statuses.items():
-        field.engine.afflict(entity, status, turns=turns, stacks=min(MAX_STACKS, place.stacks.get(status, 1)))
+        field.engine.afflict(entity, status, turns=turns, stacks=place.stacks.get(status, 1))
     if (place.ticks or place.absorbed) and (conditions := field.get(fighter.id, Conditions)):
         for condition in conditions.active:
             condition.damage = place.ticks.get(condition.name, condition.damage)

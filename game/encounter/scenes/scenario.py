@@ -11,7 +11,7 @@ from msgspec import Meta, structs
 
 from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
-from scathe.components.names import tidy, unknown
+from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.fit import check_areas
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
@@ -20,6 +20,7 @@ from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Sc
 from scathe.game.encounter.tiles import TERRAIN
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
+from scathe.systems.data.creature import Creature
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import DataFile, Line
 from scathe.systems.data.reader import Reader
@@ -176,8 +177,21 @@ def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tupl
                 reader.fault((*path, "hp_left"), f"is more than the {creature.entry.hp or 0} hit points of {kind}")
             if entry.armour_left is not None and entry.armour_left > (points := creature.armour().points):
                 reader.fault((*path, "armour_left"), f"is more than the {points} points that {kind} wears")
+            _check_state(entry, creature, reader, path)
         return {"kind": kind, "side": side_name(entry.side), "changes": changes}
     return {}
+
+
+def _check_state(entry: FighterEntry, creature: Creature, reader: Reader, path: tuple[str, ...]) -> None:
+    for key in ("hp_left", "armour_left"):
+        with reader.at(*path, key):
+            creature.rules.fit(getattr(entry, key) or 0)
+    for name in entry.waiting:
+        with reader.at(*path, "waiting"):
+            find("weapon or spell", name, creature.arms)
+    for name, stacks in entry.stacks.items():
+        if (status := creature.rules.find_status(name)) and stacks > status.entry.stacks:
+            reader.fault((*path, "stacks"), f"{name} has at most {status.entry.stacks}")
 
 
 def _cells(entry: FighterEntry, rows: list[str]) -> list[Cell]:

@@ -183,6 +183,8 @@ class Scene:
             return
         if place and key == "defeat" and place.side == goal.side:
             yield key, f"{who} is on the side of {goal.side} itself"
+        if place and place.hp_left == 0 and (key == "defeat" or place.dead is not None or not self.rules.on.dying):
+            yield key, f"{who} has fallen before the fight begins"
         if place and key == "who" and place.side != goal.side:
             yield key, f"{who} is not on the side of {goal.side}"
 

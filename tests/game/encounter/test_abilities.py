@@ -313,3 +313,43 @@ def test_a_files_own_statuses_outlast_a_switch_of_rules_even_after_a_save(tmp_pa
         assert one.rules.name == "d20" and one.look(2).statuses == ("rot",)
     with pytest.raises(Exception, match="blessed"):
         fight.switch_rules(Rulebook.load("plain"))
+
+
+@pytest.mark.parametrize(
+    ("role", "fault"),
+    [
+        ({"statuses": {"rot": 2}, "stacks": {"rot": 5}}, "stacks: rot has at most 4"),
+        ({"stacks": {"rot": 2}}, "needs its turns in statuses"),
+        ({"waiting": {"slam": 1}}, "waiting: unknown weapon or spell 'slam'"),
+        ({"hp_left": 2.5}, "hp_left: .*decimals"),
+    ],
+)
+def test_a_state_that_a_fighter_cannot_start_in_is_refused(role, fault):
+    with pytest.raises(FileError, match=f"test.toml: fighters.1.*{fault}"):
+        fight_on("Ab", A=role, b={})
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        '[weapons]\n"dragon fire" = { like = "dragon fire", recharge = 3 }',
+        '[weapons]\n"dragon fire" = { damage = "1 cold" }',
+        '[spells]\n"dragon claws" = { damage = "1 cold" }',
+        "[creatures.dragon]\nhp = 5",
+        '[statuses]\nenraged = { like = "enraged", speed = 50 }\nasleep = { turns = 2 }',
+        '[statuses]\nWrathful = { turns = 1 }\nslimy = { tick = "1 goo" }\n[types.goo]\neffects = [{ status = "slimy" }]',
+    ],
+)
+def test_export_keeps_what_a_file_made_of_the_fallbacks(data, tmp_path):
+    (mine := tmp_path / "mine.toml").write_text(data)
+    scene = load_scene("dragon v knight", data=[mine])
+    export_scenario(scene, path := tmp_path / "scene.toml")
+    for rules in (None, "d20"):
+        was, again = load_scene("dragon v knight", data=[mine], rules=rules), load_scene(path, rules=rules)
+        assert again.rules.plain() == was.rules.plain()
+        assert again.creatures[0].arms == was.creatures[0].arms
+        assert again.creatures[0].components() == was.creatures[0].components()
+
+
+def test_a_shipped_area_fits_any_map():
+    assert staged("Ab", A="dragon", b="mage").run().winner == "west"

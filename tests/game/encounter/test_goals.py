@@ -91,6 +91,7 @@ def test_an_enemy_on_the_cell_wins_nothing():
         ({"defeat": "crate"}, "goals.1.defeat: crate stands for 2 fighters"),
         ({"reach": [9, 9]}, r"goals.1.reach: \[9, 9\] is wall or off the map"),
         ({"reach": [3, 0], "who": "Cy"}, "goals.1.who: Cy is not on the side of west"),
+        ({"defeat": "Di"}, "goals.1.defeat: Di has fallen before the fight begins"),
         ({"survive": 0}, "goals.1.survive"),
         ({"survive": 3, "side": "wets"}, "goals.1.side: .*west"),
         ({"survive": 3, "defeat": "Cy"}, "goals.1: a goal has exactly one of"),
@@ -99,7 +100,7 @@ def test_an_enemy_on_the_cell_wins_nothing():
 )
 def test_a_bad_goal_is_refused_by_file_and_field(goal, fault):
     with pytest.raises(FileError, match=f"test.toml: {fault}"):
-        with_goals(goal, map="ABx.xcd", x="crate")
+        with_goals(goal, map="ABx.xcd", x="crate", d={"name": "Di", "hp_left": 0})
 
 
 def test_goals_hold_through_saves_and_replays(tmp_path):

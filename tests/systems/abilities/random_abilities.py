@@ -93,4 +93,6 @@ class Brawl:
         """The events since last asked, and how everyone stands."""
         combat = self.combat
         events = [event.plain(explained=True) for event in combat.drain()]
-        return events, [(combat.store.get(one, Health), combat.statuses(one), combat.absorbs(one)) for one in self.fighters]
+        return events, [
+            (combat.store.get(one, Health), combat.statuses(one), combat.absorbs(one)) for one in self.fighters
+        ]

@@ -95,7 +95,10 @@ def test_odds_equal_trying_every_face(seed):
         twin = copy.deepcopy(combat, {id(combat.dice): dice})
         twin.drain()
         twin.attack(1, 2)
-        chance, (before, after) = dice.chance(), ([one.store.get(n, Health).hp for n in (1, 2)] for one in (combat, twin))
+        chance, (before, after) = (
+            dice.chance(),
+            ([one.store.get(n, Health).hp for n in (1, 2)] for one in (combat, twin)),
+        )
         lost[sum(event.hp_lost for event in twin.drain() if isinstance(event, Damaged) and event.target == 2)] += chance
         gained[after[0] - before[0]] += chance
         statuses.update({name: chance for name in twin.statuses(2) if twin.stacks(2, name) > combat.stacks(2, name)})
