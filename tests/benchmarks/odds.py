@@ -1,4 +1,4 @@
-"""The README's odds against real hits. Each ratio is the median over rounds that time them all in turn."""
+"""Odds against real hits. Each ratio is the median over rounds that time them all in turn."""
 
 import gc
 import time
@@ -61,7 +61,7 @@ def main():
     rounds = [one_round() for _ in range(ROUNDS)]
     print(f"a real hit takes {median(times[0] for times in rounds) * 1e6:.1f} microseconds")
     for measure, top, bottom, reach in (
-        ("the README's odds, over a real hit", 1, 0, "at most 1,000"),
+        ("the odds of one hit, over a real hit", 1, 0, "at most 1,000"),
         ("the same with hits=3, over one", 2, 1, "at most 100"),
         ("the same with hits=3, over a real hit", 2, 0, "at most 100,000"),
         ("the same odds asked again, over a real hit", 4, 0, "at most 20"),
