@@ -11,7 +11,7 @@ from scathe.components.limits import MAX_FILE_BYTES
 from scathe.components.names import tidy
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
-from scathe.systems.data.bestiary import RULE_TABLES, Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_fallback
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, parse_toml, write_atomically
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
@@ -31,7 +31,13 @@ def scenario_text(scene: Scene) -> str:
     file |= own
     shipped = Bestiary.load().plain
     for table, entries in scene.bestiary.plain.items():
-        if changes := _difference(shipped[table], entries):
+        # A fallback gives way by itself, and cannot then be removed as well.
+        changes = [
+            name
+            for name in _difference(shipped[table], entries)
+            if name in entries or not is_fallback(shipped, table, name)
+        ]
+        if changes:
             # Written whole, so that the scenario outlives changes to the shipped entry.
             file[table] = {name: name in entries and entries[name] | {"like": "none"} for name in changes}
     return tomli_w.dumps(_without_none(file), multiline_strings=True)

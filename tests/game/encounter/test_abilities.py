@@ -334,10 +334,9 @@ def test_a_state_that_a_fighter_cannot_start_in_is_refused(role, fault):
     [
         '[weapons]\n"dragon fire" = { like = "dragon fire", recharge = 3 }',
         '[weapons]\n"dragon fire" = { damage = "1 cold" }',
-        '[spells]\n"dragon claws" = { damage = "1 cold" }',
         "[creatures.dragon]\nhp = 5",
         '[statuses]\nenraged = { like = "enraged", speed = 50 }\nasleep = { turns = 2 }',
-        '[statuses]\nWrathful = { turns = 1 }\nslimy = { tick = "1 goo" }\n[types.goo]\neffects = [{ status = "slimy" }]',
+        '[statuses]\nWrathful = {}\nslimy = { tick = "1 goo" }\n[types.goo]\neffects = [{ status = "slimy" }]',
     ],
 )
 def test_export_keeps_what_a_file_made_of_the_fallbacks(data, tmp_path):
@@ -349,6 +348,13 @@ def test_export_keeps_what_a_file_made_of_the_fallbacks(data, tmp_path):
         assert again.rules.plain() == was.rules.plain()
         assert again.creatures[0].arms == was.creatures[0].arms
         assert again.creatures[0].components() == was.creatures[0].components()
+
+
+def test_export_keeps_a_spell_that_has_the_name_of_a_fallback_weapon(tmp_path):
+    (mine := tmp_path / "mine.toml").write_text('[spells]\n"dragon claws" = { damage = "1 cold" }')
+    scene = load_scene("mage(spells=dragon claws) v knight", data=[mine])
+    export_scenario(scene, path := tmp_path / "scene.toml")
+    assert load_scene(path).creatures[0].arms == scene.creatures[0].arms
 
 
 def test_a_shipped_area_fits_any_map():
