@@ -17,7 +17,7 @@ from scathe.game.pictures import picture_faults
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.store import MemoryStore
-from scathe.systems.data.bestiary import TABLES, Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import kind_of, unseal
@@ -28,9 +28,12 @@ from scathe.systems.data.wording_file import read_tables, statuses_named
 from scathe.systems.saves import VERSION as SAVE_VERSION
 
 # In the order that they are checked, since each kind can rest on those before it.
-_KINDS = RULEBOOK, DATA, SCENARIO, WORDING, STORED = "rulebook", "gear and bestiary", "scenario", "wording", "stored"
+RULEBOOK, STATUSES, DATA = "rulebook", "statuses and types", "gear and bestiary"
+SCENARIO, WORDING, STORED = "scenario", "wording", "stored"
+_KINDS = RULEBOOK, STATUSES, DATA, SCENARIO, WORDING, STORED
 _FIELDS = {
     **dict.fromkeys(Settings.__struct_fields__, RULEBOOK),
+    **dict.fromkeys(RULE_TABLES, STATUSES),
     **dict.fromkeys(TABLES, DATA),
     **dict.fromkeys(("map", "fighters"), SCENARIO),
     **dict.fromkeys(WORDING_TABLES, WORDING),
@@ -80,7 +83,7 @@ class _Checker:
                 f"fighters.{place.kind} at {list(place.at)}.changes": place.changes for place in scene.placements
             }
             _check_names(path, self.bestiary, scene.bestiary, changes)
-        elif kind == DATA:
+        elif kind in (STATUSES, DATA):
             before, self.bestiary = self.bestiary, self.bestiary.overlaid(path)
             _check_names(path, before, self.bestiary, {})
         else:
@@ -91,13 +94,17 @@ class _Checker:
 
 
 def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str, dict[str, Any]]) -> None:
-    """Look for near misses and bad pictures in what this file says about creatures."""
+    """Look for near misses and bad pictures in what this file says."""
     near, old, entries = NearMisses(after), before.plain["creatures"], dict(changes)
     for name, entry in after.plain["creatures"].items():
         entries[f"creatures.{name}"] = {key: new for key, new in entry.items() if new != old.get(name, {}).get(key)}
     for place, entry in entries.items():
         for warning in near.warnings(entry):
             complain(f"{path}: warning: {place}.{warning}")
+    earlier = set(NearMisses(before).conditions())
+    for warning in near.conditions():
+        if warning not in earlier:
+            complain(f"{path}: warning: {warning}")
     faults = [f"{path}: {place}.{fault}" for place, entry in entries.items() for fault in near.faults(entry)]
     if faults := faults + picture_faults(Path(path)):
         raise FileError(faults)
@@ -128,7 +135,9 @@ def kind_of_file(path: str) -> str:
         return SCENARIO if SCENARIO in exact else DATA
     if exact == {WORDING}:
         return WORDING
-    return RULEBOOK if exact or not near else max(near, key=_KINDS.index)
+    if RULEBOOK in exact or not near:
+        return RULEBOOK
+    return max(near - {STATUSES} or near, key=_KINDS.index)
 
 
 def _head(path: str) -> bytes:

@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 
 from scathe.components import ScatheError
 from scathe.game.cli import options, study
-from scathe.game.cli.check import DATA, RULEBOOK, SCENARIO, STORED, kind_of_file
+from scathe.game.cli.check import DATA, RULEBOOK, SCENARIO, STATUSES, STORED, kind_of_file
 from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene, load_scene
 from scathe.game.lab import Diff, diff
@@ -48,7 +48,7 @@ def run(arguments: Namespace) -> int:
         kinds = set(map(kind_of_file, paths))
         if STORED in kinds:
             raise ScatheError("diff compares data files, rulebooks or scenarios, not stored fights")
-        kind = SCENARIO if SCENARIO in kinds else DATA if DATA in kinds else RULEBOOK
+        kind = SCENARIO if SCENARIO in kinds else DATA if DATA in kinds or kinds == {STATUSES} else RULEBOOK
         (old, before), (new, after) = (_version(arguments, path, kind) for path in paths)
     books = old, new, *(scene.bestiary for scene in (*before, *after))
     read = (file for book in books for file in (*book.files, *book.rules.files))

@@ -38,25 +38,25 @@ def run(arguments: Namespace) -> int:
         study.put_out(
             arguments,
             found,
-            lambda: _show(found),
+            lambda: _show(found, max(1, bestiary.rules.settings.decimals)),
             lambda: grid_csv(found),
             lambda plots, format: plots.grid_plot(found, format),
         )
     return 0 if found.finished else study.stopped(f"{sum(map(len, found.cells.values())):,} cells")
 
 
-def _show(found: WeaponGrid) -> None:
+def _show(found: WeaponGrid, decimals: int) -> None:
     print_table([[f"{found.attacker} against targets that stand still ({found.rules} rules, seed {found.seed})"]])
-    for heading, measure in ("Turns to kill", "turns"), ("Damage a turn", "damage"):
+    for heading, measure, places in ("Turns to kill", "turns", 1), ("Damage a turn", "damage", decimals):
         for start in range(0, len(found.targets), _COLUMNS):
             targets = found.targets[start : start + _COLUMNS]
             rows = [
-                [weapon, *(_figure(getattr(row[one], measure)) if one in row else "" for one in targets)]
+                [weapon, *(_figure(getattr(row[one], measure), places) if one in row else "" for one in targets)]
                 for weapon, row in found.cells.items()
             ]
             print_table([[], [heading, *targets], *rows], headed=True)
     say("", f"Each is an average, with its 95% interval. Never is more than {NEVER} turns.")
 
 
-def _figure(mean: Mean | None) -> str:
-    return "never" if mean is None else f"{mean.mean:.1f} ({mean.low:.1f}-{mean.high:.1f})"
+def _figure(mean: Mean | None, places: int) -> str:
+    return "never" if mean is None else f"{mean.mean:.{places}f} ({mean.low:.{places}f}-{mean.high:.{places}f})"

@@ -4,7 +4,9 @@ import difflib
 from collections.abc import Collection, Iterator
 from typing import Any
 
+from scathe.components import Effect
 from scathe.components.names import tidy, unknown
+from scathe.game.lab.paths import entries_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import read_asset
 
@@ -20,7 +22,8 @@ class NearMisses:
         settings, data = bestiary.rules.settings, bestiary.data
         shipped = {trait for entry in Bestiary.load().data.creatures.values() for trait in entry.traits}
         named = {settings.dying.trait, *(entry.doubled_on for entry in settings.types.values())}
-        self._traits = {*_TRAITS, *shipped, *named} - {""}
+        self._bestiary, self._known = bestiary, {*_TRAITS, *shipped, *named} - {""}
+        self._traits = self._known.union(*({*effect.has, *effect.unless} for _, effect in _effects(bestiary)))
         self._shapes = set(map(tidy, read_asset("sprites.toml")["figures"]))
         self._weapons = {*data.arms, *(tidy(entry.name) for entry in data.weapons.values()), "blow"} - {""}
 
@@ -33,6 +36,27 @@ class NearMisses:
         shape = tidy(entry.get("shape", "person"))
         if not difflib.get_close_matches(shape, self._shapes, cutoff=_CLOSE):
             yield f"shape: the arena has no picture of {shape!r}; `scathe list shapes` shows those that it has"
+
+    def conditions(self) -> Iterator[str]:
+        """Warnings about `has`, `unless` and `bypassed_by`, whose names may be traits and so cannot be refused."""
+        data, statuses = self._bestiary.data, self._bestiary.rules.statuses
+        held = self._known.union(statuses, *(one.entry.also for one in statuses.values()))
+        held = held.union(*(entry.traits for entry in data.creatures.values()))
+        for place, effect in _effects(self._bestiary):
+            for field in ("has", "unless"):
+                yield from _near(f"{place}.{field}", "status or trait", getattr(effect, field), held)
+        on_weapons = {trait for entry in data.arms.values() for trait in entry.traits}
+        for name, status in statuses.items():
+            yield from _near(f"statuses.{name}.bypassed_by", "weapon's trait", status.numbers().bypassed_by, on_weapons)
+
+
+def _effects(bestiary: Bestiary) -> Iterator[tuple[str, Effect]]:
+    """Every effect and trigger, with its place."""
+    for table, entries in entries_of(bestiary).items():
+        for name, entry in entries.items():
+            for field in ("effects", "criticals", "critical", "triggers"):
+                for number, effect in enumerate(getattr(entry, field, ()), 1):
+                    yield f"{table}.{name}.{field}.{number}", effect
 
 
 def _near(field: str, what: str, names: Collection[str], known: set[str]) -> Iterator[str]:

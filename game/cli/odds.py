@@ -1,7 +1,6 @@
 """`scathe odds`: the exact odds of a hit, or of several in a row."""
 
 import json
-import re
 from argparse import Namespace
 from decimal import Decimal
 from fractions import Fraction
@@ -9,16 +8,13 @@ from itertools import accumulate
 from math import ceil
 from typing import Any
 
-from scathe.components import Damage, Health, ScatheError
+from scathe.components import ScatheError
 from scathe.components.decimals import Amount
 from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
-from scathe.components.names import tidy, unknown
 from scathe.game.cli import options
+from scathe.game.cli.odds_question import Blow, Question, Routine, creature_of
 from scathe.game.cli.output import draws_blocks
-from scathe.game.cli.plugin import load_plugin
-from scathe.game.encounter.scenes.matchup import parse_group, sides_of
-from scathe.systems.combat import Combat
-from scathe.systems.core.store import MemoryStore
+from scathe.game.encounter.scenes.matchup import sides_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.wording import figure, printable
@@ -57,20 +53,24 @@ def add_parser(subparsers: options.Subparsers) -> None:
 def run(arguments: Namespace) -> int:
     bestiary = options.bestiary_of(arguments)
     attacker, target = _sides(arguments, bestiary)
-    victim = _creature(target, bestiary)
-    who, odds = _reckon(arguments, bestiary, attacker, victim)
-    sentence = printable(_sentence(who, victim, odds))
+    victim, decimals = creature_of(target, bestiary), bestiary.rules.settings.decimals
+    question = Question(arguments, bestiary, attacker, victim)
+    blows, routine = question.blows(), question.routine()
+    odds, sentences = blows[0].odds, [printable(_sentence(blow, victim, max(1, decimals))) for blow in blows]
+    whole = [printable(_routine_sentence(routine, victim, odds.hits, max(1, decimals)))] if routine else []
     if arguments.json:
         asked = {"version": _VERSION, "attacker": attacker, "target": target, "rules": bestiary.rules.name}
-        print(json.dumps(asked | _plain(odds) | {"text": sentence}, indent=2))
+        first, *others = (_plain(blow.odds) | {"text": text} for blow, text in zip(blows, sentences, strict=True))
+        sampled = routine and routine._asdict() | {"down": float(routine.down), "text": whole[0], "others": others}
+        print(json.dumps(asked | first | {"area": blows[0].area, "routine": sampled}, indent=2))
         return 0
-    if _has_hit_points(victim):
-        _histogram("hit points lost", _rows(odds))
+    if _has_hit_points(victim) and not _only_effects(blows[0]):
+        _histogram("hit points lost" + " to the first attack" * bool(routine), _rows(odds, 10**decimals))
     if odds.hits > 1 and odds.kill:
         # Once a kill is certain there is no more to tell.
         chances = [chance for chance in odds.kill_within if chance < 1] + [odds.kill] * (odds.kill == 1)
         _histogram("a kill within", [(_hits(n), chance, "") for n, chance in enumerate(chances, 1)], Fraction(1))
-    print(sentence)
+    print(*sentences, *whole, sep="\n")
     return 0
 
 
@@ -88,87 +88,70 @@ def _sides(arguments: Namespace, bestiary: Bestiary) -> list[str]:
     return sides
 
 
-def _creature(text: str, bestiary: Bestiary) -> Creature:
-    group = parse_group(text, bestiary)
-    if group.count > 1:
-        raise ScatheError("odds are for one against one; for a group use `scathe sim`")
-    return bestiary.changed(group.kind, group.changes)
-
-
-def _reckon(arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Creature) -> tuple[str, Odds]:
-    """What to call the attacker, and the odds."""
-    combat = Combat(bestiary.rules, seed=0, store=MemoryStore())
-    create, arms = combat.store.create, {*bestiary.data.weapons, *bestiary.data.spells}
-    target, name = create(*victim.components()), attacker.partition("(")[0][:MAX_NAME]
-    setup = load_plugin(arguments.plugin) or (lambda combat: None)
-    asked = {"hits": arguments.hits, "budget": arguments.budget}
-    if name not in bestiary and tidy(name) not in arms and re.match(r"[-+ ]*d? ?[0-9]", attacker):
-        if arguments.mode or arguments.aim:
-            raise ScatheError("--mode and --aim are for a weapon or a creature; bare damage has no roll to hit")
-        damage = Damage.parse(attacker)
-        setup(combat)
-        return str(damage), combat.odds(target, damage, critical=arguments.critical, spell=arguments.spell, **asked)
-    if name in bestiary:
-        creature = _creature(attacker, bestiary)
-        if creature.is_object:
-            raise ScatheError(f"{creature.name} cannot attack: it is an object")
-        arm = next(iter(creature.arms)) if creature.weapon else "fist"
-        who, entity = f"The {creature.name}'s {arm}", create(*creature.components())
-    elif tidy(name) not in arms:
-        raise unknown("creature, weapon or spell", tidy(name), {*bestiary, *arms})
-    elif "(" in attacker:
-        raise ScatheError(f"only a creature takes overrides, as in 'knight(weapon={tidy(name)}, might=3)'")
-    else:
-        who, entity = f"The {tidy(name)}", create(Health(1), bestiary.arm(name).weapon)
-    if arguments.critical or arguments.spell:
-        raise ScatheError("--critical and --spell are for bare damage; an attack rolls for a critical itself")
-    setup(combat)
-    how = {"mode": arguments.mode, "aim": arguments.aim}
-    odds = combat.attack_odds(entity, target, **how, **asked)
-    if not odds.hit and not (tried := combat.attack(entity, target, **how)):
-        raise ScatheError(f"there is no such attack: {tried.reason}")
-    return who, odds
-
-
 def _has_hit_points(victim: Creature) -> bool:
     return victim.entry.hp is not None and not (victim.is_object and victim.entry.durability is not None)
 
 
-def _sentence(who: str, victim: Creature, odds: Odds) -> str:
+def _statuses(blow: Blow) -> dict[str, Fraction]:
+    return {name: blow.odds.statuses.get(name, Fraction()) for name in blow.statuses} | blow.odds.other_statuses
+
+
+def _only_effects(blow: Blow) -> bool:
+    return set(blow.odds.hp_lost) == {0} and bool(_statuses(blow))
+
+
+def _routine_sentence(routine: Routine, victim: Creature, hits: int, places: int) -> str:
+    attacks = " + ".join(routine.attacks) + f", {hits} times" * (hits > 1)
+    return (
+        f"The whole routine ({attacks}) takes {routine.mean:.{places}f} on average; the chance is "
+        f"{float(routine.down):.0%} to bring the {victim.name} down (from {routine.samples:,} samples)."
+    )
+
+
+def _sentence(blow: Blow, victim: Creature, places: int) -> str:
+    who, odds = blow.who + f" ({blow.area})" * bool(blow.area), blow.odds
     low, high = min(odds.hp_lost), max(odds.hp_lost)
     amount = figure(high) if low == high else f"{figure(low)} to {figure(high)}"
     if not _has_hit_points(victim):
         text = f"{who} strikes the {victim.name}, which has no hit points"
+    elif _only_effects(blow):
+        text = f"{who} takes none of the {victim.name}'s hit points"
     else:
         text = f"{who} takes {amount} of the {victim.name}'s {figure(odds.hp)} hit points"
-    text += f" in {odds.hits} tries" * (odds.hits > 1) + f", {float(odds.mean):.1f} on average" * (low != high)
+    text += f" in {odds.hits} tries" * (odds.hits > 1) + f", {float(odds.mean):.{places}f} on average" * (low != high)
     chances = {
         "hit at least once" if odds.hits > 1 else "hit": odds.hit if odds.hit < 1 else None,
-        "kill": None if victim.is_object else odds.kill,
+        "kill": None if victim.is_object or (_only_effects(blow) and not odds.kill) else odds.kill,
         "bring it down": odds.down if odds.down > max(odds.kill, odds.destroy) else None,
         "destroy": odds.destroy if victim.is_object else odds.destroy or None,
         "wound": odds.wound or None,
         "ignite": odds.ignite or None,
         "chill": odds.chill or None,
         "break its armour": odds.break_armour or None,
+        **{f"give it the status {name}": chance for name, chance in _statuses(blow).items()},
     }
     *listed, last = (f"{percent(chance)} to {what}" for what, chance in chances.items() if chance is not None)
     text += f"; the chance is {', '.join(listed)}{' and ' * bool(listed)}{last}"
+    text += f"; the attacker {odds.source_text} hit points" * bool(odds.source_text)
     return text + f" (from {odds.samples:,} samples, each chance within {odds.margin:.1%})" * (not odds.exact) + "."
 
 
-def _rows(odds: Odds) -> list[tuple[str, Fraction, str]]:
-    """Amounts are grouped to fit, and rare tails joined; but never across nothing, a wound or all hit points."""
+def _rows(odds: Odds, units: int) -> list[tuple[str, Fraction, str]]:
+    """Amounts are grouped to fit, and rare tails joined; but never across nothing, a wound or all hit points.
+
+    `units` is how many of the rulebook's smallest amount make one hit point.
+    """
     wound = odds.wound_above if odds.hits == 1 else None
     inner = [amount for amount in odds.hp_lost if 0 < amount < odds.hp]
     below = dict(zip(odds.hp_lost, accumulate(odds.hp_lost.values()), strict=True))
     usual = [one for one in inner if below[one] > _RARE and 1 - below[one] + odds.hp_lost[one] > _RARE] or inner or [0]
     low, high = (usual[0], usual[-1]) if len(inner) > _ROWS // 2 else (0, odds.hp)
-    width = ceil((high - low + 1) / _ROWS) if len(usual) > _ROWS else 1
+    width = ceil(((high - low) * units + 1) / _ROWS) if len(usual) > _ROWS else 1
     groups: dict[tuple[str, Amount], list[Amount]] = {}
     for amount in odds.hp_lost:
         mark = "all" if amount == odds.hp else "wound" if wound is not None and amount > wound else ""
-        place = (min(high, max(low, amount)) - (wound or 0) - 1) // width if 0 < amount < odds.hp else -amount - 0.5
+        above = round((min(high, max(low, amount)) - (wound or 0)) * units)
+        place = (above - 1) // width if 0 < amount < odds.hp else -amount - 0.5
         groups.setdefault((mark, place), []).append(amount)
     rows, notes = [], {"all": "all it has", "wound": "from here it may be wounded"}
     for (mark, _), amounts in groups.items():
@@ -200,6 +183,8 @@ def _plain(odds: Odds) -> dict[str, Any]:
             **{name: write(getattr(odds, name)) for name in _CHANCES},
             "kill_within": [write(chance) for chance in odds.kill_within],
             "hp_lost": {figure(amount): write(chance) for amount, chance in odds.hp_lost.items()},
+            "statuses": {name: write(chance) for name, chance in odds.statuses.items()},
+            "source_hp": {figure(amount): write(chance) for amount, chance in odds.source_hp.items()},
         }
 
     facts = {name: getattr(odds, name) for name in ("hits", "hp", "wound_above", "exact", "samples", "margin")}

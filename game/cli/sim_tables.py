@@ -6,7 +6,7 @@ from fractions import Fraction
 from scathe.game.cli.output import draws_blocks, print_table, say
 from scathe.game.lab import Comparison, League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep, key_label
-from scathe.game.lab.measures import SHARES, measures, played, results
+from scathe.game.lab.measures import AMOUNTS, SHARES, measures, played, results
 from scathe.systems.data.wording import printable
 from scathe.systems.odds.result import percent
 
@@ -67,10 +67,12 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
     yield ["  middle 80%", *(f"{one.p10:.1f}-{one.p90:.1f}" for one in turns)]
     yield ["  all", *(f"{one.shortest:.1f}-{one.longest:.1f}" for one in turns)]
     yield _spread(reports)
+    decimals = max(1, *(variant.scene.rules.settings.decimals for variant in variants))
     for heading, labelled in measures(reports).items():
         yield [heading]
+        places = decimals if heading in AMOUNTS else 1
         for label, numbers in labelled.items():
-            yield [f"  {label}", *(_figure(number, heading in SHARES) for number in numbers)]
+            yield [f"  {label}", *(_figure(number, heading in SHARES, places) for number in numbers)]
 
 
 def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
@@ -85,9 +87,10 @@ def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable
         yield [variant.label, *(str(rates[index]) for _, rates in series), f"{report.turns.median:.1f}"]
 
 
-def _figure(number: float, share: bool) -> str:
+def _figure(number: float, share: bool, places: int) -> str:
     number, unit = (number * 100, "%") if share else (number, "")
-    return "0" if not number else f"<0.1{unit}" if number < 0.05 else f"{number:,.1f}{unit}"
+    least = 10**-places
+    return "0" if not number else f"{'<' * (number < least / 2)}{max(number, least):,.{places}f}{unit}"
 
 
 def _spread(reports: Sequence[Report]) -> Row:

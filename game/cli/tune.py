@@ -3,6 +3,7 @@
 import json
 import re
 from argparse import ArgumentTypeError, Namespace
+from itertools import takewhile
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
@@ -11,7 +12,7 @@ from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
 from scathe.game.lab import Tuning, cast, tune
 from scathe.game.lab.choices import changed, key_label, read_choice
-from scathe.game.lab.paths import CREATURES, FIGHTERS, RULES, entries_of, place_of, value_at
+from scathe.game.lab.paths import CREATURES, FIGHTERS, RULES, basis, entries_of, place_of, value_at
 from scathe.game.lab.sheets import tuning_csv
 from scathe.game.lab.tuning import WITHIN
 from scathe.game.lab.watch import quoted
@@ -78,11 +79,11 @@ def _show(found: Tuning, scene: Scene) -> None:
         return
     print_table([[result], []])
     say(f"On the command line: --set {quoted(setting)}")
-    if lines := _toml(changed(scene, [setting]), found.key):
+    if lines := _toml(scene, changed(scene, [setting]), found.key):
         say("In your file:", *(f"  {line}" for line in lines))
 
 
-def _toml(scene: Scene, key: str) -> list[str]:
+def _toml(before: Scene, scene: Scene, key: str) -> list[str]:
     """What a data file or a rulebook would say. Nothing where the value belongs to the scene, as a count does."""
     entry: object
     table, name, fields, _ = place_of(key, scene.bestiary, scene)
@@ -93,11 +94,25 @@ def _toml(scene: Scene, key: str) -> list[str]:
         table, name, entry = CREATURES, creatures[0].name, creatures[0].entry
     else:
         entry = scene.rules.settings if table == RULES else entries_of(scene.bestiary)[table][name]
+    # A list is written whole.
+    fields = tuple(takewhile(lambda field: not field.isdecimal(), fields))
     if (value := value_at(entry, fields, scene.rules)) is None:
         return []
-    *path, field = (_key(word) for word in (fields if table == RULES else (table, name, *fields)))
-    return [f"[{'.'.join(path)}]"] * bool(path) + [f"{field} = {json.dumps(to_plain(value))}"]
+    heading, inner = (fields[:-1], fields[-1:]) if table == RULES else ((table, name, *fields[:-1]), fields[-1:])
+    if like := basis(before.bestiary, table, name):
+        heading, inner = (table, name), fields
+    lines = [f"{key} = {_value(one)}" for key, one in (like | {_dotted(inner): to_plain(value)}).items()]
+    return [f"[{_dotted(heading)}]"] * bool(heading) + lines
 
 
-def _key(word: str) -> str:
-    return word if re.fullmatch("[a-z_]+", word) else json.dumps(word, ensure_ascii=False)
+def _dotted(words: tuple[str, ...]) -> str:
+    return ".".join(word if re.fullmatch("[a-z_]+", word) else _value(word) for word in words)
+
+
+def _value(value: object) -> str:
+    """As TOML, on one line."""
+    if isinstance(value, dict):
+        return "{ " + ", ".join(f"{_dotted((key,))} = {_value(inner)}" for key, inner in value.items()) + " }"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_value, value))}]"
+    return json.dumps(value, ensure_ascii=False)

@@ -130,8 +130,11 @@ def _values(text: str, *, relative: bool) -> Sequence[Any]:
         raise ScatheError(f"={text} is ambiguous: write ={plain} to set it, or +={plain} to raise it")
     if re.fullmatch(_WHOLE, text):
         return [int(text)]
+    if re.fullmatch(r"-?[0-9]{1,13}\.[0-9]{1,13}", text):
+        return [float(text)]
     if re.fullmatch(r"[0-9]+ ?[-:] ?[0-9]+(:[0-9]+)?", text):
-        raise ScatheError(f"cannot read the range {shown(text)}; write it like 30..60, or 30..60:10 to go in tens")
+        like = "30..60, or 30..60:10 to go in tens; damage is written '3 to 7'"
+        raise ScatheError(f"cannot read the range {shown(text)}; write it like {like}")
     if not (found := _RANGE.fullmatch(text)):
         return [text]
     first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))

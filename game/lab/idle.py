@@ -4,16 +4,19 @@ from collections.abc import Iterable
 from contextlib import suppress
 
 from scathe.components import ScatheError
+from scathe.components.names import tidy
 from scathe.game.encounter import Scene
 from scathe.game.lab.paths import RULES, Place, place_of
 from scathe.game.lab.usage import carried
 from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.creature import armour_names
 
 # Fields and tables whose rule has another name. Any other belongs to the rule of its own name, if there is one.
 _RULE_OF = {
     "ammunition": "enhancement",
     "call": "weapon_size",
     "chains": "chaining",
+    "critical_face": "critical",
     "criticals": "critical",
     "flammability": "ignite",
     "flammable": "ignite",
@@ -27,6 +30,7 @@ _RULE_OF = {
 }
 # These settings are read whether or not their table's rule is on.
 _ALWAYS_READ = {("weapon_modes", "action_points"), ("weapon_modes", "cost"), ("might", "hands"), ("might", "without")}
+_FOR_THE_ROLL = ("to_hit", "dodge", "guard", "advantage", "exposed")
 
 
 def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
@@ -41,13 +45,33 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
         gear = [(scene, place) for scene, place in places if place.table in ("weapons", "spells", "aids")]
         if gear and not any(place.name in carried(one).values() for scene, place in gear for one in scene.creatures):
             notes.append(f"{key.rstrip('+-')} has no effect: nobody in this fight has {gear[0][1].name}")
+        if places and all(_has_own_points(scene, place) for scene, place in places):
+            notes.append(
+                f"{key.rstrip('+-')} has no effect: the suits of that kind have a `pool` or `points` of their own"
+            )
     return list(dict.fromkeys(notes))
+
+
+def _has_own_points(scene: Scene, place: Place) -> bool:
+    """Whether the path is the points of a kind of armour, which everyone here wears as a suit that overrides them."""
+    if place.table != RULES or place.fields[:2] != ("armour", "kinds") or place.fields[3:] != ("points",):
+        return False
+    kind, suits = tidy(place.fields[2]), scene.bestiary.data.suits
+    worn = {name for one in scene.creatures for name in (*armour_names(one.entry.armour), *one.entry.pack)}
+    alike = [suits[name] for name in worn if name in suits and suits[name].kind == kind]
+    is_pool = scene.rules.settings.armour.works_as == "pool"
+    own = [suit.points is not None or (is_pool and suit.pool is not None) for suit in alike]
+    return kind not in worn and bool(own) and all(own)
 
 
 def rule_off(key: str, place: Place, bestiary: Bestiary) -> str:
     if not place.fields or (place.table == RULES and (len(place.fields) < 2 or place.fields[:2] in _ALWAYS_READ)):
         return ""
-    rule = _RULE_OF.get(place.fields[0], place.fields[0])
-    if getattr(bestiary.rules.on, rule, True):
-        return ""
-    return f"{key.rstrip('+-')} has no effect under {bestiary.rules.name}: the rule {rule} is off"
+    rules, field = bestiary.rules, place.fields[0]
+    rule, armour = _RULE_OF.get(field, field), rules.settings.armour.works_as
+    why = "" if getattr(rules.on, rule, True) else f"the rule {rule} is off"
+    if place.table != RULES and field in _FOR_THE_ROLL and rules.settings.to_hit.works_as == "always":
+        why = "every attack lands"
+    if field == "pool" and armour != "pool":
+        why = f"armour works as a {armour}"
+    return why and f"{key.rstrip('+-')} has no effect under {rules.name}: {why}"

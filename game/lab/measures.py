@@ -19,7 +19,16 @@ HP_LEFT = "Hit points left after a win"
 FALLS = "Falls"
 HEALED = "Healing in a fight"
 USES = "Uses in a fight"
+TRIGGERS = "Triggers that hurt or heal, in a fight"
+CAUGHT = "Caught by one use of an area"
+GAINED = "Statuses gained in a fight"
 SHARES = (LANDED, UPTIME, FALLS)
+# These are in hit points, so they have the rulebook's decimals.
+AMOUNTS = (HP_LEFT, HEALED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED)
+_ORDER = (
+    HP_LEFT, FALLS, HEALED, USES, CAUGHT, TRIGGERS, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED,
+    GAINED, UPTIME,
+)  # fmt: skip
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
 
@@ -41,7 +50,7 @@ def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:
     found = [_measures(report) for report in reports]
     sides = [*dict.fromkeys(side for report in reports for side in report.sides), SURROUNDINGS]
     table = {}
-    for heading in (HP_LEFT, FALLS, HEALED, USES, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED, UPTIME):
+    for heading in _ORDER:
         always = _ALWAYS if heading == STOPPED else ()
         keys = dict.fromkeys(key for one in found for key, n in one[heading].items() if n or key[1] in always)
         if keys:
@@ -58,12 +67,16 @@ def _measures(report: Report) -> dict[str, dict[tuple[str, str], float]]:
         single = (ATTACKS, side.attacks), (LANDED, side.landed), (PER_HIT, side.damage_per_hit)
         for heading, number in (*single, (ADDED, side.vulnerability), (HP_LEFT, side.hp_left), (HEALED, side.healed)):
             found[heading][name, ""] = number
-        for heading, numbers in (BY_TYPE, side.dealt), (STOPPED, side.stopped), (UPTIME, side.uptime):
+        named = (BY_TYPE, side.dealt), (STOPPED, side.stopped), (HEALED, side.healing), (GAINED, side.gained)
+        for heading, numbers in (*named, (UPTIME, side.uptime)):
             found[heading].update(((name, what), number) for what, number in numbers.items())
         for fighter, member in side.fighters.items():
             alone = len(side.fighters) == 1
             found[FALLS][name, "" if alone else fighter] = member.falls
-            found[USES].update(((name, gear if alone else f"{fighter}'s {gear}"), n) for gear, n in member.uses.items())
+            caught = {f"{area}, enemies": n for area, n in member.enemies_caught.items()}
+            caught |= {f"{area}, friends": n for area, n in member.friends_caught.items()}
+            for heading, numbers in (USES, member.uses), (CAUGHT, caught), (TRIGGERS, member.triggers):
+                found[heading].update(((name, it if alone else f"{fighter}'s {it}"), n) for it, n in numbers.items())
     by_source = found[BY_SOURCE]
     for source in report.sources:
         by_source[source.side or SURROUNDINGS, _named(source)] += source.damage

@@ -1,22 +1,26 @@
 """What a path such as `troll.hp`, `fireball.damage` or `rules.ignite.per` names, and how to change it.
 
 A path that ends in `+` or `-` is relative: it is what stands before the `=` of `knight.to_hit+=1`.
+A number picks from a list, counting from 1: `regenerating.triggers.1.heal`.
 """
 
-import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from scathe.components import Damage, Resistance, ScatheError
+from scathe.components.decimals import exact, plain
 from scathe.components.errors import shown
+from scathe.components.formula import Formula, Term, formula
 from scathe.components.names import choose, tidy, unknown
 from scathe.game.encounter import Scene
 from scathe.game.encounter.scenes.overrides import field_path, nested, typed
 from scathe.game.lab import cast
-from scathe.systems.data.bestiary import RULE_TABLES, Bestiary
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_fallback
+from scathe.systems.data.codec import to_plain
 from scathe.systems.data.rulebook import Rulebook
 
 RULES, FIGHTERS, CREATURES = "rules", "fighters", "creatures"
@@ -41,6 +45,8 @@ def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
     if sign and fields in ((), ("kind",)):
         raise ScatheError(f"{shown(key[:-1])} is not a number, so it takes = and not {key[-1]}=")
     if name == RULES:
+        if len(fields) > 2 and fields[0] in RULE_TABLES and tidy(fields[1]) in tables[fields[0]]:
+            return Place(fields[0], tidy(fields[1]), fields[2:], sign)
         return Place(RULES, "", fields, sign)
     fighters = set() if scene is None else {*scene.named, cast.OPPONENT}
     if name in fighters and (fields or name == cast.OPPONENT):
@@ -65,9 +71,22 @@ def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
 
 
 def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
-    """Every table of named entries."""
-    data, settings = bestiary.data, bestiary.rules.settings
-    return {t: getattr(data, t) for t in bestiary.plain} | {t: getattr(settings, t) for t in RULE_TABLES}
+    """Every table of named entries, fallbacks included."""
+    rules, tables = bestiary.rules, {table: getattr(bestiary.data, table) for table in bestiary.plain}
+    for table in RULE_TABLES:
+        tables[table] = {name: one.entry for name, one in getattr(rules, table).items()} | getattr(
+            rules.settings, table
+        )
+    return tables
+
+
+def basis(bestiary: Bestiary, table: str, name: str) -> dict[str, str]:
+    """What a change to this entry has to say to keep its other fields: a plain entry replaces a fallback whole."""
+    if table in RULE_TABLES:
+        is_own = name in getattr(bestiary.rules.settings, table) or name not in getattr(bestiary.rules, table)
+    else:
+        is_own = table == RULES or not is_fallback(bestiary.plain, table, name)
+    return {} if is_own else {"like": name}
 
 
 def with_value(scene: Scene, key: str, value: Any) -> Scene:
@@ -103,13 +122,13 @@ def edited(bestiary: Bestiary, place: Place, value: Any) -> Bestiary:
         changes = _new_damage(entry, place, value)
     else:
         new = _shifted(value_at(entry, place.fields, bestiary.rules), place, value) if place.sign else value
-        changes = nested(place.fields, new)
+        changes = _setting(entry, place.fields, new, bestiary.rules)
     return laid_over(bestiary, place.table, place.name, changes)
 
 
 def laid_over(bestiary: Bestiary, table: str, name: str, changes: dict[str, Any]) -> Bestiary:
     """The one place where a change becomes a rulebook or a bestiary. Fields that it does not name must stay."""
-    tables = changes if table == RULES else {table: {name: changes}}
+    tables = changes if table == RULES else {table: {name: basis(bestiary, table, name) | changes}}
     if table == RULES or table in RULE_TABLES:
         return bestiary.under(bestiary.rules.extend(tables))
     return bestiary.extend(tables, "the change")
@@ -121,6 +140,8 @@ def value_at(entry: Any, fields: Sequence[str], rules: Rulebook) -> Any:
             field = choose("field", field, entry.__struct_fields__)
             entry = getattr(entry, field)
             entry = Resistance() if entry is None and field == "resistance" else entry
+        elif isinstance(entry, tuple):
+            entry = entry[_index(entry, field)]
         elif isinstance(entry, Resistance):
             kind = rules.damage_type(tidy(field).removeprefix("intense "))
             intense = "intense " * tidy(field).startswith("intense ")
@@ -128,6 +149,24 @@ def value_at(entry: Any, fields: Sequence[str], rules: Rulebook) -> Any:
         else:
             entry = entry.get(tidy(field), 0) if isinstance(entry, Mapping) else None
     return entry
+
+
+def _setting(entry: Any, fields: tuple[str, ...], value: Any, rules: Rulebook) -> dict[str, Any]:
+    """The table that sets one field. A list is replaced whole, so its other items come along."""
+    for depth, field in enumerate(fields):
+        if depth and field.isdecimal() and isinstance(old := value_at(entry, fields[:depth], rules), tuple):
+            items, at, rest = list(to_plain(old)), _index(old, field), fields[depth + 1 :]
+            if rest and not isinstance(items[at], dict):
+                raise ScatheError(f"{'.'.join(fields[: depth + 1])} has no fields")
+            items[at] = items[at] | _setting(old[at], rest, value, rules) if rest else value
+            return nested(fields[:depth], items)
+    return nested(fields, value)
+
+
+def _index(items: tuple[Any, ...], field: str) -> int:
+    if field not in map(str, range(1, len(items) + 1)):
+        raise ScatheError(f"this list has {len(items)}, counted from 1 as in triggers.1.heal, so not {shown(field)}")
+    return int(field) - 1
 
 
 def _with_shift(scene: Scene, group: set[int], place: Place, by: Any) -> Scene:
@@ -154,8 +193,9 @@ def _new_damage(arm: Any, place: Place, value: Any) -> dict[str, Any]:
         moved = {"modes": {mode: _shifted(old, place, value) for mode, old in modes.items()}} if modes else {}
         return moved | ({"damage": _shifted(arm.damage, place, value)} if arm.damage or not modes else {})
     old = arm.damage or next(iter(modes.values()), None)
-    if old is not None and len(old.parts) == 1 and re.fullmatch(r"[-+0-9d ]+", str(value)):
-        value = f"{value} {old.text.partition(' ')[2]}"
+    if old is not None and len(old.parts) == 1:
+        with suppress(ScatheError):  # it is more than dice
+            value = _with_dice(old, formula(value))
     return {"damage": value} | ({"modes": dict.fromkeys(modes, False)} if modes else {})
 
 
@@ -165,10 +205,25 @@ def _shifted(old: Any, place: Place, by: Any) -> Any:
     if type(by) not in (int, float):
         raise ScatheError(f"{path} can be raised or lowered only by a number, not {shown(by)}")
     by *= place.sign
+    if isinstance(old, str) and old and place.fields[-1] == "damage":
+        old = Damage.parse(old)
     if isinstance(old, Damage):
-        dice, space, rest = old.text.partition(" ")
-        span = re.fullmatch(r"([0-9]+)-([0-9]+)", dice)
-        return (f"{int(span[1]) + by}-{int(span[2]) + by}" if span else f"{dice}{by:+}") + space + rest
+        return _with_dice(old, _raised(old.parts[0].dice, by))
+    if isinstance(old, str) and place.fields[-1] == "heal":
+        return f"{int(old[:-1]) + by}%" if old[:-1].isdigit() and old[-1] == "%" else str(_raised(formula(old), by))
     if type(old) not in (int, float):
         raise ScatheError(f"{path} has no number to raise or lower; give it a value with =")
-    return old + by
+    return plain(exact(exact(old) + exact(by)))
+
+
+def _raised(dice: Formula, by: float) -> Formula:
+    """A range stays a range where it can: `3 to 7` and 1 make `4 to 8`."""
+    match dice.terms, by:
+        case [Term(low=int(low), times=1) as term], int(step) if low + step >= 0:
+            return Formula((structs.replace(term, low=low + step),), dice.plus)
+    return Formula(dice.terms, exact(dice.plus + exact(by)))
+
+
+def _with_dice(damage: Damage, dice: Formula) -> str:
+    """With other dice for its first part."""
+    return Damage.of([structs.replace(damage.parts[0], dice=dice), *damage.parts[1:]]).text

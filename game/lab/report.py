@@ -10,7 +10,7 @@ from scathe.game.lab import usage
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.tally import MILLI, Tally
 
-DEFENCES = ("armour", "resistance", "reduction", "ward")
+DEFENCES = ("armour", "resistance", "reduction", "ward", "absorbs")
 
 
 class Lengths(Struct, frozen=True):
@@ -38,13 +38,18 @@ class Source(Struct, frozen=True):
 class Member(Struct, frozen=True):
     """A named fighter, or all `count` of one kind on a side.
 
-    `falls` is the share of fights in which one of them goes down, on average. `uses` is for them all, in a fight.
+    `falls` is the share of fights in which one of them goes down, on average. `uses` is for them all, in a fight, and
+    so is `triggers`: how often each status or ability dealt damage in answer to a hit, or healed. `enemies_caught` and
+    `friends_caught` are for one use of each area.
     """
 
     count: int
     falls: float
     uses: dict[str, float]
     unused: list[str]
+    triggers: dict[str, float]
+    enemies_caught: dict[str, float]
+    friends_caught: dict[str, float]
 
 
 class Side(Struct, frozen=True):
@@ -66,6 +71,9 @@ class Side(Struct, frozen=True):
     # Hit points that it regains in a fight.
     healed: float
     fighters: dict[str, Member]
+    # In a fight: that healing by the aid, spell or status that gave it, and how often each status starts or stacks.
+    healing: dict[str, float]
+    gained: dict[str, float]
 
 
 class Example(Struct, frozen=True):
@@ -152,7 +160,18 @@ def _side(scene: Scene, side: str, tally: Tally) -> Side:
         hp_left_share=_ratio(summed[usage.HP_LEFT], summed[usage.HP_FULL]),
         healed=_ratio(summed[usage.HEALED], fights * usage.PARTS),
         fighters=_members(scene, side, tally),
+        healing=_largest_first(_by_name(tally, usage.HEALED, side), fights * usage.PARTS),
+        gained=_largest_first(_by_name(tally, usage.GAINED, side), fights),
     )
+
+
+def _by_name(tally: Tally, measure: str, side: str, fighter: str = "") -> Counter[str]:
+    """One measure by its gear or status, for a fighter or else for the whole side."""
+    found: Counter[str] = Counter()
+    for (owner, who, what, name), amount in tally.usage.items():
+        if amount and (owner, what) == (side, measure) and fighter in ("", who):
+            found[name] += amount
+    return found
 
 
 def _members(scene: Scene, side: str, tally: Tally) -> dict[str, Member]:
@@ -168,12 +187,19 @@ def _members(scene: Scene, side: str, tally: Tally) -> dict[str, Member]:
             # Gear that is announced under one name and strikes under another is counted once.
             thing = gear[name].get(called, called)
             uses[name][thing] = max(times, uses[name].get(thing, 0))
+
+    def caught(name: str, whom: str) -> dict[str, float]:
+        return {area: _ratio(n, uses[name].get(area, 0)) for area, n in _by_name(tally, whom, side, name).items()}
+
     return {
         name: Member(
             count,
             _ratio(tally.usage[side, name, usage.FELL, ""], tally.fights * count),
             _largest_first(uses[name], tally.fights),
             [thing for thing in dict.fromkeys(gear[name].values()) if thing not in uses[name]],
+            _largest_first(_by_name(tally, usage.TRIGGERED, side, name), tally.fights),
+            caught(name, usage.ENEMIES),
+            caught(name, usage.FRIENDS),
         )
         for name, count in counts.items()
     }

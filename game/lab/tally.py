@@ -102,6 +102,7 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
         totals[taker, "armour"] += event.absorbed
         totals[taker, "resistance"] += event.resisted
         totals[taker, "reduction"] += event.reduced
+        totals[taker, "absorbs"] += event.shielded
         totals[taker, "vulnerability"] += event.added
 
 

@@ -1,4 +1,4 @@
-"""How a fight was won: who fell, what was left, who healed, and what each fighter used."""
+"""How a fight was won: who fell, what was left, who healed, what each fighter used, and what came of it."""
 
 from collections import Counter
 
@@ -9,7 +9,8 @@ from scathe.systems.data.creature import HANDS, Creature
 # Hit points are counted in thousandths, so that sums are exact.
 PARTS = 1000
 FELL, HEALED, HP_LEFT, HP_FULL, USED = "fell", "healed", "hp left", "hp full", "used"
-# By side, fighter, measure, and for USED the gear.
+TRIGGERED, GAINED, ENEMIES, FRIENDS = "triggered", "gained", "enemies", "friends"
+# By side, fighter, measure, and the gear or status if the measure has one.
 Usage = Counter[tuple[str, str, str, str]]
 
 
@@ -29,7 +30,6 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
     fallen: set[int] = set()
     announced: Counter[tuple[int | None, str]] = Counter()
     struck: Counter[tuple[int | None, str]] = Counter()
-    healed: Counter[int | None] = Counter()
     for entry in fight.log:
         match event := entry.event:
             case events.Damaged(cause="") | events.Missed() | events.Parried():
@@ -40,19 +40,62 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
                 announced[event.target, event.gear] += 1
             case events.Donned():
                 announced[event.target, event.item] += 1
-            case events.Healed():
-                healed[event.target] += round(event.amount * PARTS)
             case events.Felled() | events.Died():
                 fallen.add(event.target)
     who = {id: (place.side, label(place)) for id, place in enumerate(fight.scene.placements, 1) if place.side}
+    _count_effects(fight, who, usage)
+    _count_areas(fight, who, usage)
     # A spell or a missile is announced once, however many it strikes. A melee attack has only its blow.
     for (id, gear), count in ({**struck, **announced}).items():
         if id in who:
             usage[*who[id], USED, gear] += count
     for id, fighter in who.items():
         usage[*fighter, FELL, ""] += id in fallen
-        usage[*fighter, HEALED, ""] += healed[id]
         if fighter[0] == winner:
             look = fight.look(id)
             usage[*fighter, HP_LEFT, ""] += round(max(0, look.hp) * PARTS)
             usage[*fighter, HP_FULL, ""] += round(look.max_hp * PARTS)
+
+
+def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
+    """Healing by its source, triggers that hurt or heal, and statuses gained."""
+    gear: dict[int | None, str] = {}  # what each last used
+    for entry in fight.log:
+        event = entry.event
+        if type(event) is Used:
+            gear[event.source] = event.gear
+        elif event.target not in who:
+            continue
+        elif type(event) is events.Healed:
+            by_status = fight.rules.find_status(event.cause) is not None
+            source = event.cause if by_status else gear.get(event.source, event.cause or "healing")
+            usage[*who[event.target], HEALED, source] += round(event.amount * PARTS)
+            if by_status and event.amount:
+                usage[*who[event.target], TRIGGERED, event.cause] += 1
+        elif type(event) is events.Damaged:
+            if not event.cause:
+                gear[event.source] = event.weapon or HANDS
+            if event.origin == "trigger" and event.source in who:
+                usage[*who[event.source], TRIGGERED, event.cause] += 1
+        elif type(event) is events.Afflicted and not event.renewed:
+            usage[*who[event.target], GAINED, event.status] += 1
+
+
+def _count_areas(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
+    """How many enemies and friends each area did something to."""
+    log = fight.log
+    for at, entry in enumerate(log):
+        if type(area := entry.event) is not AreaUsed or (user := area.target) not in who:
+            continue
+        weapon, caught = fight.creature(user).arms[area.gear].weapon, set()
+        for later in map(log.__getitem__, range(at + 1, len(log))):
+            if later.turn != entry.turn or type(later.event) is AreaUsed:
+                break
+            if (event := later.event).source != user or getattr(event, "cause", "") not in ("", "effects"):
+                continue
+            if weapon and getattr(event, "weapon", weapon.name) != weapon.name:
+                break  # the next attack of a routine
+            if isinstance(event, events.Damaged | events.Afflicted | events.Healed):
+                caught.add(event.target)
+        for one in caught.intersection(who):
+            usage[*who[user], FRIENDS if who[one][0] == who[user][0] else ENEMIES, area.gear] += 1

@@ -10,7 +10,7 @@ from msgspec import Struct, structs
 from scathe.components import ScatheError
 from scathe.components.names import choose
 from scathe.game.encounter import Placement, Refused, Scene, Strike, Wait
-from scathe.game.encounter.grid import grid_of
+from scathe.game.encounter.grid import MAX_SIZE, grid_of
 from scathe.game.encounter.scenes.matchup import Group, parse_group
 from scathe.game.encounter.state import TURN
 from scathe.game.lab.paths import laid_over
@@ -91,12 +91,15 @@ def _one(written: str, bestiary: Bestiary) -> Group:
 
 
 def _armed(bestiary: Bestiary, fighter: Group, arm: str) -> Scene:
-    """The attacker, alone so far in a room of two cells, with a weapon that never runs out."""
+    """The attacker, alone so far at one end of a short room, with a weapon that never runs out."""
     if bestiary.data.arms[arm].uses is not None:
         table = "weapons" if arm in bestiary.data.weapons else "spells"
         bestiary = laid_over(bestiary, table, arm, {"uses": None})
     place = Placement(kind=fighter.kind, side="attacker", at=(0, 0), changes=fighter.changes)
-    return Scene(arm, "", bestiary, grid_of(("..",)), (place,)).vary("attacker", "weapon", arm)
+    # The target stands at the far end, so that a burst spares its user.
+    area, reach = bestiary.arm(arm).area, bestiary.arm(arm).range
+    gap = min(area.size + 1, reach, MAX_SIZE - 1) if area and area.shape == "burst" else 1
+    return Scene(arm, "", bestiary, grid_of(("." * (gap + 1),)), (place,)).vary("attacker", "weapon", arm)
 
 
 @dataclass(frozen=True)
@@ -118,7 +121,8 @@ class _Row:
 
     def _pace(self, target: Group, halted: Halted) -> Pace | None:
         (attacker,) = self.armed.placements
-        other = structs.replace(attacker, kind=target.kind, side="target", at=(1, 0), changes=target.changes)
+        at = self.armed.grid.width - 1, 0
+        other = structs.replace(attacker, kind=target.kind, side="target", at=at, changes=target.changes)
         scene, trials = replace(self.armed, placements=(attacker, other)), list[tuple[float, float, float]]()
         while (wanted := trials_wanted(trials, self.within)) > len(trials):
             for number in range(len(trials), wanted):

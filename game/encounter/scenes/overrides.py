@@ -20,6 +20,12 @@ _LISTS = (
     "immune",
     "routine",
     "parts",
+    "has",
+    "unless",
+    "types",
+    "bypassed_by",
+    "ends",
+    "prevents",
 )
 _SPELLINGS = {"armor": "armour", "color": "colour", "resist": "resistance"}
 

@@ -56,7 +56,7 @@ def test_no_hero_beats_all_the_others():
 
 
 def test_the_better_weapon_depends_on_the_foe():
-    found = variants("knight v troll", {"troll.resistance.fire": [-25, 50], "knight.weapon": ["flame sword", "axe"]})
+    found = variants("knight v troll", {"troll.resistance.fire": [-25, 100], "knight.weapon": ["flame sword", "axe"]})
     flame, axe, flame_resisted, axe_resisted = (one.turns.mean for one in compare([v.scene for v in found], 80))
     assert flame < axe and axe_resisted < flame_resisted
 

@@ -117,21 +117,21 @@ def test_a_faulty_size_is_refused_under_any_rules(tmp_path, size, fault):
 
 def test_a_file_of_the_first_release_keeps_names_that_are_shipped_now(tmp_path):
     text = """
-    weapons."dragon claws" = { damage = "2d4 slashing" }
+    weapons.talons = { damage = "2d4 slashing" }
     suits."tempered plate" = { kind = "plate" }
-    creatures.dragon = { hp = 300, weapon = "dragon claws", armour = "tempered plate" }
+    creatures.dragon = { hp = 300, weapon = "talons", armour = "tempered plate" }
     """
     dragon = load(tmp_path, text, rules="larp")["dragon"]
-    assert (dragon.entry.hp, dragon.entry.abilities, list(dragon.arms)) == (300, (), ["dragon claws"])
+    assert (dragon.entry.hp, dragon.entry.abilities, list(dragon.arms)) == (300, (), ["talons"])
     assert dragon.armour().pieces == [Rulebook.load().piece("plate")]
 
 
 def test_a_spell_or_a_kind_of_armour_can_take_the_name_of_new_gear(tmp_path):
     rules = Rulebook.load().extend(armour={"kinds": {"boiled leather": {"points": 3}}})
     text = """
-    spells."dragon fire" = { school = "fire", level = 5 }
-    creatures.shaman = { hp = 9, spells = ["dragon fire"], armour = "boiled leather" }
+    spells."fiery breath" = { school = "fire", level = 5 }
+    creatures.shaman = { hp = 9, spells = ["fiery breath"], armour = "boiled leather" }
     """
     bestiary = load(tmp_path, text, rules=rules)
-    assert bestiary["shaman"].armour().points == 3 and bestiary["shaman"].arms["dragon fire"].area is None
+    assert bestiary["shaman"].armour().points == 3 and bestiary["shaman"].arms["fiery breath"].area is None
     assert all(creature.components() for creature in bestiary.values())
