@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.core.explanation import Explains, Line, Note, as_note
+from scathe.systems.core.explanation import Explains, Line, Note, as_note, damage_moves
 from scathe.systems.core.sentence import Namer, Voice
 from scathe.systems.data.settings import check_sentence
 from scathe.systems.data.stored_text import as_reason
@@ -146,7 +146,15 @@ class Damaged(Explained, gc=False):
             totals[name] += amount
         parts = [wording.word("damage", amount, wording.say(name)) for name, amount in totals.items() if amount]
         damage = wording.listed(parts) or figure(self.dealt)
-        return msgspec.structs.asdict(self) | {"damage": damage, "amount": self.dealt, "status": self.cause}
+        moves = damage_moves(self.notes)
+        return msgspec.structs.asdict(self) | {
+            "damage": damage,
+            "amount": self.dealt,
+            "status": self.cause,
+            "saved": any(rule in ("check", "psionic") for rule, _ in moves),
+            # It never had any damage to deal, as with a spell of sleep.
+            "harmless": bool(self.notes) and not any(amount for _, amount in moves),
+        }
 
 
 class Stopped(Explained, gc=False):
@@ -222,7 +230,7 @@ class Faded(Event, gc=False):
 
 
 class SavedAgainst(Explained, gc=False):
-    """The target rolled its save to end a status."""
+    """The target rolled its save to end a status, or passed one against a status that an effect would have given."""
 
     status: str
     passed: bool

@@ -12,6 +12,7 @@ from scathe.systems.data.wording import ENGLISH, Wording, as_wording, figure
 # The key of its wording, what it measures (or a damage type), before, after, and the words to fill in.
 Note = tuple[Any, ...]
 HP, ARMOUR, TO_HIT, DURABILITY = "hit points", "armour", "to hit", "durability"
+_MEASURES = "", HP, ARMOUR, TO_HIT, DURABILITY
 # A note under this key holds its own rule and text.
 SAID = "said"
 # So does one that was read from a replay, whose text is English.
@@ -53,8 +54,8 @@ class Explains:
             elif key == STORED:
                 rule, text = words[0], words[1] if wording is ENGLISH else _reworded(words[1], wording)
             else:
-                rule, text = key.rpartition(".")[0] or key, wording.phrase("explanations", key, words)
-            measure, kind = (of, "") if of in ("", HP, ARMOUR, TO_HIT, DURABILITY) else ("damage", of)
+                rule, text = _rule(key), wording.phrase("explanations", key, words)
+            measure, kind = (of, "") if of in _MEASURES else ("damage", of)
             if text or key == SAID:
                 lines.append(Line(wording.say(rule), text, wording.say(measure), wording.terms(kind), before, after))
         return lines
@@ -68,6 +69,16 @@ class Explains:
 
 def as_note(line: Line) -> Note:
     return STORED, line.type or line.measure, line.before, line.after, line.rule, line.text
+
+
+def damage_moves(notes: Sequence[Note]) -> list[tuple[str, int | float]]:
+    """Each rule that changed the damage, with the amount that it left."""
+    moves = (note for note in notes if note[1] not in _MEASURES)
+    return [(words[0] if key in (SAID, STORED) else _rule(key), after) for key, _, _, after, *words in moves]
+
+
+def _rule(key: str) -> str:
+    return key.rpartition(".")[0] or key
 
 
 def _reworded(text: str, wording: Wording) -> str:

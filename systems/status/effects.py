@@ -11,7 +11,7 @@ from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import prepare
-from scathe.systems.core.events import KnockedBack
+from scathe.systems.core.events import KnockedBack, SavedAgainst
 from scathe.systems.core.explanation import HP
 from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
@@ -100,7 +100,11 @@ def escapes(on: HitState, effect: Effect, rule: str) -> bool:
     if effect.save is False or not (injures or others):
         return False
     against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
-    return roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)[0]
+    passed, _ = roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)
+    # Without this, a spell that only gives a status would end in silence. A critical hit has its damage to tell.
+    if passed and effect.status and rule not in ("critical", "called_shot"):
+        on.ctx.log.append(SavedAgainst(on.target, on.source, on.notes, on.ctx.rules.status(effect.status).name, True))
+    return passed
 
 
 def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
@@ -131,6 +135,8 @@ def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
     if (percent := effect.heal_percent) is not None:
         # What the hit really took, which is less than it dealt if the target had little left.
         dealt = _dealt_by(hit, effect) if effect.types else hit.dealt
+        if hit.hp_lost and dealt == hit.dealt:
+            on.note(f"{rule}.share", percent, min(hit.hp_lost, hit.dealt))
         return rules.portion(min(hit.hp_lost, hit.dealt), percent * dealt, 100 * hit.dealt) if hit.dealt else 0
     roll = prepare(rules, formula(effect.heal), always=False)
     total, faces = roll.throw(on.ctx.dice, "damage")

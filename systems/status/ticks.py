@@ -131,6 +131,8 @@ def _deal(ctx: Context, one: Running, to: int, damage: Damage) -> HitState:
     if one.timer.stacks > 1:
         damage = damage.times(min(one.timer.stacks, one.ticking.entry.stacks))
     hit = one.rule.tick(ctx, to, one.timer, damage)
+    if one.timer.stacks > 1:
+        hit.note(f"{one.ticking.name}.stacks", one.ticking.name, one.timer.stacks)
     if to != one.entity:
         hit.source = one.entity
     if look(hit):
