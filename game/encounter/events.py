@@ -22,6 +22,11 @@ class Happening(Event, gc=False):
     One that names `gear` ends with that gear's `article` and `plural`.
     """
 
+    def _words(self, wording: Wording) -> dict[str, Any]:
+        """A side or an edit can be a list of names, as in "knight + archer"."""
+        words = super()._words(wording)
+        return words | {key: wording.terms(words[key]) for key in ("winner", "side", "change") if words.get(key)}
+
 
 class Used(Happening, gc=False):
     """The source turns a spell, a missile or an aid on the target. What comes of it follows."""

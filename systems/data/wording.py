@@ -79,6 +79,8 @@ class Wording:
 
     def say(self, text: str) -> str:
         """A refusal such as `act.reason`, or a name such as "fire", in this wording. Other text comes back as it is."""
+        if not isinstance(text, str):
+            raise ScatheError(f"say takes a reason or a name, not {shown(text)}")
         return self.phrase("reasons", text.key, text.words) if isinstance(text, Reason) else self.name(text).text
 
     def name(self, name: str) -> NameEntry:
@@ -198,7 +200,7 @@ class Reason(str):
     words: tuple[object, ...]
 
     def __new__(cls, key: str, *words: object) -> Self:
-        reason = super().__new__(cls, ENGLISH.phrase("reasons", key, words) if words else _fixed_reason(key))
+        reason = super().__new__(cls, _in_english(key, *words))
         reason.key, reason.words = key, words
         return reason
 
@@ -212,10 +214,10 @@ class Reason(str):
         return Reason, (self.key, *self.words)
 
 
-@cache
-def _fixed_reason(key: str) -> str:
-    """Hits make these, so each is worded only once."""
-    return ENGLISH.phrase("reasons", key, ())
+@lru_cache(maxsize=4096, typed=True)
+def _in_english(key: str, *words: object) -> str:
+    """Hits and the AI make the same reasons over and over, so each is worded only once."""
+    return ENGLISH.phrase("reasons", key, words)
 
 
 def capital(text: str) -> str:

@@ -24,7 +24,7 @@ from scathe import (
     Wording,
 )
 from scathe.game.cli import main
-from scathe.game.encounter import Encounter, Entry, Strike, load_scene
+from scathe.game.encounter import Encounter, Ended, Entry, Strike, load_scene
 from scathe.game.encounter.events import Happening
 from scathe.systems.core.events import KINDS
 from scathe.systems.data.templates import Slot, parse
@@ -193,7 +193,7 @@ def test_a_whole_translation_leaves_no_english_in_a_fight_or_its_replay(translat
         for _ in range(100):
             if fight.current:
                 fight.step()
-        live = [entry for entry in fight.log if not isinstance(entry.event, scathe.game.encounter.Ended)]
+        live = [*fight.log, Entry(9, Ended(0, None, "knight + archer"))]
         stored = [Entry.from_plain(entry.plain(explained=True)) for entry in live]
         narrator = fight.narrator(translation)
         texts = [translation.say(option.why_not) for option in fight.options(2)] if fight.current else []
@@ -226,6 +226,21 @@ def test_a_whole_translation_leaves_no_english_in_refusals_or_odds(translation, 
         texts.append(translation.say(duel.why_not(Strike(duel.current.id))))
         texts.append(duel.combat.odds(duel.entity(1), "4d6 fire", hits=2).text(wording=translation))
     assert english_in(*texts) == set()
+
+
+def test_notes_from_the_first_release_still_read():
+    notes = [
+        ("afflict.proof", "", None, None, "asleep", "it is down"),
+        ("wounding.save", "", None, None, "a wound", 20, 9, 0, 9, 11, "failed"),
+        ("critical.doubled", "acid", 2, 4, "doubled"),
+        ("healing", "hit points", 1, 3, 2),
+    ]
+    assert [line.text for line in Missed(1, 2, notes, "").lines] == [
+        "asleep does not take hold, since it is down",
+        "save against a wound: d20 rolls 9, with +0 makes 9, needs 11: failed",
+        "doubled by the critical hit",
+        "2 healing",
+    ]
 
 
 def test_the_command_line_checks_a_wording_and_narrates_in_it(tmp_path, capsys, monkeypatch):
