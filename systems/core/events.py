@@ -128,8 +128,6 @@ class Damaged(Explained, gc=False):
         return bool(self.dealt or self.absorbed or self.shielded or struck)
 
     def _key(self, voice: Voice) -> str:
-        if not self.types and self.source is not None:
-            return "Damaged.effects"
         if self.is_tick or self.origin:
             how = f"{self.origin or 'tick'}.{self.cause}"
         elif self.cause in _RULES_WITH_EFFECTS:
@@ -153,7 +151,7 @@ class Damaged(Explained, gc=False):
             "status": self.cause,
             "saved": any(rule in ("check", "psionic") for rule, _ in moves),
             # It never had any damage to deal, as with a spell of sleep.
-            "harmless": bool(self.notes) and not any(amount for _, amount in moves),
+            "harmless": not self.types or (bool(self.notes) and not any(amount for _, amount in moves)),
         }
 
 
