@@ -16,27 +16,29 @@ MAX_ABILITIES = 100
 class Abilities(Final):
     """`Abilities("thorny", "vampiric")`. They have no time, cannot be cured, and outlast death."""
 
-    __slots__ = ("timers",)
+    __slots__ = ("names", "timers")
 
     def __init__(self, *names: str) -> None:
         if len(names) > MAX_ABILITIES:
             raise ScatheError(f"a creature has at most {MAX_ABILITIES} abilities")
+        self.names = tuple(dict.fromkeys(map(tidy, names)))
         # Each counts the time to its next turn.
-        self.timers: Sequence[Condition] = [Condition(name) for name in dict.fromkeys(map(tidy, names))]
+        self.timers: Sequence[Condition] = [Condition(name) for name in self.names]
 
     @classmethod
     def of(cls, timers: Sequence[Condition]) -> "Abilities":
-        (abilities := cls()).timers = timers
+        abilities = cls()
+        abilities.names, abilities.timers = tuple(timer.name for timer in timers), timers
         return abilities
 
     def __iter__(self) -> Iterator[str]:
-        return (timer.name for timer in self.timers)
+        return iter(self.names)
 
     def __contains__(self, name: str) -> bool:
-        return tidy(name) in list(self)
+        return tidy(name) in self.names
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Abilities) and list(self) == list(other)
+        return isinstance(other, Abilities) and self.names == other.names
 
     def __copy__(self) -> "Abilities":
         return Abilities.of(list(map(copy.copy, self.timers)))

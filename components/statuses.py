@@ -154,7 +154,7 @@ class Modifier(Timer, kw_only=True):
         return ()
 
     @property
-    def triggers(self) -> tuple[Trigger, ...]:
+    def triggers(self) -> tuple[tuple[str, Trigger], ...]:
         return ()
 
 

@@ -16,7 +16,7 @@ from tests.systems.rules.stage import Stage
 PAGE = (Path(__file__).parents[1] / "docs/abilities.md").read_text(encoding="utf-8")
 RECIPES = {
     "test_" + re.sub(r"\W+", "_", tidy(title)): text
-    for title, text in re.findall(r"^#{2,3} ([^\n]+)\n\n(?:Save[^\n]*\n\n)?```toml\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
+    for title, text in re.findall(r"^#{2,3} ([^\n]+)\n\n```toml\n(.*?)^```", PAGE, re.DOTALL | re.MULTILINE)
 }
 
 

@@ -134,10 +134,6 @@ class HitState(ActState, eq=False, kw_only=True):
         self.fired.add(what)
         return new
 
-    def never_mind(self, *what: object) -> None:
-        """It did not apply after all, so it may still fire later in the chain."""
-        (self.fired or set()).discard(what)
-
     def chain(self) -> Iterator["HitState"]:
         """This hit, and every one that it has led to."""
         yield self

@@ -34,7 +34,7 @@ def _of_status(rules: Rulebook, timer: Burning | Chilled) -> Held:
     return (rules.statuses[timer.name].numbers(timer.stacks),)
 
 
-def _of_statuses(rules: Rulebook, held: Conditions | Abilities | Wound) -> Held:
+def _of_statuses(rules: Rulebook, held: Conditions | Wound) -> Held:
     """A status counts once, even where several poisons or injuries run it."""
     found = {}
     for timer in held.timers:
@@ -54,7 +54,7 @@ _NUMBERS: dict[type[Any], Callable[[Rulebook, Any], Held]] = {
     Burning: _of_status,
     Chilled: _of_status,
     Conditions: _of_statuses,
-    Abilities: _of_statuses,
+    Abilities: lambda rules, held: rules.abilities(held.names).numbers,
     Modifiers: lambda rules, held: tuple(held.active),
     Armour: of_armour,
 }

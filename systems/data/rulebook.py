@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
@@ -57,7 +57,8 @@ class Bonus(Modifier, kw_only=True):
     rule: str = ""
     rooted: bool = False
     bypassed_by: tuple[str, ...] = ()
-    triggers: tuple[Trigger, ...] = ()
+    # Each with the name of its status.
+    triggers: tuple[tuple[str, Trigger], ...] = ()
 
     def __post_init__(self) -> None:
         pass
@@ -94,6 +95,13 @@ class Status:
             most = self.entry.stacks
             self._numbers[stacks] = self.numbers(most) if stacks > most else _bonus(self.name, self.entry, stacks)
         return self._numbers[stacks]
+
+
+class AbilitySet(Struct, frozen=True):
+    """Some abilities taken together, so that a hit need not go through those that have only triggers."""
+
+    numbers: tuple[Bonus, ...]
+    has_turns: bool
 
 
 class BodyPart(Struct, frozen=True, eq=False):
@@ -139,6 +147,7 @@ class Rulebook:
         # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
         self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str] = set()
+        self.abilities = lru_cache(maxsize=1024)(self._abilities)
 
     def _sort_components(self) -> None:
         """Work out which components can give numbers under these rules, so that a hit looks at no others."""
@@ -200,6 +209,13 @@ class Rulebook:
             if type(name) is str and name in self._statuses
             else find("status", name, self._statuses)
         )
+
+    def _abilities(self, names: tuple[str, ...]) -> AbilitySet:
+        statuses = dict.fromkeys(map(self.status, names))
+        numbers = [replace(status.numbers(), triggers=()) for status in statuses]
+        numbers = [one for one in numbers if one != Bonus(name=one.name)]
+        triggers = tuple(pair for status in statuses for pair in status.numbers().triggers)
+        return AbilitySet((*numbers, Bonus(name="abilities", triggers=triggers)), any(s.has_turns for s in statuses))
 
     def find_status(self, name: str) -> Status | None:
         return self._statuses.get(name)
@@ -336,7 +352,8 @@ def _bonus(name: str, entry: StatusEntry | PartEntry, stacks: int = 1) -> Bonus:
     if isinstance(entry, PartEntry):
         return Bonus(name=name, **numbers)
     bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
-    numbers |= {"helpless": entry.helpless, "rooted": entry.rooted, "triggers": entry.triggers}
+    numbers |= {"helpless": entry.helpless, "rooted": entry.rooted}
+    numbers["triggers"] = tuple((name, trigger) for trigger in entry.triggers)
     return Bonus(name=name, bypassed_by=bypassed_by, **numbers)
 
 

@@ -250,7 +250,7 @@ def _reaches_others(ctx: Context) -> bool:
     """Whether anyone is repairing, or holds a trigger that acts on someone else."""
     holders = {entity for kind in TIMER_RULES for entity, _ in ctx.holders(kind)}
     held = (numbers for entity in holders for numbers in ctx.attempt(modifiers, ctx, entity) or ())
-    return bool(ctx.holders(Repairing)) or any(one.to == "other" for numbers in held for one in numbers.triggers)
+    return bool(ctx.holders(Repairing)) or any(one.to == "other" for numbers in held for _, one in numbers.triggers)
 
 
 def _too_many(one: Running) -> str:

@@ -32,9 +32,12 @@ def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
     for place, effect in enumerate(effects):
         if place and effect in effects[:place]:
             continue
+        on = recipient(hit, hit.source, hit.source if effect.to == "self" else hit.target)
+        if on is None or not conditions_met(hit, on, effect):
+            continue
         # A type's effect may deal that type again, so one that deals damage does so once in a chain.
         if effect.damage is None or hit.first_time(hit.source, rule, effect):
-            carry_out(hit, effect, rule, cause, hit.source, hit.source if effect.to == "self" else hit.target)
+            carry_out(hit, on, effect, rule, cause)
 
 
 def apply_waiting(hit: HitState) -> None:
@@ -44,10 +47,8 @@ def apply_waiting(hit: HitState) -> None:
         apply(hit, rule, [effect])
 
 
-def carry_out(hit: HitState, effect: Effect, rule: str, cause: str, owner: int | None, to: int | None) -> bool:
-    """One effect, as part of this hit. False if its conditions are not met, so that nothing was rolled."""
-    if (on := _recipient(hit, owner, to)) is None or not conditions_met(hit, on, effect):
-        return False
+def carry_out(hit: HitState, on: HitState, effect: Effect, rule: str, cause: str) -> None:
+    """One effect on its recipient, as part of this hit."""
     if not escapes(on, effect, rule):
         take_effect(hit, on, effect, rule)
         if effect.damage is not None and on.hp:
@@ -63,7 +64,6 @@ def carry_out(hit: HitState, effect: Effect, rule: str, cause: str, owner: int |
         before = hit.hp
         if look(hit) and on.target != hit.target and hit.hp != before:
             hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
-    return True
 
 
 def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
@@ -78,7 +78,7 @@ def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
     return not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.unless)
 
 
-def _recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | None:
+def recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | None:
     """The state in which an effect works: the hit itself, if that runs from the effect's owner to its recipient."""
     if to == hit.target and owner == hit.source:
         return hit

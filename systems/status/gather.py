@@ -72,7 +72,7 @@ def _own(ctx: Context, kind: type[Any], only: Only, fallen: Collection[int]) -> 
     for entity, held in ctx.holders(kind, only):
         if kind in (Dead, Dying) and (entity in fallen or _has_risen(ctx, entity, kind)):
             continue
-        if kind is Dead or held.timers:
+        if kind is Dead or not TIMER_RULES[kind].idle(ctx, held):
             found.append((entity, ctx.own(entity, ctx.get(entity, kind))))
     return found
 

@@ -19,6 +19,10 @@ FOREVER = -1
 class TimerRule:
     """What time does to one class of timer."""
 
+    def idle(self, ctx: Context, held: Any) -> bool:
+        """Whether time can pass this component by."""
+        return not held.timers
+
     def status(self, ctx: Context, timer: Any) -> Status | None:
         """The status that the timer runs, if it is one."""
         return None

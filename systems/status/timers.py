@@ -25,6 +25,12 @@ from scathe.systems.status.chilled import ChilledRule
 from scathe.systems.status.rule import StatusRule, TimerRule
 
 
+class _AbilityRule(StatusRule):
+    def idle(self, ctx: Context, held: Abilities) -> bool:
+        known = ctx.attempt(ctx.rules.abilities, held.names)
+        return known is None or not known.has_turns
+
+
 class _ModifierRule(TimerRule):
     def expire(self, ctx: Context, entity: int, timer: Modifier) -> None:
         stop_timers(ctx, entity, Modifiers, [timer])
@@ -64,7 +70,7 @@ STATUS_RULES: dict[type[Any], StatusRule] = {
 }
 TIMER_RULES: dict[type[Any], TimerRule] = {
     **STATUS_RULES,
-    Abilities: StatusRule(),
+    Abilities: _AbilityRule(),
     Modifiers: _ModifierRule(),
     Repairing: _RepairingRule(),
     Dying: _DyingRule(),

@@ -5,7 +5,7 @@ from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.numbers import Held, modifiers
 from scathe.systems.core.plan import ATTACK
 from scathe.systems.core.statuses import standing
-from scathe.systems.status.effects import carry_out
+from scathe.systems.status.effects import carry_out, conditions_met, recipient
 
 
 def triggers(hit: HitState) -> None:
@@ -27,12 +27,13 @@ def triggers(hit: HitState) -> None:
 
 
 def _fire(hit: HitState, held: Held, holder: int, other: int | None, happened: dict[str, object]) -> None:
-    for numbers in held:
-        for place, trigger in enumerate(numbers.triggers):
-            if not happened.get(trigger.when) or not hit.ctx.exists(holder):
-                continue
-            # One at 0 fires only `falls`. Each fires once on each holder, so every chain ends.
-            if (trigger.when == "falls" or standing(hit.ctx, holder)) and hit.first_time(holder, numbers.name, place):
-                to = other if trigger.to == "other" else holder
-                if not carry_out(hit, trigger, numbers.name, numbers.name, holder, to):
-                    hit.never_mind(holder, numbers.name, place)
+    ctx, seen = hit.ctx, dict[int | None, HitState | None]()
+    for name, trigger in [pair for numbers in held for pair in numbers.triggers if happened.get(pair[1].when)]:
+        if (to := other if trigger.to == "other" else holder) not in seen:
+            seen[to] = recipient(hit, holder, to) if ctx.exists(holder) else None
+        if (on := seen[to]) is None or not conditions_met(hit, on, trigger):
+            continue
+        # One at 0 fires only `falls`. Each fires once on each holder, so every chain ends.
+        if (trigger.when == "falls" or standing(ctx, holder)) and hit.first_time(holder, name, id(trigger)):
+            carry_out(hit, on, trigger, name, name)
+            seen.clear()

@@ -1,9 +1,11 @@
-"""Every benchmark: `python -m tests.benchmarks`, or name some of engine, odds, growth, encounter, lab and frames."""
+"""Every benchmark: `python -m tests.benchmarks`, or name some of those in `PARTS`."""
 
 import importlib
 import sys
 
+PARTS = ("engine", "abilities", "odds", "growth", "encounter", "lab", "frames")
+
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("engine", "odds", "growth", "encounter", "lab", "frames"):
+    for name in sys.argv[1:] or PARTS:
         print(f"\n== {name}")
         importlib.import_module(f"tests.benchmarks.{name}").main()
