@@ -49,7 +49,7 @@ extras = st.lists(
         s.Flammable(20), s.Reflective(50), s.Durability(2), s.Age(20, 40), s.Sanity(2), s.Armour(3), s.Burning(),
         s.Chilled(5), s.Skills(might=3), s.Repairer("fur", "chain", "plate"), Shield(6), Team("red"),
         s.Abilities("thorny", "vampiric"), s.Abilities("regenerating", "wrathful"), s.Immune("burning", "prone"),
-        s.Weapon("1d4 piercing", 5, effects=[s.Effect(status="venom", chance=50), s.Effect(damage="1 fire", to="self")]),
+        s.Weapon("1d4", 5, effects=[s.Effect(status="venom", chance=50), s.Effect(damage="1 fire", to="self")]),
     ]),
     max_size=4,
 )  # fmt: skip
