@@ -29,6 +29,7 @@ _PART = re.compile(
     r"(?P<intense>intense )?(?P<types>.+?)(?: damage)?(?: as (?P<counts_as>.+?))?(?: for (?P<turns>[0-9]{1,9}) turns?)?"
     r"(?: inflicts (?P<inflicts>.+?))?(?: (?P<check>check(?: .+?)??))?(?P<direct> direct)?"
 )
+_DC = re.compile(r"\bdc ?(?=[0-9])")
 _CHECK = re.compile(r"(?P<save>[^\W\d][^0-9]*?)? ?(?P<total>[0-9]{1,9})?")
 
 
@@ -177,7 +178,7 @@ def as_check(check: object) -> Check | None:
     """From a flag, a total such as 15, or text such as "dex 15"."""
     if isinstance(check, bool | None):
         return Check() if check else None
-    if not (found := _CHECK.fullmatch(tidy(str(check), "check"))):
+    if not (found := _CHECK.fullmatch(_DC.sub("", tidy(str(check), "check")).strip())):
         raise ScatheError(f"cannot read the check {shown(check)}; write it like 'check 15' or 'check dex 15'")
     save, total = found.groups()
     return Check(writable(save, "save") if save else "", int(total) if total else None)
@@ -220,7 +221,7 @@ def _typed(words: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _parse(written: str) -> Damage:
-    rest = _PLUS.sub(" + ", plain_signs(written))
+    rest = _PLUS.sub(" + ", plain_signs(written).removesuffix("."))
     parts: list[Part] = []
     more = "+"
     while more:

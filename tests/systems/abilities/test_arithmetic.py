@@ -113,6 +113,8 @@ def test_written_dice_match_icepool(written, die):
 
 def test_a_stat_blocks_words(fight):
     assert str(Damage.parse("7 (2d6) fire damage plus 3 (1d6) cold damage")) == "2d6 fire + 1d6 cold"
+    assert str(Damage.parse("7 (2d6) Fire damage.")) == "2d6 fire"
+    assert str(Damage.parse("1 fire check Dex DC 15 + 1 cold check DC12")) == "1 fire check dex 15 + 1 cold check 12"
     hit = fight.hit(fight.creature(), "1 bludgeoning + 1 ice + 1 shock + 1 psychic")
     assert hit.types == ("blunt", "cold", "lightning", "psionic")
 
