@@ -20,7 +20,7 @@ from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.history import Checkpoint, Step
-from scathe.game.encounter.play import actions, arms, cooldowns, edits, opening, paths, turns, victory
+from scathe.game.encounter.play import actions, arms, cooldowns, dispatch, edits, opening, paths, turns, victory
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.game.encounter.scratch import Setup
@@ -130,7 +130,7 @@ class Encounter(Field):
         """Why the current fighter, or the one named, cannot do this now. Empty if it can."""
         self.world.enter()
         try:
-            return actions.why_not(self, self._actor(fighter), command)
+            return dispatch.why_not(self, self._actor(fighter), command)
         except Refused as error:
             return error.reason
 
@@ -139,12 +139,12 @@ class Encounter(Field):
         if fighter is None and self.current is None:
             return []
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        menu = actions.menu(self, actor, actor.id if target is None else target)
+        menu = dispatch.menu(self, actor, actor.id if target is None else target)
         return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
 
     def gear(self, fighter: int) -> list[Option]:
         """A fighter's routines, its weapons in each mode, its spells and its aids, as commands with a target of 0."""
-        menu = actions.menu(self, self.fighter(fighter), 0)
+        menu = dispatch.menu(self, self.fighter(fighter), 0)
         return [Option(one, label, "") for one, label in menu if isinstance(one, Strike | Use)]
 
     def kindlings(self, cell: Cell, fighter: int | None = None) -> list[Kindle]:
@@ -182,7 +182,7 @@ class Encounter(Field):
 
     def attacks_in(self, strike: Strike, fighter: int) -> list[Strike]:
         """The single attacks that a routine would make now. Any other Strike is its own one attack."""
-        return actions.attacks_in(self, self.fighter(fighter), strike) if strike.routine else [strike]
+        return dispatch.attacks_in(self, self.fighter(fighter), strike) if strike.routine else [strike]
 
     def waiting(self, fighter: int) -> dict[str, cooldowns.Waiting]:
         """A fighter's weapons and spells that are cooling down or have to recharge, by name."""
@@ -297,7 +297,7 @@ class Encounter(Field):
         start, state, actor = len(self.log), self.state, self.current
         if isinstance(command, Action):
             actor = self._actor(None)
-            cost = actions.perform(self, actor, command)
+            cost = dispatch.perform(self, actor, command)
             if not auto:
                 actor.lurks = 0
             turns.spend(self, actor, cost)

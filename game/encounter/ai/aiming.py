@@ -11,7 +11,8 @@ from scathe.game.encounter.areas import cells_of, covers
 from scathe.game.encounter.commands import Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
-from scathe.game.encounter.play.actions import deals_fire, why_not
+from scathe.game.encounter.play.actions import deals_fire
+from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.gear import Area
 

@@ -11,7 +11,7 @@ from scathe.game.encounter.ai.scores import heals, score
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import distance
-from scathe.game.encounter.play.actions import why_not
+from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 
 # It heals below this share of hit points, and goes this many cells to help.

@@ -3,19 +3,16 @@
 A handler checks only what the engine cannot know, such as reach and uses. For the rest, the engine is asked.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
-from copy import copy
+from collections.abc import Mapping, Sequence
 from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
-from msgspec.structs import replace
 
-from scathe import Act, Armour, Attack, Combat, Damaged, Fizzled, Piece, ScatheError
+from scathe import Act, Armour, Attack, Combat, Damaged, Piece
 from scathe.components.names import find, tidy
 from scathe.game.encounter import areas, world
 from scathe.game.encounter.commands import (
     Action,
-    Command,
     Extinguish,
     Kindle,
     Move,
@@ -86,23 +83,23 @@ class _Move(Handler[Move]):
 
 
 class _Strike(Handler[Strike]):
-    """One attack. A routine is made of several, by `_perform_routine`."""
+    """One attack. A routine is made of several, in `dispatch.py`."""
 
     def check(self, field: Field, actor: Fighter, command: Strike) -> None:
         arm = arm_of(field.creatures[actor.id], command.arm)
-        _check_ready(field, actor, arm.name)
+        check_ready(field, actor, arm.name)
         if arm.area:
             _check_area(field, actor, arm, command)
             return
-        _need(command.at is None, "command.no_area", arm.name)
+        need(command.at is None, "command.no_area", arm.name)
         target = field.fighter(command.target)
-        _need(not command.aim or target.state != "object", "command.object_parts")
+        need(not command.aim or target.state != "object", "command.object_parts")
         if aims_at(arm) == "enemy":
-            _need(target is not actor, "command.not_self")
+            need(target is not actor, "command.not_self")
         else:
-            _need(not command.aim, "command.needs_no_aim", arm.name)
-            _need(target is actor or aims_at(arm) == "friend", "command.only_user", arm.name)
-            _need(target.side == actor.side, "command.only_friends", arm.name)
+            need(not command.aim, "command.needs_no_aim", arm.name)
+            need(target is actor or aims_at(arm) == "friend", "command.only_user", arm.name)
+            need(target.side == actor.side, "command.only_friends", arm.name)
         _check_reach(field, actor, target, arm.range)
         if target.state in ("dead", "destroyed"):
             raise Refused(Reason("command.already", field.name(target.id), target.state))
@@ -160,14 +157,14 @@ def _aim(field: Field, command: Strike) -> Cell:
 
 
 def _check_area(field: Field, actor: Fighter, arm: Arm, command: Strike) -> None:
-    _need(not command.aim, "command.area_aim")
-    _need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
+    need(not command.aim, "command.area_aim")
+    need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
     if command.at is None:
         _check_reach(field, actor, field.fighter(command.target), arms.reach(arm))
     elif arm.area and arm.area.shape == "burst":
-        _need(command.at in field.grid.open, "command.cell_closed")
-        _need(distance(actor.at, command.at) <= arms.reach(arm), "command.cell_far")
-        _need(field.grid.sees(actor.at, command.at), "command.cell_unseen")
+        need(command.at in field.grid.open, "command.cell_closed")
+        need(distance(actor.at, command.at) <= arms.reach(arm), "command.cell_far")
+        need(field.grid.sees(actor.at, command.at), "command.cell_unseen")
     if not covered(field, actor, command):
         raise Refused(Reason("command.direction" if _aim(field, command) == actor.at else "command.wall"))
 
@@ -184,11 +181,11 @@ def _knock_back(
 class _Kindle(Handler[Kindle]):
     def check(self, field: Field, actor: Fighter, command: Kindle) -> None:
         arm = arm_of(field.creatures[actor.id], command.arm)
-        _need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
-        _need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
-        _need(deals_fire(field, actor, command), "command.no_fire", arm.name)
-        _check_ready(field, actor, arm.name)
-        _need(field.reaches(actor.at, command.at, arm.range), "command.oil_far")
+        need(not command.mode or field.rules.on.weapon_modes, "command.off", "weapon_modes")
+        need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
+        need(deals_fire(field, actor, command), "command.no_fire", arm.name)
+        check_ready(field, actor, arm.name)
+        need(field.reaches(actor.at, command.at, arm.range), "command.oil_far")
 
     def finish(self, field: Field, actor: Fighter, command: Kindle, events: list[Event]) -> int:
         arm = arm_of(field.creatures[actor.id], command.arm)
@@ -200,13 +197,13 @@ class _Kindle(Handler[Kindle]):
 class _Use(Handler[Use]):
     def check(self, field: Field, actor: Fighter, command: Use) -> None:
         aid, target = find("aid", command.aid, field.creatures[actor.id].aids), field.fighter(command.target)
-        _check_ready(field, actor, tidy(command.aid))
-        _need(target is actor or aid.aims_at != "self", "command.only_user", tidy(command.aid))
+        check_ready(field, actor, tidy(command.aid))
+        need(target is actor or aid.aims_at != "self", "command.only_user", tidy(command.aid))
         _check_reach(field, actor, target, aid.range)
-        _need(not field.creatures[target.id].is_object, "command.object", field.name(target.id))
+        need(not field.creatures[target.id].is_object, "command.object", field.name(target.id))
         # The engine would heal for 0, and the aid would be wasted.
         if aid.heals and not aid.effects:
-            _need(field.health_share(target.id) < 1, "command.unhurt", field.name(target.id))
+            need(field.health_share(target.id) < 1, "command.unhurt", field.name(target.id))
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Use) -> Act | None:
         aid, (target,), done = actor.creature.aids[name := tidy(command.aid)], targets, None
@@ -234,7 +231,7 @@ class _Care(Handler[Treat | Extinguish | Repair]):
     def check(self, field: Field, actor: Fighter, command: Treat | Extinguish | Repair) -> None:
         target = field.fighter(command.target)
         _check_reach(field, actor, target, 1)
-        _need(target.state not in ("dead", "destroyed"), "command.state", field.name(target.id), target.state)
+        need(target.state not in ("dead", "destroyed"), "command.state", field.name(target.id), target.state)
 
 
 class _Treat(_Care):
@@ -260,7 +257,7 @@ class _Repair(_Care):
 
 class _Wear(Handler[Wear]):
     def check(self, field: Field, actor: Fighter, command: Wear) -> None:
-        _need(0 <= command.piece < len(actor.pack), "command.not_packed")
+        need(0 <= command.piece < len(actor.pack), "command.not_packed")
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Wear) -> Act:
         done = combat.wear(actor.entity, actor.pack[command.piece])
@@ -275,7 +272,7 @@ class _Wear(Handler[Wear]):
 
 class _TakeOff(Handler[TakeOff]):
     def check(self, field: Field, actor: Fighter, command: TakeOff) -> None:
-        _need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "command.not_worn")
+        need(0 <= command.piece < len((field.get(actor.id, Armour) or Armour()).pieces), "command.not_worn")
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: TakeOff) -> Act:
         done = combat.take_off(actor.entity, (combat.store.get(actor.entity, Armour) or Armour()).pieces[command.piece])
@@ -302,128 +299,6 @@ HANDLERS: Mapping[type, Handler[Any]] = {
 }
 
 
-def perform(field: Field, actor: Fighter, command: Action) -> int:
-    """Returns the cost. A refusal comes before any change."""
-    if type(command) is Move or type(command) is Wait:  # most goes of a big fight, and no business of the engine's
-        return HANDLERS[type(command)].finish(field, actor, command, [])
-    if type(command) is Strike and command.routine:
-        return _perform_routine(field, actor, command)
-    command = _as_area(field, actor, command) if type(command) is Kindle else command
-    handler, was_mending = HANDLERS[type(command)], actor.mending
-    handler.check(field, actor, command)
-    targets = handler.targets(field, actor, command)
-    events = field.with_ids(_call(field, field.engine, actor, actor.pack, targets, command))
-    cost = handler.finish(field, actor, command, events)
-    if was_mending:
-        terrain.stop_mending(field, actor)
-    return cost
-
-
-def _as_area(field: Field, actor: Fighter, command: Kindle) -> Action:
-    """An area hits all that it covers, even when it is only meant for the oil."""
-    if not arm_of(field.creatures[actor.id], command.arm).area:
-        return command
-    _need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
-    strike = Strike(0, command.arm, command.mode, at=command.at)
-    _need(deals_fire(field, actor, command), "command.no_fire", arm_of(field.creatures[actor.id], command.arm).name)
-    _need(command.at in covered(field, actor, strike), "command.oil_far")
-    return strike
-
-
-def attacks_in(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
-    """The single attacks of a routine, less those that are used up or waiting."""
-    creature = field.creatures[actor.id]
-    return [
-        Strike(actor.id, arm.name)
-        if aims_at(arm) != "enemy"
-        else Strike(routine.target, arm.name, aim="" if arm.area else routine.aim)
-        for arm in arms.arms_of(creature, routine)
-        if not why_not_ready(field, actor, arm.name)
-    ]
-
-
-def _check_routine(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
-    creature, attacks = field.creatures[actor.id], attacks_in(field, actor, routine)
-    _need(not routine.mode and routine.at is None, "command.routine")
-    if not attacks:
-        _check_ready(field, actor, arms.arms_of(creature, routine)[0].name)
-    for one in attacks:
-        HANDLERS[Strike].check(field, actor, one)
-    return attacks
-
-
-def _perform_routine(field: Field, actor: Fighter, routine: Strike) -> int:
-    """An attack that is no longer possible when its moment comes is left out."""
-    attacks, target = _check_routine(field, actor, routine), field.fighter(routine.target)
-    was, refusals = target.state, []
-    for attack in attacks:
-        if actor.state != "standing":
-            break
-        cells = arms.reach(arm_of(field.creatures[actor.id], attack.arm))
-        if attack.target != actor.id:
-            if target.state != was or not field.reaches(actor.at, target.at, cells):
-                enemies = (one for one in field.near(actor.at, cells) if one.side != actor.side)
-                if (other := next((one for one in enemies if field.grid.sees(actor.at, one.at)), None)) is None:
-                    continue
-                target, was = other, other.state
-            attack = replace(attack, target=target.id)
-        try:
-            perform(field, actor, attack)
-        except Refused as refusal:
-            refusals.append(refusal)
-    if len(refusals) == len(attacks):
-        raise refusals[0]
-    return arms.cost_of(field.creatures[actor.id], routine)
-
-
-def why_not(field: Field, actor: Fighter, command: Action, *, anywhere: bool = False) -> str:
-    """Empty if the command is open. With `anywhere` only the engine is asked, as if the target were in reach."""
-    try:
-        if type(command) is Strike and command.routine:
-            return min((why_not(field, actor, one) for one in _check_routine(field, actor, command)), key=bool)
-        command = _as_area(field, actor, command) if type(command) is Kindle else command
-        handler = HANDLERS[type(command)]
-        if not anywhere:
-            handler.check(field, actor, command)
-        if not isinstance(command, Move | Wait | Kindle):
-            targets = handler.targets(field, actor, command)
-            combat = field.scratch({actor.id, *(one.id for one in targets)})
-            _call(field, combat, actor, list(map(copy, actor.pack)), targets, command)
-    except ScatheError as error:
-        return error.reason if isinstance(error, Refused) else str(error)
-    return ""
-
-
-def _call(
-    field: Field, combat: Combat, actor: Fighter, pack: list[Piece], targets: list[Fighter], command: Action
-) -> list[Event]:
-    """The events of the engine's part. Raises its refusal, which has changed nothing."""
-    doer = Actor(field.entities[actor.id], field.creatures[actor.id], pack)
-    done = HANDLERS[type(command)].call(combat, doer, [field.entities[one.id] for one in targets], command)
-    events = combat.drain()
-    if events and type(events[0]) is Fizzled:
-        raise Refused(events[0].reason)
-    # A try that fails, such as at putting a fire out, is false too, but it has an event.
-    if done is not None and not done and not events:
-        raise Refused(done.reason.about(field.name(targets[0].id)) if isinstance(done.reason, Reason) else done.reason)
-    return events
-
-
-def menu(field: Field, actor: Fighter, target: int) -> Iterator[tuple[Command, str]]:
-    """Everything but moves and called shots that the fighter might do to one target, each with its label."""
-    creature = field.creatures[actor.id]
-    for one in arms.strikes(creature, target):
-        yield one, arms.label(creature, one)
-    yield from ((Use(target, name), name) for name in creature.aids)
-    yield Extinguish(target), "put out fire"
-    yield Treat(target), "treat wounds"
-    yield Repair(target), "repair armour"
-    yield from ((Wear(index), f"put on {piece.name}") for index, piece in enumerate(actor.pack))
-    worn = (field.get(actor.id, Armour) or Armour()).pieces
-    yield from ((TakeOff(index), f"take off {piece.name}") for index, piece in enumerate(worn))
-    yield Wait(), "wait"
-
-
 def deals_fire(field: Field, actor: Fighter, command: Strike | Kindle) -> bool:
     weapon = arm_of(field.creatures[actor.id], command.arm).weapon
     damage = field.engine.damage_of(field.entities[actor.id], weapon, command.mode or None)
@@ -438,7 +313,7 @@ def why_not_ready(field: Field, actor: Fighter, gear: str) -> str:
     return Reason("command.waiting", gear, wait.reason) if wait else ""
 
 
-def _check_ready(field: Field, actor: Fighter, gear: str) -> None:
+def check_ready(field: Field, actor: Fighter, gear: str) -> None:
     if why := why_not_ready(field, actor, gear):
         raise Refused(why)
 
@@ -460,6 +335,6 @@ def _use_up(actor: Fighter, gear: str, uses: int | None) -> None:
         actor.used[gear] = actor.used.get(gear, 0) + 1
 
 
-def _need(holds: bool, key: str, *words: object) -> None:
+def need(holds: bool, key: str, *words: object) -> None:
     if not holds:
         raise Refused(Reason(key, *words))

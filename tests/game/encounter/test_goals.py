@@ -17,6 +17,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
+from scathe.game.lab import simulate
 from tests.game.encounter.stage import act, staged
 
 
@@ -101,6 +102,11 @@ def test_an_enemy_on_the_cell_wins_nothing():
 def test_a_bad_goal_is_refused_by_file_and_field(goal, fault):
     with pytest.raises(FileError, match=f"test.toml: {fault}"):
         with_goals(goal, map="ABx.xcd", x="crate", d={"name": "Di", "hp_left": 0})
+
+
+def test_the_lab_counts_by_the_goals():
+    scene = with_goals({"survive": 2}, map="AB.#.cd").scene
+    assert simulate(scene, 5, seed=1, jobs=1).wins["west"].count == 5
 
 
 def test_goals_hold_through_saves_and_replays(tmp_path):
