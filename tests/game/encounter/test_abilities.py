@@ -332,8 +332,8 @@ def test_a_state_that_a_fighter_cannot_start_in_is_refused(role, fault):
 @pytest.mark.parametrize(
     "data",
     [
-        '[weapons]\n"dragon fire" = { like = "dragon fire", recharge = 3 }',
-        '[weapons]\n"dragon fire" = { damage = "1 cold" }',
+        '[weapons]\n"fiery breath" = { like = "fiery breath", recharge = 3 }',
+        '[weapons]\n"fiery breath" = { damage = "1 cold" }',
         "[creatures.dragon]\nhp = 5",
         '[statuses]\nenraged = { like = "enraged", speed = 50 }\nasleep = { turns = 2 }',
         '[statuses]\nWrathful = {}\nslimy = { tick = "1 goo" }\n[types.goo]\neffects = [{ status = "slimy" }]',
@@ -351,8 +351,8 @@ def test_export_keeps_what_a_file_made_of_the_fallbacks(data, tmp_path):
 
 
 def test_export_keeps_a_spell_that_has_the_name_of_a_fallback_weapon(tmp_path):
-    (mine := tmp_path / "mine.toml").write_text('[spells]\n"dragon claws" = { damage = "1 cold" }')
-    scene = load_scene("mage(spells=dragon claws) v knight", data=[mine])
+    (mine := tmp_path / "mine.toml").write_text('[spells]\n"talons" = { damage = "1 cold" }')
+    scene = load_scene("mage(spells=talons) v knight", data=[mine])
     export_scenario(scene, path := tmp_path / "scene.toml")
     assert load_scene(path).creatures[0].arms == scene.creatures[0].arms
 
