@@ -197,7 +197,7 @@ def test_every_field_takes_back_the_text_that_it_shows(play, kind):
         player.arena.dialog.accept(player.arena.dialog.text)
     assert player.fight.creature(2).components() == player.fight.scene.creatures[1].components()
     assert player.fight.creature(2).entry.about == before.about
-    assert player.fight.creature(2).parts == player.fight.scene.creatures[1].parts
+    assert player.fight.creature(2).entry.parts == before.parts
 
 
 def test_a_status_is_given_taken_and_undone(play):
