@@ -66,4 +66,7 @@ def find(what: str, name: object, known: Mapping[str, T]) -> T:
 
 
 def choose(what: str, name: object, choices: Iterable[str]) -> str:
+    choices = tuple(choices)
+    if isinstance(name, str) and name in choices:
+        return choices[choices.index(name)]
     return find(what, name, {tidy(choice): choice for choice in choices})

@@ -1,6 +1,6 @@
 """Counts over fights. They are exact, so they add up to the same in any grouping."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -77,12 +77,12 @@ def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Ta
 
 def _count_blows(fight: Encounter, tally: Tally) -> None:
     """Blows on objects are left out."""
-    fighters, totals = {one.id: one for one in fight.fighters}, tally.totals
+    fighters, totals = {one.id: one for one in fight.fighters}, defaultdict[tuple[str, str], Any](int)
     for entry in fight.log:
         event = entry.event
         if isinstance(event, events.WardSpent):
             totals[fighters[event.target].side, "ward"] += event.amount
-        if not isinstance(event, events.Damaged | events.Missed | events.Parried):
+        if not isinstance(event, (events.Damaged, events.Missed, events.Parried)):
             continue
         dealer, taker = fighters.get(event.source or 0), fighters[event.target].side
         side, kind = ("", "") if dealer is None else (dealer.side, dealer.kind)
@@ -104,6 +104,7 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
         totals[taker, "reduction"] += event.reduced
         totals[taker, "absorbs"] += event.shielded
         totals[taker, "vulnerability"] += event.added
+    tally.totals.update(totals)
 
 
 class _Uptime:

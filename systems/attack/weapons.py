@@ -83,7 +83,7 @@ def bonuses_of(hit: HitState, weapon: Weapon | None, skills: Skills | None) -> l
             found.append(("might", "mastery", 0, skills.mastery_bonus))
     if weapon is not None and skills.proficiency:
         found.append(("proficiency", "training", 0, skills.proficiency.get(tidy(weapon.name), 0)))
-    if kind != "spell":
+    if kind != "spell" and (skills.enhancement or (weapon is not None and (weapon.enhancement or weapon.ammunition))):
         best = max(filter(None, (weapon.enhancement if weapon else 0, skills.enhancement)), default=0)
         found.append(("enhancement", "enhancement", best, best))
         if weapon is not None and kind in _MISSILES:

@@ -1,9 +1,8 @@
 """Time passing. It goes from one due moment to the next, so slicing it differently changes nothing."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection
 from heapq import heappop, heappush
-from typing import Any
 
 from msgspec import Struct
 
@@ -22,7 +21,6 @@ MAX_TICKS = 100_000
 _LEAP = 10_000
 # Before callbacks run, everyone is brought up to date, as long as that comes to so many entities for each moment.
 _REFRESHED_A_MOMENT = 32
-_TIMED: tuple[type[Any], ...] = (Dead, *TIMER_RULES)
 
 
 def rounded(ctx: Context, time: float, clock: int | None) -> int:
@@ -54,16 +52,12 @@ def pass_time(ctx: Context, time: int, only: Only, fallen: Collection[int] = (),
     """Without `calling`, callbacks wait until the end."""
     if time and ctx.on.resurrection:
         notice_deaths(ctx, time, only)
-    if only is not None:
-        timed = any(ctx.get(entity, kind) is not None for entity in only for kind in _TIMED)
+    # Even if no time passes, gathering clears Dead and Dying from those who have been raised.
+    timers, dead = gather(ctx, only, fallen)
+    if time and (timers or dead):
+        _Wait(ctx, time, only, fallen, calling).run(timers, dead)
     else:
-        timed = any(map(ctx.store.having, _TIMED))
-    if not timed:
         ctx.elapsed += time * (only is None)
-    elif time:
-        _Wait(ctx, time, only, fallen, calling).run()
-    else:
-        gather(ctx, only, fallen)  # it clears Dead and Dying from those who have been raised
 
 
 class _Booking(Struct, frozen=True):
@@ -88,7 +82,7 @@ class _Wait:
         self.agenda: list[int] = []
         self.booked: dict[int, list[int]] = defaultdict(list)
         self.touched: set[int] = set()
-        self.ticks: Counter[tuple[int, str, int]] = Counter()
+        self.ticks: dict[tuple[int, str, int], int] = defaultdict(int)
         # The time dead after which no one can be raised.
         self.forgotten = max(ctx.settings.resurrection.seconds, ctx.settings.resurrection.strong_seconds) * MICROS + 1
         self.long = time > MAX_TICKS * ctx.turn
@@ -97,7 +91,7 @@ class _Wait:
             time >= _LEAP * ctx.turn and not (calling and ctx.events.subscribers) and not _reaches_others(ctx)
         )
 
-    def run(self) -> None:
+    def run(self, timers: dict[int, list[Running]], dead: dict[int, Dead]) -> None:
         ctx, world, exists = self.ctx, self.ctx.store.world, self.ctx.exists
 
         def touch(entity: int) -> bool:
@@ -106,7 +100,7 @@ class _Wait:
                 self._catch_up(entity)
             return exists(entity)
 
-        self._book(None if self.only is None else sorted(self.only))
+        self._book(timers, dead)
         if self.long and (endless := self._endless()):
             ctx.blame(ScatheError(f"no time has passed: {endless}"))
             return
@@ -117,7 +111,8 @@ class _Wait:
             finally:
                 ctx.exists = exists
             if self.now < self.end and ctx.store.world == world:
-                self._book(sorted(self.touched if self.only is None else self.touched & self.only))
+                touched = self.touched if self.only is None else self.touched & self.only
+                self._book(*gather(ctx, sorted(touched), self.fallen))
         for entity in list(self.bookings):
             self._catch_up(entity)
 
@@ -166,8 +161,7 @@ class _Wait:
             self.moments = 0
             self.touched.update(entity for kind in TIMER_RULES for entity, _ in self.ctx.store.having(kind))
 
-    def _book(self, entities: Only) -> None:
-        timers, dead = gather(self.ctx, entities, self.fallen)
+    def _book(self, timers: dict[int, list[Running]], dead: dict[int, Dead]) -> None:
         for entity in timers.keys() | dead.keys():
             running = timers.get(entity, [])
             leap = self._leap(running) if self.may_leap else 0

@@ -1,7 +1,7 @@
 """Finding the timers that are running, and bringing the fallen up to date with what the game has done to them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from itertools import islice
 from typing import Any
 
@@ -14,26 +14,48 @@ from scathe.systems.status.timers import TIMER_RULES
 
 # How many creatures are checked, for each turn that passes, for hit points that the game has set to 0.
 CHECKED_A_TURN = 32
+_TIMED: tuple[type[Any], ...] = (Dead, *TIMER_RULES)
 
 
 def gather(ctx: Context, only: Only, fallen: Collection[int]) -> tuple[dict[int, list[Running]], dict[int, Dead]]:
     """The timers by entity, and the dead. `fallen` fell in this very tick, and so lose none of it."""
-    dead = dict(_own(ctx, Dead, only, fallen))
     timers: dict[int, list[Running]] = defaultdict(list)
-    for kind, rule in TIMER_RULES.items():
-        for entity, held in _own(ctx, kind, only, fallen):
-            for timer in held.timers:
-                try:
-                    status, runs = rule.status(ctx, timer), rule.prepare(ctx, entity, timer)
-                except Exception as error:
-                    ctx.blame(error)
-                    continue
-                ticking = status if status and (status.has_turns or timer.damage) else None
-                if ticking and not 0 < timer.tick_in <= ctx.turn:
-                    timer.tick_in = ctx.turn
-                if runs and (ticking or timer.left is not None):
-                    timers[entity].append(Running(entity, kind, timer, rule, ticking))
+    dead: dict[int, Any] = {}
+    for entity, kind, held in _timed(ctx, only):
+        if kind in (Dead, Dying) and (entity in fallen or _has_risen(ctx, entity, kind)):
+            continue
+        if kind is not Dead and TIMER_RULES[kind].idle(ctx, held):
+            continue
+        # One that is shared would run down too fast. Owning an earlier one may have replaced it with a copy.
+        held = ctx.own(entity, ctx.get(entity, kind))
+        if kind is Dead:
+            dead[entity] = held
+        elif found := list(_running(ctx, entity, kind, held)):
+            timers[entity] += found
     return timers, dead
+
+
+def _timed(ctx: Context, only: Only) -> list[tuple[int, type[Any], Any]]:
+    """Each component that time may act on, with its entity and its class."""
+    if only is None:
+        return [(entity, kind, held) for kind in filter(ctx.store.having, _TIMED) for entity, held in ctx.holders(kind)]
+    get, there = ctx.get, filter(ctx.exists, only)
+    return [(entity, kind, held) for entity in there for kind in _TIMED if (held := get(entity, kind)) is not None]
+
+
+def _running(ctx: Context, entity: int, kind: type[Any], held: Any) -> Iterator[Running]:
+    rule = TIMER_RULES[kind]
+    for timer in held.timers:
+        try:
+            status, runs = rule.status(ctx, timer), rule.prepare(ctx, entity, timer)
+        except Exception as error:
+            ctx.blame(error)
+            continue
+        ticking = status if status and (status.has_turns or timer.damage) else None
+        if ticking and not 0 < timer.tick_in <= ctx.turn:
+            timer.tick_in = ctx.turn
+        if runs and (ticking or timer.left is not None):
+            yield Running(entity, kind, timer, rule, ticking)
 
 
 def notice_deaths(ctx: Context, time: int, only: Only) -> None:
@@ -64,17 +86,6 @@ def _has_hit_points(ctx: Context, vitals: object) -> bool:
         return not hp <= 0
     except TypeError:
         return True  # the next hit on it says what is wrong
-
-
-def _own(ctx: Context, kind: type[Any], only: Only, fallen: Collection[int]) -> list[tuple[int, Any]]:
-    """The holders of a component, each with one of its own: one that is shared would run down too fast."""
-    found = []
-    for entity, held in ctx.holders(kind, only):
-        if kind in (Dead, Dying) and (entity in fallen or _has_risen(ctx, entity, kind)):
-            continue
-        if kind is Dead or not TIMER_RULES[kind].idle(ctx, held):
-            found.append((entity, ctx.own(entity, ctx.get(entity, kind))))
-    return found
 
 
 def _has_risen(ctx: Context, entity: int, kind: type[Any]) -> bool:

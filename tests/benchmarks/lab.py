@@ -1,6 +1,7 @@
 """The lab: against the first release, two workers against one, a tuning and the grid. It needs two idle cores."""
 
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -13,19 +14,22 @@ from scathe.game.lab import cores, grid, simulate, tune
 MATCHUP, FIGHTS, ROUNDS = "knight v troll", 15_000, 3
 ROOT, RELEASE = Path(__file__).parents[2], "2bccc05"
 COMPARED, COMPARED_FIGHTS = (MATCHUP, "knight + cleric + soldier v 6 goblins"), 5000
+# The changelog's data file for the creatures of that commit, so that both play the same fight.
+SAME = re.search(r"```toml\n(\[weapons].*?)```", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.DOTALL)[1]
 # A fresh process each time, so that the AI's trials are paid for.
 RATE = """
 import sys, time
+from scathe.game.encounter import load_scene
 from scathe.game.lab import simulate
 start = time.process_time()
-simulate(sys.argv[1], int(sys.argv[2]), seed=1, jobs=1)
+simulate(load_scene(sys.argv[1], data=sys.argv[3:]), int(sys.argv[2]), seed=1, jobs=1)
 print(int(sys.argv[2]) / (time.process_time() - start))
 """
 
 
-def rate(tree, matchup, fights):
+def rate(tree, matchup, fights, *data):
     """Fights a second, with the code in this folder."""
-    command = [sys.executable, "-c", RATE, matchup, str(fights)]
+    command = [sys.executable, "-c", RATE, matchup, str(fights), *data]
     return float(subprocess.check_output(command, cwd=tree, env=os.environ | {"PYTHONPATH": str(tree)}))
 
 
@@ -34,9 +38,11 @@ def against_the_release(fights=COMPARED_FIGHTS):
         subprocess.run(
             ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT), cwd=old, check=True
         )
+        (data := Path(old, "same.toml")).write_text(SAME)
         for matchup in COMPARED:
-            before, now = rate(old, matchup, fights), rate(ROOT, matchup, fights)
-            print(f"{f'{matchup}, over {RELEASE}':66}{now / before:8.2f}   at least 1.3 ({now:.0f} fights a second)")
+            before, same, now = rate(old, matchup, fights), *(rate(ROOT, matchup, fights, *d) for d in ([data], []))
+            print(f"{f'{matchup}, over {RELEASE}':66}{same / before:8.2f}   at least 1.3 ({same:.0f} fights a second)")
+            print(f"{'the same with the creatures as they are shipped now':66}{now / before:8.2f}")
 
 
 def timed(jobs):
