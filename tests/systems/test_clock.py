@@ -207,3 +207,12 @@ def test_impossible_time_is_refused_before_anything_happens(combat, time):
         with pytest.raises(ScatheError, match="must be a number"):
             call()
     assert (hp(orc), combat.seconds, combat.drain()) == (9, 0, [])
+
+
+def test_no_callback_runs_while_a_stopped_hit_is_still_incoming(combat):
+    orc, saves = esper.create_entity(Health(99), Burning()), []
+    combat.steps.insert("block", lambda hit: hit.cancel("blocked"), before="armour")
+    combat.subscribe(lambda event: saves.append(combat.save()))
+    combat.queue(orc, 1)
+    combat.process(25)
+    assert len(saves) == 3

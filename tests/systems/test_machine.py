@@ -13,7 +13,7 @@ from contextlib import ExitStack
 from functools import partial
 
 import esper
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
@@ -207,11 +207,12 @@ class Host(RuleBasedStateMachine):
 
     @rule()
     def a_year_ends_every_timed_status(self):
-        # One who bleeds and regenerates would tick for ever, which is past the limit on a wait.
+        # Bleeding that can never kill would tick for ever, which is past the limit on a wait.
         self.combat.advance(seconds=0)
-        for entity in self.level.everyone():
-            if "regenerating" in [*(esper.try_component(entity, s.Abilities) or ()), *self.combat.statuses(entity)]:
-                harmable(entity) and self.combat.cure(entity, "bleeding")
+        for entity, _ in list(esper.get_component(s.Wound)):
+            held = [*(esper.try_component(entity, s.Abilities) or ()), *self.combat.statuses(entity)]
+            if "regenerating" in held or not harmable(entity):
+                esper.remove_component(entity, s.Wound)
         self.combat.advance(seconds=YEAR)
         for entity in self.level.everyone():
             assert set(self.combat.statuses(entity).values()) <= {None}
@@ -306,7 +307,7 @@ class Host(RuleBasedStateMachine):
             esper.create_entity()
             own = [[one for one in components if isinstance(one, Stats | Shield | Team)] for components in held]
             into = {old: esper.create_entity(*components) for old, components in zip(entities, own, strict=True)}
-            later.load(data, into=into)
+            later.load(data, into=into.get)
             expected = play_on(later, list(into.values()))
         assert play_on(self.combat, entities) == expected
         self.count_deaths(level)
@@ -344,6 +345,8 @@ class Host(RuleBasedStateMachine):
 def test_nothing_that_a_host_does_breaks_the_engine():
     soak = float(os.environ.get("SCATHE_SOAK", 0))
     options = {"deadline": None, "database": None, "suppress_health_check": list(HealthCheck), "derandomize": not soak}
+    # Shrinking a failure takes minutes, so only a long run does it.
+    options["phases"] = [Phase.generate, *[Phase.shrink] * bool(soak)]
     end = time.monotonic() + soak
     while True:
         run_state_machine_as_test(Host, settings=settings(max_examples=30, stateful_step_count=40, **options))
