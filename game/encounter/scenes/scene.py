@@ -157,7 +157,11 @@ class Scene:
     @cached_property
     def named_by_goals(self) -> list[tuple[Goal, int]]:
         """Each goal, with the id of the fighter that it names, or 0."""
-        return [(goal, self._id_of(goal.named[1]) if goal.named[1] else 0) for goal in self.goals]
+        named = [(goal, self._id_of(goal.named[1]) if goal.named[1] else 0) for goal in self.goals]
+        # Where the rule `dying` is off, one who would start dying is dead already, and a goal about them is left out.
+        return [
+            (goal, id) for goal, id in named if self.rules.on.dying or not id or self.placements[id - 1].hp_left != 0
+        ]
 
     def _id_of(self, who: str) -> int:
         who, names, kinds = tidy(who), list(map(tidy, self.names)), [place.kind for place in self.placements]
@@ -183,7 +187,7 @@ class Scene:
             return
         if place and key == "defeat" and place.side == goal.side:
             yield key, f"{who} is on the side of {goal.side} itself"
-        if place and place.hp_left == 0 and (key == "defeat" or place.dead is not None or not self.rules.on.dying):
+        if place and place.hp_left == 0 and (key == "defeat" or place.dead is not None):
             yield key, f"{who} has fallen before the fight begins"
         if place and key == "who" and place.side != goal.side:
             yield key, f"{who} is not on the side of {goal.side}"

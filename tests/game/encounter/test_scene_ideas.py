@@ -34,6 +34,7 @@ def nearest(fight, me):
 def opening(fight, me):
     if (foe := enemies(fight, me)[0]).kind == "fire imp":
         return allowed(fight, Strike(foe.id, "frost blade"))
+    return None
 
 
 def duel(fight, me):
@@ -60,6 +61,7 @@ def corrosion(fight, me):
     armour, smith = fight.get(me.id, Armour), fight.fighter(2)
     if enemies(fight, me)[0].lurks and armour.points < armour.max_points and smith.state == "standing":
         return Wait()
+    return None
 
 
 def flood(fight, me):
@@ -77,6 +79,7 @@ def boss(fight, me):
 def rescue(fight, me):
     if (knight := fight.fighter(3)).state == "dying":
         return go_and(fight, Use(knight.id, "healing touch"), knight.at)
+    return None
 
 
 def lair(fight, me):
@@ -113,3 +116,8 @@ def test_the_rescue_is_lost_if_the_knight_dies():
     while fight.current:
         fight.play(Wait(), auto=True)
     assert (fight.outcome.winner, fight.fighter(3).state, round(fight.outcome.turns)) == ("undead", "dead", 6)
+
+
+def test_under_rules_with_no_dying_the_rescue_is_a_plain_fight():
+    fight = Encounter(load_scene("rescue", rules="plain"), seed=1, private=True)
+    assert fight.outcome is None and fight.goals() == []
