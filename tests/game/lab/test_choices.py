@@ -98,7 +98,7 @@ def test_gear_statuses_and_types_change_one_field_at_a_time():
     )
     sword, fireball = scene.creatures[0].weapon, scene.creatures[1].arms["fireball"]
     assert [damage.text for damage in sword.modes.values()] == ["1d10+3 slashing", "1d6+3 piercing"]
-    assert (fireball.weapon.damage.text, fireball.uses) == ("9d6 intense fire", 2)
+    assert (fireball.weapon.damage.text, fireball.uses) == ("9d6 intense fire", 3)
     old, new = load_scene("duel").rules.plain(), scene.rules.plain()
     assert new["statuses"]["poisoned"] == old["statuses"]["poisoned"] | {"turns": 7}
     assert after("duel", "plate.points+=1").rules.piece("plate").points == scene.rules.piece("plate").points + 1

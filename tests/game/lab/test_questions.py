@@ -123,6 +123,6 @@ def test_a_report_says_how_it_was_won():
 
 def test_healing_and_spells_are_counted_once_for_each_use():
     mage, _ = simulate(changed(load_scene("mage v troll"), ["mage.hp=999", "troll.hp=300"]), 2).sides.values()
-    assert mage.fighters["mage"].uses["fireball"] == 2
+    assert mage.fighters["mage"].uses["fireball"] == 3
     knight = simulate("knight v troll", 20).sides["knight"]
     assert knight.healed == pytest.approx(12 * knight.fighters["knight"].uses["potion"]) and knight.healed

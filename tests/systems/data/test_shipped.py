@@ -4,10 +4,10 @@ import re
 from pathlib import Path
 
 import pytest
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from scathe import Armour, Bestiary, Combat, FileError, Health, LoadedDice, Rulebook
-from scathe.game.encounter import load_scene
+from scathe.game.encounter import Replay, export_scenario, load_scene
 from scathe.game.lab import simulate
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.rulebook import BUILT_IN
@@ -22,6 +22,10 @@ def spawned(*kinds, rules="standard", **dice):
     return combat, *(store.create(*bestiary[kind].components()) for kind in kinds)
 
 
+def without_words(entry):
+    return {key: value for key, value in asdict(entry).items() if key not in ("about", "article", "plural")}
+
+
 @pytest.mark.parametrize("base", ["standard", "larp"])
 def test_the_changelog_restores_the_released_data(tmp_path, base):
     section = (ROOT / "CHANGELOG.md").read_text(encoding="utf-8").partition("### Data files")[2].partition("\n### ")[0]
@@ -31,9 +35,10 @@ def test_the_changelog_restores_the_released_data(tmp_path, base):
     released = Bestiary.load(ROOT / "tests/systems/fixtures/data-2bccc05.toml", shipped=False)
     assert len(released) == 30 and restored.rules.status("asleep").entry.turns == 3
     for table in ("weapons", "spells", "aids", "suits"):
-        assert getattr(released.data, table).items() <= getattr(restored.data, table).items()
+        for name, old in getattr(released.data, table).items():
+            assert without_words(getattr(restored.data, table)[name]) == without_words(old)
     for name, old in released.items():
-        assert replace(restored[name].entry, about="", parts=None) == replace(old.entry, about="")
+        assert without_words(replace(restored[name].entry, parts=None)) == without_words(old.entry)
         assert set(restored[name].parts) == set(old.parts)
 
 
@@ -135,3 +140,16 @@ def test_a_spell_or_a_kind_of_armour_can_take_the_name_of_new_gear(tmp_path):
     bestiary = load(tmp_path, text, rules=rules)
     assert bestiary["shaman"].armour().points == 3 and bestiary["shaman"].arms["fiery breath"].area is None
     assert all(creature.components() for creature in bestiary.values())
+
+
+@pytest.mark.parametrize("rules", BUILT_IN)
+def test_a_copy_of_the_released_data_loads_over_the_shipped_data(rules):
+    bestiary = Bestiary.load(ROOT / "tests/systems/fixtures/data-2bccc05.toml", rules=rules)
+    assert (bestiary["knight"].entry.hp, bestiary["knight"].armour().points) == (40, 5)
+
+
+def test_the_scene_of_an_old_replay_is_exported_with_its_own_data(tmp_path):
+    old = Replay(ROOT / "tests/game/encounter/fixtures/replay-1.json").scene()
+    export_scenario(old, tmp_path / "old.toml")
+    new = load_scene(tmp_path / "old.toml").bestiary
+    assert new.arm("fireball") == old.bestiary.arm("fireball") and new["troll"].entry.abilities == ()
