@@ -172,18 +172,21 @@ def _index(items: tuple[Any, ...], field: str) -> int:
 def _with_shift(scene: Scene, group: set[int], place: Place, by: Any) -> Scene:
     """For fighters that are all alike."""
     entry = scene.creatures[min(group)].entry
-    if place.fields != ("damage",) or entry.damage or entry.weapon not in scene.bestiary.data.arms:
+    main = next(iter(scene.creatures[min(group)].arms))
+    if place.fields != ("damage",) or entry.damage or main not in scene.bestiary.data.arms:
         fields = ("mastery",) if place.fields == ("damage",) and not entry.damage else place.fields
         return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), place, by))
     # The damage is its weapon's. If others carry that weapon too, it gets a copy.
-    bestiary, name = scene.bestiary, entry.weapon
+    bestiary, name = scene.bestiary, main
     table = "weapons" if name in bestiary.data.weapons else "spells"
     if any(name in creature.arms for index, creature in enumerate(scene.creatures) if index not in group):
         copy = ({"name": name} if table == "weapons" else {}) | bestiary.plain[table][name]
         name = f"{name} {min(group) + 1}"
         bestiary = laid_over(bestiary, table, name, copy)
     bestiary = edited(bestiary, place._replace(table=table, name=name), by)
-    return replace(scene, bestiary=bestiary).vary(group, "weapon", name)
+    scene = replace(scene, bestiary=bestiary).vary(group, "weapon", name)
+    routines = [[name if arm == main else arm for arm in routine] for routine in entry.routines]
+    return scene.vary(group, "routine", routines) if routines and name != main else scene
 
 
 def _new_damage(arm: Any, place: Place, value: Any) -> dict[str, Any]:

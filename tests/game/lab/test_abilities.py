@@ -122,3 +122,12 @@ def test_a_change_that_can_do_nothing_is_named(scene, key, rules, why):
 def test_a_grid_keeps_the_attacker_out_of_its_own_burst():
     cells = grid("mage(hp=1)", ["fireball"], ["orc(hp=40)"], within=1).cells
     assert cells["fireball"]["orc(hp=40)"].turns.mean < 4
+
+
+def test_a_fighters_damage_is_that_of_the_first_attack_of_its_routine(scene):
+    one, other = changed(scene("dragon v troll(weapon=great jaws)"), ["dragon.damage+=2"]).creatures
+    assert [str(one.arms[name].weapon.damage) for name in one.entry.routines[0][:2]] == [
+        "2d8+2 piercing",
+        "1d8 slashing",
+    ]
+    assert str(other.weapon.damage) == "2d8 piercing"
