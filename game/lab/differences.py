@@ -6,15 +6,17 @@ from typing import Any, Unpack
 
 from msgspec import Struct
 
-from scathe.components import ScatheError
+from scathe.components import Conditions, ScatheError
 from scathe.components.errors import shown
-from scathe.game.encounter import Scene, parse_matchup
+from scathe.game.encounter import TILES, Scene, parse_matchup
 from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
 from scathe.game.lab.rates import SURE, Change, Rate
 from scathe.game.lab.run import Options, Run
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.settings import StatusEntry
 
 TOLERANCE, MOST_FIGHTS = 0.05, 1600
 _FIRST_ROUND = 100
@@ -66,7 +68,7 @@ def diff(
     if not (isinstance(tolerance, int | float) and 0 <= tolerance <= 1):
         raise ScatheError(f"a tolerance is a share from 0 to 1, such as 0.05, not {shown(tolerance)}")
     both = [name for name in new if name in old and not (old[name].is_object or new[name].is_object)]
-    same_rules = old.rules.plain() | {"name": ""} == new.rules.plain() | {"name": ""}
+    same_rules = _common_rules(old.rules) == _common_rules(new.rules)
     changed = [name for name in both if not same_rules or _make_up(old[name]) != _make_up(new[name])]
     if matchups is None:
         ordered = [*changed, *(name for name in both if name not in changed)]
@@ -93,7 +95,27 @@ def diff(
 
 
 def _make_up(creature: Creature) -> list[Any]:
-    return [creature.entry, list(creature.arms.items()), creature.aids, creature.armour().pieces, creature.pack()]
+    own = [creature.entry, list(creature.arms.items()), creature.aids, creature.armour().pieces, creature.pack()]
+    return [*own, _statuses_named(repr(own), creature.rules)]
+
+
+def _common_rules(rules: Rulebook) -> list[Any]:
+    """What bears on everyone: the settings, and the statuses that the rules themselves give."""
+    settings = rules.plain() | {"name": "", "statuses": {}}
+    built_in = [one.name for one in rules.statuses.values() if one.component is not Conditions]
+    return [settings, _statuses_named(repr((settings, built_in, TILES)), rules)]
+
+
+def _statuses_named(text: str, rules: Rulebook) -> dict[str, StatusEntry]:
+    """Those that the text mentions, and those that they mention in turn. A chance match only costs some fights."""
+    found: dict[str, StatusEntry] = {}
+    while new := {
+        name: status.entry
+        for name, status in rules.statuses.items()
+        if name not in found and any(spelling in text for spelling in (name, *status.entry.also))
+    }:
+        found, text = found | new, repr(new)
+    return found
 
 
 def _shifts(run: Run, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:

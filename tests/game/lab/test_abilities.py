@@ -4,7 +4,7 @@ import pytest
 
 from scathe import Bestiary, ScatheError
 from scathe.game.encounter import load_scene
-from scathe.game.lab import catalogue, grid, simulate, variants
+from scathe.game.lab import catalogue, diff, grid, simulate, variants
 from scathe.game.lab.choices import changed, changed_bestiary
 from scathe.game.lab.idle import idle_changes
 
@@ -131,3 +131,10 @@ def test_a_fighters_damage_is_that_of_the_first_attack_of_its_routine(scene):
         "1d8 slashing",
     ]
     assert str(other.weapon.damage) == "2d8 piercing"
+
+
+@pytest.mark.parametrize(("status", "changed"), [("seared", ["troll"]), ("venom", ["spider"]), ("prone", None)])
+def test_diff_finds_the_creatures_that_a_status_bears_on(status, changed):
+    old = Bestiary.load()
+    everyone = [name for name, one in old.items() if not one.is_object]
+    assert diff(old, changed_bestiary(old, [f"{status}.turns=9"]), [], 1).changed == (changed or everyone)
