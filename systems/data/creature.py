@@ -1,6 +1,8 @@
 """One bestiary entry, with its gear looked up."""
 
+import copy
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 from typing import Any
 
 from msgspec import Struct
@@ -32,6 +34,7 @@ from scathe.systems.data.rulebook import BodyPart, Rulebook
 
 HANDS = "bare hands"
 NONE = ("", "none")
+_TABLE_IN: dict[type[Any], str] = {Weapon: "modes", Defence: "saves", Skills: "proficiency"}
 
 
 class Arm(Struct, frozen=True):
@@ -144,7 +147,12 @@ class Creature:
         return [piece(name, self._suits, self.rules) for name in self.entry.pack]
 
     def components(self) -> list[Any]:
-        return list(self._components())
+        return list(map(_fresh, self._originals))
+
+    @cached_property
+    def _originals(self) -> tuple[object, ...]:
+        """Made and checked once, since the lab copies them for every fight."""
+        return tuple(self._components())
 
     def _components(self) -> Iterator[object]:
         entry = self.entry
@@ -162,7 +170,7 @@ class Creature:
             armour=entry.wears,
         )
         if weapon := self.weapon:
-            yield replace(weapon, modes=dict(weapon.modes))
+            yield weapon
         if (armour := self.armour()).pieces:
             yield armour
         if entry.resistance is not None:
@@ -191,6 +199,13 @@ class Creature:
 
     def __repr__(self) -> str:
         return f"<Creature {self.name}>"
+
+
+def _fresh(component: object) -> object:
+    twin = copy.copy(component)
+    if name := _TABLE_IN.get(type(twin)):
+        setattr(twin, name, dict(getattr(twin, name)))
+    return twin
 
 
 def _check_amount(weapon: Weapon, rules: Rulebook) -> None:
