@@ -32,6 +32,7 @@ class Victim(NamedTuple):
     odds: Odds
     via: int
     wounds_only_on_criticals: bool
+    is_object: bool
 
     @property
     def harmed(self) -> bool:
@@ -44,7 +45,9 @@ class Victim(NamedTuple):
 
     @property
     def brief(self) -> str:
-        """For a label on the map: the mean, or for a harmless attack the chance of its likeliest status."""
+        """For a label on the map: the mean loss, or else the chance of the likeliest status or of breaking a thing."""
+        if self.is_object and not self.harmed:
+            return f"{self.odds.down:.0%}"
         if not self.harmed:
             return f"{max(self.odds.statuses.values()):.0%}" if self.odds.statuses else "safe"
         return f"{self.odds.hit:.0%}: " * (self.odds.hit < 1) + self.mean
@@ -53,12 +56,17 @@ class Victim(NamedTuple):
         """The chance to hit, of each possible outcome, and what it does to the attacker if that is named."""
         odds = self.odds
         named: list[tuple[str, Fraction]] = [("hit", odds.hit), ("kill", odds.kill), *odds.other_statuses.items()]
-        named += [("down", odds.down * (odds.down > odds.kill)), ("ignite", odds.ignite), ("chill", odds.chill)]
+        named += [
+            ("destroy" if self.is_object else "down", odds.down * (odds.down > odds.kill)),
+            ("ignite", odds.ignite),
+            ("chill", odds.chill),
+        ]
         named += [(f"{'critical ' * self.wounds_only_on_criticals}wound", odds.wound)]
         named += [("break armour", odds.break_armour)]
         always = ("hit", "kill") if self.harmed else ("hit",)
+        always = ("hit", "destroy") if self.is_object else always
         words = [f"{name} {percent(chance)}" for name, chance in named if chance or name in always]
-        words += ["no damage"] * (not self.harmed and not odds.statuses)
+        words += ["no damage"] * (not (self.harmed or odds.statuses or self.is_object))
         if attacker and (change := odds.source_text):
             plain = change.replace("loses", "lose").replace("gains", "gain")
             words.insert(len(always), f"you {plain}" if attacker == "you" else f"{attacker} {change}")
@@ -86,7 +94,10 @@ def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]
             if answer is None:
                 yield None
             else:
-                yield [Victim(ids[entity], odds, ids.get(via, 0), only) for entity, (odds, via, only) in answer.items()]
+                yield [
+                    Victim(ids[entity], odds, ids.get(via, 0), only, fight.creature(ids[entity]).is_object)
+                    for entity, (odds, via, only) in answer.items()
+                ]
 
     # Those in an area have far fewer paths one by one than together, and the same odds unless damage spreads.
     if len(attacks) == 1 and len(attacks[0][1]) > 1:

@@ -20,14 +20,19 @@ def nearest_enemy(fight):
     return min((one for one in fight.standing if one.side != hero.side), key=lambda one: distance(one.at, hero.at))
 
 
-def sturdiest_neighbour(fight):
+def best_target(fight):
+    """The enemy next to the player against whom the chart of odds has the most bars."""
     hero = fight.current
     near = (one for one in fight.standing if one.side != hero.side and distance(one.at, hero.at) == 1)
-    return max((fight.look(one.id) for one in near), key=lambda look: look.hp, default=None)
+    return max(
+        near,
+        key=lambda one: len(fight.combat.attack_odds(fight.entity(hero.id), fight.entity(one.id)).hp_lost),
+        default=None,
+    )
 
 
 def lively_seed():
-    """The first in which a few attacks on the nearest enemy show fire, frost and a wound, with a foe at actions."""
+    """The first in which a few attacks on the nearest enemy show fire, frost and a wound, with an enemy in reach."""
     for seed in range(1, 5000):
         fight, goes = Encounter(seed=seed, private=True, history=False), 0
         while fight.current and (goes < GOES or not fight.current.player):
@@ -41,7 +46,7 @@ def lively_seed():
             looks = [fight.look(one.id) for one in fight.standing]
             burning = any("burning" in look.statuses and not look.chill for look in looks)
             marked = burning and any(look.chill for look in looks) and any(look.injuries for look in looks)
-            if fight.current and marked and len(looks) > 5 and (foe := sturdiest_neighbour(fight)) and foe.hp > 15:
+            if fight.current and marked and len(looks) > 5 and best_target(fight):
                 return seed
     raise SystemExit("no seed of the opening scene shows fire, frost and a wound")
 
@@ -57,7 +62,7 @@ def still(seed):
         player.await_go()
         player.click(nearest_enemy(player.fight).id)
     player.await_go()
-    player.hover(sturdiest_neighbour(player.fight).id)
+    player.hover(best_target(player.fight).id)
     picture(player).save(DOCS / "arena.png", optimize=True)
     player.arena.close()
 

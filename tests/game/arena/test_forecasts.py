@@ -169,6 +169,12 @@ def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
     assert not player.flaws()
 
 
+def test_an_object_has_a_chance_to_be_destroyed_though_it_loses_no_hit_points(staged):
+    player = staged("Pu..x", P="knight", u="urn", x=POST)
+    player.hover((1, 0))
+    assert f"destroy {percent(true_odds(player, 1, 2).destroy)}" in player.screen and "no damage" not in player.screen
+
+
 def test_a_wound_chance_that_needs_a_critical_says_so(staged):
     player = staged("Px", P="knight", x=POST + ";changes = { hp = 500 }")
     player.hover(2)
