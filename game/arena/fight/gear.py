@@ -30,9 +30,10 @@ def what_it_does(fight: Encounter, id: int, gear: Gear) -> str:
         return arms.label(fight.creature(id), gear)
     arm = fight.creature(id).arms[gear.arm]
     weapon, effects = arm.weapon, arm.weapon.effects if arm.weapon else ()
-    words = [f"({described(effect)})" if weapon and weapon.damage else described(effect) for effect in effects]
+    words = list(map(described, effects))
     if weapon is None or weapon.damage or not effects:
-        words.insert(0, str(fight.combat.damage_of(fight.entity(id), weapon, gear.mode or None)) if weapon else "might")
+        damage = str(fight.combat.damage_of(fight.entity(id), weapon, gear.mode or None)) if weapon else "might"
+        words = [damage + "".join(f" ({effect})" for effect in words)]
     ranged = arms.reach(arm) > 1 and not (arm.area and arm.area.shape != "burst")
     fields = {"": arm.area, "range": ranged and arm.range, "cooldown": arm.cooldown, "recharge": arm.recharge}
     return ", ".join(words + [f"{name} {value}".strip() for name, value in fields.items() if value])
