@@ -42,6 +42,7 @@ class Piece(Component, omit_defaults=True):
         self.points = amount(self.points, "armour points", 0, self.max_points)
         self.grade, self.corroded = amount(self.grade, "a grade"), amount(self.corroded, "corrosion")
         self.flammability = whole(self.flammability, "flammability")
+        self.metal, self.magical = bool(self.metal), bool(self.magical)
         if self.covers not in _COVERS:
             self.covers = cast(Cover, choose("piece of armour", self.covers, _COVERS))
         self.resistance = as_resistance(self.resistance)
@@ -87,7 +88,7 @@ class Armour(Final):
     def joined(self, piece: Piece, *, mended: bool = False) -> tuple[Piece | None, Amount]:
         """The piece that this one joins, and the points gained. They go first, with the joined piece's first points."""
         gains = [
-            (other, max(0, gain - other.corroded - (0 if mended else other.max_points - other.points)))
+            (other, max(0, exact(gain - other.corroded - (0 if mended else other.max_points - other.points))))
             for kind, gain in piece.joins
             for other in self.pieces
             if other.kind == kind and other is not piece
@@ -112,7 +113,7 @@ class Armour(Final):
     @property
     def points(self) -> Amount:
         piece, gain = self.best()
-        return piece.points + gain if piece else 0
+        return 0 if piece is None else plain(exact(piece.points + gain)) if gain else piece.points
 
     @points.setter
     def points(self, points: float) -> None:
@@ -124,7 +125,7 @@ class Armour(Final):
                 piece.points = left
         else:
             top = self.best()[0] or max(self.pieces, key=lambda piece: piece.max_points)
-            top.points = max(0, points - self.joined(top)[1])
+            top.points = max(0, plain(exact(points - self.joined(top)[1])))
             top.max_points = max(top.max_points, top.points)
 
     @property
@@ -132,7 +133,7 @@ class Armour(Final):
         """What it would give unharmed, less any corrosion."""
         if all(piece.covers == "vambraces" for piece in self.pieces):
             return 0
-        return max(piece.max_points + self.joined(piece, mended=True)[1] for piece in self.pieces)
+        return plain(exact(max(piece.max_points + self.joined(piece, mended=True)[1] for piece in self.pieces)))
 
     def __copy__(self) -> "Armour":
         return Armour(pieces=map(copy.copy, self.pieces))

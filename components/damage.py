@@ -232,6 +232,12 @@ def _parse(written: str) -> Damage:
         found = _PART.fullmatch(_typed(words.strip())) if len(words) < 500 else None
         if not dice.strip() or not found:
             raise ScatheError(f"cannot read the damage {shown(written)}; write it like '1d8+3 slashing + 3d6 fire'")
+        clauses = (found[name] or "" for name in ("types", "counts_as", "inflicts", "check"))
+        if _KEYWORDS.intersection(" ".join(clauses).split()) - {"check" if found["check"] else ""}:
+            raise ScatheError(
+                f"cannot read the damage {shown(written)}; its words go in this order: "
+                "'2d6 intense fire as magic for 2 turns inflicts stunned check dex 15 direct'"
+            )
         parts += Damage(
             dice,
             found["types"].split("/"),

@@ -1,4 +1,4 @@
-"""Effects, and triggers: effects that wait for their moment."""
+"""Effects, such as a status or a knockback, and the triggers that set them off on a hit, a kill or a turn."""
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
@@ -59,6 +59,7 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
         for name, choices in (("injury", Injures), ("on", On), ("to", To)):
             if (given := getattr(self, name)) != "" or name == "on":
                 tidied[name] = choose(f"`{name}` of an effect", given, filter(None, get_args(choices)))
+        tidied |= {name: bool(getattr(self, name)) for name in ("sanity", "doubles", "wears_armour", "melee")}
         tidied |= {
             "turns": None if self.turns is None else whole(self.turns, "turns", 1, 10**9),
             "seconds": None if self.seconds is None else amount(self.seconds, "seconds", 0, 10**9),
@@ -79,7 +80,7 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 
     @property
     def heal_percent(self) -> int | None:
-        """If it heals a share of what the hit took."""
+        """50 for `heal = "50%"`, and None for a number or dice."""
         return (
             int(self.heal[:-1])
             if isinstance(self.heal, str) and self.heal.endswith("%") and "d" not in self.heal
@@ -94,12 +95,15 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
 
 
 class Trigger(Effect, frozen=True, kw_only=True):
+    """An effect that a status carries, and that happens each time its holder does or suffers `when`."""
+
     when: When
     if TYPE_CHECKING:  # mypy forgets what an inherited frozen field is read as
         damage: Converted[Damage | None, DamageLike] = default(None)
 
     def __post_init__(self) -> None:
         Effect.__post_init__(self)
+        force_setattr(self, "when", choose("`when` of a trigger", self.when, get_args(When)))
         if self.when == "turn":
             self.refuse_without_hit("a turn")
         if self.doubles or self.wears_armour:
@@ -113,6 +117,8 @@ def as_effects(effects: object, what: str) -> tuple[Effect, ...]:
     listed = several(effects, Effect, what, "[Effect(status='prone')]")
     if len(listed) > MAX_EFFECTS:
         raise ScatheError(f"{what} are at most {MAX_EFFECTS}")
+    if any(isinstance(effect, Trigger) for effect in listed):
+        raise ScatheError(f"{what} happen at once, so they cannot be triggers; a Trigger goes in a status")
     return listed
 
 

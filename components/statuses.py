@@ -129,7 +129,7 @@ class Modifier(Timer, kw_only=True):
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
-        self.name = tidy(self.name, "key")
+        self.name, self.helpless = tidy(self.name, "key"), bool(self.helpless)
         for name in ("to_hit", "dodge", "guard", "save", "speed", "damage_percent"):
             setattr(self, name, signed(getattr(self, name), name))
         for name in ("advantage", "exposed"):
@@ -226,6 +226,9 @@ class Dead(Component, kw_only=True, omit_defaults=True):
 
     destroyed: bool = False
     elapsed: int = 0
+
+    def __post_init__(self) -> None:
+        self.destroyed = bool(self.destroyed)
 
 
 class Repairing(Timer, kw_only=True):

@@ -47,6 +47,7 @@ class Weapon(Component, omit_defaults=True):
     def __post_init__(self) -> None:
         if isinstance(noun := self.name, Noun):
             self.name, self.plural = str(noun), self.plural or noun.plural
+        self.two_handed, self.plural = bool(self.two_handed), bool(self.plural)
         if self.modes != {}:
             modes = by_name(self.modes, "a weapon's modes", "{'stab': '1d6 piercing'}")
             self.modes = {tidy(name, "mode"): as_damage(damage) for name, damage in modes.items()}

@@ -25,6 +25,7 @@ from scathe.components import (
 )
 from scathe.components.damage import as_damage
 from scathe.components.decimals import Amount, plain
+from scathe.components.effect import as_effects
 from scathe.components.errors import shown
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_TARGETS, as_entity, number, whole
@@ -174,7 +175,7 @@ class Combat:
 
     def apply(self, target: int, *effects: Effect, source: int | None = None, cause: str | None = None) -> Hit:
         """Effects by themselves, as from a potion, a scroll or a trap."""
-        weapon = Weapon(effects=effects, aims_at="friend")
+        weapon = Weapon(effects=as_effects(effects, "the effects to apply"), aims_at="friend")
         for effect in effects:
             effect.refuse_without_hit("`apply`")
         return self.blast([target], weapon if effects else 0, source=source, cause=cause)[0]
@@ -409,8 +410,10 @@ class Combat:
     ) -> Odds:
         """What `hit` would do so many times in a row, or with a Weapon what `blast` would. It changes nothing."""
         if isinstance(weapon := damage, Weapon):
+            if critical:
+                raise ScatheError("the odds of a Weapon are those of a blast, which is never critical; use attack_odds")
             blast = partial(_blast, targets=[target], damage=weapon, source=source, spell=spell, cause=cause)
-            asked = weapon, self.context.holds(source)
+            asked = weapon, self.context.holds(source), bool(spell)
             return self._odds.odds(self.context, asked, as_entity(target), hits, budget, lambda ctx: blast(ctx)[0])
         target, request = as_entity(target), QueuedHit(as_damage(damage), source, critical, spell, cause)
         question = request, self.context.holds(request.damage.source if source is None else source)

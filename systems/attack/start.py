@@ -42,6 +42,7 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
     flags, source = _flags_of(ctx, weapon) & ~ATTACK, ctx.holds(request.source)
     ctx.pipeline.plan(request.damage, flags)  # bad damage is refused even with no targets
     unable = "" if weapon is None or source is None else hindrance(ctx, source)
+    broken = weapon is not None and weapon.durability == 0
     rolls: dict[int, Thrown] = {}
     held = None
     for target in targets:
@@ -49,7 +50,11 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
         hit.weapon, hit.rolls = weapon, rolls
         if not hit.over:
             hit.source_held = held = hit.source_held if held is None else held
-        yield fizzle(hit, "target.attacker", unable) if unable and not hit.over else hit
+            if unable:
+                fizzle(hit, "target.attacker", unable)
+            elif broken:
+                fizzle(hit, "target.no_weapon")
+        yield hit
 
 
 def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:

@@ -13,8 +13,9 @@ from scathe.systems.data.wording import Reason
 def check(hit: HitState) -> None:
     """Parts with the same check share one roll."""
     ctx, allowed = hit.ctx, [share for share in hit.plan.shares if share.part.check]
-    # A part that deals nothing still allows a save against what it inflicts.
-    allowed = [share for share in allowed if hit.amounts[share.index] or share.part.inflicts]
+    # A part that deals nothing now still allows a save against its poison, or against what it inflicts.
+    later = [share for part in hit.plan.parts if part.lingers for share in part.shares]
+    allowed = [share for share in allowed if hit.amounts[share.index] or share.part.inflicts or share in later]
     for asked in dict.fromkeys(share.part.check for share in allowed):
         assert asked is not None
         shares = [share for share in allowed if share.part.check == asked]
@@ -22,7 +23,7 @@ def check(hit: HitState) -> None:
         passed, face = roll_save(hit, rule, Reason("against.damage", shares[0].name), asked.total, asked.save)
         for share in shares:
             hit.checks = (*hit.checks, (share, passed, face))
-            if passed:
+            if passed and share not in later:
                 percent = ctx.settings.psionic.percent if "psionic" in share.type.entry.rules else 50
                 hit.change(share, ctx.rules.portion(hit.amounts[share.index], percent), f"{rule}.lessened", percent)
 

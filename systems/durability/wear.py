@@ -51,7 +51,10 @@ def wear_down(ctx: Context, target: int, points: float, item: Piece | Weapon | N
         return hit.refuse(why_missing(ctx, target))
     if not (hit.body == OBJECT_WITH_DURABILITY and hit.hp if item is None else item.durability):
         return hit.refuse("wear.no_durability")
+    hit.target_held = hit.held
     _wear_object(hit, points) if item is None else _wear_item(hit, item, points)
+    if hit.felled:
+        triggers(hit)
     return hit
 
 

@@ -24,16 +24,16 @@ class OddsMemory:
         self._answers: dict[object, tuple[list[Place], bytes, Odds]] = {}
 
     def odds(
-        self, ctx: Context, question: tuple[Any, int | None], target: int, hits: int, budget: int, strike: Strike
+        self, ctx: Context, question: tuple[Any, ...], target: int, hits: int, budget: int, strike: Strike
     ) -> Odds:
-        """`question` holds the request that `strike` makes, and whoever makes it."""
+        """`question` is the request that `strike` makes, then whoever makes it and anything else that matters."""
         hits, budget = whole(hits, "hits", 1, MAX_ODDS_HITS), whole(budget, "the budget", LEAST_BUDGET, MOST_BUDGET)
         if ctx.busy:
             raise ctx.interrupted()
         # What a game's own code does cannot be compared by value.
         if ctx.pipeline.hosted or not is_fair(ctx.dice):
             return calculate(ctx, target, hits, budget, strike)[0]
-        key = _request(question[0]), question[1], target, hits, budget, ctx.turn, ctx.pipeline.edition
+        key = _request(question[0]), question[1:], target, hits, budget, ctx.turn, ctx.pipeline.edition
         if (known := self._answers.get(key)) is None or known[1] != _values(ctx, known[0]):
             odds, preview = calculate(ctx, target, hits, budget, strike)
             if preview.asked_touching or not odds.hit:

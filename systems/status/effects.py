@@ -27,16 +27,14 @@ from scathe.systems.status.sanity import incurable, shake
 
 
 def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
-    """The source's effects, each distinct one once. They go to the target unless they say `self`."""
+    """The source's effects, in order. They go to the target unless they say `self`."""
     cause = hit.weapon.name if hit.weapon and hit.weapon.name else hit.cause or rule
     for place, effect in enumerate(effects):
-        if place and effect in effects[:place]:
-            continue
         on = recipient(hit, hit.source, hit.source if effect.to == "self" else hit.target)
         if on is None or not conditions_met(hit, on, effect):
             continue
         # A type's effect may deal that type again, so one that deals damage does so once in a chain.
-        if effect.damage is None or hit.first_time(hit.source, rule, effect):
+        if effect.damage is None or hit.first_time(hit.source, rule, effect, effects[:place].count(effect)):
             carry_out(hit, on, effect, rule, cause)
 
 

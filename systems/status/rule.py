@@ -3,6 +3,7 @@
 from typing import Any
 
 from scathe.components import Condition, Conditions, Damage
+from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
@@ -121,6 +122,8 @@ class StatusRule(TimerRule):
         status = self.status(ctx, timer)
         if status.entry.fades and (stacks := self.faded(ctx, timer)) > 0:
             ctx.set(timer, "stacks", stacks)
+            if timer.absorbed:  # the stack that goes is the one that was used up first
+                ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - status.entry.absorbs))))
             ctx.set(timer, "left", self.usual_time(ctx, entity, timer))
             ctx.log.append(self.faded_event(entity, status, stacks))
             return

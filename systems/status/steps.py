@@ -37,7 +37,8 @@ def inflicts(hit: HitState) -> None:
             hit.note("inflicts.no_hold", status.name, Reason("is.immune_to", status.entry.tick.types[0]))
         else:
             apply(hit, "inflicts", [Effect(status=part.inflicts, turns=part.turns or None)])
-    apply(hit, "inflicts", [effect for share in hit.dealing() for effect in share.type.entry.effects])
+    if of_types := [effect for share in hit.dealing() for effect in share.type.entry.effects]:
+        _bring(hit, "inflicts", of_types)
     apply_waiting(hit)
 
 
@@ -83,7 +84,10 @@ def poison(hit: HitState) -> None:
             hit.note("poison.immune")
         else:
             written, status = part.shares[0].part, ctx.rules.status(ctx.settings.poison.status)
-            afflict(hit, "poison", status, written.turns * ctx.turn, tick=Damage.of([replace(written, turns=0)]))
+            saved = any(passed and share in part.shares for share, passed, _ in hit.checks)
+            # A save for half halves the turns, since each turn rolls its own damage.
+            if turns := written.turns // 2 if saved else written.turns:
+                afflict(hit, "poison", status, turns * ctx.turn, tick=Damage.of([replace(written, turns=0)]))
 
 
 def bleeding(hit: HitState) -> None:
@@ -129,7 +133,8 @@ def effects(hit: HitState) -> None:
 
 
 def _bring(hit: HitState, rule: str, effects: list[Effect]) -> None:
+    """An effect that several of the hit's types share happens once."""
     if effects:
-        apply(hit, rule, effects)
+        apply(hit, rule, list(dict.fromkeys(effects)))
     elif rule != "critical" or hit.ctx.settings.critical.multiplies == "nothing":
         hit.note(f"{rule}.no_effect" if hit.dealt else f"{rule}.no_damage")

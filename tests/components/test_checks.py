@@ -7,15 +7,18 @@ from scathe import (
     Armour,
     Burning,
     Chilled,
+    Combat,
     Condition,
     Conditions,
     Damage,
+    Dead,
     Defence,
     Durability,
     Effect,
     Flammable,
     Health,
     Injury,
+    MemoryStore,
     Modifier,
     Modifiers,
     Piece,
@@ -27,6 +30,7 @@ from scathe import (
     ScatheError,
     Skills,
     Traits,
+    Trigger,
     Ward,
     Weapon,
     Wound,
@@ -151,3 +155,26 @@ def test_armour_points_read_back_as_they_were_set(kinds):
         armour = Rulebook.load().armour(*kinds)
         armour.points = points
         assert armour.points == points <= armour.max_points
+
+
+def test_joined_armour_has_no_binary_error_in_its_decimals():
+    armour = Rulebook.load().armour("plate", "chain")
+    for hundredths in range(601, -1, -1):
+        armour.points = hundredths / 100
+        assert armour.points == hundredths / 100 and type(armour.points) in (int, float)
+
+
+def test_a_flag_given_as_a_number_can_be_saved():
+    combat = Combat(store=MemoryStore())
+    weapon = Weapon(1, two_handed=1, plural=0, criticals=[Effect(melee=1, sanity=1, doubles=1, wears_armour=0)])
+    armour, held = Armour(pieces=[Piece(1, 1, 1, metal=1, magical=1)]), Modifiers([Modifier(name="held", helpless=1)])
+    entity = combat.store.create(weapon, armour, held, Dead(destroyed=1))
+    assert combat.store.get(combat.load(combat.save())[entity], Weapon) == weapon
+
+
+def test_a_trigger_needs_a_known_moment_and_cannot_stand_for_an_effect():
+    assert Trigger(when=" Hits", heal=1).when == "hits"
+    with pytest.raises(ScatheError, match="'hit'"):
+        Trigger(when="hit", heal=1)
+    with pytest.raises(ScatheError, match="goes in a status"):
+        Weapon(1, effects=[Trigger(when="kills", heal=1)])

@@ -206,3 +206,12 @@ def test_sum_joins_parts():
 )
 def test_damage_reads_as_people_write_it(written, clean):
     assert str(Damage.parse(written)) == clean
+
+
+@pytest.mark.parametrize(
+    "written", ["4 fire check 15 inflicts prone", "4 poison check for 3 turns", "4 fire inflicts prone for 2 turns"]
+)
+def test_words_out_of_order_are_refused_with_the_right_order(written):
+    with pytest.raises(ScatheError, match="in this order") as refusal:
+        Damage.parse(written)
+    assert Damage.parse(str(refusal.value).split("'")[-2]).parts[0].inflicts == "stunned"

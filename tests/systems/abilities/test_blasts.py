@@ -2,7 +2,7 @@
 
 import pytest
 
-from scathe import Abilities, Defence, Effect, Resistance, ScatheError, Skills, Weapon
+from scathe import Abilities, Defence, Effect, Resistance, ScatheError, Skills, Ward, Weapon
 
 
 @pytest.mark.parametrize(("face", "dealt"), [(13, 4), (12, 9)])
@@ -60,3 +60,24 @@ def test_a_bad_target_changes_nothing(fight):
 def test_endless_targets_are_refused(fight):
     with pytest.raises(ScatheError, match="100,000"):
         fight.blast(range(1, 10**12), 5)
+
+
+@pytest.mark.parametrize(("turns", "face", "lost"), [(4, 14, 12), (4, 15, 6), (3, 15, 3), (1, 15, 0)])
+def test_a_save_for_half_halves_the_turns_of_a_poison(under, turns, face, lost):
+    fight = under("plain", rules={"poison": True})
+    hit = fight.roll(save=[face]).hit(fight.creature(), f"3 poison for {turns} turns check 15")
+    fight.advance(9)
+    assert fight.lost(hit.target) == lost
+
+
+def test_a_destroyed_weapon_makes_no_blast(fight):
+    [hit] = fight.blast([target := fight.creature()], Weapon("5 fire", durability=0), source=fight.creature())
+    assert not hit and fight.lost(target) == 0
+
+
+def test_the_odds_of_a_blast_tell_a_spell_from_a_weapon(under):
+    fight = under("plain", rules={"ward": True})
+    target, bolt = fight.creature(Ward(3)), Weapon("5 magic")
+    assert [fight.odds(target, bolt, spell=spell).hp_lost for spell in (False, True)] == [{5: 1}, {2: 1}]
+    with pytest.raises(ScatheError, match="never critical"):
+        fight.odds(target, bolt, critical=True)

@@ -136,3 +136,9 @@ def test_a_step_can_heal_force_a_miss_and_give_advantage(fight):
     )
     fight.steps.insert("blink", lambda hit: hit.miss(), before="to_hit")
     assert not fight.attack(attacker, target).landed
+
+
+def test_an_effect_that_is_listed_twice_happens_twice(fight):
+    dart, venom = Effect(damage="3 magic"), Effect(status="venom")
+    hit = fight.swing(sword(dart, dart, venom, venom))
+    assert (fight.lost(hit.target), fight.stacks(hit.target, "venom")) == (11, 2)

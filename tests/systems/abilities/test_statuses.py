@@ -127,3 +127,12 @@ def test_stunned_and_confused_ship_in_every_rulebook(under, rules):
     assert not fight.can_act(target) and fight.rules.status("confused").entry.to_hit == -2
     fight.advance()
     assert fight.can_act(target) and fight.statuses(target) == {"confused": 2 * fight.seconds_per_turn}
+
+
+@pytest.mark.parametrize(("damage", "left"), [(0, 10), (2, 10), (7, 8), (12, 3)])
+def test_the_stack_of_a_shield_that_fades_is_the_one_that_was_used_first(having, damage, left):
+    fight = having(shield={"absorbs": 5, "stacks": 3, "fades": True, "turns": 1})
+    fight.afflict(target := fight.creature(), "shield", stacks=3)
+    fight.hit(target, damage)
+    fight.advance()
+    assert fight.absorbs(target) == left

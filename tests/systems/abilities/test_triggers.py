@@ -5,7 +5,7 @@ from fractions import Fraction
 import esper
 import pytest
 
-from scathe import Abilities, Armour, Attack, Damaged, Died, Resistance, Weapon
+from scathe import Abilities, Armour, Attack, Damaged, Died, Durability, Resistance, Weapon
 
 
 def now(fight, attacker, target, weapon):
@@ -156,3 +156,13 @@ def test_they_are_undone_with_the_hit(fight):
     with pytest.raises(ZeroDivisionError):
         now(fight, attacker, target, Weapon(5))
     assert (fight.lost(attacker), fight.lost(target), fight.drain()) == (0, 0, [])
+
+
+def test_an_object_that_is_worn_down_to_nothing_falls(under):
+    boom = {"triggers": [{"when": "falls", "to": "other", "damage": "3 magic"}]}
+    fight = under("standard", statuses={"boom": boom})
+    barrel, smith = fight.store.create(Durability(2), Abilities("boom")), fight.creature()
+    fight.wear_down(barrel, 1, source=smith)
+    assert fight.lost(smith) == 0
+    fight.wear_down(barrel, 1, source=smith)
+    assert fight.lost(smith) == 3
