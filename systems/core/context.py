@@ -62,6 +62,8 @@ class Context(Transaction):
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}
         self.rolled: dict[object, list[Any]] = {}
+        # By world: this tick's hits that may have felled someone, whom the game may delete before their triggers fire.
+        self.lethal: dict[object, list[Any]] = {}
         # What went wrong during a tick, to be raised at its end.
         self.errors: list[Exception] = []
 

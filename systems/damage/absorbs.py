@@ -29,8 +29,8 @@ class Shield(NamedTuple):
 
 
 def shields(ctx: Context, entity: int) -> Iterator[Shield]:
-    """Those that will run out go before those that stay."""
-    for status, timer in running(ctx, entity):
+    """In the order that they are used. A status counts once, even where several poisons or injuries run it."""
+    for status, timer in dict(running(ctx, entity)).items():
         yield Shield(status.component, timer, status.numbers(timer.stacks))
     yield from (Shield(Modifiers, one, one) for one in (ctx.get(entity, Modifiers) or Modifiers()).active)
     yield from (Shield(Armour, one, one) for one in of_armour(ctx.rules, ctx.get(entity, Armour) or Armour()))

@@ -15,6 +15,8 @@ class DamageSystem(System):
         roll_queued(ctx)  # a game's processor may have queued more since the attack system ran
         for hit in incoming(ctx, DAMAGE_STAGE):
             run_stage(ctx, hit, DAMAGE_STAGE)
+            if hit.felled or hit.passed:
+                ctx.lethal.setdefault(ctx.store.world, []).append(hit)
         for hit in ctx.rolled.pop(ctx.store.world, ()):
             if hit.stage == DAMAGE_STAGE and not hit.over and not ctx.exists(hit.target):
                 ctx.attempt(fizzle, hit, "target.gone")

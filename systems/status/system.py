@@ -2,9 +2,13 @@
 
 from scathe.components import Incoming
 from scathe.systems.core.context import Context
+from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import STATUS_STAGE
+from scathe.systems.core.resolver import follow, resolve
 from scathe.systems.core.system import System, incoming, run_stage
 from scathe.systems.status.clock import pass_time, rounded
+from scathe.systems.status.steps import critical, effects
+from scathe.systems.status.triggers import triggers
 
 
 class StatusSystem(System):
@@ -16,5 +20,17 @@ class StatusSystem(System):
         fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
         # No callback may see a hit that is only half resolved.
         pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not ctx.holders(Incoming))
+        for hit in ctx.lethal.pop(ctx.store.world, ()) if ctx.lethal else ():
+            for one in list(hit.chain()):
+                if one.felled and not one.over and one.stage == STATUS_STAGE and not ctx.exists(one.target):
+                    ctx.attempt(_finish_without_target, one)
+                    one.over = True
         for hit in hits:
             run_stage(ctx, hit, STATUS_STAGE)
+
+
+def _finish_without_target(hit: HitState) -> None:
+    """The game deleted the target as it fell, but the others still get what the hit owes them, such as life steal."""
+    hit.source = hit.ctx.holds(hit.source)
+    resolve(hit, [step for step in hit.plan.stages[STATUS_STAGE] if step in (critical, effects, triggers)])
+    follow(STATUS_STAGE, hit)

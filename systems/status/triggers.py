@@ -30,10 +30,11 @@ def _fire(hit: HitState, held: Held, holder: int, other: int | None, happened: d
     ctx, seen = hit.ctx, dict[int | None, HitState | None]()
     for name, trigger in [pair for numbers in held for pair in numbers.triggers if happened.get(pair[1].when)]:
         if (to := other if trigger.to == "other" else holder) not in seen:
-            seen[to] = recipient(hit, holder, to) if ctx.exists(holder) else None
+            seen[to] = recipient(hit, ctx.holds(holder), to)
         if (on := seen[to]) is None or not conditions_met(hit, on, trigger):
             continue
         # One at 0 fires only `falls`. Each fires once on each holder, so every chain ends.
-        if (trigger.when == "falls" or standing(ctx, holder)) and hit.first_time(holder, name, id(trigger)):
+        able = trigger.when == "falls" or (ctx.exists(holder) and standing(ctx, holder))
+        if able and hit.first_time(holder, name, id(trigger)):
             carry_out(hit, on, trigger, name, name)
             seen.clear()

@@ -136,3 +136,9 @@ def test_the_stack_of_a_shield_that_fades_is_the_one_that_was_used_first(having,
     fight.hit(target, damage)
     fight.advance()
     assert fight.absorbs(target) == left
+
+
+def test_a_status_that_two_poisons_run_absorbs_once(under):
+    fight = under("plain", rules={"poison": True}, statuses={"poisoned": {"absorbs": 2}})
+    fight.hit(target := fight.creature(), "1 poison for 3 turns + 2 poison for 3 turns")
+    assert (fight.absorbs(target), fight.hit(target, 5).dealt) == (2, 3)

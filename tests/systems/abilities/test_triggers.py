@@ -5,7 +5,20 @@ from fractions import Fraction
 import esper
 import pytest
 
-from scathe import Abilities, Armour, Attack, Damaged, Died, Durability, Resistance, Weapon
+from scathe import (
+    Abilities,
+    Armour,
+    Attack,
+    Combat,
+    Damaged,
+    Died,
+    Durability,
+    Effect,
+    Resistance,
+    Rulebook,
+    Weapon,
+    bind,
+)
 
 
 def now(fight, attacker, target, weapon):
@@ -166,3 +179,43 @@ def test_an_object_that_is_worn_down_to_nothing_falls(under):
     assert fight.lost(smith) == 0
     fight.wear_down(barrel, 1, source=smith)
     assert fight.lost(smith) == 3
+
+
+class Mortal:
+    """A game's hit points, which delete their entity at 0."""
+
+    max_hp = 20
+
+    def __init__(self, hp, *components, immediate=True):
+        self._hp, self.immediate, self.entity = hp, immediate, esper.create_entity(self, *components)
+
+    @property
+    def hp(self):
+        return self._hp
+
+    @hp.setter
+    def hp(self, hp):
+        self._hp = hp
+        if hp <= 0:
+            esper.delete_entity(self.entity, self.immediate)
+
+
+@pytest.mark.parametrize("immediate", [True, False])
+@pytest.mark.parametrize("processors", [True, False])
+def test_a_kill_sets_off_its_triggers_though_the_game_deletes_the_fallen_at_once(scathe_world, processors, immediate):
+    statuses = {
+        "volatile": {"triggers": [{"when": "falls", "to": "other", "damage": "3 magic"}]},
+        "reaper": {"triggers": [{"when": "kills", "heal": 5}]},
+    }
+    rules, crowd = Rulebook.load("roguelike").extend(rules={"conduction": True}, statuses=statuses), []
+    combat = Combat(rules, health=bind(Mortal), touching=lambda _: crowd)
+    wand = Weapon("8 lightning", effects=[Effect(heal=1, to="self")])
+    attacker = Mortal(10, wand, Abilities("vampiric", "reaper"))
+    attacker.max_hp = 99
+    crowd += [Mortal(4, Abilities("volatile", "thorny"), immediate=immediate).entity for _ in range(2)]
+    if processors:
+        esper.add_component(attacker.entity, Attack(crowd[0]))
+        combat.process(clock="manual")
+    else:
+        combat.attack(attacker.entity, crowd[0])
+    assert attacker.hp == 10 + 1 + 2 + 5 - 2 * 3  # `kills` fires once in a chain
