@@ -242,5 +242,5 @@ StatusTimer = Burning | Chilled | Condition | Injury
 
 
 def among(thing: object, others: Sequence[object]) -> bool:
-    """By identity, since two timers or two pieces of armour can be equal."""
+    """Like `in`, but by identity, since two timers or two pieces of armour can be equal."""
     return id(thing) in map(id, others)

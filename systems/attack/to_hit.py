@@ -73,7 +73,7 @@ def _roll_percent(hit: HitState, dodge: int, guard: int, bonus: int, advantage: 
 
 
 def _roll_for_critical(hit: HitState) -> None:
-    """For an attack whose own roll cannot show one."""
+    """A separate roll for a critical, where the attack has no die whose face could show one."""
     ctx, rule = hit.ctx, hit.ctx.settings.critical
     if not ctx.on.critical:
         return

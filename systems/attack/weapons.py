@@ -1,4 +1,4 @@
-"""What a weapon deals in these hands, under this rulebook."""
+"""The damage of a weapon, given its user's skills and the rulebook."""
 
 from functools import lru_cache
 

@@ -1,1 +1,1 @@
-"""What every system stands on."""
+"""The state, dice, events and resolver that all four systems share."""

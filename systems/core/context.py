@@ -57,7 +57,7 @@ class Context(Transaction):
         self.elapsed = 0
         self.carry: dict[int | None, float] = {}
         self.most_carries = 1000
-        # Those who have yet to be checked for hit points that the game set to 0.
+        # The entities still to be checked for hit points that the game set to 0.
         self.unchecked: Iterator[tuple[int, Any]] = iter(())
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}

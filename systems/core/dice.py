@@ -130,7 +130,7 @@ class Dice:
         return dice.total(totals), tuple(faces)
 
     def state(self) -> dict[str, Any]:
-        """What `restored` needs, as data that JSON can hold."""
+        """The state of the dice, as data that JSON can hold. `restored` reads it back."""
         return {"kind": "seeded", "generator": self._generator.getstate()[1]}
 
 

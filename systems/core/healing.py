@@ -8,7 +8,7 @@ from scathe.systems.core.explanation import HP
 
 
 def mend(act: ActState, amount: Amount, rule: str = "healing") -> None:
-    """Give hit points to one who is standing or dying."""
+    """Give hit points to a creature that is standing or dying."""
     ctx, before, most = act.ctx, act.hp, act.max_hp
     after = before + amount if most is None else max(before, min(most, before + amount))
     act.healed += after - before

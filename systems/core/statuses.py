@@ -52,7 +52,7 @@ def has(ctx: Context, entity: int, name: str) -> bool:
 
 
 def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:
-    """It replaces one with the same key, but keeps the greater of what they have left to absorb."""
+    """Replace any modifier with the same key, keeping the greater amount left to absorb."""
     if modifier.resistance is not None:
         ctx.rules.check(modifier.resistance)
     if isinstance(modifier.damage, str):

@@ -35,5 +35,5 @@ def typed(rule: str) -> When:
 
 
 def struck_by(rule: str) -> When:
-    """The same, but only on the target struck, not on those to whom the hit is passed on."""
+    """Like `typed`, but only for the first target, not for a hit that is passed on."""
     return lambda plan: rule in plan.by_rule and not plan.flags & PASSED

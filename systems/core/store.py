@@ -14,7 +14,7 @@ C = TypeVar("C")
 
 
 def as_entities(values: Iterable[int], what: str) -> list[int]:
-    """Each once, in order of id."""
+    """Check a list of entities, and return it sorted and without repeats."""
     if not hasattr(values, "__iter__"):
         raise ScatheError(f"{what} needs a list of entities, such as [{shown(values)}]")
     return sorted(set(map(as_entity, values)))

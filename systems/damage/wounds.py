@@ -30,7 +30,7 @@ def wounding(hit: HitState) -> None:
 
 
 def wound_threshold(rules: Rulebook, hp: Amount) -> Amount:
-    """The damage that a hit must exceed, on one who had these hit points."""
+    """The damage that a hit must exceed to wound a target with these hit points."""
     share = rules.portion(hp, rules.settings.wounding.percent)
     return share if share > rules.settings.wounding.floor else rules.settings.wounding.floor
 

@@ -11,7 +11,7 @@ from scathe.systems.status.rule import OwnComponentRule
 
 
 def flammability(act: ActState) -> int:
-    """That of the most flammable thing on the target."""
+    """The rating of the target or of its most flammable piece of armour, whichever is higher."""
     own = act.ctx.get(act.target, Flammable)
     if own is not None and type(own.rating) is not int:
         recheck(own)

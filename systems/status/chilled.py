@@ -1,4 +1,4 @@
-"""What is particular to Chilled, which is stacks that fade: with all of them, the target freezes."""
+"""Chilled is a status whose stacks fade. With the most stacks, the target freezes."""
 
 from scathe.components import Chilled
 from scathe.components.statuses import MICROS

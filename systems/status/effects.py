@@ -77,7 +77,7 @@ def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
 
 
 def recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | None:
-    """The state in which an effect works: the hit itself, if that runs from the effect's owner to its recipient."""
+    """The state for an effect from `owner` on `to`: the hit itself if it has the same two, or else a new one."""
     if to == hit.target and owner == hit.source:
         return hit
     if to is None:
@@ -87,7 +87,7 @@ def recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | No
 
 
 def escapes(on: HitState, effect: Effect, rule: str) -> bool:
-    """By the effect's chance, or by a save."""
+    """Whether the recipient avoids the effect, because its chance fails or a save passes."""
     if effect.chance < 100:
         face = on.ctx.dice.die("chance", 100, (effect.chance + 1,))
         on.note(f"{rule}.chance_{'met' if face <= effect.chance else 'missed'}", face, effect.chance)
@@ -106,7 +106,7 @@ def escapes(on: HitState, effect: Effect, rule: str) -> bool:
 
 
 def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
-    """All but its damage. Doubling and wear belong to other stages."""
+    """Do everything in the effect except its damage. `doubles` and `wears_armour` belong to other stages."""
     ctx = on.ctx
     cured = ctx.rules.status(effect.cure) if effect.cure else None
     if cured and not incurable(on, cured) and end_status(ctx, on.target, cured, on.source):

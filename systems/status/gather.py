@@ -59,7 +59,7 @@ def _running(ctx: Context, entity: int, kind: type[Any], held: Any) -> Iterator[
 
 
 def notice_deaths(ctx: Context, time: int, only: Only) -> None:
-    """Start the clock of resurrection for those whom the game has set to 0. A large world is checked in instalments."""
+    """Mark as Dead the creatures that the game has set to 0. A large world is checked a batch at a time."""
     kind = ctx.health.component
     entities: Iterable[int] = only or ()
     if only is None:
@@ -89,7 +89,7 @@ def _has_hit_points(ctx: Context, vitals: object) -> bool:
 
 
 def _has_risen(ctx: Context, entity: int, kind: type[Any]) -> bool:
-    """Those whom the game has raised above 0 stop being Dead or Dying."""
+    """Whether the game has raised it above 0 hit points. If so, it stops being Dead or Dying."""
     vitals, durability = ctx.get(entity, ctx.health.component), ctx.get(entity, Durability)
     if (vitals is not None and _has_hit_points(ctx, vitals)) or (durability and durability.points):
         ctx.attempt(look, ActState(ctx, entity))

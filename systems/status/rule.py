@@ -21,7 +21,7 @@ class TimerRule:
     """What time does to one class of timer."""
 
     def idle(self, ctx: Context, held: Any) -> bool:
-        """Whether time can pass this component by."""
+        """Whether this component has nothing for time to do."""
         return not held.timers
 
     def status(self, ctx: Context, timer: Any) -> Status | None:
@@ -37,7 +37,7 @@ class TimerRule:
         return True
 
     def run_down(self, timer: Any, time: int) -> None:
-        """For anything that it counts besides the time left."""
+        """Time has passed: update whatever the timer counts besides the time left."""
 
     def expire(self, ctx: Context, entity: int, timer: Any) -> None:
         """Its time has run out."""

@@ -21,16 +21,18 @@ class StatusSystem(System):
         # No callback may see a hit that is only half resolved.
         pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not ctx.holders(Incoming))
         for hit in ctx.lethal.pop(ctx.store.world, ()) if ctx.lethal else ():
-            for one in list(hit.chain()):
-                if one.felled and not one.over and one.stage == STATUS_STAGE and not ctx.exists(one.target):
-                    ctx.attempt(_finish_without_target, one)
-                    one.over = True
+            ctx.attempt(_finish_for_the_deleted, hit)
         for hit in hits:
             run_stage(ctx, hit, STATUS_STAGE)
 
 
-def _finish_without_target(hit: HitState) -> None:
-    """The game deleted the target as it fell, but the others still get what the hit owes them, such as life steal."""
-    hit.source = hit.ctx.holds(hit.source)
-    resolve(hit, [step for step in hit.plan.stages[STATUS_STAGE] if step in (critical, effects, triggers)])
-    follow(STATUS_STAGE, hit)
+def _finish_for_the_deleted(first: HitState) -> None:
+    """A game may delete a creature as it falls. The others still get what the hit owes them, such as life steal."""
+    ctx = first.ctx
+    gone = [hit for hit in first.chain() if hit.felled and hit.stage == STATUS_STAGE and not ctx.exists(hit.target)]
+    for hit in gone:
+        hit.source = ctx.holds(hit.source)
+        resolve(hit, [step for step in hit.plan.stages[STATUS_STAGE] if step in (critical, effects, triggers)])
+        hit.over = True
+    for hit in gone:
+        follow(STATUS_STAGE, hit)

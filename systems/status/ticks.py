@@ -1,4 +1,4 @@
-"""What a status does each turn, and finding that out by trying it."""
+"""A status's turn: its tick and its `turn` triggers. A trial run tells the clock which turns it can skip."""
 
 from collections.abc import Sequence
 from typing import Any

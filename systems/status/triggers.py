@@ -9,7 +9,7 @@ from scathe.systems.status.effects import carry_out, conditions_met, recipient
 
 
 def triggers(hit: HitState) -> None:
-    """The source's go before the target's. A hit uses those that were held when it began."""
+    """Fire the source's triggers and then the target's, out of those that they held when the hit began."""
     for numbers in hit.source_held + (hit.target_held or ()):
         if numbers.triggers:
             break
@@ -33,7 +33,7 @@ def _fire(hit: HitState, held: Held, holder: int, other: int | None, happened: d
             seen[to] = recipient(hit, ctx.holds(holder), to)
         if (on := seen[to]) is None or not conditions_met(hit, on, trigger):
             continue
-        # One at 0 fires only `falls`. Each fires once on each holder, so every chain ends.
+        # A holder at 0 hit points fires only `falls`. A trigger fires once for each holder, so every chain ends.
         able = trigger.when == "falls" or (ctx.exists(holder) and standing(ctx, holder))
         if able and hit.first_time(holder, name, id(trigger)):
             carry_out(hit, on, trigger, name, name)

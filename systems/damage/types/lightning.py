@@ -1,4 +1,4 @@
-"""Conduction shares damage among those who touch, and metal armour draws more."""
+"""Conduction shares damage among creatures that touch, and metal armour draws more."""
 
 from collections import deque
 

@@ -32,5 +32,5 @@ def reflection(hit: HitState) -> None:
 
 
 def fixed_part(share: Share, amount: Amount) -> Part:
-    """So much of a share, to pass on."""
+    """A part that deals a fixed amount of this share's type, for a hit that is passed on."""
     return replace(share.part, dice=Formula((), amount), types=(share.name,), turns=0, inflicts="")
