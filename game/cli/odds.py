@@ -60,7 +60,10 @@ def run(arguments: Namespace) -> int:
     whole = [printable(_routine_sentence(routine, victim, odds.hits, max(1, decimals)))] if routine else []
     if arguments.json:
         asked = {"version": _VERSION, "attacker": attacker, "target": target, "rules": bestiary.rules.name}
-        first, *others = (_plain(blow.odds) | {"text": text} for blow, text in zip(blows, sentences, strict=True))
+        first, *others = (
+            _plain(blow.odds) | {"healing": blow.healing and blow.healing._asdict(), "text": text}
+            for blow, text in zip(blows, sentences, strict=True)
+        )
         sampled = routine and routine._asdict() | {"down": float(routine.down), "text": whole[0], "others": others}
         print(json.dumps(asked | first | {"area": blows[0].area, "routine": sampled}, indent=2))
         return 0
@@ -97,7 +100,7 @@ def _statuses(blow: Blow) -> dict[str, Fraction]:
 
 
 def _only_effects(blow: Blow) -> bool:
-    return set(blow.odds.hp_lost) == {0} and bool(_statuses(blow))
+    return set(blow.odds.hp_lost) == {0} and bool(_statuses(blow) or blow.healing)
 
 
 def _routine_sentence(routine: Routine, victim: Creature, hits: int, places: int) -> str:
@@ -112,13 +115,19 @@ def _sentence(blow: Blow, victim: Creature, places: int) -> str:
     who, odds = blow.who + f" ({blow.area})" * bool(blow.area), blow.odds
     low, high = min(odds.hp_lost), max(odds.hp_lost)
     amount = figure(high) if low == high else f"{figure(low)} to {figure(high)}"
+    tries = f" in {odds.hits} tries" * (odds.hits > 1)
     if not _has_hit_points(victim):
-        text = f"{who} strikes the {victim.name}, which has no hit points"
+        text = f"{who} strikes the {victim.name}, which has no hit points{tries}"
+    elif healing := blow.healing:
+        gain = " to ".join(dict.fromkeys(map(figure, (healing.least, healing.most))))
+        text = f"{who} heals the {victim.name} by {gain}{tries}"
+        text += f", {healing.mean:.{places}f} on average" * (healing.least != healing.most)
+        text += f", starting at {healing.hp} of its {figure(odds.hp)} hit points (from {healing.samples:,} samples)"
     elif _only_effects(blow):
-        text = f"{who} takes none of the {victim.name}'s hit points"
+        text = f"{who} takes none of the {victim.name}'s hit points{tries}"
     else:
-        text = f"{who} takes {amount} of the {victim.name}'s {figure(odds.hp)} hit points"
-    text += f" in {odds.hits} tries" * (odds.hits > 1) + f", {float(odds.mean):.{places}f} on average" * (low != high)
+        text = f"{who} takes {amount} of the {victim.name}'s {figure(odds.hp)} hit points{tries}"
+    text += f", {float(odds.mean):.{places}f} on average" * (low != high)
     chances = {
         "hit at least once" if odds.hits > 1 else "hit": odds.hit if odds.hit < 1 else None,
         "kill": None if victim.is_object or (_only_effects(blow) and not odds.kill) else odds.kill,
@@ -130,8 +139,8 @@ def _sentence(blow: Blow, victim: Creature, places: int) -> str:
         "break its armour": odds.break_armour or None,
         **{f"give it the status {name}": chance for name, chance in _statuses(blow).items()},
     }
-    *listed, last = (f"{percent(chance)} to {what}" for what, chance in chances.items() if chance is not None)
-    text += f"; the chance is {', '.join(listed)}{' and ' * bool(listed)}{last}"
+    if said := [f"{percent(chance)} to {what}" for what, chance in chances.items() if chance is not None]:
+        text += f"; the chance is {', '.join(said[:-1])}{' and ' * (len(said) > 1)}{said[-1]}"
     text += f"; the attacker {odds.source_text} hit points" * bool(odds.source_text)
     return text + f" (from {odds.samples:,} samples, each chance within {odds.margin:.1%})" * (not odds.exact) + "."
 

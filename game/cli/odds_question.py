@@ -2,13 +2,14 @@
 
 import re
 from argparse import Namespace
+from collections.abc import Callable
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from scathe.components import Damage, Health, ScatheError
-from scathe.components.decimals import exact
+from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_NAME
 from scathe.components.names import tidy, unknown
 from scathe.game.cli.plugin import load_plugin
@@ -22,6 +23,18 @@ from scathe.systems.odds.result import Odds
 
 # The attacks that are played to sample a routine.
 _SAMPLED_ATTACKS = 3000
+# Those that are played to sample healing.
+_SAMPLED_HEALS = 1000
+
+
+class Healing(NamedTuple):
+    """The hit points that a target who has only `hp` left regains. It is sampled."""
+
+    hp: Amount
+    least: Amount
+    most: Amount
+    mean: float
+    samples: int
 
 
 class Blow(NamedTuple):
@@ -32,6 +45,7 @@ class Blow(NamedTuple):
     area: str = ""
     # Those that it is meant to give, so that a chance of 0 is told too.
     statuses: tuple[str, ...] = ()
+    healing: Healing | None = None
 
 
 class Routine(NamedTuple):
@@ -87,8 +101,10 @@ class Question:
         """One for each different attack, against the target as it starts."""
         if self._damage:
             asked, (combat, _, target) = self._asked, self._stage(0)
-            how = {"critical": asked.critical, "spell": asked.spell, "hits": asked.hits, "budget": asked.budget}
-            return [Blow(str(self._damage), combat.odds(target, self._damage, **how))]
+            damage, kind = self._damage, {"critical": asked.critical, "spell": asked.spell}
+            odds = combat.odds(target, damage, **kind, hits=asked.hits, budget=asked.budget)
+            healing = self._healing(odds, lambda combat, _, target: combat.hit(target, damage, **kind))
+            return [Blow(str(damage), odds, healing=healing)]
         arms = [arm for arm in self._arms if aims_at(arm) != "self"] or self._arms
         return [self._blow(arm) for arm in {arm.name: arm for arm in arms}.values()]
 
@@ -101,7 +117,31 @@ class Question:
         given += (part.inflicts for part in (arm.weapon.damage.parts if arm.weapon and arm.weapon.damage else ()))
         owner = f"The {self._creature.name}'s" if self._creature else "The"
         statuses = tuple(rules.status(name).name for name in given if name)
-        return Blow(f"{owner} {arm.name if arm.weapon else 'fist'}", odds, str(arm.area or ""), statuses)
+        healing = self._healing(odds, lambda combat, by, at: self._use(arm, combat, by, at, self._asked.mode))
+        return Blow(f"{owner} {arm.name if arm.weapon else 'fist'}", odds, str(arm.area or ""), statuses, healing)
+
+    def _healing(self, odds: Odds, strike: Callable[[Combat, int, int], object]) -> Healing | None:
+        """For a blow that does no harm. The unhurt cannot be healed, so it is tried on a target with 1 hit point."""
+        if any(odds.hp_lost) or (self._victim.entry.hp or 0) <= 1:
+            return None
+        gains = []
+        for seed in range(max(100, _SAMPLED_HEALS // odds.hits)):
+            combat, attacker, target = self._stage(seed)
+            if (health := combat.store.get(target, Health)) is None:
+                return None
+            health.hp = 1
+            for _ in range(odds.hits):
+                strike(combat, attacker, target)
+            gains.append(exact(exact(health.hp) - 1))
+        if max(gains) <= 0:
+            return None
+        return Healing(1, plain(max(0, min(gains))), plain(max(gains)), float(sum(gains)) / len(gains), len(gains))
+
+    def _use(self, arm: Arm, combat: Combat, attacker: int, at: int, mode: str | None = None) -> None:
+        if arm.area:
+            combat.blast([at], blast_weapon(combat, attacker, arm, mode or ""), source=attacker)
+        else:
+            combat.attack(attacker, at, weapon=arm.weapon, mode=mode, aim=None if at == attacker else self._asked.aim)
 
     def _odds(self, arm: Arm, *, hurt: bool = False) -> Odds:
         asked, (combat, attacker, target) = self._asked, self._stage(0)
@@ -125,11 +165,7 @@ class Question:
         for seed in range(samples := max(100, _SAMPLED_ATTACKS // len(arms))):
             combat, attacker, target = self._stage(seed)
             for arm in arms:
-                at = attacker if aims_at(arm) == "self" else target
-                if arm.area:
-                    combat.blast([at], blast_weapon(combat, attacker, arm, ""), source=attacker)
-                else:
-                    combat.attack(attacker, at, weapon=arm.weapon, aim=self._asked.aim if at == target else None)
+                self._use(arm, combat, attacker, attacker if aims_at(arm) == "self" else target)
             left.append(health.hp if (health := combat.store.get(target, Health)) else 0)
         mean = float(exact(full)) - sum(left) / samples
         return Routine(tuple(arm.name for arm in self._arms), mean, Fraction(left.count(0), samples), samples)

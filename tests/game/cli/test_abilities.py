@@ -143,3 +143,13 @@ def test_every_shipped_creature_can_use_all_that_it_has(rules):
             assert combat.attack(*pair, weapon=arm.weapon) and combat.hit(pair[0], 1, source=pair[1])
     combat.advance(turns=3)
     assert combat.drain()
+
+
+def test_the_odds_of_healing_say_how_much(run):
+    Path("wyrm.toml").write_text('spells.mend = { aims_at = "friend", effects = [{ heal = "1d4+2" }] }')
+    assert run("odds", "mend", "knight").startswith(
+        "The mend heals the knight by 3 to 6, 4.5 on average, starting at 1 of"
+    )
+    healing = run("odds", "2d6 life", "goblin", "--json")["healing"]
+    assert (healing["least"], healing["most"], healing["mean"]) == (2, 9, pytest.approx(6.72, abs=0.2))
+    assert run("odds", "radiance", "skeleton", "--json")["healing"] is None
