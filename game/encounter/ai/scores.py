@@ -125,6 +125,8 @@ def _worth(field: Field, me: Fighter, one: Fighter, toll: Toll, foe: Fighter) ->
     """What this toll on one fighter is worth to `me`."""
     friend, (hp, max_hp) = one.side == me.side, _hit_points(field, one)
     worth = _applied(toll, hp, max_hp, friend)
+    if worth <= 0 < toll.struck and not friend:  # one that heals when it is hurt still has to be hit
+        worth = _GRUDGING * min(toll.struck, hp)
     if toll.statuses and one.side and (rival := foe if friend else me).side:
         holder, stranded = picture_of(field, one), toll.roots and not can_strike(field, one)
         hindrance = _hindrance(field.setup, toll, holder, picture_of(field, rival), stranded, one is me)

@@ -62,6 +62,8 @@ class Toll:
         self.statuses: dict[tuple[str, int], float] = {}
         # The hit points that a cure keeps it from losing.
         self.spared = 0.0
+        # The mean loss before it heals itself in answer, as with a second wind.
+        self.struck = 0.0
         # Whether it may be left unable to step.
         self.roots = False
         # The chance that fire reaches it.
@@ -185,6 +187,8 @@ class _Stage:
             if entity == self.target and self.custom:
                 wear += _SLIGHT * (custom_state(self.store.components(entity)) != self.custom[entity])
             toll.wear += chance * wear
+            answer = sum(e.amount for e in mine if type(e) is Healed and e.source == entity)
+            toll.struck += chance * (losses[entity] + answer)
             toll.fire += chance * any(type(e) is Damaged and ignites(combat.rules, e.types) for e in mine)
         kinds = set(map(type, events))
         # A status that ends with no damage was cured.
