@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 from itertools import product
 from math import prod
 from typing import Any
@@ -18,7 +19,8 @@ from scathe.systems.data.files import PathLike
 
 MAX_VARIANTS = 500
 _WHOLE = r"\s*([+-]?[0-9]{1,13})\s*"
-_RANGE = re.compile(rf"{_WHOLE}\.\.{_WHOLE}(?::{_WHOLE})?")
+_NUMBER = r"\s*([+-]?[0-9]{1,13}(?:\.[0-9]{1,13})?)\s*"
+_RANGE = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?::{_NUMBER})?")
 
 
 @dataclass(frozen=True)
@@ -125,22 +127,28 @@ def read_set(written: Iterable[str]) -> dict[str, Sequence[Any]]:
 
 
 def _values(text: str, *, relative: bool) -> Sequence[Any]:
-    if not relative and "+" in text and re.fullmatch(r"[-+ ]*[0-9]+ *(\.\.[-+ 0-9:]+)?", text):
+    if not relative and "+" in text and re.fullmatch(r"[-+ ]*[0-9]+(\.[0-9]+)? *(\.\.[-+ 0-9:.]+)?", text):
         plain = text.replace("+", "")
         raise ScatheError(f"={text} is ambiguous: write ={plain} to set it, or +={plain} to raise it")
     if re.fullmatch(_WHOLE, text):
         return [int(text)]
-    if re.fullmatch(r"-?[0-9]{1,13}\.[0-9]{1,13}", text):
+    if re.fullmatch(_NUMBER, text):
         return [float(text)]
     if re.fullmatch(r"[0-9]+ ?[-:] ?[0-9]+(:[0-9]+)?", text):
         like = "30..60, or 30..60:10 to go in tens; damage is written '3 to 7'"
         raise ScatheError(f"cannot read the range {shown(text)}; write it like {like}")
     if not (found := _RANGE.fullmatch(text)):
         return [text]
-    first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))
+    first, last, step = Fraction(found[1]), Fraction(found[2]), abs(Fraction(found[3] or 1))
     if not step:
         raise ScatheError(f"the step of {shown(text)} cannot be 0")
-    return range(first, last + 1, step) if first <= last else range(first, last - 1, -step)
+    count, step = abs(last - first) // step + 1, step if first <= last else -step
+    if first.denominator == step.denominator == 1:
+        return range(int(first), int(first + count * step), int(step))
+    if count > MAX_VARIANTS:
+        raise ScatheError(f"{shown(text)} has more than {MAX_VARIANTS} values")
+    values = (first + index * step for index in range(count))
+    return [int(value) if value.denominator == 1 else float(value) for value in values]
 
 
 def _listed(key: str, values: Iterable[Any]) -> list[Any]:

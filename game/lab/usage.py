@@ -44,6 +44,7 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
                 fallen.add(event.target)
     who = {id: (place.side, label(place)) for id, place in enumerate(fight.scene.placements, 1) if place.side}
     _count_effects(fight, who, usage)
+    _count_triggers(fight, who, usage)
     _count_areas(fight, who, usage)
     # A spell or a missile is announced once, however many it strikes. A melee attack has only its blow.
     for (id, gear), count in ({**struck, **announced}).items():
@@ -58,7 +59,7 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
 
 
 def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
-    """Healing by its source, triggers that hurt or heal, and statuses gained."""
+    """Healing by its source, and statuses gained."""
     gear: dict[int | None, str] = {}  # what each last used
     for entry in fight.log:
         event = entry.event
@@ -70,15 +71,31 @@ def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usa
             by_status = fight.rules.find_status(event.cause) is not None
             source = event.cause if by_status else gear.get(event.source, event.cause or "healing")
             usage[*who[event.target], HEALED, source] += round(event.amount * PARTS)
-            if by_status and event.amount:
-                usage[*who[event.target], TRIGGERED, event.cause] += 1
         elif type(event) is events.Damaged:
             if not event.cause:
                 gear[event.source] = event.weapon or HANDS
-            if event.origin == "trigger" and event.source in who:
-                usage[*who[event.source], TRIGGERED, event.cause] += 1
         elif type(event) is events.Afflicted and not event.renewed:
             usage[*who[event.target], GAINED, event.status] += 1
+
+
+def _count_triggers(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
+    """One that does several things at once, such as heal and give a status, counts once."""
+    last, done = None, set[type]()
+    for entry in fight.log:
+        event = entry.event
+        if type(event) is events.Damaged:
+            name = event.cause if event.origin == "trigger" else ""
+        elif type(event) is events.Afflicted:
+            name = event.trigger
+        elif type(event) is events.Healed:
+            name = event.cause if event.amount and fight.rules.find_status(event.cause) else ""
+        else:
+            continue
+        if name and (holder := event.source or event.target) in who:
+            if (firing := (entry.turn, holder, name)) != last or type(event) in done:
+                usage[*who[holder], TRIGGERED, name] += 1
+                last, done = firing, set()
+            done.add(type(event))
 
 
 def _count_areas(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
@@ -92,6 +109,8 @@ def _count_areas(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage
             if later.turn != entry.turn or type(later.event) is AreaUsed:
                 break
             if (event := later.event).source != user or getattr(event, "cause", "") not in ("", "effects"):
+                continue
+            if getattr(event, "trigger", ""):
                 continue
             if weapon and getattr(event, "weapon", weapon.name) != weapon.name:
                 break  # the next attack of a routine

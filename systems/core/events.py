@@ -194,12 +194,16 @@ class Healed(Explained, gc=False):
 
 
 class Afflicted(Event, gc=False):
-    """A status started, gained stacks or was `renewed` with none gained. `level` is the stacks that it now has."""
+    """A status started, gained stacks or was `renewed` with none gained. `level` is the stacks that it now has.
+
+    `trigger` is the source's status or ability whose trigger gave it, if one did.
+    """
 
     status: str
     level: int = 1
     renewed: bool = False
     sentence: str = ""
+    trigger: str = ""
 
     @property
     def is_news(self) -> bool:

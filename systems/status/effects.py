@@ -11,7 +11,7 @@ from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import prepare
-from scathe.systems.core.events import KnockedBack, SavedAgainst
+from scathe.systems.core.events import Afflicted, KnockedBack, SavedAgainst
 from scathe.systems.core.explanation import HP
 from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
@@ -113,7 +113,12 @@ def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
         on.note(f"{rule}.cures", cured.name)
     if effect.status:
         time = round(effect.seconds * MICROS) if effect.seconds else effect.turns and effect.turns * ctx.turn
+        start = len(ctx.log)
         afflict(on, rule, ctx.rules.status(effect.status), time, stacks=effect.stacks)
+        if isinstance(effect, Trigger):
+            for event in ctx.log[start:]:
+                if isinstance(event, Afflicted):
+                    event.trigger = rule
     if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, rule)) > 0:
         mend(on, healing, rule)
     if effect.injury and on.body == CREATURE and not parts_of(ctx, on.target):

@@ -5,7 +5,7 @@ import pytest
 from scathe import Bestiary, ScatheError
 from scathe.game.encounter import load_scene
 from scathe.game.lab import catalogue, diff, grid, simulate, variants
-from scathe.game.lab.choices import changed, changed_bestiary
+from scathe.game.lab.choices import changed, changed_bestiary, read_choice
 from scathe.game.lab.idle import idle_changes
 
 MINE = """
@@ -138,3 +138,23 @@ def test_diff_finds_the_creatures_that_a_status_bears_on(status, changed):
     old = Bestiary.load()
     everyone = [name for name, one in old.items() if not one.is_object]
     assert diff(old, changed_bestiary(old, [f"{status}.turns=9"]), [], 1).changed == (changed or everyone)
+
+
+def test_a_trigger_that_gives_a_status_is_counted_once(scene):
+    def triggers(sets):
+        base = scene("monk(hp=999, to_hit=30) v orc(hp=200, abilities=wrathful)", "action")
+        return simulate(changed(base, sets), 3).sides["orc"].fighters["orc"].triggers
+
+    assert triggers([]) == triggers(["wrathful.triggers.1.heal=2"]) == {"wrathful": 1}
+
+
+def test_a_range_may_have_decimals():
+    assert read_choice("imp.hp=0.1..0.4:0.1")[1] == [0.1, 0.2, 0.3, 0.4]
+    assert read_choice("imp.hp+=2..0.9:0.5")[1] == [2, 1.5, 1]
+    with pytest.raises(ScatheError, match="ambiguous"):
+        read_choice("imp.hp=+0.5")
+
+
+def test_the_ai_goes_on_hitting_one_who_heals_in_answer(scene):
+    base = scene("knight(hp=999) v orc(hp=100, abilities=wrathful)")
+    assert simulate(changed(base, ["wrathful.triggers.1.heal=40"]), 3).wins["knight"].share == 1
