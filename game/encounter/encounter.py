@@ -308,6 +308,7 @@ class Encounter(Field):
                 self.retime(one, state.now)
         if not auto:
             state.harmed = state.stirred = state.commanded = state.now
+            state.futile = None
         self.current = turns.next_go(self)
         entries = self.log[start:]
         if self._keeps:

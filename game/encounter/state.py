@@ -41,6 +41,9 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     scorched: int = -1
     # When each weapon or spell that has to wait is ready, or is next rolled for.
     waits: dict[str, int] = {}
+    # The fewest hit points that it has been healed from, and how often it has been healed since.
+    lowest: int | float | None = None
+    heals: int = 0
 
     @property
     def blocks(self) -> bool:
@@ -71,6 +74,8 @@ class State(Struct, kw_only=True, forbid_unknown_fields=True):
     ended: bool = False
     # Counts the switches of rules, each of which takes new dice.
     reseeds: int = 0
+    # Since when all harm has been of the kind that is healed again and again.
+    futile: int | None = None
 
 
 class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):

@@ -90,7 +90,10 @@ def basis(bestiary: Bestiary, table: str, name: str) -> dict[str, str]:
 
 
 def with_value(scene: Scene, key: str, value: Any) -> Scene:
-    place = place_of(key, scene.bestiary, scene)
+    return _with_value(scene, place_of(key, scene.bestiary, scene), value).fitted()
+
+
+def _with_value(scene: Scene, place: Place, value: Any) -> Scene:
     if place.table != FIGHTERS:
         return replace(scene, bestiary=edited(scene.bestiary, place, value))
     if place.fields in ((), ("kind",)):

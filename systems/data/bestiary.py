@@ -68,7 +68,7 @@ class Bestiary(Mapping[str, Creature]):
                 raise FileError(own.problems + error.problems) from None
         own.type_names, own.fallbacks = rules.type_names, _shipped()
         extended = Bestiary(
-            _overlay(tables, _without_fallbacks(self.plain, tables, own), own), rules, self.files, overlays
+            _overlay(tables, without_fallbacks(self.plain, tables, own), own), rules, self.files, overlays
         )
         own.check_references(rules.check_name)
         old, new = self.plain, extended.plain
@@ -214,7 +214,7 @@ def _in_use(plain: Plain, rules: Rulebook) -> Plain:
     }
 
 
-def _without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -> Plain:
+def without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -> Plain:
     """Less the fallbacks that a file gives its own entries for. A weapon and a spell cannot share a name."""
     base = {table: dict(entries) for table, entries in base.items()}
     for table, entries in tables.items():

@@ -85,6 +85,7 @@ def _side(written: str) -> str:
 
 
 def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[str, Any], copy: int = 0) -> Fighter:
+    field.scene.check_areas(field.bestiary, [creature])
     side, cell = "" if creature.is_object else _side(side), field.free_cell(at)
     taken, name = {one.name for one in field.state.fighters}, creature.name
     if not creature.is_object and any(one.kind == name for one in field.state.fighters):
@@ -148,6 +149,7 @@ def _refit(field: Field, fighter: Fighter, edit: Refit) -> None:
     changes = merged(fighter.changes, new)
     creature = field.bestiary.changed(fighter.kind, changes)
     _check_same_sort(field, fighter, creature)
+    field.scene.check_areas(field.bestiary, [creature])
     fighter.changes = changes
     said = (
         f"{key} {' + '.join(map(str, value)) or 'none' if isinstance(value, list) else value}"
@@ -272,6 +274,7 @@ def _set_rules(field: Field, edit: SetRules) -> None:
     creatures = [(one, bestiary.changed(one.kind, one.changes)) for one in field.fighters]
     for fighter, creature in creatures:
         _check_same_sort(field, fighter, creature)
+    field.scene.check_areas(bestiary, (creature for _, creature in creatures))
     field.state.reseeds += 1
     field.use(bestiary)
     field.tell(Edited(0, None, _what_changed(old, rules)))

@@ -6,6 +6,7 @@ from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, Cell, distance
+from scathe.game.encounter.play import stalemate
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.game.encounter.tiles import TILES, Tile
 from scathe.systems.core import events
@@ -33,10 +34,13 @@ def _react(field: Field, event: Event, target: Fighter) -> None:
     if target.lurks and isinstance(event, events.Explained):
         rouse(field, target)
     if isinstance(event, events.Damaged):
-        if event.hp_lost or (event.absorbed and field.rules.settings.armour.works_as == "pool"):
-            field.state.harmed, field.state.gap = field.state.now, 0
+        to_armour = bool(event.absorbed) and field.rules.settings.armour.works_as == "pool"
+        if event.hp_lost or to_armour:
+            stalemate.note_harm(field, target, to_armour=to_armour)
         if field.grid.tiles[target.at].flammable and ignites(field.rules, event.types):
             _light(field, target, event.source)
+    elif isinstance(event, events.Healed) and event.amount:
+        stalemate.note_healing(field, target, event.amount)
     elif isinstance(event, _RISES_OR_FALLS):
         restate(field, target)
     elif isinstance(event, events.KnockedBack) and event.source in field.entities:

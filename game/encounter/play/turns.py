@@ -7,14 +7,9 @@ from typing import Any
 from scathe import components as parts
 from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import DistanceMap
-from scathe.game.encounter.play import cooldowns, terrain, victory
+from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
 
-# With no command from a person, it is a draw after this many turns: in which nothing happens, without harm, in all.
-IDLE_TURNS, HARMLESS_TURNS, MAX_TURNS = 20, 200, 2000
-# A crowd in a corridor fights one pair at a time, so it gets this many turns in all for each fighter.
-TURNS_EACH = 20
 # Time does nothing to these, so one who has no others is spared the engine's clock.
 _TIMELESS = {
     parts.Health, parts.Defence, parts.Skills, parts.Weapon, parts.Armour, parts.Resistance, parts.Traits,
@@ -73,14 +68,14 @@ def _run_statuses(field: Field, actor: Fighter) -> None:
 def next_go(field: Field) -> Fighter | None:
     """Run on to the next fighter who can act, or to the end."""
     state = field.state
-    while not victory.is_over(field) and not _stale(field):
+    while not victory.is_over(field) and not stalemate.is_stale(field):
         actor = field.first_ready()
         if actor.ready >= state.upkeep:
             state.now = state.upkeep
             state.upkeep += TURN
             terrain.upkeep(field)
             field.take_sightings()
-            _allow_for_walking(field)
+            stalemate.allow_for_walking(field)
             continue
         state.now = actor.ready = max(actor.ready, state.now)
         if actor.lurks and any(
@@ -99,31 +94,6 @@ def next_go(field: Field) -> Fighter | None:
         victory.announce(field)
         field.tell(Ended(0, None, victory.winner(field)))
     return None
-
-
-def _stale(field: Field) -> bool:
-    state = field.state
-    quiet = (
-        state.now - state.stirred >= IDLE_TURNS * TURN
-        or state.now - state.harmed >= HARMLESS_TURNS * TURN
-        or state.now - state.commanded >= max(MAX_TURNS, TURNS_EACH * len(state.fighters)) * TURN
-    )
-    # A side that only has to last may well hide.
-    return quiet and not any(goal.survive and goal.side in victory.contenders(field) for goal in field.scene.goals)
-
-
-def _allow_for_walking(field: Field) -> None:
-    """A quiet spell does not count towards a draw if it brought two sides nearer than they have been."""
-    state = field.state
-    if state.now - state.harmed <= IDLE_TURNS * TURN:
-        return
-    gaps = []
-    for side in field.sides:
-        enemies = DistanceMap(field.grid, [one.at for one in field.standing if one.side != side])
-        gaps += [steps for one in field.standing if one.side == side and (steps := enemies.steps(one.at))]
-    if gaps and min(gaps) < (state.gap or math.inf):
-        state.gap, state.harmed = min(gaps), state.now
-        state.commanded += IDLE_TURNS * TURN
 
 
 def delay(cost: int, points: float) -> int:

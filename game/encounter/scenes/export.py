@@ -11,9 +11,10 @@ from scathe.components.limits import MAX_FILE_BYTES
 from scathe.components.names import tidy
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
-from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_fallback
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, without_fallbacks
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, parse_toml, write_atomically
+from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 
@@ -29,17 +30,7 @@ def scenario_text(scene: Scene) -> str:
     file["fighters"] = to_plain(scene.placements)
     file["goals"] = to_plain(scene.goals) or None
     file |= own
-    shipped = Bestiary.load().plain
-    for table, entries in scene.bestiary.plain.items():
-        # A fallback gives way by itself, and cannot then be removed as well.
-        changes = [
-            name
-            for name in _difference(shipped[table], entries)
-            if name in entries or not is_fallback(shipped, table, name)
-        ]
-        if changes:
-            # Written whole, so that the scenario outlives changes to the shipped entry.
-            file[table] = {name: name in entries and entries[name] | {"like": "none"} for name in changes}
+    file |= _own_entries(scene.bestiary)
     return tomli_w.dumps(_without_none(file), multiline_strings=True)
 
 
@@ -52,6 +43,19 @@ def export_scenario(scene: Scene, path: PathLike) -> None:
         raise FileError([f"{path}: cannot be written: it would be over the limit of {MAX_FILE_BYTES // 2**20} MiB"])
     read_scenario(parse_toml(data, str(path)), Path(path))
     write_atomically(path, data)
+
+
+def _own_entries(bestiary: Bestiary) -> dict[str, Any]:
+    """The gear and creatures that differ from the shipped ones, and `false` for each that was removed."""
+    shipped, tables = Bestiary.load().plain, dict[str, dict[str, Any]]()
+    for table, entries in bestiary.plain.items():
+        # Written whole, so that the scenario outlives changes to the shipped entry.
+        changed = _difference(shipped[table], entries)
+        tables[table] = {name: entries[name] | {"like": "none"} for name in changed if name in entries}
+    # A fallback that gives way to one of those cannot be removed as well.
+    for table, left in without_fallbacks(shipped, tables, Reader("")).items():
+        tables[table] |= {name: False for name in left if name not in bestiary.plain[table]}
+    return {table: entries for table, entries in tables.items() if entries}
 
 
 def _take_own(changed: dict[str, Any], bestiary: Bestiary) -> dict[str, Any]:

@@ -11,30 +11,23 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_TEXT
 from scathe.game.encounter.grid import FLOOR, WALL, Cell, grid_of
-from scathe.game.encounter.scenes.fit import check_areas
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
+from scathe.game.encounter.scenes.versus import VERSUS
 from scathe.systems.data.bestiary import Bestiary
 
 MAX_SIDES = 4
-_VERSUS = re.compile(r"(?<![^ )])(?:v|vs|versus)\.?(?![^ ])")
 _AND = re.compile(r"[,+&]|(?<![^ )])and ")
 _GROUP = re.compile(r"(?:([0-9]{1,9}) ?(?:[x\N{MULTIPLICATION SIGN}] )?)?([^()]+?) ?(?:\(([^()]*)\))?")
 _EXAMPLE = "write it like 'knight v 3 goblin' or 'knight(weapon=axe, hp=40) + cleric v troll'"
 # Cells between the front ranks: out of reach of one move, and within that of a bow.
 _GAP = 6
-# The room is only as large as its fighters need, so it allows any area up to 120 feet.
-_LARGEST_AREA = 24
 
 
 class Group(Struct):
     count: int
     kind: str
     changes: dict[str, Any]
-
-
-def is_matchup(text: str) -> bool:
-    return bool(_VERSUS.search(" ".join(text[: MAX_TEXT + 1].lower().split())))
 
 
 def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
@@ -57,14 +50,11 @@ def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
             placements.append(
                 Placement(kind=group.kind, side=name, at=cell, changes=group.changes, player=not placements)
             )
-    scene = Scene(written, "", bestiary, grid_of(rows), tuple(placements))
-    most = max(_LARGEST_AREA, scene.grid.width, scene.grid.height)
-    check_areas(bestiary, set(scene.creatures), most, f"the map of this matchup allows, which is {most} cells")
-    return scene
+    return Scene(written, "", bestiary, grid_of(rows), tuple(placements)).fitted("bestiary")
 
 
 def sides_of(text: str) -> list[str]:
-    return _split(text.lower(), _VERSUS)
+    return _split(text.lower(), VERSUS)
 
 
 def _split(text: str, by: re.Pattern[str]) -> list[str]:

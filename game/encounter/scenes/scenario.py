@@ -13,10 +13,10 @@ from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
-from scathe.game.encounter.scenes.fit import check_areas
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
-from scathe.game.encounter.scenes.matchup import is_matchup, parse_matchup
+from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
+from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.encounter.tiles import TERRAIN
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
@@ -101,9 +101,7 @@ def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, dat
     reader.check_references(bestiary.rules.check_name)
     reader.finish()
     assert grid is not None
-    scene = Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements))
-    limit = f"the map of {scene.name}, which is {grid.width} by {grid.height} cells"
-    check_areas(bestiary, set(scene.creatures), max(grid.width, grid.height), limit, str(path))
+    scene = Scene(file.name or path.stem, file.about, bestiary, grid, tuple(placements)).fitted(str(path))
     goals = tuple(structs.replace(goal, side=side_name(goal.side)) for goal in file.goals)
     for number, goal in enumerate(goals, 1):
         for key, fault in scene.faults_in(goal):

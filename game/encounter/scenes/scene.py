@@ -1,7 +1,7 @@
 """How a fight starts: the rules, the bestiary, the map and who stands where."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -14,6 +14,7 @@ from scathe.components.limits import halves
 from scathe.components.names import Name, PartName, StatusName, find, tidy, unknown
 from scathe.components.statuses import Mark
 from scathe.game.encounter.grid import Cell, Grid
+from scathe.game.encounter.scenes.fit import check_areas
 from scathe.game.encounter.scenes.goals import Goal, Label
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.systems.data.bestiary import Bestiary
@@ -192,6 +193,15 @@ class Scene:
         if place and key == "who" and place.side != goal.side:
             yield key, f"{who} is not on the side of {goal.side}"
 
+    def fitted(self, source: str = "the change") -> "Scene":
+        """Itself, if every fighter's areas fit the map. `source` is what an error blames."""
+        self.check_areas(self.bestiary, self.creatures, source)
+        return self
+
+    def check_areas(self, bestiary: Bestiary, creatures: Iterable[Creature], source: str = "the change") -> None:
+        """Refuse any area of these creatures that is larger than the map."""
+        check_areas(self.name, (self.grid.width, self.grid.height), bestiary, set(creatures), source)
+
     def vary(self, who: str | set[int], field: str, value: object) -> "Scene":
         """The same scene with one override: `vary("troll", "hp", 60)`, `vary("knight", "weapon", "axe")`.
 
@@ -204,7 +214,7 @@ class Scene:
             structs.replace(place, changes=merged(place.changes, changes), **fresh) if index in chosen else place
             for index, place in enumerate(self.placements)
         ]
-        return replace(self, placements=tuple(placements))
+        return replace(self, placements=tuple(placements)).fitted()
 
     @cached_property
     def named(self) -> dict[str, set[int]]:

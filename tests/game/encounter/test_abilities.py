@@ -17,6 +17,7 @@ from scathe.game.encounter import (
     SetAbility,
     SetHitPoints,
     SetStatus,
+    Spawn,
     Strike,
     Use,
     Wait,
@@ -27,6 +28,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
+from scathe.game.lab.choices import changed
 from tests.game.encounter.stage import act, kinds, staged, story, until
 
 TABLES = {
@@ -359,3 +361,64 @@ def test_export_keeps_a_spell_that_has_the_name_of_a_fallback_weapon(tmp_path):
 
 def test_a_shipped_area_fits_any_map():
     assert staged("Ab", A="dragon", b="mage").run().winner == "west"
+
+
+def test_so_is_one_that_comes_by_a_change_or_an_edit(tmp_path):
+    (data := tmp_path / "mine.toml").write_text("""
+    spells.nova = { damage = "1 fire", area = "burst 60" }
+    spells.puff = { damage = "1 fire", area = "burst 20" }
+    """)
+    scene = load_scene("mage(spells=puff) v troll", data=[data])
+    fight = Encounter(scene, seed=1, private=True)
+    before = story(fight)
+    for attempt in (
+        lambda: scene.vary("troll", "spells", "nova"),
+        lambda: changed(scene, ["opponent=mage(spells=nova)"]),
+        lambda: fight.do(Refit(2, {"spells": ["nova"]})),
+        lambda: fight.do(Spawn("mage", "west", (2, 2), {"spells": ["nova"]})),
+    ):
+        with pytest.raises(FileError, match=r"mine.toml: spells.nova.area: burst 60 is larger"):
+            attempt()
+    for attempt in (
+        lambda: changed(scene, ["puff.area=burst 25"]),
+        lambda: fight.reload(scene.bestiary.extend({"spells": {"puff": {"area": "burst 25"}}})),
+    ):
+        with pytest.raises(FileError, match=r"the change: spells.puff.area: burst 25 is larger"):
+            attempt()
+    assert story(fight) == before
+    export_scenario(scene, path := tmp_path / "out.toml")
+    assert load_scene(path).creatures[0].arms["puff"].area.size == 20
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "creatures.dragon = false",
+        "creatures.dragon = false\nweapons.talons = false",
+        'spells."fiery breath" = { damage = "1 fire" }',
+    ],
+)
+def test_a_removed_fallback_stays_removed_in_an_export(tmp_path, text):
+    (data := tmp_path / "mine.toml").write_text(text)
+    scene = load_scene("knight v troll", data=[data])
+    export_scenario(scene, path := tmp_path / "out.toml")
+    loaded = load_scene(path).bestiary
+    assert "dragon" not in loaded and loaded.data.arms == scene.bestiary.data.arms
+
+
+def healers(tmp_path, spell, damage):
+    (data := tmp_path / "mine.toml").write_text(f"""
+    spells.mend = {{ aims_at = "self", effects = [{{ heal = 300 }}], {spell} }}
+    creatures.healer = {{ hp = 60, to_hit = 30, damage = "{damage} blunt", spells = ["mend"] }}
+    """)
+    return load_scene("healer v healer", rules="action", data=[data])
+
+
+def test_healing_that_undoes_all_harm_is_a_draw(tmp_path):
+    outcome = Encounter(healers(tmp_path, "range = 1", "1d6"), seed=1, private=True, history=False).run()
+    assert outcome.winner is None and 100 < outcome.turns < 300
+
+
+def test_a_long_fight_with_a_little_healing_is_not(tmp_path):
+    outcome = Encounter(healers(tmp_path, "uses = 3", "0.25"), seed=1, private=True, history=False).run()
+    assert outcome.winner and outcome.turns > 200

@@ -7,6 +7,7 @@ import pytest
 
 from scathe import Armour
 from scathe.game.encounter import Encounter, Kindle, Move, Strike, Use, Wait, Wear, distance, load_scene, scenarios
+from scathe.game.lab import simulate
 
 SEEDS = 20
 
@@ -121,3 +122,11 @@ def test_the_rescue_is_lost_if_the_knight_dies():
 def test_under_rules_with_no_dying_the_rescue_is_a_plain_fight():
     fight = Encounter(load_scene("rescue", rules="plain"), seed=1, private=True)
     assert fight.outcome is None and fight.goals() == []
+
+
+def test_the_battle_is_fifty_a_side_and_its_ranks_are_packed_enough_for_fireballs():
+    scene = load_scene("battle")
+    report = simulate(scene, 1)
+    assert [len(scene.chosen(side)) for side in scene.sides] == [50, 50]
+    assert sum(report.wins[side].count for side in scene.sides) == 1
+    assert report.sides["crown"].fighters["mage"].enemies_caught["fireball"] > 1
