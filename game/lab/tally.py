@@ -15,6 +15,7 @@ from scathe.systems.core import events
 # Times are counted in thousandths of a turn, and lengths are grouped by tenths.
 MILLI, TENTH = 1000, 100
 WOUNDED = "wounded"
+_BLOWS = events.Damaged, events.Missed, events.Parried
 
 
 class Tally(Struct):
@@ -58,10 +59,11 @@ def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Ta
     tally = Tally()
     for fight in fights:
         clock = _Uptime(fight, tally)
-        while (outcome := fight.outcome) is None:
+        while fight.current:
             if halted():
                 return tally
             fight.step()
+        outcome = fight.run()
         length = round(outcome.turns * MILLI)
         ending = outcome.winner, (length + TENTH // 2) // TENTH
         tally.fights += 1
@@ -80,9 +82,9 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
     fighters, totals = {one.id: one for one in fight.fighters}, defaultdict[tuple[str, str], Any](int)
     for entry in fight.log:
         event = entry.event
-        if isinstance(event, events.WardSpent):
+        if type(event) is events.WardSpent:
             totals[fighters[event.target].side, "ward"] += event.amount
-        if not isinstance(event, (events.Damaged, events.Missed, events.Parried)):
+        if not isinstance(event, _BLOWS):
             continue
         dealer, taker = fighters.get(event.source or 0), fighters[event.target].side
         side, kind = ("", "") if dealer is None else (dealer.side, dealer.kind)

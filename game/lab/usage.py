@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from scathe.components import Health
 from scathe.game.encounter import AreaUsed, Encounter, Kindled, Placement, Used
 from scathe.systems.core import events
 from scathe.systems.data.creature import HANDS, Creature
@@ -30,32 +31,38 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
     fallen: set[int] = set()
     announced: Counter[tuple[int | None, str]] = Counter()
     struck: Counter[tuple[int | None, str]] = Counter()
+    happened: set[type] = set()
+    # Every event of every fight passes here, and `match` would take several times as long.
     for entry in fight.log:
-        match event := entry.event:
-            case events.Damaged(cause="") | events.Missed() | events.Parried():
+        event = entry.event
+        happened.add(type(event))
+        if type(event) is events.Damaged:
+            if not event.cause:
                 struck[event.source, event.weapon or HANDS] += 1
-            case Used():
-                announced[event.source, event.gear] += 1
-            case Kindled() | AreaUsed():
-                announced[event.target, event.gear] += 1
-            case events.Donned():
-                announced[event.target, event.item] += 1
-            case events.Felled() | events.Died():
-                fallen.add(event.target)
+        elif type(event) is events.Missed or type(event) is events.Parried:
+            struck[event.source, event.weapon or HANDS] += 1
+        elif type(event) is Used:
+            announced[event.source, event.gear] += 1
+        elif type(event) is Kindled or type(event) is AreaUsed:
+            announced[event.target, event.gear] += 1
+        elif type(event) is events.Donned:
+            announced[event.target, event.item] += 1
+        elif type(event) is events.Felled or type(event) is events.Died:
+            fallen.add(event.target)
     who = {id: (place.side, label(place)) for id, place in enumerate(fight.scene.placements, 1) if place.side}
     _count_effects(fight, who, usage)
     _count_triggers(fight, who, usage)
-    _count_areas(fight, who, usage)
+    if AreaUsed in happened:
+        _count_areas(fight, who, usage)
     # A spell or a missile is announced once, however many it strikes. A melee attack has only its blow.
     for (id, gear), count in ({**struck, **announced}).items():
         if id in who:
             usage[*who[id], USED, gear] += count
     for id, fighter in who.items():
         usage[*fighter, FELL, ""] += id in fallen
-        if fighter[0] == winner:
-            look = fight.look(id)
-            usage[*fighter, HP_LEFT, ""] += round(max(0, look.hp) * PARTS)
-            usage[*fighter, HP_FULL, ""] += round(look.max_hp * PARTS)
+        if fighter[0] == winner and (health := fight.get(id, Health)):
+            usage[*fighter, HP_LEFT, ""] += round(max(0, health.hp) * PARTS)
+            usage[*fighter, HP_FULL, ""] += round(health.max_hp * PARTS)
 
 
 def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
