@@ -79,7 +79,7 @@ def test_an_object_has_odds_of_breaking(odds):
     ("words", "message"),
     [
         (["2d6 fier", "troll"], "did you mean 'fire'"),
-        (["2d6 fire for", "troll"], "cannot be a damage type"),
+        (["2d6 fire for", "troll"], "its words go in this order"),
         (["flame swrd", "troll"], "did you mean 'flame sword'"),
         (["axe", "trol"], "did you mean 'troll'"),
         (["axe"], "name an attacker and a target"),
