@@ -25,9 +25,11 @@ class Budget:
 
 
 def effort(hit: HitState) -> int:
-    """The units that a hit took, going by the steps that it ran."""
+    """The units that a hit took, going by the steps that it ran and the triggers that it fired."""
     plan = hit.plan
     units = UNITS_A_HIT * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + (2 * len(plan.steps) - 4) * hit.landed
+    if hit.fired and not hit.depth:
+        units += UNITS_A_HIT * len(hit.fired)
     for passed in hit.passed or ():
         units += UNITS_A_HIT + effort(passed)
     return units

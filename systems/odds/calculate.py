@@ -37,7 +37,7 @@ def calculate(real: Context, target: int, hits: int, most: int, strike: Strike) 
                 return sum_up(start, before, enumerate_hits(ctx, trial, hits, budget, strike)), ctx
         else:
             real.dice.seed(0)
-        budget.left = Budget(most * 2 // 5).left
+        budget.left = Budget(most // 4).left
         return sum_up(start, before, _sample(ctx, Sampler(budget) if fair else real.dice, hits, budget, strike)), ctx
     finally:
         ctx.undo(0)

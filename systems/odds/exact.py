@@ -66,15 +66,14 @@ class _Explorer:
         start, total, done = self.budget.left, sum(map(len, groups.values())), 0
         # The small groups go first, since they show the pace soonest.
         for count, alike in enumerate(sorted(groups.values(), key=len), 1):
-            self._follow(Group(alike), last)
             done += len(alike)
-            # Give up if the rest is out of reach at this pace. The first groups tell less, so they get more leeway.
-            needed = (start - self.budget.left) * (total - done) / done
-            if needed > self.budget.left * (1.5 if count > 2 else 5):
-                raise OverBudget
+            # Give up once the rest is out of reach at this pace. The first groups tell less, so they get more leeway.
+            leeway = 1.5 if count > 2 else 5
+            self._follow(Group(alike), last, start * (total - done) / (total - done + leeway * done))
         return self.results
 
-    def _follow(self, group: Group, last: bool) -> None:
+    def _follow(self, group: Group, last: bool, reserve: float) -> None:
+        """Raises OverBudget if that leaves less than the reserve."""
         ctx, store, paths, spend = self.ctx, self.ctx.store, self.paths, self.budget.spend
         found: dict[tuple[Any, ...], int] = defaultdict(int)
         more = True
@@ -86,6 +85,8 @@ class _Explorer:
             then = shape_after(hit) if alone else ctx.changes()
             found[store.group, paths.out_of, harm(hit), alone, then] += paths.ways
             spend(effort(hit) + 3 * paths.depth)
+            if self.budget.left < reserve:
+                raise OverBudget
             more = paths.turn_back()
         ctx.undo(0)
         self.results.update((world, defaultdict(int)) for world in group.worlds)

@@ -33,7 +33,7 @@ def bare_distribution():
 def two_attacks():
     combat, bestiary = Combat(seed=7), Bestiary.load()
     knight = esper.create_entity(*bestiary.changed("knight", {"weapon": "flame sword"}).components())
-    plated = esper.create_entity(*bestiary.changed("troll", {"armour": "plate"}).components())
+    plated = esper.create_entity(*bestiary.changed("troll", {"armour": "plate", "abilities": []}).components())
     return seconds(lambda: combat.attack_odds(knight, plated, hits=2))
 
 
