@@ -139,7 +139,7 @@ def test_past_the_budget_it_samples_and_says_so(combat):
     [("40d6", 40 @ d(6)), ("33d1", 33 @ d(1)), ("50d8", 50 @ d(8)), ("36d3!", 36 @ d(3).explode(depth=5))],
 )
 def test_a_large_pool_is_sampled_fairly(combat, dice, die):
-    odds = combat.odds(esper.create_entity(Health(10**9)), f"{dice} dark + 1d10000 age", budget=18_000)
+    odds = combat.odds(esper.create_entity(Health(10**9)), f"{dice} dark + 1d10000 age", budget=12_000)
     assert not odds.exact and odds.samples > 1000
     for total in die.outcomes()[::5]:
         below = sum(chance for lost, chance in odds.hp_lost.items() if lost <= total)
