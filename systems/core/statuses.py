@@ -20,7 +20,7 @@ from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
 from scathe.systems.core.events import Recovered
-from scathe.systems.core.numbers import modifiers
+from scathe.systems.core.numbers import Held, modifiers
 from scathe.systems.data.rulebook import Status
 
 # Where statuses are kept. Each lists its `timers`, and says what is left `without` some.
@@ -100,7 +100,11 @@ def hindrance(ctx: Context, entity: int) -> str:
         return "gone"
     if not standing(ctx, entity):
         return "down"
-    return next((modifier.name for modifier in modifiers(ctx, entity) if modifier.helpless), "")
+    return _helpless_by(modifiers(ctx, entity))
+
+
+def _helpless_by(held: Held) -> str:
+    return next((modifier.name for modifier in held if modifier.helpless), "")
 
 
 def unable(act: ActState, rule: str, actor: int | None) -> bool:
@@ -111,9 +115,9 @@ def unable(act: ActState, rule: str, actor: int | None) -> bool:
 
 
 def speed_percent(ctx: Context, entity: int) -> int:
-    if hindrance(ctx, entity):
+    if not ctx.exists(entity) or not standing(ctx, entity) or _helpless_by(held := modifiers(ctx, entity)):
         return 0
-    return max(ctx.settings.speed.least, 100 + sum(modifier.speed for modifier in modifiers(ctx, entity)))
+    return max(ctx.settings.speed.least, 100 + sum(modifier.speed for modifier in held))
 
 
 def credit(ctx: Context, timer: Timer, source: int | None) -> None:

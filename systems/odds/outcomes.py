@@ -44,12 +44,16 @@ class Count(NamedTuple):
     samples: int = 0
 
 
+def marks_of(hit: HitState) -> int:
+    return hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
+
+
 def harm(hit: HitState) -> tuple[Amount, int]:
     """The hit points that the target lost, and the marks. A hit that was passed on may have come back to it."""
-    lost, marks = hit.hp_lost, hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
+    lost, marks = hit.hp_lost, marks_of(hit)
     for further in hit.chain() if hit.passed else ():
         if further is not hit and further.target == hit.target:
-            lost, marks = lost + further.hp_lost, marks | further.killed * KILLED | further.destroyed * DESTROYED
+            lost, marks = lost + further.hp_lost, marks | (marks_of(further) & ~LANDED)
     return lost, marks
 
 

@@ -34,6 +34,7 @@ class TimerRule:
 
     def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
         """Time is about to pass: fill in what a timer added by hand lacks. False if it is not to run."""
+        timer.left = self.time_left(ctx, entity, timer)
         return True
 
     def run_down(self, timer: Any, time: int) -> None:
@@ -56,10 +57,6 @@ class StatusRule(TimerRule):
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
         entry = self.status(ctx, timer).entry
         return None if entry.forever else entry.turns * ctx.turn
-
-    def prepare(self, ctx: Context, entity: int, timer: Any) -> bool:
-        timer.left = self.time_left(ctx, entity, timer)
-        return True
 
     def start(
         self, act: ActState, rule: str, status: Status, time: int | None, stacks: int, tick: Damage | None

@@ -41,10 +41,6 @@ class _DyingRule(TimerRule):
     def time_left(self, ctx: Context, entity: int, timer: Dying) -> int:
         return ctx.settings.dying.seconds * MICROS if timer.left is None else timer.left
 
-    def prepare(self, ctx: Context, entity: int, timer: Dying) -> bool:
-        timer.left = self.time_left(ctx, entity, timer)
-        return True
-
     def expire(self, ctx: Context, entity: int, timer: Dying) -> None:
         ctx.remove(entity, Dying)
         ctx.add(entity, Dead())

@@ -2,7 +2,7 @@
 
 from scathe.game.arena.fight.written import described
 from scathe.game.encounter import Encounter, Strike, Use
-from scathe.game.encounter.play import arms
+from scathe.game.encounter.play import actions, arms
 
 Gear = Strike | Use
 
@@ -43,10 +43,7 @@ def why_not_ready(fight: Encounter, id: int, gear: Gear) -> str:
     """Empty unless it is used up or waiting. A routine is ready while any of its attacks is."""
     if isinstance(gear, Strike) and gear.routine and fight.attacks_in(gear, id):
         return ""
-    name = name_of(gear)
-    if fight.uses_left(id, name) == 0:
-        return f"{name} is used up"
-    return f"{name} {wait}" if (wait := fight.waiting(id).get(name)) else ""
+    return actions.why_not_ready(fight, fight.fighter(id), name_of(gear))
 
 
 def note_on(fight: Encounter, id: int, gear: Gear) -> str:

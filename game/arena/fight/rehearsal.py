@@ -17,7 +17,7 @@ from scathe.systems.core.dice import Dice
 from scathe.systems.core.events import Conducted, Injured
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.odds.budget import Budget, OverBudget
-from scathe.systems.odds.outcomes import DESTROYED, KILLED, LANDED, Count, Shape, shape, sum_up
+from scathe.systems.odds.outcomes import KILLED, Count, Shape, marks_of, shape, sum_up
 from scathe.systems.odds.paths import EveryPath
 from scathe.systems.odds.preview import Preview
 from scathe.systems.odds.result import Odds
@@ -89,7 +89,7 @@ class Rehearsal:
                 # What comes back to the source is in `Odds.source_hp`.
                 if hit.target != self._source or hit is first:
                     lost, marks = harm.get(hit.target, (0, 0))
-                    marks |= hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
+                    marks |= marks_of(hit)
                     harm[hit.target], critical = (lost + hit.hp_lost, marks), critical or hit.critical
         for event in ctx.log:
             if isinstance(event, Conducted):
