@@ -111,12 +111,12 @@ def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str
 
 
 def _check_wording(path: str, rules: Rulebook, lists_missing: bool) -> str:
-    wording = Wording.load(Path(path))
+    missing = Wording.load(Path(path)).missing
     for key, status in statuses_named(read_tables(read_toml(path), path)["events"]):
         if status not in rules.statuses:
             complain(f"{path}: warning: events.{key}: {unknown('status', status, rules.statuses)}")
-    say(*(f"{path}: missing: {key}" for key in wording.missing if lists_missing))
-    return f"{WORDING}, which leaves {len(wording.missing):,} keys in English" if wording.missing else WORDING
+    say(*(f"{path}: missing: {key}" for key in missing if lists_missing))
+    return f"{WORDING}, which leaves {len(missing):,} keys in English" if missing else WORDING
 
 
 def kind_of_file(path: str) -> str:
