@@ -103,7 +103,7 @@ class Creature:
                 rules.check(value)
         amounts = [part.dice.plus for damage in (entry.mastery, *damages) if damage for part in damage.parts]
         for amount in (*amounts, entry.reduction, self.armour().points):
-            rules.fit(amount)
+            rules.check_decimals(amount)
         for weapon in weapons:
             _check_amount(weapon, rules)
             if weapon.school:

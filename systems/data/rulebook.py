@@ -255,11 +255,20 @@ class Rulebook:
     # Amounts are kept to the rulebook's decimals. A unit is one of the last place.
 
     def fit(self, amount: float) -> Amount:
-        """The amount, ready to reckon with, if it has no more decimals than these rules keep."""
-        if round(fitted := exact(amount), self.settings.decimals) != fitted:
+        """Round an amount to the decimals that these rules keep. Rules that keep none refuse a fraction."""
+        if type(amount) is int:
+            return amount
+        if not self.settings.decimals:
+            self.check_decimals(amount)
+        return exact(round(amount, self.settings.decimals))
+
+    def check_decimals(self, amount: float) -> None:
+        """Raise if these rules could not keep the amount as it is written."""
+        if round(written := exact(amount), self.settings.decimals) != written:
             kept = f"the {self.settings.decimals} that the rulebook {self.name!r} keeps"
-            raise ScatheError(f"{fitted} has more decimals than {kept}; raise the setting `decimals`, as `action` does")
-        return fitted
+            raise ScatheError(
+                f"{written} has more decimals than {kept}; raise the setting `decimals`, as `action` does"
+            )
 
     def units(self, amount: Amount) -> int:
         return round(amount * self._units)
