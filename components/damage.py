@@ -223,6 +223,7 @@ def _typed(words: str) -> str:
 def _parse(written: str) -> Damage:
     rest = _PLUS.sub(" + ", plain_signs(written).removesuffix("."))
     parts: list[Part] = []
+    example = "write it like '1d8+3 slashing + 3d6 fire'"
     more = "+"
     while more:
         rest = _AVERAGE.sub(r"\1", rest.strip())
@@ -231,16 +232,20 @@ def _parse(written: str) -> Damage:
         words, more, rest = words.partition("+")
         found = _PART.fullmatch(_typed(words.strip())) if len(words) < 500 else None
         if not dice.strip() or not found:
-            raise ScatheError(f"cannot read the damage {shown(written)}; write it like '1d8+3 slashing + 3d6 fire'")
+            raise ScatheError(f"cannot read the damage {shown(written)}; {example}")
         clauses = (found[name] or "" for name in ("types", "counts_as", "inflicts", "check"))
         if _KEYWORDS.intersection(" ".join(clauses).split()) - {"check" if found["check"] else ""}:
             raise ScatheError(
                 f"cannot read the damage {shown(written)}; its words go in this order: "
                 "'2d6 intense fire as magic for 2 turns inflicts stunned check dex 15 direct'"
             )
+        types = [name.strip() for name in found["types"].split("/")]
+        if not all(map(_WORDS.match, types)):
+            advice = "a slash goes between two types of one roll, as in '1d6 fire/cold'" if types[1:] else example
+            raise ScatheError(f"cannot read the damage {shown(written)}; {advice}")
         parts += Damage(
             dice,
-            found["types"].split("/"),
+            types,
             intense=bool(found["intense"]),
             counts_as=found["counts_as"] or "",
             turns=int(found["turns"] or 0),

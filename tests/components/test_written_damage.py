@@ -215,3 +215,17 @@ def test_words_out_of_order_are_refused_with_the_right_order(written):
     with pytest.raises(ScatheError, match="in this order") as refusal:
         Damage.parse(written)
     assert Damage.parse(str(refusal.value).split("'")[-2]).parts[0].inflicts == "stunned"
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [
+        ("1d6/1d8 blunt", "a slash goes between two types"),
+        ("1d6 slashing/1d8 blunt", "a slash goes between two types"),
+        ("1d6 fire/", "a slash goes between two types"),
+        ("1,5", "write it like"),
+    ],
+)
+def test_what_is_no_type_is_refused_with_the_whole_text(text, advice):
+    with pytest.raises(ScatheError, match=f"cannot read the damage '{text}'; {advice}"):
+        Damage.parse(text)
