@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import zipfile
 from pathlib import Path
 
@@ -14,14 +15,31 @@ FOLDERS = ("assets", "components", "game", "systems")
 WITHOUT_PYGAME = "import sys; sys.modules['pygame'] = None; from scathe.game.cli import main; sys.exit(main())"
 
 
+def clone(folder, symlinks=True):
+    """A copy, so that nothing left by an earlier build can hide a missing file."""
+    for name in (*FOLDERS, "scathe", "editable"):
+        ignored = shutil.ignore_patterns("__pycache__", "*.egg-info")
+        shutil.copytree(ROOT / name, folder / name, symlinks=True, ignore=ignored)
+    for name in ("pyproject.toml", "setup.py", "pytest_scathe.py", "README.md", "LICENSE"):
+        shutil.copy(ROOT / name, folder)
+    for link in [] if symlinks else [*folder.glob("scathe/*"), *folder.glob("editable/*")]:
+        if link.is_symlink():  # git writes a file that holds the target's name
+            target = os.readlink(link)
+            link.unlink()
+            link.write_text(target)
+    return folder
+
+
+def editable_install(source, site):
+    """Unpacks into `site` what `pip install -e` would."""
+    build = f"from setuptools import build_meta; build_meta.build_editable({str(site)!r})"
+    subprocess.run([sys.executable, "-c", build], cwd=source, check=True, capture_output=True)
+    zipfile.ZipFile(next(site.glob("*.whl"))).extractall(site)
+
+
 @pytest.fixture(scope="module")
 def wheel(tmp_path_factory):
-    # From a copy, so that nothing left by an earlier build can hide a missing file.
-    source = tmp_path_factory.mktemp("source")
-    for name in (*FOLDERS, "scathe"):
-        shutil.copytree(ROOT / name, source / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "setup.py", "pytest_scathe.py", "README.md", "LICENSE"):
-        shutil.copy(ROOT / name, source)
+    source = clone(tmp_path_factory.mktemp("source"))
     subprocess.run([sys.executable, "-m", "build", "--no-isolation", str(source)], check=True, capture_output=True)
     return next((source / "dist").glob("*.whl"))
 
@@ -100,3 +118,24 @@ def test_an_old_python_is_told_before_anything_is_fetched(run):
     script = str(ROOT / "setup.py")
     done = run("-c", f"import runpy, setuptools, sys; sys.version_info = 3, 10; runpy.run_path({script!r})")
     assert done.returncode == 1 and "needs Python 3.11 or later" in done.stderr
+
+
+@pytest.mark.skipif(not (ROOT / "editable/scathe").is_symlink(), reason="this clone has no symlinks")
+def test_an_editable_install_is_a_plain_path_that_type_checkers_can_follow(tmp_path):
+    editable_install(clone(tmp_path / "clone"), site := tmp_path / "site")
+    path = Path(next(site.glob("*.pth")).read_text().strip())
+    assert {entry.name for entry in path.iterdir()} == {"scathe", "pytest_scathe.py"}
+    assert (path / "scathe/py.typed").is_file()
+    assert (path / "scathe/systems/combat.py").samefile(tmp_path / "clone/systems/combat.py")
+
+
+@pytest.mark.parametrize("symlinks", [True, False])
+def test_an_editable_install_runs_from_a_clone_with_or_without_symlinks(tmp_path, symlinks):
+    editable_install(clone(tmp_path / "clone", symlinks), site := tmp_path / "site")
+    # With -S, the environment's own install of Scathe is not set up, and only its dependencies are in reach.
+    program = (
+        f"import site, sys; site.addsitedir({str(site)!r}); sys.path.append({sysconfig.get_path('purelib')!r})\n"
+        "import scathe; print(scathe.Bestiary.load()['troll'].name, scathe.components.__file__)"
+    )
+    done = subprocess.run([sys.executable, "-S", "-c", program], cwd=site, capture_output=True, text=True)
+    assert done.stdout.startswith(f"troll {tmp_path / 'clone'}"), done.stderr

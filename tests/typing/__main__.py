@@ -1,7 +1,6 @@
 """Check the manual's Python, the examples and game.py with `mypy --strict`, as a user's own code.
 
-Run `python -m tests.typing` where Scathe is installed. An editable install is hidden from mypy, so with one of those,
-set MYPYPATH to the checkout.
+Run `python -m tests.typing` where Scathe is installed.
 """
 
 import shutil
