@@ -1,12 +1,13 @@
 """Creatures in a CSV file, as spreadsheets save it: a row for each, with the fields of the TOML as columns."""
 
-import codecs
 import csv
 import io
 import json
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import cache
+from itertools import count, islice
 from typing import Any
 
 from msgspec import inspect
@@ -21,6 +22,12 @@ NAME = "name"
 _SPELLINGS = {"creature": NAME, "armor": "armour", "color": "colour", "resist": "resistance"}
 _PERCENTAGES = ("resistance", "speed", "reflective")
 _TITLE_ROWS = 50
+# Unicode, and the code pages in which Windows saves text.
+_ENCODINGS = (
+    *("utf-8", "utf-8-sig", "utf-16", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+    *(f"cp{number}" for number in range(1250, 1258)),
+)
+_DECIMAL_IN_DAMAGE = re.compile(r"(?<![0-9d.,])([0-9]{1,18})[.,]([0-9]{1,18})(?![0-9,]|[d.][0-9])", re.IGNORECASE)
 _NUMBER = re.compile(r"([+-]?[0-9]{1,18})(?:[.,]([0-9]{1,18}))?\s*(%?)")
 # What a spreadsheet makes of 3-7, in several languages. Only a short word counts, so `3 magic` is not May.
 _MONTH = (
@@ -36,14 +43,16 @@ _DATE = re.compile(
 _DAY_NUMBERS = range(43_831, 55_154)
 
 Column = tuple[str, ...]
+# A row's number, and its cells.
+Row = tuple[int, list[str]]
 
 
 def parse_sheet(data: bytes, file: str) -> dict[str, Any]:
     """The tables of the TOML file that says the same. Each fault is named by its row and column."""
-    rows, top = _rows(_decoded(data), file)
-    if len(rows) - top > MAX_ENTRIES + 1:
+    (header_row, header), *rows = _rows(_decoded(data, file), file)
+    if len(rows) > MAX_ENTRIES:
         raise FileError([f"{file}: a file has at most {MAX_ENTRIES:,} creatures"])
-    reader, (header_row, header) = Reader(file), rows[top]
+    reader = Reader(file)
     columns: dict[int, Column] = {}
     for at, heading in enumerate(header):
         with reader.at(_place(header_row, at, heading)):
@@ -55,7 +64,7 @@ def parse_sheet(data: bytes, file: str) -> dict[str, Any]:
     named = next(at for at, column in columns.items() if column == (NAME,))
     creatures: dict[str, Any] = {}
     first_row: dict[str, int] = {}
-    for number, cells in rows[top + 1 :]:
+    for number, cells in rows:
         entry: dict[str, Any] = {}
         with reader.at(_place(number, named, header[named])):
             if not (name := tidy(_unguarded(cells[named]) if named < len(cells) else "")):
@@ -95,32 +104,62 @@ def _cell(column: Column, value: Any) -> str:
     return json.dumps(value, ensure_ascii=False)
 
 
-def _decoded(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", "replace")
-    try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")  # Excel's plain "CSV" in western Europe and the Americas
+def _decoded(data: bytes, file: str) -> str:
+    """Unicode, or Excel's plain "CSV" in western Europe and the Americas. Other code pages are refused."""
+    import chardet  # slow to import, and only a sheet needs it
+
+    # The English headings and dice would outweigh a few names.
+    words = b" ".join(word for word in re.findall(rb"[A-\xff]+", data) if not word.isascii())
+    guesses = chardet.detect_all(words, ignore_threshold=True, include_encodings=_ENCODINGS, compat_names=False)
+    scores = {str(guess["encoding"]): guess["confidence"] for guess in guesses}
+    best = max(scores, key=scores.__getitem__)
+    with suppress(UnicodeDecodeError):
+        if best.startswith("utf"):
+            return data.decode(best)
+        # One accented name scores low in every code page, so the Western one stands unless it is clearly beaten.
+        if scores[best] <= 3 * scores.get("cp1252", 0) + 0.03:
+            return data.decode("cp1252")
+    raise FileError([f"{file}: cannot tell which code page its letters are in; save it as CSV UTF-8"])
 
 
-def _rows(text: str, file: str) -> tuple[list[tuple[int, list[str]]], int]:
-    """The rows that are not empty, with their numbers, and where among them the header is."""
-    text, headers = re.sub(r"(?i)\Asep=.\r?\n", "", text), []
+def _rows(text: str, file: str) -> list[Row]:
+    """The header and the rows under it. Of the rows that could be the header, one with several columns comes first."""
+    text = re.sub(r"(?i)\Asep=.\r?\n", "", text)
+    headers: list[tuple[bool, str, int]] = []
+    fault = FileError([f"{file}: has no header row with a column called name"])
     for delimiter in ",;\t":
-        lines = enumerate(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True), 1)
         try:
-            rows = [(number, [cell.strip() for cell in row]) for number, row in lines if "".join(row).strip()]
-        except csv.Error:
-            continue
-        for top, (_, cells) in enumerate(rows[:_TITLE_ROWS]):
-            if {cell.lower() for cell in cells} & {NAME, "creature"}:
-                headers.append((rows, top))
-                if sum(map(bool, cells)) > 1:
-                    return rows, top
+            for top, (_, cells) in enumerate(islice(_split(text, delimiter, file), _TITLE_ROWS)):
+                if {cell.lower() for cell in cells} & {NAME, "creature"}:
+                    headers.append((sum(map(bool, cells)) > 1, delimiter, top))
+        except FileError as error:  # perhaps only because this is the wrong delimiter
+            fault = error
     if not headers:
-        raise FileError([f"{file}: has no header row with a column called name"])
-    return headers[0]
+        raise fault
+    _, delimiter, top = max(headers, key=lambda header: header[0])
+    return list(_split(text, delimiter, file))[top:]
+
+
+def _split(text: str, delimiter: str, file: str) -> Iterator[Row]:
+    """The rows that are not empty."""
+    # The extra line makes a quote that is left open in the last row run over a line end too.
+    lines = [*io.StringIO(text, newline=""), "\n"]
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    for number in count(1):
+        start = reader.line_num
+        try:
+            cells = next(reader, None)
+            # A strict reader finds an unclosed quote. Rows of one line are spared it: it also refuses `"Big" Jim`.
+            if reader.line_num > start + 1:
+                unspaced = (line.replace(" ", "") for line in lines[start : reader.line_num])
+                list(csv.reader(unspaced, delimiter=delimiter, strict=True))
+        except csv.Error as error:
+            cause = 'a cell opens a quote (") and does not close it' if reader.line_num > start + 1 else error
+            raise FileError([f"{file}: row {number}: {cause}"]) from None
+        if cells is None:
+            return
+        if "".join(cells).strip():
+            yield number, [cell.strip() for cell in cells]
 
 
 def _place(row: int, column: int, heading: str) -> str:
@@ -209,13 +248,21 @@ def _value(column: Column, text: str) -> Any:
         return [name for part in re.split("[,;]", text) if (name := part.strip()) and name.lower() != "none"]
     if _values_in(kind) is not None and not column[1:]:
         raise ScatheError(f"each entry of {column[0]} needs a column of its own, such as resistance.fire")
-    return text
+    return _DECIMAL_IN_DAMAGE.sub(_with_point, text) if is_damage else text
 
 
 def _number(found: re.Match[str], field: str) -> int | float:
     whole, fraction, percent = found.groups("")
     if percent and field not in _PERCENTAGES and "percent" not in field:
         raise ScatheError(f"{field} is not a percentage")
+    decimal = _with_point(found)
+    return float(decimal) if int(fraction or 0) else int(whole)
+
+
+def _with_point(found: re.Match[str]) -> str:
+    """A number written with a decimal point, from a match of its whole part and its fraction."""
+    whole, fraction = found[1], found[2] or "0"
     if len(fraction) == 3 and int(whole):
-        raise ScatheError(f"{found[0]} could be thousands or decimals; format the column without them")
-    return float(f"{whole}.{fraction}") if int(fraction or 0) else int(whole)
+        thousands, decimals = whole + fraction, f"{whole}.{fraction}0"
+        raise ScatheError(f"{found[0]} could be thousands or decimals; write {thousands} or {decimals}")
+    return f"{whole}.{fraction}"

@@ -74,3 +74,85 @@ def test_so_do_creatures_that_have_lost_fields_or_have_odd_names(load):
     )
     again = load(creatures_csv(book, book))
     assert again.data == book.data
+
+
+SHORT = "name,hp\r\n{},5\r\n"
+MOSTLY_ENGLISH = (
+    "name,hp,damage\r\n" + "".join(f"big brute {n},9,1d6 slashing\r\n" for n in range(200)) + "{},5,1d4\r\n"
+)
+WESTERN = ["géant", "bête", "naïade", "œil", "kröte", "geißel", "araña", "dragão", "spøgelse", "nazgûl", "dreki ðú"]
+OTHERS = {
+    "cp1251": ["крыса", "орк", "тролль", "большая крыса"],
+    "cp1250": ["żmija łucznik pająk niedźwiedź", "skřet čarodějnice medvěd"],
+    "cp1253": ["δράκος"],
+    "cp1254": ["yılan sıçan"],
+    "cp1255": ["דרקון"],
+    "cp932": ["ゴブリン"],
+    "cp949": ["고블린"],
+    "gbk": ["老鼠"],
+}
+
+
+@pytest.mark.parametrize("sheet", [SHORT, MOSTLY_ENGLISH], ids=["short", "long"])
+@pytest.mark.parametrize("name", [*WESTERN, "é", "ogre’s pet"])
+def test_excels_western_csv_loads(load, sheet, name):
+    assert load(sheet.format(name), "cp1252") == load(sheet.format(name))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("name", ["rat", "é", "géant", "крыса", "鬼", "🐀"])
+def test_unicode_loads_in_any_script(load, encoding, name):
+    mark = "\ufeff" if "16" in encoding else ""
+    assert name in load(mark + SHORT.format(name), encoding)
+
+
+@pytest.mark.parametrize("sheet", [SHORT, MOSTLY_ENGLISH], ids=["short", "long"])
+@pytest.mark.parametrize(("encoding", "name"), [(page, name) for page, names in OTHERS.items() for name in names])
+def test_another_code_page_is_refused_with_advice(load, sheet, encoding, name):
+    with pytest.raises(FileError, match="save it as CSV UTF-8"):
+        load(sheet.format(name), encoding)
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    ("text", "row"),
+    [
+        ('name,hp,about\nogre,5,"big\nrat,2,small\n', 2),
+        ('name,hp,about\nogre,5,"big\nrat,2,"small"\nbat,1,\n', 2),
+        ('name,about,hp\nrat,"two\nlines",2\n\nogre,"big,5', 4),
+        ('name,hp,about\nogre,5,"big\n' + "rat,2,small\n" * 20_000, 2),
+        ('"Monsters\nname,hp\nogre,5\n', 1),
+    ],
+    ids=["to the end", "to the next quote", "in the last row", "in a long file", "in the title"],
+)
+def test_an_unclosed_quote_is_named_by_its_row(load, delimiter, text, row):
+    with pytest.raises(FileError, match=f"row {row}: a cell opens a quote"):
+        load(text.replace(",", delimiter))
+
+
+def test_quotes_that_swallow_nothing_are_read(load):
+    book = load('name;about;hp\nogre; "big,\n""bad""" ;5\nrat;a 3" tail;2\nbat;"Big" Jim;1\n')
+    entries = {"ogre": (5, 'big,\n"bad"'), "rat": (2, 'a 3" tail'), "bat": (1, "Big Jim")}
+    creatures = {name: {"hp": hp, "about": about} for name, (hp, about) in entries.items()}
+    assert book == Bestiary.load().extend({"creatures": creatures})
+
+
+@pytest.mark.parametrize(
+    ("cell", "damage"),
+    [
+        ("1,5", "1.5 physical"),
+        ("2,00", "2 physical"),
+        ("1.2500", "1.25 physical"),
+        ("1d6+0,25 fire + 1,5 cold", "1d6+0.25 fire + 1.5 cold"),
+        ("1d6 fire, plus 2 cold", "1d6 fire + 2 cold"),
+    ],
+)
+def test_damage_may_have_a_decimal_comma(tmp_path, cell, damage):
+    (path := tmp_path / "m.csv").write_text(f"name;hp;damage\nogre;9;{cell}\n")
+    assert Bestiary.load(path, rules="action")["ogre"].weapon.damage.text == damage
+
+
+@pytest.mark.parametrize("cell", ["1.000", "1,000", "1.000 fire", "1d6+1,000 fire"])
+def test_damage_that_could_be_thousands_is_refused(load, cell):
+    with pytest.raises(FileError, match=r"row 2, column C .* could be thousands or decimals; write 1000 or 1\.0000"):
+        load(f"name;hp;damage\nogre;9;{cell}\n")
