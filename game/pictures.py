@@ -3,12 +3,12 @@
 import io
 from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
+from scathe.game.shell import install_advice
 from scathe.systems.data.files import read_asset, read_bytes, read_toml
 
 MAX_IMAGE_SIDE, MAX_IMAGE_BYTES, MAX_FIGURE_SIDE = 4096, 32 * 2**20, 64
@@ -22,9 +22,10 @@ _SHADES = "#+-."
 def pillow() -> Any:
     """Pillow's Image module, which only pictures and animations need."""
     try:
-        return import_module("PIL.Image")
+        from PIL import Image  # a statement, so that PyInstaller finds it
     except ImportError:
-        raise ScatheError("pictures and animations need Pillow: run `pip install pillow`") from None
+        raise ScatheError(f"pictures and animations need Pillow: {install_advice('pillow')}") from None
+    return Image
 
 
 @cache

@@ -13,9 +13,9 @@ from scathe.game.cli import files, options
 from scathe.game.cli.plugin import load_plugin, plugin_for
 from scathe.game.encounter import Replay
 from scathe.game.lab.choices import changed
+from scathe.game.shell import install_advice
 
 SMALLEST, LARGEST = (640, 400), (7680, 4320)
-_INSTALL = "the arena needs pygame, and none is installed: run `pip install pygame-ce`"
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -46,7 +46,7 @@ def _size(text: str) -> tuple[int, int]:
 
 def load_arena() -> ModuleType:
     if find_spec("pygame") is None:
-        raise ScatheError(_INSTALL)
+        raise ScatheError(f"the arena needs pygame, and none is installed: {install_advice('pygame-ce')}")
     os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
     return import_module("scathe.game.arena")
 

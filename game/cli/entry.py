@@ -1,7 +1,5 @@
 """Finds the command, runs it, and turns bad input into one line and exit status 2."""
 
-import io
-import os
 import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
@@ -10,6 +8,7 @@ from typing import NoReturn
 
 from scathe.components import ScatheError
 from scathe.components.names import unknown
+from scathe.game.cli import streams
 from scathe.systems.data.wording import printable
 
 # Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
@@ -23,33 +22,23 @@ class _Parser(ArgumentParser):
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    # With no console, as under pythonw, Python leaves these as None.
-    for stream in ("stdout", "stderr"):
-        if getattr(sys, stream) is None:
-            setattr(sys, stream, io.StringIO())
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    streams.prepare()
     try:
         status = _run(list(sys.argv[1:] if argv is None else argv))
         sys.stdout.flush()
     except KeyboardInterrupt:
         return INTERRUPTED
-    except BrokenPipeError:
-        _drop_output()
-        return PIPE_CLOSED
     except (ScatheError, OSError) as error:
+        if streams.is_closed_pipe(error):
+            streams.drop_output()
+            return PIPE_CLOSED
         print(printable(f"scathe: {error}"), file=sys.stderr)
         try:
             sys.stdout.flush()
         except OSError:
-            _drop_output()
+            streams.drop_output()
         return BAD_INPUT
     return status
-
-
-def _drop_output() -> None:
-    """Python flushes once more on the way out."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _run(words: list[str]) -> int:

@@ -30,7 +30,7 @@ def add_matchup(parser: ArgumentParser) -> None:
     parser.add_argument(
         "matchup",
         nargs="*",
-        help=f"such as 'knight v 3 goblin', or a scenario's name or file (default: {OPENING})",
+        help=f'such as "knight v 3 goblin", or the name or file of a scenario (default: {OPENING})',
     )
 
 

@@ -11,6 +11,7 @@ from typing import Any
 from rich.cells import cell_len
 from rich.console import Console
 
+from scathe.game.cli.streams import reader_expects_unicode
 from scathe.game.encounter import Ended, Entry, Look, Moved, turn_number
 from scathe.game.encounter.events import narrator_of
 from scathe.systems.core.events import Damaged, Died, Explained, Felled
@@ -29,7 +30,7 @@ class Terminal(Console):
 
 
 def draws_blocks() -> bool:
-    return (sys.stdout.encoding or "utf").lower().startswith("utf")
+    return reader_expects_unicode()
 
 
 def complain(line: str) -> None:
@@ -57,7 +58,7 @@ def print_table(rows: Iterable[Sequence[str]], *, headed: bool = False) -> None:
 
 def print_sheet(text: str) -> None:
     """Always UTF-8, so that no name is lost. Where the console is not, a byte-order mark tells a spreadsheet so."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and not draws_blocks() and not text.isascii():
+    if isinstance(sys.stdout, io.TextIOWrapper) and not reader_expects_unicode() and not text.isascii():
         sys.stdout.flush()
         sys.stdout.buffer.write(text.encode("utf-8-sig"))
     else:

@@ -23,7 +23,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
         metavar="PATH=VALUES",
         action="append",
         default=[],
-        help="such as 'knight.weapon=flame sword,axe', troll.hp=30..60:10, sword.to_hit+=0,1, goblin.count=1..5, "
+        help='such as "knight.weapon=flame sword,axe", troll.hp=30..60:10, sword.to_hit+=0,1, goblin.count=1..5, '
         "opponent=orc,troll or rules=standard,classic; if repeated, every combination is run",
     )
     parser.add_argument(

@@ -27,6 +27,7 @@ from scathe.game.lab.paths import place_of
 from scathe.game.lab.run import Options
 from scathe.game.lab.watch import watch_command
 from scathe.game.lab.workers import MAX_JOBS
+from scathe.game.shell import install_advice
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import write_atomically
 
@@ -106,7 +107,7 @@ def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Pat
     files.sheet_output(header).check(None if arguments.csv == PRINTED else arguments.csv, arguments.force, inputs)
     files.PLOT.check(arguments.plot, arguments.force, inputs)
     if arguments.plot is not None and find_spec("matplotlib") is None:
-        raise ScatheError("--plot needs matplotlib: run `pip install matplotlib`")
+        raise ScatheError(f"--plot needs matplotlib: {install_advice('matplotlib')}")
 
 
 @contextmanager

@@ -11,6 +11,7 @@ from scathe.components import ScatheError
 from scathe.game.encounter import Outcome, Scene, Setup
 from scathe.game.lab import Rate, cores
 from scathe.game.lab.run import Run, Series
+from scathe.game.lab.workers import can_start_workers
 
 FIGHTS = 1000
 
@@ -48,7 +49,8 @@ class WinRates:
         """Start one more worker, and take in the fights that have ended."""
         try:
             if self._waiting:
-                self._start(self._waiting.pop())
+                start = self._start if can_start_workers() else self._fight_one_here
+                start(self._waiting.pop())
             for pipe in list(self._workers):
                 self._receive(pipe)
         except (ScatheError, OSError) as error:
@@ -68,6 +70,16 @@ class WinRates:
             process.start()
         self._workers[ours] = process
 
+    def _fight_one_here(self, numbers: range) -> None:
+        """The rest wait for later frames, so that the window still answers."""
+        if numbers:
+            self._count(self._series.start(self.scene, numbers[0]).run())
+            self._waiting.append(numbers[1:])
+
+    def _count(self, outcome: Outcome) -> None:
+        self._wins[outcome.winner] += 1
+        self._lengths.append(outcome.turns)
+
     def _receive(self, pipe: Any) -> None:
         while pipe.poll():
             try:
@@ -79,8 +91,7 @@ class WinRates:
                 return
             if isinstance(message, str):
                 raise ScatheError(message)
-            self._wins[message.winner] += 1
-            self._lengths.append(message.turns)
+            self._count(message)
 
     def _end(self, pipe: Any) -> None:
         process = self._workers.pop(pipe)

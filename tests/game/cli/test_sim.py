@@ -118,7 +118,7 @@ def test_each_kind_of_plot_is_drawn(sim, tmp_path, words):
 
 def test_an_output_never_replaces_an_input(sim, odd, tmp_path):
     before = odd.read_text()
-    (link := tmp_path / "link.csv").symlink_to(odd)
+    (link := tmp_path / "link.csv").hardlink_to(odd)  # on Windows, a symlink takes a privilege
     assert "would replace" in sim("orc v goblin", "--data", odd, "--csv", link, status=2)
     assert "would replace" in sim("--round-robin", "--data", odd, "--csv", link, status=2)
     assert "ends in .csv" in sim("orc v goblin", "--data", odd, "--csv", odd, status=2)
