@@ -61,7 +61,8 @@ class Encounter(Field):
     Fighters act one at a time. A command costs action points, and the time that a fighter needs to earn them back
     at its present speed sets its next go. Those who cannot act are passed over.
 
-    By default it runs on the four processors in an esper world of its own, which `close` or a `with` block deletes.
+    By default it runs on the four processors in an esper world of its own, and every call leaves esper in the world
+    where it found it. Inside a `with` block the fight's world is current. `close` or the end of the block deletes it.
     With `private=True` it leaves esper alone and is safe on a thread. With `history=False` it keeps only the log,
     which is quicker but cannot be undone, saved or recorded.
 
@@ -115,7 +116,6 @@ class Encounter(Field):
 
     def order(self, count: int = 10) -> list[tuple[Fighter, float]]:
         """The coming goes and the turn of each, if everyone makes a plain attack. The first is `current`."""
-        self.world.enter()
         waiting = [(one.ready, one.id) for one in self.standing] if self.current else []
         heapq.heapify(waiting)
         coming: list[tuple[Fighter, float]] = []
@@ -128,9 +128,9 @@ class Encounter(Field):
 
     def why_not(self, command: Action, fighter: int | None = None) -> str:
         """Why the current fighter, or the one named, cannot do this now. Empty if it can."""
-        self.world.enter()
         try:
-            return dispatch.why_not(self, self._actor(fighter), command)
+            with self.world.visit():
+                return dispatch.why_not(self, self._actor(fighter), command)
         except Refused as error:
             return error.reason
 
@@ -152,7 +152,6 @@ class Encounter(Field):
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
         if not self.grid.tile(cell).flammable:
             return []
-        self.world.enter()
         strikes = [one for one in arms.strikes(self.creature(actor.id)) if not one.routine]
         return [Kindle(cell, one.arm, one.mode) for one in strikes if actions.deals_fire(self, actor, one)]
 
@@ -196,13 +195,11 @@ class Encounter(Field):
 
     def approach(self, to: Cell, reach: int, fighter: int | None = None) -> list[Cell]:
         """The way to a cell that is within `reach` of `to` and in sight of it. Empty if there is none."""
-        self.world.enter()
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
         return [] if self.rooted(actor) else paths.approach(self, actor, to, reach) or []
 
     def path(self, to: Cell) -> list[Cell]:
         """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
-        self.world.enter()
         try:
             return paths.path(self, self._actor(None), to)
         except Refused:
@@ -210,8 +207,8 @@ class Encounter(Field):
 
     def suggest(self, fighter: int | None = None) -> Action:
         """What the AI would do now with the current fighter, or with the one named. Asking changes nothing."""
-        self.world.enter()
-        return ai_choice(self, self._actor(fighter))
+        with self.world.visit():
+            return ai_choice(self, self._actor(fighter))
 
     def do(self, command: Command | Action | Edit) -> list[Entry]:
         """A person's command. Returns what happened up to the next go. Raises ScatheError, with nothing changed."""
@@ -286,6 +283,7 @@ class Encounter(Field):
         self.world.close()
 
     def __enter__(self) -> Self:
+        self.world.stay()
         return self
 
     def __exit__(self, *error: object) -> None:
@@ -293,7 +291,10 @@ class Encounter(Field):
 
     def play(self, command: Command, *, auto: bool) -> list[Entry]:
         """Carry out a well-formed command, as `do`, `step` and a replay do."""
-        self.world.enter()
+        with self.world.visit():
+            return self._play(command, auto)
+
+    def _play(self, command: Command, auto: bool) -> list[Entry]:
         start, state, actor = len(self.log), self.state, self.current
         if isinstance(command, Action):
             actor = self._actor(None)
@@ -317,7 +318,8 @@ class Encounter(Field):
 
     def resume(self, history: list[Step], checkpoint: Checkpoint) -> None:
         """Take up a fight at the end of this history."""
-        checkpoint.restore(self)
+        with self.world.visit():
+            checkpoint.restore(self)
         self.history, self._checkpoints[len(history) - 1] = history, checkpoint
         self.log = [entry for step in history for entry in step.entries]
         self._looks = {look.id: look for step in history for look in step.looks}
@@ -326,10 +328,11 @@ class Encounter(Field):
 
     def _begin(self) -> None:
         self.log, self.history, self._looks, self._drawn = [], [], {}, None
-        opening.set_out(self, self.scene)
-        self.current = turns.next_go(self)
-        if self._keeps:
-            self._keep(None, True, list(self.log), None)
+        with self.world.visit():
+            opening.set_out(self, self.scene)
+            self.current = turns.next_go(self)
+            if self._keeps:
+                self._keep(None, True, list(self.log), None)
 
     def _actor(self, fighter: int | None) -> Fighter:
         if self.current is None:

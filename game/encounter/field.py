@@ -76,7 +76,6 @@ class Field:
 
     def scratch(self, ids: Iterable[int]) -> Combat:
         """A throwaway Combat with copies of these fighters, under their own entities."""
-        self.world.enter()
         return scratch_combat(self.rules, self.setup, snapshots(self.world.store, map(self.entity, ids)))
 
     def custom(self, id: int) -> list[Any]:
@@ -96,7 +95,6 @@ class Field:
     @property
     def combat(self) -> Combat:
         """For asking, as in `combat.attack_odds(entity(a), entity(b))`. Acting through it bypasses undo."""
-        self.world.enter()
         self.forget()
         return self.engine
 
@@ -128,7 +126,6 @@ class Field:
 
     def get(self, id: int, kind: type[C]) -> C | None:
         """A fighter's component."""
-        self.world.enter()
         return self.world.store.get(self.entities[id], kind)
 
     def name(self, id: int) -> str | None:

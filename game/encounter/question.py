@@ -25,7 +25,6 @@ class Question:
         }
         for others in self._touching.values():
             others[:] = [other for other in others if other in self._touching]
-        field.world.enter()
         self._fighters = snapshots(field.world.store, self._touching)
 
     def answer(self, budget: int) -> Odds:

@@ -2,20 +2,31 @@
 
 import itertools
 import weakref
-from collections.abc import Callable, Iterable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any, NamedTuple, TypeVar
 
 import esper
 
-from scathe.components import Attack
+from scathe.components import Attack, ScatheError
 from scathe.systems.combat import Combat
-from scathe.systems.core.store import EsperStore, MemoryStore, bookmark_world
+from scathe.systems.core.store import MemoryStore, Store, bookmark_world
+
+C = TypeVar("C")
+T = TypeVar("T")
+
+
+class _WayBack(NamedTuple):
+    to: str
+    go: Callable[[], None]
+
 
 _numbers = itertools.count(1)
-# Worlds whose fight was dropped without being closed.
-_abandoned: list[str] = []
-# For each open fight's world, the way back to the host's.
-_ways_back: dict[str, Callable[[], None]] = {}
+_STAY = nullcontext()
+# The worlds of fights that were closed or dropped, until esper can delete them.
+_finished: list[str] = []
+# For the world of each fight that is in a `with` block, the way back to the world from before the block.
+_ways_back: dict[str, _WayBack] = {}
 
 
 class PrivateStore(MemoryStore):
@@ -33,11 +44,47 @@ class PrivateStore(MemoryStore):
             self.add(entity, component)
 
 
-class WorldStore(EsperStore):
-    """The same two additions, for esper."""
+class WorldStore(Store):
+    """The same two additions, for one esper world. It reaches that world whichever is current."""
+
+    def __init__(self, name: str) -> None:
+        self.name, self.closed = name, False
+
+    def visit(self) -> AbstractContextManager[None]:
+        """Make its world esper's current one for the length of a `with` block."""
+        if self.closed:
+            raise ScatheError("this fight is closed; only its log, its history and its outcome are left")
+        return _STAY if esper.current_world == self.name else _visiting(self.name)
+
+    def _call(self, function: Callable[..., T], *arguments: Any) -> T:
+        if esper.current_world == self.name:
+            return function(*arguments)
+        with self.visit():
+            return function(*arguments)
+
+    def exists(self, entity: int, /) -> bool:
+        return self._call(esper.entity_exists, entity)
+
+    def get(self, entity: int, kind: type[C], /) -> C | None:
+        return self._call(esper.try_component, entity, kind)
+
+    def add(self, entity: int, component: Any, /) -> None:
+        self._call(esper.add_component, entity, component)
+
+    def remove(self, entity: int, kind: type[Any], /) -> None:
+        self._call(esper.remove_component, entity, kind)
+
+    def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
+        return self._call(esper.get_component, kind)
+
+    def create(self, *components: Any) -> int:
+        return self._call(esper.create_entity, *components)
+
+    def delete(self, entity: int) -> None:
+        self._call(esper.delete_entity, entity, True)
 
     def components(self, entity: int) -> Iterable[Any]:
-        return esper.components_for_entity(entity)
+        return self._call(esper.components_for_entity, entity)
 
     def put(self, entity: int, components: Iterable[Any]) -> None:
         new = {type(component): component for component in components}
@@ -53,8 +100,12 @@ class PrivateWorld:
     def __init__(self) -> None:
         self.store: PrivateStore | WorldStore = PrivateStore()
 
-    def enter(self) -> None:
-        """Make this the world that the store reaches."""
+    def visit(self) -> AbstractContextManager[None]:
+        """Make this esper's current world for a `with` block: to run the processors, or to ask many things quickly."""
+        return _STAY
+
+    def stay(self) -> None:
+        """Make this esper's current world until it is closed."""
 
     def clear(self) -> None:
         self.store = PrivateStore()
@@ -67,39 +118,74 @@ class PrivateWorld:
 
 
 class EsperWorld(PrivateWorld):
-    """Runs the four processors. It stays esper's current world until it is closed or another is entered."""
+    """Runs the four processors. Unless it is told to `stay`, the game's own world is current between calls."""
+
+    store: WorldStore
 
     def __init__(self) -> None:
-        self.store = WorldStore()
         self._name = f"scathe encounter {next(_numbers)}"
-        self._abandon = weakref.finalize(self, _abandoned.append, self._name)
-        self.enter()
-        while _abandoned:
-            _delete(_abandoned.pop())
+        self.store = WorldStore(self._name)
+        self._finish = weakref.finalize(self, _finished.append, self._name)
+        _delete_finished()
 
-    def enter(self) -> None:
-        if esper.current_world != self._name:
-            _ways_back[self._name] = _ways_back.get(esper.current_world) or bookmark_world()
-            esper.switch_world(self._name)
+    def visit(self) -> AbstractContextManager[None]:
+        return self.store.visit()
+
+    def stay(self) -> None:
+        if not self.store.closed and self._name not in _ways_back:
+            _ways_back[self._name] = _WayBack(esper.current_world, bookmark_world())
+            _switch(self._name)
 
     def clear(self) -> None:
-        self.enter()
-        esper.clear_database()
+        # The world is made anew. After `clear_database`, esper 3.6 and older lose count of its ids at the next switch.
+        aside = f"{self._name}, aside"
+        with self.visit():
+            esper.switch_world(aside)
+            esper.delete_world(self._name)
+            esper.switch_world(self._name)
+            esper.delete_world(aside)
 
     def host(self, combat: Combat) -> None:
-        combat.install(clock="manual")  # in place of the last one's systems
+        with self.visit():
+            combat.install(clock="manual")  # in place of the last one's systems
 
     def close(self) -> None:
-        if self._abandon.detach():
-            _delete(self._name)
+        if way_back := _ways_back.pop(self._name, None):
+            # A fight whose block began inside this one's now goes back to where this one came from.
+            _ways_back.update({name: way_back for name, way in _ways_back.items() if way.to == self._name})
+            if esper.current_world == self._name:
+                _go_back(way_back.go)
+        self.store.closed = True
+        self._finish()
+        _delete_finished()
 
 
-def _delete(world: str) -> None:
-    go_back = _ways_back.pop(world)
-    if esper.current_world == world:
-        go_back()
-    if world in esper.list_worlds():
-        esper.delete_world(world)
+@contextmanager
+def _visiting(world: str) -> Iterator[None]:
+    come_back = bookmark_world()
+    try:
+        _switch(world)
+        yield
+    finally:
+        _go_back(come_back)
+
+
+def _switch(world: str) -> None:
+    esper.switch_world(world)
+    esper.clear_cache()  # on a switch, esper 3.6 forgets that a world's cached queries were out of date
+
+
+def _go_back(come_back: Callable[[], None]) -> None:
+    come_back()
+    esper.clear_cache()  # as in `_switch`
+
+
+def _delete_finished() -> None:
+    """The current world cannot be deleted, so it waits for the next time."""
+    for world in [name for name in _finished if name != esper.current_world]:
+        _finished.remove(world)
+        if world in esper.list_worlds():
+            esper.delete_world(world)
 
 
 def attack(combat: Combat, attacker: int, order: Attack) -> None:

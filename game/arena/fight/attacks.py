@@ -144,5 +144,4 @@ def _copies(fight: Encounter, ids: dict[int, int]) -> Combat:
         entity: [fight.entity(one.id) for one in fight.touching(fight.fighter(id)) if fight.entity(one.id) in ids]
         for entity, id in ids.items()
     }
-    fight.world.enter()
     return scratch_combat(fight.rules, fight.setup, snapshots(fight.world.store, ids), touching)

@@ -284,7 +284,6 @@ class Actions:
     def _keep_current(self) -> None:
         if self._version != self.arena.version:
             self._version, self._clicks, self._gear, self._open = self.arena.version, {}, {}, {}
-            self.arena.fight.world.enter()
             if not self.arena.fight.rules.on.called_shot:
                 self.aim = ""
 
