@@ -291,7 +291,7 @@ class Field:
             event.target = ids.get(event.target, 0)
             # Whatever a hit changes besides hit points and armour has an event of its own.
             if type(event) is Damaged:
-                if event.absorbed:
+                if event.absorbed or event.shielded:
                     self.pictures.pop(event.target, None)
             elif type(event) not in _CHANGE_NOTHING_KNOWN:
                 self.pictures.pop(event.target, None)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from scathe import Armour, Chilled, Combat, Health, Piece, Ward
+from scathe import Armour, Chilled, Combat, Health, Modifier, Piece, Ward
 from scathe.components import Injury
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
@@ -106,7 +106,17 @@ def _coarse(piece: Piece) -> _Fields:
     points = piece.points // step * step
     fields = asdict(piece)
     fields.update(points=points, corroded=0, durability=piece.max_durability)
+    if piece.numbers is not None:  # a Modifier cannot be hashed
+        fields["numbers"] = frozenset(asdict(piece.numbers).items())
     return _shared(frozenset(fields.items()))
+
+
+def _piece(coarse: _Fields) -> Piece:
+    """The inverse of `_coarse`."""
+    fields = dict(coarse)
+    if fields["numbers"] is not None:
+        fields["numbers"] = Modifier(**dict(fields["numbers"]))
+    return Piece(**fields)
 
 
 @lru_cache(maxsize=4096)
@@ -136,7 +146,7 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
     components = [_health(picture, one.max_hp) if type(one) is Health else one for one in body]
     components = [one for one in components if type(one) is not Armour]
     if picture.armour:
-        components.append(Armour(pieces=[Piece(**dict(fields)) for fields in picture.armour]))
+        components.append(Armour(pieces=map(_piece, picture.armour)))
     if picture.ward:
         components.append(Ward(picture.ward))
     return components

@@ -56,8 +56,8 @@ class Toll:
     def __init__(self) -> None:
         # The chance of each loss of hit points. Healing is negative, and a death by other means is infinite.
         self.losses: dict[float, float] = {}
-        # On average: armour points lost, and the turns for which it has each new status, by name and stacks.
-        # A status that it loses has fewer than none.
+        # On average: the armour points and temporary hit points lost, and the turns for which it has each new
+        # status, by name and stacks. A status that it loses has fewer than none.
         self.wear = 0.0
         self.statuses: dict[tuple[str, int], float] = {}
         # The hit points that a cure keeps it from losing.
@@ -183,6 +183,7 @@ class _Stage:
         for entity, toll in zip(self.cast, tolls, strict=True):
             mine = [event for event in events if event.target == entity]
             wear = self.armour[entity] - self._armour(entity) + _SLIGHT * sum(type(e) in _WEARING for e in mine)
+            wear += sum(e.shielded for e in mine if type(e) is Damaged)
             # A change to the game's own components may be a shield that is running out, so it is worth going on.
             if entity == self.target and self.custom:
                 wear += _SLIGHT * (custom_state(self.store.components(entity)) != self.custom[entity])
