@@ -7,6 +7,8 @@ from scathe.game.cli.output import draws_blocks, print_table, say
 from scathe.game.lab import Comparison, League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep, key_label
 from scathe.game.lab.measures import AMOUNTS, SHARES, measures, played, results
+from scathe.game.lab.rates import in_common
+from scathe.game.lab.run import code_of
 from scathe.systems.data.wording import printable
 from scathe.systems.odds.result import percent
 
@@ -29,7 +31,7 @@ def comparison(variants: Sequence[Variant], whole: Comparison, watching: Watchin
     _unused(reports)
     notable = 0
     if len(reports) > 1 and len(variants[0].settings) == 1:
-        notable, verdict = _verdict(variants, Comparison(reports, winners))
+        notable, verdict = _verdict(variants, Comparison(reports, in_common(*winners)))
         print(f"\n{printable(verdict)}")
     for at in range(len(reports)) if len(reports) <= _SIDE_BY_SIDE else [notable]:
         _examples(variants[at], reports[at], watching(variants[at]))
@@ -126,10 +128,13 @@ def _verdict(variants: Sequence[Variant], comparison: Comparison) -> tuple[int, 
     if is_sweep(variants):
         even = min(places, key=lambda at: abs(_edge(reports[at].wins, side)))
         return even, f"Closest to even: {next(iter(variants[even].settings))}={variants[even].label}."
-    best, second = sorted(places, key=lambda at: -reports[at].wins[side].share)[:2]
+    wins = [winners.count(code_of(variants[0].scene, side)) for winners in comparison.winners]
+    best, second = sorted(places, key=lambda at: -wins[at])[:2]
     change = comparison.change(side, second, best)
     lead, low, high = 100 * change.by, 100 * change.low, 100 * change.high
     one, other, gap = variants[best].label, variants[second].label, f"{lead:.1f} points ({low:.1f} to {high:.1f})"
+    if any(report.fights > change.pairs for report in reports):
+        gap += f", over the first {change.pairs:,} fight{'s' * (change.pairs > 1)} of each"
     if low > 0:
         return best, f'Best for {side}: "{one}", ahead of "{other}" by {gap}.'
     return best, f'Too close to call for {side}: "{one}" and "{other}" differ by {gap}.'

@@ -11,7 +11,7 @@ from scathe.components.errors import shown
 from scathe.game.encounter import TILES, Scene, parse_matchup
 from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
-from scathe.game.lab.rates import SURE, Change, Rate
+from scathe.game.lab.rates import SURE, Change, Rate, in_common
 from scathe.game.lab.run import Options, Run
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
@@ -139,6 +139,7 @@ def is_clear(before: bytearray, after: bytearray, tolerance: float) -> bool:
 
 def _shift(scene: Scene, before: bytearray, after: bytearray, tolerance: float) -> Shift:
     """For the side whose wins moved most, which is the first unless there are draws or more than two."""
+    before, after = in_common(before, after)
     changes = {code: Change.between(before, after, code) for code in range(1, len(scene.sides) + 1)}
     code = max(changes, key=lambda code: abs(changes[code].by))
     old, new = (Rate.of(found.count(code), len(found)) for found in (before, after))

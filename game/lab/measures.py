@@ -12,6 +12,7 @@ LANDED = "Attacks that land"
 PER_HIT = "Damage of an attack that lands"
 BY_TYPE = "Damage dealt in a fight, by type"
 BY_SOURCE = "Damage dealt in a fight, by source"
+FRIENDLY_FIRE = "Friendly fire and recoil in a fight"
 STOPPED = "Damage stopped in a fight"
 ADDED = "Damage added by vulnerability"
 UPTIME = "Status uptime"
@@ -24,10 +25,10 @@ CAUGHT = "Caught by one use of an area"
 GAINED = "Statuses gained in a fight"
 SHARES = (LANDED, UPTIME, FALLS)
 # These are in hit points, so they have the rulebook's decimals.
-AMOUNTS = (HP_LEFT, HEALED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED)
+AMOUNTS = (HP_LEFT, HEALED, PER_HIT, BY_TYPE, BY_SOURCE, FRIENDLY_FIRE, STOPPED, ADDED)
 _ORDER = (
-    HP_LEFT, FALLS, HEALED, USES, CAUGHT, TRIGGERS, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, STOPPED, ADDED,
-    GAINED, UPTIME,
+    HP_LEFT, FALLS, HEALED, USES, CAUGHT, TRIGGERS, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, FRIENDLY_FIRE,
+    STOPPED, ADDED, GAINED, UPTIME,
 )  # fmt: skip
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
@@ -67,6 +68,7 @@ def _measures(report: Report) -> dict[str, dict[tuple[str, str], float]]:
         single = (ATTACKS, side.attacks), (LANDED, side.landed), (PER_HIT, side.damage_per_hit)
         for heading, number in (*single, (ADDED, side.vulnerability), (HP_LEFT, side.hp_left), (HEALED, side.healed)):
             found[heading][name, ""] = number
+        found[FRIENDLY_FIRE][name, ""] = side.friendly_fire
         named = (BY_TYPE, side.dealt), (STOPPED, side.stopped), (HEALED, side.healing), (GAINED, side.gained)
         for heading, numbers in (*named, (UPTIME, side.uptime)):
             found[heading].update(((name, what), number) for what, number in numbers.items())

@@ -75,6 +75,12 @@ class Change(Struct, frozen=True):
         return f"{self.by * 100:+.1f} ({self.low * 100:+.1f} to {self.high * 100:+.1f})"
 
 
+def in_common(*winners: bytearray) -> list[bytearray]:
+    """Only the fights that all of these have. A run that is stopped has got further with some than with others."""
+    shortest = min(map(len, winners))
+    return [one[:shortest] for one in winners]
+
+
 class Mean(Struct, frozen=True):
     """An average of numbers that are never negative. The true one is from `low` to `high`."""
 

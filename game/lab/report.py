@@ -74,6 +74,8 @@ class Side(Struct, frozen=True):
     # In a fight: that healing by the aid, spell or status that gave it, and how often each status starts or stacks.
     healing: dict[str, float]
     gained: dict[str, float]
+    # Damage that it does to its own fighters, recoil included. It is part of `taken`, and not of `dealt`.
+    friendly_fire: float = 0
 
 
 class Example(Struct, frozen=True):
@@ -162,6 +164,7 @@ def _side(scene: Scene, side: str, tally: Tally) -> Side:
         fighters=_members(scene, side, tally),
         healing=_largest_first(_by_name(tally, usage.HEALED, side), fights * usage.PARTS),
         gained=_largest_first(_by_name(tally, usage.GAINED, side), fights),
+        friendly_fire=_ratio(totals[side, "friendly fire"], fights),
     )
 
 

@@ -78,7 +78,7 @@ def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Ta
 
 
 def _count_blows(fight: Encounter, tally: Tally) -> None:
-    """Blows on objects are left out."""
+    """Blows on objects are left out. What a side does to itself is taken, but is neither an attack nor dealt."""
     fighters, totals = {one.id: one for one in fight.fighters}, defaultdict[tuple[str, str], Any](int)
     for entry in fight.log:
         event = entry.event
@@ -91,15 +91,18 @@ def _count_blows(fight: Encounter, tally: Tally) -> None:
         if not taker:
             continue
         if not isinstance(event, events.Damaged):
-            totals[side, "attacks"] += 1
+            totals[side, "attacks"] += side != taker
             continue
-        if dealer is not None and not event.cause:
-            totals[side, "attacks"] += 1
-            totals[side, "landed"] += 1
-            totals[side, "by attacks"] += event.dealt
-        for name, amount in zip(event.types, event.amounts, strict=True):
-            if amount:
-                tally.damage[side, kind, event.cause or event.weapon or "bare hands", name] += amount
+        if side == taker:
+            totals[side, "friendly fire"] += event.dealt
+        else:
+            if dealer is not None and not event.cause:
+                totals[side, "attacks"] += 1
+                totals[side, "landed"] += 1
+                totals[side, "by attacks"] += event.dealt
+            for name, amount in zip(event.types, event.amounts, strict=True):
+                if amount:
+                    tally.damage[side, kind, event.cause or event.weapon or "bare hands", name] += amount
         totals[taker, "taken"] += event.dealt
         totals[taker, "armour"] += event.absorbed
         totals[taker, "resistance"] += event.resisted

@@ -144,7 +144,8 @@ class _Row:
         blows = (entry.event for entry in fight.log if isinstance(entry.event, Damaged))
         turns, outcome = max(1, attacker.ready - start) / TURN, fight.outcome
         killed = outcome is not None and outcome.winner == "attacker"
-        return sum(blow.dealt for blow in blows if blow.target == _TARGET), turns, turns if killed else _LONGEST
+        dealt = sum(blow.dealt for blow in blows if (blow.source, blow.target) == (_ATTACKER, _TARGET))
+        return dealt, turns, turns if killed else _LONGEST
 
 
 def pace_of(trials: list[tuple[float, float, float]]) -> Pace:

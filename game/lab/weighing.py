@@ -10,7 +10,7 @@ from scathe.game.encounter import Scene
 from scathe.game.lab.fights import FIGHTS, contested, fight_count, side_of
 from scathe.game.lab.idle import idle_changes
 from scathe.game.lab.paths import with_value
-from scathe.game.lab.rates import Change, Rate
+from scathe.game.lab.rates import Change, Rate, in_common
 from scathe.game.lab.run import Options, Run, code_of
 from scathe.systems.data.files import PathLike
 
@@ -19,7 +19,10 @@ _USUAL = ("hp", "to_hit", "damage", "dodge", "guard", "save", "reduction", "migh
 
 
 class Weighing(Struct, frozen=True, kw_only=True):
-    """`gains` has the change in the side's `wins` for one more point of each number, the greatest first."""
+    """`gains` has the change in the side's `wins` for one more point of each number, the greatest first.
+
+    A run that was stopped leaves out the numbers that it never reached.
+    """
 
     scene: str
     rules: str
@@ -45,7 +48,9 @@ def weigh(scene: Scene | PathLike, who: str, fights: int = FIGHTS, **options: Un
     scenes, code = [base, *raised.values()], code_of(base, side)
     with Run(**options) as run:
         before, *after = run.winners(scenes, [range(fights)] * len(scenes))
-    gains = {key: Change.between(before, winners, code) for key, winners in zip(raised, after, strict=True)}
+    reached = {key: winners for key, winners in zip(raised, after, strict=True) if winners}
+    before, *after = in_common(before, *reached.values())
+    gains = {key: Change.between(before, winners, code) for key, winners in zip(reached, after, strict=True)}
     return Weighing(
         scene=base.name,
         rules=base.rules.name,

@@ -1,17 +1,21 @@
 """The end screen's numbers, added up from the log."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
-from scathe.game.encounter import Entry
+from scathe.game.encounter import Entry, Look
 from scathe.game.sums import Sums
 from scathe.systems.core.events import Damaged, Died, Felled
 
 
 class Summary:
-    """`dealt[id][type]` and `taken[id][type]` count damage after armour and resistance. Id 0 stands for no source."""
+    """`dealt[id][type]` and `taken[id][type]` count damage after armour and resistance. Id 0 stands for no source.
 
-    def __init__(self, log: Sequence[Entry]) -> None:
+    Damage to a fighter's own side, as `looks` gives it, is taken but not dealt.
+    """
+
+    def __init__(self, log: Sequence[Entry], looks: Mapping[int, Look]) -> None:
+        sides = {id: look.side for id, look in looks.items() if look.side}
         self.dealt = defaultdict[int, Sums[str]](Sums)
         self.taken = defaultdict[int, Sums[str]](Sums)
         self.by_type = Sums[str]()
@@ -22,9 +26,13 @@ class Summary:
             event = entry.event
             if isinstance(event, Damaged) and event.dealt:
                 last_hit[event.target] = entry
+                dealer = event.source or 0
+                friendly = dealer in sides and sides[dealer] == sides.get(event.target)
                 for name, amount in zip(event.types, event.amounts, strict=False):
-                    for counts in (self.dealt[event.source or 0], self.taken[event.target], self.by_type):
-                        counts[name] += amount
+                    self.taken[event.target][name] += amount
+                    self.by_type[name] += amount
+                    if not friendly:
+                        self.dealt[dealer][name] += amount
             elif isinstance(event, Felled | Died) and (hit := last_hit.get(event.target)) and hit.turn == log[-1].turn:
                 self.deciding = hit
 

@@ -276,7 +276,7 @@ class Arena:
     def _changed(self, frame: Frame) -> None:
         self.version += 1
         self.forecaster.clear()
-        self.summary = Summary(self.source.log) if self.over else None
+        self.summary = Summary(self.source.log, frame.looks) if self.over else None
         players = [look.id for look in frame.looks.values() if look.player and look.state != "removed"]
         self.you = players[0] if len(players) == 1 else None
         if (self.you, self.source.name) != (self.log.narrator.you, self.log.narrator.name):

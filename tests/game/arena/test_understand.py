@@ -134,3 +134,13 @@ def test_the_end_screen_adds_up_the_damage_and_names_the_deciding_blow(staged):
     assert not player.flaws()
     player.press("d")
     assert "Goblin dealt 12 8 magic, 4 force" in player.screen
+
+
+def test_the_end_screen_counts_recoil_as_taken_and_not_as_dealt(staged):
+    hero = 'goblin;changes = { damage = "6 magic", to_hit = 99, armour = 0, hp = 50 }'
+    player = staged("Px", P=hero, x="orc;statuses = { paralysed = 99 };changes = { hp = 12, armour = 0 }")
+    player.fight.combat.hit(player.fight.entity(1), "3 magic", source=player.fight.entity(1))
+    while not player.arena.over:
+        player.click(2)
+        player.await_go()
+    assert "Goblin 12 3 Orc 0 12" in player.screen
