@@ -48,14 +48,14 @@ def plain(value: Amount) -> Amount:
 
 
 def amount(value: Any, what: str, low: int = 0, high: float = MAX_NUMBER) -> Amount:
-    """Check an amount that a user gave."""
+    """Check an amount that a user gave, and round it to MAX_DECIMALS."""
     if type(value) is int and low <= value <= high:
         return value
-    if not isinstance(value, Real) or isinstance(value, bool) or not low <= cast(float, value) <= high:
-        raise ScatheError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}")
-    if round(tidied := exact(float(value)), MAX_DECIMALS) != tidied:
-        raise ScatheError(f"{what} must be a number with at most {MAX_DECIMALS} decimals, not {shown(value)}")
-    return plain(tidied)
+    if isinstance(value, Real) and not isinstance(value, bool) and low <= cast(float, value) <= high + 1:
+        rounded = round(float(value), MAX_DECIMALS)
+        if rounded <= high:
+            return plain(exact(rounded))
+    raise ScatheError(f"{what} must be a number from {low:,} to {high:,}, not {shown(value)}")
 
 
 def signed_amount(value: Any, what: str) -> Amount:

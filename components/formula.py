@@ -15,7 +15,7 @@ _SIGNS = str.maketrans(
     | {"\N{MULTIPLICATION SIGN}": "*"}
 )
 _NUMBER = "[0-9]{1,15}"
-_DECIMAL = rf"{_NUMBER}(?:\.{_NUMBER})?|\.{_NUMBER}"
+_DECIMAL = rf"{_NUMBER}(?:\.[0-9]+)?|\.[0-9]+"
 _RANGE = re.compile(rf"({_NUMBER}) ?(-|to) ?({_NUMBER})")
 _TERM = re.compile(
     rf" ?(?P<sign>[+-]?) ?(?:(?P<before>{_NUMBER}) ?\* ?)?"

@@ -56,8 +56,9 @@ def run(arguments: Namespace) -> int:
     victim, decimals = creature_of(target, bestiary), bestiary.rules.settings.decimals
     question = Question(arguments, bestiary, attacker, victim)
     blows, routine = question.blows(), question.routine()
-    odds, sentences = blows[0].odds, [printable(_sentence(blow, victim, max(1, decimals))) for blow in blows]
-    whole = [printable(_routine_sentence(routine, victim, odds.hits, max(1, decimals)))] if routine else []
+    places = 2 if decimals > 1 else 1
+    odds, sentences = blows[0].odds, [printable(_sentence(blow, victim, places)) for blow in blows]
+    whole = [printable(_routine_sentence(routine, victim, odds.hits, places))] if routine else []
     if arguments.json:
         asked = {"version": _VERSION, "attacker": attacker, "target": target, "rules": bestiary.rules.name}
         first, *others = (
@@ -191,9 +192,9 @@ def _plain(odds: Odds) -> dict[str, Any]:
             "mean": write(odds.mean),
             **{name: write(getattr(odds, name)) for name in _CHANCES},
             "kill_within": [write(chance) for chance in odds.kill_within],
-            "hp_lost": {figure(amount): write(chance) for amount, chance in odds.hp_lost.items()},
+            "hp_lost": {str(amount): write(chance) for amount, chance in odds.hp_lost.items()},
             "statuses": {name: write(chance) for name, chance in odds.statuses.items()},
-            "source_hp": {figure(amount): write(chance) for amount, chance in odds.source_hp.items()},
+            "source_hp": {str(amount): write(chance) for amount, chance in odds.source_hp.items()},
         }
 
     facts = {name: getattr(odds, name) for name in ("hits", "hp", "wound_above", "exact", "samples", "margin")}

@@ -16,14 +16,13 @@ def armour(hit: HitState) -> None:
     for one in worn.pieces:
         if type(one.points) is not int or not 0 <= one.points <= one.max_points:
             recheck(one)
-            hit.ctx.rules.fit(one.points)
         if one.durability is not None:
             hit.at_armour = tuple(hit.amounts)
     piece, gain = worn.best()
     if piece is None:
         hit.note("armour.broken")
         return
-    hit.piece, rule, points = piece, hit.ctx.settings.armour, exact(piece.points + gain)
+    hit.piece, rule, points = piece, hit.ctx.settings.armour, hit.ctx.rules.fit(piece.points + gain)
     works_as = rule.works_as
     for share in hit.plan.shares:
         if not hit.amounts[share.index] or (met := _meet(hit, share, points)) is None:
@@ -43,7 +42,8 @@ def armour(hit: HitState) -> None:
         elif hit.absorbed and stoppable and counted > 0:
             hit.note("armour.once", share.name)
     if hit.absorbed and works_as == "pool":
-        spend(hit, worn, hit.absorbed, "armour.spent")
+        # Armour with more decimals than the rulebook keeps must still break when it is used up.
+        spend(hit, worn, hit.absorbed if hit.absorbed < points else exact(worn.points), "armour.spent")
 
 
 def spend(hit: HitState, worn: Armour, points: Amount, key: str) -> None:

@@ -1,5 +1,6 @@
 """The words of a game: the English in `assets/wording.toml`, and what a game lays over it."""
 
+import math
 import os
 import re
 from collections.abc import Mapping, Sequence
@@ -229,9 +230,11 @@ def signed(number: str) -> str:
 
 
 def figure(value: Any) -> str:
-    """A number or a list of faces, as a person would write it."""
+    """A number or a list of faces, as a person would write it. A number has at most two decimals."""
     if isinstance(value, float):
-        return f"{value:.12g}"
+        # A sliver of damage must not read as none, so it keeps its first digit.
+        places = 2 if round(value, 2) or not value else -math.floor(math.log10(abs(value)))
+        return f"{value:.{places}f}".rstrip("0").rstrip(".")
     if isinstance(value, tuple):
         return " ".join(map(str, value[:_MOST_FACES])) + " ..." * (len(value) > _MOST_FACES)
     return str(value)

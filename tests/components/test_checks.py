@@ -77,7 +77,7 @@ def test_a_number_is_whole_finite_and_within_the_limit_and_only_a_bonus_is_negat
     make = (COUNTS | BONUSES)[what]
     assert make(2) != make(3)
     for bad in (
-        1e-7 if what in DECIMAL else 1.25,
+        *[1.25] * (what not in DECIMAL),
         float("nan"),
         float("inf"),
         10**5000,
