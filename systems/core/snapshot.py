@@ -2,14 +2,18 @@
 
 from collections import deque
 from enum import Enum
+from functools import lru_cache
 from random import Random
 from types import FunctionType, MemberDescriptorType, ModuleType, WrapperDescriptorType
 from typing import Any, NamedTuple
 
+from scathe.components import ScatheError
 from scathe.components.base import Value
 
-# How many fields and entries are followed from one component, and the longest of its own lists that is covered.
-MAX_PROTECTED, MAX_OWN_ENTRIES = 500, 10_000
+# The most entries in a component's own lists, which are covered whole.
+MAX_OWN_ENTRIES = 100_000
+# How many fields and entries are followed through references to other objects, which may lead to the whole game.
+MAX_PROTECTED = 500
 _CONTAINERS = list, set, deque, tuple
 _UNCHANGING = int, float, str, bytes, type(None), frozenset, Value, Enum, type, FunctionType, ModuleType
 
@@ -22,30 +26,74 @@ class Saved(NamedTuple):
     entries: list[Any]
 
     def key(self) -> tuple[object, ...]:
-        """Equal for equal states of one object. Whatever could change by itself is compared by identity."""
+        """Equal for equal states of one object. The objects inside it are compared by identity."""
         entries = repr(self.entries) if _is_array(self.thing) else tuple(map(_mark, self.entries))
         return id(self.thing), tuple(self.fields), tuple(map(_mark, self.fields.values())), entries
 
 
 def snapshot(component: object) -> list[Saved]:
-    """The component and what it holds, nearest first, so that a reference to a whole game costs little."""
-    found, seen, room = [], {id(component)}, MAX_PROTECTED
-    waiting = deque([(component, 0)])
-    while waiting:
-        thing, depth = waiting.popleft()
-        size = _size(thing)
-        if size > (MAX_OWN_ENTRIES if depth <= 1 else room):
-            continue
-        found.append(saved := save(thing))
-        inside = [*saved.fields.values()]
-        if size <= room and not _is_array(thing):
-            inside += saved.entries
-        room -= len(inside)
-        for inner in inside:
-            if not isinstance(inner, _UNCHANGING) and id(inner) not in seen and not is_engine(inner):
-                seen.add(id(inner))
-                waiting.append((inner, depth + 1))
-    return found
+    """Save a component, everything in its own lists, and the nearest of the other objects that it refers to."""
+    walk = _Walk(component)
+    items = walk.save_with_lists([component])
+    items_of_items = walk.save_with_lists(items)  # such as what is in a pouch in a bag
+    walk.references += items_of_items
+    walk.follow_references()
+    return walk.saved
+
+
+class _Walk:
+    def __init__(self, component: object) -> None:
+        self.component = component
+        self.saved: list[Saved] = []
+        self.seen = {id(component)}
+        self.own_entries = 0
+        # Objects that have been found in a field, and not yet saved.
+        self.references: list[Any] = []
+
+    def save_with_lists(self, objects: list[Any]) -> list[Any]:
+        """Save these objects and the containers in their fields. Returns the objects that are in those containers."""
+        items: list[Any] = []
+        waiting = list(objects)
+        for thing in waiting:
+            self.own_entries += _entries_in(thing)
+            if self.own_entries > MAX_OWN_ENTRIES:
+                raise ScatheError(
+                    f"{type(self.component).__name__} holds over {MAX_OWN_ENTRIES:,} entries, too many to undo a "
+                    "step's changes to; a step that only looks at it can get it from your game directly"
+                )
+            fields, entries = self._save(thing)
+            for inner in fields:
+                (waiting if _is_container(inner) else self.references).append(inner)
+            for inner in entries:
+                (waiting if _is_container(inner) else items).append(inner)
+        return items
+
+    def follow_references(self) -> None:
+        """Save each object that is referred to, and then what lies beyond them, nearest first, while there is room."""
+        beyond: list[Any] = []
+        for thing in self.references:
+            fields, entries = self._save(thing)
+            beyond += fields + entries
+        room = MAX_PROTECTED
+        for thing in beyond:
+            size = _entries_in(thing) + len(getattr(thing, "__dict__", ())) + len(_slots(thing))
+            if size <= room:
+                room -= size + 1
+                fields, entries = self._save(thing)
+                beyond += fields + entries
+
+    def _save(self, thing: Any) -> tuple[list[Any], list[Any]]:
+        """Returns the objects in its fields and in its entries that can change and have not been met before."""
+        self.saved.append(saved := save(thing))
+        return self._new(saved.fields.values()), [] if _is_array(thing) else self._new(saved.entries)
+
+    def _new(self, values: Any) -> list[Any]:
+        new = []
+        for value in values:
+            if not isinstance(value, _UNCHANGING) and id(value) not in self.seen and not is_engine(value):
+                self.seen.add(id(value))
+                new.append(value)
+        return new
 
 
 def save(thing: Any) -> Saved:
@@ -61,7 +109,7 @@ def save(thing: Any) -> Saved:
 
 
 def restore(thing: Any, fields: dict[str, Any], entries: list[Any]) -> None:
-    """Put it back in place, since the game may hold other references to it. No setter of the game's runs."""
+    """Put an object back in place, since the game may hold other references to it. No setter of the game's runs."""
     now, slots = save(thing), _slots(thing)
     for name in now.fields.keys() - fields.keys():
         slots[name].__delete__(thing) if name in slots else vars(thing).pop(name)
@@ -86,7 +134,7 @@ def restore(thing: Any, fields: dict[str, Any], entries: list[Any]) -> None:
 
 
 def is_engine(thing: object) -> bool:
-    """The inside of a Combat, which a game's object may point to but does not own."""
+    """Whether it is the inside of a Combat, which a game's object may point to but does not own."""
     return type(thing).__module__.startswith("scathe.systems.")
 
 
@@ -94,20 +142,28 @@ def _mark(value: object) -> object:
     return value if isinstance(value, _UNCHANGING) else (id(value),)
 
 
-def _size(thing: Any) -> int:
-    if isinstance(thing, (*_CONTAINERS, dict)):
-        return len(thing)
-    if _is_array(thing):
-        return thing.size if hasattr(thing, "ndim") else len(thing)
-    return len(getattr(thing, "__dict__", ())) + len(_slots(thing))
+def _is_container(thing: object) -> bool:
+    return isinstance(thing, (*_CONTAINERS, dict)) or _is_array(thing)
+
+
+def _entries_in(thing: Any) -> int:
+    if not _is_container(thing):
+        return 0
+    return int(thing.size) if hasattr(thing, "ndim") else len(thing)
 
 
 def _is_array(thing: object) -> bool:
-    """A sequence written in C that holds numbers, such as a pygame Rect, a NumPy array or a bytearray."""
+    """Whether it is a sequence written in C that holds numbers, such as a pygame Rect, a NumPy array or a bytearray."""
     settable = isinstance(getattr(type(thing), "__setitem__", None), WrapperDescriptorType)
     return settable and hasattr(thing, "__len__") and not isinstance(thing, (*_CONTAINERS, dict))
 
 
 def _slots(thing: object) -> dict[str, Any]:
-    declared = (vars(base) for base in type(thing).__mro__ if "__slots__" in vars(base))
+    kind: Any = type(thing)
+    return _slots_of_class(kind)
+
+
+@lru_cache(maxsize=1024)
+def _slots_of_class(kind: Any) -> dict[str, Any]:
+    declared = (vars(base) for base in kind.__mro__ if "__slots__" in vars(base))
     return {name: slot for names in declared for name, slot in names.items() if isinstance(slot, MemberDescriptorType)}

@@ -10,7 +10,7 @@ import esper
 import pygame
 import pytest
 
-from scathe import Burning, Combat, Dice, Health, HighestDice, LoadedDice, LowestDice, Traits, bind
+from scathe import Burning, Combat, Dice, Health, HighestDice, LoadedDice, LowestDice, ScatheError, Traits, bind
 from scathe.systems.core.snapshot import MAX_PROTECTED, snapshot
 from tests.systems.host import hp
 
@@ -75,6 +75,34 @@ def test_a_step_that_writes_through_read_changes_nothing_in_odds(combat):
 @pytest.mark.parametrize("game", [Holder([Tile() for _ in range(10_000)]), linked_map()])
 def test_a_reference_to_a_whole_game_is_followed_only_so_far(game):
     assert len(snapshot(Holder([1], game))) < MAX_PROTECTED // 2
+
+
+@dataclass
+class Wand:
+    charges: int = 3
+    runes: list = field(default_factory=list)
+    gem: Tile = field(default_factory=Tile)
+
+
+@pytest.mark.parametrize("count", [84, 5000])
+def test_what_a_component_keeps_in_its_own_lists_is_covered_whole(combat, count):
+    def zap(hit):
+        wand = hit.edit(Holder).thing["bag"][-1]
+        wand.charges -= 1
+        wand.runes.append(1)
+        wand.gem.beside = None
+
+    combat.steps.insert("zap", zap, before="armour")
+    bag = [Wand() for _ in range(count)]
+    combat.odds(esper.create_entity(Health(9), Holder({"bag": bag}, linked_map())), "1d2 dark")
+    assert bag[-1] == Wand()
+
+
+def test_a_component_that_is_too_large_to_protect_is_refused(combat):
+    combat.steps.insert("look", lambda hit: hit.read(Holder), before="armour")
+    target = esper.create_entity(Health(9), Holder([0] * 100_001))
+    with pytest.raises(ScatheError, match="Holder holds over 100,000 entries"):
+        combat.hit(target, 1)
 
 
 def test_two_components_that_share_an_object_see_each_others_changes(combat):
