@@ -315,7 +315,7 @@ class Combat:
         self, turns: float | None = None, *, seconds: float | None = None, only: Iterable[int] | None = None
     ) -> None:
         """Resolve what is waiting, then let time pass: a turn unless told otherwise, for everyone or `only` these."""
-        ctx, world = self.context, self.store.world
+        ctx, world = self.context, self.store.world_key
         time = ctx.turn if (given := ctx.duration(turns, seconds)) is None else given
         only = None if only is None else as_entities(only, "only")
         ctx.holding_events(ctx.events.age, round(time), ctx.turn, only)
@@ -323,7 +323,7 @@ class Combat:
             for system in PIPELINE:
                 ctx.holding_events(system.run, ctx, 0)
             ctx.deliver()
-        if ctx.store.world == world:
+        if ctx.store.world_key == world:
             ctx.holding_events(advance, ctx, time, only)
         ctx.end_tick()
 

@@ -5,16 +5,20 @@ import traceback
 import esper
 
 from scathe.components import ScatheError
+from scathe.systems.core.store import ESPER_HAS_WORLDS
 from scathe.systems.core.system import Clock, HasContext, System
 from scathe.systems.pipeline import PIPELINE
 
 
 def installed() -> list[System]:
     """The four systems in the current world, retired or not."""
-    return [system for kind in PIPELINE if isinstance(system := esper.get_processor(kind), System)]
+    found = map(esper.get_processor, PIPELINE) if ESPER_HAS_WORLDS else ()
+    return [system for system in found if isinstance(system, System)]
 
 
 def install(combat: HasContext, clock: Clock, priority: int) -> None:
+    if not ESPER_HAS_WORLDS:
+        raise ScatheError("install needs esper 3.4 or later; with an older one, call combat.process() in each tick")
     systems, there = [kind(combat, clock) for kind in PIPELINE], installed()
     if not isinstance(priority, int | float) or priority != priority:
         raise ScatheError("a priority is a number; higher runs earlier")
@@ -32,6 +36,8 @@ def install(combat: HasContext, clock: Clock, priority: int) -> None:
 
 
 def uninstall(combat: HasContext) -> None:
+    if not installed():
+        return
     loops = esper.process.__code__, esper.timed_process.__code__
     processing = any(frame.f_code in loops for frame, _ in traceback.walk_stack(None))
     for system in installed():

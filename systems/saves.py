@@ -23,7 +23,7 @@ from scathe.systems.data.reader import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
 
-VERSION = 2
+VERSION = 3
 KINDS: dict[str, type[Any]] = {
     kind.__name__: kind
     for kind in (
@@ -57,9 +57,11 @@ class _Points(Struct, forbid_unknown_fields=True):
     max_hp: int | float
 
 
-class _Entity(Struct, forbid_unknown_fields=True):
+class _Entity(Struct, forbid_unknown_fields=True, omit_defaults=True):
     id: int
     components: dict[str, Any]
+    # Entities with the same pool share one Health. It is the lowest of their ids.
+    pool: int | None = None
 
 
 class _Save(Struct, forbid_unknown_fields=True):
@@ -73,12 +75,31 @@ def save(ctx: Context, seed: int | str, entities: Iterable[int] | None) -> bytes
         raise ScatheError("a fight cannot be saved while hits are half resolved; save between ticks")
     saved = _everyone(ctx) if entities is None else _chosen(ctx, entities)
     kept = [_Entity(entity, _components(ctx, entity, saved)) for entity in as_entities(saved, "save")]
+    _mark_pools(ctx, kept)
     fight = None
     if entities is None:
         carries = [(entity, ctx.carry[entity]) for entity in sorted(saved) if entity in ctx.carry]
         state = ctx.dice.state()
         fight = _Fight(ctx.rules.plain(), seed, state, ctx.turn, ctx.elapsed, ctx.carry.get(None, 0.0), carries)
     return seal("save", VERSION, to_plain(_Save(ctx.health.component is not Health, kept, fight)))
+
+
+def _mark_pools(ctx: Context, entities: list[_Entity]) -> None:
+    first_holders: dict[int, _Entity] = {}
+    for entity in entities:
+        if (health := ctx.get(entity.id, Health)) is not None:
+            first = first_holders.setdefault(id(health), entity)
+            if first is not entity:
+                first.pool = entity.pool = first.id
+
+
+def _join_pools(entities: list[_Entity], loaded: dict[int, list[Any]]) -> None:
+    pools: dict[int, Health] = {}
+    for entity in entities:
+        components = loaded[entity.id]
+        for place, component in enumerate(components):
+            if type(component) is Health and entity.pool is not None:
+                components[place] = pools.setdefault(entity.pool, component)
 
 
 def _everyone(ctx: Context) -> set[int]:
@@ -170,6 +191,7 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
         loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
     if len(loaded) < len(saved.entities):
         raise ScatheError("the save is damaged: it lists an entity twice")
+    _join_pools(saved.entities, loaded)
     # A party may come from a game with other rules.
     for components in loaded.values() if fight is None else ():
         body = next((one for one in components if isinstance(one, parts.Body)), ())
@@ -179,7 +201,7 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
     places = _places(ctx, saved.bound, loaded, into)
 
     ids = {old: ctx.store.create() if entity is None else entity for old, entity in sorted(places.items())}
-    lined_up, filled = ctx.queued.get(ctx.store.world, []), set(ids.values())
+    lined_up, filled = ctx.queued.get(ctx.store.world_key, []), set(ids.values())
     lined_up[:] = [pair for pair in lined_up if pair[0] not in filled]
     for old, entity in ids.items():
         for kind in (*KINDS.values(), Damage):
@@ -189,7 +211,7 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
             _point_at(ctx, component, ids)
             ctx.store.add(entity, component)
             if isinstance(component, Queued):
-                ctx.queued.setdefault(ctx.store.world, []).append((entity, component))
+                ctx.queued.setdefault(ctx.store.world_key, []).append((entity, component))
     if fight is None:
         return ids, None
     ctx.use(ctx.rules if rules == ctx.rules else rules)

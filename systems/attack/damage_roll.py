@@ -10,7 +10,7 @@ from scathe.systems.core.resolver import recheck_fighters
 
 
 def roll(hit: HitState) -> None:
-    bonuses, adjusted = hit.bonuses, hit.critical or hit.source_held
+    bonuses = hit.bonuses
     for part in hit.plan.parts:
         dice = part.roll
         if part.lingers:
@@ -23,8 +23,10 @@ def roll(hit: HitState) -> None:
             hit.note("chaining", len(faces) - dice.count)
         if bonuses:
             total, bonuses = _add_bonuses(hit, part, total), ()  # they join the first part only
-        if adjusted:
-            total = _scale(hit, part, _multiply(hit, part, total) if hit.critical else total)
+        if hit.critical or hit.rides_critical:
+            total = _multiply(hit, part, total)
+        if hit.source_held:
+            total = _scale(hit, part, total)
         if total < 0:
             hit.notes.append(("separate", part.label, total, total := 0))
         if part.twinned:
@@ -54,13 +56,14 @@ def _add_bonuses(hit: HitState, part: PartPlan, total: Amount) -> Amount:
 def _multiply(hit: HitState, part: PartPlan, total: Amount) -> Amount:
     """What a critical does to the damage, in a rulebook where it does anything."""
     rule = hit.ctx.settings.critical
+    if part.shares[0].part.check:
+        return total  # the target's save decides this part, not how well the blow landed
     if rule.multiplies == "all":
         hit.notes.append(("critical.times", part.label, total, total := total * rule.times, rule.times))
     for _ in range(rule.times - 1) if rule.multiplies == "dice" and part.roll.pools else ():
         again, faces = part.roll.throw(hit.ctx.dice, "damage")
-        hit.notes.append(
-            ("critical.dice", part.label, total, total := total + again - part.shares[0].part.dice.plus, faces)
-        )
+        fixed = hit.ctx.rules.fit(part.shares[0].part.dice.plus)
+        hit.notes.append(("critical.dice", part.label, total, total := total + again - fixed, faces))
     return total
 
 

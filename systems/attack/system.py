@@ -35,7 +35,7 @@ def queue(ctx: Context, target: int, hit: QueuedHit) -> ActState:
     if act:
         if (queued := ctx.get(target, Queued)) is None:
             ctx.add(target, queued := Queued())
-            ctx.queued.setdefault(ctx.store.world, []).append((target, queued))
+            ctx.queued.setdefault(ctx.store.world_key, []).append((target, queued))
         queued.blows.append(hit)
     return act
 
@@ -48,7 +48,7 @@ def anything_waiting(ctx: Context) -> bool:
 def roll_queued(ctx: Context) -> None:
     if not ctx.queued and not ctx.store.having(Damage) and not ctx.store.having(Queued):
         return
-    for target, queued in ctx.queued.pop(ctx.store.world, ()):
+    for target, queued in ctx.queued.pop(ctx.store.world_key, ()):
         if not ctx.exists(target) or ctx.get(target, Queued) is not queued:
             ctx.attempt(ctx.log.extend, [Fizzled(target, one.source, Reason("target.gone")) for one in queued.blows])
     damages, queues = ctx.holders(Damage), ctx.holders(Queued)
@@ -79,7 +79,7 @@ def _hand_on(ctx: Context, rolled: list[HitState | None]) -> None:
     for hit in rolled:
         if hit is None or hit.over:
             continue
-        ctx.rolled.setdefault(ctx.store.world, []).append(hit)
+        ctx.rolled.setdefault(ctx.store.world_key, []).append(hit)
         if not ctx.exists(hit.target):
             continue
         if (incoming := ctx.get(hit.target, Incoming)) is None:

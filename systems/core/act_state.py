@@ -50,6 +50,10 @@ class ActState(Struct, eq=False):
         vitals = ctx.get(self.target, ctx.health.component) if ctx.exists(self.target) else None
         return None if vitals is None or (most := ctx.health.most(vitals)) is None else ctx.reckonable(most)
 
+    def set_hp(self, hp: Amount) -> None:
+        self.hp = hp
+        self.ctx.set_hit_points(self.target, hp)
+
     def note(self, key: str, *words: object) -> None:
         """Explain something that moved no number. The key names a template in the wording file."""
         self.notes.append((key, "", None, None) + words)

@@ -1,7 +1,9 @@
 """Which component holds hit points."""
 
+import re
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
+from numbers import Number
 from types import MemberDescriptorType
 from typing import Any
 
@@ -42,8 +44,8 @@ class Binding:
     def most(self, vitals: Any) -> Amount | None:
         field = self.max_hp
         if field == "":
-            usual = f"max_{self.hp}", f"{self.hp}_max", f"max{self.hp}", "max_hp"
-            field = next((name for name in usual if getattr(vitals, name, None) is not None), None)
+            found = (name for name in _names_for_maximum(self.hp) if hasattr(vitals, name))
+            field = next((name for name in found if isinstance(getattr(vitals, name), Number)), None)
         return None if field is None else self.read(vitals, field)
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -53,13 +55,25 @@ class Binding:
 def bind(component: type[Any], *, hp: str = "hp", max_hp: str | None = "") -> Binding:
     """Use the game's own component for hit points: `Combat(health=bind(Stats, hp="hp", max_hp="max_hp"))`.
 
-    Left out, `max_hp` is the field with the usual name, such as `max_hp`, if there is one. None means no maximum.
+    Left out, `max_hp` is the field with a usual name, such as `max_hp` or `max`, if any. None means no maximum.
     """
     if not isinstance(component, type):
         raise ScatheError(f"bind takes the component's class, not {shown(component)}")
     if not isinstance(hp, str) or not isinstance(max_hp, str | None):
         raise ScatheError(f"hp and max_hp are names of fields of {component.__name__}, such as 'hp'")
     return Binding(component, hp, max_hp, _has_setter(component, hp))
+
+
+@cache
+def _names_for_maximum(hp: str) -> tuple[str, ...]:
+    """What games call the maximum that goes with this field, best match first: `max_hp`, `maxHP`, `max` and so on."""
+    subject = re.sub("(?i)^cur(rent|r)?_?|_?cur(rent)?$", "", hp) or hp  # `current_life` goes with `max_life`
+    names: list[str] = []
+    for word in (hp, subject, subject.lower(), "hp", "health", "hit_points", "hitpoints"):
+        camel = word[:1].upper() + word[1:]
+        names += f"max_{word}", f"{word}_max", f"max{word}", f"maximum_{word}", f"{word}max"
+        names += f"max{camel}", f"max{word.upper()}", f"Max{camel}", f"{word}Max", f"MAX_{word.upper()}"
+    return tuple(dict.fromkeys([*names, "max", "maximum"]))
 
 
 def _has_setter(kind: type[Any], field: str) -> bool:

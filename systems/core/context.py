@@ -5,7 +5,7 @@ from operator import itemgetter
 from typing import Any, Protocol
 
 from scathe.components import Damage, Queued, ScatheError
-from scathe.components.decimals import Amount, exact
+from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS
 from scathe.systems.core.binding import Binding
@@ -75,6 +75,12 @@ class Context(Transaction):
 
     def reckonable(self, hp: Amount) -> Amount:
         return exact(hp) if self.settings.decimals else hp
+
+    def _as_written(self, vitals: Any, hp: Amount) -> Amount:
+        # The rules work with a rounded maximum, such as 115 for 100 * 1.15. Full health is the game's exact number.
+        if self.settings.decimals and (most := self.health.most(vitals)) is not None and hp == exact(most):
+            return most
+        return plain(hp)
 
     def holds(self, entity: int | None) -> int | None:
         """The entity, or None if it is gone."""

@@ -59,7 +59,7 @@ class EventQueue:
     def publish(self, start: int) -> None:
         """The log from `start` on is final."""
         if self.subscribers:
-            world = self._owner.store.world
+            world = self._owner.store.world_key
             for event in self.log[start:]:
                 self.waiting.append((event, world, *(self._cause or (0, [0]))))
         if len(self.log) > self.most:
@@ -96,9 +96,9 @@ class EventQueue:
 
     def _call(self, callback: Callback, event: Event, world: object) -> None:
         owner, store, exists = self._owner, self._owner.store, self._owner.exists
-        if store.world != world:
+        if store.world_key != world:
             # An earlier callback switched worlds, so the event's ids name strangers, whom no reaction may touch.
-            owner.exists = lambda entity: store.world == world and exists(entity)
+            owner.exists = lambda entity: store.world_key == world and exists(entity)
         try:
             callback(event)
         finally:

@@ -9,7 +9,7 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.systems.core.explanation import Explains, Line, Note, as_note, damage_moves
-from scathe.systems.core.sentence import Namer, Voice
+from scathe.systems.core.sentence import GAMES_OWN, Namer, Voice
 from scathe.systems.data.settings import check_sentence
 from scathe.systems.data.stored_text import as_reason
 from scathe.systems.data.wording import Wording, figure, printable
@@ -50,7 +50,9 @@ class Event(Struct, gc=False):
     @staticmethod
     def from_plain(plain: Mapping[str, Any]) -> "Event":
         try:
-            event = msgspec.convert({**plain, "notes": ()}, KINDS[plain["event"]])
+            # A file is not the game's own code, so its text may not steer a terminal.
+            cleaned = {field: printable(plain[field]) for field in GAMES_OWN if isinstance(plain.get(field), str)}
+            event = msgspec.convert({**plain, **cleaned, "notes": ()}, KINDS[plain["event"]])
             if isinstance(event, Explained):
                 event.notes = [as_note(line) for line in msgspec.convert(plain.get("explanation", ()), list[Line])]
             if isinstance(event, Stopped | Fizzled):

@@ -15,7 +15,7 @@ def mend(act: ActState, amount: Amount, rule: str = "healing") -> None:
     act.notes.append((f"{rule}.healed", HP, before, after, amount))
     ctx.log.append(Healed(act.target, act.source, act.notes, after - before, "" if rule == "healing" else rule))
     if after > before:
-        act.hp = ctx.hp[act.target] = after
+        act.set_hp(after)
         if not before and ctx.get(act.target, Dying) is not None:
             ctx.log.append(Revived(act.target, act.source))
             ctx.remove(act.target, Dying)

@@ -22,6 +22,9 @@ class HitState(ActState, eq=False, kw_only=True):
     weapon: Weapon | None = None
     bonuses: Sequence[Modifier] = ()
     critical: bool = False
+    # For an effect's damage: whether a critical hit brought it, and the traits of the weapon that it came with.
+    rides_critical: bool = False
+    weapon_traits: tuple[str, ...] = ()
     cause: str = ""
     call: str = ""
     aim: str = ""
@@ -79,6 +82,10 @@ class HitState(ActState, eq=False, kw_only=True):
             total += self.amounts[share.index]
         return total
 
+    def struck_with(self) -> tuple[str, ...]:
+        """The traits, such as silver, of the weapon behind this damage."""
+        return self.weapon.traits if self.weapon else self.weapon_traits
+
     def dealing(self) -> list[Share]:
         """The shares that have any damage left."""
         return [share for share in self.plan.shares if self.amounts[share.index]]
@@ -118,7 +125,7 @@ class HitState(ActState, eq=False, kw_only=True):
         """Resolve a second hit together with this one. A hit that was passed on passes nothing on itself."""
         if not self.plan.flags & PASSED:
             hit = new_hit(self.ctx, target, source, damage, PASSED | self.plan.flags & SPELL)
-            hit.cause = cause
+            hit.cause, hit.weapon_traits = cause, self.struck_with() if source == self.source else ()
             self.adopt(hit)
 
     def adopt(self, hit: "HitState") -> None:

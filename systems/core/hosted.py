@@ -15,10 +15,10 @@ from scathe.systems.core.step import Step
 
 def run_hosted(step: Step, hit: HitState) -> bool:
     ctx, name = hit.ctx, step.name
-    world, known, before, held = ctx.store.world, hit.hp, _hit_points(hit), _held_back(ctx)
+    world, known, before, held = ctx.store.world_key, hit.hp, _hit_points(hit), _held_back(ctx)
     hit.step = name
     step.run(Hit(hit))
-    if ctx.store.world != world:
+    if ctx.store.world_key != world:
         raise ScatheError(f"the step {name!r} switched worlds; do that in a callback, after the hit")
     if any(entity in ctx.hp and ctx.health.read(vitals, ctx.health.hp) != hp for entity, vitals, hp in held):
         raise ScatheError(f"the step {name!r} set hit points that have a setter; do that before hit_points")

@@ -6,12 +6,14 @@ from typing import Any
 from scathe.components import Noun, ScatheError
 from scathe.components.errors import shown
 from scathe.systems.data.templates import Slot, chosen, parse
-from scathe.systems.data.wording import Wording, as_wording, capital, choice, figure, printable, signed
+from scathe.systems.data.wording import Reason, Wording, as_wording, capital, choice, figure, printable, signed
 
 Namer = Callable[[int], str | None]
 _PEOPLE = {"target": "source", "source": "target"}
 # Fields that hold the name of something, which a verb can agree with.
 _THINGS = "item", "gear", "part", "status", "key"
+# Fields that a game's own code fills, whose colour codes are kept. Any other can come from a data file.
+GAMES_OWN = "message", "cause", "reason"
 _SINGULAR, _YOU, _PLURAL = range(3)
 
 
@@ -44,8 +46,9 @@ class Voice:
                 text += self._person(words[part.field], part.form == "'s", again, part.capital or not text)
                 mentioned.add(part.field)
             else:
-                # What a game's `name` returns is its own affair, but a field can come from a file.
-                word = printable(self._value(part, words))
+                word = self._value(part, words)
+                if part.field not in GAMES_OWN or isinstance(words[part.field], Reason):
+                    word = printable(word)
                 text += capital(word) if part.capital or not text else word
         return text
 

@@ -1,7 +1,7 @@
 """Where entities live: in esper, in a private dictionary, or wherever a host keeps them."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import esper
@@ -11,6 +11,8 @@ from scathe.components.errors import shown
 from scathe.components.limits import as_entity
 
 C = TypeVar("C")
+# False where a game bundles an older esper, which has a World class in place of functions. It needs its own Store.
+ESPER_HAS_WORLDS = hasattr(esper, "current_world")
 
 
 def as_entities(values: Iterable[int], what: str) -> list[int]:
@@ -49,20 +51,28 @@ class Store(ABC):
         raise ScatheError(f"{type(self).__name__} cannot create entities; load with into={{saved id: your entity}}")
 
     @property
-    def world(self) -> object:
-        """Changes when the host switches to another set of entities."""
+    def world_key(self) -> Hashable:
+        """Changes when the game switches to another set of entities."""
         return None
+
+
+def _from_esper(function: str) -> Any:
+    return staticmethod(getattr(esper, function)) if ESPER_HAS_WORLDS else None
 
 
 class EsperStore(Store):
     """Whichever esper world is current."""
 
-    exists = staticmethod(esper.entity_exists)
-    get = staticmethod(esper.try_component)
-    add = staticmethod(esper.add_component)
-    remove = staticmethod(esper.remove_component)
-    having = staticmethod(esper.get_component)
-    create = staticmethod(esper.create_entity)
+    exists = _from_esper("entity_exists")
+    get = _from_esper("try_component")
+    add = _from_esper("add_component")
+    remove = _from_esper("remove_component")
+    having = _from_esper("get_component")
+    create = _from_esper("create_entity")
+
+    def __init__(self) -> None:
+        if not ESPER_HAS_WORLDS:
+            raise ScatheError(f"the esper in {esper.__file__} is too old; use 3.4 or later, or pass your own store=")
 
     def awaits_deletion(self, entity: int, /) -> bool:
         try:
@@ -75,7 +85,7 @@ class EsperStore(Store):
         esper.delete_entity(entity, immediate=True)
 
     @property
-    def world(self) -> object:
+    def world_key(self) -> Hashable:
         return esper.current_world
 
 

@@ -33,6 +33,8 @@ class Transaction:
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
         self.hp: dict[int, Amount] = {}
+        # Entities may share one component of hit points. By its id, the entity under which `hp` has them.
+        self.pools: dict[int, int] = {}
         self.pending: dict[tuple[int, type[Any]], Any] = {}
         # Calls that put things back, oldest first.
         self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
@@ -44,12 +46,16 @@ class Transaction:
         if vitals is None:
             self._refuse_unbound(entity)
             return None
-        if entity in self.hp:
-            return self.hp[entity]
+        if self.hp and (pool := self.pools.get(id(vitals), entity)) in self.hp:
+            return self.hp[pool]
         hp = getattr(vitals, self.health.hp, None)
         if type(hp) is not int:
             hp = self.reckonable(self.health.read(vitals, self.health.hp))
         return hp if hp > 0 else 0
+
+    def set_hit_points(self, entity: int, hp: Amount) -> None:
+        """They are written to the game's component when the action is committed."""
+        self.hp[self.pools.setdefault(id(self.get(entity, self.health.component)), entity)] = hp
 
     def reckonable(self, hp: Amount) -> Amount:
         """Hit points as the rules do their sums with them."""
@@ -70,9 +76,10 @@ class Transaction:
         component = self.get(entity, kind)
         if component is not None:
             self.journal += [(restore, *saved) for saved in snapshot(component)]
-            if kind is self.health.component and entity in self.hp and not self.health.has_setter:
-                # Or the hit points that are waiting would overwrite the step's change to them.
-                setattr(component, self.health.hp, plain(self.hp.pop(entity)))
+            pool = self.pools.get(id(component), entity)
+            if kind is self.health.component and pool in self.hp and not self.health.has_setter:
+                # Write the waiting hit points now, or the commit would overwrite the step's change to them.
+                setattr(component, self.health.hp, plain(self.hp.pop(pool)))
         return component
 
     def add(self, entity: int, component: Any) -> None:
@@ -97,6 +104,7 @@ class Transaction:
             raise self.interrupted()
         start = len(self.log)
         self.busy = True
+        self.pools.clear()
         try:
             result = action(*args)
             if self.hp:
@@ -141,11 +149,15 @@ class Transaction:
                 continue
             before = getattr(vitals, field)
             try:
-                setattr(vitals, field, hp if type(hp) is int else plain(hp))
+                setattr(vitals, field, self._as_written(vitals, hp))
             except AttributeError as error:
                 raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
             self.journal.append((setattr, vitals, field, before))
         self.hp.clear()
+
+    def _as_written(self, vitals: Any, hp: Amount) -> Amount:
+        """Hit points in the form that the game's component gets them."""
+        return plain(hp)
 
     def _write_structure(self) -> None:
         store = self.store

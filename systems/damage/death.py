@@ -27,7 +27,7 @@ def death(hit: HitState) -> None:
     if hit.doomed and hit.hp:
         hit.notes.append(("death.outright", HP, hit.hp, 0))
         hit.lose_more(hit.hp)
-        hit.hp = hit.ctx.hp[hit.target] = 0
+        hit.set_hp(0)
     if not hit.hp and hit.hp_lost:
         fell(hit)
 

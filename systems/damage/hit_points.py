@@ -18,7 +18,7 @@ def hit_points(hit: HitState) -> None:
     if hit.body <= OBJECT_WITH_HP:
         if dealt:
             hit.hp_lost = dealt if dealt < before else before
-            hit.hp = ctx.hp[target] = before - hit.hp_lost
+            hit.set_hp(before - hit.hp_lost)
         hit.notes.append(("hit_points", HP, before, hit.hp, dealt))
     else:
         hit.note("hit_points.object", dealt)

@@ -69,8 +69,8 @@ def immune_to_tick(act: ActState, damage: Damage) -> bool:
 
 def _unless_bypassed(act: ActState, numbers: Modifier, resistance: Resistance) -> Resistance:
     """Against a weapon with the right trait, only its vulnerabilities count."""
-    weapon = act.weapon if isinstance(act, HitState) else None
-    if (trait := next((one for one in numbers.bypassed_by if weapon and one in weapon.traits), None)) is None:
+    traits = act.struck_with() if isinstance(act, HitState) else ()
+    if (trait := next((one for one in numbers.bypassed_by if one in traits), None)) is None:
         return resistance
     if (note := ("resistance.bypassed", "", None, None, trait, numbers.name)) not in act.notes:
         act.notes.append(note)

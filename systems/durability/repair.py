@@ -62,7 +62,7 @@ def _finish(ctx: Context, repairer: int, work: Repairing) -> None:
         if durability := _worn_down(act):
             ctx.set(ctx.own(owner, durability), "points", durability.max_points)
         if _battered(act):
-            ctx.hp[owner] = act.max_hp or act.hp
+            ctx.set_hit_points(owner, act.max_hp or act.hp)
         if weapon := _blunted(act):
             ctx.set(ctx.own(owner, weapon), "durability", weapon.max_durability)
     ctx.log.append(Repaired(owner, repairer))

@@ -58,10 +58,10 @@ def _request(request: Attack | QueuedHit | Weapon) -> object:
 
 
 def _values(ctx: Context, places: list[Place]) -> bytes:
-    health, values = ctx.health, list[Any]()
+    health, values, pools = ctx.health, list[Any](), dict[int, int]()
     for entity, kind in places:
         held = ctx.get(entity, kind) if ctx.exists(entity) else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
-            held = health.read(held, health.hp), health.most(held)
+            held = health.read(held, health.hp), health.most(held), pools.setdefault(id(held), entity)
         values.append(held)
     return encode(values)

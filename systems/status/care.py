@@ -55,7 +55,8 @@ def resurrect(ctx: Context, target: int, level: int, source: int | None) -> ActS
     if (most := act.max_hp) is not None and most <= 0:
         return act.refuse("resurrection.no_maximum")
     interrupt(ctx, act.source)
-    act.healed = act.hp = ctx.hp[target] = rule.hp if most is None else min(rule.hp, most)
+    act.healed = rule.hp if most is None else min(rule.hp, most)
+    act.set_hp(act.healed)
     act.notes.append(("resurrection", HP, 0, act.hp))
     ctx.log.append(Resurrected(target, act.source))
     ctx.remove(target, Dead)

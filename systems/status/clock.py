@@ -37,13 +37,13 @@ def rounded(ctx: Context, time: float, clock: int | None) -> int:
 
 def advance(ctx: Context, time: float, only: Only) -> None:
     """Each of `only` carries its own remainder, so they may round differently."""
-    world = ctx.store.world
+    world = ctx.store.world_key
     groups: dict[int, list[int]] = {}
     for entity in filter(ctx.exists, only or ()):
         groups.setdefault(rounded(ctx, time, entity), []).append(entity)
     for whole, group in [(rounded(ctx, time, None), None)] if only is None else groups.items():
         pass_time(ctx, whole, group)
-        if ctx.store.world != world:
+        if ctx.store.world_key != world:
             return
         ctx.pipeline.finish_repairs(ctx, group)
 
@@ -92,7 +92,7 @@ class _Wait:
         )
 
     def run(self, timers: dict[int, list[Running]], dead: dict[int, Dead]) -> None:
-        ctx, world, exists = self.ctx, self.ctx.store.world, self.ctx.exists
+        ctx, world, exists = self.ctx, self.ctx.store.world_key, self.ctx.exists
 
         def touch(entity: int) -> bool:
             """Every rule asks whether an entity exists before it reads it."""
@@ -104,13 +104,13 @@ class _Wait:
         if self.long and (endless := self._endless()):
             ctx.blame(ScatheError(f"no time has passed: {endless}"))
             return
-        while self.now < self.end and ctx.store.world == world:
+        while self.now < self.end and ctx.store.world_key == world:
             ctx.exists = touch
             try:
                 self._next_moment()
             finally:
                 ctx.exists = exists
-            if self.now < self.end and ctx.store.world == world:
+            if self.now < self.end and ctx.store.world_key == world:
                 touched = self.touched if self.only is None else self.touched & self.only
                 self._book(*gather(ctx, sorted(touched), self.fallen))
         for entity in list(self.bookings):
@@ -154,9 +154,9 @@ class _Wait:
         everyone = len(self.bookings) <= _REFRESHED_A_MOMENT * self.moments
         for entity in list(self.bookings) if everyone else ():
             self._catch_up(entity)
-        world = self.ctx.store.world
+        world = self.ctx.store.world_key
         self.ctx.deliver()
-        if everyone and self.ctx.store.world == world:
+        if everyone and self.ctx.store.world_key == world:
             # A callback may have given anyone a status by hand.
             self.moments = 0
             self.touched.update(entity for kind in TIMER_RULES for entity, _ in self.ctx.store.having(kind))

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
-from scathe.components import Damage, Effect, Injury, ScatheError, Trigger
+from scathe.components import Effect, Injury, ScatheError, Trigger
 from scathe.components.decimals import Amount
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_CHAIN
+from scathe.components.names import printable
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.bodies import parts_of
@@ -28,7 +29,7 @@ from scathe.systems.status.sanity import incurable, shake
 
 def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
     """The source's effects, in order. They go to the target unless they say `self`."""
-    cause = hit.weapon.name if hit.weapon and hit.weapon.name else hit.cause or rule
+    cause = printable(hit.weapon.name) if hit.weapon and hit.weapon.name else hit.cause or rule
     for place, effect in enumerate(effects):
         on = recipient(hit, hit.source, hit.source if effect.to == "self" else hit.target)
         if on is None or not conditions_met(hit, on, effect):
@@ -50,7 +51,7 @@ def carry_out(hit: HitState, on: HitState, effect: Effect, rule: str, cause: str
     if not escapes(on, effect, rule):
         take_effect(hit, on, effect, rule)
         if effect.damage is not None and on.hp:
-            event = _deal(hit, on, effect.damage, rule, cause).damaged()
+            event = _deal(hit, on, effect, rule, cause).damaged()
             if event and isinstance(effect, Trigger):
                 event.origin = "trigger"
     if on is not hit and on.notes:
@@ -136,6 +137,9 @@ def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
 def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
     rules = on.ctx.rules
     if (percent := effect.heal_percent) is not None:
+        steals = on.target == hit.source and getattr(effect, "when", "") not in ("struck", "hurt")
+        if steals and (hit.target == hit.source or hit.body != CREATURE):
+            return 0  # there is no life to steal from oneself, or from an object
         # What the hit really took, which is less than it dealt if the target had little left.
         dealt = _dealt_by(hit, effect) if effect.types else hit.dealt
         if hit.hp_lost and dealt == hit.dealt:
@@ -148,11 +152,16 @@ def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
     return total * hit.stacks
 
 
-def _deal(hit: HitState, on: HitState, damage: Damage, rule: str, cause: str) -> HitState:
+def _deal(hit: HitState, on: HitState, effect: Effect, rule: str, cause: str) -> HitState:
     """A further hit, which is resolved whole before the next effect."""
-    ctx = on.ctx
+    ctx, damage = on.ctx, effect.damage
+    assert damage is not None
     further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
     further.cause = cause
+    if not isinstance(effect, Trigger):
+        further.weapon_traits = hit.struck_with()
+    part_of_blow = on is hit and rule != "critical" and getattr(effect, "when", "hits") == "hits"
+    further.rides_critical = hit.critical and part_of_blow and effect.save is False
     hit.adopt(further)
     if further.depth > MAX_CHAIN:
         raise ScatheError(f"effects kept setting off effects, past the limit of {MAX_CHAIN} in one chain")

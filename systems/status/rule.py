@@ -76,7 +76,9 @@ class StatusRule(TimerRule):
                 return True
             act.started += (status.name,)
         if timer.absorbed:
-            ctx.set(timer, "absorbed", 0)
+            # Stacks that it has no room for replace used ones, so a shield that does not stack is renewed whole.
+            spare_stacks = before[1] + stacks - timer.stacks
+            ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - spare_stacks * entry.absorbs))))
         if status.has_turns or tick:
             credit(ctx, timer, act.source)
         else:

@@ -20,7 +20,7 @@ class StatusSystem(System):
         fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
         # No callback may see a hit that is only half resolved.
         pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not ctx.holders(Incoming))
-        for hit in ctx.lethal.pop(ctx.store.world, ()) if ctx.lethal else ():
+        for hit in ctx.lethal.pop(ctx.store.world_key, ()) if ctx.lethal else ():
             ctx.attempt(_finish_for_the_deleted, hit)
         for hit in hits:
             run_stage(ctx, hit, STATUS_STAGE)

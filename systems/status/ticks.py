@@ -65,7 +65,7 @@ def tick(ctx: Context, one: Running, times: int = 1) -> None:
         return
     hit = _take_turn(ctx, one)
     if hit and times > 1:
-        after = ctx.hp[hit.target] = hit.hp - hit.hp_lost * (times - 1)
+        ctx.set_hit_points(hit.target, after := hit.hp - hit.hp_lost * (times - 1))
         hit.notes.append(("hit_points.repeated", HP, hit.hp, after, times - 1))
         for event in ctx.log[hit.mark :]:
             if isinstance(event, Damaged):

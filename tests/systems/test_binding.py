@@ -8,7 +8,7 @@ import esper
 import pytest
 
 from scathe import Combat, Dead, Dying, Health, LoadedDice, MemoryStore, ScatheError, Store, Traits, bind
-from tests.systems.host import STATS, Stats, brawl, brawlers, hp, kinds
+from tests.systems.host import STATS, Stats, brawl, brawlers, hp, kinds, python
 
 pytestmark = pytest.mark.usefixtures("scathe_world")
 
@@ -139,6 +139,38 @@ def test_any_store_gives_the_fight_that_esper_gives(store):
     fight = brawl(own, brawlers(own), 8)
     assert esper.get_component(Health) == []
     assert fight == brawl(usual, brawlers(usual), 8)
+
+
+def test_a_store_may_keep_its_entities_in_an_attribute_named_world():
+    class Mine(Dictionaries):
+        def __init__(self):
+            self.world = self.entities = {}
+
+    combat = Combat(store=Mine())
+    combat.queue(rat := combat.store.create(Health(9)), 4)
+    combat.advance()
+    assert combat.store.world[rat][Health].hp == 5
+
+
+def test_a_store_of_ones_own_works_beside_an_esper_from_before_its_functions():
+    printed = python(
+        """
+import sys, types
+old = sys.modules["esper"] = types.ModuleType("esper")
+old.Processor, old.World, old.__file__ = type("Processor", (), {}), type("World", (), {}), "vendor/esper.py"
+from scathe import Combat, Health, MemoryStore, ScatheError
+combat = Combat(store=MemoryStore())
+combat.queue(combat.store.create(health := Health(9)), 4)
+combat.process()
+combat.uninstall()
+print(health.hp)
+try:
+    Combat()
+except ScatheError as error:
+    print(error)
+"""
+    )
+    assert printed.startswith("5\nthe esper in vendor/esper.py is too old")
 
 
 def test_a_guest_prints_nothing_and_leaves_entities_and_random_alone(capsys):

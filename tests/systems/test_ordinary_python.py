@@ -1,13 +1,15 @@
 """What a game may do with our components as a matter of course."""
 
 import copy
-from dataclasses import dataclass
+from dataclasses import make_dataclass
+from fractions import Fraction
 
 import esper
 import pytest
 
 import scathe
 from scathe import (
+    Abilities,
     Age,
     Armour,
     Burning,
@@ -30,7 +32,7 @@ from scathe import (
     bind,
 )
 from scathe.components import __all__ as component_names
-from tests.systems.host import Stats, hp
+from tests.systems.host import hp
 
 NOT_SEALED = ("Health", "Noun", "Effect", "Trigger", "Identity", "ScatheError", "FileError")
 
@@ -118,15 +120,40 @@ def test_one_who_awaits_deletion_is_gone_but_no_mistake(combat):
     assert (combat.odds(orc, "1 dark").hit, combat.statuses(orc)) == (0, {})
 
 
-@dataclass
-class Life:
-    health: int
-    max_health: int
+@pytest.mark.parametrize(
+    ("now", "most"),
+    [
+        ("hp", "max_hp"),
+        ("health", "max_health"),
+        ("current", "max"),
+        ("value", "maximum"),
+        ("current_life", "max_life"),
+        ("curHP", "maxHP"),
+        ("hp", "max_health"),
+        ("hp_current", "hp_max"),
+    ],
+)
+def test_bind_finds_a_maximum_with_a_usual_name(scathe_world, now, most):
+    kind = make_dataclass("Vitals", ["max_mana", now, most])
+    assert Combat(health=bind(kind, hp=now)).heal(esper.create_entity(kind(6, 75, 80)), 15).healed == 5
 
 
-@pytest.mark.parametrize(("binding", "vitals"), [(bind(Stats), Stats(5, 10)), (bind(Life, hp="health"), Life(5, 10))])
-def test_bind_finds_a_maximum_with_the_usual_name(scathe_world, binding, vitals):
-    assert Combat(health=binding).heal(esper.create_entity(vitals), 50).healed == 5
+def test_one_health_on_two_heads_is_one_pool_in_a_blast_and_a_save(combat):
+    pool = Health(20)
+    heads = [esper.create_entity(pool), esper.create_entity(pool), esper.create_entity(Health(20))]
+    combat.blast(heads, "5 dark")
+    assert list(map(hp, heads)) == [10, 10, 15]
+    loaded = list(combat.load(combat.save()).values())
+    combat.hit(loaded[1], "3 dark")
+    assert list(map(hp, loaded)) == [7, 7, 15]
+
+
+def test_odds_see_that_two_heads_are_one_pool(combat):
+    biter = esper.create_entity(Health(5), Weapon("3 dark"))
+    spiny = esper.create_entity(pool := Health(5), Abilities("thorny"))
+    assert combat.attack_odds(biter, spiny).down == 0
+    esper.add_component(biter, pool)
+    assert combat.attack_odds(biter, spiny).down == Fraction(11, 20)
 
 
 def test_process_goes_by_the_seconds_given_or_by_the_installed_clock(combat):

@@ -160,7 +160,7 @@ def test_a_save_reads_the_same_however_it_is_laid_out():
         (lambda data: data[:-20], "cut off"),
         (lambda data: b"", "cut off"),
         (lambda data: data.replace(b'"max_hp":90', b'"max_hp":99'), "damaged"),
-        (lambda data: data.replace(b'"version":2', b'"version":99'), "newer Scathe"),
+        (lambda data: data.replace(b'"version":3', b'"version":99'), "newer Scathe"),
         (lambda data: data.replace(b"blessing", b"bless\xff"), "damaged"),
         (lambda data: b'{"hp": 3}', "not a Scathe save"),
         (lambda data: Path("fight.json"), "from its bytes"),

@@ -5,7 +5,22 @@ from fractions import Fraction
 import pytest
 from icepool import Die, d
 
-from scathe import Armour, Combat, Damage, Damaged, Defence, Health, MemoryStore, Resistance, ScatheError, Weapon
+from scathe import (
+    Abilities,
+    Armour,
+    Combat,
+    Damage,
+    Damaged,
+    Defence,
+    Effect,
+    Health,
+    MemoryStore,
+    Resistance,
+    ScatheError,
+    Traits,
+    Weapon,
+)
+from tests.systems.host import STATS, Stats
 
 
 def test_to_hit_as_a_percentage(under):
@@ -55,10 +70,74 @@ def test_decimals_are_exact(under):
     fight = under("action")
     assert fight.hp(fight.hit(fight.creature(hp=6), "1.3 piercing").target) == 4.7
     assert fight.dealt("1 bleed", Resistance(bleed=1)) == 0.99
-    assert fight.dealt("0.05 fire", Resistance(fire=50)) == 0.02
+    assert fight.dealt("0.05 fire", Resistance(fire=50)) == 0.025
     target = fight.creature(hp=1)
     assert [fight.hit(target, 0.1).killed for _ in range(10)] == [False] * 9 + [True]
     assert fight.events(Damaged)[0].text() == "#1 takes 1.3 piercing."
+
+
+@pytest.mark.parametrize("rate", [30, 60, 144, 1000])
+def test_a_beam_deals_the_same_at_any_frame_rate(under, rate):
+    fight = under("action")
+    target = fight.creature(Resistance(fire=50), hp=10)
+    for _ in range(rate):
+        fight.hit(target, Damage(2 / rate, "fire"))
+    assert fight.hp(target) == pytest.approx(9, abs=0.005)
+
+
+@pytest.mark.parametrize(
+    ("amount", "dealt", "told"),
+    [
+        (2 / 60, 0.033333, "0.03"),
+        (1.3 * 1.25, 1.625, "1.62"),
+        (f"{1 / 3}", 0.333333, "0.33"),
+        (0.0012, 0.0012, "0.001"),
+    ],
+)
+def test_action_keeps_six_decimals_and_prints_two(under, amount, dealt, told):
+    fight = under("action")
+    assert fight.dealt(amount) == dealt
+    assert fight.drain()[0].text() == f"#1 takes {told} physical."
+
+
+def test_a_games_float_is_rounded_to_the_rulebooks_decimals(under):
+    fight = under("plain", decimals=1)
+    target = fight.creature(Armour(1 / 3), Defence(reduction=1 / 7), hp=5, of=9)
+    assert fight.heal(target, 2 / 3).healed == 0.7
+    fight.add_modifier(target, "shield", absorbs=1 / 9)
+    assert (fight.hit(target, 4 / 3).dealt, fight.armour(target)) == (0.9, 0)
+
+
+@pytest.mark.parametrize("most", [100 * 1.15, 100 * 1.1, 100 / 3])
+def test_a_full_heal_gives_exactly_the_games_maximum(most):
+    combat = Combat("action", store=MemoryStore(), health=STATS)
+    combat.heal(combat.store.create(stats := Stats(7, most)), 1000)
+    assert stats.hp == most
+
+
+@pytest.mark.parametrize("element", ["fire", "cold", "lightning", "air", "earth", "water", "force", "acid"])
+def test_a_roguelikes_defence_stops_weapons_and_not_elements(under, element):
+    fight, tough = under("roguelike"), Defence(reduction=2)
+    assert [fight.dealt(f"12 {kind}", tough) for kind in (element, "slashing")] == [12, 10]
+    assert fight.hit(fight.creature(Traits("object")), f"12 {element}").dealt == 12
+
+
+def test_a_critical_doubles_an_effects_dice_and_not_those_with_a_save(under):
+    fight, target = under("d20"), lambda: fight.creature(hp=99)
+    smite = Weapon(
+        "1d4 slashing + 1d8 poison check", effects=[Effect(damage="2d6 fire"), Effect(damage="1d10", save=30)]
+    )
+    fight.roll(damage=[1, 2, 8, 3, 4, 5, 6, 10], save=[1, 1]).swing(smite, face=20, at=target())
+    assert [list(event.amounts) for event in fight.events(Damaged)] == [[3, 8], [18], [10]]
+
+
+def test_a_critical_doubles_the_dice_of_the_attackers_trigger_alone(under):
+    sneak = {"triggers": [{"when": "hits", "to": "other", "damage": "1d6"}, {"when": "hits", "damage": "1d4"}]}
+    spiny = {"triggers": [{"when": "struck", "to": "other", "damage": "1d8"}]}
+    fight = under("d20", statuses={"sneak": sneak, "spiny": spiny})
+    weapon, target = Weapon("5", criticals=[Effect(damage="1d10")]), fight.creature(Abilities("spiny"))
+    fight.roll(damage=[10, 2, 6, 4, 7]).swing(weapon, Abilities("sneak"), face=20, at=target)
+    assert [event.dealt for event in fight.events(Damaged)] == [5, 10, 8, 4, 7]
 
 
 def test_decimals_in_odds_healing_and_saves():

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 import pytest
 
-from scathe import Armour, Damaged, Defence, Died, Effect, Resistance, ScatheError, Traits, Weapon
+from scathe import Abilities, Armour, Damaged, Defence, Died, Effect, Resistance, ScatheError, Traits, Weapon
 
 
 def sword(*effects, damage="5 slashing", **options):
@@ -142,3 +142,21 @@ def test_an_effect_that_is_listed_twice_happens_twice(fight):
     dart, venom = Effect(damage="3 magic"), Effect(status="venom")
     hit = fight.swing(sword(dart, dart, venom, venom))
     assert (fight.lost(hit.target), fight.stacks(hit.target, "venom")) == (11, 2)
+
+
+def test_no_life_is_stolen_from_oneself_or_from_an_object(fight):
+    leech = Weapon("10 dark + 10 blunt", effects=[Effect(heal="50%", to="self")])
+    thief, crate = fight.creature(Abilities("vampiric"), hp=50, of=99), fight.creature(Traits("object"))
+    fight.blast([thief, crate], leech, source=thief)
+    fight.roll(attack=[15]).attack(thief, crate)
+    assert fight.hp(thief) == 30
+    fight.blast([fight.creature()], leech, source=thief)
+    assert fight.hp(thief) == 40
+
+
+@pytest.mark.parametrize(("traits", "lost"), [(["silver"], 9), ([], 0)])
+def test_an_effects_damage_has_its_weapons_traits(having, traits, lost):
+    fight = having(lycanthrope={"resistance": {"physical": 100}, "bypassed_by": "silver"})
+    wolf = fight.creature(Abilities("lycanthrope"))
+    fight.swing(Weapon("1 dark + 5 slashing", traits=traits, effects=[Effect(damage="4 piercing")]), at=wolf)
+    assert fight.lost(wolf) == 1 + lost

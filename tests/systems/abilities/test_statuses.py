@@ -142,3 +142,12 @@ def test_a_status_that_two_poisons_run_absorbs_once(under):
     fight = under("plain", rules={"poison": True}, statuses={"poisoned": {"absorbs": 2}})
     fight.hit(target := fight.creature(), "1 poison for 3 turns + 2 poison for 3 turns")
     assert (fight.absorbs(target), fight.hit(target, 5).dealt) == (2, 3)
+
+
+@pytest.mark.parametrize(("most", "left"), [(999, 8), (12, 8), (10, 8), (4, 4)])
+def test_new_stacks_of_a_shield_do_not_restore_the_used_ones(having, most, left):
+    fight = having(block={"absorbs": 1, "stacks": most})
+    fight.afflict(target := fight.creature(), "block", stacks=10)
+    fight.hit(target, 7)
+    fight.afflict(target, "block", stacks=5)
+    assert fight.absorbs(target) == left

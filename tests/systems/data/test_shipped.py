@@ -60,7 +60,7 @@ def test_the_troll_regenerates_unless_burnt(damage, hp):
     combat, troll = spawned("troll", rules="roguelike")
     combat.hit(troll, damage)
     combat.advance(turns=1)
-    assert combat.store.get(troll, Health).hp == hp + (damage == "8 fire")
+    assert combat.store.get(troll, Health).hp == hp
 
 
 def test_the_vampire_bat_drinks():

@@ -128,7 +128,20 @@ def test_text_from_a_file_is_made_harmless_and_keeps_its_joiners(tmp_path):
     )
     with Encounter(load_scene(scene), seed=1) as fight:
         assert fight.name(1) == "Gr [2J ub"
-    assert Announced(1, None, "a\x1b[2J\nb\u202e").text() == "A [2J b "
+    assert Event.from_plain(Announced(1, None, "a\x1b[2J\nb\u202e").plain()).text() == "A [2J b "
+
+
+def test_colour_codes_from_the_games_own_code_are_kept():
+    red, game = "\x1b[31mlava\x1b[0m", Game("the mage")
+    game.steps.insert("shout", lambda hit: hit.announce(red), before="armour")
+    game.hit(game.you, "6 fire", cause=red)
+    assert game.log() == [f"You take 6 fire from {red}.", red]
+
+
+def test_a_weapons_name_is_made_harmless_where_it_is_a_cause():
+    game = Game("the mage")
+    game.blast([game.you], Weapon(name="a\x1b[2Jxe", effects=[Effect(damage="6 fire")]))
+    assert game.log() == ["You take 6 fire from a [2Jxe."]
 
 
 @pytest.mark.parametrize(
