@@ -9,15 +9,18 @@ from typing import Any
 from scathe.components import FileError, ScatheError
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain
-from scathe.systems.data.creature import NONE, Arm, Creature, armour_names, piece
+from scathe.systems.data.creature import Arm, Creature, armour_names, piece
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry, DataFile
+from scathe.systems.data.overlays import kept, tables_of
+from scathe.systems.data.reader import NONE, Reader, by_field, like_of, without_like
 from scathe.systems.data.reader import Path as Place
-from scathe.systems.data.reader import Reader
+from scathe.systems.data.rulebook import RULE_TABLES as RULE_TABLES
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.shipped_names import ALONE, Readings, entries_in, is_named, way_to_read
 
-# The tables of a data file that a bestiary keeps, and those that go to its rulebook.
-TABLES, RULE_TABLES = ("weapons", "spells", "aids", "suits", "creatures"), ("statuses", "types")
+# The tables of a data file that a bestiary keeps. RULE_TABLES go to its rulebook.
+TABLES = ("weapons", "spells", "aids", "suits", "creatures")
 Plain = dict[str, dict[str, Any]]
 
 
@@ -28,18 +31,26 @@ class Bestiary(Mapping[str, Creature]):
     """
 
     def __init__(
-        self, plain: Plain, rules: Rulebook, files: tuple[Path, ...] = (), overlays: tuple[Plain, ...] = ()
+        self,
+        plain: Plain,
+        rules: Rulebook,
+        files: tuple[Path, ...] = (),
+        overlays: tuple[Plain, ...] = (),
+        readings: Readings | None = None,
     ) -> None:
         self.plain, self.rules, self.files = plain, rules, files
         # The statuses and types of its files, which `rules` already has.
         self.overlays = overlays
+        # Of gear and creatures. Those of statuses and types are in `rules`.
+        self.readings = readings or {}
         self.data: DataFile = from_plain(_in_use(plain, rules), DataFile)
         self._made: dict[str, Creature] = {}
 
     @classmethod
     def load(cls, *paths: PathLike, rules: PathLike | Rulebook = "standard", shipped: bool = True) -> "Bestiary":
         """Each file adds to, or changes, what came before it."""
-        return cls(_shipped() if shipped else {table: {} for table in TABLES}, Rulebook.load(rules)).overlaid(*paths)
+        plain = shipped_data() if shipped else {table: {} for table in TABLES}
+        return cls(plain, Rulebook.load(rules)).overlaid(*paths)
 
     def overlaid(self, *paths: PathLike) -> "Bestiary":
         bestiary = self
@@ -62,35 +73,54 @@ class Bestiary(Mapping[str, Creature]):
         tables, rules, overlays = dict(own.tidied(tables, ())), self.rules, self.overlays
         if overlay := {table: tables.pop(table) for table in RULE_TABLES if table in tables}:
             try:
-                rules, overlays = rules.overlaid(overlay, own.file), (*overlays, overlay)
+                rules, overlays = rules.overlaid(overlay, own.file), (*overlays, kept(overlay))
             except FileError as error:
                 # The rest of the file would be blamed for naming what is faulty here.
                 raise FileError(own.problems + error.problems) from None
-        own.type_names, own.fallbacks = rules.type_names, _shipped()
-        extended = Bestiary(
-            _overlay(tables, without_fallbacks(self.plain, tables, own), own), rules, self.files, overlays
-        )
+        own.type_names, own.shipped = rules.type_names, shipped_data()
+        under, readings = self._starting_point(tables, own.file)
+        extended = Bestiary(overlay_entries(tables, under, own), rules, self.files, overlays, readings)
         own.check_references(rules.check_name)
         old, new = self.plain, extended.plain
         touched = {name for t in TABLES for name in old[t] | new[t] if old[t].get(name) != new[t].get(name)}
+        removed = {name for table, name, raw in entries_in(tables, *TABLES) if raw is False and table != "creatures"}
         for name, entry in extended.data.creatures.items():
             gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *armour_names(entry.armour), *entry.pack)
-            # A fallback that the file has not asked for must not stop it from loading.
-            if name in touched or (touched.intersection(gear) and not is_fallback(new, "creatures", name)):
+            # The user's gear need not suit a creature of ours that happens to carry gear of that name.
+            matters = removed if is_as_shipped(new, "creatures", name) else touched
+            if name in touched or matters.intersection(gear):
                 extended._check(name, entry, own, ("creatures", name))
         if reader is None:
             own.finish()
         return extended
 
+    def _starting_point(self, tables: Mapping[str, Any], file: str) -> tuple[Plain, Readings]:
+        """The entries that a file is laid over, and the way that each of its shipped names is read."""
+        under, readings = {table: dict(entries) for table, entries in self.plain.items()}, dict(self.readings)
+        weapons = {name for _, name, _ in entries_in(tables, "weapons")}
+        for table, name, raw in entries_in(tables, *TABLES):
+            if name in shipped_data()[table] and name in self.plain[table]:
+                way = readings[file, table, name] = way_to_read(table, name, raw, self._is_ours(table, name))
+                if way == ALONE:
+                    under[table].pop(name, None)
+            elif table == "spells" and raw is not False and name not in weapons and self._is_ours("weapons", name):
+                # A creature's `weapon` would find our weapon before the user's spell.
+                under["weapons"].pop(name, None)
+                readings[file, table, name] = ALONE
+        return under, readings
+
+    def _is_ours(self, table: str, name: str) -> bool:
+        return is_as_shipped(self.plain, table, name) and not is_named(self.readings, table, name)
+
     def under(self, rules: Rulebook) -> "Bestiary":
         """With exactly these rules, such as its own after a change."""
-        return Bestiary(self.plain, rules, self.files, self.overlays)
+        return Bestiary(self.plain, rules, self.files, self.overlays, self.readings)
 
     def rebased(self, rules: PathLike | Rulebook) -> "Bestiary":
         """With another rulebook, and the statuses and types of its own files laid over that."""
         book = Rulebook.load(rules)
         for overlay in self.overlays:
-            book = book.overlaid(overlay, "the data files")
+            book = book.overlaid(tables_of(overlay, book), "the data files")
         return self.under(book)
 
     def __getitem__(self, name: str) -> Creature:
@@ -138,7 +168,7 @@ class Bestiary(Mapping[str, Creature]):
         data = self.data
         gear: dict[str, tuple[str, Any, Mapping[str, object]]] = {
             "weapon": ("weapon", {entry.weapon}.difference(NONE), data.arms),
-            "sidearms": ("weapon", entry.sidearms, data.weapons),
+            "sidearms": ("weapon", entry.sidearms, data.arms),
             "spells": ("spell", entry.spells, data.spells),
             "routine": ("weapon", {name for routine in entry.routines for name in routine}, data.arms),
             "aids": ("aid", entry.aids, data.aids),
@@ -175,28 +205,25 @@ class Bestiary(Mapping[str, Creature]):
         return isinstance(other, Bestiary) and (self.plain, self.rules) == (other.plain, other.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bestiary, (self.plain, self.rules, self.files, self.overlays)
+        return Bestiary, (self.plain, self.rules, self.files, self.overlays, self.readings)
 
     def __repr__(self) -> str:
         return f"<Bestiary of {len(self)}>"
 
 
 @cache
-def _shipped() -> Plain:
-    reader = Reader("shipped data")
-    plain = _overlay(read_asset("gear.toml") | read_asset("bestiary.toml"), {table: {} for table in TABLES}, reader)
-    plain = _overlay(read_asset("fallbacks.toml"), plain, reader)
+def shipped_data() -> Plain:
+    reader, tables = Reader("shipped data"), read_asset("gear.toml") | read_asset("bestiary.toml")
+    plain = overlay_entries(tables, {table: {} for table in TABLES}, reader)
     reader.finish()
     return plain
 
 
-@cache
-def _fallback_names() -> set[tuple[str, str]]:
-    return {(table, tidy(name)) for table, entries in read_asset("fallbacks.toml").items() for name in entries}
+def is_as_shipped(plain: Plain, table: str, name: str) -> bool:
+    return name in plain[table] and plain[table][name] == shipped_data()[table].get(name)
 
 
-def is_fallback(plain: Plain, table: str, name: str) -> bool:
-    return (table, name) in _fallback_names() and plain[table].get(name) == _shipped()[table][name]
+is_fallback = is_as_shipped  # the name that game/lab/paths.py imports
 
 
 def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:
@@ -205,36 +232,17 @@ def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:
 
 
 def _in_use(plain: Plain, rules: Rulebook) -> Plain:
-    """Creatures take their size, and a fallback suit gives way to a kind of armour with its name."""
+    """Creatures take their size, and a suit of ours gives way to a rulebook's kind of armour with its name."""
     kinds = rules.settings.armour.kinds
-    hidden = {name for name in plain["suits"] if name in kinds and is_fallback(plain, "suits", name)}
+    hidden = {name for name in plain["suits"] if name in kinds and is_as_shipped(plain, "suits", name)}
     return plain | {
         "creatures": {name: sized(entry, rules) for name, entry in plain["creatures"].items()},
         "suits": {name: entry for name, entry in plain["suits"].items() if name not in hidden},
     }
 
 
-def without_fallbacks(base: Plain, tables: Mapping[str, Any], reader: Reader) -> Plain:
-    """Less the fallbacks that a file gives its own entries for. A weapon and a spell cannot share a name."""
-    base = {table: dict(entries) for table, entries in base.items()}
-    for table, entries in tables.items():
-        for name, raw in reader.tidied(entries, (table,)) if isinstance(entries, Mapping) else ():
-            for kin in ("weapons", "spells") if table in ("weapons", "spells") else (table,):
-                if raw is not False and is_fallback(base, kin, name):
-                    del base[kin][name]
-                    if kin != table:
-                        _drop_carriers(base, name)
-    return base
-
-
-def _drop_carriers(base: Plain, arm: str) -> None:
-    """A fallback creature cannot stay once its weapon has become the user's spell, or the reverse."""
-    for name, entry in list(base["creatures"].items()):
-        if is_fallback(base, "creatures", name) and arm in (*entry.get("sidearms", ()), *entry.get("spells", ())):
-            del base["creatures"][name]
-
-
-def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
+def overlay_entries(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
+    """Lay each entry over the one that it is `like`, or else over the one of its name."""
     fields = dict(reader.tidied(tables, ()))
     for table, raw in fields.items():
         if isinstance(raw, Mapping) and len(raw) > MAX_ENTRIES:
@@ -242,24 +250,27 @@ def _overlay(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
             reader.finish()
     creatures = fields.pop("creatures") if isinstance(fields.get("creatures"), Mapping) else {}
     plain: Plain = reader.clean(fields, DataFile, (), base)
-    entries = plain["creatures"] = dict(plain["creatures"])
-    for name, raw in reader.tidied(creatures, ("creatures",)):
-        path = ("creatures", name)
+    entries, written = dict(plain["creatures"]), dict(reader.tidied(creatures, ("creatures",)))
+    known, order = ChainMap(entries, reader.shipped.get("creatures", {})), [*entries, *written]
+    for name in reader.in_order(written, ("creatures",)):
+        path, raw = ("creatures", name), written[name]
         if raw is False:
             if entries.pop(name, None) is None:
                 reader.fault(path, unknown("entry to remove", name, entries))
             continue
-        under, known = entries.get(name, {}), ChainMap(entries, dict(reader.fallbacks.get("creatures", {})))
-        for key, like in raw.items() if isinstance(raw, Mapping) else ():
-            if key.strip().lower() == "like":
-                with reader.at(*path, "like"):
-                    under = {} if tidy(like) in NONE else find("creature", like, known) | {"plural": ""}
+        under = entries.get(name, {})
+        if like_of(raw) == name and name in known:
+            under, raw = known[name], without_like(raw)
+        elif like_of(raw) is not None:
+            with reader.at(*path, "like"):
+                like = tidy(by_field(raw)["like"])
+                under = {} if like in NONE else find("creature", like, known) | {"plural": ""}
         entries[name] = _entry_over(raw, under, reader, path)
-    return plain
+    return plain | {"creatures": {name: entries[name] for name in order if name in entries}}
 
 
 def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: Place) -> dict[str, Any]:
-    given = _by_field(raw)
+    given = by_field(raw)
     # A new weapon brings its own damage.
     if "weapon" in given:
         base = {key: value for key, value in base.items() if key != "damage"}
@@ -271,13 +282,8 @@ def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: Place) -> 
 
 def _size_over(given: dict[str, Any], name: str, size: dict[str, Any], reader: Reader) -> dict[str, Any]:
     """What an entry says holds in a size that it inherits too: `like` a troll, with `hp = 70`, has 70 in each."""
-    own = _by_field(_by_field(given.get("sizes")).get(name.replace(" ", "_")))
+    own = by_field(by_field(given.get("sizes")).get(name.replace(" ", "_")))
     outdated = (size.keys() | ({"weapon"} if "damage" in size else set())) - own.keys()
     quiet = Reader("")  # the entry itself reports any fault
     quiet.type_names = reader.type_names
     return _entry_over({key: given[key] for key in given if key in outdated}, size, quiet, ())
-
-
-def _by_field(raw: Any) -> dict[str, Any]:
-    fields = Reader("").tidied(raw, ()) if isinstance(raw, Mapping) else []
-    return {key.replace(" ", "_"): value for key, value in fields}

@@ -30,10 +30,10 @@ from scathe.components import (
 )
 from scathe.components.names import find, unknown
 from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
+from scathe.systems.data.reader import NONE
 from scathe.systems.data.rulebook import BodyPart, Rulebook
 
 HANDS = "bare hands"
-NONE = ("", "none")
 _TABLE_IN: dict[type[Any], str] = {Weapon: "modes", Defence: "saves", Skills: "proficiency"}
 
 
@@ -83,7 +83,7 @@ class Creature:
             weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
             main = replace(main, name=weapon.name, weapon=weapon)
         arms = [main]
-        arms += (Arm.of(name, find("weapon", name, data.weapons)) for name in entry.sidearms)
+        arms += (Arm.of(name, find("weapon", name, data.arms)) for name in entry.sidearms)
         arms += (Arm.of(name, find("spell", name, data.spells)) for name in entry.spells)
         arms += (Arm.of(name, find("weapon", name, data.arms)) for name in in_routines)
         if all(arm.uses for arm in arms):

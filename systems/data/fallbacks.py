@@ -1,4 +1,4 @@
-"""Shipped entries that give way to a user's entry of the same name, so that older files keep their meaning."""
+"""The statuses, types and other names that every rulebook has without listing them, even one from an old save."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
@@ -40,9 +40,9 @@ def shipped() -> _Fallbacks:
 
 def types_of(settings: Settings) -> tuple[dict[str, TypeEntry], dict[str, str]]:
     """A rulebook's damage types with the fallbacks, and the type that each of their spellings names."""
-    ours, taken = shipped().tables, _spellings(settings.types)
+    ours, taken = shipped().tables, spellings(settings.types)
     types = settings.types | {name: entry for name, entry in ours.types.items() if name not in taken}
-    names = _spellings(types) | taken
+    names = spellings(types) | taken
     # Written damage drops a last word "damage", which a type's own name may have.
     shortened = {spelling.removesuffix(" damage"): name for spelling, name in taken.items()}
     return types, {alias: names[name] for alias, name in ours.aliases.items() if name in names} | shortened | names
@@ -50,10 +50,11 @@ def types_of(settings: Settings) -> tuple[dict[str, TypeEntry], dict[str, str]]:
 
 def statuses_of(settings: Settings, types: Iterable[str]) -> dict[str, StatusEntry]:
     """A rulebook's statuses with the fallbacks, less any that need a type that it has removed."""
-    ours, taken, known = shipped(), _spellings(settings.statuses), set(types)
+    ours, taken, known = shipped(), spellings(settings.statuses), set(types)
     usable = (name for name in ours.tables.statuses if name not in taken and ours.needs[name] <= known)
     return settings.statuses | {name: ours.tables.statuses[name] for name in usable}
 
 
-def _spellings(entries: Mapping[str, TypeEntry | StatusEntry]) -> dict[str, str]:
+def spellings(entries: Mapping[str, TypeEntry | StatusEntry]) -> dict[str, str]:
+    """The entry that each name and each other name stands for."""
     return {also: name for name, entry in entries.items() for also in entry.also} | {name: name for name in entries}

@@ -1,5 +1,6 @@
 """Turns a table as a person wrote it into typed data, finding every fault in one pass."""
 
+from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
@@ -13,11 +14,13 @@ from msgspec.structs import FieldInfo
 from scathe.components import Abilities, Damage, FileError, Immune, Repairer, Resistance, ScatheError
 from scathe.components.errors import shown
 from scathe.components.formula import formula
+from scathe.components.limits import MAX_NAME
 from scathe.components.names import choose, find, printable, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
 
 T = TypeVar("T")
 Path = tuple[str, ...]
+NONE = ("", "none")
 # Stands for a faulty value, since None can be a good one.
 _BAD = object()
 _MOST_PROBLEMS = 200
@@ -31,7 +34,7 @@ class Reader:
         # The damage type that each other spelling stands for, where the rules are known.
         self.type_names: Mapping[str, str] = {}
         # By table, the entries that `like` may name besides those already there.
-        self.fallbacks: Mapping[str, Mapping[str, Any]] = {}
+        self.shipped: Mapping[str, dict[str, Any]] = {}
         self.problems: list[str] = []
         self.references: list[tuple[str, str, Path]] = []
 
@@ -165,33 +168,56 @@ class Reader:
         spellings = {
             also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())
         }
-        for written, value in self.tidied(raw, path) if kinds[0] is not str else raw.items():
-            name = spellings.get(written, written)
+        written = dict(self.tidied(raw, path) if kinds[0] is not str else raw.items())
+        takes_like = _is_struct(kinds[1]) and "like" not in _fields(kinds[1])
+        order = [*entries, *written]
+        for key in self.in_order(written, path, spellings) if takes_like else written:
+            name, value = spellings.get(key, key), written[key]
             if self._attempt(name, kinds[0], (*path, name)) is _BAD:
                 continue
             if value is False and kinds[1] is not bool:
                 if entries.pop(name, None) is None:
                     self.fault((*path, name), unknown("entry to remove", name, entries))
-            else:
-                value, under = self._like(value, kinds[1], (*path, name), entries)
-                if (value := self._attempt(value, kinds[1], (*path, name), under)) is not _BAD:
-                    entries[name] = value
-        return entries
+                continue
+            under = entries.get(name, _BAD)
+            if takes_like and like_of(value) is not None:
+                under = self._like(by_field(value)["like"], (*path, name), entries, spellings)
+                value = without_like(value)
+            if (value := self._attempt(value, kinds[1], (*path, name), under)) is not _BAD:
+                entries[name] = value
+        return {name: entries[name] for name in order if name in entries}
 
-    def _like(self, raw: Any, kind: Any, path: Path, entries: Mapping[str, Any]) -> tuple[Any, Any]:
-        """An entry without its `like`, and the entry that it is laid over."""
-        name, keys = (
-            path[-1],
-            [key for key in raw if str(key).strip().lower() == "like"] if isinstance(raw, dict) else [],
-        )
-        if not keys or not _is_struct(kind) or "like" in _fields(kind):
-            return raw, entries.get(name, _BAD)
-        under = {}
+    def _like(self, like: Any, path: Path, entries: dict[str, Any], spellings: Mapping[str, str]) -> Any:
+        """The entry that the one at this place starts from."""
         with self.at(*path, "like"):
-            if (like := tidy(raw[keys[0]])) != "none":
-                under = find("entry", like, {**self.fallbacks.get(path[-2], {}), **entries})
-                under = {key: value for key, value in under.items() if like == name or key not in ("also", "name")}
-        return {key: value for key, value in raw.items() if key not in keys}, under
+            if (like := tidy(like)) != "none":
+                like = like if like in entries else spellings.get(like, like)
+                under = find("entry", like, ChainMap(entries, self.shipped.get(path[-2], {})))
+                return {key: value for key, value in under.items() if like == path[-1] or key not in ("also", "name")}
+        return _BAD
+
+    def in_order(self, entries: Mapping[str, Any], path: Path, spellings: Mapping[str, str] | None = None) -> list[str]:
+        """The names of a table, each after the one that it is `like`, so that the file's own order does not matter."""
+        main = spellings or {}
+        written = {main.get(name, name): name for name, raw in entries.items() if raw is not False}
+        done: dict[str, None] = {}
+        for first in (name for name, raw in entries.items() if raw is not False):
+            chain: dict[str, None] = {}
+            name: str | None = first
+            while name is not None and name not in done and name not in chain:
+                chain[name] = None
+                like = like_of(entries[name]) or "none"
+                # An entry that is like its own name starts from what was there before this file.
+                parent = None if like == "none" else written.get(main.get(like, like))
+                name = None if parent == name else parent
+            if name is not None and name in chain:
+                circle = list(chain)[list(chain).index(name) :]
+                shown_part = " is like ".join([*circle[:10], *["..."] * (len(circle) > 10), name])
+                self.fault((*path, name, "like"), f"goes round in a circle: {shown_part}")
+                self.finish()
+            done |= dict.fromkeys(reversed(chain))
+        # Removals come last, so that an entry can be like one that the same file removes.
+        return [*done, *(name for name, raw in entries.items() if raw is False)]
 
     def tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
         tidied: dict[str, Any] = {}
@@ -203,6 +229,26 @@ class Reader:
                     raise ScatheError(f"{name!r} is given twice, in different spellings")
                 tidied[name] = value
         return list(tidied.items())
+
+
+def spelling(name: object) -> str:
+    """A name tidied, or empty for what cannot be a name."""
+    return tidy(name) if isinstance(name, str) and len(name) <= MAX_NAME else ""
+
+
+def by_field(raw: object) -> dict[str, Any]:
+    """An entry's values under the proper spelling of each field, for a look at them before they are checked."""
+    return {spelling(key).replace(" ", "_"): value for key, value in raw.items()} if isinstance(raw, Mapping) else {}
+
+
+def like_of(raw: object) -> str | None:
+    """The name in an entry's `like`, or None if it has none."""
+    fields = by_field(raw)
+    return spelling(fields["like"]) if "like" in fields else None
+
+
+def without_like(raw: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in raw.items() if spelling(key) != "like"}
 
 
 def references(value: object) -> Iterator[tuple[str, str]]:

@@ -38,10 +38,13 @@ from scathe.components.resistance import as_resistance
 from scathe.systems.data import fallbacks
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, read_asset, read_toml
-from scathe.systems.data.reader import Reader, references
+from scathe.systems.data.reader import Reader, like_of, references
 from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeEntry
+from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
 
 BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
+# The tables of a rulebook that a data file may have too.
+RULE_TABLES = ("statuses", "types")
 # These statuses are kept in components of their own, so every rulebook defines them.
 _OWN_COMPONENTS: dict[str, type[Any]] = {Burning.name: Burning, Chilled.name: Chilled, Injury.name: Wound}
 # The numbers that stacks multiply, and the rest.
@@ -118,6 +121,7 @@ class Rulebook:
     def __init__(self, settings: Settings, files: tuple[Path, ...] = ()) -> None:
         self.settings = settings
         self.files = files
+        self.readings: Readings = {}
         self.name = settings.name
         self.on = settings.rules
         self._units: int = 10**settings.decimals
@@ -175,16 +179,16 @@ class Rulebook:
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], file: str = "rulebook") -> "Rulebook":
         """The inverse of `plain`."""
-        return _build(plain, None, file)
+        return _build(plain, None, Reader(file))
 
     def plain(self) -> dict[str, Any]:
         """Every setting, as data that JSON can hold."""
         plain: dict[str, Any] = to_plain(self.settings)
         return plain
 
-    def overlaid(self, tables: Mapping[str, Any], file: str) -> "Rulebook":
-        """With the statuses and types of a data file."""
-        return _build(tables, self, file, self.files)
+    def overlaid(self, tables: Mapping[str, Any], file: str, *, is_data: bool = True) -> "Rulebook":
+        """With the statuses and types of a data file, or else with the differences that a rulebook lists."""
+        return _laid_over(tables, self, Reader(file), self.files, is_data=is_data)
 
     def extend(self, changes: Mapping[str, Any] | None = None, /, **more: Any) -> "Rulebook":
         """A new rulebook that differs by these tables, written as in a file."""
@@ -193,7 +197,7 @@ class Rulebook:
         raw = {**(changes or {}), **more}
         if any(str(key).strip().lower() == "extends" for key in raw):
             raise ScatheError("in Python, name the base like this: Rulebook.load('larp').extend(...)")
-        return _build(raw, self, "rulebook", self.files)
+        return self.overlaid(raw, "rulebook", is_data=False)
 
     def damage_type(self, name: str) -> DamageType:
         return find("damage type", name, self._types)
@@ -333,7 +337,7 @@ class Rulebook:
         return hash(self.name)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Rulebook.from_plain, (self.plain(),), {"files": self.files}
+        return Rulebook.from_plain, (self.plain(),), {"files": self.files, "readings": self.readings}
 
     def __deepcopy__(self, memo: object) -> "Rulebook":
         return self
@@ -369,7 +373,8 @@ def _bonus(name: str, entry: StatusEntry | PartEntry, stacks: int = 1) -> Bonus:
 @cache
 def _built_in(name: str) -> Rulebook:
     raw = read_asset("rulebooks", f"{name}.toml")
-    return _build(raw, _built_in(raw["extends"]) if "extends" in raw else None, f"{name}.toml")
+    base = _built_in(raw["extends"]).plain() if "extends" in raw else None
+    return _build(raw, base, Reader(f"{name}.toml"))
 
 
 def _load(source: PathLike, folder: Path, children: tuple[Path, ...]) -> Rulebook:
@@ -393,23 +398,68 @@ def _load(source: PathLike, folder: Path, children: tuple[Path, ...]) -> Ruleboo
     with reader.at("extends"):
         base = _load(fields.get("extends", "standard"), path.parent, (*children, path.resolve()))
     named = raw if "name" in fields else {"name": path.stem, **raw}
-    return _build(named, base, str(path), (*base.files, path.resolve()), reader)
+    return _laid_over(named, base, reader, (*base.files, path.resolve()))
 
 
-def _build(
-    raw: Mapping[str, Any], base: Rulebook | None, file: str, files: tuple[Path, ...] = (), reader: Reader | None = None
+def _laid_over(
+    raw: Mapping[str, Any], base: Rulebook, reader: Reader, files: tuple[Path, ...], *, is_data: bool = False
 ) -> Rulebook:
-    reader = reader or Reader(file)
-    reader.fallbacks, reader.type_names = fallbacks.shipped().plain, base.type_names if base else {}
-    _check_size(raw, file)
-    plain = to_plain(reader.read(raw, Settings, base.plain() if base else None))
-    _check_size(plain, file)
+    """A user's rulebook, or the statuses and types of a data file."""
+    reader.shipped, reader.type_names = fallbacks.shipped().plain, base.type_names
+    under, readings = _starting_point(raw, base, reader.file, is_data)
+    rules = _build(raw, under, reader)
+    rules.files, rules.readings = files, readings
+    return rules
+
+
+def _build(raw: Mapping[str, Any], under: dict[str, Any] | None, reader: Reader) -> Rulebook:
+    _check_size(raw, reader.file)
+    plain = to_plain(reader.read(raw, Settings, under))
+    _check_size(plain, reader.file)
     # Read the whole again, since what was inherited may name an entry that this file removes.
-    rules = Rulebook(reader.read(plain | {"extends": ""}, Settings), files)
+    rules = Rulebook(reader.read(plain | {"extends": ""}, Settings))
     reader.check_references(rules.check_name)
     _check_whole(rules.settings, reader)
     reader.finish()
     return rules
+
+
+def _starting_point(
+    raw: Mapping[str, Any], base: Rulebook, file: str, is_data: bool
+) -> tuple[dict[str, Any], Readings]:
+    """The settings that a file is laid over, and the way that each of its shipped names is read."""
+    plain, readings = base.plain(), dict(base.readings)
+    listed = {table: fallbacks.spellings(getattr(base.settings, table)) for table in RULE_TABLES}
+    for table, written, entry in entries_in(raw, *RULE_TABLES):
+        name = listed[table].get(written, written)
+        if name not in getattr(base, table) or name not in getattr(_built_in("standard"), table):
+            continue
+        is_listed, is_ours = name in listed[table], _is_ours(base, table, name)
+        # A rulebook lists its differences from the one that it extends, so there it takes `like` to stand alone.
+        is_difference = is_listed and not is_data and entry is not False and like_of(entry) is None
+        way = way_to_read(table, written, {} if is_difference else entry, is_ours)
+        if way == CHANGES_OURS and not is_listed:
+            plain[table][name] = fallbacks.shipped().plain[table][name]
+        elif way == ALONE and is_listed and is_data:
+            also = plain[table][name]["also"]
+            if written == name:
+                # Damage such as `inflicts poison` goes on finding it by its other names.
+                plain[table][name] = {"also": also}
+            else:
+                plain[table][name]["also"] = [other for other in also if other != written]
+        readings[file, table, written if way == ALONE and is_data else name] = way
+    return plain, readings
+
+
+def _is_ours(rules: Rulebook, table: str, name: str) -> bool:
+    """Whether the user has left this status or type as it is in a built-in rulebook."""
+    if is_named(rules.readings, table, name):
+        return False
+    if (entry := getattr(rules.settings, table).get(name)) is None:
+        return True
+    # A stored rulebook has no readings, so only its entries can tell.
+    shipped = (getattr(_built_in(book).settings, table).get(name) for book in BUILT_IN)
+    return any(ours and replace(ours, also=entry.also) == entry for ours in shipped)
 
 
 def _check_size(tables: Mapping[str, Any], file: str) -> None:

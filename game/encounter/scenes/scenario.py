@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, NamedTuple
 
 from msgspec import Meta, structs
 
@@ -15,6 +15,7 @@ from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
 from scathe.game.encounter.scenes.matchup import parse_matchup
+from scathe.game.encounter.scenes.released import gear_as_released, is_released_export
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.encounter.tiles import TERRAIN
@@ -23,7 +24,8 @@ from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import DataFile, Line
-from scathe.systems.data.reader import Reader
+from scathe.systems.data.overlays import as_released
+from scathe.systems.data.reader import Reader, by_field
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 
 OPENING = "opening"
@@ -49,6 +51,14 @@ class ScenarioFile(DataFile, kw_only=True):
     rules: str | dict[str, Any] = "standard"
     data: Annotated[tuple[str, ...], Meta(max_length=20)] = ()
     goals: Annotated[tuple[Goal, ...], Meta(max_length=MAX_GOALS)] = ()
+
+
+class Sources(NamedTuple):
+    """What a scenario's bestiary is made of, in the order that they are laid down."""
+
+    rules: Rulebook
+    files: tuple[Path, ...]
+    tables: dict[str, Any]
 
 
 @cache
@@ -82,22 +92,29 @@ def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data:
     return scene
 
 
-def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
-    reader = Reader(str(path))
+def read_header(table: Mapping[str, Any], path: Path, rules: Rules, reader: Reader) -> tuple[ScenarioFile, Sources]:
+    """All but the fighters, which cannot be read without the bestiary."""
     fields = dict(reader.tidied(table, ()))
     tables = {key: fields.pop(key) for key in (*TABLES, *RULE_TABLES) if key in fields}
-    entries = fields.get("fighters")
-    if isinstance(entries, list):
+    if isinstance(fields.get("fighters"), list):
         fields["fighters"] = []
-    file = reader.read(fields, ScenarioFile)
-    book = Rulebook.load(rules) if rules else _own_rules(file.rules, path, reader)
-    bestiary = Bestiary.load(*(path.parent / name for name in file.data), rules=book)
-    bestiary = bestiary.extend(tables, reader=reader).overlaid(*data)
+    file, is_released = reader.read(fields, ScenarioFile), is_released_export(table)
+    book = Rulebook.load(rules) if rules else _own_rules(file.rules, path, reader, is_released)
+    if is_released:
+        tables = gear_as_released(as_released(tables, book))
+    return file, Sources(book, tuple(path.parent / name for name in file.data), tables)
+
+
+def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
+    reader = Reader(str(path))
+    file, sources = read_header(table, path, rules, reader)
+    entries = by_field(table)["fighters"]
+    bestiary = Bestiary.load(*sources.files, rules=sources.rules).extend(sources.tables, reader=reader).overlaid(*data)
     rows = [line.strip() for line in file.map.splitlines() if line.strip()]
     if len(rows) > MAX_SIZE or any(len(row) > MAX_SIZE for row in rows):
         reader.fault(("map",), f"a map is at most {MAX_SIZE} cells each way")
         reader.finish()
-    placements, grid = _cast(entries or [], rows, bestiary, reader)
+    placements, grid = _cast(entries, rows, bestiary, reader)
     reader.check_references(bestiary.rules.check_name)
     reader.finish()
     assert grid is not None
@@ -110,17 +127,18 @@ def read_scenario(table: Mapping[str, Any], path: Path, rules: Rules = None, dat
     return replace(scene, goals=goals) if goals else scene
 
 
-def _own_rules(rules: str | dict[str, Any], path: Path, reader: Reader) -> Rulebook:
+def _own_rules(rules: str | dict[str, Any], path: Path, reader: Reader, is_released: bool) -> Rulebook:
     changes = {"extends": rules} if isinstance(rules, str) else dict(reader.tidied(rules, ("rules",)))
     base = changes.pop("extends", "standard")
     with reader.at("rules"):
         beside = isinstance(base, str) and base.strip().lower() not in BUILT_IN and set(base) & set("./\\")
         book = Rulebook.load(path.parent / base if beside else base)
         try:
-            return book.extend(changes) if changes else book
+            changes = as_released(changes, book) if is_released else changes
+            return book.overlaid(changes, reader.file, is_data=False) if changes else book
         except FileError as error:
             for problem in error.problems:
-                reader.fault(("rules",), problem.partition(": ")[2])
+                reader.fault(("rules",), problem.removeprefix(f"{reader.file}: "))
     return Rulebook.load()
 
 
@@ -171,8 +189,10 @@ def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tupl
         if not entry.side and "object" not in traits and not reader.mentions(*path, "side"):
             reader.fault((*path, "side"), "is missing")
         if creature:
-            if entry.hp_left is not None and entry.hp_left > (creature.entry.hp or 0):
-                reader.fault((*path, "hp_left"), f"is more than the {creature.entry.hp or 0} hit points of {kind}")
+            # It may have been written for the creature's usual size. In a smaller one the fighter starts unhurt.
+            usual = 0 if "hp" in changes else bestiary.plain["creatures"][kind].get("hp") or 0
+            if entry.hp_left is not None and entry.hp_left > (most := max(creature.entry.hp or 0, usual)):
+                reader.fault((*path, "hp_left"), f"is more than the {most} hit points of {kind}")
             if entry.armour_left is not None and entry.armour_left > (points := creature.armour().points):
                 reader.fault((*path, "armour_left"), f"is more than the {points} points that {kind} wears")
             _check_state(entry, creature, reader, path)

@@ -395,7 +395,7 @@ def test_so_is_one_that_comes_by_a_change_or_an_edit(tmp_path):
     [
         "creatures.dragon = false",
         "creatures.dragon = false\nweapons.talons = false",
-        'spells."fiery breath" = { damage = "1 fire" }',
+        'creatures.dragon = false\nspells."fiery breath" = { damage = "1 fire" }',
     ],
 )
 def test_a_removed_fallback_stays_removed_in_an_export(tmp_path, text):

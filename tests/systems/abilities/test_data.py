@@ -66,8 +66,8 @@ def test_bad_data_is_refused_by_file_entry_and_field(load, text, place, cause):
     assert f"mine.toml: {place}" in problem and cause in problem
 
 
-def test_a_users_entry_replaces_a_fallback_whole_and_like_builds_on_it():
-    own = Rulebook.load().extend(statuses={"venom": {"turns": 2}, "toxin": {"like": "venom", "turns": 9}})
+def test_a_rulebooks_whole_status_replaces_a_fallback_and_like_builds_on_it():
+    own = Rulebook.load().extend(statuses={"venom": {"turns": 2, "to_hit": -1}, "toxin": {"like": "venom", "turns": 9}})
     assert (own.status("venom").entry.stacks, own.status("venom").entry.tick) == (1, None)
     built_on = Rulebook.load().extend(statuses={"venom": {"like": "venom", "turns": 9}}).status("venom").entry
     assert (built_on.turns, built_on.stacks) == (9, 3)
