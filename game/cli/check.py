@@ -2,23 +2,25 @@
 
 import difflib
 from argparse import Namespace
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_SAVE_BYTES
 from scathe.components.names import unknown
 from scathe.game.cli import options
-from scathe.game.cli.near_misses import NearMisses
+from scathe.game.cli.backdrop import Backdrop
+from scathe.game.cli.findings import Finding, findings_in
 from scathe.game.cli.output import complain, say
 from scathe.game.encounter import Replay
-from scathe.game.encounter.scenes.scenario import read_scenario
+from scathe.game.encounter.scenes.scenario import Sources, read_header, read_scenario
 from scathe.game.pictures import picture_faults
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.files import read_bytes, read_toml
+from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import kind_of, unseal
 from scathe.systems.data.settings import Settings
@@ -51,10 +53,8 @@ def add_parser(subparsers: options.Subparsers) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    checker, kinds = _Checker(arguments), {path: kind_of_file(path) for path in arguments.files}
-    # One rulebook among the files is the one that the rest are meant for.
-    checker.adopts_rules = arguments.rules is None and list(kinds.values()).count(RULEBOOK) == 1
-    status = 0
+    kinds = {path: kind_of_file(path) for path in arguments.files}
+    checker, status = _Checker(arguments, kinds), 0
     for path in sorted(kinds, key=lambda path: _KINDS.index(kinds[path])):
         try:
             print(printable(f"{path}: ok ({checker.check(path, kinds[path])})"), flush=True)
@@ -66,55 +66,85 @@ def run(arguments: Namespace) -> int:
 
 
 class _Checker:
-    def __init__(self, arguments: Namespace) -> None:
-        self.bestiary: Bestiary = options.bestiary_of(arguments)
-        self.rules, self.adopts_rules = arguments.rules, False
-        self.lists_missing = arguments.missing
+    def __init__(self, arguments: Namespace, kinds: dict[str, str]) -> None:
+        self.rules, self.lists_missing = arguments.rules, arguments.missing
+        self.backdrops = _backdrops(arguments.rules, kinds)
+        # What has been said about a rulebook or a data file is not said again about a scenario that uses it.
+        self.told: set[Finding] = set()
+        for path in arguments.data:
+            self.told.update(findings_in(self._take(path)[1]))
 
     def check(self, path: str, kind: str) -> str:
         """Returns what the file is."""
         if kind == STORED:
             return _check_stored(path)
         if kind == WORDING:
-            return _check_wording(path, self.bestiary.rules, self.lists_missing)
+            statuses = {name for backdrop in self.backdrops for name in backdrop.latest.rules.statuses}
+            return _check_wording(path, statuses, self.lists_missing)
         if kind == SCENARIO:
-            scene = read_scenario(read_toml(path), Path(path), self.rules, self.bestiary.files)
-            changes = {
-                f"fighters.{place.kind} at {list(place.at)}.changes": place.changes for place in scene.placements
-            }
-            _check_names(path, self.bestiary, scene.bestiary, changes)
-        elif kind in (STATUSES, DATA):
-            before, self.bestiary = self.bestiary, self.bestiary.overlaid(path)
-            _check_names(path, before, self.bestiary, {})
+            taken = next((backdrop.taken for backdrop in self.backdrops if backdrop.name == path), [])
+            scene = read_scenario(read_toml(path), Path(path), self.rules, taken)
+            bestiary, found = scene.bestiary, findings_in(scene.bestiary, scene)
+            found = [finding for finding in found if finding not in self.told]
         else:
-            rules = Rulebook.load(Path(path))
-            if self.adopts_rules:
-                self.bestiary = self.bestiary.rebased(rules)
+            if kind == RULEBOOK:
+                before, bestiary = Bestiary.load(), Bestiary.load(rules=Path(path))
+            else:
+                before, bestiary = self._take(path)
+            earlier = set(findings_in(before))
+            found = [finding for finding in findings_in(bestiary) if finding not in earlier]
+            self.told.update(found)
+        _tell(path, kind, bestiary, found)
         return kind
 
+    def _take(self, path: str) -> tuple[Bestiary, Bestiary]:
+        """A data file is sound if it fits any backdrop. A scenario that names the file has the first say."""
+        fitted, errors = [], []
+        for backdrop in sorted(self.backdrops, key=lambda backdrop: backdrop.place_of(path) is None):
+            try:
+                fitted.append(backdrop.take(path))
+            except ScatheError as error:
+                errors.append(error)
+        if not fitted:
+            raise errors[0]
+        return fitted[0]
 
-def _check_names(path: str, before: Bestiary, after: Bestiary, changes: dict[str, dict[str, Any]]) -> None:
-    """Look for near misses and bad pictures in what this file says."""
-    near, old, entries = NearMisses(after), before.plain["creatures"], dict(changes)
-    for name, entry in after.plain["creatures"].items():
-        entries[f"creatures.{name}"] = {key: new for key, new in entry.items() if new != old.get(name, {}).get(key)}
-    for place, entry in entries.items():
-        for warning in near.warnings(entry):
-            complain(f"{path}: warning: {place}.{warning}")
-    earlier = set(NearMisses(before).conditions())
-    for warning in near.conditions():
-        if warning not in earlier:
-            complain(f"{path}: warning: {warning}")
-    faults = [f"{path}: {place}.{fault}" for place, entry in entries.items() for fault in near.faults(entry)]
-    if faults := faults + picture_faults(Path(path)):
+
+def _backdrops(rules: str | None, kinds: dict[str, str]) -> list[Backdrop]:
+    """Data is meant for the scenarios among the files, or the one rulebook among them, or else the usual rules."""
+    usual = Backdrop(Sources(Rulebook.load("standard" if rules is None else rules), (), {}))
+    found = []
+    # A faulty file is no backdrop. Its faults are listed when its own turn comes.
+    for path in (path for path, kind in kinds.items() if kind == SCENARIO):
+        with suppress(ScatheError):
+            found.append(Backdrop(read_header(read_toml(path), Path(path), rules, Reader(path))[1], path))
+    books = [path for path, kind in kinds.items() if kind == RULEBOOK]
+    if rules is None and len(books) == 1:
+        with suppress(ScatheError):
+            found.append(Backdrop(Sources(Rulebook.load(Path(books[0])), (), {})))
+    return found or [usual]
+
+
+def _tell(path: str, kind: str, bestiary: Bestiary, found: list[Finding]) -> None:
+    """Say how this file's shipped names were read, give its warnings, and raise its faults."""
+    # A file of statuses and types could serve as a rulebook too, and would be read differently.
+    used_as = "as a data file, " if kind == STATUSES else ""
+    for (file, table, name), way in (bestiary.rules.readings | bestiary.readings).items():
+        if Path(file) == Path(path):
+            say(printable(f"{path}: {used_as}{table}.{name} {way}"))
+    for finding in found:
+        if not finding.is_fault:
+            complain(f"{path}: warning: {finding.text}")
+    bad_pictures = [] if kind == RULEBOOK else picture_faults(Path(path))
+    if faults := [f"{path}: {finding.text}" for finding in found if finding.is_fault] + bad_pictures:
         raise FileError(faults)
 
 
-def _check_wording(path: str, rules: Rulebook, lists_missing: bool) -> str:
+def _check_wording(path: str, statuses: set[str], lists_missing: bool) -> str:
     missing = Wording.load(Path(path)).missing
     for key, status in statuses_named(read_tables(read_toml(path), path)["events"]):
-        if status not in rules.statuses:
-            complain(f"{path}: warning: events.{key}: {unknown('status', status, rules.statuses)}")
+        if status not in statuses:
+            complain(f"{path}: warning: events.{key}: {unknown('status', status, statuses)}")
     say(*(f"{path}: missing: {key}" for key in missing if lists_missing))
     return f"{WORDING}, which leaves {len(missing):,} keys in English" if missing else WORDING
 

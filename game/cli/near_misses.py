@@ -1,11 +1,12 @@
 """Names in a bestiary that load without complaint, but do nothing because they are misspelt."""
 
 import difflib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
-from scathe.components import Effect
+from scathe.components import Damage, Effect
 from scathe.components.names import tidy, unknown
+from scathe.game.cli.idle_fields import effects_of
 from scathe.game.lab.paths import entries_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import read_asset
@@ -54,9 +55,40 @@ def _effects(bestiary: Bestiary) -> Iterator[tuple[str, Effect]]:
     """Every effect and trigger, with its place."""
     for table, entries in entries_of(bestiary).items():
         for name, entry in entries.items():
-            for field in ("effects", "criticals", "critical", "triggers"):
-                for number, effect in enumerate(getattr(entry, field, ()), 1):
-                    yield f"{table}.{name}.{field}.{number}", effect
+            yield from ((f"{table}.{name}.{place}", effect) for place, effect in effects_of(entry))
+
+
+def saves_asked_for(entry: Any) -> Iterator[tuple[str, str]]:
+    """The field and the name of each save in an entry's `save_with`, or in a `check` of its damage."""
+    for prefix, holder in (("", entry), *((f"{place}.", effect) for place, effect in effects_of(entry))):
+        if save := getattr(holder, "save_with", ""):
+            yield f"{prefix}save_with", save
+        damages = {f"modes.{mode}": damage for mode, damage in getattr(holder, "modes", {}).items()}
+        for field in ("damage", "tick", "mastery"):
+            # A weapon's first mode is its `damage` too.
+            if (damage := getattr(holder, field, None)) not in damages.values():
+                damages[field] = Damage.parse(damage) if isinstance(damage, str) else damage
+        for field, damage in damages.items():
+            checks = [part.check for part in damage.parts] if isinstance(damage, Damage) else []
+            yield from ((prefix + field, check.save) for check in checks if check and check.save)
+
+
+def near_saves(saves: Iterable[tuple[str, str]], known: set[str]) -> Iterator[str]:
+    """Saves have short names, so one is also near another that it abbreviates, spells out or jumbles."""
+    close_to: dict[str, list[str]] = {}
+    for place, save in saves:
+        if save not in close_to:
+            close_to[save] = difflib.get_close_matches(save, known, n=1, cutoff=_CLOSE) or sorted(
+                other for other in known if other.startswith(save) or save.startswith(other) or _one_slip(save, other)
+            )
+        if save not in known and close_to[save]:
+            yield f"{place}: unknown save {save!r}; did you mean {close_to[save][0]!r}?"
+
+
+def _one_slip(name: str, other: str) -> bool:
+    """The same letters in another order, or all the same but one."""
+    wrong = sum(one != two for one, two in zip(name, other, strict=False))
+    return len(name) == len(other) > 2 and (sorted(name) == sorted(other) or wrong == 1)
 
 
 def _near(field: str, what: str, names: Collection[str], known: set[str]) -> Iterator[str]:
