@@ -3,20 +3,20 @@
 import json
 import re
 from argparse import ArgumentTypeError, Namespace
-from itertools import takewhile
+from collections.abc import Iterator
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.cli import options, study
 from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
-from scathe.game.lab import Tuning, cast, tune
+from scathe.game.lab import Tuning, tune
 from scathe.game.lab.choices import changed, key_label, read_choice
-from scathe.game.lab.paths import CREATURES, FIGHTERS, RULES, basis, entries_of, place_of, value_at
+from scathe.game.lab.file_edits import Fields, data_edit, rulebook_edit
+from scathe.game.lab.paths import RULES, place_of
 from scathe.game.lab.sheets import tuning_csv
 from scathe.game.lab.tuning import WITHIN
 from scathe.game.lab.watch import quoted
-from scathe.systems.data.codec import to_plain
 
 OUT_OF_REACH = 1
 
@@ -54,7 +54,7 @@ def run(arguments: Namespace) -> int:
         study.put_out(
             arguments,
             found,
-            lambda: _show(found, scene),
+            lambda: _show(found, scene, has_other_changes=bool(arguments.changes)),
             lambda: tuning_csv(found),
             lambda plots, format: plots.tuning_plot(found, format),
         )
@@ -63,7 +63,7 @@ def run(arguments: Namespace) -> int:
     return OUT_OF_REACH if found.value is None else 0
 
 
-def _show(found: Tuning, scene: Scene) -> None:
+def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
     print_table([[f"{found.scene}: {found.fights:,} fights ({found.rules} rules, seed {found.seed})"], []])
     if found.value is None:
         rows = ([str(one.value), str(one.wins), f"{one.wins.out_of:,}"] for one in found.tried)
@@ -79,30 +79,29 @@ def _show(found: Tuning, scene: Scene) -> None:
         return
     print_table([[result], []])
     say(f"On the command line: --set {quoted(setting)}")
-    if lines := _toml(scene, changed(scene, [setting]), found.key):
-        say("In your file:", *(f"  {line}" for line in lines))
+    if lines := _file_lines(scene, changed(scene, [setting]), found.key):
+        reminder = ["# The rate also needs your other --set options."] * has_other_changes
+        say("In your file:", *(f"  {line}" for line in reminder + lines))
 
 
-def _toml(before: Scene, scene: Scene, key: str) -> list[str]:
+def _file_lines(before: Scene, after: Scene, key: str) -> list[str]:
     """What a data file or a rulebook would say. Nothing where the value belongs to the scene, as a count does."""
-    entry: object
-    table, name, fields, _ = place_of(key, scene.bestiary, scene)
-    if table == FIGHTERS:
-        creatures = [scene.creatures[index] for index in cast.chosen(scene, name)] if fields != ("count",) else []
-        if len({creature.name for creature in creatures}) != 1:
-            return []
-        table, name, entry = CREATURES, creatures[0].name, creatures[0].entry
-    else:
-        entry = scene.rules.settings if table == RULES else entries_of(scene.bestiary)[table][name]
-    # A list is written whole.
-    fields = tuple(takewhile(lambda field: not field.isdecimal(), fields))
-    if (value := value_at(entry, fields, scene.rules)) is None:
-        return []
-    heading, inner = (fields[:-1], fields[-1:]) if table == RULES else ((table, name, *fields[:-1]), fields[-1:])
-    if like := basis(before.bestiary, table, name):
-        heading, inner = (table, name), fields
-    lines = [f"{key} = {_value(one)}" for key, one in (like | {_dotted(inner): to_plain(value)}).items()]
-    return [f"[{_dotted(heading)}]"] * bool(heading) + lines
+    if place_of(key, before.bestiary, before).table == RULES:
+        return ["# A rulebook, for --rules.", *_assignments(rulebook_edit(before, after))]
+    lines = []
+    for table, entries in data_edit(before, after).items():
+        for name, fields in entries.items():
+            lines += [f"[{_dotted((table, name))}]", *_assignments(fields)]
+    return lines
+
+
+def _assignments(fields: Fields, path: tuple[str, ...] = ()) -> Iterator[str]:
+    """A line for each value, with a dotted key for one in an inner table."""
+    for key, value in fields.items():
+        if isinstance(value, dict):
+            yield from _assignments(value, (*path, key))
+        else:
+            yield f"{_dotted((*path, key))} = {_value(value)}"
 
 
 def _dotted(words: tuple[str, ...]) -> str:

@@ -19,7 +19,7 @@ from scathe.components.names import choose, tidy, unknown
 from scathe.game.encounter import Scene
 from scathe.game.encounter.scenes.overrides import field_path, nested, typed
 from scathe.game.lab import cast
-from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_fallback
+from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_as_shipped
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.rulebook import Rulebook
 
@@ -80,15 +80,6 @@ def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
     return tables
 
 
-def basis(bestiary: Bestiary, table: str, name: str) -> dict[str, str]:
-    """What a change to this entry has to say to keep its other fields: a plain entry replaces a fallback whole."""
-    if table in RULE_TABLES:
-        is_own = name in getattr(bestiary.rules.settings, table) or name not in getattr(bestiary.rules, table)
-    else:
-        is_own = table == RULES or not is_fallback(bestiary.plain, table, name)
-    return {} if is_own else {"like": name}
-
-
 def with_value(scene: Scene, key: str, value: Any) -> Scene:
     return _with_value(scene, place_of(key, scene.bestiary, scene), value).fitted()
 
@@ -131,10 +122,13 @@ def edited(bestiary: Bestiary, place: Place, value: Any) -> Bestiary:
 
 def laid_over(bestiary: Bestiary, table: str, name: str, changes: dict[str, Any]) -> Bestiary:
     """The one place where a change becomes a rulebook or a bestiary. Fields that it does not name must stay."""
-    tables = changes if table == RULES else {table: {name: basis(bestiary, table, name) | changes}}
-    if table == RULES or table in RULE_TABLES:
-        return bestiary.under(bestiary.rules.extend(tables))
-    return bestiary.extend(tables, "the change")
+    if table == RULES:
+        return bestiary.under(bestiary.rules.extend(changes))
+    # Without `like`, a change that could stand alone would replace a shipped entry whole.
+    if table in RULE_TABLES:
+        return bestiary.under(bestiary.rules.extend({table: {name: {"like": name} | changes}}))
+    like = {"like": name} if is_as_shipped(bestiary.plain, table, name) else {}
+    return bestiary.extend({table: {name: like | changes}}, "the change")
 
 
 def value_at(entry: Any, fields: Sequence[str], rules: Rulebook) -> Any:
