@@ -139,8 +139,9 @@ class Encounter(Field):
         if fighter is None and self.current is None:
             return []
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        menu = dispatch.menu(self, actor, actor.id if target is None else target)
-        return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
+        with self.world.visit():
+            menu = dispatch.menu(self, actor, actor.id if target is None else target)
+            return [Option(one, label, self.why_not(one, actor.id)) for one, label in menu if isinstance(one, Action)]
 
     def gear(self, fighter: int) -> list[Option]:
         """A fighter's routines, its weapons in each mode, its spells and its aids, as commands with a target of 0."""

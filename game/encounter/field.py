@@ -204,6 +204,10 @@ class Field:
         self.distance_maps.clear()
 
     def look(self, id: int) -> Look:
+        with self.world.visit():
+            return self._look(id)
+
+    def _look(self, id: int) -> Look:
         fighter = self.state.fighters[id - 1]
         seen: dict[str, Any] = {
             key: getattr(fighter, key) for key in ("id", "name", "kind", "side", "at", "state", "player")

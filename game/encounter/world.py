@@ -137,7 +137,7 @@ class EsperWorld(PrivateWorld):
             _switch(self._name)
 
     def clear(self) -> None:
-        # The world is made anew. After `clear_database`, esper 3.6 and older lose count of its ids at the next switch.
+        # The world is made anew. After `clear_database`, esper 3.7 and older lose count of its ids at the next switch.
         aside = f"{self._name}, aside"
         with self.visit():
             esper.switch_world(aside)
