@@ -1,6 +1,7 @@
 """The window: events in, a frame out."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 
 import pygame
@@ -56,6 +57,12 @@ class Window:
 
     def frame(self, seconds: float = 1 / FRAMES_A_SECOND) -> bool:
         """Take input, let time pass, and draw what has changed. Returns False if the window is idle."""
+        live = self.arena.last_live
+        # A frame asks the fight hundreds of things, each of which would switch to its world and back.
+        with live.fight.world.visit() if live else nullcontext():
+            return self._frame(seconds)
+
+    def _frame(self, seconds: float) -> bool:
         arena, events = self.arena, pygame.event.get()
         for event in events:
             self._handle(event)
