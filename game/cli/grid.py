@@ -6,6 +6,7 @@ from scathe.game.cli import options, study
 from scathe.game.cli.output import print_table, say
 from scathe.game.lab import Mean, WeaponGrid, grid
 from scathe.game.lab.choices import split_list
+from scathe.game.lab.measures import places_for
 from scathe.game.lab.sheets import grid_csv
 from scathe.game.lab.weapon_grid import NEVER, WITHIN
 
@@ -38,7 +39,7 @@ def run(arguments: Namespace) -> int:
         study.put_out(
             arguments,
             found,
-            lambda: _show(found, max(1, bestiary.rules.settings.decimals)),
+            lambda: _show(found, places_for(bestiary.rules)),
             lambda: grid_csv(found),
             lambda plots, format: plots.grid_plot(found, format),
         )

@@ -6,7 +6,7 @@ from fractions import Fraction
 from scathe.game.cli.output import draws_blocks, print_table, say
 from scathe.game.lab import Comparison, League, Rate, Report, Variant
 from scathe.game.lab.choices import is_sweep, key_label
-from scathe.game.lab.measures import AMOUNTS, SHARES, measures, played, results
+from scathe.game.lab.measures import AMOUNTS, SHARES, measures, places_for, played, results
 from scathe.game.lab.rates import in_common
 from scathe.game.lab.run import code_of
 from scathe.systems.data.wording import printable
@@ -69,7 +69,7 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
     yield ["  middle 80%", *(f"{one.p10:.1f}-{one.p90:.1f}" for one in turns)]
     yield ["  all", *(f"{one.shortest:.1f}-{one.longest:.1f}" for one in turns)]
     yield _spread(reports)
-    decimals = max(1, *(variant.scene.rules.settings.decimals for variant in variants))
+    decimals = max(places_for(variant.scene.rules) for variant in variants)
     for heading, labelled in measures(reports).items():
         yield [heading]
         places = decimals if heading in AMOUNTS else 1

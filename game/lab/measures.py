@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from scathe.game.lab.choices import Variant
 from scathe.game.lab.rates import Rate
 from scathe.game.lab.report import Report, Source
+from scathe.systems.data.rulebook import Rulebook
 
 ATTACKS = "Attacks in a fight"
 LANDED = "Attacks that land"
@@ -24,7 +25,7 @@ TRIGGERS = "Triggers fired in a fight"
 CAUGHT = "Caught by one use of an area"
 GAINED = "Statuses gained in a fight"
 SHARES = (LANDED, UPTIME, FALLS)
-# These are in hit points, so they have the rulebook's decimals.
+# These are in hit points, so they are printed to `places_for` the rulebook.
 AMOUNTS = (HP_LEFT, HEALED, PER_HIT, BY_TYPE, BY_SOURCE, FRIENDLY_FIRE, STOPPED, ADDED)
 _ORDER = (
     HP_LEFT, FALLS, HEALED, USES, CAUGHT, TRIGGERS, ATTACKS, LANDED, PER_HIT, BY_TYPE, BY_SOURCE, FRIENDLY_FIRE,
@@ -32,6 +33,11 @@ _ORDER = (
 )  # fmt: skip
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
+
+
+def places_for(rules: Rulebook) -> int:
+    """The decimals to print of an average amount of hit points."""
+    return 2 if rules.settings.decimals > 1 else 1
 
 
 def played(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[list[Variant], list[Report]]:

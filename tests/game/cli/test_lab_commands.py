@@ -87,3 +87,8 @@ def test_a_sheet_of_creatures_is_read_back_and_never_replaced_unasked(run):
     assert run("list", "creatures", "--data", "new.toml", "--csv", "m.csv")[0] == 0
     assert Bestiary.load("m.csv") == Bestiary.load("new.toml") and main(["check", "m.csv"]) == 0
     assert run("list", "creatures", "--csv", "m.csv")[0] == 2
+
+
+def test_a_grid_prints_two_of_the_decimals_that_action_keeps(run):
+    out = run("grid", "orc", "--weapons", "axe", "--against", "goblin", "--within", "50", "--rules", "action")[1]
+    assert re.search(r"axe +\d+\.\d\d \(", out.partition("Damage a turn")[2])
