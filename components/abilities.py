@@ -16,20 +16,24 @@ MAX_ABILITIES = 100
 class Abilities(Final):
     """`Abilities("thorny", "vampiric")`. They have no time, cannot be cured, and outlast death."""
 
-    __slots__ = ("names", "timers")
+    __slots__ = ("__weakref__", "names", "timers")
 
     def __init__(self, *names: str) -> None:
         if len(names) > MAX_ABILITIES:
             raise ScatheError(f"a creature has at most {MAX_ABILITIES} abilities")
         self.names = tuple(dict.fromkeys(map(tidy, names)))
         # Each counts the time to its next turn.
-        self.timers: Sequence[Condition] = [Condition(name) for name in self.names]
+        self.timers = [Condition(name) for name in self.names]
 
     @classmethod
     def of(cls, timers: Sequence[Condition]) -> "Abilities":
         abilities = cls()
-        abilities.names, abilities.timers = tuple(timer.name for timer in timers), timers
+        abilities.names, abilities.timers = tuple(timer.name for timer in timers), list(timers)
         return abilities
+
+    @property
+    def contents(self) -> list[Condition]:
+        return self.timers
 
     def __iter__(self) -> Iterator[str]:
         return iter(self.names)

@@ -62,11 +62,17 @@ class Piece(Component, omit_defaults=True):
             return f"{self.kind} armour".strip()
         return f"{self.kind} {self.covers}".strip()
 
+    def __copy__(self) -> "Piece":
+        """Its numbers count what it has absorbed, so a copy has its own."""
+        twin = Component.__copy__(self)  # type: ignore[attr-defined]
+        twin.numbers = copy.copy(self.numbers)
+        return cast(Piece, twin)
+
 
 class Armour(Final):
     """What an entity wears: `Armour(4)`, or `combat.rules.armour("chain")`."""
 
-    __slots__ = ("pieces",)
+    __slots__ = ("__weakref__", "pieces")
 
     def __init__(self, points: float = 0, *, pieces: Iterable[Piece] = ()) -> None:
         if isinstance(points, str):
@@ -74,6 +80,10 @@ class Armour(Final):
         self.pieces = list(several(pieces, Piece, "pieces of armour", "[combat.rules.piece('chain')]"))
         if amount(points, "armour"):
             self.pieces.append(Piece(points, points, points))
+
+    @property
+    def contents(self) -> list[Piece]:
+        return self.pieces
 
     def best(self) -> tuple[Piece | None, Amount]:
         """The piece that takes a hit, and the points that it gains from a piece that it joins."""

@@ -23,7 +23,7 @@ class Final:
             )
 
 
-class Component(Struct, Final, forbid_unknown_fields=True):
+class Component(Struct, Final, forbid_unknown_fields=True, weakref=True):
     """A record whose `__post_init__` checks its fields."""
 
 

@@ -130,6 +130,8 @@ class Damage(Value):
 
     def times(self, count: int) -> "Damage":
         """Each part rolled once, and multiplied."""
+        if count == 1:
+            return self
         return Damage.of([replace(part, dice=part.dice.times(count)) for part in self.parts], self.source)
 
     def __add__(self, other: "Damage") -> "Damage":

@@ -2,19 +2,17 @@
 
 import copy
 import secrets
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import ClassVar, Literal, Self
+from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from scathe.components.base import Component
 from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, DamageLike, as_damage
-from scathe.components.decimals import amount, signed_amount
-from scathe.components.effect import Trigger
 from scathe.components.errors import ScatheError, shown
-from scathe.components.limits import as_entity, several, signed, whole
+from scathe.components.limits import as_entity, several, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
-from scathe.components.resistance import Resistance, as_resistance
+from scathe.components.numbers import Numbers, check_numbers, with_numbers
 
 MICROS = 1_000_000
 Mark = Literal["plain", "broken", "bleeding"]
@@ -36,6 +34,8 @@ class Timer(Component, kw_only=True, omit_defaults=True):
     identity: Identity | None = None
     # How much of its `absorbs` is used up.
     absorbed: int | float = 0
+    # Its holder gained it in its own turn, which has not ended yet.
+    fresh: bool = False
 
     def __post_init__(self) -> None:
         if self.left is not None:
@@ -43,6 +43,12 @@ class Timer(Component, kw_only=True, omit_defaults=True):
         self.tick_in = whole(self.tick_in, "the time to a tick", 0, 10**21)
         if self.source is not None:
             self.source = as_entity(self.source)
+
+    def count_down(self, time: int, turn: int) -> None:
+        """So much time has passed, and a turn lasts so long."""
+        if self.left is not None:
+            self.left = self.left - time if self.left > time else 0
+        self.tick_in = self.tick_in - time if self.tick_in > time else (self.tick_in - time - 1) % turn + 1
 
     @property
     def timers(self) -> Sequence[Self]:
@@ -59,6 +65,10 @@ class Burning(Timer, kw_only=True):
     damage: ClassVar[None] = None
     # Time alight so far, by which it wears things down.
     alight: int = 0
+
+    def count_down(self, time: int, turn: int) -> None:
+        Timer.count_down(self, time, turn)
+        self.alight += time
 
 
 class Chilled(Timer):
@@ -109,53 +119,28 @@ class Injury(Timer):
             raise ScatheError(f"an injury is plain, broken or bleeding, not {shown(self.mark)}")
 
 
-class Modifier(Timer, kw_only=True):
-    """A keyed bonus or penalty. `speed` is in percentage points, and `damage` is a number or written damage."""
+if TYPE_CHECKING:
+
+    class _TimerWithNumbers(Timer, Numbers): ...
+
+else:
+    _TimerWithNumbers = with_numbers(Timer)
+
+
+class Modifier(_TimerWithNumbers, kw_only=True):
+    """A bonus or a penalty under a key, with any of the Numbers."""
 
     name: str
-    resistance: Converted[Resistance | None, Mapping[str, int]] = default(None)
-    to_hit: int = 0
-    damage: int | float | str = 0
-    dodge: int = 0
-    guard: int = 0
-    save: int = 0
-    speed: int = 0
-    helpless: bool = False
-    damage_percent: int = 0
-    reduction: int | float = 0
-    absorbs: int | float = 0
-    advantage: int = 0
-    exposed: int = 0
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
-        self.name, self.helpless = tidy(self.name, "key"), bool(self.helpless)
-        for name in ("to_hit", "dodge", "guard", "save", "speed", "damage_percent"):
-            setattr(self, name, signed(getattr(self, name), name))
-        for name in ("advantage", "exposed"):
-            setattr(self, name, whole(getattr(self, name), name, -1, 1))
-        written = isinstance(self.damage, str | Damage)
-        self.damage = as_damage(self.damage).text if written else signed_amount(self.damage, "damage")
-        self.reduction, self.absorbs = signed_amount(self.reduction, "reduction"), amount(self.absorbs, "absorbs")
-        self.resistance = as_resistance(self.resistance)
-
-    # The numbers that the engine makes for a rule or a status have more to them than a game's.
+        self.name = tidy(self.name, "key")
+        check_numbers(self)
 
     @property
     def rule(self) -> str:
+        """The rule that an explanation credits. A game's modifier has none."""
         return ""
-
-    @property
-    def rooted(self) -> bool:
-        return False
-
-    @property
-    def bypassed_by(self) -> tuple[str, ...]:
-        return ()
-
-    @property
-    def triggers(self) -> tuple[tuple[str, Trigger], ...]:
-        return ()
 
 
 class Conditions(Component):
@@ -168,8 +153,10 @@ class Conditions(Component):
         return any(condition.name == tidy(name) for condition in self.active)
 
     @property
-    def timers(self) -> Sequence[Condition]:
+    def timers(self) -> list[Condition]:
         return self.active
+
+    contents = timers
 
     def without(self, ended: Sequence[Timer]) -> "Conditions | None":
         return Conditions(kept) if (kept := [one for one in self.active if not among(one, ended)]) else None
@@ -183,6 +170,10 @@ class Modifiers(Component):
 
     def __post_init__(self) -> None:
         self.active = list(several(self.active, Modifier, "modifiers", "[Modifier(name='blessed', to_hit=1)]"))
+
+    @property
+    def contents(self) -> list[Modifier]:
+        return self.active
 
     @property
     def timers(self) -> Sequence[Modifier]:
@@ -204,6 +195,10 @@ class Wound(Component):
     def level(self, part: str) -> int:
         name = tidy(part, "body part")
         return sum(injury.part == name for injury in self.injuries)
+
+    @property
+    def contents(self) -> list[Injury]:
+        return self.injuries
 
     @property
     def timers(self) -> Sequence[Injury]:

@@ -1,7 +1,7 @@
 """What a creature or an object can lose."""
 
 import sys
-from typing import Any
+from typing import Any, ClassVar
 
 from msgspec import Struct
 from msgspec.structs import astuple
@@ -18,6 +18,13 @@ class Health(Struct, forbid_unknown_fields=True):
 
     hp: int | float
     max_hp: int | float = _FULL
+    # A new object each time that any Health is set to 0, so that the clock need not keep looking for the dead.
+    last_emptied: ClassVar[object] = object()
+
+    def __setattr__(self, field: str, value: Any) -> None:
+        Struct.__setattr__(self, field, value)
+        if field == "hp" and (type(value) not in (int, float) or value <= 0):
+            Health.last_emptied = object()
 
     def __post_init__(self) -> None:
         self.max_hp = amount(self.hp if self.max_hp == _FULL else self.max_hp, "hit points")

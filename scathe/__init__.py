@@ -44,12 +44,18 @@ from scathe.components import (
     Weapon,
     Wound,
 )
-from scathe.systems import pickles as _pickles
 from scathe.systems.attack.system import AttackSystem
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.dice import Dice, HighestDice, LoadedDice, LowestDice
-from scathe.systems.core.events import (
+from scathe.systems.core.hit import Act, Hit
+from scathe.systems.core.store import EsperStore, MemoryStore, Store
+from scathe.systems.damage.system import DamageSystem
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.older import pickles as _pickles
+from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.durability.system import DurabilitySystem
+from scathe.systems.log.events import (
     Afflicted,
     Aged,
     Announced,
@@ -88,21 +94,17 @@ from scathe.systems.core.events import (
     Stopped,
     Thawed,
     Treated,
+    Triggered,
     Warded,
     WardSpent,
     WornDown,
 )
-from scathe.systems.core.explanation import Line
-from scathe.systems.core.hit import Act, Hit
-from scathe.systems.core.narrator import Narrator, Sentence
-from scathe.systems.core.store import EsperStore, MemoryStore, Store
-from scathe.systems.damage.system import DamageSystem
-from scathe.systems.data.bestiary import Bestiary
-from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import Reason, Wording
-from scathe.systems.durability.system import DurabilitySystem
+from scathe.systems.log.explanation import Line
+from scathe.systems.log.narrator import Narrator, Sentence
+from scathe.systems.log.wording import Reason, Wording
 from scathe.systems.odds.result import Odds
 from scathe.systems.status.system import StatusSystem
+from scathe.systems.steps import BuiltInStep as _BuiltInStep
 
 __all__ = [
     "Abilities",
@@ -201,6 +203,7 @@ __all__ = [
     "Traits",
     "Treated",
     "Trigger",
+    "Triggered",
     "Ward",
     "WardSpent",
     "Warded",
@@ -211,4 +214,4 @@ __all__ = [
     "bind",
 ]
 
-_pickles.publish(sys.modules[__name__])
+_pickles.register(sys.modules[__name__], _BuiltInStep)

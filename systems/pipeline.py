@@ -63,7 +63,7 @@ PIPELINE = {
         Step(steps.knockdown, lambda plan: plan.on.knockdown and plan.flags & SPECIAL),
         Step(steps.critical, rule_on("critical")),
         Step(steps.effects, flagged(SPECIAL)),
-        Step(triggers, ticks=True),
+        Step(triggers, ticks=True, misses=True),
     ),
     DurabilitySystem: (Step(wear, ticks=True),),
 }

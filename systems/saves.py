@@ -73,6 +73,8 @@ class _Save(Struct, forbid_unknown_fields=True):
 def save(ctx: Context, seed: int | str, entities: Iterable[int] | None) -> bytes:
     if ctx.busy or any(ctx.exists(entity) for entity, _ in ctx.store.having(Incoming)):
         raise ScatheError("a fight cannot be saved while hits are half resolved; save between ticks")
+    if ctx.wait is not None:
+        ctx.wait.touch_all()
     saved = _everyone(ctx) if entities is None else _chosen(ctx, entities)
     kept = [_Entity(entity, _components(ctx, entity, saved)) for entity in as_entities(saved, "save")]
     _mark_pools(ctx, kept)
@@ -183,6 +185,8 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
     """Everything is read and checked before anything changes. Returns the entities, and the seed if one was saved."""
     if ctx.busy:
         raise ctx.interrupted()
+    if ctx.wait is not None:
+        ctx.wait.touch_all()
     with _reading():
         saved = _open(data)
         fight = saved.fight
@@ -209,6 +213,9 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
                 ctx.store.remove(entity, kind)
         for component in loaded[old]:
             _point_at(ctx, component, ids)
+            # A party may come from a game with longer turns.
+            for timer in getattr(component, "timers", ()) if fight is None else ():
+                timer.tick_in = min(timer.tick_in, ctx.turn)
             ctx.store.add(entity, component)
             if isinstance(component, Queued):
                 ctx.queued.setdefault(ctx.store.world_key, []).append((entity, component))

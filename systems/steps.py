@@ -98,9 +98,11 @@ class Steps:
         """The inverse of `stored`. Built-in steps that were not `known` then go before the step that follows them."""
         usual = {step.name: step for step in BUILT_IN}
         steps = [
-            Step(run, usual[name].when if picky else None, ticks, name, STAGES.index(stage), True)
-            if run
-            else usual[name]
+            usual[name]
+            if run is None
+            else replace(usual[name], run=run, hosted=True)
+            if picky or (name in usual and usual[name].misses and name in known)
+            else Step(run, None, ticks, name, STAGES.index(stage), hosted=True)
             for name, stage, run, ticks, picky in stored
         ]
         for place, new in enumerate(BUILT_IN):
@@ -119,11 +121,12 @@ class Steps:
         passes_on = not flags & PASSED and (plan.hosted or plan.by_rule.keys() & {"reflection", "conduction"})
         for stage in range(len(STAGES)):
             runs: list[Run] = [note_ignored] * (stage == DAMAGE_STAGE and not flags & TICK and any_rule_off(plan.on))
-            runs += (partial(run_hosted, step) if step.hosted else step.run for step in steps if step.stage == stage)
+            runs += (_runner(step) for step in steps if step.stage == stage)
             runs += [apply_waiting] * (plan.hosted and stage >= STATUS_STAGE)
             runs += [partial(follow, stage)] * bool(passes_on and stage >= DAMAGE_STAGE)
             plan.stages += (tuple(runs),)
         plan.steps = sum(plan.stages, ())
+        plan.after_miss = tuple(_runner(step) for step in steps if step.misses)
         return plan
 
     def _place(self, name: str) -> int:
@@ -145,6 +148,10 @@ class BuiltInStep:
 
     def __call__(self, hit: Hit) -> object:
         return next(step for step in BUILT_IN if step.name == self.name).run(hit._state)
+
+
+def _runner(step: Step) -> Run:
+    return partial(run_hosted, step) if step.hosted else step.run
 
 
 def _callable(step: HostStep) -> HostStep:

@@ -6,7 +6,7 @@ import re
 import pytest
 
 import scathe
-from scathe.systems.core.events import KINDS
+from scathe.systems.log.events import KINDS
 from tests.manual import PAGES, ROOT
 
 REFERENCE = (ROOT / "docs/reference.md").read_text(encoding="utf-8")

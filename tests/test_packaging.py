@@ -126,7 +126,7 @@ def test_an_editable_install_is_a_plain_path_that_type_checkers_can_follow(tmp_p
     path = Path(next(site.glob("*.pth")).read_text().strip())
     assert {entry.name for entry in path.iterdir()} == {"scathe", "pytest_scathe.py"}
     assert (path / "scathe/py.typed").is_file()
-    assert (path / "scathe/systems/combat.py").samefile(tmp_path / "clone/systems/combat.py")
+    assert (path / "scathe/systems/pipeline.py").samefile(tmp_path / "clone/systems/pipeline.py")
 
 
 @pytest.mark.parametrize("symlinks", [True, False])

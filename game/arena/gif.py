@@ -19,7 +19,7 @@ from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import INK, NIGHT, PANEL, SMALL, SOFT, TITLE
 from scathe.game.pictures import GIF_MARK, pillow
 from scathe.systems.data.files import PathLike, check_writable, write_atomically
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 SIZE = (840, 420)
 FRAME_SECONDS = 0.08

@@ -24,9 +24,9 @@ from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import kind_of, unseal
 from scathe.systems.data.settings import Settings
-from scathe.systems.data.wording import Wording, printable
-from scathe.systems.data.wording_file import TABLES as WORDING_TABLES
-from scathe.systems.data.wording_file import read_tables, statuses_named
+from scathe.systems.log.wording import Wording, printable
+from scathe.systems.log.wording_file import TABLES as WORDING_TABLES
+from scathe.systems.log.wording_file import read_tables, statuses_named
 from scathe.systems.saves import VERSION as SAVE_VERSION
 
 # In the order that they are checked, since each kind can rest on those before it.

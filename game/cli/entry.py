@@ -9,7 +9,7 @@ from typing import NoReturn
 from scathe.components import ScatheError
 from scathe.components.names import unknown
 from scathe.game.cli import streams
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 # Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
 COMMANDS = ("arena", "fight", "odds", "sim", "tune", "grid", "weigh", "diff", "listing", "replay", "check", "schema")

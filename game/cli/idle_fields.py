@@ -6,9 +6,10 @@ from typing import Any
 from msgspec import structs
 
 from scathe.components import Conditions, Effect, Trigger
+from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.gear import AidEntry, CreatureEntry, SpellEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.settings import StatusEntry, TypeEntry
+from scathe.systems.data.settings import TypeEntry
 
 # The place of a field within its entry, and why it does nothing.
 Idle = Iterator[tuple[str, str]]

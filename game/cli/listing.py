@@ -15,7 +15,7 @@ from scathe.game.lab.listing import Entries
 from scathe.game.lab.paths import CREATURES, entries_of
 from scathe.game.lab.sheets import creatures_csv, entries_csv
 from scathe.systems.data.bestiary import RULE_TABLES
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 _WIDTH = 110
 _SINGULAR = {"statuses": "status"}

@@ -48,7 +48,7 @@ class NearMisses:
                 yield from _near(f"{place}.{field}", "status or trait", getattr(effect, field), held)
         on_weapons = {trait for entry in data.arms.values() for trait in entry.traits}
         for name, status in statuses.items():
-            yield from _near(f"statuses.{name}.bypassed_by", "weapon's trait", status.numbers().bypassed_by, on_weapons)
+            yield from _near(f"statuses.{name}.bypassed_by", "weapon's trait", status.bypassed_by, on_weapons)
 
 
 def _effects(bestiary: Bestiary) -> Iterator[tuple[str, Effect]]:

@@ -17,7 +17,7 @@ from scathe.game.cli.output import draws_blocks
 from scathe.game.encounter.scenes.matchup import sides_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.wording import figure, printable
+from scathe.systems.log.wording import figure, printable
 from scathe.systems.odds.budget import BUDGET, LEAST_BUDGET, MOST_BUDGET
 from scathe.systems.odds.result import Odds, percent
 

@@ -14,11 +14,11 @@ from rich.console import Console
 from scathe.game.cli.streams import reader_expects_unicode
 from scathe.game.encounter import Ended, Entry, Look, Moved, turn_number
 from scathe.game.encounter.events import narrator_of
-from scathe.systems.core.events import Damaged, Died, Explained, Felled
-from scathe.systems.core.narrator import Sentence
-from scathe.systems.core.sentence import Namer
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import Wording, printable
+from scathe.systems.log.events import Damaged, Died, Explained, Felled
+from scathe.systems.log.narrator import Sentence
+from scathe.systems.log.sentence import Namer
+from scathe.systems.log.wording import Wording, printable
 
 
 class Terminal(Console):

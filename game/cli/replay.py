@@ -7,7 +7,7 @@ from scathe.game.cli.arena import load_arena
 from scathe.game.cli.output import FightPrinter, add_narration
 from scathe.game.cli.plugin import plugin_for
 from scathe.game.encounter import Entry, Look, Replay
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 DIFFERS = 1
 

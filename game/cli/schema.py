@@ -6,10 +6,10 @@ from argparse import Namespace
 from scathe.components.names import choose
 from scathe.game.cli import options
 from scathe.game.encounter.scenes.scenario import ScenarioFile
-from scathe.systems.data import wording_file
 from scathe.systems.data.gear import DataFile
 from scathe.systems.data.schemas import schema_of
 from scathe.systems.data.settings import Settings
+from scathe.systems.log import wording_file
 
 _SHAPES = {"rulebook": Settings, "bestiary": DataFile, "scenario": ScenarioFile}
 KINDS = (*_SHAPES, "wording")

@@ -9,7 +9,7 @@ from scathe.game.lab.choices import is_sweep, key_label
 from scathe.game.lab.measures import AMOUNTS, SHARES, measures, places_for, played, results
 from scathe.game.lab.rates import in_common
 from scathe.game.lab.run import code_of
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 from scathe.systems.odds.result import percent
 
 _SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16

@@ -16,7 +16,7 @@ from scathe.game.lab.file_edits import Fields, data_edit, rulebook_edit
 from scathe.game.lab.paths import RULES, place_of
 from scathe.game.lab.sheets import tuning_csv
 from scathe.game.lab.tuning import WITHIN
-from scathe.game.lab.watch import quoted
+from scathe.game.shell import quoted
 
 OUT_OF_REACH = 1
 

@@ -29,7 +29,7 @@ from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 MAX_SEED = 2**63 - 1
 # The commands between checkpoints: at least so many, and so many for each fighter, since each is copied.

@@ -9,11 +9,11 @@ from msgspec import Struct
 from scathe.components import Noun, ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
-from scathe.systems.core.events import Event
-from scathe.systems.core.narrator import Narrator
-from scathe.systems.core.sentence import Namer, Voice
-from scathe.systems.data.stored_text import as_reason
-from scathe.systems.data.wording import Wording, as_wording
+from scathe.systems.log.events import Event
+from scathe.systems.log.narrator import Narrator
+from scathe.systems.log.sentence import Namer, Voice
+from scathe.systems.log.stored_text import as_reason
+from scathe.systems.log.wording import Wording, as_wording
 
 
 class Happening(Event, gc=False):

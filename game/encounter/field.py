@@ -18,10 +18,10 @@ from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
-from scathe.systems.core.events import Conducted, Damaged, Event, Healed, Missed, Parried
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried
 
 C = TypeVar("C")
 # After these, a fighter's speed and its picture are as they were.

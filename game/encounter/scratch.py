@@ -16,7 +16,7 @@ Setup = Callable[[Combat], object]
 
 def is_custom(component: object) -> bool:
     """Whether its class is the game's own, and not one of Scathe's."""
-    return type(component).__module__ != "scathe"
+    return not type(component).__module__.startswith("scathe.")
 
 
 class Snapshot:

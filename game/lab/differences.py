@@ -15,8 +15,8 @@ from scathe.game.lab.rates import SURE, Change, Rate, in_common
 from scathe.game.lab.run import Options, Run
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
+from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.settings import StatusEntry
 
 TOLERANCE, MOST_FIGHTS = 0.05, 1600
 _FIRST_ROUND = 100

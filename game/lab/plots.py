@@ -22,7 +22,7 @@ from scathe.game.lab.report import Report
 from scathe.game.lab.sheets import PLOT_MARK
 from scathe.game.lab.tuning import Tuning
 from scathe.game.lab.weapon_grid import WeaponGrid
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 # Told apart with any colour vision, and each has a marker or a dash of its own besides.
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")

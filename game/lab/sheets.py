@@ -19,7 +19,7 @@ from scathe.game.lab.weighing import Weighing
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.spreadsheet import NAME, sheet_row
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 # Written into every plot, so that a later run knows that it may replace the file.
 PLOT_MARK = "Scathe balance lab"

@@ -10,7 +10,7 @@ from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
 from scathe.game.lab.usage import Usage, count_usage
 from scathe.game.sums import Sums
-from scathe.systems.core import events
+from scathe.systems.log import events
 
 # Times are counted in thousandths of a turn, and lengths are grouped by tenths.
 MILLI, TENTH = 1000, 100

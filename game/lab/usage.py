@@ -4,8 +4,8 @@ from collections import Counter
 
 from scathe.components import Health
 from scathe.game.encounter import AreaUsed, Encounter, Kindled, Placement, Used
-from scathe.systems.core import events
 from scathe.systems.data.creature import HANDS, Creature
+from scathe.systems.log import events
 
 # Hit points are counted in thousandths, so that sums are exact.
 PARTS = 1000

@@ -1,10 +1,10 @@
 """The command that opens one of the lab's fights in the arena."""
 
 import os
-import shlex
 from collections.abc import Iterable
 
 from scathe.game.encounter import OPENING
+from scathe.game.shell import quoted
 from scathe.systems.data.files import PathLike
 
 
@@ -22,9 +22,3 @@ def watch_command(
     words += [word for change in changes for word in ("--set", change)]
     words += [] if plugin is None else ["--plugin", plugin]
     return " ".join(["scathe", "arena", *(quoted(os.fspath(word)) for word in words), "--auto"])
-
-
-def quoted(word: str) -> str:
-    """Double quotes work in every shell, for text with nothing in it to expand."""
-    safe = shlex.quote(word)
-    return safe if safe == word or set(word) & set('"$`\\!%') else f'"{word}"'

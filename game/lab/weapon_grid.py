@@ -16,8 +16,8 @@ from scathe.game.encounter.state import TURN
 from scathe.game.lab.paths import laid_over
 from scathe.game.lab.rates import Mean
 from scathe.game.lab.run import Halted, Options, Run, Series
-from scathe.systems.core.events import Damaged
 from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.log.events import Damaged
 
 NEVER, WITHIN, MAX_CELLS = 100, 0.1, 100_000
 # A trial is given up after this many turns. The first few show a hopeless cell, and no cell gets more than the last.

@@ -70,9 +70,9 @@ def _multiply(hit: HitState, part: PartPlan, total: Amount) -> Amount:
 def _scale(hit: HitState, part: PartPlan, total: Amount) -> Amount:
     percent = 0
     for one in hit.source_held:
-        percent += one.damage_percent
+        percent += one.numbers.damage_percent
     if percent and total > 0:
-        names = ", ".join(one.name for one in hit.source_held if one.damage_percent)
+        names = ", ".join(one.numbers.name for one in hit.source_held if one.numbers.damage_percent)
         scaled = hit.ctx.rules.portion(total, max(0, 100 + percent))
         hit.notes.append(("roll.percent", part.label, total, total := scaled, percent, names))
     return total

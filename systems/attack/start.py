@@ -12,11 +12,11 @@ from scathe.systems.core.bodies import find_part, parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.numbers import modifiers
+from scathe.systems.core.holdings import does_anything, holdings, meets_damage
 from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.resolver import find_target, fizzle
 from scathe.systems.core.statuses import hindrance, standing
-from scathe.systems.data.rulebook import Bonus
+from scathe.systems.data.definitions import Bonus
 
 
 def start_hit(ctx: Context, target: int, request: QueuedHit, flags: int = 0) -> HitState:
@@ -30,7 +30,7 @@ def start_hit(ctx: Context, target: int, request: QueuedHit, flags: int = 0) -> 
         hit.critical = ctx.on.critical
         hit.note("critical.given" if hit.critical else "critical.off")
     if find_target(hit) and source is not None:
-        hit.source_held = modifiers(ctx, source)
+        hit.source_held = holdings(ctx, source, meets_damage)
         interrupt(ctx, source)
     return hit
 
@@ -65,21 +65,22 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
         why_missing(ctx, attacker)
         return fizzle(new_hit(ctx, target, None, Damage(0), ATTACK), "target.attacker", "gone")
     weapon = ctx.get(attacker, Weapon) if weapon is None else as_weapon(weapon)
-    skills, held = ctx.get(attacker, Skills), modifiers(ctx, attacker)
+    skills, held = ctx.get(attacker, Skills), holdings(ctx, attacker, does_anything)
     damage = listed = damage_of(ctx, weapon, skills, mode)
     flags, helpless = _flags_of(ctx, weapon), ""
-    for modifier in held:
+    numbers = [one.numbers for one in held] if held else ()
+    for modifier in numbers:
         if type(modifier.damage) is str and flags & ATTACK and not flags & HARMLESS:
             damage += Damage.parse(modifier.damage)
         if modifier.helpless:
             helpless = helpless or modifier.name
     hit = new_hit(ctx, target, attacker, damage, flags if order.aim is None else flags | AIMED)
-    hit.weapon, hit.source_held = weapon, held
+    hit.weapon, hit.source_held, hit.minds = weapon, held, does_anything
     if weapon is not None and listed is not weapon.damage:
         explain_damage(hit, weapon, mode, listed)
     if flags & ATTACK:
         trained = skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition))
-        hit.bonuses = (*bonuses_of(hit, weapon, skills), *held) if trained else held
+        hit.bonuses = (*bonuses_of(hit, weapon, skills), *numbers) if trained else numbers
     refusal = None if mode is order.aim is order.prefer is None and order.knockdown else _take_options(hit, order)
 
     if not ctx.hit_points(attacker) and not standing(ctx, attacker):

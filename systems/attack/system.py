@@ -6,13 +6,13 @@ from scathe.components import Attack, Damage, Incoming, Queued, QueuedHit
 from scathe.systems.attack.start import start_attack, start_hit
 from scathe.systems.core.act_state import ActState, begin
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Fizzled
 from scathe.systems.core.hit import Hit
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import ATTACK_STAGE, DAMAGE_STAGE, SPELL
 from scathe.systems.core.resolver import resolve
 from scathe.systems.core.system import System
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import Fizzled
+from scathe.systems.log.wording import Reason
 
 
 class AttackSystem(System):
@@ -77,6 +77,8 @@ def _roll(hit: HitState) -> HitState:
 
 def _hand_on(ctx: Context, rolled: list[HitState | None]) -> None:
     for hit in rolled:
+        if hit is not None and hit.missed and (hit.plan.hosted or hit.may_trigger()):
+            ctx.strays.setdefault(ctx.store.world_key, []).append(hit)
         if hit is None or hit.over:
             continue
         ctx.rolled.setdefault(ctx.store.world_key, []).append(hit)

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 
-from scathe.components import Defence
+from scathe.components import Defence, Modifier
 from scathe.systems.core.defence import USUAL_DEFENCE
-from scathe.systems.core.explanation import TO_HIT
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.numbers import Held, modifiers
 from scathe.systems.core.plan import SPELL
 from scathe.systems.core.resolver import recheck_fighters
+from scathe.systems.log.explanation import TO_HIT
 
 
 def to_hit(hit: HitState) -> bool:
@@ -19,10 +18,11 @@ def to_hit(hit: HitState) -> bool:
         _roll_for_critical(hit)
         return False
 
-    defence, held = ctx.get(hit.target, Defence) or USUAL_DEFENCE, modifiers(ctx, hit.target, ctx.rules.hindrances_from)
+    defence = ctx.get(hit.target, Defence) or USUAL_DEFENCE
+    held = [one.numbers for one in hit.held] if hit.held else ()
     dodge, guard, bonus, lucky = defence.dodge, defence.guard, hit.weapon.to_hit if hit.weapon else 0, 0
-    if held or hit.held or guard or not hit.hp:
-        dodge, guard = _dodge_and_guard(hit, dodge, guard, held := held + hit.held)
+    if held or guard or not hit.hp:
+        dodge, guard = _dodge_and_guard(hit, dodge, guard, held)
     for one in hit.bonuses:
         bonus += one.to_hit
         lucky |= one.advantage
@@ -94,7 +94,7 @@ def _roll_again(hit: HitState, first: int, sides: int, cuts: Sequence[int] | Non
     return kept
 
 
-def _advantage(hit: HitState, held: Held) -> int:
+def _advantage(hit: HitState, held: Sequence[Modifier]) -> int:
     """1, -1, or 0 where there are some of each."""
     signs = [(one.advantage, one.name) for one in hit.bonuses] + [(one.exposed, one.name) for one in held]
     for sign, name in signs:
@@ -113,7 +113,7 @@ def _add_bonuses(hit: HitState, total: int) -> int:
     return total
 
 
-def _dodge_and_guard(hit: HitState, dodge: int, guard: int, held: Held) -> tuple[int, int]:
+def _dodge_and_guard(hit: HitState, dodge: int, guard: int, held: Sequence[Modifier]) -> tuple[int, int]:
     for modifier in held:
         if modifier.helpless:
             hit.note("to_hit.helpless", modifier.name)

@@ -12,7 +12,7 @@ from scathe.components.formula import Formula
 from scathe.components.names import find, tidy
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.data.rulebook import Bonus
+from scathe.systems.data.definitions import Bonus
 
 _MUSCLE = ("melee", "thrown", "bow")
 _MISSILES = ("bow", "crossbow", "gun")

@@ -1,5 +1,6 @@
 """The working state of anything done to an entity: what the target is, and the explanation so far."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from msgspec import Struct
@@ -8,10 +9,10 @@ from scathe.components import Armour, Dead, Durability, Dying, Piece, Repairing,
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import RepairStopped
-from scathe.systems.core.explanation import SAID, Note
-from scathe.systems.core.numbers import Held, modifiers, of_armour
-from scathe.systems.data.wording import Reason
+from scathe.systems.core.holdings import Holding, Minds, holdings, meets_damage
+from scathe.systems.log.events import RepairStopped
+from scathe.systems.log.explanation import SAID, Note
+from scathe.systems.log.wording import Reason
 
 # What a target is made of. The last three are objects, by what they lose when harmed.
 CREATURE, OBJECT_WITH_HP, OBJECT_WITH_DURABILITY, BARE_OBJECT = range(4)
@@ -25,6 +26,8 @@ class ActState(Struct, eq=False):
     ctx: Context
     target: int
     source: int | None = None
+    # Whose turn it is: the source of the first hit in a chain. None in a status's tick.
+    actor: int | None = None
     notes: list[Note] = []
     reason: str = ""
     healed: Amount = 0
@@ -34,8 +37,8 @@ class ActState(Struct, eq=False):
     body: int = CREATURE
     traits: frozenset[str] = _NO_TRAITS
     armour: Armour | None = None
-    # Those of its numbers that can defend it, or hold triggers.
-    held: Held = ()
+    held: Sequence[Holding] = ()
+    minds: Minds = meets_damage
 
     def __bool__(self) -> bool:
         return not self.reason
@@ -53,6 +56,12 @@ class ActState(Struct, eq=False):
     def set_hp(self, hp: Amount) -> None:
         self.hp = hp
         self.ctx.set_hit_points(self.target, hp)
+
+    def own_armour(self) -> Armour | None:
+        """The target's armour, ready to change."""
+        self.armour = None  # while anything refers to a new Armour, `own` has to search for other wearers
+        self.armour = self.ctx.own(self.target, Armour)
+        return self.armour
 
     def note(self, key: str, *words: object) -> None:
         """Explain something that moved no number. The key names a template in the wording file."""
@@ -88,15 +97,14 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    armour = act.armour = get(target, Armour)
-    held = modifiers(ctx, target, ctx.rules.defences_from)
-    act.held = held if armour is None else held + of_armour(ctx.rules, armour)
+    act.armour, act.held = get(target, Armour), holdings(ctx, target, act.minds)
     return True
 
 
 def begin(ctx: Context, target: int, source: int | None = None) -> ActState:
     """Start doing something to a target, which has to be there."""
-    act = ActState(ctx, target, ctx.holds(source))
+    source = ctx.holds(source)
+    act = ActState(ctx, target, source, actor=source)
     return act if look(act) else act.refuse(why_missing(ctx, target))
 
 

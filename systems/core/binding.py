@@ -7,8 +7,6 @@ from numbers import Number
 from types import MemberDescriptorType
 from typing import Any
 
-from msgspec import Struct
-
 from scathe.components import Health, ScatheError
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
@@ -80,7 +78,7 @@ def _has_setter(kind: type[Any], field: str) -> bool:
     attribute = getattr(kind, field, None)
     if hasattr(attribute, "__set__") and not isinstance(attribute, MemberDescriptorType):
         return True
-    return any("__setattr__" in vars(base) for base in kind.__mro__ if base not in Struct.__mro__)
+    return any("__setattr__" in vars(base) for base in kind.__mro__ if base not in Health.__mro__)
 
 
 OWN_HEALTH = bind(Health, hp="hp", max_hp="max_hp")

@@ -3,7 +3,7 @@
 from scathe.components import Body
 from scathe.components.names import find
 from scathe.systems.core.context import Context
-from scathe.systems.data.rulebook import BodyPart
+from scathe.systems.data.definitions import BodyPart
 
 
 def parts_of(ctx: Context, entity: int) -> dict[str, BodyPart]:

@@ -1,6 +1,6 @@
 """What every rule works with: the rulebook, the entities, the dice and the clock."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Any, Protocol
 
@@ -37,6 +37,9 @@ class Pipeline(Protocol):
 
 
 class Context(Transaction):
+    # Only odds have this: which of an entity's components could hold something that a rule minds.
+    worth_reading: Callable[[int, Any], Iterable[type[Any]]] | None = None
+
     def __init__(
         self,
         rules: Rulebook,
@@ -57,13 +60,15 @@ class Context(Transaction):
         self.elapsed = 0
         self.carry: dict[int | None, float] = {}
         self.most_carries = 1000
-        # The entities still to be checked for hit points that the game set to 0.
-        self.unchecked: Iterator[tuple[int, Any]] = iter(())
+        # The time since everyone was checked for hit points that the game set to 0, and how things stood then.
+        self.unwatched = 0
+        self.last_look: object = None
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}
         self.rolled: dict[object, list[Any]] = {}
-        # By world: this tick's hits that may have felled someone, whom the game may delete before their triggers fire.
-        self.lethal: dict[object, list[Any]] = {}
+        # By world: this tick's hits that may have triggers to fire, but no Incoming to bring them to the status system.
+        # They missed, or they felled someone whom the game may delete.
+        self.strays: dict[object, list[Any]] = {}
         # What went wrong during a tick, to be raised at its end.
         self.errors: list[Exception] = []
 
@@ -71,14 +76,15 @@ class Context(Transaction):
         self.rules = rules
         self.settings = rules.settings
         self.on = rules.on
+        self.rounds = bool(rules.settings.decimals)
         self.pipeline.use(rules)
 
     def reckonable(self, hp: Amount) -> Amount:
-        return exact(hp) if self.settings.decimals else hp
+        return exact(hp) if self.rounds else hp
 
     def _as_written(self, vitals: Any, hp: Amount) -> Amount:
         # The rules work with a rounded maximum, such as 115 for 100 * 1.15. Full health is the game's exact number.
-        if self.settings.decimals and (most := self.health.most(vitals)) is not None and hp == exact(most):
+        if self.rounds and (most := self.health.most(vitals)) is not None and hp == exact(most):
             return most
         return plain(hp)
 

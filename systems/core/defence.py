@@ -3,7 +3,7 @@
 from scathe.components import Defence
 from scathe.components.base import recheck
 from scathe.systems.core.act_state import ActState
-from scathe.systems.core.numbers import modifiers
+from scathe.systems.core.holdings import numbers_on
 
 USUAL_DEFENCE = Defence()
 
@@ -21,7 +21,7 @@ def roll_save(act: ActState, rule: str, against: str, needs: int | None = None, 
     """Roll a save for the target: whether it passed, and the face. `name` picks one of its `saves`."""
     ctx = act.ctx
     bonus = (defence := defence_of(act)).saves.get(name, defence.save)
-    for modifier in modifiers(ctx, act.target):
+    for modifier in numbers_on(ctx, act.target):
         if modifier.save:
             bonus += modifier.save
             act.note(f"{rule}.save_modifier", modifier.save, modifier.name)

@@ -60,6 +60,11 @@ class Roll(Struct, frozen=True, eq=False):
     chains: bool
     count: int
 
+    @property
+    def can_be_positive(self) -> bool:
+        """False if it might never come to more than 0, as `1d4-4` does."""
+        return self.plus >= 0 and all(one.times > 0 for one in self.pools) and bool(self.plus or self.pools)
+
     def throw(self, dice: "Dice", purpose: str) -> Thrown:
         total = self.plus
         faces: tuple[int, ...] = ()

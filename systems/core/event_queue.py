@@ -1,14 +1,12 @@
 """Events on their way to the game: kept for `drain`, and handed to callbacks."""
 
-import weakref
 from collections import deque
 from collections.abc import Callable, Sequence
-from typing import Protocol
 
 from scathe.components import ScatheError
 from scathe.components.limits import MAX_EVENTS, MAX_REACTION_DEPTH, MAX_REACTIONS
-from scathe.systems.core.events import Event, EventsDropped
 from scathe.systems.core.store import Store
+from scathe.systems.log.events import Event, EventsDropped
 
 Callback = Callable[[Event], object]
 # This many of the newest events are kept, however old they are.
@@ -17,15 +15,11 @@ _KEPT = 5_000
 MAX_UNREAD_EVENTS = 100_000
 
 
-class Owner(Protocol):
-    store: Store
-    exists: Callable[[int], bool]
-
-
 class EventQueue:
-    def __init__(self, owner: Owner) -> None:
-        # Weak, so that a fight that is done with is freed at once, not when the collector gets to it.
-        self._owner: Owner = weakref.proxy(owner)
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        # While a callback is told of an event from a world that is no longer current: that world.
+        self.left_behind: object = None
         self.log: list[Event] = []
         self.subscribers: dict[object, Callback] = {}
         # While held, callbacks wait: a tick is under way, or a callback is running.
@@ -59,7 +53,7 @@ class EventQueue:
     def publish(self, start: int) -> None:
         """The log from `start` on is final."""
         if self.subscribers:
-            world = self._owner.store.world_key
+            world = self._store.world_key
             for event in self.log[start:]:
                 self.waiting.append((event, world, *(self._cause or (0, [0]))))
         if len(self.log) > self.most:
@@ -95,14 +89,12 @@ class EventQueue:
             raise errors[0]
 
     def _call(self, callback: Callback, event: Event, world: object) -> None:
-        owner, store, exists = self._owner, self._owner.store, self._owner.exists
-        if store.world_key != world:
-            # An earlier callback switched worlds, so the event's ids name strangers, whom no reaction may touch.
-            owner.exists = lambda entity: store.world_key == world and exists(entity)
+        # If an earlier callback switched worlds, the event's ids name strangers, whom no reaction may touch.
+        self.left_behind = world if self._store.world_key != world else None
         try:
             callback(event)
         finally:
-            owner.exists = exists
+            self.left_behind = None
 
     def age(self, time: int, turn: int, only: Sequence[int] | None) -> None:
         """Time is about to pass. Once someone has had a whole turn, let go of events from before the last two."""

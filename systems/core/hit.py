@@ -10,15 +10,16 @@ from scathe.components.errors import shown
 from scathe.components.formula import formula
 from scathe.components.limits import as_entity, signed, whole
 from scathe.components.names import choose, tidy
+from scathe.components.numbers import only_numbers
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.dice import PURPOSES, Purpose, prepare
-from scathe.systems.core.events import Announced
-from scathe.systems.core.explanation import SAID, Explains, Note
 from scathe.systems.core.healing import mend
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import ATTACK, SPELL, TICK, Share
 from scathe.systems.core.statuses import add_modifier, has
-from scathe.systems.data.rulebook import Bonus
+from scathe.systems.data.definitions import Bonus
+from scathe.systems.log.events import Announced
+from scathe.systems.log.explanation import SAID, Explains, Note
 
 T = TypeVar("T")
 
@@ -209,9 +210,9 @@ class Hit(Act):
     ) -> None:
         """As `Combat.add_modifier`, on the target. It counts at once, so the next hit of this tick meets it."""
         state = self._state
-        modifier = Modifier(name=key, left=state.ctx.lasting(turns, seconds), **numbers)
+        modifier = Modifier(name=key, left=state.ctx.lasting(turns, seconds), **only_numbers(numbers))
         if self._present(None) is not None:
-            add_modifier(state.ctx, self.target, modifier)
+            add_modifier(state.ctx, self.target, modifier, state.actor)
             state.note(f"{state.step}.modifier", modifier.name)
 
     def pass_on(self, target: int, damage: Damage | str | float, *, source: int | None = None, cause: str = "") -> None:

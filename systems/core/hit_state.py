@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from typing import Literal
 
 from scathe.components import Damage, Effect, Modifier, Weapon
 from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
-from scathe.systems.core.events import Damaged, Missed, Parried, Stopped
-from scathe.systems.core.numbers import Held
-from scathe.systems.core.plan import PASSED, SPELL, Plan, Share
+from scathe.systems.core.holdings import Holding
+from scathe.systems.core.plan import PASSED, SPELL, TICK, Plan, Share
+from scathe.systems.log.events import Damaged, Missed, Parried, Stopped
 
 
 class HitState(ActState, eq=False, kw_only=True):
@@ -32,13 +33,16 @@ class HitState(ActState, eq=False, kw_only=True):
     knockdown: bool = True
     feet: float = 0
     rolls: dict[int, Thrown] | None = None  # shared by the hits of a blast
-    stacks: int = 1  # of the status whose turn this is
+    # If a status deals it, on its turn or by a trigger; and that status's own sentence for it.
+    origin: Literal["", "tick", "trigger"] = ""
+    sentence: str = ""
     # What the two held when it began.
-    source_held: Held = ()
-    target_held: Held | None = None
+    source_held: Sequence[Holding] = ()
+    target_held: Sequence[Holding] | None = None
 
     # What came of it.
     landed: bool = True
+    missed: bool = False
     dealt: Amount = 0
     hp_lost: Amount = 0
     absorbed: Amount = 0
@@ -86,6 +90,14 @@ class HitState(ActState, eq=False, kw_only=True):
         """The traits, such as silver, of the weapon behind this damage."""
         return self.weapon.traits if self.weapon else self.weapon_traits
 
+    def may_trigger(self) -> bool:
+        """Whether the source or the target held any trigger when the hit began."""
+        for held in (self.source_held, self.target_held or ()):
+            for one in held:
+                if one.status is not None and one.status.entry.triggers:
+                    return True
+        return False
+
     def dealing(self) -> list[Share]:
         """The shares that have any damage left."""
         return [share for share in self.plan.shares if self.amounts[share.index]]
@@ -132,7 +144,7 @@ class HitState(ActState, eq=False, kw_only=True):
         """Make another hit part of this one's chain."""
         self.passed, self.fired = self.passed or [], set() if self.fired is None else self.fired
         self.passed.append(hit)
-        hit.depth, hit.fired = self.depth + 1, self.fired
+        hit.depth, hit.fired, hit.actor = self.depth + 1, self.fired, self.actor
 
     def first_time(self, *what: object) -> bool:
         """Whether this has not yet fired anywhere in the chain. From now on it has."""
@@ -166,6 +178,7 @@ class HitState(ActState, eq=False, kw_only=True):
 
     def miss(self, *, parried: bool = False) -> bool:
         self.end()
+        self.missed = True
         weapon = self.weapon.name if self.weapon else ""
         self.ctx.log.append((Parried if parried else Missed)(self.target, self.source, self.notes, weapon))
         return True
@@ -178,7 +191,7 @@ class HitState(ActState, eq=False, kw_only=True):
 
 def new_hit(ctx: Context, target: int, source: int | None, damage: Damage, flags: int) -> HitState:
     plan = ctx.pipeline.plan(damage, flags)
-    return HitState(ctx, target, source, plan=plan, amounts=[0] * len(plan.shares))
+    return HitState(ctx, target, source, None if flags & TICK else source, plan=plan, amounts=[0] * len(plan.shares))
 
 
 def spared_by(act: ActState, share: Share) -> tuple[str, str] | None:

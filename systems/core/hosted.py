@@ -6,11 +6,11 @@ from scathe.components import ScatheError
 from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import OBJECT_WITH_HP, look
 from scathe.systems.core.context import Context
-from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit import Hit
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.resolver import fizzle
 from scathe.systems.core.step import Step
+from scathe.systems.log.explanation import HP
 
 
 def run_hosted(step: Step, hit: HitState) -> bool:

@@ -9,7 +9,8 @@ from scathe.components import Damage, ScatheError
 from scathe.components.damage import Part
 from scathe.components.decimals import Amount
 from scathe.systems.core.dice import Roll, prepare
-from scathe.systems.data.rulebook import DamageType, Rulebook
+from scathe.systems.data.definitions import DamageType
+from scathe.systems.data.rulebook import Rulebook
 
 STAGES = ("attack", "damage", "status", "durability")
 ATTACK_STAGE, DAMAGE_STAGE, STATUS_STAGE, DURABILITY_STAGE = range(4)
@@ -90,9 +91,11 @@ class Plan:
         names = {name for share in shares for name in share.type.rules}
         self.by_rule = {name: tuple(share for share in shares if name in share.type.rules) for name in names}
         self.type_rules = [rule for share in shares for rule in share.rules.values()]
-        # Filled in by `Steps`: the steps of each stage, all of them in a row, and whether any is a game's own.
+        # Filled in by `Steps`: the steps of each stage, all of them in a row, those that follow a miss, and whether any
+        # is a game's own.
         self.stages: tuple[tuple[Run, ...], ...] = ()
         self.steps: tuple[Run, ...] = ()
+        self.after_miss: tuple[Run, ...] = ()
         self.hosted = False
         # Whether it matters by how much an attack hits, so that odds must try every face.
         self.margin_matters = rules.settings.armour.works_as == "band"

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from scathe.components import Defence, Dying, Modifiers, Skills, Weapon
 from scathe.components.base import recheck
 from scathe.systems.core.act_state import CREATURE, look, why_missing
-from scathe.systems.core.events import Fizzled
 from scathe.systems.core.hit_state import HitState, only_heals
 from scathe.systems.core.plan import DAMAGE_STAGE, STAGES, Run
+from scathe.systems.log.events import Fizzled
 
 _DONE = len(STAGES)
 
@@ -28,7 +28,20 @@ def resolve(hit: HitState, steps: Sequence[Run]) -> HitState:
 def resolve_all(hit: HitState) -> HitState:
     """Run all four stages on a hit whose target has been found."""
     hit.stage = _DONE
-    return resolve(hit, hit.plan.steps)
+    resolve(hit, hit.plan.steps)
+    if hit.missed:
+        for step in hit.plan.after_miss:
+            step(hit)
+    return hit
+
+
+def finish_miss(hit: HitState) -> None:
+    """In a tick, run the steps that follow a miss. Either fighter may have changed or gone since the roll."""
+    hit.source = hit.ctx.holds(hit.source)
+    if not look(hit):
+        hit.hp = 0
+    for step in hit.plan.after_miss:
+        step(hit)
 
 
 def resolve_stage(hit: HitState, stage: int) -> HitState:

@@ -1,54 +1,107 @@
-"""One component that a game gave to several entities becomes a copy for each, before the rules change it."""
+"""A game may give one component to several entities. Each gets its own copy before the rules change it."""
 
 import copy
-from operator import itemgetter
+import weakref
+from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from typing import Any, TypeVar
 
-from scathe.components import Armour
+from scathe.components.base import Component
 from scathe.systems.core.store import Store
 
 C = TypeVar("C")
-# A search looks at every component of a kind. In a world with more than this, searches are spaced out.
-MAX_SEARCHED = 1000
+# In place of an owner: the game has given it to several entities, so it is never changed.
+_TEMPLATE = None
+# Looking through this many holders takes about as long as asking whether anything else refers to a component.
+_FEW = 50
 
 
 class Owners:
-    """Remembers which components are known to belong to one entity alone."""
+    """Notes whose each component is when the rules first change it, and gives any later holder a copy."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._known: dict[type[Any], dict[int, Any]] = {}
-        self._debt: dict[type[Any], int] = {}
+        # By the id of a component, or of a piece or timer in it: its owner, and a reference that drops the note.
+        self._notes: dict[int, tuple[int | None, weakref.ref[Any]]] = {}
+        # The classes that many entities had at the last search.
+        self._crowded: set[type[Any]] = set()
 
-    def claim(self, entity: int, component: object) -> None:
-        """Make sure that changing it changes no one else. The others get the copies."""
-        kind = type(component)
-        if kind in self._known and self._known[kind].get(entity) is component:
-            return
-        self._debt[kind] = self._debt.get(kind, 0) - MAX_SEARCHED
-        if self._debt[kind] > 0:
-            return
-        known, seen = {entity: component}, set(_parts(component))
-        for other, held in sorted(self._store.having(kind), key=itemgetter(0)):
-            if other != entity and self._store.exists(other):
-                if not seen.isdisjoint(_parts(held)):
-                    self._store.add(other, held := copy.copy(held))
-                seen.update(_parts(held))
-                known[other] = held
-        self._known[kind], self._debt[kind] = known, len(known)
+    def claim(self, entity: int, kind: type[C]) -> C | None:
+        """The entity's component, once it is certain that changing it changes no one else's."""
+        component = self._store.get(entity, kind)
+        if component is None or self.is_owner(entity, component):
+            return component
+        if any(self.is_taken(entity, kind, part) for part in _parts(component)):
+            self._store.add(entity, copy.copy(component))
+        else:
+            del component  # `_is_referred_to` would count this variable
+            if kind not in self._crowded or self._is_referred_to(entity, kind):
+                self._search(kind)
+        component = self._store.get(entity, kind)
+        self.note(entity, component)
+        return component
 
-    def made(self, entity: int, component: object) -> None:
-        """The rules have just made it, so no one else has it."""
-        if (known := self._known.get(type(component))) is not None:
-            known[entity] = component
-            if len(known) > 4 * max(MAX_SEARCHED, self._debt[type(component)]):
-                self.forget(type(component))  # or those of deleted entities would pile up
+    def is_taken(self, entity: int, kind: type[Any], part: object) -> bool:
+        """Whether a component, or a piece or timer in one, is a template or is still held by another owner."""
+        owner = self._notes.get(id(part), (entity,))[0]
+        if owner is _TEMPLATE:
+            return True
+        theirs = self._store.get(owner, kind) if owner != entity and self._store.exists(owner) else None
+        return theirs is not None and any(one is part for one in _parts(theirs))
 
-    def forget(self, kind: type[Any]) -> None:
-        self._known.pop(kind, None)
-        self._debt.pop(kind, None)
+    def adopt(self, entity: int, component: object) -> None:
+        """Note a component that the rules have just added. A game's step may add one that is not new."""
+        if isinstance(component, Component) and id(component) not in self._notes:
+            self.note(entity, component)
+
+    def note(self, owner: int | None, component: object) -> None:
+        for part in _parts(component):
+            forget = partial(self._notes.pop, id(part))
+            self._notes[id(part)] = owner, weakref.ref(part, forget)
+
+    def is_owner(self, entity: int, component: object) -> bool:
+        note = self._notes.get(id(component))
+        return note is not None and note[0] == entity
+
+    def _search(self, kind: type[Any]) -> None:
+        """Look through all the new holders of a class, and give copies to those who share."""
+        holders = list(self._store.having(kind))
+        if len(holders) > _FEW:
+            self._crowded.add(kind)
+        new = [pair for pair in holders if not self.is_owner(*pair) and self._store.exists(pair[0])]
+        uses = Counter(id(part) for _, component in new for part in _parts(component))
+        for entity, component in new:
+            if any(self.is_taken(entity, kind, part) for part in _parts(component)):
+                self._store.add(entity, copy.copy(component))
+            elif any(uses[id(part)] > 1 for part in _parts(component)):
+                self.note(_TEMPLATE, component)
+                self._store.add(entity, copy.copy(component))
+            self.note(entity, self._store.get(entity, kind))
+
+    def _is_referred_to(self, entity: int, kind: type[Any]) -> bool:
+        """Whether anything but this entity refers to its component. If not, a crowd need not be searched."""
+        inside = _inside(self._store.get(entity, kind))
+        places = [(partial(inside.__getitem__, at), partial(inside.__setitem__, at)) for at in range(len(inside))]
+        whole = partial(self._store.get, entity, kind), partial(self._store.add, entity)
+        return any(_outlives_its_place(*place) for place in (*places, whole))
 
 
-def _parts(component: object) -> list[int]:
-    inside = component.pieces if isinstance(component, Armour) else getattr(component, "timers", ())
-    return [id(component), *map(id, inside)]
+def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> bool:
+    """Put a copy in an object's place. Python frees the original unless something else has it; if so, put it back."""
+    reference = weakref.ref(get())
+    put(copy.copy(get()))
+    original = reference()
+    if original is not None:
+        put(original)
+    return original is not None
+
+
+def _inside(component: Any) -> list[Any]:
+    """The list in which a component keeps its pieces or timers."""
+    inside: list[Any] = getattr(component, "contents", [])
+    return inside
+
+
+def _parts(component: object) -> list[object]:
+    return [component, *_inside(component)]

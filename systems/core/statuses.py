@@ -1,63 +1,47 @@
-"""What an entity holds: its statuses and modifiers, and ending them."""
+"""Questions about a fighter's statuses and modifiers, and ending them."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from scathe.components import (
-    Abilities,
-    Burning,
-    Chilled,
-    Conditions,
-    Damage,
-    Dead,
-    Identity,
-    Modifier,
-    Modifiers,
-    Wound,
-)
+from scathe.components import Damage, Dead, Identity, Modifier, Modifiers
 from scathe.components.decimals import exact, plain
 from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Recovered
-from scathe.systems.core.numbers import Held, modifiers
-from scathe.systems.data.rulebook import Status
-
-# Where statuses are kept. Each lists its `timers`, and says what is left `without` some.
-STATUS_COMPONENTS: tuple[type[Any], ...] = Burning, Chilled, Wound, Conditions
+from scathe.systems.core.holdings import HOLDERS, Holding, holdings, meets_damage
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Recovered
 
 
 def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
-    """Each timer with its status. Several poisons, or several bleeding injuries, are timers of one status."""
-    found = []
-    for kind in STATUS_COMPONENTS:
-        if (held := ctx.get(entity, kind)) is not None:
-            found += [(ctx.rules.status(timer.name), timer) for timer in held.timers]
-    return found
+    """Each status that is not an ability, with its timer. Several poisons are several timers of one status."""
+    held = holdings(ctx, entity, _is_status)
+    return [(one.status, one.timer) for one in held if one.status and not HOLDERS[one.component].permanent]
+
+
+def _is_status(held: Holding) -> bool:
+    return held.status is not None
 
 
 def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
-    """The stacks of each."""
+    """The stacks of each status."""
     return {status: min(timer.stacks, status.entry.stacks) for status, timer in running(ctx, entity)}
 
 
 def has(ctx: Context, entity: int, name: str) -> bool:
-    """Whether it has a status or an ability of this name."""
-    if (status := ctx.rules.find_status(name)) is None:
-        return False
-    for held in (ctx.get(entity, status.component), ctx.get(entity, Abilities)):
-        if held is not None and any(ctx.rules.status(timer.name) is status for timer in held.timers):
-            return True
-    return False
+    """Whether the entity has a status or an ability of this name."""
+    status = ctx.rules.find_status(name)
+    return status is not None and any(map(status.defines, holdings(ctx, entity, status.defines)))
 
 
-def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:
+def add_modifier(ctx: Context, entity: int, modifier: Modifier, actor: int | None) -> None:
     """Replace any modifier with the same key, keeping the greater amount left to absorb."""
     if modifier.resistance is not None:
         ctx.rules.check(modifier.resistance)
     if isinstance(modifier.damage, str):
         ctx.rules.check(Damage.parse(modifier.damage))
-    active = [] if (held := ctx.get(entity, Modifiers)) is None else ctx.own(entity, held).active
+    modifier.fresh = entity == actor and modifier.left is not None
+    active = (ctx.own(entity, Modifiers) or Modifiers()).active
     for old in active:
         if old.name == modifier.name and modifier.absorbs:
             modifier.absorbs = max(modifier.absorbs, plain(exact(old.absorbs - old.absorbed)))
@@ -65,14 +49,15 @@ def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> None:
 
 
 def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Timer]) -> None:
-    if timers and (held := ctx.get(entity, kind)) is not None:
-        ctx.put(entity, kind, ctx.own(entity, held).without(timers))
+    """Take timers out of a component. They must be the entity's own: call `ctx.own` before choosing them."""
+    if timers and (component := ctx.get(entity, kind)) is not None:
+        ctx.put(entity, kind, component.without(timers))
 
 
 def end_status(ctx: Context, entity: int, status: Status, source: int | None = None) -> bool:
-    """False if it was not running."""
-    held = ctx.get(entity, status.component)
-    timers = [] if held is None else [one for one in held.timers if ctx.rules.status(one.name) is status]
+    """False if the entity did not have it."""
+    component = ctx.own(entity, status.component)
+    timers = [] if component is None else [one for one in component.timers if ctx.rules.status(one.name) is status]
     stop_timers(ctx, entity, status.component, timers)
     if timers:
         ctx.log.append(Recovered(entity, source, status.name, status.entry.stops))
@@ -80,31 +65,34 @@ def end_status(ctx: Context, entity: int, status: Status, source: int | None = N
 
 
 def end_all(ctx: Context, entity: int) -> None:
-    """On falling: every status, every modifier that has a time, and any repair."""
+    """End what a fighter loses when it falls: every status, every modifier that has a time, and any repair."""
     interrupt(ctx, entity)
-    kinds: tuple[type[Any], ...] = (*STATUS_COMPONENTS, Modifiers)
-    for kind in kinds:
-        if (held := ctx.get(entity, kind)) is not None:
-            stop_timers(ctx, entity, kind, held.timers)
+    for kind, holder in HOLDERS.items():
+        if not holder.permanent and (component := ctx.own(entity, kind)) is not None:
+            stop_timers(ctx, entity, kind, component.timers)
 
 
 def standing(ctx: Context, entity: int) -> bool:
-    """Above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
+    """Whether the entity is above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
     hp = ctx.hit_points(entity)
     return ctx.get(entity, Dead) is None if hp is None else hp > 0
 
 
 def hindrance(ctx: Context, entity: int) -> str:
-    """Why it cannot act, or nothing if it can."""
+    """Why the entity cannot act, or "" if it can."""
     if not ctx.exists(entity):
         return "gone"
     if not standing(ctx, entity):
         return "down"
-    return _helpless_by(modifiers(ctx, entity))
+    return helpless_by(holdings(ctx, entity, meets_damage))
 
 
-def _helpless_by(held: Held) -> str:
-    return next((modifier.name for modifier in held if modifier.helpless), "")
+def helpless_by(held: Sequence[Holding]) -> str:
+    """The name of the first of these that leaves its holder helpless, or ""."""
+    for one in held:
+        if one.numbers.helpless:
+            return one.numbers.name
+    return ""
 
 
 def unable(act: ActState, rule: str, actor: int | None) -> bool:
@@ -115,13 +103,14 @@ def unable(act: ActState, rule: str, actor: int | None) -> bool:
 
 
 def speed_percent(ctx: Context, entity: int) -> int:
-    if not ctx.exists(entity) or not standing(ctx, entity) or _helpless_by(held := modifiers(ctx, entity)):
+    if not ctx.exists(entity) or not standing(ctx, entity):
         return 0
-    return max(ctx.settings.speed.least, 100 + sum(modifier.speed for modifier in held))
+    held = holdings(ctx, entity)
+    return 0 if helpless_by(held) else max(ctx.settings.speed.least, 100 + sum([one.numbers.speed for one in held]))
 
 
 def credit(ctx: Context, timer: Timer, source: int | None) -> None:
-    """Record who caused it. An id alone could be a stranger's by the time that it is read."""
+    """Record who started a timer. esper reuses ids, so the source's Identity is recorded too."""
     identity = None
     if source is not None and (identity := ctx.get(source, Identity)) is None:
         ctx.add(source, identity := Identity())
@@ -130,6 +119,7 @@ def credit(ctx: Context, timer: Timer, source: int | None) -> None:
 
 
 def credited(ctx: Context, timer: Timer) -> int | None:
+    """Who started a timer, or None if that entity is gone."""
     source = ctx.holds(timer.source)
     if source is None or timer.identity is None:
         return source

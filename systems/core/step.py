@@ -19,6 +19,8 @@ class Step(Struct, frozen=True):
     stage: int = 0
     # It is a game's own, and so works on the public Hit.
     hosted: bool = False
+    # It runs after a miss too.
+    misses: bool = False
 
 
 def flagged(flag: int) -> When:

@@ -92,12 +92,12 @@ class EsperStore(Store):
 def bookmark_world() -> Callable[[], None]:
     """Returns a function that switches esper back to the present world, with all that is in it."""
     name = esper.current_world
-    # esper 3.4 forgets the default world on leaving it, so its globals are put back as well.
+    # Up to 3.7, esper does not store all of a world on leaving it, so its globals are put back as well.
     contents = {key: value for key, value in vars(esper).items() if key.startswith("_") or key == "event_registry"}
 
     def come_back() -> None:
         esper.switch_world(name if name in esper.list_worlds() else "default")
-        if name == "default" and esper.__version__ == "3.4":
+        if name == esper.current_world and esper.__version__ in ("3.4", "3.5", "3.6", "3.7"):
             vars(esper).update(contents)
 
     return come_back

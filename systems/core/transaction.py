@@ -20,6 +20,13 @@ class Getter(Protocol):
     def __call__(self, entity: int, kind: type[C], /) -> C | None: ...
 
 
+class Wait(Protocol):
+    """Time that is passing. Timers are counted down lazily, so a rule touches an entity before it reads them."""
+
+    def touch(self, entity: int) -> None: ...
+    def touch_all(self) -> None: ...
+
+
 class Transaction:
     """Fields are set at once and journalled. What the game could notice (structure, hit points) waits for the end."""
 
@@ -27,9 +34,8 @@ class Transaction:
         self.store = store
         self.health = health
         self.owners = Owners(store)
-        self.events = EventQueue(self)
+        self.events = EventQueue(store)
         self.log = self.events.log
-        self.exists: Callable[[int], bool] = store.exists
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
         self.hp: dict[int, Amount] = {}
@@ -39,6 +45,14 @@ class Transaction:
         # Calls that put things back, oldest first.
         self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
         self.busy = False
+        self.wait: Wait | None = None
+        # Whether the rules keep decimals, and so work with the game's numbers rounded.
+        self.rounds = False
+
+    def exists(self, entity: int) -> bool:
+        """False for everyone while a callback reacts to an event from another world."""
+        world = self.events.left_behind
+        return self.store.exists(entity) and (world is None or world == self.store.world_key)
 
     def hit_points(self, entity: int) -> Amount | None:
         """As this action has left them so far, and never below 0. None for an entity that has none."""
@@ -61,11 +75,13 @@ class Transaction:
         """Hit points as the rules do their sums with them."""
         return hp
 
-    def own(self, entity: int, component: C) -> C:
-        """Call this before `set` on one of our components, which the game may have given to others too."""
-        if (entity, type(component)) not in self.pending:
-            self.owners.claim(entity, component)
-        return component
+    def own(self, entity: int, kind: type[C]) -> C | None:
+        """The entity's component, ready to change. If the game gave it to others too, this is a copy for this one."""
+        if self.wait is not None:
+            self.wait.touch(entity)
+        if (entity, kind) in self.pending:
+            return self.get(entity, kind)
+        return self.owners.claim(entity, kind)
 
     def set(self, thing: Any, field: str, value: Any) -> None:
         self.journal.append((setattr, thing, field, getattr(thing, field)))
@@ -73,6 +89,8 @@ class Transaction:
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
         """A component for a game's step, which may change it in any way."""
+        if self.wait is not None:
+            self.wait.touch(entity)
         component = self.get(entity, kind)
         if component is not None:
             self.journal += [(restore, *saved) for saved in snapshot(component)]
@@ -149,7 +167,7 @@ class Transaction:
                 continue
             before = getattr(vitals, field)
             try:
-                setattr(vitals, field, self._as_written(vitals, hp))
+                setattr(vitals, field, hp if type(hp) is int and not self.rounds else self._as_written(vitals, hp))
             except AttributeError as error:
                 raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
             self.journal.append((setattr, vitals, field, before))
@@ -166,7 +184,7 @@ class Transaction:
                 continue
             if component is not None:
                 store.add(entity, component)
-                self.owners.made(entity, component)
+                self.owners.adopt(entity, component)
             elif store.get(entity, kind) is not None:
                 store.remove(entity, kind)
         self.pending.clear()

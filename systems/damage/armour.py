@@ -3,14 +3,14 @@
 from scathe.components import Armour
 from scathe.components.base import recheck
 from scathe.components.decimals import Amount, exact
-from scathe.systems.core.events import ArmourBroke
-from scathe.systems.core.explanation import ARMOUR
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import Share
+from scathe.systems.log.events import ArmourBroke
+from scathe.systems.log.explanation import ARMOUR
 
 
 def armour(hit: HitState) -> None:
-    worn = hit.armour
+    worn = hit.own_armour() if hit.armour is not None and any(hit.amounts) else hit.armour
     if worn is None:
         return
     for one in worn.pieces:
@@ -49,7 +49,7 @@ def armour(hit: HitState) -> None:
 def spend(hit: HitState, worn: Armour, points: Amount, key: str) -> None:
     ctx, before = hit.ctx, exact(worn.points)
     hit.notes.append((key, ARMOUR, before, before - points, points))
-    for piece, left in ctx.own(hit.target, worn).after_losing(points, layers=ctx.on.layers):
+    for piece, left in worn.after_losing(points, layers=ctx.on.layers):
         if left != piece.points:
             ctx.set(piece, "points", left)
             if not left:

@@ -4,11 +4,11 @@ from scathe.components import Dead, Dying
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.defence import roll_save
-from scathe.systems.core.events import Destroyed, Died, Felled
-from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.statuses import credit, end_all
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import Destroyed, Died, Felled
+from scathe.systems.log.explanation import HP
+from scathe.systems.log.wording import Reason
 
 
 def destruction(hit: HitState) -> None:

@@ -3,11 +3,11 @@
 from scathe.components import Defence, Ward
 from scathe.components.base import recheck
 from scathe.systems.core.defence import USUAL_DEFENCE, roll_save
-from scathe.systems.core.events import WardSpent
 from scathe.systems.core.hit_state import HitState, healed_by
 from scathe.systems.core.plan import Plan
 from scathe.systems.damage.resistance import immune
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import WardSpent
+from scathe.systems.log.wording import Reason
 
 
 def check(hit: HitState) -> None:
@@ -45,7 +45,7 @@ def reduction(hit: HitState) -> None:
     defence = hit.ctx.get(hit.target, Defence) or USUAL_DEFENCE
     points = defence.reduction
     for one in hit.held:
-        points += one.reduction
+        points += one.numbers.reduction
     if points:
         if type(points) is not int or points < 0:
             recheck(defence)

@@ -2,11 +2,12 @@
 
 from scathe.components import Repairing
 from scathe.systems.core.act_state import OBJECT_WITH_HP, interrupt
-from scathe.systems.core.events import Damaged
-from scathe.systems.core.explanation import HP
 from scathe.systems.core.hit_state import HitState, only_heals
+from scathe.systems.core.holdings import Holding, holdings
 from scathe.systems.core.plan import ATTACK, HARMLESS
-from scathe.systems.core.statuses import end_status, statuses_of
+from scathe.systems.core.statuses import end_status
+from scathe.systems.log.events import Damaged
+from scathe.systems.log.explanation import HP
 
 
 def hit_points(hit: HitState) -> None:
@@ -24,13 +25,15 @@ def hit_points(hit: HitState) -> None:
         hit.note("hit_points.object", dealt)
     weapon = hit.weapon.name if hit.weapon is not None else ""
     types, amounts = ((), ()) if hit.plan.flags & HARMLESS and not dealt else (hit.plan.types, hit.amounts)
+    saved = any(passed and hit.rolled[share.index] for share, passed, _ in hit.checks) if hit.checks else False
+    harmless = not types or not (dealt or any(hit.rolled))
     # It goes before whatever the defences logged, because it is their cause.
     ctx.log.insert(
         hit.mark,
         Damaged(
             target, hit.source, hit.notes, dealt, hit.hp_lost, hit.absorbed, hit.resisted,
             types, amounts, hit.critical, hit.cause, weapon, hit.reduced, hit.added, hit.call,
-            hit.shielded,
+            hit.shielded, hit.origin, hit.sentence if dealt else "", saved, harmless,
         ),
     )  # fmt: skip
     if dealt and ctx.get(target, Repairing) is not None:
@@ -39,7 +42,10 @@ def hit_points(hit: HitState) -> None:
 
 def waking(hit: HitState) -> None:
     """Where the sleep rule is off, damage wakes a sleeper."""
-    for status in statuses_of(hit.ctx, hit.target) if hit.dealt else ():
-        if status.entry.sleep:
+    for one in holdings(hit.ctx, hit.target, _is_sleep) if hit.dealt else ():
+        if one.status and _is_sleep(one) and end_status(hit.ctx, hit.target, one.status, hit.source):
             hit.note("sleep.wakes")
-            end_status(hit.ctx, hit.target, status, hit.source)
+
+
+def _is_sleep(held: Holding) -> object:
+    return held.status and held.status.entry.sleep

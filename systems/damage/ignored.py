@@ -4,7 +4,7 @@ from scathe.components import Flammable, Reflective, Ward
 from scathe.systems.core.defence import defence_of
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import SPELL
-from scathe.systems.data.settings import Switches
+from scathe.systems.data.switches import Switches
 
 
 def any_rule_off(on: Switches) -> bool:
@@ -23,7 +23,7 @@ def note_ignored(hit: HitState) -> None:
             "reduction",
             "reduction",
             any(entry.physical for entry in types)
-            and defence_of(hit).reduction + sum(one.reduction for one in hit.held),
+            and defence_of(hit).reduction + sum(one.numbers.reduction for one in hit.held),
         ),
         ("ignite", "flammable", flammable and flammable.rating),
         ("reflection", "reflective", mirror and mirror.percent),

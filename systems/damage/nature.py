@@ -4,7 +4,7 @@ from scathe.components import Effect
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.hit_state import HitState, healed_by, spared_by
 from scathe.systems.core.plan import SPECIAL, Plan, Share
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 
 def may_heal(plan: Plan) -> bool:

@@ -5,11 +5,12 @@ from fractions import Fraction
 
 from msgspec import Struct
 
-from scathe.components import Damage, Modifier, Resistance
+from scathe.components import Damage, Resistance
 from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.hit_state import HitState, spared_by
 from scathe.systems.core.plan import TICK, Plan, Share
+from scathe.systems.data.definitions import Status
 from scathe.systems.data.rulebook import Rulebook
 
 # A factor is a percentage times a percentage.
@@ -43,8 +44,8 @@ def resistances(act: ActState, plan: Plan) -> Sequence[Resisted]:
             if piece.resistance is not None and piece.points and act.armour.points:
                 sources += (piece.resistance,)
     for one in act.held:
-        if one.resistance is not None:
-            sources += (_unless_bypassed(act, one, one.resistance) if one.bypassed_by else one.resistance,)
+        if (given := one.numbers.resistance) is not None:
+            sources += (_unless_bypassed(act, one.status, given) if one.status and one.status.bypassed_by else given,)
     if not sources:
         return ()
     key = sources[0].text if len(sources) == 1 else sources
@@ -67,12 +68,12 @@ def immune_to_tick(act: ActState, damage: Damage) -> bool:
     return immune(act, plan, plan.shares)
 
 
-def _unless_bypassed(act: ActState, numbers: Modifier, resistance: Resistance) -> Resistance:
+def _unless_bypassed(act: ActState, status: Status, resistance: Resistance) -> Resistance:
     """Against a weapon with the right trait, only its vulnerabilities count."""
     traits = act.struck_with() if isinstance(act, HitState) else ()
-    if (trait := next((one for one in numbers.bypassed_by if one in traits), None)) is None:
+    if (trait := next((one for one in status.bypassed_by if one in traits), None)) is None:
         return resistance
-    if (note := ("resistance.bypassed", "", None, None, trait, numbers.name)) not in act.notes:
+    if (note := ("resistance.bypassed", "", None, None, trait, status.name)) not in act.notes:
         act.notes.append(note)
     return Resistance({name: percent for name, percent in resistance.entries if percent < 0})
 

@@ -16,7 +16,7 @@ class DamageSystem(System):
         for hit in incoming(ctx, DAMAGE_STAGE):
             run_stage(ctx, hit, DAMAGE_STAGE)
             if hit.felled or hit.passed:
-                ctx.lethal.setdefault(ctx.store.world_key, []).append(hit)
+                ctx.strays.setdefault(ctx.store.world_key, []).append(hit)
         for hit in ctx.rolled.pop(ctx.store.world_key, ()):
             if hit.stage == DAMAGE_STAGE and not hit.over and not ctx.exists(hit.target):
                 ctx.attempt(fizzle, hit, "target.gone")

@@ -6,12 +6,12 @@ from scathe.components.statuses import Mark
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
-from scathe.systems.core.events import Injured
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import AIMED, PASSED
 from scathe.systems.core.statuses import credit
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import Injured
+from scathe.systems.log.wording import Reason
 
 
 def wounding(hit: HitState) -> None:
@@ -89,8 +89,7 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
     ctx, target = act.ctx, act.target
     if act.body != CREATURE or not act.hp:
         return False
-    wound = ctx.get(target, Wound)
-    injuries = [] if wound is None else ctx.own(target, wound).injuries
+    injuries = (ctx.own(target, Wound) or Wound()).injuries
     held, places = [injury.part for injury in injuries], (part, *connected(act, part))
     for place in places:
         if held.count(place) < ctx.settings.wounding.levels:

@@ -15,8 +15,8 @@ from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry, DataFile
 from scathe.systems.data.overlays import kept, tables_of
 from scathe.systems.data.reader import NONE, Reader, by_field, like_of, without_like
 from scathe.systems.data.reader import Path as Place
-from scathe.systems.data.rulebook import RULE_TABLES as RULE_TABLES
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.rulebook_file import RULE_TABLES as RULE_TABLES
 from scathe.systems.data.shipped_names import ALONE, Readings, entries_in, is_named, way_to_read
 
 # The tables of a data file that a bestiary keeps. RULE_TABLES go to its rulebook.
@@ -221,9 +221,6 @@ def shipped_data() -> Plain:
 
 def is_as_shipped(plain: Plain, table: str, name: str) -> bool:
     return name in plain[table] and plain[table][name] == shipped_data()[table].get(name)
-
-
-is_fallback = is_as_shipped  # the name that game/lab/paths.py imports
 
 
 def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:

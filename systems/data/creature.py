@@ -29,9 +29,11 @@ from scathe.components import (
     Weapon,
 )
 from scathe.components.names import find, unknown
-from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, SuitEntry, WeaponEntry
+from scathe.systems.data.definitions import BodyPart
+from scathe.systems.data.entries import SuitEntry
+from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, WeaponEntry
 from scathe.systems.data.reader import NONE
-from scathe.systems.data.rulebook import BodyPart, Rulebook
+from scathe.systems.data.rulebook import Rulebook
 
 HANDS = "bare hands"
 _TABLE_IN: dict[type[Any], str] = {Weapon: "modes", Defence: "saves", Skills: "proficiency"}

@@ -9,9 +9,10 @@ from msgspec import Struct
 
 from scathe.components.names import Name
 from scathe.systems.data.codec import from_plain
+from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
-from scathe.systems.data.settings import Settings, StatusEntry, TypeEntry
+from scathe.systems.data.settings import Settings, TypeEntry
 
 
 class _RuleTables(Struct, forbid_unknown_fields=True):

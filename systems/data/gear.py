@@ -8,26 +8,16 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 
 from scathe.components import Damage, Resistance, ScatheError, Weapon
-from scathe.components.armour import Cover
 from scathe.components.effect import Effects
 from scathe.components.errors import shown
 from scathe.components.limits import halves
 from scathe.components.names import KindName, Name, StatusName, TypeName
 from scathe.components.nature import MAX_PARTS
 from scathe.components.weapon import AimsAt
-from scathe.systems.data.settings import (
-    Amount,
-    Bonus,
-    Colour,
-    Count,
-    Numbers,
-    Percent,
-    Positive,
-    Section,
-    Sides,
-    StatusEntry,
-    TypeEntry,
-)
+from scathe.systems.data import entries
+from scathe.systems.data.entries import StatusEntry
+from scathe.systems.data.fields import Amount, Colour, Count, Percent, Positive, Section, Sides, Signed
+from scathe.systems.data.settings import TypeEntry
 
 MAX_CARRIED = 20
 MAX_ENTRIES = 5_000
@@ -92,7 +82,7 @@ class SpellEntry(Section, frozen=True):
     school: TypeName = ""
     level: Positive = 1
     damage: Damage | None = None
-    to_hit: Bonus = 0
+    to_hit: Signed = 0
     criticals: Effects = ()
     range: Cells = 6
     uses: Positive | None = None
@@ -137,28 +127,6 @@ class AidEntry(Section, frozen=True):
             effect.refuse_without_hit("an aid")
 
 
-class SuitEntry(Numbers, frozen=True):
-    """A piece of armour that is more than its kind. `pool` is its points where armour works as a pool."""
-
-    kind: KindName
-    covers: Cover = "body"
-    magical: bool = False
-    durability: float | None = None
-    flammability: Count | None = None
-    resistance: Resistance | None = None
-    points: Amount | None = None
-    to_hit: Bonus = 0
-    dodge: Bonus = 0
-    guard: Bonus = 0
-    save: Bonus = 0
-    speed: Bonus = 0
-    pool: Amount | None = None
-
-    def __post_init__(self) -> None:
-        if self.durability is not None:
-            halves(self.durability, "durability")
-
-
 class CreatureEntry(Section, frozen=True):
     """A creature, or with the trait `object` a thing. `damage` replaces that of its weapon."""
 
@@ -170,17 +138,17 @@ class CreatureEntry(Section, frozen=True):
     hp: Positive | Annotated[float, Meta(gt=0, le=10**9)] | None = None
     durability: float | None = None
     speed: Annotated[int, Meta(ge=10, le=1000)] = 100
-    to_hit: Bonus = 0
-    dodge: Bonus = 10
+    to_hit: Signed = 0
+    dodge: Signed = 10
     guard: Count = 0
-    save: Bonus = 0
+    save: Signed = 0
     reduction: Amount = 0
     stability: Count | None = None
-    might: Bonus = 0
-    proficiency: dict[Name, Bonus] = {}
-    enhancement: Bonus = 0
+    might: Signed = 0
+    proficiency: dict[Name, Signed] = {}
+    enhancement: Signed = 0
     mastery: Damage | None = None
-    mastery_bonus: Bonus = 0
+    mastery_bonus: Signed = 0
     resistance: Resistance | None = None
     traits: Carried = ()
     flammable: Count | None = None
@@ -203,7 +171,7 @@ class CreatureEntry(Section, frozen=True):
     scale: Annotated[float, Meta(ge=0.25, le=4)] = 1.0
     abilities: Statuses = ()
     immune: Statuses = ()
-    saves: dict[Name, Bonus] = {}
+    saves: dict[Name, Signed] = {}
     # Attacks made for the price of one, or several such lists to choose from.
     routine: Annotated[tuple[Name | Carried, ...], Meta(max_length=MAX_CARRIED)] = ()
     # Its own body parts, in place of the rulebook's usual ones. An empty list, or "none", is for an ooze or a ghost.
@@ -231,7 +199,7 @@ class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
     weapons: dict[Name, WeaponEntry] = {}
     spells: dict[Name, SpellEntry] = {}
     aids: dict[Name, AidEntry] = {}
-    suits: dict[Name, SuitEntry] = {}
+    suits: dict[Name, entries.SuitEntry] = {}
     creatures: dict[Name, CreatureEntry] = {}
     statuses: dict[Name, StatusEntry] = {}
     types: dict[Name, TypeEntry] = {}

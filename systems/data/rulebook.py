@@ -1,4 +1,4 @@
-"""A rulebook: loaded, laid over the one it extends, checked, and prepared for look-up."""
+"""A rulebook: its settings, and its types, statuses, body parts and kinds of armour, ready to look up."""
 
 import os
 from collections.abc import Mapping
@@ -6,140 +6,58 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, get_args
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import (
-    Abilities,
     Armour,
     Body,
-    Burning,
-    Chilled,
-    Conditions,
     Damage,
     Effect,
     FileError,
-    Injury,
     Modifier,
-    Modifiers,
     Piece,
     Resistance,
     ScatheError,
-    Trigger,
-    Wound,
 )
 from scathe.components.armour import Cover
-from scathe.components.damage import Part, writable
-from scathe.components.decimals import Amount, exact
+from scathe.components.damage import Part
 from scathe.components.errors import shown
-from scathe.components.limits import MAX_EXTENDS, MAX_STACKS, whole
+from scathe.components.limits import MAX_EXTENDS, whole
 from scathe.components.names import choose, find, tidy, unknown
+from scathe.components.numbers import only_numbers
 from scathe.components.resistance import as_resistance
 from scathe.systems.data import fallbacks
+from scathe.systems.data.amounts import Amounts
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.files import PathLike, read_asset, read_toml
-from scathe.systems.data.reader import Reader, like_of, references
-from scathe.systems.data.settings import PartEntry, Settings, StatusEntry, TypeEntry
-from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
-
-BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
-# The tables of a rulebook that a data file may have too.
-RULE_TABLES = ("statuses", "types")
-# These statuses are kept in components of their own, so every rulebook defines them.
-_OWN_COMPONENTS: dict[str, type[Any]] = {Burning.name: Burning, Chilled.name: Chilled, Injury.name: Wound}
-# The numbers that stacks multiply, and the rest.
-_ADDED = ("to_hit", "dodge", "guard", "save", "speed", "damage", "damage_percent", "reduction", "absorbs")
-NUMBERS = (*_ADDED, "resistance", "advantage", "exposed")
-MAX_SETTINGS = 20_000
+from scathe.systems.data.definitions import BodyPart, DamageType, Status
+from scathe.systems.data.entries import PartEntry
+from scathe.systems.data.files import PathLike, read_toml
+from scathe.systems.data.reader import Reader, references
+from scathe.systems.data.rulebook_file import BUILT_IN as BUILT_IN
+from scathe.systems.data.rulebook_file import built_in_settings, check_whole, read_settings, starting_point
+from scathe.systems.data.settings import Settings
+from scathe.systems.data.shipped_names import Readings
 
 
-class Bonus(Modifier, kw_only=True):
-    """Numbers that a rule, a status or an injury gives. They come from checked data, so nothing is checked again."""
-
-    # The rule that an explanation credits.
-    rule: str = ""
-    rooted: bool = False
-    bypassed_by: tuple[str, ...] = ()
-    # Each with the name of its status.
-    triggers: tuple[tuple[str, Trigger], ...] = ()
-
-    def __post_init__(self) -> None:
-        pass
-
-
-class DamageType(Struct, frozen=True, eq=False):
-    """A type under one rulebook: `rules` has only those that are switched on."""
-
-    name: str
-    entry: TypeEntry
-    rules: frozenset[str]
-    passes_armour: bool
-
-
-class Status:
-    """A status under one rulebook. `component` is the class that holds its timers."""
-
-    def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
-        self.name, self.entry, self.component = name, entry, _OWN_COMPONENTS.get(name, Conditions)
-        self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
-        self.deals_damage = bool(entry.tick) or any(trigger.damage for trigger in self.each_turn)
-        self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
-        self._numbers: dict[int, Bonus] = {}
-        if self.component is Chilled:
-            self.entry = replace(entry, stacks=settings.chill.most, fades=True)
-            most = settings.chill.most
-            self._numbers[most] = replace(self.numbers(most), name="frozen", helpless=True)
-        elif self.component is not Conditions:
-            self.entry = replace(entry, stacks=1, fades=False)
-
-    def numbers(self, stacks: int = 1) -> Bonus:
-        """What it does to its holder."""
-        if stacks not in self._numbers:
-            most = self.entry.stacks
-            self._numbers[stacks] = self.numbers(most) if stacks > most else _bonus(self.name, self.entry, stacks)
-        return self._numbers[stacks]
-
-
-class AbilitySet(Struct, frozen=True):
-    """Some abilities taken together, so that a hit need not go through those that have only triggers."""
-
-    numbers: tuple[Bonus, ...]
-    has_turns: bool
-
-
-class BodyPart(Struct, frozen=True, eq=False):
-    """`numbers` is what each injury level does."""
-
-    name: str
-    entry: PartEntry
-    numbers: Bonus
-
-
-class Rulebook:
+class Rulebook(Amounts):
     """Immutable. `Rulebook.load("larp")`, `Rulebook.load("mine.toml")`, or `.extend(ignite={"per": 5})` on either."""
 
     def __init__(self, settings: Settings, files: tuple[Path, ...] = ()) -> None:
-        self.settings = settings
+        super().__init__(settings)
         self.files = files
         self.readings: Readings = {}
-        self.name = settings.name
         self.on = settings.rules
-        self._units: int = 10**settings.decimals
         types, self.type_names = fallbacks.types_of(settings)
-        self.types = {
-            name: DamageType(name, e, frozenset(r for r in e.rules if getattr(self.on, r)), _passes(settings, name, e))
-            for name, e in types.items()
-        }
+        self.types = {name: DamageType.of(name, entry, settings) for name, entry in types.items()}
         self._types = {spelling: self.types[name] for spelling, name in self.type_names.items()}
         self.statuses = {
             name: Status(name, e, settings) for name, e in fallbacks.statuses_of(settings, self._types).items()
         }
         self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
         self._statuses |= self.statuses
-        self.all_parts = {name: _part(name, entry) for name, entry in settings.parts.items()}
+        self.all_parts = {name: BodyPart.of(name, entry) for name, entry in settings.parts.items()}
         self.parts = {name: part for name, part in self.all_parts.items() if part.entry.usual}
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
-        self._sort_components()
         self.prevented_by: dict[Status, list[Status]] = {}
         for status in self.statuses.values():
             for prevented in filter(None, map(self._statuses.get, status.entry.prevents)):
@@ -151,25 +69,7 @@ class Rulebook:
         # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
         self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str] = set()
-        self.abilities = lru_cache(maxsize=1024)(self._abilities)
-
-    def _sort_components(self) -> None:
-        """Work out which components can give numbers under these rules, so that a hit looks at no others."""
-        given: dict[type[Any], list[Bonus]] = {kind: [] for kind in (Burning, Chilled, Wound)}
-        for status in self.statuses.values():
-            if status.component in given and status.numbers(MAX_STACKS) != Bonus(name=status.name):
-                given[status.component].append(status.numbers())
-        self.bleeding_has_numbers = bool(given[Wound])
-        given[Wound] += (part.numbers for part in self.all_parts.values())
-        defend = [
-            kind
-            for kind, all in given.items()
-            if any(n.resistance or n.reduction or n.absorbs or n.triggers for n in all)
-        ]
-        # Those that matter only to rolls and speed, and those that every hit on their holder has to know of.
-        self.hindrances_from = tuple(kind for kind, all in given.items() if all and kind not in defend)
-        self.defences_from: tuple[type[Any], ...] = (*defend, Conditions, Modifiers, Abilities)
-        self.numbers_from: tuple[type[Any], ...] = (*self.hindrances_from, *self.defences_from, Armour)
+        self.any_has_turns = lru_cache(maxsize=1024)(self._any_has_turns)
 
     @classmethod
     def load(cls, source: "PathLike | Rulebook" = "standard") -> "Rulebook":
@@ -214,12 +114,9 @@ class Rulebook:
             else find("status", name, self._statuses)
         )
 
-    def _abilities(self, names: tuple[str, ...]) -> AbilitySet:
-        statuses = dict.fromkeys(map(self.status, names))
-        numbers = [replace(status.numbers(), triggers=()) for status in statuses]
-        numbers = [one for one in numbers if one != Bonus(name=one.name)]
-        triggers = tuple(pair for status in statuses for pair in status.numbers().triggers)
-        return AbilitySet((*numbers, Bonus(name="abilities", triggers=triggers)), any(s.has_turns for s in statuses))
+    def _any_has_turns(self, names: tuple[str, ...]) -> bool:
+        """An unknown name counts, so that the clock goes on to report it."""
+        return any((status := self.find_status(name)) is None or status.has_turns for name in names)
 
     def find_status(self, name: str) -> Status | None:
         return self._statuses.get(name)
@@ -231,7 +128,7 @@ class Rulebook:
         """A part that these rules do not list has no numbers, and is connected to all the others."""
         if body is None:
             return self.parts
-        return {name: self.all_parts.get(name) or _part(name, PartEntry(connected=tuple(body))) for name in body}
+        return {name: self.all_parts.get(name) or BodyPart.of(name, PartEntry(connected=tuple(body))) for name in body}
 
     def kind(self, name: str) -> str:
         return choose("kind of armour", name, self.settings.armour.kinds)
@@ -256,41 +153,6 @@ class Rulebook:
         if effect.damage is not None:
             self.check(effect.damage)
 
-    # Amounts are kept to the rulebook's decimals. A unit is one of the last place.
-
-    def fit(self, amount: float) -> Amount:
-        """Round an amount to the decimals that these rules keep. Rules that keep none refuse a fraction."""
-        if type(amount) is int:
-            return amount
-        if not self.settings.decimals:
-            self.check_decimals(amount)
-        return exact(round(amount, self.settings.decimals))
-
-    def check_decimals(self, amount: float) -> None:
-        """Raise if these rules could not keep the amount as it is written."""
-        if round(written := exact(amount), self.settings.decimals) != written:
-            kept = f"the {self.settings.decimals} that the rulebook {self.name!r} keeps"
-            raise ScatheError(
-                f"{written} has more decimals than {kept}; raise the setting `decimals`, as `action` does"
-            )
-
-    def units(self, amount: Amount) -> int:
-        return round(amount * self._units)
-
-    def from_units(self, units: int) -> Amount:
-        return exact(units / self._units) if self.settings.decimals else units
-
-    def portion(self, amount: Amount, top: Amount, bottom: Amount = 100) -> Amount:
-        """So many hundredths of an amount, or so many out of `bottom`, rounded down."""
-        if not self.settings.decimals:
-            return int(amount * top // bottom)
-        return self.from_units(int(self.units(amount) * self.units(top) // self.units(bottom)))
-
-    def split(self, amount: Amount, ways: int) -> list[Amount]:
-        """Equal shares. What is left over goes to the first ones."""
-        each, odd = divmod(self.units(amount), ways)
-        return [self.from_units(each + (place < odd)) for place in range(ways)]
-
     def piece(
         self,
         kind: str,
@@ -304,8 +166,7 @@ class Rulebook:
         **numbers: Any,
     ) -> Piece:
         """A fresh piece of armour of one kind. It may have its own `points`, and any of a modifier's numbers."""
-        for name in numbers:
-            choose("option for a piece", name, NUMBERS)
+        only_numbers(numbers)
         kind = self.kind(kind)
         entry = self.settings.armour.kinds[kind]
         cover: Any = choose("piece of armour", covers, get_args(Cover))
@@ -346,35 +207,9 @@ class Rulebook:
         return f"<Rulebook {self.name}>"
 
 
-def _passes(settings: Settings, name: str, entry: TypeEntry) -> bool:
-    passed_by = settings.armour.passed_by
-    if isinstance(passed_by, tuple):
-        return any(spelling in passed_by for spelling in (name, *entry.also))
-    return {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
-
-
-def _part(name: str, entry: PartEntry) -> BodyPart:
-    return BodyPart(name, entry, _bonus(f"{name} injury", entry))
-
-
-def _bonus(name: str, entry: StatusEntry | PartEntry, stacks: int = 1) -> Bonus:
-    numbers = {key: getattr(entry, key) for key in NUMBERS}
-    for key in _ADDED:
-        value = numbers[key]
-        numbers[key] = Damage.parse(value).times(stacks).text if isinstance(value, str) else exact(value * stacks)
-    if isinstance(entry, PartEntry):
-        return Bonus(name=name, **numbers)
-    bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
-    numbers |= {"helpless": entry.helpless, "rooted": entry.rooted}
-    numbers["triggers"] = tuple((name, trigger) for trigger in entry.triggers)
-    return Bonus(name=name, bypassed_by=bypassed_by, **numbers)
-
-
 @cache
 def _built_in(name: str) -> Rulebook:
-    raw = read_asset("rulebooks", f"{name}.toml")
-    base = _built_in(raw["extends"]).plain() if "extends" in raw else None
-    return _build(raw, base, Reader(f"{name}.toml"))
+    return Rulebook(built_in_settings(name))
 
 
 def _load(source: PathLike, folder: Path, children: tuple[Path, ...]) -> Rulebook:
@@ -406,97 +241,15 @@ def _laid_over(
 ) -> Rulebook:
     """A user's rulebook, or the statuses and types of a data file."""
     reader.shipped, reader.type_names = fallbacks.shipped().plain, base.type_names
-    under, readings = _starting_point(raw, base, reader.file, is_data)
+    under, readings = starting_point(raw, base.settings, base.readings, reader.file, is_data)
     rules = _build(raw, under, reader)
     rules.files, rules.readings = files, readings
     return rules
 
 
 def _build(raw: Mapping[str, Any], under: dict[str, Any] | None, reader: Reader) -> Rulebook:
-    _check_size(raw, reader.file)
-    plain = to_plain(reader.read(raw, Settings, under))
-    _check_size(plain, reader.file)
-    # Read the whole again, since what was inherited may name an entry that this file removes.
-    rules = Rulebook(reader.read(plain | {"extends": ""}, Settings))
+    rules = Rulebook(read_settings(raw, under, reader))
     reader.check_references(rules.check_name)
-    _check_whole(rules.settings, reader)
+    check_whole(rules.settings, reader)
     reader.finish()
     return rules
-
-
-def _starting_point(
-    raw: Mapping[str, Any], base: Rulebook, file: str, is_data: bool
-) -> tuple[dict[str, Any], Readings]:
-    """The settings that a file is laid over, and the way that each of its shipped names is read."""
-    plain, readings = base.plain(), dict(base.readings)
-    listed = {table: fallbacks.spellings(getattr(base.settings, table)) for table in RULE_TABLES}
-    for table, written, entry in entries_in(raw, *RULE_TABLES):
-        name = listed[table].get(written, written)
-        if name not in getattr(base, table) or name not in getattr(_built_in("standard"), table):
-            continue
-        is_listed, is_ours = name in listed[table], _is_ours(base, table, name)
-        # A rulebook lists its differences from the one that it extends, so there it takes `like` to stand alone.
-        is_difference = is_listed and not is_data and entry is not False and like_of(entry) is None
-        way = way_to_read(table, written, {} if is_difference else entry, is_ours)
-        if way == CHANGES_OURS and not is_listed:
-            plain[table][name] = fallbacks.shipped().plain[table][name]
-        elif way == ALONE and is_listed and is_data:
-            also = plain[table][name]["also"]
-            if written == name:
-                # Damage such as `inflicts poison` goes on finding it by its other names.
-                plain[table][name] = {"also": also}
-            else:
-                plain[table][name]["also"] = [other for other in also if other != written]
-        readings[file, table, written if way == ALONE and is_data else name] = way
-    return plain, readings
-
-
-def _is_ours(rules: Rulebook, table: str, name: str) -> bool:
-    """Whether the user has left this status or type as it is in a built-in rulebook."""
-    if is_named(rules.readings, table, name):
-        return False
-    if (entry := getattr(rules.settings, table).get(name)) is None:
-        return True
-    # A stored rulebook has no readings, so only its entries can tell.
-    shipped = (getattr(_built_in(book).settings, table).get(name) for book in BUILT_IN)
-    return any(ours and replace(ours, also=entry.also) == entry for ours in shipped)
-
-
-def _check_size(tables: Mapping[str, Any], file: str) -> None:
-    found: list[Any] = [tables]
-    for value in found:
-        if isinstance(value, Mapping | list | tuple):
-            found += value.values() if isinstance(value, Mapping) else value
-        if len(found) > MAX_SETTINGS:
-            raise FileError([f"{file}: has over {MAX_SETTINGS:,} settings, counting inherited ones and defaults"])
-
-
-def _check_whole(settings: Settings, reader: Reader) -> None:
-    tables: dict[str, Mapping[str, TypeEntry | StatusEntry]] = {"types": settings.types, "statuses": settings.statuses}
-    for table, entries in tables.items():
-        taken = set(entries)
-        for name, entry in entries.items():
-            with reader.at(table, name):
-                for spelling in (name, *entry.also):
-                    writable(spelling, "name")
-            for also in entry.also:
-                if also in taken:
-                    reader.fault((table, name, "also"), f"{also!r} already names something")
-                taken.add(also)
-    for name in _OWN_COMPONENTS:
-        if name not in settings.statuses:
-            reader.fault(("statuses", name), "cannot be removed; switch its rule off instead")
-    if settings.chill.thaws_to >= settings.chill.most:
-        reader.fault(("chill", "thaws_to"), f"must be below chill.most, which is {settings.chill.most}")
-    needed = {
-        "might.hands": settings.might.hands,
-        "knockdown.status": settings.knockdown.status,
-        "weapon_size.type": settings.weapon_size.type,
-        "falling.type": settings.falling.type,
-        "psionic.status": settings.psionic.status,
-        "poison.status": settings.poison.status,
-        "falling.bones": all(bone.part for bone in settings.falling.bones),
-    }
-    for place, given in needed.items():
-        if not given:
-            reader.fault((place,), "cannot be empty")

@@ -1,109 +1,27 @@
 """The shape of a rulebook file. The numbers themselves are in `assets/rulebooks/standard.toml`."""
 
-from functools import partial
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct, field
+from msgspec import Meta, field
 
-from scathe.components import Damage, Effect, Resistance, ScatheError, Trigger
+from scathe.components import Effect, ScatheError
 from scathe.components.decimals import MAX_DECIMALS
-from scathe.components.effect import MAX_EFFECTS
-from scathe.components.limits import MAX_SIDES, MAX_STACKS
-from scathe.components.names import KindName, Name, PartName, StatusName, TypeName, WrittenDamage
-from scathe.systems.data import templates
-
-Count = Annotated[int, Meta(ge=0, le=10**9)]
-Positive = Annotated[int, Meta(ge=1, le=10**9)]
-Bonus = Annotated[int, Meta(ge=-(10**9), le=10**9)]
-Amount = Count | Annotated[float, Meta(ge=0, le=10**9)]
-SignedAmount = Bonus | Annotated[float, Meta(ge=-(10**9), le=10**9)]
-Sign = Annotated[int, Meta(ge=-1, le=1)]
-Percent = Annotated[int, Meta(ge=0, le=100)]
-Few = Annotated[int, Meta(ge=0, le=100)]
-Some = Annotated[int, Meta(ge=1, le=100)]
-Sides = Annotated[int, Meta(ge=1, le=MAX_SIDES)]
-DiceText = Annotated[str, Meta(extra={"dice": True})]
-Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
-TypeRule = Literal[
-    "acid", "age", "bleeding", "chill", "conduction", "corrosion", "crush", "death", "ignite", "ignores_guard",
-    "life", "metal", "poison", "polarity", "psionic", "reflection", "weapon_modes",
-]  # fmt: skip
-
-
-# What a status's own sentence can name, by the event that it tells.
-_SENTENCE_FIELDS = {
-    "Afflicted": ("level",),
-    "Recovered": (),
-    "Damaged": ("amount", "damage"),
-    "Healed": ("amount", "damage"),
-}
-
-
-def check_sentence(template: str, event: str) -> None:
-    templates.check(template, ("target", "source", "status", *_SENTENCE_FIELDS.get(event, ())))
-
-
-Starts = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Afflicted")})]
-Ticks = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Damaged")})]
-Stops = Annotated[str, Meta(extra={"check": partial(check_sentence, event="Recovered")})]
-
-
-class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """A new field goes last, with a default, because old pickles hold the fields by position."""
-
-
-class Numbers(Section, frozen=True, kw_only=True):
-    """What a status, a body part or a suit does to its holder, with `resistance` and the five that a subclass adds."""
-
-    damage: SignedAmount | WrittenDamage = 0
-    damage_percent: Bonus = 0
-    reduction: SignedAmount = 0
-    absorbs: Amount = 0
-    advantage: Sign = 0
-    exposed: Sign = 0
-
-
-class Switches(Section, frozen=True):
-    acid: bool
-    age: bool
-    bleeding: bool
-    burning_wear: bool
-    called_shot: bool
-    chaining: bool
-    chill: bool
-    conduction: bool
-    corrosion: bool
-    counts_as: bool
-    critical: bool
-    crush: bool
-    death: bool
-    destruction: bool
-    dying: bool
-    enhancement: bool
-    falling: bool
-    ignite: bool
-    ignores_guard: bool
-    intensity: bool
-    item_save: bool
-    knockdown: bool
-    layers: bool
-    life: bool
-    metal: bool
-    might: bool
-    poison: bool
-    polarity: bool
-    proficiency: bool
-    psionic: bool
-    reduction: bool
-    reflection: bool
-    resurrection: bool
-    sleep: bool
-    spell_level: bool
-    sure_spells: bool
-    ward: bool
-    weapon_modes: bool
-    weapon_size: bool
-    wounding: bool
+from scathe.components.names import KindName, Name, PartName, StatusName, TypeName
+from scathe.systems.data import entries
+from scathe.systems.data.fields import (
+    Amount,
+    Colour,
+    Count,
+    DiceText,
+    Few,
+    Percent,
+    Positive,
+    Section,
+    Sides,
+    Signed,
+    Some,
+)
+from scathe.systems.data.switches import Switches, TypeRuleName
 
 
 class TypeEntry(Section, frozen=True):
@@ -112,7 +30,7 @@ class TypeEntry(Section, frozen=True):
     passes_armour: bool = False
     harms_objects: bool = False
     counts_as: TypeName = ""
-    rules: tuple[TypeRule, ...] = ()
+    rules: tuple[TypeRuleName, ...] = ()
     effects: tuple[Effect, ...] = ()
     critical: tuple[Effect, ...] = ()
     aimed: Effect | None = None
@@ -127,50 +45,6 @@ class TypeEntry(Section, frozen=True):
     look: Literal["", "sparks", "frost", "bolt"] = ""
     # The types that a resistance to this one covers too, where they have no entry of their own.
     covers: tuple[Name, ...] = ()
-
-
-class StatusEntry(Numbers, frozen=True):
-    also: tuple[Name, ...] = ()
-    turns: Positive = 3
-    tick: Damage | None = None
-    to_hit: Bonus = 0
-    dodge: Bonus = 0
-    guard: Bonus = 0
-    save: Bonus = 0
-    speed: Bonus = 0
-    helpless: bool = False
-    sleep: bool = False
-    conducts: bool = False
-    living: bool = False
-    objects: bool = False
-    ends: tuple[StatusName, ...] = ()
-    prevents: tuple[StatusName, ...] = ()
-    forever: bool = False
-    stacks: Annotated[int, Meta(ge=1, le=MAX_STACKS)] = 1
-    fades: bool = False
-    save_ends: Bonus | None = None
-    save_with: Name = ""
-    rooted: bool = False
-    resistance: Resistance | None = None
-    bypassed_by: Name | tuple[Name, ...] = ()
-    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=MAX_EFFECTS)] = ()
-    # Its own sentences, written like the templates of a wording file.
-    starts: Starts = ""
-    ticks: Ticks = ""
-    stops: Stops = ""
-
-
-class PartEntry(Numbers, frozen=True):
-    faces: Some = 1
-    connected: tuple[PartName, ...] = ()
-    to_hit: Bonus = 0
-    dodge: Bonus = 0
-    guard: Bonus = 0
-    save: Bonus = 0
-    speed: Bonus = 0
-    resistance: Resistance | None = None
-    # If false, only a creature whose own body lists it has it.
-    usual: bool = True
 
 
 class KindEntry(Section, frozen=True):
@@ -203,7 +77,7 @@ class Critical(Section, frozen=True):
 
 
 class CalledShot(Section, frozen=True):
-    to_hit: Bonus
+    to_hit: Signed
 
 
 class Might(Section, frozen=True):
@@ -319,7 +193,7 @@ class Speed(Section, frozen=True):
 
 class Save(Section, frozen=True):
     die: Sides
-    target: Bonus
+    target: Signed
 
 
 class Wounding(Section, frozen=True):
@@ -393,8 +267,8 @@ class Settings(Section, frozen=True):
     resurrection: Resurrection
     wear: Wear
     burning_wear: BurningWear
-    parts: Annotated[dict[Name, PartEntry], Meta(min_length=1, max_length=100)]
-    statuses: dict[Name, StatusEntry]
+    parts: Annotated[dict[Name, entries.PartEntry], Meta(min_length=1, max_length=100)]
+    statuses: dict[Name, entries.StatusEntry]
     types: dict[Name, TypeEntry]
     extends: str = ""
     least_damage: Amount = 0

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from scathe.components import Burning, Chilled, Injury
+from scathe.components.numbers import NUMBERS
 from scathe.systems.data.reader import NONE, by_field, like_of, spelling
 
 # The ways to read an entry, in the words of `scathe check`.
@@ -18,10 +19,7 @@ Readings = dict[tuple[str, str, str], str]
 # The rules of a fire, a chill and a wound rely on the fields of these.
 _ALWAYS_MERGED = (Burning.name, Chilled.name, Injury.name)
 _ATTACKS = ("weapon", "damage", "routine", "sidearms", "spells", "mastery")
-_STATUS_DOES = (
-    "tick", "to_hit", "dodge", "guard", "save", "speed", "damage", "damage_percent", "reduction", "absorbs",
-    "resistance", "advantage", "exposed", "helpless", "rooted", "sleep", "conducts", "ends", "prevents",
-)  # fmt: skip
+_STATUS_DOES = (*NUMBERS, "tick", "sleep", "conducts", "ends", "prevents")
 
 
 def way_to_read(table: str, name: str, raw: object, is_ours: bool) -> str:

@@ -2,13 +2,13 @@
 
 from msgspec.structs import replace
 
-from scathe.components import Durability, Repairer, Repairing, Weapon
+from scathe.components import Armour, Durability, Repairer, Repairing, Weapon
 from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_HP, ActState, begin, look
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.events import Repaired, RepairStarted, RepairStopped
 from scathe.systems.core.statuses import credit, credited, unable
+from scathe.systems.log.events import Repaired, RepairStarted, RepairStopped
 
 
 def start_repair(ctx: Context, target: int, source: int | None) -> ActState:
@@ -50,7 +50,7 @@ def _finish(ctx: Context, repairer: int, work: Repairing) -> None:
     if owner is None or not look(act := ActState(ctx, owner, repairer)) or (act.body != CREATURE and not act.hp):
         ctx.log.append(RepairStopped(repairer, repairer))
         return
-    for piece in ctx.own(owner, act.armour).pieces if act.armour is not None else ():
+    for piece in (act.own_armour() or Armour()).pieces:
         if piece.kind in work.kinds:
             lost_for_good = ctx.rules.portion(piece.corroded, 100 - ctx.settings.corrosion.mended_percent)
             ctx.set(piece, "max_points", plain(exact(piece.max_points + piece.corroded - lost_for_good)))
@@ -60,11 +60,11 @@ def _finish(ctx: Context, repairer: int, work: Repairing) -> None:
             ctx.set(piece, "numbers", piece.numbers and replace(piece.numbers, absorbed=0))
     if "" in work.kinds:
         if durability := _worn_down(act):
-            ctx.set(ctx.own(owner, durability), "points", durability.max_points)
+            ctx.set(ctx.own(owner, Durability), "points", durability.max_points)
         if _battered(act):
             ctx.set_hit_points(owner, act.max_hp or act.hp)
         if weapon := _blunted(act):
-            ctx.set(ctx.own(owner, weapon), "durability", weapon.max_durability)
+            ctx.set(ctx.own(owner, Weapon), "durability", weapon.max_durability)
     ctx.log.append(Repaired(owner, repairer))
 
 

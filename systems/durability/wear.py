@@ -7,13 +7,13 @@ from scathe.components.limits import halves
 from scathe.systems.core.act_state import BARE_OBJECT, OBJECT_WITH_DURABILITY, ActState, look, why_missing
 from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
-from scathe.systems.core.events import ItemDestroyed, WornDown
-from scathe.systems.core.explanation import ARMOUR, DURABILITY
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
 from scathe.systems.damage.death import fell
 from scathe.systems.damage.nature import critical_effects
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import ItemDestroyed, WornDown
+from scathe.systems.log.explanation import ARMOUR, DURABILITY
+from scathe.systems.log.wording import Reason
 from scathe.systems.status.burning import kindling
 from scathe.systems.status.triggers import triggers
 
@@ -26,8 +26,9 @@ def may_wear(hit: HitState) -> bool:
 def wear(hit: HitState) -> None:
     if hit.at_armour:
         _wear_armour(hit)
-    for piece in kindling(hit) if hit.scorch else ():
-        _wear_item(hit, piece, hit.scorch)
+    if hit.scorch and kindling(hit) and hit.own_armour():
+        for piece in kindling(hit):
+            _wear_item(hit, piece, hit.scorch)
     if hit.body < OBJECT_WITH_DURABILITY or not hit.hp or not hit.dealt:
         return
     if hit.body != BARE_OBJECT:
@@ -52,10 +53,20 @@ def wear_down(ctx: Context, target: int, points: float, item: Piece | Weapon | N
     if not (hit.body == OBJECT_WITH_DURABILITY and hit.hp if item is None else item.durability):
         return hit.refuse("wear.no_durability")
     hit.target_held = hit.held
-    _wear_object(hit, points) if item is None else _wear_item(hit, item, points)
+    _wear_object(hit, points) if item is None else _wear_item(hit, _own_item(hit, item), points)
     if hit.felled:
         triggers(hit)
     return hit
+
+
+def _own_item(act: ActState, item: Piece | Weapon) -> Piece | Weapon:
+    """The target's own copy of an item, if it shares the item with others."""
+    if item is act.ctx.get(act.target, Weapon):
+        return act.ctx.own(act.target, Weapon) or item
+    for place, piece in enumerate(act.armour.pieces if act.armour else ()):
+        if piece is item and (own := act.own_armour()):
+            return own.pieces[place]
+    return item
 
 
 def _as_wear(act: ActState, damage: float, direct: float) -> float:
@@ -64,11 +75,11 @@ def _as_wear(act: ActState, damage: float, direct: float) -> float:
 
 
 def _wear_object(hit: HitState, points: float) -> None:
-    ctx, durability = hit.ctx, hit.ctx.get(hit.target, Durability)
+    ctx, durability = hit.ctx, hit.ctx.own(hit.target, Durability)
     assert durability is not None
     recheck(durability)
     before = durability.points
-    ctx.set(ctx.own(hit.target, durability), "points", max(0.0, before - points))
+    ctx.set(durability, "points", max(0.0, before - points))
     hit.hp = durability.points * ctx.settings.wear.per
     hit.notes.append(("wear.object", DURABILITY, before, durability.points, points))
     ctx.log.append(WornDown(hit.target, hit.source, "", before - durability.points))
@@ -80,8 +91,6 @@ def _wear_item(act: ActState, item: Piece | Weapon, points: float) -> None:
     ctx, before, name, armour = act.ctx, item.durability, item.name or "weapon", act.armour
     if not before or not points:
         return
-    if (held := armour if isinstance(item, Piece) else item) is not None:
-        ctx.own(act.target, held)
     ctx.set(item, "durability", after := max(0.0, before - points))
     act.notes.append(("wear.item", DURABILITY, before, after, name, points))
     plural = isinstance(item, Weapon) and bool(item.plural)

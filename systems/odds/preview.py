@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
+from scathe.systems.core.holdings import HOLDERS, Minds
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.sampler import Sampler
@@ -26,14 +27,28 @@ class Preview(Context):
         store = PreviewStore(real.store, budget)
         super().__init__(real.rules, real.pipeline, store, Sampler(budget), real.health, touching, real.turn)
         self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
-        self.exists, self.busy, self.events.held = real.exists, True, real.events.held
-        self.asked_touching = False
+        self.busy, self.wait = True, real.wait
+        self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
+        self.asked_touching, self.worth_reading = False, self._worth_reading
         # Hit points behind a setter, which must not run: as a step would find them, and what it finds them on.
         self._shown: dict[int, Amount] = {}
         self._stand_ins: dict[int, Any] = {}
 
-    def own(self, entity: int, component: C) -> C:
-        return component  # each entity has its own copy already
+    def own(self, entity: int, kind: type[C]) -> C | None:
+        return self.get(entity, kind)  # the store has given each entity its own copy already
+
+    def _worth_reading(self, entity: int, minds: Minds) -> Iterable[type[Any]]:
+        """Reading a component splits the worlds that differ in it, so skip those that matter in none of them."""
+        known = self.store.group.worth_reading
+        if (kinds := known.get((entity, minds))) is None:
+            kinds = known[entity, minds] = [kind for kind in HOLDERS if self._may_matter(entity, kind, minds)]
+        # This hit may have added to them, and so may a game's step, through any component that it has read.
+        changed = self.pending.keys() | self.store.group.seen.keys() if self.pipeline.hosted else self.pending
+        return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
+
+    def _may_matter(self, entity: int, kind: type[Any], minds: Minds) -> bool:
+        variants = self.store.variants((entity, kind))
+        return any(minds(one) for variant in variants for one in HOLDERS[kind].lists(self, entity, variant))
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
         if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scathe.components import Burning, Chilled
 from scathe.components.decimals import Amount
-from scathe.systems.data.wording import ENGLISH, Wording, as_wording, figure
+from scathe.systems.log.wording import ENGLISH, Wording, as_wording, figure
 
 
 class Exact(Fraction):

@@ -2,7 +2,7 @@
 
 import copy
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -10,8 +10,8 @@ from msgspec import Struct
 
 from scathe import components as parts
 from scathe.components.decimals import Amount
+from scathe.systems.core.holdings import HOLDERS
 from scathe.systems.core.snapshot import Saved, snapshot
-from scathe.systems.core.statuses import STATUS_COMPONENTS
 from scathe.systems.core.store import Store
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.paths import Fork
@@ -20,19 +20,7 @@ C = TypeVar("C")
 Place = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps set fields of, or add. Odds work on copies of these.
-CHANGING = frozenset(
-    (
-        *STATUS_COMPONENTS,
-        parts.Modifiers,
-        parts.Abilities,
-        parts.Armour,
-        parts.Durability,
-        parts.Age,
-        parts.Sanity,
-        parts.Dying,
-        parts.Dead,
-    )
-)
+CHANGING = frozenset((*HOLDERS, parts.Durability, parts.Age, parts.Sanity, parts.Dying, parts.Dead))
 _ANYONE = parts.Identity(0)
 # Equal for our components that hold equal values.
 encode = msgspec.json.Encoder(
@@ -70,6 +58,8 @@ class Group(Struct, eq=False):
     worlds: list[World]
     seen: dict[Place, Any] = {}
     splits: dict[Place, Fork] = {}
+    # By entity and by what a rule minds: the classes of component that hold such a thing in any of these worlds.
+    worth_reading: dict[tuple[int, object], list[type[Any]]] = {}
 
 
 class PreviewStore(Store):
@@ -95,6 +85,10 @@ class PreviewStore(Store):
 
     def exists(self, entity: int, /) -> bool:
         return self.real.exists(entity)
+
+    @property
+    def world_key(self) -> Hashable:
+        return self.real.world_key
 
     def awaits_deletion(self, entity: int, /) -> bool:
         return self.real.awaits_deletion(entity)
@@ -137,6 +131,11 @@ class PreviewStore(Store):
         if (found := self._worlds.get(key)) is None:
             found = self._worlds[key] = World(hp, edits, versions)
         return found
+
+    def variants(self, place: Place) -> list[Any]:
+        """The components that the group's worlds have in this place, without choosing among them."""
+        versions = {world.versions.get(place) or self._original(place) for world in self.group.worlds}
+        return [version.component for version in versions if version.component is not None]
 
     def _discover(self, place: Place) -> Any:
         group = self.group

@@ -1,11 +1,14 @@
 """Giving a status to a target that can take it."""
 
-from scathe.components import Abilities, Damage, Immune
+from scathe.components import Abilities, Immune
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.statuses import end_status, has
-from scathe.systems.data.rulebook import Status
-from scathe.systems.data.wording import Reason
-from scathe.systems.status.timers import STATUS_RULES
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.wording import Reason
+from scathe.systems.status.rule import Dose
+from scathe.systems.status.timers import status_rule
+
+_USUAL = Dose()
 
 
 def proof_against(act: ActState, status: Status) -> Reason | None:
@@ -16,7 +19,7 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
         return Reason("is.object")
     if status.entry.living and not act.living:
         return Reason("is.not_living")
-    if why := STATUS_RULES[status.component].refuses(act):
+    if why := status_rule(status.component).refuses(act):
         return Reason(why)
     ctx = act.ctx
     for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
@@ -28,13 +31,11 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
     return None
 
 
-def afflict(
-    act: ActState, rule: str, status: Status, time: int | None = None, *, stacks: int = 1, tick: Damage | None = None
-) -> bool:
-    """Start a status, or renew it. `time` is in microseconds, or None for the rulebook's."""
+def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bool:
+    """Start a status, or renew it. `rule` is what the explanation credits."""
     if why := proof_against(act, status):
         act.note(f"{rule}.no_hold", status.name, why)
         return False
     for ended in status.entry.ends:
         end_status(act.ctx, act.target, act.ctx.rules.status(ended), act.source)
-    return STATUS_RULES[status.component].start(act, rule, status, time, stacks, tick)
+    return status_rule(status.component).start(act, rule, status, dose)

@@ -6,7 +6,7 @@ from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_DURABILITY, ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.data.rulebook import Status
+from scathe.systems.data.definitions import Status
 from scathe.systems.status.rule import OwnComponentRule
 
 
@@ -34,9 +34,6 @@ class BurningRule(OwnComponentRule):
             return None
         # It has been alight with no end, so the cloth that was burning is gone.
         return 0 if timer.alight and timer.left is None else super().usual_time(ctx, entity, timer)
-
-    def run_down(self, timer: Burning, time: int) -> None:
-        timer.alight += time
 
     def tick(self, ctx: Context, entity: int, timer: Burning, damage: Damage) -> HitState:
         hit = super().tick(ctx, entity, timer, damage)

@@ -8,13 +8,14 @@ from scathe.systems.core import statuses
 from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, why_missing
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import KeptBurning, Resurrected, Treated, Warded
-from scathe.systems.core.explanation import HP
 from scathe.systems.core.healing import mend
 from scathe.systems.core.statuses import end_status, unable
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import KeptBurning, Resurrected, Treated, Warded
+from scathe.systems.log.explanation import HP
+from scathe.systems.log.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.burning import flammability
+from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import derange, incurable
 
 
@@ -71,7 +72,7 @@ def treat(ctx: Context, target: int, part: str | None, source: int | None) -> Ac
         return act
     if not act.hp and ctx.get(target, Dying) is None:
         return act.refuse("treatment.dead")
-    injuries = (ctx.get(target, Wound) or Wound()).injuries
+    injuries = (ctx.own(target, Wound) or Wound()).injuries
     places = [place for place, injury in enumerate(injuries) if part in (None, injury.part)]
     if not places:
         return act.refuse("treatment.not_there", part) if part else act.refuse("treatment.unhurt")
@@ -111,7 +112,7 @@ def give_status(ctx: Context, target: int, name: str, time: int | None, stacks: 
         return act
     if why := proof_against(act, status):
         return act.refuse("afflict.no_hold", status.name, why)
-    if not afflict(act, "afflict", status, time, stacks=stacks):
+    if not afflict(act, "afflict", status, Dose(time, stacks)):
         return act.refuse("afflict.no_room")
     interrupt(ctx, act.source)
     return act
@@ -145,18 +146,19 @@ def raise_ward(ctx: Context, target: int, level: int, source: int | None) -> Act
     return act
 
 
-def add_modifier(ctx: Context, entity: int, modifier: Modifier) -> ActState:
+def add_modifier(ctx: Context, entity: int, modifier: Modifier, source: int | None) -> ActState:
     """Any entity will do: a turret has no hit points, and can still be blessed."""
     if not ctx.exists(entity):
         return ActState(ctx, entity).refuse(why_missing(ctx, entity))
-    statuses.add_modifier(ctx, entity, modifier)
-    return ActState(ctx, entity)
+    act = ActState(ctx, entity, ctx.holds(source))
+    statuses.add_modifier(ctx, entity, modifier, act.source)
+    return act
 
 
 def remove_modifier(ctx: Context, entity: int, key: str) -> ActState:
     key, act = tidy(key, "key"), ActState(ctx, entity)
     if not ctx.exists(entity):
         return act.refuse(why_missing(ctx, entity))
-    found = [one for one in (ctx.get(entity, Modifiers) or Modifiers()).active if one.name == key]
+    found = [one for one in (ctx.own(entity, Modifiers) or Modifiers()).active if one.name == key]
     statuses.stop_timers(ctx, entity, Modifiers, found)
     return act if found else act.refuse("modifier.none", key)

@@ -4,8 +4,8 @@ from scathe.components import Chilled
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Event, Frozen, Thawed
-from scathe.systems.data.rulebook import Status
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Event, Frozen, Thawed
 from scathe.systems.status.rule import OwnComponentRule
 
 

@@ -1,250 +1,225 @@
-"""Time passing. It goes from one due moment to the next, so slicing it differently changes nothing."""
+"""Time passing. The clock goes from one due moment to the next, so slicing time differently changes nothing."""
 
-from collections import defaultdict
+from collections import Counter
 from collections.abc import Collection
-from heapq import heappop, heappush
+from functools import partial
 
-from msgspec import Struct
-
-from scathe.components import Abilities, Dead, Repairing, ScatheError
+from scathe.components import Dead, Dying, Repairing, ScatheError
 from scathe.components.statuses import MICROS, among
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.numbers import modifiers
-from scathe.systems.status.gather import gather, notice_deaths
-from scathe.systems.status.rule import StatusRule
-from scathe.systems.status.ticks import Running, Trial, save_to_end, tick, try_tick
-from scathe.systems.status.timers import TIMER_RULES
+from scathe.systems.core.holdings import TIMED
+from scathe.systems.status import long_waits
+from scathe.systems.status.agenda import Agenda, Booking
+from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
+from scathe.systems.status.gather import gather, sort_out_quiet
+from scathe.systems.status.ticks import Running, healing_first, save_to_end, take_steady_turns, take_turn
 
 # How often one status may tick in one wait.
 MAX_TICKS = 100_000
-# Ticks that are the same for this many turns running are dealt as one.
+# Ticks that are the same for at least this many turns are dealt as one.
 _LEAP = 10_000
-# Before callbacks run, everyone is brought up to date, as long as that comes to so many entities for each moment.
-_REFRESHED_A_MOMENT = 32
+# A callback may change anyone's timers by hand, so everyone is read again after it. Once that has come to this many
+# entities within one turn of a wait, only those whom the events name are, and everyone else at the end of the turn.
+MAX_READ_AGAIN = 50_000
 
 
-def rounded(ctx: Context, time: float, clock: int | None) -> int:
-    """To the nearest microsecond. The signed remainder is carried."""
-    exact = time + ctx.carry.pop(clock, 0)
-    whole = max(0, round(exact))
-    if exact != whole:
-        ctx.carry[clock] = exact - whole
-        if len(ctx.carry) > ctx.most_carries:
-            ctx.carry = {one: left for one, left in ctx.carry.items() if one is None or ctx.exists(one)}
-            ctx.most_carries = 1000 + 2 * len(ctx.carry)
-    return whole
-
-
-def advance(ctx: Context, time: float, only: Only) -> None:
-    """Each of `only` carries its own remainder, so they may round differently."""
+def advance(ctx: Context, time: float, only: Only, own_turn: bool) -> None:
+    """Let time pass for everyone, or for `only` these. With `own_turn`, it is their own turn that is ending."""
     world = ctx.store.world_key
+    # Each entity of `only` carries its own remainder, so they may round differently.
     groups: dict[int, list[int]] = {}
     for entity in filter(ctx.exists, only or ()):
         groups.setdefault(rounded(ctx, time, entity), []).append(entity)
     for whole, group in [(rounded(ctx, time, None), None)] if only is None else groups.items():
-        pass_time(ctx, whole, group)
+        pass_time(ctx, whole, group, own_turn=own_turn)
         if ctx.store.world_key != world:
             return
         ctx.pipeline.finish_repairs(ctx, group)
 
 
-def pass_time(ctx: Context, time: int, only: Only, fallen: Collection[int] = (), *, calling: bool = True) -> None:
-    """Without `calling`, callbacks wait until the end."""
-    if time and ctx.on.resurrection:
-        notice_deaths(ctx, time, only)
-    # Even if no time passes, gathering clears Dead and Dying from those who have been raised.
-    timers, dead = gather(ctx, only, fallen)
-    if time and (timers or dead):
-        _Wait(ctx, time, only, fallen, calling).run(timers, dead)
-    else:
-        ctx.elapsed += time * (only is None)
+def rounded(ctx: Context, time: float, entity: int | None) -> int:
+    """Round to a whole microsecond, and carry the remainder to this entity's next wait, or to everyone's."""
+    exact = time + ctx.carry.pop(entity, 0)
+    whole = max(0, round(exact))
+    if exact != whole:
+        ctx.carry[entity] = exact - whole
+        if len(ctx.carry) > ctx.most_carries:  # forget the deleted, now and then
+            ctx.carry = {one: left for one, left in ctx.carry.items() if one is None or ctx.exists(one)}
+            ctx.most_carries = 1000 + 2 * len(ctx.carry)
+    return whole
 
 
-class _Booking(Struct, frozen=True):
-    """An entity's timers as they stood at `since`. It is left alone until `due`, and then takes any `leap` of ticks."""
-
-    since: int
-    due: int
-    leap: int
-    timers: list[Running]
-    corpse: Dead | None
+def pass_time(
+    ctx: Context, time: int, only: Only, fallen: Collection[int] = (), *, calling: bool = True, own_turn: bool = False
+) -> None:
+    """`fallen` fell in this very tick, and lose none of it. Without `calling`, callbacks wait until the end."""
+    if time:
+        _Wait(ctx, time, only, fallen, calling, own_turn).run()
+        return
+    for kind in (Dead, Dying):
+        for entity, _ in ctx.holders(kind, only):
+            has_risen(ctx, entity)
 
 
 class _Wait:
-    """An entity's timers are run down only when one is due or something touches it, so a wait costs what happens."""
+    """One stretch of time. At each moment in it: statuses take their turns, saves end some, and some run out."""
 
-    def __init__(self, ctx: Context, time: int, only: Only, fallen: Collection[int], calling: bool) -> None:
-        self.ctx, self.end, self.fallen, self.calling = ctx, time, fallen, calling
-        self.only = None if only is None else set(only)
-        self.now = self.moments = 0
-        self.bookings: dict[int, _Booking] = {}
-        # The moments to come, and who is booked for each.
-        self.agenda: list[int] = []
-        self.booked: dict[int, list[int]] = defaultdict(list)
-        self.touched: set[int] = set()
-        self.ticks: dict[tuple[int, str, int], int] = defaultdict(int)
-        # The time dead after which no one can be raised.
-        self.forgotten = max(ctx.settings.resurrection.seconds, ctx.settings.resurrection.strong_seconds) * MICROS + 1
-        self.long = time > MAX_TICKS * ctx.turn
-        # Ticks are dealt as one only where what happens to one entity cannot reach another.
-        self.may_leap = (
-            time >= _LEAP * ctx.turn and not (calling and ctx.events.subscribers) and not _reaches_others(ctx)
-        )
+    def __init__(
+        self, ctx: Context, time: int, only: Only, fallen: Collection[int], calling: bool, own_turn: bool
+    ) -> None:
+        self.ctx, self.end, self.only, self.fallen, self.calling = ctx, time, only, fallen, calling
+        self.own_turn = ctx.turn if own_turn else 0
+        self.agenda = Agenda(ctx)
+        self.is_long = time > MAX_TICKS * ctx.turn
+        # Ticks can be dealt as one only if nothing can react to them.
+        watched = calling and ctx.events.subscribers
+        self.may_leap = time >= _LEAP * ctx.turn and not watched and not long_waits.anyone_affects_others(ctx)
 
-    def run(self, timers: dict[int, list[Running]], dead: dict[int, Dead]) -> None:
-        ctx, world, exists = self.ctx, self.ctx.store.world_key, self.ctx.exists
-
-        def touch(entity: int) -> bool:
-            """Every rule asks whether an entity exists before it reads it."""
-            if entity not in self.bookings or not self.bookings[entity].leap:
-                self._catch_up(entity)
-            return exists(entity)
-
-        self._book(timers, dead)
-        if self.long and (endless := self._endless()):
-            ctx.blame(ScatheError(f"no time has passed: {endless}"))
-            return
-        while self.now < self.end and ctx.store.world_key == world:
-            ctx.exists = touch
+    def run(self) -> None:
+        ctx, agenda = self.ctx, self.agenda
+        if ctx.wait is not None:  # a callback is letting time pass in the middle of another wait
+            ctx.wait.touch_all()
+        self._read(self.only)
+        if not agenda.bookings and not agenda.quiet:
+            ctx.elapsed += self.end if self.only is None else 0
+        elif self.is_long and (endless := self._endless()):
+            ctx.blame(ScatheError(f"no time has passed: {_too_many(endless)}"))
+        else:
+            outer, ctx.wait = ctx.wait, agenda
             try:
-                self._next_moment()
-            finally:
-                ctx.exists = exists
-            if self.now < self.end and ctx.store.world_key == world:
-                touched = self.touched if self.only is None else self.touched & self.only
-                self._book(*gather(ctx, sorted(touched), self.fallen))
-        for entity in list(self.bookings):
-            self._catch_up(entity)
+                self._run_moments()
+            finally:  # even after a KeyboardInterrupt, every timer agrees with the clock
+                ctx.wait = outer
+                agenda.touch_all()
 
-    def _next_moment(self) -> None:
-        ctx, moment = self.ctx, heappop(self.agenda) if self.agenda else self.end
-        ctx.elapsed += (moment - self.now) * (self.only is None)
-        self.now, self.touched = moment, set()
-        ticking: list[tuple[Running, int]] = []
+    def _run_moments(self) -> None:
+        ctx, agenda, world = self.ctx, self.agenda, self.ctx.store.world_key
+        chosen = None if self.only is None else set(self.only)
+        self.tick_counts: Counter[tuple[int, int]] = Counter()
+        # How many entities have been read again in the turn that ends at `turn_end`, and whether any callback since
+        # may have changed one that was not.
+        read_again, turn_end, unread = 0, 0, False
+        while True:
+            idle = self._take_moment(min(self.end, turn_end) if unread else self.end)
+            if agenda.now >= self.end:
+                return
+            if agenda.now > turn_end:
+                read_again, turn_end = 0, -(-agenda.now // ctx.turn) * ctx.turn
+            calls = self.calling and bool(ctx.events.waiting)
+            everyone = (calls or unread) and (read_again < MAX_READ_AGAIN or agenda.now == turn_end)
+            unread = (calls or unread) and not everyone
+            if everyone:
+                read_again += len(agenda.bookings) + len(agenda.quiet)
+                agenda.touch_all()
+            if calls:
+                self._call_back()
+                if ctx.store.world_key != world:
+                    return
+            touched = agenda.touched if chosen is None else agenda.touched & chosen
+            self._read(self.only if everyone else sorted(touched), idle, afresh=everyone)
+
+    def _take_moment(self, latest: int) -> set[int]:
+        """Go to the next moment, and do what is due. Returns the entities that had an idle turn."""
+        ctx, agenda, before = self.ctx, self.agenda, self.agenda.now
+        turns: list[Running] = []
         expired: list[Running] = []
-        for entity in sorted(self.booked.pop(moment, ())):
-            if (booking := self.bookings.get(entity)) is not None and booking.due == moment:
-                self._catch_up(entity)
-                for one in booking.timers:
-                    if one.ticking and (booking.leap or one.timer.tick_in == ctx.turn and moment > booking.since):
-                        ticking.append((one, booking.leap or 1))
-                    if one.timer.left == 0:
-                        expired.append(one)
-        for one, times in ticking:
-            if self._still_on(one):
-                ctx.attempt(tick, ctx, one, times)
-                self._count(one)
-        for one, _ in ticking:
-            saves = one.component is not Abilities and one.timer.left != 0
-            if saves and one.ticking and one.ticking.entry.save_ends is not None and self._still_on(one):
+        steady: dict[int, int] = {}
+        for booking in agenda.go_to_next(latest):
+            entity, passed = booking.timers[0].entity, agenda.now - booking.since
+            steady[entity] = booking.steady_turns
+            turns += (one for one in booking.timers if one.ticking and (steady[entity] or _ticks(ctx, one, passed)))
+            agenda.count_down(entity)
+            expired += (one for one in booking.timers if one.timer.left == 0)
+        ctx.elapsed += agenda.now - before if self.only is None else 0
+
+        idle = set()
+        for one in sorted(turns, key=partial(healing_first, ctx)) if len(turns) > 1 else turns:
+            if not self._still_on(one):
+                continue
+            if steady[one.entity]:
+                ctx.attempt(take_steady_turns, ctx, one, steady[one.entity])
+            elif ctx.attempt(take_turn, ctx, one):
+                idle.add(one.entity)
+            if self.is_long:
+                self._count_tick(one)
+        for one in turns:
+            saves = one.ticking and one.ticking.entry.save_ends is not None and not TIMED[one.component].permanent
+            if saves and one.ticking and one.timer.left != 0 and self._still_on(one):
                 ctx.attempt(save_to_end, ctx, one.entity, one.ticking)
         for one in expired:
-            # A tick of this moment may have renewed it.
-            if self._still_on(one) and not one.timer.left:
+            if self._still_on(one) and not one.timer.left:  # a turn at this moment may have renewed it
                 ctx.attempt(one.rule.expire, ctx, one.entity, one.timer)
-        if moment < self.end:
+        if agenda.now < self.end:
             ctx.pipeline.finish_repairs(ctx, [one.entity for one in expired if one.component is Repairing])
-            self._call_back()
+        return idle
 
     def _call_back(self) -> None:
-        """Reactions belong to this moment, not to the end of the wait."""
-        self.moments += 1
-        if not self.calling or not self.ctx.events.waiting:
-            return
-        everyone = len(self.bookings) <= _REFRESHED_A_MOMENT * self.moments
-        for entity in list(self.bookings) if everyone else ():
-            self._catch_up(entity)
-        world = self.ctx.store.world_key
+        """Run the callbacks now, because their reactions belong to this moment and not to the end of the wait."""
+        for event, *_ in self.ctx.events.waiting:
+            self.agenda.touch(event.target)
+            if event.source is not None:
+                self.agenda.touch(event.source)
         self.ctx.deliver()
-        if everyone and self.ctx.store.world_key == world:
-            # A callback may have given anyone a status by hand.
-            self.moments = 0
-            self.touched.update(entity for kind in TIMER_RULES for entity, _ in self.ctx.store.having(kind))
 
-    def _book(self, timers: dict[int, list[Running]], dead: dict[int, Dead]) -> None:
-        for entity in timers.keys() | dead.keys():
-            running = timers.get(entity, [])
-            leap = self._leap(running) if self.may_leap else 0
-            due = self.now + (leap * self.ctx.turn or self._soonest(running))
-            self.bookings[entity] = _Booking(self.now, due, leap, running, dead.get(entity))
-            if due not in self.booked:
-                heappush(self.agenda, due)
-            self.booked[due].append(entity)
+    def _read(self, only: Only, idle: Collection[int] = (), *, afresh: bool = True) -> None:
+        """Book these entities for when they are next due. `afresh` means that they are all those of the wait."""
+        ctx, agenda = self.ctx, self.agenda
+        busy = only
+        if afresh:
+            if ctx.on.resurrection:
+                notice_deaths(ctx, self.end - agenda.now, only)
+            agenda.quiet, busy = sort_out_quiet(ctx, only, self.end - agenda.now)
+            agenda.quiet_since = agenda.now
+        timers, dead = gather(ctx, busy, self.fallen, self.own_turn), corpses(ctx, only, self.fallen)
+        bookings = {
+            entity: self._booking(timers[entity], dead.get(entity), entity in idle) for entity in {*timers, *dead}
+        }
+        for entity, booking in bookings.items():
+            agenda.book(entity, booking, self.end)
+        agenda.touched.clear()
 
-    def _catch_up(self, entity: int) -> None:
-        """Run an entity's timers down to the present. It is booked again after this moment."""
-        self.touched.add(entity)
-        if (booking := self.bookings.pop(entity, None)) is None:
-            return
-        time = self.now - booking.since
-        for one in booking.timers:
-            one.rule.run_down(timer := one.timer, time)
-            if one.ticking:
-                timer.tick_in = (timer.tick_in - time - 1) % self.ctx.turn + 1
-            if timer.left is not None:
-                timer.left = max(0, timer.left - time)
-        if (corpse := booking.corpse) is not None and corpse.elapsed < self.forgotten:
-            corpse.elapsed = min(self.forgotten, corpse.elapsed + time)
-
-    def _soonest(self, timers: list[Running]) -> int:
-        """The time until one of these is due, or until the end. Ticks that can do nothing are not due."""
-        soonest = self.end - self.now
+    def _booking(self, timers: list[Running], corpse: Dead | None, was_idle: bool) -> Booking:
+        ctx, now = self.ctx, self.agenda.now
+        if self.may_leap and (turns := long_waits.steady_turns(ctx, timers, self.end - now)) >= _LEAP:
+            return Booking(timers, corpse, now, now + turns * ctx.turn, turns)
+        soonest = self.end - now + 1
         for one in timers:
-            if one.timer.left is not None and one.timer.left < soonest:
-                soonest = max(0, one.timer.left)  # the game may have cut it short by more than was left
-            if one.ticking and one.timer.tick_in < soonest:
-                trial = self._try(one) if one.timer.tick_in + 2 * self.ctx.turn < soonest else None
-                soonest = soonest if trial and trial.idle else one.timer.tick_in
-        return soonest
-
-    def _leap(self, timers: list[Running]) -> int:
-        """The whole turns for which an entity only loses the same hit points and nothing ends; 0 if they are few."""
-        if not (pace := self._pace(timers)):
-            return 0
-        time = min([self.end - self.now, *(one.timer.left - 1 for one in timers if one.timer.left is not None)])
-        turns = min(time // self.ctx.turn, int(((self.ctx.hit_points(timers[0].entity) or 0) - 1) // pace))
-        return turns if turns >= _LEAP else 0
-
-    def _pace(self, timers: list[Running]) -> float:
-        """The hit points that these take in a turn, if that is the same each turn."""
-        trials = [self._try(one) for one in timers if one.ticking]
-        return (
-            sum(one.hp_lost for one in trials if one) if all(one and (one.steady or one.idle) for one in trials) else 0
-        )
-
-    def _try(self, one: Running) -> Trial | None:
-        alike = isinstance(one.rule, StatusRule) and one.ticking and one.rule.ticks_alike(self.ctx, one.ticking)
-        return self.ctx.attempt(try_tick, self.ctx, one) if alike else None
+            timer = one.timer
+            if timer.left is not None and timer.left < soonest:
+                soonest = max(0, timer.left)  # the game may have cut it short by more than was left
+            if one.ticking and timer.tick_in < soonest:
+                worth_a_trial = was_idle and timer.tick_in + 2 * ctx.turn < soonest
+                if not (worth_a_trial and long_waits.is_idle(ctx, one)):
+                    soonest = timer.tick_in
+        return Booking(timers, corpse, now, now + soonest)
 
     def _still_on(self, one: Running) -> bool:
-        """An earlier tick in the same moment may have ended it."""
-        held = self.ctx.get(one.entity, one.component) if self.ctx.exists(one.entity) else None
-        return held is not None and among(one.timer, held.timers)
+        """Whether the timer is still on its entity. Something earlier in this moment may have ended it."""
+        component = self.ctx.get(one.entity, one.component) if self.ctx.exists(one.entity) else None
+        return component is not None and among(one.timer, component.timers)
 
-    def _endless(self) -> str:
-        """Names a status that would plainly pass the limit, so that the wait is refused rather than hang the game."""
-        for entity, booking in self.bookings.items():
+    def _endless(self) -> Running | None:
+        """A status that would plainly tick too often, so that the wait is refused rather than hang the game."""
+        for booking in self.agenda.bookings.values():
             lasting = [one for one in booking.timers if (one.timer.left or self.end) > MAX_TICKS * self.ctx.turn]
-            for one in lasting if not self.may_leap or not self._pace(lasting) else ():
-                trial = self._try(one) if one.ticking else None
-                if trial and 0 < trial.hp_lost * MAX_TICKS < (self.ctx.hit_points(entity) or 0):
-                    return _too_many(one)
-        return ""
+            if not (self.may_leap and long_waits.steady_loss(self.ctx, lasting)):
+                for one in lasting:
+                    if long_waits.outlasts(self.ctx, one, MAX_TICKS):
+                        return one
+        return None
 
-    def _count(self, one: Running) -> None:
-        """A step or a callback can keep a status going that looked short."""
-        if self.long:
-            self.ticks[key := (one.entity, one.timer.name, id(one.timer))] += 1
-            if self.ticks[key] >= MAX_TICKS and self.now < self.end and self._still_on(one) and one.timer.left != 0:
-                self.ctx.blame(ScatheError(f"only {self.now // MICROS:,} s have passed: {_too_many(one)}"))
-                self.end = self.now
+    def _count_tick(self, one: Running) -> None:
+        """Stop the wait at the limit on ticks. A step or a callback can keep a status going that looked short."""
+        key, now = (one.entity, id(one.timer)), self.agenda.now
+        self.tick_counts[key] += 1
+        if self.tick_counts[key] >= MAX_TICKS and now < self.end and self._still_on(one) and one.timer.left != 0:
+            self.ctx.blame(ScatheError(f"only {now // MICROS:,} s have passed: {_too_many(one)}"))
+            self.end = now
 
 
-def _reaches_others(ctx: Context) -> bool:
-    """Whether anyone is repairing, or holds a trigger that acts on someone else."""
-    holders = {entity for kind in TIMER_RULES for entity, _ in ctx.holders(kind)}
-    held = (numbers for entity in holders for numbers in ctx.attempt(modifiers, ctx, entity) or ())
-    return bool(ctx.holders(Repairing)) or any(one.to == "other" for numbers in held for _, one in numbers.triggers)
+def _ticks(ctx: Context, one: Running, passed: int) -> bool:
+    """Whether a tick falls exactly so long after the timer was last counted down."""
+    return bool(passed >= one.timer.tick_in and (passed - one.timer.tick_in) % ctx.turn == 0)
 
 
 def _too_many(one: Running) -> str:

@@ -1,8 +1,14 @@
-"""Effects: what a weapon, a type, a critical or a trigger does besides the hit's own damage."""
+"""Effects: what a weapon, a damage type, a critical or a trigger does besides the hit's own damage.
+
+All of them go through `fire`, whether a hit, a miss or a status's turn set them off.
+"""
 
 from collections.abc import Sequence
+from typing import Literal
 
-from scathe.components import Effect, Injury, ScatheError, Trigger
+from msgspec import Struct
+
+from scathe.components import Damage, Effect, Injury, ScatheError, Trigger
 from scathe.components.decimals import Amount
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_CHAIN
@@ -12,60 +18,99 @@ from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import prepare
-from scathe.systems.core.events import Afflicted, KnockedBack, SavedAgainst
-from scathe.systems.core.explanation import HP
 from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.numbers import modifiers
-from scathe.systems.core.plan import ATTACK, SPELL
+from scathe.systems.core.holdings import holdings
+from scathe.systems.core.plan import ATTACK, SPELL, TICK
 from scathe.systems.core.resolver import find_target, resolve_all
-from scathe.systems.core.statuses import end_status, has
+from scathe.systems.core.statuses import end_status, has, standing
 from scathe.systems.damage.nature import applies
 from scathe.systems.damage.wounds import connected, injure, part_struck
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import KnockedBack, SavedAgainst, Triggered
+from scathe.systems.log.explanation import HP
+from scathe.systems.log.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
+from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import incurable, shake
 
 
+class Cause(Struct, frozen=True):
+    """What an effect belongs to: a rule of the hit, or a status whose trigger it is."""
+
+    # What explanations credit, and what events give as the cause of its damage. For a trigger, both are its status.
+    rule: str
+    name: str
+    # "trigger" for a status's trigger in a hit, and "tick" for its turn.
+    origin: Literal["", "tick", "trigger"] = ""
+    # In a turn: the stacks that multiply damage and healing, and the status's own sentence for them.
+    stacks: int = 1
+    sentence: str = ""
+
+
 def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
-    """The source's effects, in order. They go to the target unless they say `self`."""
-    cause = printable(hit.weapon.name) if hit.weapon and hit.weapon.name else hit.cause or rule
-    for place, effect in enumerate(effects):
-        on = recipient(hit, hit.source, hit.source if effect.to == "self" else hit.target)
-        if on is None or not conditions_met(hit, on, effect):
-            continue
-        # A type's effect may deal that type again, so one that deals damage does so once in a chain.
-        if effect.damage is None or hit.first_time(hit.source, rule, effect, effects[:place].count(effect)):
-            carry_out(hit, on, effect, rule, cause)
+    """Fire effects that belong to the hit itself, such as its weapon's."""
+    cause = Cause(rule, printable(hit.weapon.name) if hit.weapon and hit.weapon.name else hit.cause or rule)
+    fire(hit, [(cause, effect) for effect in effects], hit.source, hit.target)
 
 
 def apply_waiting(hit: HitState) -> None:
-    """The effects that earlier steps left for the status stage."""
+    """Fire the effects that earlier steps left for the status stage."""
     waiting, hit.later = hit.later, ()
     for rule, effect in waiting:
         apply(hit, rule, [effect])
 
 
-def carry_out(hit: HitState, on: HitState, effect: Effect, rule: str, cause: str) -> None:
-    """One effect on its recipient, as part of this hit."""
-    if not escapes(on, effect, rule):
-        take_effect(hit, on, effect, rule)
-        if effect.damage is not None and on.hp:
-            event = _deal(hit, on, effect, rule, cause).damaged()
-            if event and isinstance(effect, Trigger):
-                event.origin = "trigger"
-    if on is not hit and on.notes:
-        # Numbers that moved on someone else would not add up with the target's.
-        same = on.target == hit.target
-        hit.notes += [] if same else [(f"{rule}.on_source", "", None, None)]
-        hit.notes += on.notes if same else [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
-    if on is not hit or effect.damage is not None:
-        before = hit.hp
-        if look(hit) and on.target != hit.target and hit.hp != before:
-            hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
+def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | None, other: int | None) -> None:
+    """Carry out an owner's effects in order, as part of this hit. `other` is the other party to it."""
+    recipients: dict[int | None, HitState | None] = {}
+    for place, (cause, effect) in enumerate(effects):
+        # Unless it says otherwise, a trigger acts on its holder, and any other effect on the other party.
+        to = owner if effect.to == "self" or (cause.origin and not effect.to) else other
+        if to not in recipients:
+            # What a status does to its holder each turn is credited to whoever gave it.
+            by = other if cause.origin == "tick" and to == owner else hit.ctx.holds(owner)
+            recipients[to] = _recipient(hit, by, to)
+        on = recipients[to]
+        if on is None or not _conditions_met(hit, on, effect) or not _owner_able(hit, owner, effect):
+            continue
+        # Triggers and damage can set off more effects. Each happens once in a chain, so that every chain ends.
+        repeats = effects[:place].count((cause, effect))
+        if (cause.origin or effect.damage) and not hit.first_time(owner, cause.rule, effect, repeats):
+            continue
+        if _chance_met(on, effect, cause.rule):
+            if isinstance(effect, Trigger) and owner is not None:
+                hit.ctx.log.append(Triggered(owner, other, cause.rule, effect.when))
+            if not _saves(on, effect, cause.rule):
+                _take_effect(hit, on, effect, cause)
+        _explain_in(hit, on, effect, cause.rule)
+        recipients.clear()  # the effect may have changed any of them
 
 
-def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
+def as_tick(hit: HitState, cause: Cause) -> None:
+    """Mark a hit as the damage of a status's turn."""
+    hit.cause, hit.origin, hit.sentence = cause.name, "tick", cause.sentence
+    if cause.stacks > 1:
+        hit.note(f"{cause.rule}.stacks", cause.rule, cause.stacks)
+
+
+def _recipient(hit: HitState, by: int | None, to: int | None) -> HitState | None:
+    """The working state for an effect by one entity on another: the hit itself if it has the same two."""
+    if to == hit.target and by == hit.source:
+        return hit
+    if to is None:
+        return None
+    state = HitState(hit.ctx, to, by, actor=hit.actor, plan=hit.plan, amounts=[])
+    return state if look(state) else None
+
+
+def _owner_able(hit: HitState, owner: int | None, effect: Effect) -> bool:
+    """A holder at 0 hit points fires no trigger but `falls`."""
+    if not isinstance(effect, Trigger) or effect.when == "falls":
+        return True
+    return owner is not None and hit.ctx.exists(owner) and standing(hit.ctx, owner)
+
+
+def _conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
     if not on.hp or not applies(on, effect) or (effect.types and not _dealt_by(hit, effect)):
         return False
     if effect.melee and not (hit.plan.flags & ATTACK and (hit.weapon is None or hit.weapon.kind == "melee")):
@@ -77,102 +122,118 @@ def conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
     return not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.unless)
 
 
-def recipient(hit: HitState, owner: int | None, to: int | None) -> HitState | None:
-    """The state for an effect from `owner` on `to`: the hit itself if it has the same two, or else a new one."""
-    if to == hit.target and owner == hit.source:
-        return hit
-    if to is None:
-        return None
-    other = HitState(hit.ctx, to, owner, plan=hit.plan, amounts=[])
-    return other if look(other) else None
+def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
+    if effect.chance == 100:
+        return True
+    face = on.ctx.dice.die("chance", 100, (effect.chance + 1,))
+    on.note(f"{rule}.chance_{'met' if face <= effect.chance else 'missed'}", face, effect.chance)
+    return face <= effect.chance
 
 
-def escapes(on: HitState, effect: Effect, rule: str) -> bool:
-    """Whether the recipient avoids the effect, because its chance fails or a save passes."""
-    if effect.chance < 100:
-        face = on.ctx.dice.die("chance", 100, (effect.chance + 1,))
-        on.note(f"{rule}.chance_{'met' if face <= effect.chance else 'missed'}", face, effect.chance)
-        if face > effect.chance:
-            return True
+def _saves(on: HitState, effect: Effect, rule: str) -> bool:
+    """Whether the recipient avoids the effect by a save. None is rolled against an effect that could do nothing."""
     injures = effect.injury and on.body == CREATURE and parts_of(on.ctx, on.target)
     others = effect.status or effect.knockback or effect.sanity or effect.damage or effect.heal or effect.cure
     if effect.save is False or not (injures or others):
         return False
     against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
     passed, _ = roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)
-    # Without this, a spell that only gives a status would end in silence. A critical hit has its damage to tell.
+    # Log the save, or a spell that only gives a status would leave no event. A critical hit has its damage to tell.
     if passed and effect.status and rule not in ("critical", "called_shot"):
         on.ctx.log.append(SavedAgainst(on.target, on.source, on.notes, on.ctx.rules.status(effect.status).name, True))
     return passed
 
 
-def take_effect(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
-    """Do everything in the effect except its damage. `doubles` and `wears_armour` belong to other stages."""
-    ctx = on.ctx
+def _take_effect(hit: HitState, on: HitState, effect: Effect, cause: Cause) -> None:
+    """Do everything that the effect says. `doubles` and `wears_armour` are left to the steps that they change."""
+    ctx, rule = on.ctx, cause.rule
     cured = ctx.rules.status(effect.cure) if effect.cure else None
     if cured and not incurable(on, cured) and end_status(ctx, on.target, cured, on.source):
         on.note(f"{rule}.cures", cured.name)
     if effect.status:
         time = round(effect.seconds * MICROS) if effect.seconds else effect.turns and effect.turns * ctx.turn
-        start = len(ctx.log)
-        afflict(on, rule, ctx.rules.status(effect.status), time, stacks=effect.stacks)
-        if isinstance(effect, Trigger):
-            for event in ctx.log[start:]:
-                if isinstance(event, Afflicted):
-                    event.trigger = rule
-    if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, rule)) > 0:
-        mend(on, healing, rule)
-    if effect.injury and on.body == CREATURE and not parts_of(ctx, on.target):
-        on.note(f"{rule}.no_parts")
-    elif effect.injury and on.body == CREATURE:
-        mark = "plain" if effect.injury == "bleeding" and not _can_bleed(on, rule) else effect.injury
-        injure(on, rule, _part(on, chosen=effect.injury == "plain"), mark)
+        afflict(on, rule, ctx.rules.status(effect.status), Dose(time, effect.stacks, trigger=rule * bool(cause.origin)))
+    if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, cause)) > 0:
+        mend(on, healing, rule, "" if effect.damage else cause.sentence)
+    if effect.injury and on.body == CREATURE:
+        _injure(on, effect, rule)
     if effect.knockback:
         on.note(f"{rule}.knockback", effect.knockback)
         ctx.log.append(KnockedBack(on.target, on.source, effect.knockback))
     if effect.sanity and on.body == CREATURE and ctx.on.psionic:
         shake(on)
+    if effect.damage is not None and on.hp:
+        _deal(hit, on, effect, effect.damage, cause)
 
 
-def _healing(hit: HitState, on: HitState, effect: Effect, rule: str) -> Amount:
-    rules = on.ctx.rules
-    if (percent := effect.heal_percent) is not None:
-        steals = on.target == hit.source and getattr(effect, "when", "") not in ("struck", "hurt")
-        if steals and (hit.target == hit.source or hit.body != CREATURE):
-            return 0  # there is no life to steal from oneself, or from an object
-        # What the hit really took, which is less than it dealt if the target had little left.
-        dealt = _dealt_by(hit, effect) if effect.types else hit.dealt
-        if hit.hp_lost and dealt == hit.dealt:
-            on.note(f"{rule}.share", percent, min(hit.hp_lost, hit.dealt))
-        return rules.portion(min(hit.hp_lost, hit.dealt), percent * dealt, 100 * hit.dealt) if hit.dealt else 0
-    roll = prepare(rules, formula(effect.heal), always=False)
+def _explain_in(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
+    """Add what happened to the recipient to the hit's explanation, and read the hit's target again."""
+    if on is not hit and on.target == hit.target:
+        hit.notes += on.notes
+    elif on is not hit and on.notes:
+        # Leave out the before and after of someone else's numbers, which would not add up with the target's.
+        hit.note(f"{rule}.on_source")
+        hit.notes += [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
+    if on is not hit or effect.damage is not None:
+        before = hit.hp
+        if look(hit) and on.target != hit.target and hit.hp != before:
+            hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
+
+
+def _healing(hit: HitState, on: HitState, effect: Effect, cause: Cause) -> Amount:
+    if effect.heal_percent is not None:
+        return _share_of_hit(hit, on, effect, effect.heal_percent, cause.rule)
+    roll = prepare(on.ctx.rules, formula(effect.heal), always=False)
     total, faces = roll.throw(on.ctx.dice, "damage")
     if faces:
-        on.note(f"{rule}.step_roll", roll.written, faces, total)
-    return total * hit.stacks
+        on.note(f"{cause.rule}.step_roll", roll.written, faces, total)
+    return total * cause.stacks
 
 
-def _deal(hit: HitState, on: HitState, effect: Effect, rule: str, cause: str) -> HitState:
-    """A further hit, which is resolved whole before the next effect."""
-    ctx, damage = on.ctx, effect.damage
-    assert damage is not None
-    further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
-    further.cause = cause
-    if not isinstance(effect, Trigger):
-        further.weapon_traits = hit.struck_with()
-    part_of_blow = on is hit and rule != "critical" and getattr(effect, "when", "hits") == "hits"
-    further.rides_critical = hit.critical and part_of_blow and effect.save is False
+def _share_of_hit(hit: HitState, on: HitState, effect: Effect, percent: int, rule: str) -> Amount:
+    """A percentage of the hit points that the hit really took, which is less than it dealt if few were left."""
+    steals = on.target == hit.source and getattr(effect, "when", "") not in ("struck", "hurt")
+    if not hit.dealt or (steals and (hit.target == hit.source or hit.body != CREATURE)):
+        return 0  # there is no life to steal from oneself, or from an object
+    taken, counted = min(hit.hp_lost, hit.dealt), _dealt_by(hit, effect) if effect.types else hit.dealt
+    if taken and counted == hit.dealt:
+        on.note(f"{rule}.share", percent, taken)
+    return on.ctx.rules.portion(taken, percent * counted, 100 * hit.dealt)
+
+
+def _deal(hit: HitState, on: HitState, effect: Effect, damage: Damage, cause: Cause) -> None:
+    """An effect's damage is a further hit, which is resolved whole before the next effect."""
+    ctx = on.ctx
+    if cause.origin == "tick":
+        further = new_hit(ctx, on.target, on.source, damage.times(cause.stacks), TICK)
+        as_tick(further, cause)
+    else:
+        further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
+        further.cause, further.origin = cause.name, cause.origin
+        further.source_held = () if on.source is None else holdings(ctx, on.source)
+        further.weapon_traits = () if cause.origin else hit.struck_with()
+        part_of_blow = on is hit and cause.rule != "critical" and getattr(effect, "when", "hits") == "hits"
+        further.rides_critical = hit.critical and part_of_blow and effect.save is False
     hit.adopt(further)
     if further.depth > MAX_CHAIN:
         raise ScatheError(f"effects kept setting off effects, past the limit of {MAX_CHAIN} in one chain")
-    if find_target(further) and on.source is not None:
-        further.source_held = modifiers(ctx, on.source)
+    find_target(further)
     resolve_all(further)
-    on.notes.append((f"{rule}.further", HP, on.hp, further.hp, damage, further.dealt))
+    on.notes.append((f"{cause.rule}.further", HP, on.hp, further.hp, damage, further.dealt))
     for one in further.chain():
         if one.target == hit.target and one.felled:
             hit.felled, hit.killed, hit.destroyed = True, one.killed, one.destroyed
-    return further
+
+
+def _injure(on: HitState, effect: Effect, rule: str) -> None:
+    if not parts_of(on.ctx, on.target):
+        on.note(f"{rule}.no_parts")
+        return
+    mark = "plain" if not effect.injury or (effect.injury == "bleeding" and not _can_bleed(on, rule)) else effect.injury
+    # Every injury of one hit goes to the same part. A plain one may go to a neighbour that the attacker prefers.
+    struck = on.aim = on.aim or part_struck(on)
+    moves = effect.injury == "plain" and on.prefer in connected(on, struck)
+    injure(on, rule, on.prefer if moves else struck, mark)
 
 
 def _can_bleed(on: HitState, rule: str) -> bool:
@@ -183,11 +244,6 @@ def _can_bleed(on: HitState, rule: str) -> bool:
 
 
 def _dealt_by(hit: HitState, effect: Effect) -> Amount:
+    """What the hit dealt of the effect's `types`."""
     names = [hit.ctx.rules.damage_type(name).name for name in effect.types]
     return hit.amount([share for share in hit.plan.shares if share.name in names])
-
-
-def _part(hit: HitState, *, chosen: bool) -> str:
-    """The part struck, or a connected one that the attacker prefers."""
-    struck = hit.aim = hit.aim or part_struck(hit)
-    return hit.prefer if chosen and hit.prefer in connected(hit, struck) else struck

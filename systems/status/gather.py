@@ -1,97 +1,99 @@
-"""Finding the timers that are running, and bringing the fallen up to date with what the game has done to them."""
+"""Finding the timers that are running, before time passes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
-from itertools import islice
+from collections.abc import Collection
 from typing import Any
 
-from scathe.components import Dead, Durability, Dying
-from scathe.systems.core.act_state import CREATURE, ActState, look
+from scathe.components import Dying, Repairing
+from scathe.components.statuses import Timer
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.statuses import end_all
+from scathe.systems.core.holdings import TIMED, Holding, holdings
+from scathe.systems.status.fallen import has_risen
 from scathe.systems.status.ticks import Running
-from scathe.systems.status.timers import TIMER_RULES
-
-# How many creatures are checked, for each turn that passes, for hit points that the game has set to 0.
-CHECKED_A_TURN = 32
-_TIMED: tuple[type[Any], ...] = (Dead, *TIMER_RULES)
+from scathe.systems.status.timers import rule_for
 
 
-def gather(ctx: Context, only: Only, fallen: Collection[int]) -> tuple[dict[int, list[Running]], dict[int, Dead]]:
-    """The timers by entity, and the dead. `fallen` fell in this very tick, and so lose none of it."""
+def gather(ctx: Context, only: Only, fallen: Collection[int], own_turn: int) -> dict[int, list[Running]]:
+    """The running timers, by entity.
+
+    `fallen` fell in this very tick, so their time to live starts after it. `own_turn` is as in `sit_out_own_turn`.
+    """
     timers: dict[int, list[Running]] = defaultdict(list)
-    dead: dict[int, Any] = {}
-    for entity, kind, held in _timed(ctx, only):
-        if kind in (Dead, Dying) and (entity in fallen or _has_risen(ctx, entity, kind)):
+    for entity, kind, component in _timed_components(ctx, only):
+        stopped = kind is Dying and (entity in fallen or has_risen(ctx, entity))
+        if stopped or not TIMED[kind].needs_time(ctx.rules, component):
             continue
-        if kind is not Dead and TIMER_RULES[kind].idle(ctx, held):
-            continue
-        # One that is shared would run down too fast. Owning an earlier one may have replaced it with a copy.
-        held = ctx.own(entity, ctx.get(entity, kind))
-        if kind is Dead:
-            dead[entity] = held
-        elif found := list(_running(ctx, entity, kind, held)):
-            timers[entity] += found
-    return timers, dead
-
-
-def _timed(ctx: Context, only: Only) -> list[tuple[int, type[Any], Any]]:
-    """Each component that time may act on, with its entity and its class."""
-    if only is None:
-        return [(entity, kind, held) for kind in filter(ctx.store.having, _TIMED) for entity, held in ctx.holders(kind)]
-    get, there = ctx.get, filter(ctx.exists, only)
-    return [(entity, kind, held) for entity in there for kind in _TIMED if (held := get(entity, kind)) is not None]
-
-
-def _running(ctx: Context, entity: int, kind: type[Any], held: Any) -> Iterator[Running]:
-    rule = TIMER_RULES[kind]
-    for timer in held.timers:
         try:
-            status, runs = rule.status(ctx, timer), rule.prepare(ctx, entity, timer)
-        except Exception as error:
+            for held in TIMED[kind].lists(ctx, entity, ctx.own(entity, kind)):
+                if held.timed and (running := _prepare(ctx, entity, held, own_turn)):
+                    timers[entity].append(running)
+        except Exception as error:  # such as a status, added by hand, that the rulebook lacks
             ctx.blame(error)
-            continue
-        ticking = status if status and (status.has_turns or timer.damage) else None
-        if ticking and not 0 < timer.tick_in <= ctx.turn:
-            timer.tick_in = ctx.turn
-        if runs and (ticking or timer.left is not None):
-            yield Running(entity, kind, timer, rule, ticking)
+    return timers
 
 
-def notice_deaths(ctx: Context, time: int, only: Only) -> None:
-    """Mark as Dead the creatures that the game has set to 0. A large world is checked a batch at a time."""
-    kind = ctx.health.component
-    entities: Iterable[int] = only or ()
+def sort_out_quiet(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[Timer]], Only]:
+    """In a short wait, such as a frame, most timers are not due and need only be counted down.
+
+    Returns the timers of the entities for whom that holds, and the other entities, which have to be gathered.
+    """
+    if time >= ctx.turn or only is not None:
+        return {}, only
+    quiet: dict[int, list[Timer]] = defaultdict(list)
+    busy, is_owner = set(), ctx.owners.is_owner
+    for kind, holder in TIMED.items():
+        for entity, component in ctx.store.having(kind):
+            if not holder.needs_time(ctx.rules, component):
+                continue
+            # Dying and repairs can be cut short by what the game does. Anything new has to be prepared first.
+            if kind is Dying or kind is Repairing or not is_owner(entity, component):
+                busy.add(entity)
+                continue
+            for timer in component.timers:
+                runs_on = timer is not component if timer.left is None else time < timer.left
+                if runs_on and time < timer.tick_in and not timer.fresh:
+                    quiet[entity].append(timer)
+                else:
+                    busy.add(entity)
+    for entity in busy:
+        quiet.pop(entity, None)
+    return quiet, sorted(busy)
+
+
+def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:
+    """What an entity gained in its own turn does not run down in that turn, which is about to pass and lasts `time`."""
+    for held in holdings(ctx, entity):
+        if held.timer.fresh:
+            _delay(ctx, held, time)
+
+
+def _timed_components(ctx: Context, only: Only) -> list[tuple[int, type[Any], Any]]:
     if only is None:
-        count = CHECKED_A_TURN * max(1, time // ctx.turn)
-        if len(batch := list(islice(ctx.unchecked, count))) < count:
-            ctx.unchecked = iter(list(ctx.store.having(kind)))
-            batch += islice(ctx.unchecked, count - len(batch))
-        entities = [entity for entity, vitals in batch if not _has_hit_points(ctx, vitals)]
-    for entity in entities:
-        vitals = ctx.get(entity, kind) if ctx.exists(entity) else None
-        if vitals is not None and not _has_hit_points(ctx, vitals) and ctx.get(entity, Dead) is None:
-            ctx.attempt(_mark_dead, ctx, entity)
+        return [(entity, kind, held) for kind in filter(ctx.store.having, TIMED) for entity, held in ctx.holders(kind)]
+    get, entities = ctx.get, filter(ctx.exists, only)
+    return [(entity, kind, held) for entity in entities for kind in TIMED if (held := get(entity, kind)) is not None]
 
 
-def _mark_dead(ctx: Context, entity: int) -> None:
-    if look(act := ActState(ctx, entity)) and not act.hp and act.body == CREATURE and ctx.get(entity, Dying) is None:
-        ctx.add(entity, Dead())
-        end_all(ctx, entity)
+def _delay(ctx: Context, held: Holding, time: int) -> None:
+    timer = held.timer
+    timer.fresh = False
+    if timer.left is not None:
+        timer.left += time
+    # Only a new status has no time to its tick yet. Renewing one never delays its next tick.
+    if not timer.tick_in:
+        timer.tick_in = ctx.turn + time
 
 
-def _has_hit_points(ctx: Context, vitals: object) -> bool:
-    hp = getattr(vitals, ctx.health.hp, 1)
-    try:
-        return not hp <= 0
-    except TypeError:
-        return True  # the next hit on it says what is wrong
-
-
-def _has_risen(ctx: Context, entity: int, kind: type[Any]) -> bool:
-    """Whether the game has raised it above 0 hit points. If so, it stops being Dead or Dying."""
-    vitals, durability = ctx.get(entity, ctx.health.component), ctx.get(entity, Durability)
-    if (vitals is not None and _has_hit_points(ctx, vitals)) or (durability and durability.points):
-        ctx.attempt(look, ActState(ctx, entity))
-        return ctx.get(entity, kind) is None
-    return False
+def _prepare(ctx: Context, entity: int, held: Holding, own_turn: int) -> Running | None:
+    """Fill in what the timer lacks. None if it is not to run."""
+    timer, status, rule = held.timer, held.status, rule_for(held.component, held.status)
+    if not rule.prepare(ctx, entity, timer):
+        return None
+    if timer.fresh:
+        _delay(ctx, held, own_turn)
+    ticking = status if status and (status.has_turns or timer.damage) else None
+    if ticking and timer.damage:
+        ctx.rules.check(timer.damage)
+    if timer.tick_in <= 0:
+        timer.tick_in = ctx.turn
+    return Running(entity, held.component, timer, rule, ticking)

@@ -2,31 +2,37 @@
 
 from typing import Any
 
+from msgspec import Struct
+
 from scathe.components import Condition, Conditions, Damage
 from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Afflicted, Event, Faded, Recovered
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.statuses import credit, credited, stop_timers
-from scathe.systems.data.rulebook import Status
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Afflicted, Event, Faded, Recovered
 
 # As a time: it lasts until it is ended.
 FOREVER = -1
 
 
+class Dose(Struct, frozen=True):
+    """How much of a status is given."""
+
+    # In microseconds, or FOREVER. None is the rulebook's time.
+    time: int | None = None
+    stacks: int = 1
+    # A poison's own damage each turn.
+    tick: Damage | None = None
+    # The status whose trigger gives it, if one does.
+    trigger: str = ""
+
+
 class TimerRule:
     """What time does to one class of timer."""
-
-    def idle(self, ctx: Context, held: Any) -> bool:
-        """Whether this component has nothing for time to do."""
-        return not held.timers
-
-    def status(self, ctx: Context, timer: Any) -> Status | None:
-        """The status that the timer runs, if it is one."""
-        return None
 
     def time_left(self, ctx: Context, entity: int, timer: Any) -> int | None:
         left: int | None = timer.left
@@ -36,9 +42,6 @@ class TimerRule:
         """Time is about to pass: fill in what a timer added by hand lacks. False if it is not to run."""
         timer.left = self.time_left(ctx, entity, timer)
         return True
-
-    def run_down(self, timer: Any, time: int) -> None:
-        """Time has passed: update whatever the timer counts besides the time left."""
 
     def expire(self, ctx: Context, entity: int, timer: Any) -> None:
         """Its time has run out."""
@@ -58,45 +61,50 @@ class StatusRule(TimerRule):
         entry = self.status(ctx, timer).entry
         return None if entry.forever else entry.turns * ctx.turn
 
-    def start(
-        self, act: ActState, rule: str, status: Status, time: int | None, stacks: int, tick: Damage | None
-    ) -> bool:
-        """Start it, or add to it and keep the longer time. With no `time` it lasts the rulebook's."""
+    def start(self, act: ActState, rule: str, status: Status, dose: Dose) -> bool:
+        """Start the status. If it is already running, add the stacks and keep the longer time."""
         ctx, entry = act.ctx, status.entry
-        timer, new = self.timer_for(act, status, tick)
-        before = (0, 0) if new else (self.time_left(ctx, act.target, timer), timer.stacks)
+        timer, is_new = self.timer_for(act, status, dose.tick)
+        left_before, stacks_before = (0, 0) if is_new else (self.time_left(ctx, act.target, timer), timer.stacks)
         if entry.stacks > 1:
-            ctx.set(timer, "stacks", min(entry.stacks, before[1] + stacks))
-        time = None if time == FOREVER else time or self.usual_time(ctx, act.target, timer)
-        if before[0] is not None and (new or not entry.fades):
-            ctx.set(timer, "left", time and max(before[0], time))
+            ctx.set(timer, "stacks", min(entry.stacks, stacks_before + dose.stacks))
+        time = None if dose.time == FOREVER else dose.time or self.usual_time(ctx, act.target, timer)
+        # New stacks do not restart the time of a status that fades.
+        if left_before is not None and (is_new or not entry.fades) and (time is None or time >= left_before):
+            ctx.set(timer, "left", time)
+            if act.actor == act.target:
+                ctx.set(timer, "fresh", True)
+        if is_new and not timer.fresh:
+            timer.tick_in = ctx.turn
         if isinstance(act, HitState):
-            if status.name in act.started and before == (timer.left, timer.stacks):
+            if status.name in act.started and (left_before, stacks_before) == (timer.left, timer.stacks):
                 act.note(f"{rule}.again", status.name)
                 return True
             act.started += (status.name,)
         if timer.absorbed:
             # Stacks that it has no room for replace used ones, so a shield that does not stack is renewed whole.
-            spare_stacks = before[1] + stacks - timer.stacks
+            spare_stacks = stacks_before + dose.stacks - timer.stacks
             ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - spare_stacks * entry.absorbs))))
-        if status.has_turns or tick:
+        if status.has_turns or dose.tick:
             credit(ctx, timer, act.source)
         else:
             ctx.set(timer, "source", act.source)
-        renewed = timer.stacks == before[1]
-        ctx.log.append(Afflicted(act.target, act.source, status.name, timer.stacks, renewed, entry.starts))
-        self.explain(act, rule, timer, before[1])
+        renewed = timer.stacks == stacks_before
+        ctx.log.append(
+            Afflicted(act.target, act.source, status.name, timer.stacks, renewed, entry.starts, dose.trigger)
+        )
+        self.explain(act, rule, timer, stacks_before)
         return True
 
     def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
-        """Its running timer or a new one, and whether it is new. Each distinct poison runs by itself."""
+        """The status's running timer or a new one, and whether it is new. Each distinct poison has its own."""
         ctx, tick = act.ctx, None if tick == status.entry.tick else tick
-        held = ctx.get(act.target, Conditions)
-        active = [] if held is None else ctx.own(act.target, held).active
+        active = (ctx.own(act.target, Conditions) or Conditions()).active
         for one in active:
             if ctx.rules.status(one.name) is status and one.damage == tick:
                 return one, False
-        ctx.add(act.target, Conditions([*active, timer := Condition(status.name, tick, tick_in=ctx.turn)]))
+        timer = Condition(status.name, tick)
+        ctx.add(act.target, Conditions([*active, timer]))
         return timer, True
 
     def explain(self, act: ActState, rule: str, timer: Any, stacks_before: int) -> None:
@@ -109,9 +117,7 @@ class StatusRule(TimerRule):
 
     def tick(self, ctx: Context, entity: int, timer: Any, damage: Damage) -> HitState:
         """The hit that one tick deals, not yet resolved."""
-        hit = new_hit(ctx, entity, credited(ctx, timer), damage, TICK)
-        hit.cause = self.status(ctx, timer).name
-        return hit
+        return new_hit(ctx, entity, credited(ctx, timer), damage, TICK)
 
     def ticks_alike(self, ctx: Context, status: Status) -> bool:
         """Whether one turn shows what the next would do, for as long as nothing happens to the holder."""
@@ -147,7 +153,7 @@ class OwnComponentRule(StatusRule):
         return self.usual_time(ctx, entity, timer) if timer.left is None else super().time_left(ctx, entity, timer)
 
     def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
-        if (timer := act.ctx.get(act.target, status.component)) is not None:
-            return act.ctx.own(act.target, timer), False
-        act.ctx.add(act.target, timer := status.component(tick_in=act.ctx.turn))
+        if (timer := act.ctx.own(act.target, status.component)) is not None:
+            return timer, False
+        act.ctx.add(act.target, timer := status.component())
         return timer, True

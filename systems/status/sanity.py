@@ -5,11 +5,11 @@ from scathe.components.base import recheck
 from scathe.components.formula import formula
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.dice import prepare
-from scathe.systems.core.events import Shaken
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.data.rulebook import Status
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Shaken
 from scathe.systems.status.afflict import afflict
-from scathe.systems.status.rule import FOREVER
+from scathe.systems.status.rule import FOREVER, Dose
 
 
 def psionic(hit: HitState) -> None:
@@ -25,12 +25,12 @@ def shake(hit: HitState) -> None:
         return
     hit.shaken = True
     ctx, rule = hit.ctx, hit.ctx.settings.psionic
-    if (sanity := ctx.get(hit.target, Sanity)) is None:
+    if (sanity := ctx.own(hit.target, Sanity)) is None:
         ctx.add(hit.target, sanity := Sanity(rule.sanity))
     recheck(sanity)
     loss, faces = prepare(ctx.rules, formula(rule.loss), always=False).throw(ctx.dice, "sanity")
     before = sanity.points
-    ctx.set(ctx.own(hit.target, sanity), "points", max(0, before - max(0, int(loss))))
+    ctx.set(sanity, "points", max(0, before - max(0, int(loss))))
     hit.note("psionic.sanity", rule.loss, faces, before, sanity.points)
     ctx.log.append(Shaken(hit.target, hit.source, before - sanity.points))
     derange(hit)
@@ -53,4 +53,4 @@ def incurable(act: ActState, status: Status) -> str:
 def derange(act: ActState) -> None:
     """On losing sanity, and on getting up again, since falling ends every status."""
     if status := madness(act):
-        afflict(act, "psionic", status, FOREVER)
+        afflict(act, "psionic", status, Dose(FOREVER))

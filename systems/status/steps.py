@@ -9,10 +9,11 @@ from scathe.systems.core.hit_state import HitState, spared_by
 from scathe.systems.core.plan import Plan
 from scathe.systems.damage.nature import may_heal
 from scathe.systems.damage.resistance import immune, immune_to_tick
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.burning import flammability, kindling
 from scathe.systems.status.effects import apply, apply_waiting
+from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import derange
 
 # Fair dice have caught long before this; loaded ones might never.
@@ -72,7 +73,7 @@ def chill(hit: HitState) -> None:
     if (cold := hit.amount(shares)) < per:
         hit.note("chill.below", cold, shares[0].name, per)
     else:
-        afflict(hit, "chill", hit.ctx.rules.statuses[Chilled.name], stacks=int(cold // per))
+        afflict(hit, "chill", hit.ctx.rules.statuses[Chilled.name], Dose(stacks=int(cold // per)))
 
 
 def poison(hit: HitState) -> None:
@@ -87,7 +88,7 @@ def poison(hit: HitState) -> None:
             saved = any(passed and share in part.shares for share, passed, _ in hit.checks)
             # A save for half halves the turns, since each turn rolls its own damage.
             if turns := written.turns // 2 if saved else written.turns:
-                afflict(hit, "poison", status, turns * ctx.turn, tick=Damage.of([replace(written, turns=0)]))
+                afflict(hit, "poison", status, Dose(turns * ctx.turn, tick=Damage.of([replace(written, turns=0)])))
 
 
 def bleeding(hit: HitState) -> None:

@@ -4,7 +4,7 @@ from scathe.components import Incoming
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import STATUS_STAGE
-from scathe.systems.core.resolver import follow, resolve
+from scathe.systems.core.resolver import finish_miss, follow, resolve
 from scathe.systems.core.system import System, incoming, run_stage
 from scathe.systems.status.clock import pass_time, rounded
 from scathe.systems.status.steps import critical, effects
@@ -12,7 +12,7 @@ from scathe.systems.status.triggers import triggers
 
 
 class StatusSystem(System):
-    """Running statuses tick and expire, and only then do this tick's hits start theirs."""
+    """Lets time pass for the statuses that are running, and then starts those of this tick's hits."""
 
     @staticmethod
     def run(ctx: Context, time: float) -> None:
@@ -20,8 +20,8 @@ class StatusSystem(System):
         fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
         # No callback may see a hit that is only half resolved.
         pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not ctx.holders(Incoming))
-        for hit in ctx.lethal.pop(ctx.store.world_key, ()) if ctx.lethal else ():
-            ctx.attempt(_finish_for_the_deleted, hit)
+        for hit in ctx.strays.pop(ctx.store.world_key, ()) if ctx.strays else ():
+            ctx.attempt(finish_miss if hit.missed else _finish_for_the_deleted, hit)
         for hit in hits:
             run_stage(ctx, hit, STATUS_STAGE)
 

@@ -1,54 +1,64 @@
-"""A status's turn: its tick and its `turn` triggers. A trial run tells the clock which turns it can skip."""
+"""One turn of a status: its tick damage and its `turn` triggers."""
 
 from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
 
-from scathe.components import Damage, Trigger
+from scathe.components import Damage
 from scathe.components.decimals import Amount
-from scathe.systems.core.act_state import ActState, look
+from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import Dice, Pool, Rolled
-from scathe.systems.core.events import Damaged, Healed, SavedAgainst
-from scathe.systems.core.explanation import HP
-from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.hit_state import HitState, healed_by, new_hit, spared_by
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import credited, end_all, end_status, standing
-from scathe.systems.data.rulebook import Status
-from scathe.systems.status.effects import conditions_met, escapes, take_effect
+from scathe.systems.core.statuses import credited, end_all, end_status
+from scathe.systems.damage.nature import may_heal
+from scathe.systems.damage.resistance import resistances
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Damaged, SavedAgainst, Triggered
+from scathe.systems.log.explanation import HP
+from scathe.systems.status.effects import Cause, as_tick, fire
 from scathe.systems.status.rule import StatusRule, TimerRule
 
 _NOTHING = Damage(0)
 
 
-class Running(Struct, frozen=True):
-    """One timer as the clock sees it. `ticking` is its status, if that does anything each turn."""
+class Running(Struct, frozen=True, gc=False):
+    """A timer that the clock is counting down."""
 
     entity: int
     component: type[Any]
     timer: Any
     rule: TimerRule
+    # Its status, if that does something each turn.
     ticking: Status | None
+
+    @property
+    def damage(self) -> Damage | None:
+        """What it deals each turn. A poison brings its own damage."""
+        return (self.timer.damage or self.ticking.entry.tick) if self.ticking else None
 
 
 class Trial(Struct, frozen=True):
-    """What a turn of a status would do at its worst."""
+    """What a status's turn does when every die falls as badly as it can for the holder."""
 
-    # It changes nothing at all.
+    # It changes nothing at all, so the clock can skip it.
     idle: bool
     hp_lost: Amount
-    # It rolls no dice and takes hit points only, so the next will do the same.
+    # It rolls no dice and only takes hit points, so the next turn will do the same.
     steady: bool
 
 
 class _WorstDice(Dice):
+    """Full damage, failed saves, and every chance met."""
+
     rolled = False
 
     def __init__(self) -> None:
-        """It needs no generator."""
+        """These dice need no generator, which is slow to make."""
 
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         self.rolled = True
@@ -59,35 +69,59 @@ class _WorstDice(Dice):
         return dice.total([dice.sides * (dice.chains + 1) if dice.times > 0 else 1] * dice.count), ()
 
 
-def tick(ctx: Context, one: Running, times: int = 1) -> None:
-    """An idle turn is not rolled, so a long wait that skips it changes no later die. `times` is for a steady one."""
-    if (trial := try_tick(ctx, one)) is not None and trial.idle:
+def take_turn(ctx: Context, one: Running) -> bool:
+    """Returns whether the turn was idle. An idle one rolls no dice, so skipping it changes no later roll."""
+    if not _could_be_idle(ctx, one):
+        _resolve_turn(ctx, one)
+        return False
+    start = len(ctx.log)
+    trial, rolled = _resolve_at_worst(ctx, one)
+    if trial.idle or rolled:  # otherwise the trial needed no dice, and stands as the real turn
+        ctx.undo(start)
+    if rolled and not trial.idle:
+        _resolve_turn(ctx, one)
+    return trial.idle
+
+
+def take_steady_turns(ctx: Context, one: Running, turns: int) -> None:
+    """Deal many turns of a status as one event. Each must be steady or idle."""
+    trial = try_turn(ctx, one)
+    if trial is None or trial.idle or (hit := _resolve_turn(ctx, one)) is None:
         return
-    hit = _take_turn(ctx, one)
-    if hit and times > 1:
-        ctx.set_hit_points(hit.target, after := hit.hp - hit.hp_lost * (times - 1))
-        hit.notes.append(("hit_points.repeated", HP, hit.hp, after, times - 1))
-        for event in ctx.log[hit.mark :]:
-            if isinstance(event, Damaged):
-                event.amounts = [amount * times for amount in event.amounts]
-                for total in ("dealt", "hp_lost", "resisted", "added"):
-                    setattr(event, total, getattr(event, total) * times)
+    before = hit.hp
+    hit.set_hp(before - hit.hp_lost * (turns - 1))
+    hit.notes.append(("hit_points.repeated", HP, before, hit.hp, turns - 1))
+    if event := hit.damaged():
+        event.amounts = [amount * turns for amount in event.amounts]
+        for total in ("dealt", "hp_lost", "resisted", "added"):
+            setattr(event, total, getattr(event, total) * turns)
 
 
-def try_tick(ctx: Context, one: Running) -> Trial | None:
-    """Take the turn and undo it. A game's step is not run on trial, so if one would run there is no telling."""
-    if ctx.pipeline.host_ticks and (one.timer.damage or one.ticking is None or one.ticking.deals_damage):
+def try_turn(ctx: Context, one: Running) -> Trial | None:
+    """Take the turn at its worst, and undo it. None if a game's step would run, since that may not be undoable."""
+    if _runs_games_step(ctx, one):
         return None
-    dice, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
-    ctx.dice = worst
+    start = len(ctx.log)
     try:
-        hit = _take_turn(ctx, one)
-        more = bool(ctx.journal or ctx.pending) or any(type(event) is not Damaged for event in ctx.log[start:])
-        steady = not more and not worst.rolled and hit is not None and not any(held.triggers for held in hit.held)
-        return Trial(not more and not ctx.hp, hit.hp_lost if hit else 0, steady)
+        return _resolve_at_worst(ctx, one)[0]
     finally:
         ctx.undo(start)
-        ctx.dice = dice
+
+
+def healing_first(ctx: Context, one: Running) -> tuple[bool, int, int, str]:
+    """A sort key for turns that are due together, so that no one's fate depends on which status came first.
+
+    They go by entity: statuses that only heal, those that also harm, and then the rest. Healing for someone else
+    goes before them all.
+    """
+    assert one.ticking is not None
+    damage, triggers = one.damage, one.ticking.each_turn
+    heals_by_type = damage is not None and may_heal(ctx.pipeline.plan(damage, TICK))
+    if not heals_by_type and not any(trigger.heal for trigger in triggers):
+        return True, one.entity, 2, ""
+    harms = (damage and not heals_by_type) or any(trigger.damage for trigger in triggers)
+    heals_another = any(trigger.heal and trigger.to == "other" for trigger in triggers)
+    return not heals_another, one.entity, int(bool(harms)), one.ticking.name
 
 
 def save_to_end(ctx: Context, entity: int, status: Status) -> None:
@@ -98,46 +132,74 @@ def save_to_end(ctx: Context, entity: int, status: Status) -> None:
         end_status(ctx, entity, status)
 
 
-def _take_turn(ctx: Context, one: Running) -> HitState | None:
-    """Its tick, which is returned, and then its `turn` triggers."""
-    status, hit = one.ticking, None
+def _runs_games_step(ctx: Context, one: Running) -> bool:
+    assert one.ticking is not None
+    return ctx.pipeline.host_ticks and bool(one.damage or any(trigger.damage for trigger in one.ticking.each_turn))
+
+
+def _could_be_idle(ctx: Context, one: Running) -> bool:
+    """False for the usual tick: damage to a creature that nothing spares it from."""
+    if _runs_games_step(ctx, one):
+        return False
+    act = ActState(ctx, one.entity)
+    if one.damage is None or not look(act) or not act.hp or act.body != CREATURE:
+        return True
+    plan = ctx.pipeline.plan(one.damage, TICK)
+    spared = any(spared_by(act, share) or healed_by(act, share) for share in plan.shares)
+    return spared or bool(resistances(act, plan)) or not any(part.roll.can_be_positive for part in plan.parts)
+
+
+def _resolve_at_worst(ctx: Context, one: Running) -> tuple[Trial, bool]:
+    """Resolve the turn on the worst dice, and leave its changes in place. Also returns whether it rolled any."""
+    real, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
+    ctx.dice = worst
+    try:
+        hit = _resolve_turn(ctx, one)
+    finally:
+        ctx.dice = real
+    news = any(type(event) not in (Damaged, Triggered) for event in ctx.log[start:])
+    only_hit_points = not (ctx.journal or ctx.pending or news)
+    steady = only_hit_points and not worst.rolled and hit is not None and not hit.may_trigger()
+    return Trial(only_hit_points and not ctx.hp, hit.hp_lost if hit else 0, steady), worst.rolled
+
+
+def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
+    """Returns the hit of its tick. Its triggers follow the tick, unless one of them heals."""
+    status, damage = one.ticking, one.damage
     assert status is not None
-    if damage := one.timer.damage or status.entry.tick:
-        hit = _deal(ctx, one, one.entity, damage)
-    for trigger in status.each_turn:
-        _fire(ctx, one, status, trigger)
+    stacks = min(one.timer.stacks, status.entry.stacks)
+    cause = Cause(status.name, status.name, "tick", stacks, status.entry.ticks)
+    if damage is None:
+        _fire_triggers(ctx, one, status, cause)
+        return None
+    # The status's own sentence is about its tick, so its triggers do not borrow it.
+    triggers_cause = Cause(status.name, status.name, "tick", stacks)
+    heals = any(trigger.heal for trigger in status.each_turn)
+    if heals:
+        _fire_triggers(ctx, one, status, triggers_cause)
+    hit = _deal_tick(ctx, one, damage, cause)
+    if not heals:
+        _fire_triggers(ctx, one, status, triggers_cause)
     return hit
 
 
-def _fire(ctx: Context, one: Running, status: Status, trigger: Trigger) -> None:
-    giver = credited(ctx, one.timer)
-    to, by = (giver, one.entity) if trigger.to == "other" else (one.entity, giver)
-    if to is None or not standing(ctx, one.entity):
-        return
-    turn = new_hit(ctx, to, by, _NOTHING, TICK)
-    turn.stacks = min(one.timer.stacks, status.entry.stacks)
-    if look(turn) and conditions_met(turn, turn, trigger) and not escapes(turn, trigger, status.name):
-        start = len(ctx.log)
-        take_effect(turn, turn, trigger, status.name)
-        for event in ctx.log[start:]:
-            if isinstance(event, Healed) and not status.entry.tick and trigger.damage is None:
-                event.sentence = status.entry.ticks
-        if trigger.damage is not None:
-            _deal(ctx, one, to, trigger.damage)
+def _fire_triggers(ctx: Context, one: Running, status: Status, cause: Cause) -> None:
+    for trigger in status.each_turn:
+        # A turn has no hit, so an empty one holds the trigger's explanation and its chain.
+        turn = new_hit(ctx, one.entity, credited(ctx, one.timer), _NOTHING, TICK)
+        if look(turn):
+            fire(turn, [(cause, trigger)], one.entity, turn.source)
 
 
-def _deal(ctx: Context, one: Running, to: int, damage: Damage) -> HitState:
-    assert isinstance(one.rule, StatusRule) and one.ticking is not None
-    if one.timer.stacks > 1:
-        damage = damage.times(min(one.timer.stacks, one.ticking.entry.stacks))
-    hit = one.rule.tick(ctx, to, one.timer, damage)
-    if one.timer.stacks > 1:
-        hit.note(f"{one.ticking.name}.stacks", one.ticking.name, one.timer.stacks)
-    if to != one.entity:
-        hit.source = one.entity
-    if look(hit):
-        hit.target_held = hit.held
-        resolve_all(hit) if hit.hp else end_all(ctx, to)  # the game may have set it to 0
-        if hit.hp_before is not None and (event := hit.damaged()):
-            event.origin, event.sentence = "tick", one.ticking.entry.ticks if event.dealt else ""
+def _deal_tick(ctx: Context, one: Running, damage: Damage, cause: Cause) -> HitState:
+    assert isinstance(one.rule, StatusRule)
+    hit = one.rule.tick(ctx, one.entity, one.timer, damage.times(cause.stacks))
+    as_tick(hit, cause)
+    if not look(hit):
+        return hit
+    hit.target_held = hit.held
+    if hit.hp:
+        resolve_all(hit)
+    else:
+        end_all(ctx, one.entity)  # the game has set it to 0
     return hit

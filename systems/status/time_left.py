@@ -7,7 +7,7 @@ from scathe.components.names import choose
 from scathe.components.statuses import MICROS
 from scathe.systems.core.context import Context
 from scathe.systems.core.statuses import running
-from scathe.systems.status.timers import TIMER_RULES
+from scathe.systems.status.timers import rule_for, status_rule
 
 Unit = Literal["seconds", "turns"]
 
@@ -17,7 +17,7 @@ def of_statuses(ctx: Context, entity: int, unit: Unit) -> dict[str, float | None
     size = _micros_in(ctx, unit)
     found: dict[str, float | None] = {}
     for status, timer in running(ctx, entity):
-        left, longest = TIMER_RULES[status.component].time_left(ctx, entity, timer), found.get(status.name, 0)
+        left, longest = status_rule(status.component).time_left(ctx, entity, timer), found.get(status.name, 0)
         found[status.name] = None if left is None or longest is None else max(longest, left / size)
     return found
 
@@ -31,7 +31,7 @@ def of_timer(ctx: Context, entity: int, kind: type[Dying | Repairing], unit: Uni
     """None if the entity has no such component."""
     size = _micros_in(ctx, unit)
     timer: Any = ctx.get(entity, kind)
-    left = None if timer is None else TIMER_RULES[kind].time_left(ctx, entity, timer)
+    left = None if timer is None else rule_for(kind, None).time_left(ctx, entity, timer)
     return None if left is None else max(0, left) / size
 
 

@@ -1,34 +1,18 @@
-"""Every class of timer, with its rule. Those that are not statuses are small enough to stand here."""
+"""Which rule governs a timer. Those for modifiers, dying and repairs are small enough to stand here."""
 
 from typing import Any
 
-from scathe.components import (
-    Abilities,
-    Burning,
-    Chilled,
-    Conditions,
-    Dead,
-    Dying,
-    Modifier,
-    Modifiers,
-    Repairing,
-    Wound,
-)
+from scathe.components import Burning, Chilled, Dead, Dying, Modifier, Modifiers, Repairing, Wound
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import interrupt
 from scathe.systems.core.context import Context
-from scathe.systems.core.events import Died, ModifierExpired
 from scathe.systems.core.statuses import credited, hindrance, stop_timers
+from scathe.systems.data.definitions import Status
+from scathe.systems.log.events import Died, ModifierExpired
 from scathe.systems.status.bleeding import BleedingRule
 from scathe.systems.status.burning import BurningRule
 from scathe.systems.status.chilled import ChilledRule
 from scathe.systems.status.rule import StatusRule, TimerRule
-
-
-class _AbilityRule(StatusRule):
-    def idle(self, ctx: Context, held: Abilities) -> bool:
-        known = ctx.attempt(ctx.rules.abilities, held.names)
-        return known is None or not known.has_turns
 
 
 class _ModifierRule(TimerRule):
@@ -57,17 +41,19 @@ class _RepairingRule(TimerRule):
         return bool(timer.left)
 
 
-# By the component that holds the timers. An entity's timers tick and expire in this order.
-STATUS_RULES: dict[type[Any], StatusRule] = {
-    Burning: BurningRule(),
-    Chilled: ChilledRule(),
-    Conditions: StatusRule(),
-    Wound: BleedingRule(),
-}
-TIMER_RULES: dict[type[Any], TimerRule] = {
-    **STATUS_RULES,
-    Abilities: _AbilityRule(),
+# By component, the timers that need code of their own. Any other status is all data, and follows StatusRule.
+_STATUS_RULES: dict[type[Any], StatusRule] = {Burning: BurningRule(), Chilled: ChilledRule(), Wound: BleedingRule()}
+_OTHER_RULES: dict[type[Any], TimerRule] = {
     Modifiers: _ModifierRule(),
-    Repairing: _RepairingRule(),
     Dying: _DyingRule(),
+    Repairing: _RepairingRule(),
 }
+_ORDINARY = StatusRule()
+
+
+def status_rule(component: type[Any]) -> StatusRule:
+    return _STATUS_RULES.get(component, _ORDINARY)
+
+
+def rule_for(component: type[Any], status: Status | None) -> TimerRule:
+    return _OTHER_RULES[component] if status is None else _STATUS_RULES.get(component, _ORDINARY)

@@ -3,6 +3,7 @@ import sys
 
 import pytest
 
+from scathe.game.lab.watch import watch_command
 from scathe.game.shell import install_advice, quoted
 
 
@@ -49,3 +50,9 @@ def test_the_advice_names_the_environment_that_is_running(monkeypatch, tmp_path,
 def test_a_frozen_game_is_not_told_to_run_itself_as_python(monkeypatch):
     monkeypatch.setattr(sys, "frozen", True, raising=False)
     assert install_advice("pillow") == "install pillow, and freeze this program again"
+
+
+def test_the_command_that_shows_a_fight_suits_windows(monkeypatch):
+    monkeypatch.setattr(sys, "platform", "win32")
+    command = watch_command("duel", data=[r"data\mine.toml"], changes=["axe.damage=2d6! fire"])
+    assert command == r'scathe arena duel --data "data\mine.toml" --set "axe.damage=2d6! fire" --auto'

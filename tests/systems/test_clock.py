@@ -5,7 +5,22 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scathe import Burning, Chilled, Combat, Damaged, Died, Health, MemoryStore, Resistance, ScatheError, Traits
+from scathe import (
+    Burning,
+    Chilled,
+    Combat,
+    Damaged,
+    Died,
+    Health,
+    HighestDice,
+    MemoryStore,
+    Resistance,
+    ScatheError,
+    Traits,
+)
+from scathe.components.statuses import MICROS
+from scathe.systems.core.resolver import resolve_all
+from scathe.systems.status import ticks
 from tests.systems.host import STATS, YEAR, Stats, hp, kinds, told
 
 
@@ -216,3 +231,67 @@ def test_no_callback_runs_while_a_stopped_hit_is_still_incoming(combat):
     combat.queue(orc, 1)
     combat.process(25)
     assert len(saves) == 3
+
+
+@pytest.mark.parametrize("crowd", [0, 200, 3000])
+@pytest.mark.parametrize("phase", [10, 4])
+def test_a_status_that_a_callback_adds_by_hand_runs_from_that_moment(crowd, phase):
+    def wait(slices):
+        combat = Combat("plain", store=MemoryStore(), dice=HighestDice())
+        store, lasts = combat.store, 1000 * MICROS
+        store.create(Health(99), Burning(left=phase * MICROS, tick_in=phase * MICROS))
+        bystander = store.create(Health(99))
+        for _ in range(crowd):
+            store.create(Health(99), Chilled(left=lasts))
+        combat.subscribe(lambda e: kinds([e]) == ["Recovered"] and store.add(bystander, Burning(left=lasts)))
+        for turns in slices:
+            combat.advance(turns)
+        return store.get(bystander, Health).hp, combat.statuses(bystander)
+
+    assert wait([10]) == wait([1] * 10) == (99 - 9 * 4, {"burning": 900 + phase})
+
+
+def test_past_the_limit_a_wait_still_equals_waits_of_one_turn(monkeypatch):
+    monkeypatch.setattr("scathe.systems.status.clock.MAX_READ_AGAIN", 30)
+
+    def wait(slices):
+        combat = Combat("plain", store=MemoryStore(), dice=HighestDice())
+        store = combat.store
+        crowd = [store.create(Health(99), Burning(tick_in=place * 400_000)) for place in range(1, 21)]
+        idlers = {one: store.create(Health(99)) for one in crowd}
+        combat.subscribe(lambda e: e.target in idlers and store.add(idlers.pop(e.target), Burning()))
+        for turns in slices:
+            combat.advance(turns)
+        return told(combat, range(1, 41))
+
+    assert wait([6]) == wait([1] * 6)
+
+
+def test_every_timer_agrees_with_the_clock_after_an_interrupt():
+    def stop(event):
+        raise KeyboardInterrupt
+
+    combat = Combat(seed=1, store=MemoryStore())
+    combat.store.create(Health(99), Burning())
+    crowd = [combat.store.create(Health(9), Chilled(left=100 * MICROS)) for _ in range(200)]
+    combat.subscribe(stop)
+    with pytest.raises(KeyboardInterrupt):
+        combat.advance(turns=5)
+    assert (combat.seconds, {combat.statuses(one)["chilled"] for one in crowd}) == (10, {90})
+
+
+def test_a_callback_may_let_time_pass_in_the_middle_of_a_wait(combat):
+    torch, sleeper = esper.create_entity(Health(99), Burning()), esper.create_entity(Health(9))
+    combat.afflict(sleeper, "asleep", seconds=100)
+    combat.subscribe(lambda e: kinds([e]) == ["Recovered"] and e.target == torch and combat.advance(seconds=7))
+    combat.advance(seconds=50)
+    assert (combat.seconds, combat.statuses(sleeper)) == (57, {"asleep": 43})
+
+
+def test_an_ordinary_tick_is_resolved_once(combat, monkeypatch):
+    resolved = []
+    monkeypatch.setattr(ticks, "resolve_all", lambda hit: resolved.append(resolve_all(hit)))
+    combat.afflict(esper.create_entity(Health(99)), "burning")
+    combat.afflict(esper.create_entity(Health(99), Resistance(poison=50)), "venom")
+    combat.advance(turns=9)
+    assert len(resolved) == 6

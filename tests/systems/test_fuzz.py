@@ -12,6 +12,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scathe import Armour, Combat, Damage, Health, MemoryStore, Rulebook, ScatheError, Weapon
+from scathe.components.numbers import NUMBERS
 from scathe.systems.data.sealed import seal
 from tests.systems.host import brawl, brawlers
 from tests.systems.test_rulebooks import MINE
@@ -104,11 +105,11 @@ USUAL = {
     "level": 1, "piece": "fur", "points": 1, "key": "ring", "weapon": None, "type": "fire", "clock": "turn",
     "callback": print, "data": b"", "targets": [1, 2], "dice": "2d6",
 }  # fmt: skip
-STARRED = ("args", "effects")
+STARRED = ("args", "effects", "numbers")
 WRONG = [*ODD, [[1]], float("nan"), float("inf"), 10**5000, Fraction(1, 3), b"1", object(), Health, {1: 2}, "\ud800"]
 
 
-@pytest.mark.parametrize("name", [n for n, f in vars(Combat).items() if inspect.isfunction(f) and n[0] != "_"])
+@pytest.mark.parametrize("name", [n for n, f in inspect.getmembers(Combat) if inspect.isfunction(f) and n[0] != "_"])
 def test_any_argument_gives_a_result_or_an_error_that_changes_nothing(scathe_world, name):
     start = Combat(seed=1, store=MemoryStore())
     start.store.create(Health(20), Armour(2))
@@ -117,7 +118,8 @@ def test_any_argument_gives_a_result_or_an_error_that_changes_nothing(scathe_wor
     usual = {one.name: USUAL[one.name] for one in parameters if one.default is one.empty and one.name not in STARRED}
     before = start.save([1, 2]), start.dice.state(), []
     combat = copy.deepcopy(start)
-    for key, value in [(one.name, value) for one in parameters for value in WRONG if one.name not in STARRED]:
+    names = [one.name for one in parameters if one.name not in STARRED] + [*NUMBERS, "luck"] * (name == "add_modifier")
+    for key, value in [(key, value) for key in names for value in WRONG]:
         if key in ("cause", "critical", "spell", "magic", "intense", "budget") and type(value) is int:
             continue
         try:

@@ -32,7 +32,7 @@ from scathe import (
     bind,
 )
 from scathe.components import __all__ as component_names
-from tests.systems.host import hp
+from tests.systems.host import Stats, hp
 
 NOT_SEALED = ("Health", "Noun", "Effect", "Trigger", "Identity", "ScatheError", "FileError")
 
@@ -173,6 +173,19 @@ def test_one_whom_the_game_set_to_0_can_be_raised_for_the_usual_time(combat, sec
     health.hp = 0
     combat.advance(seconds=seconds, only=[orc] if alone else None)
     assert bool(combat.resurrect(orc)) == raised
+
+
+@pytest.mark.parametrize(("seconds", "raised"), [(170, True), (250, False)])
+@pytest.mark.parametrize("vitals", [Health, Stats])
+@pytest.mark.parametrize("step", [10, 0.5])
+def test_one_in_a_crowd_whom_the_game_set_to_0_is_noticed(seconds, raised, vitals, step):
+    combat = Combat(store=MemoryStore(), health=bind(vitals))
+    crowd = [combat.store.create(vitals(9, 9)) for _ in range(3000)]
+    combat.advance(seconds=step)
+    combat.store.get(crowd[-1], vitals).hp = 0
+    for _ in range(int(seconds / step)):
+        combat.advance(seconds=step)
+    assert bool(combat.resurrect(crowd[-1])) == raised
 
 
 def test_into_may_name_only_ids_in_the_save(combat):

@@ -1,12 +1,14 @@
 """Pickles of an earlier release open whole, and new ones name only what is public."""
 
+import inspect
 import io
 import pickle
 from pathlib import Path
 
 import pytest
 
-from scathe import Combat, Damage, Health, HighestDice, Queued, Rulebook, Weapon
+import scathe
+from scathe import Combat, Damage, Health, HighestDice, Queued, Rulebook, Weapon, Wording
 from scathe.game.encounter import Encounter
 
 FIXTURE = Path(__file__).with_name("fixtures") / "pickles-2bccc05.pickle"
@@ -63,15 +65,28 @@ def test_rulebooks_bestiaries_scenes_and_bindings_come_back(old):
     assert old["odds"].mean and old["lines"][0].rule == "roll" and old["creature"].components()
 
 
-def test_new_pickles_name_no_module_inside_the_package(old):
+def test_pickles_name_only_these_modules(old):
+    """Once one of these is released and then moved, its old name belongs in `older.pickles.MOVED`."""
+
     class Reader(pickle.Unpickler):
         def find_class(self, module, name):
-            modules.add(module)
+            modules.add(module.removeprefix("scathe."))
             return super().find_class(module, name)
 
     modules, combat = set(), old["combat"]
     combat.hit(2, "30 lightning + 1 corrosive")
     things = [old[name] for name in ("combat", "components", "rulebook", "bestiary", "bound")]
-    copies = Reader(io.BytesIO(pickle.dumps(things))).load()
-    assert {module for module in modules if module.startswith("scathe")} == {"scathe"}
+    copies = Reader(io.BytesIO(pickle.dumps([*things, Wording()]))).load()
+    assert {module for module in modules if module.startswith("systems")} == {
+        f"systems.{module}"
+        for module in (
+            "combat", "core.binding", "core.dice", "core.store", "data.bestiary", "data.rulebook", "log.events",
+            "log.wording",
+        )
+    }  # fmt: skip
     assert copies[0].save([1, 2]) == combat.save([1, 2]) and isinstance(copies[2], Rulebook) and copies[2] == things[2]
+
+
+@pytest.mark.parametrize("name", scathe.__all__)
+def test_the_source_of_every_public_name_can_be_read(name):
+    assert f" {name}" in inspect.getsource(getattr(scathe, name))

@@ -26,10 +26,10 @@ from scathe import (
 from scathe.game.cli import main
 from scathe.game.encounter import Encounter, Ended, Entry, Strike, load_scene
 from scathe.game.encounter.events import Happening
-from scathe.systems.core.events import KINDS
 from scathe.systems.data.templates import Slot, parse
-from scathe.systems.data.wording import ENGLISH
-from scathe.systems.data.wording_file import TEMPLATE_TABLES, allowed_fields, shipped
+from scathe.systems.log.events import KINDS
+from scathe.systems.log.wording import ENGLISH
+from scathe.systems.log.wording_file import TEMPLATE_TABLES, allowed_fields, shipped
 from tests.systems.rules.stage import Stage
 
 MISS = Missed(1, 2, (), "axe")

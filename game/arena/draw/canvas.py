@@ -10,7 +10,7 @@ from pygame import Rect, Surface
 from scathe.game.arena.draw.fonts import font_for
 from scathe.game.arena.theme import BODY, FAINT, GOLD, INK, LIT, NIGHT, PANEL, RAISED, SMALL, SOFT, Colour, mix
 from scathe.game.arena.widgets import Button, Callback
-from scathe.systems.data.wording import printable
+from scathe.systems.log.wording import printable
 
 Point = tuple[int, int]
 Align = Literal["left", "centre", "right"]

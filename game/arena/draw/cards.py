@@ -8,7 +8,7 @@ from scathe.game.arena.fight.win_rates import FIGHTS, WinRates
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, FAINT, INK, SMALL, SOFT, side_colour
 from scathe.game.arena.widgets import Button
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _MOST_SIDES = 6
 

@@ -30,7 +30,7 @@ from scathe.game.arena.theme import (
 )
 from scathe.game.arena.widgets import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.encounter import Scene, load_scene
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _ROW, _ROW_WITH_ODDS, _MOST_ROWS = 26, 37, 14
 

@@ -20,7 +20,7 @@ from scathe.game.arena.theme import BAD, BODY, GOLD, GOOD, INK, NIGHT, PANEL, SM
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat
 from scathe.game.encounter.play.arms import cost_of
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 

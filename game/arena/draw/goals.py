@@ -8,7 +8,7 @@ from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, GOOD, INK, SMALL
 from scathe.game.arena.widgets import Row, Sheet
 from scathe.game.encounter import Goal, Progress
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _COLOURS = {"open": INK, "met": GOOD, "failed": BAD}
 

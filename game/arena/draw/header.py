@@ -13,7 +13,7 @@ from scathe.game.arena.input.keys import HELP
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import FAINT, GOLD, INK, PANEL, RAISED, SMALL, SOFT, TITLE
 from scathe.game.arena.widgets import Button, Sheet
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 
 def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:

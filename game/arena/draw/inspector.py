@@ -14,7 +14,7 @@ from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
 from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _LABELS, _MOST_VICTIMS = 58, 6
 

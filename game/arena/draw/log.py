@@ -10,9 +10,9 @@ from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import BAD, FAINT, GOLD, ICE, INK, LIT, PANEL, RAISED, RUST, SMALL, Colour
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import Edited, Ended, GoalDecided, Moved, turn_number
-from scathe.systems.core import events
-from scathe.systems.core.events import Event
-from scathe.systems.data.wording import capital
+from scathe.systems.log import events
+from scathe.systems.log.events import Event
+from scathe.systems.log.wording import capital
 
 _TEXT = 12
 _COLOURS: dict[type, Colour] = {

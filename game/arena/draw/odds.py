@@ -14,7 +14,7 @@ from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, LIT, PANEL, SMALL, SOFT, STEEL, Colour
 from scathe.game.encounter import Strike
-from scathe.systems.data.wording import capital, figure
+from scathe.systems.log.wording import capital, figure
 
 _MOST_BARS, _MOST_ROWS, _MOST_LINES = 60, 6, 4
 _PLAY = (

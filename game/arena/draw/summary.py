@@ -10,7 +10,7 @@ from scathe.game.arena.fight.summary import Summary
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.theme import FAINT, INK, PANEL, SMALL, SOFT, TITLE
 from scathe.game.arena.widgets import Button, Row, Sheet
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 _MOST_FIGHTERS, _MOST_TYPES = 8, 6
 

@@ -11,7 +11,7 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, NIGHT, SMALL_CELL, STEEL, Colour, mix, side_colour
 from scathe.game.arena.widgets import Sprite
 from scathe.game.encounter import Look
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 # Round the figure, so that its face is the last thing covered.
 _MARK_PLACES = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1))

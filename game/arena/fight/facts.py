@@ -26,7 +26,7 @@ from scathe.game.arena.fight.written import described, out_of
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look, Strike
-from scathe.systems.data.wording import figure
+from scathe.systems.log.wording import figure
 
 
 def outline(look: Look) -> list[Row]:

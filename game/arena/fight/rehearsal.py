@@ -14,8 +14,8 @@ from scathe.systems.combat import Combat
 from scathe.systems.core.act_state import begin
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Dice
-from scathe.systems.core.events import Conducted, Injured
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.log.events import Conducted, Injured
 from scathe.systems.odds.budget import Budget, OverBudget
 from scathe.systems.odds.outcomes import KILLED, Count, Shape, marks_of, shape, sum_up
 from scathe.systems.odds.paths import EveryPath

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 
 from scathe.game.encounter import Entry, Look
 from scathe.game.sums import Sums
-from scathe.systems.core.events import Damaged, Died, Felled
+from scathe.systems.log.events import Damaged, Died, Felled
 
 
 class Summary:

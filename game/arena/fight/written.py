@@ -5,8 +5,11 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import fields
 
+from scathe.components.numbers import NUMBERS
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.wording import figure
+from scathe.systems.log.wording import figure
+
+_FIRST = {name: place for place, name in enumerate(("when", "turns", "tick", *NUMBERS))}
 
 
 def written(value: Any) -> str:
@@ -25,7 +28,7 @@ def out_of(has: float, most: float, temporary: float = 0) -> str:
 def described(entry: Struct) -> str:
     """The fields of a status or an effect that are not at their defaults, such as "stacks 3, tick 2 poison"."""
     words: list[str] = []
-    for field in sorted(fields(entry), key=lambda field: field.name != "when"):
+    for field in sorted(fields(entry), key=lambda field: _FIRST.get(field.name, len(_FIRST))):
         value = getattr(entry, field.name)
         if value == field.default or field.name in ("also", "starts", "ticks", "stops"):
             continue

@@ -24,7 +24,7 @@ from scathe.game.encounter import (
     Wear,
     distance,
 )
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 A = TypeVar("A", bound=Aimed)
 

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from scathe.game.arena.fight.gear import Gear, label_of, name_of, why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Move, Repair, Strike, Treat, Use
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 Care = Treat | Extinguish | Repair
 Aimed = Strike | Use | Care

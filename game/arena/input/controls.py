@@ -11,7 +11,7 @@ from scathe.game.arena.input.editor import Editor
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Row, Sheet
 from scathe.game.encounter import Cell, Look, distance
-from scathe.systems.data.wording import capital
+from scathe.systems.log.wording import capital
 
 MOST_ZOOM = 4
 STEPS = {

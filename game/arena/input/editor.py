@@ -25,7 +25,7 @@ from scathe.game.encounter import (
     Spawn,
 )
 from scathe.game.encounter.scenes import overrides
-from scathe.systems.data.wording import capital, figure
+from scathe.systems.log.wording import capital, figure
 
 CHANGE, SPAWN, CLONE, MOVE, REMOVE = "change", "spawn", "clone", "move", "remove"
 

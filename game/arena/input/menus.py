@@ -8,9 +8,10 @@ from scathe.game.arena.fight.live import LiveFight, Origin
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Picker, Prompt
 from scathe.game.encounter import scenarios
-from scathe.systems.data.files import PathLike, read_asset
+from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import BUILT_IN
-from scathe.systems.data.wording import capital
+from scathe.systems.data.switches import HINTS
+from scathe.systems.log.wording import capital
 
 
 def start(arena: Arena, source: PathLike) -> None:
@@ -94,12 +95,12 @@ def rules(arena: Arena, index: int = 0) -> None:
         arena.play(arena.live.toggle_rule(rule))
         rules(arena, at)
 
-    book, hints = arena.fight.rules, read_asset("rule_hints.toml")
+    book = arena.fight.rules
     items = [
         Item(
             capital(rule.replace("_", " ")),
             partial(toggle, at, rule),
-            about=hints.get(rule, ""),
+            about=HINTS[rule],
             ticked=getattr(book.on, rule),
         )
         for at, rule in enumerate(book.on.__struct_fields__)

@@ -18,10 +18,10 @@ from scathe.game.encounter import (
     Used,
     distance,
 )
-from scathe.systems.core import events
-from scathe.systems.core.events import Event
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import figure
+from scathe.systems.log import events
+from scathe.systems.log.events import Event
+from scathe.systems.log.wording import figure
 
 Position = tuple[float, float]
 Kind = Literal["word", "number", "missile", "bolt", "sparks", "frost", "area"]

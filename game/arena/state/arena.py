@@ -12,9 +12,9 @@ from scathe.game.arena.state.log import LogView
 from scathe.game.arena.theme import BAD, GOOD, Colour
 from scathe.game.arena.widgets import Callback, Dialog, Explanation, Item, Menu, Row, Sheet
 from scathe.game.encounter import Action, Cell, Edit, Encounter, Ended, Entry, Fighter, Frame, Look, Setup, Wait
-from scathe.systems.core.events import Damaged
-from scathe.systems.core.narrator import Narrator
-from scathe.systems.data.wording import capital
+from scathe.systems.log.events import Damaged
+from scathe.systems.log.narrator import Narrator
+from scathe.systems.log.wording import capital
 
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 _MOST_GOES_A_FRAME = 12

@@ -7,10 +7,10 @@ from typing import NamedTuple
 from scathe.game.arena.theme import INK, SOFT, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import AreaUsed, Entry, Fell, Happening, Moved, Used
-from scathe.systems.core.events import Explained
-from scathe.systems.core.explanation import Line
-from scathe.systems.core.narrator import Narrator
-from scathe.systems.data.wording import figure
+from scathe.systems.log.events import Explained
+from scathe.systems.log.explanation import Line
+from scathe.systems.log.narrator import Narrator
+from scathe.systems.log.wording import figure
 
 # How far back a consequence looks for the hit that caused it.
 _MOST_CONSEQUENCES = 50

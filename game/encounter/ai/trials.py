@@ -33,10 +33,10 @@ from scathe.game.encounter.ai.pictures import Picture, components_of, custom_sta
 from scathe.game.encounter.commands import Action
 from scathe.game.encounter.play.actions import HANDLERS, Actor
 from scathe.game.encounter.play.terrain import ignites
-from scathe.game.encounter.play.turns import has_timers
 from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_combat, snapshots
 from scathe.game.encounter.world import PrivateStore
-from scathe.systems.core.events import Event
+from scathe.systems.core.holdings import needs_time
+from scathe.systems.log.events import Event
 
 T = TypeVar("T")
 # A command is played this many times, so that a d20 shows each face once. Its statuses then run for so many turns.
@@ -165,7 +165,7 @@ class _Stage:
             give_statuses(self.combat, entity, picture, TURNS + 1)
         self.combat.drain()
         self.start = snapshots(self.store, self.cast)
-        self.restless = any(has_timers(self.store.components(entity)) for entity in self.cast)
+        self.restless = any(needs_time(self.combat.context, entity) for entity in self.cast)
         self.custom = {entity: custom_state(self.store.components(entity)) for entity in self.cast if setup}
         self.armour = {entity: self._armour(entity) for entity in self.cast}
         self.statuses = {entity: statuses_of(self.combat, entity) for entity in self.cast}
@@ -240,9 +240,9 @@ class _Stage:
                 for status in statuses_of(combat, entity) if chance else ():
                     if status not in self.statuses[entity]:
                         toll.statuses[status] = toll.statuses.get(status, 0) + chance
-            if not any(has_timers(self.store.components(entity)) for entity in self.cast):
+            if not any(needs_time(self.combat.context, entity) for entity in self.cast):
                 break
-            combat.advance(turns=1)
+            combat.advance(turns=1, only=self.cast)
         return self._losses(combat.drain())
 
     def _losses(self, events: list[Event]) -> dict[int, float]:

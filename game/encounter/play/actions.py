@@ -32,9 +32,9 @@ from scathe.game.encounter.play import arms, cooldowns, terrain
 from scathe.game.encounter.play.arms import aims_at, arm_of, attack_cost
 from scathe.game.encounter.play.paths import path
 from scathe.game.encounter.state import Fighter
-from scathe.systems.core.events import Event
 from scathe.systems.data.creature import Arm, Creature
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import Event
+from scathe.systems.log.wording import Reason
 
 A = TypeVar("A", bound=Action)
 # The cost of what takes one turn, however fast the fighter is.

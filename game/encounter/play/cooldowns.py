@@ -6,7 +6,7 @@ from scathe.game.encounter.events import Recharged
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.state import TURN, Fighter
 from scathe.systems.data.creature import Arm
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 
 class Waiting(Struct, frozen=True):

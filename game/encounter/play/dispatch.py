@@ -26,8 +26,8 @@ from scathe.game.encounter.play import arms, terrain
 from scathe.game.encounter.play.actions import HANDLERS, Actor, check_ready, covered, deals_fire, need, why_not_ready
 from scathe.game.encounter.play.arms import aims_at, arm_of
 from scathe.game.encounter.state import Fighter
-from scathe.systems.core.events import Event
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.events import Event
+from scathe.systems.log.wording import Reason
 
 
 def perform(field: Field, actor: Fighter, command: Action) -> int:

@@ -48,7 +48,7 @@ from scathe.game.encounter.tiles import TILES
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 
 def apply(field: Field, edit: Edit) -> None:

@@ -4,7 +4,7 @@ from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
 from scathe.game.encounter.state import Fighter
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 
 def path(field: Field, actor: Fighter, to: Cell) -> list[Cell]:

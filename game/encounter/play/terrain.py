@@ -9,9 +9,9 @@ from scathe.game.encounter.grid import FEET, Cell, distance
 from scathe.game.encounter.play import stalemate
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.game.encounter.tiles import TILES, Tile
-from scathe.systems.core import events
-from scathe.systems.core.events import Event
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.log import events
+from scathe.systems.log.events import Event
 
 _ENDS_REPAIR = (events.Repaired, events.RepairStopped)
 _RISES_OR_FALLS = (events.Felled, events.Died, events.Destroyed, events.Revived, events.Resurrected)

@@ -1,26 +1,20 @@
 """Whose go it is, and when a fight is over."""
 
 import math
-from collections.abc import Iterable
-from typing import Any
 
-from scathe import components as parts
 from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
-
-# Time does nothing to these, so one who has no others is spared the engine's clock.
-_TIMELESS = {
-    parts.Health, parts.Defence, parts.Skills, parts.Weapon, parts.Armour, parts.Resistance, parts.Traits,
-    parts.Flammable, parts.Reflective, parts.Repairer, parts.Age, parts.Identity, parts.Ward, parts.Body, parts.Immune,
-}  # fmt: skip
+from scathe.systems.core.holdings import needs_time
+from scathe.systems.status.gather import sit_out_own_turn
 
 
 def spend(field: Field, actor: Fighter, cost: int) -> None:
     """Set a fighter's next go by a cost in action points, or one turn off for a cost of 0.
 
-    The time until then passes for its statuses now, so a one-turn status costs it one turn.
+    The time until then passes for its statuses now, so a one-turn status costs it one turn. What it gave itself in
+    this go starts to run down only at its next.
     """
     state = field.state
     actor.pace = field.action_points(actor) if cost else 0
@@ -29,26 +23,16 @@ def spend(field: Field, actor: Fighter, cost: int) -> None:
     if actor.state != "standing" or victory.is_over(field):
         actor.lag = 0
         return
-    while (
-        actor.lag > 0
-        and actor.state == "standing"
-        and has_timers(field.world.store.components(field.entities[actor.id]))
-    ):
-        _run_statuses(field, actor)
+    ctx, entity = field.engine.context, field.entities[actor.id]
+    if needs_time(ctx, entity):
+        sit_out_own_turn(ctx, entity, round(max(0, actor.lag) * ctx.turn / TURN))
+        while actor.lag > 0 and actor.state == "standing":
+            _run_statuses(field, actor)
     actor.lag = min(0, actor.lag)
     if actor.mending:
         state.stirred = state.now
     if field.grid.tiles[actor.at].acts and actor.state == "standing":
         terrain.ground(field, actor)
-
-
-def has_timers(components: Iterable[Any]) -> bool:
-    """Whether time could do anything to one with these components."""
-    for component in components:
-        kind = type(component)
-        if kind not in _TIMELESS and (kind is not parts.Modifiers or any(one.left for one in component.active)):
-            return True
-    return False
 
 
 def _run_statuses(field: Field, actor: Fighter) -> None:

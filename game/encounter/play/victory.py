@@ -8,7 +8,7 @@ from scathe.game.encounter.events import GoalDecided
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.state import TURN
-from scathe.systems.data.wording import Reason
+from scathe.systems.log.wording import Reason
 
 GoalState = Literal["open", "met", "failed"]
 

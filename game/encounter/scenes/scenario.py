@@ -15,7 +15,6 @@ from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
 from scathe.game.encounter.scenes.matchup import parse_matchup
-from scathe.game.encounter.scenes.released import gear_as_released, is_released_export
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.encounter.tiles import TERRAIN
@@ -24,7 +23,8 @@ from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.files import PathLike, read_asset, read_toml
 from scathe.systems.data.gear import DataFile, Line
-from scathe.systems.data.overlays import as_released
+from scathe.systems.data.older.data_files import as_released
+from scathe.systems.data.older.scenes import gear_as_released, is_released_export
 from scathe.systems.data.reader import Reader, by_field
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
 

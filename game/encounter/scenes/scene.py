@@ -20,9 +20,9 @@ from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.creature import Creature
+from scathe.systems.data.fields import Amount, Count, Positive, Some
 from scathe.systems.data.gear import MAX_CARRIED
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.data.settings import Amount, Count, Positive, Some
 
 MAX_FIGHTERS = 500
 Pieces = Annotated[tuple[Piece, ...], Meta(max_length=2 * MAX_CARRIED)]

@@ -2,11 +2,11 @@
 
 from scathe.components.decimals import exact, plain
 from scathe.systems.core.act_state import CREATURE
-from scathe.systems.core.events import Corroded
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import TICK, Share, TypeRule
 from scathe.systems.damage.armour import spend
 from scathe.systems.damage.resistance import immune
+from scathe.systems.log.events import Corroded
 
 
 def _doubles(hit: HitState, share: Share) -> None:
@@ -18,14 +18,17 @@ RULE = TypeRule(doubles=_doubles)
 
 
 def corrosion(hit: HitState) -> None:
-    ctx, piece, worn = hit.ctx, hit.piece, hit.armour
-    if piece is None or worn is None:
+    if hit.piece is None or hit.armour is None:
         return
+    # The piece that was struck may be a shared one, so find it again in the target's own armour.
+    place = [id(one) for one in hit.armour.pieces].index(id(hit.piece))
+    ctx, worn = hit.ctx, hit.own_armour() or hit.armour
+    piece = worn.pieces[place]
     if immune(hit, hit.plan, hit.plan.by_rule["corrosion"]):
         hit.note("corrosion.immune")
         return
     # The points gained from a joined piece are the first to go.
-    partner, gain = ctx.own(hit.target, worn).joined(piece)
+    partner, gain = worn.joined(piece)
     piece = partner if partner and gain else piece
     lost = min(ctx.settings.corrosion.points, piece.max_points)
     ctx.log.append(Corroded(hit.target, hit.source, piece.name, lost))

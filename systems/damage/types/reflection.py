@@ -8,9 +8,9 @@ from scathe.components.damage import Part
 from scathe.components.decimals import Amount
 from scathe.components.formula import Formula
 from scathe.systems.core.act_state import ActState, look
-from scathe.systems.core.events import Reflected
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import Share
+from scathe.systems.log.events import Reflected
 
 
 def reflection(hit: HitState) -> None:

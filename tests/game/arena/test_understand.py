@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from scathe import Wound
 from scathe.game.arena.theme import BAD, GOLD, rgb
 from scathe.game.encounter import Moved
-from scathe.systems.core.events import Conducted, Damaged
+from scathe.systems.log.events import Conducted, Damaged
 from scathe.systems.odds.result import percent
 
 POST = "troll;statuses = { asleep = 99 }"

@@ -129,3 +129,10 @@ def test_a_closed_fight_keeps_its_past_and_refuses_the_rest(at_home, tmp_path):
         with pytest.raises(ScatheError, match="this fight is closed"):
             call()
     assert at_home() and fight.outcome is None
+
+
+def test_a_game_that_has_cleared_its_world_keeps_count_of_its_ids(scathe_world):
+    esper.clear_database()
+    first = esper.create_entity()
+    Encounter("duel", seed=1).run()
+    assert esper.create_entity() == first + 1

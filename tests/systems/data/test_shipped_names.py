@@ -7,10 +7,10 @@ import pytest
 from msgspec.structs import replace
 
 from scathe import Bestiary, Combat, FileError, Health, MemoryStore, Rulebook
+from scathe.components.numbers import NUMBERS
 from scathe.game.encounter import load_scene
 from scathe.game.lab.choices import changed
-from scathe.systems.data.rulebook import NUMBERS
-from scathe.systems.data.settings import StatusEntry
+from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.shipped_names import _STATUS_DOES
 from tests.systems.data.test_bestiary import load
 

@@ -18,7 +18,7 @@ from scathe import (
     Resurrected,
     Traits,
 )
-from scathe.systems.core.events import KINDS
+from scathe.systems.log.events import KINDS
 from tests.systems.rules.random_fights import RandomFight
 
 SEEDS = range(int(os.environ.get("SCATHE_SEEDS", 200)))
@@ -155,6 +155,7 @@ def test_every_note_and_event_reads_as_text():
             assert text and not re.search(r"[{}|]|None|  |\bfor \.", text), (seed, text)
     assert set(KINDS) - set(seen) <= {
         "Announced",
+        "Triggered",
         "EventsDropped",
         "ModifierExpired",
         "Frozen",

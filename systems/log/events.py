@@ -8,16 +8,16 @@ from msgspec import Struct
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.core.explanation import Explains, Line, Note, as_note, damage_moves
-from scathe.systems.core.sentence import GAMES_OWN, Namer, Voice
-from scathe.systems.data.settings import check_sentence
-from scathe.systems.data.stored_text import as_reason
-from scathe.systems.data.wording import Wording, figure, printable
+from scathe.systems.data.fields import check_sentence
+from scathe.systems.data.older.events import upgrade_damaged
+from scathe.systems.log.explanation import Explains, Line, Note, as_note, damage_moves
+from scathe.systems.log.sentence import GAMES_OWN, Namer, Voice
+from scathe.systems.log.stored_text import as_reason
+from scathe.systems.log.wording import Wording, figure, printable
 
 # Fields that only help to word an event. `plain` leaves them out while they hold these values.
 _USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "article": None}
-# Events from before `origin` do not say that they are ticks.
-_FIRST_TICKS = "burning", "bleeding", "poisoned"
+_USUAL |= {"saved": False, "harmless": False}
 # Causes that do not belong to the source, and causes that would mean nothing to a player.
 _NOBODYS = "fall", "conduction", "reflection", "flames"
 _RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
@@ -60,7 +60,7 @@ class Event(Struct, gc=False):
             check_sentence(getattr(event, "sentence", ""), type(event).__name__)
         except (KeyError, TypeError, msgspec.ValidationError):
             raise ScatheError(f"{shown(plain)} is not an event") from None
-        return event
+        return upgraded(event)
 
     def _fields(self) -> dict[str, Any]:
         fields = msgspec.structs.asdict(self).items()
@@ -118,20 +118,23 @@ class Damaged(Explained, gc=False):
     # Whether the status named by `cause` dealt it, on its turn or by a trigger; and that status's own template.
     origin: Literal["", "tick", "trigger"] = ""
     sentence: str = ""
+    # Whether a save lessened it; and whether it never had any damage to deal, as with a spell of sleep.
+    saved: bool = False
+    harmless: bool = False
 
     @property
     def is_tick(self) -> bool:
-        return self.origin == "tick" or (not self.origin and self.cause in _FIRST_TICKS)
+        return self.origin == "tick"
 
     @property
     def is_news(self) -> bool:
         """A blow that does nothing is still told, since whoever struck it wants to know."""
-        struck = self.source is not None and not self.origin and not self.is_tick
+        struck = self.source is not None and not self.origin
         return bool(self.dealt or self.absorbed or self.shielded or struck)
 
     def _key(self, voice: Voice) -> str:
-        if self.is_tick or self.origin:
-            how = f"{self.origin or 'tick'}.{self.cause}"
+        if self.origin:
+            how = f"{self.origin}.{self.cause}"
         elif self.cause in _RULES_WITH_EFFECTS:
             how = "sourceless"
         elif self.cause:
@@ -146,15 +149,7 @@ class Damaged(Explained, gc=False):
             totals[name] += amount
         parts = [wording.word("damage", amount, wording.say(name)) for name, amount in totals.items() if amount]
         damage = wording.listed(parts) or figure(self.dealt)
-        moves = damage_moves(self.notes)
-        return msgspec.structs.asdict(self) | {
-            "damage": damage,
-            "amount": self.dealt,
-            "status": self.cause,
-            "saved": any(rule in ("check", "psionic") for rule, _ in moves),
-            # It never had any damage to deal, as with a spell of sleep.
-            "harmless": not self.types or (bool(self.notes) and not any(amount for _, amount in moves)),
-        }
+        return msgspec.structs.asdict(self) | {"damage": damage, "amount": self.dealt, "status": self.cause}
 
 
 class Stopped(Explained, gc=False):
@@ -213,6 +208,17 @@ class Afflicted(Event, gc=False):
 
     def _key(self, voice: Voice) -> str:
         return f"Afflicted.{self.status}"
+
+
+class Triggered(Event, gc=False):
+    """A trigger fired, and the events of what it did follow. The target holds it, and the source is the other party."""
+
+    status: str
+    when: str
+
+    @property
+    def is_news(self) -> bool:
+        return False
 
 
 class Frozen(Event, gc=False):
@@ -437,6 +443,13 @@ class EventsDropped(Event, gc=False):
     @property
     def is_news(self) -> bool:
         return False
+
+
+def upgraded(event: Event) -> Event:
+    """A stored event, with the fields that an earlier release did not store."""
+    if isinstance(event, Damaged):
+        upgrade_damaged(event, damage_moves(event.notes) if event.notes else None)
+    return event
 
 
 def _plain(value: Any) -> Any:

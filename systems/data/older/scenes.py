@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, shipped_data
-from scathe.systems.data.overlays import with_like
+from scathe.systems.data.older.data_files import with_like
 from scathe.systems.data.reader import like_of
 from scathe.systems.data.shipped_names import entries_in
 

@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 
 from scathe.systems.data.templates import Template, parse
-from scathe.systems.data.wording import Reason
-from scathe.systems.data.wording_file import shipped
+from scathe.systems.log.wording import Reason
+from scathe.systems.log.wording_file import shipped
 
 # Longer text is left alone, which keeps the search quick.
 _MOST_LETTERS = 250

@@ -11,9 +11,9 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import unknown
 from scathe.systems.data import templates
+from scathe.systems.data.fields import Section
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
-from scathe.systems.data.settings import Section
 
 Text = Annotated[str, Meta(max_length=200)]
 TEMPLATE_TABLES = "events", "explanations", "reasons", "words"

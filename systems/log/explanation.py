@@ -6,8 +6,8 @@ from unicodedata import east_asian_width
 
 from msgspec import Struct
 
-from scathe.systems.data.stored_text import as_reason, recognised
-from scathe.systems.data.wording import ENGLISH, Wording, as_wording, figure
+from scathe.systems.log.stored_text import as_reason, recognised
+from scathe.systems.log.wording import ENGLISH, Wording, as_wording, figure
 
 # The key of its wording, what it measures (or a damage type), before, after, and the words to fill in.
 Note = tuple[Any, ...]

@@ -7,9 +7,9 @@ from msgspec.structs import replace
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.core.events import Damaged, Event
-from scathe.systems.core.sentence import Namer, Voice
-from scathe.systems.data.wording import Wording
+from scathe.systems.log.events import Damaged, Event
+from scathe.systems.log.sentence import Namer, Voice
+from scathe.systems.log.wording import Wording
 
 _SUMMED = "dealt", "hp_lost", "absorbed", "resisted", "reduced", "added", "shielded"
 

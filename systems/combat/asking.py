@@ -1,0 +1,103 @@
+"""Questions about a fighter as it stands."""
+
+from scathe.components import (
+    Armour,
+    Damage,
+    Dying,
+    Repairing,
+    ScatheError,
+    Skills,
+    Weapon,
+)
+from scathe.components.decimals import Amount, plain
+from scathe.components.errors import shown
+from scathe.components.limits import as_entity
+from scathe.systems.attack import weapons
+from scathe.systems.core.act_state import CREATURE, ActState, look
+from scathe.systems.core.bodies import parts_of
+from scathe.systems.core.context import Context
+from scathe.systems.core.holdings import holdings, numbers_on
+from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
+from scathe.systems.damage.absorbs import left_to_absorb
+from scathe.systems.damage.resistance import WHOLE, resistances
+from scathe.systems.status import time_left
+from scathe.systems.status.time_left import Unit
+
+
+class Asking:
+    """Part of `Combat`."""
+
+    context: Context
+
+    def can_act(self, entity: int) -> bool:
+        return not hindrance(self.context, as_entity(entity))
+
+    def can_move(self, entity: int) -> bool:
+        """It can act, and is not rooted."""
+        return self.can_act(entity) and not any(one.rooted for one in numbers_on(self.context, entity))
+
+    def speed(self, entity: int) -> float:
+        """1 is normal, and 0 is for one who cannot act."""
+        return speed_percent(self.context, as_entity(entity)) / 100
+
+    def action_points(self, entity: int) -> float:
+        """What a turn gives it."""
+        return (
+            self.context.rules.settings.weapon_modes.action_points
+            * speed_percent(self.context, as_entity(entity))
+            / 100
+        )
+
+    def cost(self, weapon: Weapon | None, mode: str | None = None) -> int:
+        """The action points that an attack costs."""
+        weapon = None if weapon is None else weapons.as_weapon(weapon)
+        return weapons.cost_of(self.context, weapon, weapons.damage_of(self.context, weapon, None, mode))
+
+    def damage_of(self, attacker: int, weapon: Weapon | None = None, mode: str | None = None) -> Damage:
+        """The dice that an attack would roll, before the attacker's bonuses."""
+        ctx = self._asking(attacker)
+        weapon = ctx.get(attacker, Weapon) if weapon is None else weapons.as_weapon(weapon)
+        return weapons.damage_of(ctx, weapon, ctx.get(attacker, Skills), mode)
+
+    def statuses(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
+        """The time left by status; None for one that lasts until it is ended."""
+        return time_left.of_statuses(self._asking(entity), entity, unit)
+
+    def stacks(self, entity: int, status: str) -> int:
+        """0 for a status that it does not have."""
+        return statuses_of(self._asking(entity), entity).get(self.context.rules.status(status), 0)
+
+    def parts(self, entity: int) -> list[str]:
+        """The body parts that can be aimed at and wounded. An object has none."""
+        act = ActState(self._asking(entity), entity)
+        return list(parts_of(self.context, entity)) if look(act) and act.body == CREATURE else []
+
+    def absorbs(self, entity: int) -> Amount:
+        """Its temporary hit points."""
+        return plain(sum(map(left_to_absorb, holdings(self._asking(entity), entity))))
+
+    def modifiers(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
+        """The time left by key; None for one that lasts until it is removed."""
+        return time_left.of_modifiers(self._asking(entity), entity, unit)
+
+    def dying(self, entity: int, *, unit: Unit = "seconds") -> float | None:
+        """The time until it dies, or None if it is not dying."""
+        return time_left.of_timer(self._asking(entity), entity, Dying, unit)
+
+    def repairing(self, entity: int, *, unit: Unit = "seconds") -> float | None:
+        """The time until it finishes its repair, or None if it is not repairing anything."""
+        return time_left.of_timer(self._asking(entity), entity, Repairing, unit)
+
+    def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
+        """The percentage that all its resistances together take off this type; negative if they add."""
+        ctx = self._asking(entity)
+        act = ActState(ctx, entity, armour=ctx.get(entity, Armour), held=holdings(ctx, entity))
+        found = resistances(act, ctx.pipeline.plan(Damage(0, type, intense=intense), 0))
+        return (WHOLE - found[0].factor) / 100 if found else 0
+
+    def _asking(self, entity: int) -> Context:
+        if not self.context.exists(as_entity(entity)) and not self.context.store.awaits_deletion(entity):
+            raise ScatheError(f"there is no entity {shown(entity)}")
+        if self.context.wait is not None:
+            self.context.wait.touch(entity)
+        return self.context

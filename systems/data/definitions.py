@@ -1,0 +1,81 @@
+"""Damage types, statuses and body parts, as one rulebook prepares them for the rules to use."""
+
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scathe.components import Burning, Chilled, Conditions, Injury, Modifier, Wound
+from scathe.components.numbers import stacked
+from scathe.systems.data.entries import PartEntry, StatusEntry
+from scathe.systems.data.settings import Settings, TypeEntry
+
+# These statuses are kept in components of their own, so every rulebook defines them.
+OWN_COMPONENTS: dict[str, type[Any]] = {Burning.name: Burning, Chilled.name: Chilled, Injury.name: Wound}
+
+
+class Bonus(Modifier, kw_only=True):
+    """Numbers that a rule, a status or an injury gives. They come from checked data, so nothing is checked again."""
+
+    # The rule that an explanation credits.
+    rule: str = ""
+
+    def __post_init__(self) -> None:
+        pass
+
+
+class DamageType(Struct, frozen=True, eq=False):
+    name: str
+    entry: TypeEntry
+    # Those of the entry's rules that are switched on.
+    rules: frozenset[str]
+    passes_armour: bool
+
+    @classmethod
+    def of(cls, name: str, entry: TypeEntry, settings: Settings) -> "DamageType":
+        passed_by = settings.armour.passed_by
+        if isinstance(passed_by, tuple):
+            passes = any(spelling in passed_by for spelling in (name, *entry.also))
+        else:
+            passes = {"marked": entry.passes_armour, "nonphysical": not entry.physical, "none": False}[passed_by]
+        return cls(name, entry, frozenset(rule for rule in entry.rules if getattr(settings.rules, rule)), passes)
+
+
+class Status:
+    """A status or an ability. `component` is the class that holds its timers when it is a status."""
+
+    def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
+        self.name, self.entry, self.component = name, entry, OWN_COMPONENTS.get(name, Conditions)
+        self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
+        self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
+        self.bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
+        self._numbers: dict[int, Bonus] = {}
+        if self.component is Chilled:
+            most = settings.chill.most
+            self.entry = replace(entry, stacks=most, fades=True)
+            self._numbers[most] = replace(self.numbers(most), name="frozen", helpless=True)
+        elif self.component is not Conditions:
+            self.entry = replace(entry, stacks=1, fades=False)
+
+    def defines(self, holding: Any) -> bool:
+        """Whether something that a fighter holds is this status."""
+        return holding.status is self
+
+    def numbers(self, stacks: int = 1) -> Bonus:
+        """What so many stacks of it do to its holder."""
+        if stacks not in self._numbers:
+            if stacks > self.entry.stacks:
+                return self.numbers(self.entry.stacks)
+            self._numbers[stacks] = Bonus(name=self.name, **stacked(self.entry, stacks))
+        return self._numbers[stacks]
+
+
+class BodyPart(Struct, frozen=True, eq=False):
+    name: str
+    entry: PartEntry
+    # What each level of injury to it does.
+    numbers: Bonus
+
+    @classmethod
+    def of(cls, name: str, entry: PartEntry) -> "BodyPart":
+        return cls(name, entry, Bonus(name=f"{name} injury", **stacked(entry, 1)))

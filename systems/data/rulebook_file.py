@@ -1,0 +1,126 @@
+"""Reading a rulebook's tables into Settings: laying them over those that they extend, and checking the whole."""
+
+from collections.abc import Mapping
+from functools import cache
+from typing import Any
+
+from msgspec.structs import replace
+
+from scathe.components import FileError
+from scathe.components.damage import writable
+from scathe.systems.data import fallbacks
+from scathe.systems.data.codec import to_plain
+from scathe.systems.data.definitions import OWN_COMPONENTS
+from scathe.systems.data.entries import StatusEntry
+from scathe.systems.data.files import read_asset
+from scathe.systems.data.reader import Reader, like_of
+from scathe.systems.data.settings import Settings, TypeEntry
+from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
+
+BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
+# The tables of a rulebook that a data file may have too.
+RULE_TABLES = ("statuses", "types")
+MAX_SETTINGS = 20_000
+
+
+@cache
+def built_in_settings(name: str) -> Settings:
+    raw, reader = read_asset("rulebooks", f"{name}.toml"), Reader(f"{name}.toml")
+    settings = read_settings(raw, to_plain(built_in_settings(raw["extends"])) if "extends" in raw else None, reader)
+    reader.finish()
+    return settings
+
+
+def read_settings(raw: Mapping[str, Any], under: dict[str, Any] | None, reader: Reader) -> Settings:
+    """Lay a file's tables over some settings. Faults, and the names still to be checked, are left in the reader."""
+    _check_size(raw, reader.file)
+    plain = to_plain(reader.read(raw, Settings, under))
+    _check_size(plain, reader.file)
+    # Read the whole again, since what was inherited may name an entry that this file removes.
+    return reader.read(plain | {"extends": ""}, Settings)
+
+
+def starting_point(
+    raw: Mapping[str, Any], base: Settings, earlier: Readings, file: str, is_data: bool
+) -> tuple[dict[str, Any], Readings]:
+    """The settings that a file is laid over, and the way that each of its shipped names is read."""
+    plain, readings = to_plain(base), dict(earlier)
+    listed = {table: fallbacks.spellings(getattr(base, table)) for table in RULE_TABLES}
+    ours, theirs = _names(built_in_settings("standard")), _names(base)
+    shipped = {table: ours[table] & theirs[table] for table in RULE_TABLES}
+    for table, written, entry in entries_in(raw, *RULE_TABLES):
+        name = listed[table].get(written, written)
+        if name not in shipped[table]:
+            continue
+        is_listed, is_ours = name in listed[table], _is_ours(base, earlier, table, name)
+        # A rulebook lists its differences from the one that it extends, so there it takes `like` to stand alone.
+        is_difference = is_listed and not is_data and entry is not False and like_of(entry) is None
+        way = way_to_read(table, written, {} if is_difference else entry, is_ours)
+        if way == CHANGES_OURS and not is_listed:
+            plain[table][name] = fallbacks.shipped().plain[table][name]
+        elif way == ALONE and is_listed and is_data:
+            also = plain[table][name]["also"]
+            if written == name:
+                # Damage such as `inflicts poison` goes on finding it by its other names.
+                plain[table][name] = {"also": also}
+            else:
+                plain[table][name]["also"] = [other for other in also if other != written]
+        readings[file, table, written if way == ALONE and is_data else name] = way
+    return plain, readings
+
+
+def _names(settings: Settings) -> dict[str, set[str]]:
+    """By table, the names of its entries and of the fallbacks that it gets."""
+    types, spellings = fallbacks.types_of(settings)
+    return {"types": set(types), "statuses": set(fallbacks.statuses_of(settings, spellings))}
+
+
+def _is_ours(settings: Settings, readings: Readings, table: str, name: str) -> bool:
+    """Whether the user has left this status or type as it is in a built-in rulebook."""
+    if is_named(readings, table, name):
+        return False
+    if (entry := getattr(settings, table).get(name)) is None:
+        return True
+    # A stored rulebook has no readings, so only its entries can tell.
+    shipped = (getattr(built_in_settings(book), table).get(name) for book in BUILT_IN)
+    return any(ours and replace(ours, also=entry.also) == entry for ours in shipped)
+
+
+def _check_size(tables: Mapping[str, Any], file: str) -> None:
+    found: list[Any] = [tables]
+    for value in found:
+        if isinstance(value, Mapping | list | tuple):
+            found += value.values() if isinstance(value, Mapping) else value
+        if len(found) > MAX_SETTINGS:
+            raise FileError([f"{file}: has over {MAX_SETTINGS:,} settings, counting inherited ones and defaults"])
+
+
+def check_whole(settings: Settings, reader: Reader) -> None:
+    tables: dict[str, Mapping[str, TypeEntry | StatusEntry]] = {"types": settings.types, "statuses": settings.statuses}
+    for table, entries in tables.items():
+        taken = set(entries)
+        for name, entry in entries.items():
+            with reader.at(table, name):
+                for spelling in (name, *entry.also):
+                    writable(spelling, "name")
+            for also in entry.also:
+                if also in taken:
+                    reader.fault((table, name, "also"), f"{also!r} already names something")
+                taken.add(also)
+    for name in OWN_COMPONENTS:
+        if name not in settings.statuses:
+            reader.fault(("statuses", name), "cannot be removed; switch its rule off instead")
+    if settings.chill.thaws_to >= settings.chill.most:
+        reader.fault(("chill", "thaws_to"), f"must be below chill.most, which is {settings.chill.most}")
+    needed = {
+        "might.hands": settings.might.hands,
+        "knockdown.status": settings.knockdown.status,
+        "weapon_size.type": settings.weapon_size.type,
+        "falling.type": settings.falling.type,
+        "psionic.status": settings.psionic.status,
+        "poison.status": settings.poison.status,
+        "falling.bones": all(bone.part for bone in settings.falling.bones),
+    }
+    for place, given in needed.items():
+        if not given:
+            reader.fault((place,), "cannot be empty")

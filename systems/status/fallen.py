@@ -1,0 +1,70 @@
+"""Keeping Dead and Dying true, when the game changes hit points by itself."""
+
+from collections.abc import Collection
+
+from scathe.components import Dead, Durability, Dying, Health
+from scathe.components.statuses import MICROS
+from scathe.systems.core.act_state import CREATURE, ActState, look
+from scathe.systems.core.context import Context, Only
+from scathe.systems.core.statuses import end_all
+
+
+def notice_deaths(ctx: Context, time: int, only: Only) -> None:
+    """Give Dead to the creatures that the game has set to 0, so that the time in which they can be raised starts."""
+    kind = ctx.health.component
+    if only is not None:
+        candidates = ctx.holders(kind, only)
+    elif _time_to_look(ctx, time):
+        candidates = list(ctx.store.having(kind))
+    else:
+        return
+    for entity in sorted(entity for entity, vitals in candidates if not _has_hit_points(ctx, vitals)):
+        if ctx.exists(entity) and ctx.get(entity, Dead) is None:
+            ctx.attempt(_mark_dead, ctx, entity)
+
+
+def corpses(ctx: Context, only: Only, fallen: Collection[int]) -> dict[int, Dead]:
+    """The dead who could still be raised, and whose time dead therefore counts. `fallen` fell in this very tick."""
+    found = {}
+    for entity, dead in ctx.holders(Dead, only):
+        if entity not in fallen and not has_risen(ctx, entity) and dead.elapsed < too_late(ctx):
+            found[entity] = ctx.own(entity, Dead) or dead
+    return found
+
+
+def too_late(ctx: Context) -> int:
+    """The time dead after which no healer can raise anyone."""
+    return max(ctx.settings.resurrection.seconds, ctx.settings.resurrection.strong_seconds) * MICROS + 1
+
+
+def has_risen(ctx: Context, entity: int) -> bool:
+    """Whether the game has raised a fallen entity above 0. If so, it stops being Dead or Dying."""
+    vitals, durability = ctx.get(entity, ctx.health.component), ctx.get(entity, Durability)
+    if (vitals is not None and _has_hit_points(ctx, vitals)) or (durability and durability.points):
+        ctx.attempt(look, ActState(ctx, entity))
+        return ctx.get(entity, Dead) is None and ctx.get(entity, Dying) is None
+    return False
+
+
+def _time_to_look(ctx: Context, time: int) -> bool:
+    """Everyone is looked at before each second passes, unless no Health has been emptied since the last look."""
+    ctx.unwatched += time
+    emptied = Health.last_emptied, ctx.store.world_key
+    if ctx.unwatched < min(MICROS, ctx.turn) or (ctx.health.component is Health and emptied == ctx.last_look):
+        return False
+    ctx.unwatched, ctx.last_look = 0, emptied
+    return True
+
+
+def _mark_dead(ctx: Context, entity: int) -> None:
+    act = ActState(ctx, entity)
+    if look(act) and not act.hp and act.body == CREATURE and ctx.get(entity, Dying) is None:
+        ctx.add(entity, Dead())
+        end_all(ctx, entity)
+
+
+def _has_hit_points(ctx: Context, vitals: object) -> bool:
+    try:
+        return not getattr(vitals, ctx.health.hp, 1) <= 0
+    except TypeError:
+        return True  # not a number, which the next hit on it will report

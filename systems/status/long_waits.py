@@ -1,0 +1,53 @@
+"""Shortcuts for a wait of many turns, which try a status's turn once to learn what all the rest would do."""
+
+from scathe.components import Repairing
+from scathe.systems.core.context import Context
+from scathe.systems.core.holdings import TIMED, holdings
+from scathe.systems.status.rule import StatusRule
+from scathe.systems.status.ticks import Running, Trial, try_turn
+
+
+def is_idle(ctx: Context, one: Running) -> bool:
+    """Whether this status will do nothing, turn after turn, until something else happens to its holder."""
+    trial = _trial(ctx, one)
+    return trial is not None and trial.idle
+
+
+def steady_turns(ctx: Context, timers: list[Running], time: int) -> int:
+    """For how many whole turns of this time an entity only loses the same hit points, survives, and nothing ends."""
+    loss = steady_loss(ctx, timers)
+    if not loss or any(one.timer.tick_in > ctx.turn for one in timers):
+        return 0
+    time = min([time, *(one.timer.left - 1 for one in timers if one.timer.left is not None)])
+    hp = ctx.hit_points(timers[0].entity) or 0
+    return min(time // ctx.turn, int((hp - 1) // loss))
+
+
+def steady_loss(ctx: Context, timers: list[Running]) -> float:
+    """The hit points that these take in a turn, if that is the same every turn; otherwise 0."""
+    total: float = 0
+    for trial in (_trial(ctx, one) for one in timers if one.ticking):
+        if trial is None or not (trial.steady or trial.idle):
+            return 0
+        total += trial.hp_lost
+    return total
+
+
+def outlasts(ctx: Context, one: Running, turns: int) -> bool:
+    """Whether this status harms its holder every turn, and could not bring it down in so many turns."""
+    trial = _trial(ctx, one) if one.ticking else None
+    return trial is not None and 0 < trial.hp_lost * turns < (ctx.hit_points(one.entity) or 0)
+
+
+def anyone_affects_others(ctx: Context) -> bool:
+    """Whether anyone is repairing, or holds a trigger that acts on someone else."""
+    entities = {entity for kind in TIMED for entity, _ in ctx.holders(kind)}
+    held = (one for entity in entities for one in ctx.attempt(holdings, ctx, entity) or ())
+    triggers = (trigger for one in held if one.status for trigger in one.status.entry.triggers)
+    return bool(ctx.holders(Repairing)) or any(trigger.to == "other" for trigger in triggers)
+
+
+def _trial(ctx: Context, one: Running) -> Trial | None:
+    """None if one turn does not show what the next would do."""
+    alike = isinstance(one.rule, StatusRule) and one.ticking and one.rule.ticks_alike(ctx, one.ticking)
+    return ctx.attempt(try_turn, ctx, one) if alike else None
