@@ -66,7 +66,7 @@ from scathe.game.encounter.events import (
     turn_number,
 )
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, distance
-from scathe.game.encounter.history import Step
+from scathe.game.encounter.history import CommandRecord
 from scathe.game.encounter.play.cooldowns import Waiting
 from scathe.game.encounter.play.victory import Progress
 from scathe.game.encounter.present import present_scene
@@ -87,6 +87,7 @@ __all__ = [
     "Cell",
     "Clone",
     "Command",
+    "CommandRecord",
     "Control",
     "Cover",
     "Edit",
@@ -137,7 +138,6 @@ __all__ = [
     "Setup",
     "Skipped",
     "Spawn",
-    "Step",
     "Strike",
     "TERRAIN",
     "TILES",

@@ -19,7 +19,7 @@ from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option
 from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
-from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.history import Checkpoint, CommandRecord
 from scathe.game.encounter.play import actions, arms, cooldowns, dispatch, edits, opening, paths, turns, victory
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
@@ -84,7 +84,7 @@ class Encounter(Field):
         if setup is not None and not callable(setup):
             raise ScatheError(f"setup is a function that takes a Combat, not {shown(setup)}")
         super().__init__(load_scene(scene), seed, private, setup)
-        self.history: list[Step] = []
+        self.history: list[CommandRecord] = []
         self._keeps = history
         self._checkpoints: dict[int, Checkpoint] = {}
         self.current: Fighter | None = None
@@ -272,8 +272,8 @@ class Encounter(Field):
                 self._begin()
             for step in past[start + 1 : steps + 1]:
                 assert step.command is not None
-                self.play(step.command, auto=step.auto)
-                if len(self.history[-1].entries) != len(step.entries):
+                replayed = self.play(step.command, auto=step.auto)
+                if len(step.comparable(replayed)) != len(step.entries):
                     raise Refused("it goes another way")
         except ScatheError:
             self._checkpoints = points
@@ -317,7 +317,7 @@ class Encounter(Field):
             self._keep(command, auto, entries, actor if isinstance(command, Action) else None)
         return entries
 
-    def resume(self, history: list[Step], checkpoint: Checkpoint) -> None:
+    def resume(self, history: list[CommandRecord], checkpoint: Checkpoint) -> None:
         """Take up a fight at the end of this history."""
         with self.world.visit():
             checkpoint.restore(self)
@@ -351,7 +351,7 @@ class Encounter(Field):
         self._looks.update((look.id, look) for look in looks)
         rows = None if self.grid is self._drawn or self.grid == self._drawn else self.grid.rows
         self._drawn = self.grid
-        self.history.append(Step(command, auto, round(self.turn, 3), entries, looks, rows))
+        self.history.append(CommandRecord(command, auto, round(self.turn, 3), entries, looks, rows))
         steps = len(self.history) - 1
         if steps and not steps % max(_CHECKPOINT_EVERY, _CHECKPOINT_EACH * len(self.entities)):
             self._checkpoints[steps] = Checkpoint.of(self)

@@ -1,4 +1,4 @@
-"""What a fight keeps of its past: a step for each command, and now and then all of its state."""
+"""What a fight keeps of its past: a record of each command, and now and then a checkpoint of its state."""
 
 from copy import deepcopy
 from typing import Any
@@ -15,10 +15,11 @@ from scathe.game.encounter.scenes.scene import MAX_FIGHTERS
 from scathe.game.encounter.state import Look, State
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.log.events import Triggered
 
 
-class Step(Struct, frozen=True):
-    """A command and all that followed, up to the next go. The first step is the opening, and has no command.
+class CommandRecord(Struct, frozen=True):
+    """A command and all that followed, up to the next go. A fight's first record is its opening, with no command.
 
     `auto` says that the AI chose it. `looks` holds the fighters that changed, and `rows` the map if it did.
     """
@@ -30,10 +31,21 @@ class Step(Struct, frozen=True):
     looks: list[Look]
     rows: tuple[str, ...] | None
 
+    def comparable(self, replayed: list[Entry]) -> list[Entry]:
+        """The entries from playing this command again that should match the recorded ones, one for one.
+
+        Releases before 0.3.0 logged no Triggered events. A file's version cannot tell which records lack them,
+        because a fight that was resumed and saved again holds records from both releases.
+        """
+        if any(isinstance(entry.event, Triggered) for entry in self.entries):
+            return replayed
+        return [entry for entry in replayed if not isinstance(entry.event, Triggered)]
+
 
 class Checkpoint(Struct, frozen=True):
-    """`entities` gives each fighter's entity in `combat`, which is what `Combat.save` wrote.
+    """The whole state of a fight at one moment, from which it can go on.
 
+    `combat` is what `Combat.save` wrote, and `entities` maps each fighter's id to its entity in that save.
     `custom` has copies of the game's own components, by fighter.
     """
 
@@ -68,7 +80,7 @@ class Checkpoint(Struct, frozen=True):
         field.reset(self.bestiary, grid_of(self.grid.rows), state)
         store = field.world.store
         for one in state.fighters:
-            # The removed use up an entity too, so that ids in a game's own components stay right.
+            # Create an entity even for a removed fighter, so that entity ids in a game's own components stay right.
             entity = store.create(*deepcopy(self.custom.get(one.id, ())))
             if one.state == "removed":
                 store.delete(entity)

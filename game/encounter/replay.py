@@ -18,7 +18,7 @@ from scathe.game.encounter.commands import Command
 from scathe.game.encounter.encounter import MAX_SEED, Encounter
 from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.grid import Grid, grid_of
-from scathe.game.encounter.history import Checkpoint, Step
+from scathe.game.encounter.history import Checkpoint, CommandRecord
 from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.scenes.scene import Placement, Scene, stored_bestiary
 from scathe.game.encounter.scratch import Setup
@@ -29,7 +29,7 @@ from scathe.systems.data.files import PathLike, read_bytes, write_atomically
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
 
-VERSION = 2
+VERSION = 3
 FORMAT = "replay"
 
 
@@ -46,7 +46,7 @@ class _Start(Struct):
 
 class _StoredStep(Struct, omit_defaults=True):
     turn: float
-    # Read only when the fight is run again, so that the events outlive any change to the commands.
+    # Parsed only when the fight is run again, so that a replay can still be watched if a release changes the commands.
     command: Any = None
     auto: bool = True
     events: list[dict[str, Any]] = []
@@ -71,7 +71,7 @@ class _Fight(Struct, omit_defaults=True):
     scene: _Start
     steps: list[_StoredStep]
     present: _Present | None = None
-    # The name of the setup that it was made with. Only a name: no file makes code run.
+    # The name of the fight's setup function. It is only compared, never imported: a file must not run code.
     setup: str = ""
 
 
@@ -91,8 +91,8 @@ class Frame(Struct, frozen=True):
         return narrator_of(self.name, None, wording)
 
 
-def frames_of(steps: Iterable[Step]) -> Iterator[Frame]:
-    """The first step is the opening, which has the map."""
+def frames_of(steps: Iterable[CommandRecord]) -> Iterator[Frame]:
+    """A frame for each record. The first record must be the opening, since that has the map."""
     looks: dict[int, Look] = {}
     for step in steps:
         if step.rows:
@@ -111,14 +111,14 @@ class Replay:
         self.seed, self.name = self._fight.seed, self._fight.scene.name
         self.rules_name = str(self._fight.scene.rules.get("name", ""))
         self.setup_name = self._fight.setup
-        """That of the `setup` that it needs to be verified or resumed. Empty if it needs none."""
+        """The name of the `setup` that `verify` and `resume` must be given. Empty if the fight had none."""
         self.resumable = self._fight.present is not None
         with _reading(path):
             self._watched = [
-                Step(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
+                CommandRecord(None, s.auto, s.turn, [Entry.from_plain(event) for event in s.events], s.looks, s.map)
                 for s in self._fight.steps
             ]
-            # Made now so that a bad map is refused here, not halfway through watching.
+            # Build every map now, so that a bad one is refused here and not halfway through watching.
             grids = [step.rows and grid_of(step.rows) for step in self._watched]
             if not grids or not grids[0]:
                 raise ScatheError("it has no opening")
@@ -137,7 +137,7 @@ class Replay:
             goals = from_plain(start.goals, tuple[Goal, ...])
             return Scene(start.name, start.about, _bestiary(start), grid_of(start.map), placements, goals)
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[CommandRecord]:
         with _reading(self._path):
             return [
                 replace(step, command=msgspec.convert(stored.command, Command)) if index else step
@@ -154,7 +154,7 @@ class Replay:
             raise FileError([f"{self._path}: is a replay, not a saved fight"])
         encounter = self._encounter(setup, private=private, history=True)
         try:
-            # The game's own components come from playing the fight again.
+            # The file cannot hold the game's own components, so play the fight again to rebuild them.
             if present.custom and (difference := self._run_again(encounter)):
                 raise FileError([f"{self._path}: cannot be resumed, since {self.setup_name} has changed: {difference}"])
             custom, steps = Checkpoint.custom_of(encounter) if present.custom else {}, self.steps()
@@ -170,7 +170,7 @@ class Replay:
 
     def _encounter(self, setup: Setup | None, *, private: bool, history: bool) -> Encounter:
         needed, given = self.setup_name, _name_of(setup)
-        # A script that is run and one that is imported hold the same function.
+        # A script's function is `__main__.f` when the script is run, and `script.f` when it is imported.
         scripted = "__main__." in needed + given and needed.rpartition(".")[2] == given.rpartition(".")[2]
         if needed != given and not scripted:
             made = f"with the setup {shown(needed)}, and needs it" if needed else "with no setup"
@@ -187,7 +187,7 @@ class Replay:
                 entries = list(again.log) if step.command is None else again.play(step.command, auto=step.auto)
             except ScatheError as error:
                 return f"event {number + 1} differs: the stored command {step.command} is now refused: {error}"
-            for stored, fields, new in zip_longest(step.entries, kept.events, entries):
+            for stored, fields, new in zip_longest(step.entries, kept.events, step.comparable(entries)):
                 number += 1
                 if keys := _differences(stored, fields, new):
                     was, now = (repr(e.event.text(name=frame.name)) if e else "nothing" for e in (stored, new))
@@ -197,7 +197,7 @@ class Replay:
 
 
 def _differences(stored: Entry | None, fields: Iterable[str] | None, new: Entry | None) -> list[str]:
-    """Only the fields that were stored count, since a later release may add some."""
+    """The names of the fields that differ. Only stored fields are compared, since a later release may add some."""
     if stored is None or new is None:
         return ["event"]
     old, now = stored.plain(), new.plain()

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
-from scathe import FileError, ScatheError
+from scathe import FileError, Health, ScatheError, Triggered
 from scathe.game.encounter import Encounter, Replay, export_scenario, load_scene, record, resume_fight, save_fight
 from scathe.systems.data.sealed import seal
 from tests.game.encounter.stage import story
@@ -66,7 +66,7 @@ def test_stored_events_play_even_if_the_rules_and_commands_can_no_longer_be_read
         (lambda data: data[: len(data) // 2], "cut off"),
         (lambda data: b"", "cut off"),
         (lambda data: data.replace(b'"seed":4', b'"seed":5'), "checksum"),
-        (lambda data: data.replace(b'"version":2', b'"version":99'), "newer"),
+        (lambda data: data.replace(b'"version":3', b'"version":99'), "newer"),
         (lambda data: b"[]", "not a Scathe replay"),
         (lambda data: seal("replay", 1, {"seed": 1}), "damaged"),
     ],
@@ -126,6 +126,59 @@ def test_a_version_1_saved_fight_still_resumes():
         list(Replay(FIXTURES / "fight-1.json").frames())[-1].looks.values()
     )
     assert fight.run().winner in ("travellers", "goblins")
+
+
+@pytest.mark.parametrize("name", ["replay-2", "replay-2-decimals", "fight-2", "fight-2-decimals", "fight-3"])
+def test_a_stored_fight_with_triggers_verifies(name):
+    assert Replay(FIXTURES / f"{name}.json").verify() == ""
+
+
+@pytest.mark.parametrize("name", ["fight-2", "fight-2-decimals", "fight-3"])
+def test_a_stored_fight_with_triggers_can_be_undone_to_any_command(name):
+    frames = list(Replay(FIXTURES / f"{name}.json").frames())
+    for commands, frame in enumerate(frames):
+        fight = resume_fight(FIXTURES / f"{name}.json", private=True)
+        fight.rewind(commands)
+        assert {one.id: fight.look(one.id) for one in fight.fighters} == frame.looks
+
+
+def test_a_version_2_fight_that_is_played_on_and_saved_again_verifies_and_can_be_undone(tmp_path):
+    fight = resume_fight(FIXTURES / "fight-2.json", private=True)
+    assert not any(isinstance(entry.event, Triggered) for entry in fight.log)
+    fight.run()
+    assert any(isinstance(entry.event, Triggered) for entry in fight.log)
+    save_fight(fight, path := tmp_path / "again.json")
+    assert Replay(path).verify() == ""
+    assert resume_fight(path, private=True).undo()
+
+
+@dataclasses.dataclass
+class Scars:
+    count: int = 0
+
+
+def count_scars(combat):
+    def scar(hit):
+        hit.edit(Scars).count += 1
+
+    for entity, _ in combat.store.having(Health):
+        combat.store.add(entity, Scars())
+    combat.steps.insert("scar", scar, after="hit_points")
+
+
+def test_a_version_2_fight_resumes_with_a_games_own_components():
+    fight = resume_fight(FIXTURES / "fight-2-plugin.json", private=True, setup=count_scars)
+    assert [fight.get(one.id, Scars).count for one in fight.fighters] == [1, 1]
+
+
+def test_verify_notices_a_trigger_that_differs(tmp_path):
+    def change(body):
+        events = (event for step in body["steps"] for event in step.get("events", ()))
+        next(event for event in events if event["event"] == "Triggered")["when"] = "kills"
+
+    (path := tmp_path / "fight.json").write_bytes((FIXTURES / "fight-3.json").read_bytes())
+    rewrite(path, change)
+    assert "differs (in when)" in Replay(path).verify()
 
 
 def test_verify_compares_only_the_fields_that_were_stored(recorded):
