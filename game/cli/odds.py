@@ -12,13 +12,13 @@ from scathe.components import ScatheError
 from scathe.components.decimals import Amount
 from scathe.components.limits import MAX_NAME, MAX_ODDS_HITS, MAX_TEXT
 from scathe.game.cli import options
-from scathe.game.cli.odds_question import Blow, Question, Routine, creature_of
+from scathe.game.cli.odds_question import Blow, OddsRequest, Routine, creature_of
 from scathe.game.cli.output import draws_blocks
 from scathe.game.encounter.scenes.matchup import sides_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.log.wording import figure, printable
-from scathe.systems.odds.budget import BUDGET, LEAST_BUDGET, MOST_BUDGET
+from scathe.systems.odds.question import BUDGET, LEAST_BUDGET, MOST_BUDGET
 from scathe.systems.odds.result import Odds, percent
 
 _CHANCES = ("hit", "kill", "down", "wound", "ignite", "chill", "destroy", "break_armour")
@@ -54,8 +54,8 @@ def run(arguments: Namespace) -> int:
     bestiary = options.bestiary_of(arguments)
     attacker, target = _sides(arguments, bestiary)
     victim, decimals = creature_of(target, bestiary), bestiary.rules.settings.decimals
-    question = Question(arguments, bestiary, attacker, victim)
-    blows, routine = question.blows(), question.routine()
+    request = OddsRequest(arguments, bestiary, attacker, victim)
+    blows, routine = request.blows(), request.routine()
     places = 2 if decimals > 1 else 1
     odds, sentences = blows[0].odds, [printable(_sentence(blow, victim, places)) for blow in blows]
     whole = [printable(_routine_sentence(routine, victim, odds.hits, places))] if routine else []
@@ -65,8 +65,8 @@ def run(arguments: Namespace) -> int:
             _plain(blow.odds) | {"healing": blow.healing and blow.healing._asdict(), "text": text}
             for blow, text in zip(blows, sentences, strict=True)
         )
-        sampled = routine and routine._asdict() | {"down": float(routine.down), "text": whole[0], "others": others}
-        print(json.dumps(asked | first | {"area": blows[0].area, "routine": sampled}, indent=2))
+        in_a_row = routine and routine._asdict() | {"down": float(routine.down), "text": whole[0], "others": others}
+        print(json.dumps(asked | first | {"area": blows[0].area, "routine": in_a_row}, indent=2))
         return 0
     if _has_hit_points(victim) and not _only_effects(blows[0]):
         _histogram("hit points lost" + " to the first attack" * bool(routine), _rows(odds, 10**decimals))
@@ -79,7 +79,7 @@ def run(arguments: Namespace) -> int:
 
 
 def _sides(arguments: Namespace, bestiary: Bestiary) -> list[str]:
-    """A matchup of two, or else the target starts at the first word from which the rest names a creature."""
+    """The attacker and the target. With no "v" between them, the target is the longest ending that names a creature."""
     words = [" ".join(word.lower().split()) for word in (arguments.attacker, *arguments.target)]
     if len(" ".join(words)) > MAX_TEXT:
         raise ScatheError(f"the attacker and the target have at most {MAX_TEXT:,} characters")
@@ -108,8 +108,12 @@ def _routine_sentence(routine: Routine, victim: Creature, hits: int, places: int
     attacks = " + ".join(routine.attacks) + f", {hits} times" * (hits > 1)
     return (
         f"The whole routine ({attacks}) takes {routine.mean:.{places}f} on average; the chance is "
-        f"{float(routine.down):.0%} to bring the {victim.name} down (from {routine.samples:,} samples)."
+        f"{percent(routine.down)} to bring the {victim.name} down{_if_sampled(routine.samples)}."
     )
+
+
+def _if_sampled(samples: int) -> str:
+    return f" (from {samples:,} samples)" if samples else ""
 
 
 def _sentence(blow: Blow, victim: Creature, places: int) -> str:
@@ -123,7 +127,7 @@ def _sentence(blow: Blow, victim: Creature, places: int) -> str:
         gain = " to ".join(dict.fromkeys(map(figure, (healing.least, healing.most))))
         text = f"{who} heals the {victim.name} by {gain}{tries}"
         text += f", {healing.mean:.{places}f} on average" * (healing.least != healing.most)
-        text += f", starting at {healing.hp} of its {figure(odds.hp)} hit points (from {healing.samples:,} samples)"
+        text += f", starting at {healing.hp} of its {figure(odds.hp)} hit points{_if_sampled(healing.samples)}"
     elif _only_effects(blow):
         text = f"{who} takes none of the {victim.name}'s hit points{tries}"
     else:
@@ -147,8 +151,10 @@ def _sentence(blow: Blow, victim: Creature, places: int) -> str:
 
 
 def _rows(odds: Odds, units: int) -> list[tuple[str, Fraction, str]]:
-    """Amounts are grouped to fit, and rare tails joined; but never across nothing, a wound or all hit points.
+    """The histogram's rows, as (label, chance, note).
 
+    Neighbouring amounts share a row so that it fits, and so do the rare amounts at each end. A loss of 0 and a loss of
+    all hit points keep rows of their own, and no row mixes amounts that can wound with amounts that cannot.
     `units` is how many of the rulebook's smallest amount make one hit point.
     """
     wound = odds.wound_above if odds.hits == 1 else None

@@ -2,33 +2,30 @@
 
 import re
 from argparse import Namespace
-from collections.abc import Callable
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.components import Damage, Health, ScatheError
+from scathe.components import Damage, Health, QueuedHit, ScatheError
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_NAME
 from scathe.components.names import tidy, unknown
 from scathe.game.cli.plugin import load_plugin
-from scathe.game.encounter.play.arms import aims_at, blast_weapon
+from scathe.game.encounter.play.arms import aims_at, use_of
 from scathe.game.encounter.scenes.matchup import parse_group
 from scathe.systems.combat import Combat
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Arm, Creature
-from scathe.systems.odds.result import Odds
-
-# The attacks that are played to sample a routine.
-_SAMPLED_ATTACKS = 3000
-# Those that are played to sample healing.
-_SAMPLED_HEALS = 1000
+from scathe.systems.odds.question import Question
+from scathe.systems.odds.requests import Hitting, Resolve, until_down
+from scathe.systems.odds.result import Odds, mean_of
 
 
 class Healing(NamedTuple):
-    """The hit points that a target who has only `hp` left regains. It is sampled."""
+    """The hit points that a target regains if it has only `hp` left. `samples` is 0 if the figures are exact."""
 
     hp: Amount
     least: Amount
@@ -38,18 +35,18 @@ class Healing(NamedTuple):
 
 
 class Blow(NamedTuple):
-    """`who` is what a sentence calls it."""
+    """The odds of one attack, or of bare damage. `who` names it at the start of a sentence."""
 
     who: str
     odds: Odds
     area: str = ""
-    # Those that it is meant to give, so that a chance of 0 is told too.
+    # The statuses that it is meant to give. These are reported even if their chance is 0.
     statuses: tuple[str, ...] = ()
     healing: Healing | None = None
 
 
 class Routine(NamedTuple):
-    """Different attacks in a row are sampled. `down` is the chance that the target reaches 0."""
+    """A creature's attacks in a row. `down` is the chance that the target reaches 0. `samples` is 0 if exact."""
 
     attacks: tuple[str, ...]
     mean: float
@@ -64,8 +61,8 @@ def creature_of(text: str, bestiary: Bestiary) -> Creature:
     return bestiary.changed(group.kind, group.changes)
 
 
-class Question:
-    """`attacker` is damage, a weapon, a spell or a creature, as it was typed."""
+class OddsRequest:
+    """One run of `scathe odds`. `attacker` is damage, a weapon, a spell or a creature, as it was typed."""
 
     def __init__(self, arguments: Namespace, bestiary: Bestiary, attacker: str, victim: Creature) -> None:
         self._asked, self._bestiary, self._victim = arguments, bestiary, victim
@@ -100,79 +97,75 @@ class Question:
     def blows(self) -> list[Blow]:
         """One for each different attack, against the target as it starts."""
         if self._damage:
-            asked, (combat, _, target) = self._asked, self._stage(0)
-            damage, kind = self._damage, {"critical": asked.critical, "spell": asked.spell}
-            odds = combat.odds(target, damage, **kind, hits=asked.hits, budget=asked.budget)
-            healing = self._healing(odds, lambda combat, _, target: combat.hit(target, damage, **kind))
-            return [Blow(str(damage), odds, healing=healing)]
+            odds = self._odds([])
+            return [Blow(str(self._damage), odds, healing=self._healing([], odds))]
         arms = [arm for arm in self._arms if aims_at(arm) != "self"] or self._arms
         return [self._blow(arm) for arm in {arm.name: arm for arm in arms}.values()]
 
     def _blow(self, arm: Arm) -> Blow:
-        odds, rules, effects = self._odds(arm), self._bestiary.rules, arm.weapon.effects if arm.weapon else ()
+        self._check(arm)
+        odds, rules, effects = self._odds([arm]), self._bestiary.rules, arm.weapon.effects if arm.weapon else ()
         abilities = filter(None, map(rules.find_status, self._creature.entry.abilities if self._creature else ()))
         if any(one.heal for one in (*effects, *(trigger for one in abilities for trigger in one.entry.triggers))):
-            odds = replace(odds, source_hp=self._odds(arm, hurt=True).source_hp)  # the unhurt steal no life
+            # An attacker at full health could steal no life, so ask again about one who has room to heal.
+            odds = replace(odds, source_hp=self._odds([arm], hurt_attacker=True).source_hp)
         given = [effect.status for effect in effects if effect.to != "self"]
         given += (part.inflicts for part in (arm.weapon.damage.parts if arm.weapon and arm.weapon.damage else ()))
         owner = f"The {self._creature.name}'s" if self._creature else "The"
         statuses = tuple(rules.status(name).name for name in given if name)
-        healing = self._healing(odds, lambda combat, by, at: self._use(arm, combat, by, at, self._asked.mode))
+        healing = self._healing([arm], odds)
         return Blow(f"{owner} {arm.name if arm.weapon else 'fist'}", odds, str(arm.area or ""), statuses, healing)
 
-    def _healing(self, odds: Odds, strike: Callable[[Combat, int, int], object]) -> Healing | None:
-        """For a blow that does no harm. The unhurt cannot be healed, so it is tried on a target with 1 hit point."""
-        if any(odds.hp_lost) or (self._victim.entry.hp or 0) <= 1:
-            return None
-        gains = []
-        for seed in range(max(100, _SAMPLED_HEALS // odds.hits)):
-            combat, attacker, target = self._stage(seed)
-            if (health := combat.store.get(target, Health)) is None:
-                return None
-            health.hp = 1
-            for _ in range(odds.hits):
-                strike(combat, attacker, target)
-            gains.append(exact(exact(health.hp) - 1))
-        if max(gains) <= 0:
-            return None
-        return Healing(1, plain(max(0, min(gains))), plain(max(gains)), float(sum(gains)) / len(gains), len(gains))
-
-    def _use(self, arm: Arm, combat: Combat, attacker: int, at: int, mode: str | None = None) -> None:
-        if arm.area:
-            combat.blast([at], blast_weapon(combat, attacker, arm, mode or ""), source=attacker)
-        else:
-            combat.attack(attacker, at, weapon=arm.weapon, mode=mode, aim=None if at == attacker else self._asked.aim)
-
-    def _odds(self, arm: Arm, *, hurt: bool = False) -> Odds:
-        asked, (combat, attacker, target) = self._asked, self._stage(0)
-        how = {"hits": asked.hits, "budget": asked.budget}
-        if hurt and (health := combat.store.get(attacker, Health)):
-            health.max_hp = 2 * health.hp
+    def _check(self, arm: Arm) -> None:
+        """Refuse an attack that the rules would refuse, with their reason."""
+        asked = self._asked
         if arm.area and asked.aim:
             raise ScatheError("there is no such attack: an area has no called shot")
-        if arm.area:
-            return combat.odds(target, blast_weapon(combat, attacker, arm, asked.mode), source=attacker, **how)
-        order = {"weapon": arm.weapon, "mode": asked.mode, "aim": asked.aim}
-        odds = combat.attack_odds(attacker, target, **order, **how)
-        if not odds.hit and not (tried := combat.attack(attacker, target, **order)):
-            raise ScatheError(f"there is no such attack: {tried.reason}")
-        return odds
+        combat, attacker, target = self._stage()
+        if not arm.area:
+            tried = combat.attack(attacker, target, weapon=arm.weapon, mode=asked.mode, aim=asked.aim)
+            if not tried and not self._odds([arm]).hit:
+                raise ScatheError(f"there is no such attack: {tried.reason}")
+
+    def _healing(self, arms: list[Arm], odds: Odds) -> Healing | None:
+        """What a harmless blow heals. A target at full health cannot be healed, so this asks about one on 1 point."""
+        if any(odds.hp_lost) or (self._victim.entry.hp or 0) <= 1:
+            return None
+        hurt = self._odds(arms, target_hp=1)
+        if max(hurt.hp_left, default=0) <= 1:
+            return None
+        least, most = (plain(max(0, exact(exact(hp) - 1))) for hp in (min(hurt.hp_left), max(hurt.hp_left)))
+        return Healing(1, least, most, float(mean_of(hurt.hp_left) - 1), hurt.samples)
 
     def routine(self) -> Routine | None:
         if len(self._arms) < 2 or (full := self._victim.entry.hp) is None:
             return None
-        arms, left = self._arms * self._asked.hits, []
-        for seed in range(samples := max(100, _SAMPLED_ATTACKS // len(arms))):
-            combat, attacker, target = self._stage(seed)
-            for arm in arms:
-                self._use(arm, combat, attacker, attacker if aims_at(arm) == "self" else target)
-            left.append(health.hp if (health := combat.store.get(target, Health)) else 0)
-        mean = float(exact(full)) - sum(left) / samples
-        return Routine(tuple(arm.name for arm in self._arms), mean, Fraction(left.count(0), samples), samples)
+        odds = self._odds(self._arms)
+        mean = float(Fraction(str(full)) - mean_of(odds.hp_left))
+        return Routine(tuple(arm.name for arm in self._arms), mean, odds.down, odds.samples)
 
-    def _stage(self, seed: int) -> tuple[Combat, int, int]:
-        """A fresh fight, with the attacker and the target."""
-        combat = Combat(self._bestiary.rules, seed=seed, store=MemoryStore())
+    def _odds(self, arms: Sequence[Arm], *, hurt_attacker: bool = False, target_hp: int | None = None) -> Odds:
+        """The odds of using these arms in order, or with no arms those of the bare damage."""
+        asked, (combat, attacker, target) = self._asked, self._stage()
+        if hurt_attacker and (health := combat.store.get(attacker, Health)):
+            health.max_hp = 2 * health.hp
+        if target_hp is not None and (health := combat.store.get(target, Health)):
+            health.hp = target_hp
+        actions: list[Resolve] = []
+        if self._damage:
+            actions.append(Hitting(target, QueuedHit(self._damage, None, asked.critical, asked.spell)))
+        for arm in arms:
+            if len(arms) > 1 and aims_at(arm) == "self":
+                actions.append(use_of(combat, attacker, arm, [attacker]))
+            else:
+                actions.append(use_of(combat, attacker, arm, [target], asked.mode, asked.aim))
+        actions = until_down(target, actions)
+        question = Question(combat.context, actions, target=target, hits=asked.hits, budget=asked.budget)
+        return question.answer()[target].odds
+
+    def _stage(self) -> tuple[Combat, int, int]:
+        """A fresh fight, and the entities of the attacker and the target in it. Bare damage has an attacker of 0."""
+        combat = Combat(self._bestiary.rules, seed=0, store=MemoryStore())
         target, attacker = combat.store.create(*self._victim.components()), 0
         if self._arms:
             body: list[Any] = self._creature.components() if self._creature else [Health(1000), self._arms[0].weapon]

@@ -9,7 +9,7 @@
         print(fight.outcome.winner)
 
 Many fights: `Encounter(scene.vary("knight", "hp", 50), seed=n, private=True, history=False).run()`, then read `.log`.
-For a tooltip: `Question(fight, attacker, strike).answer(budget)` gives the odds, on any thread.
+For a tooltip: `fight.question(strike).answer()` gives the odds for each victim, by entity.
 An area: `Strike(arm="fireball", at=(4, 2))`; `fight.cover(strike)` gives its cells and victims beforehand.
 A routine: `Strike(target, routine=1)`. `fight.waiting(id)` gives cooldowns, and `fight.goals()` what wins and loses.
 A game's own rules: `Encounter(scene, setup=add_my_steps)`; see `Encounter`.
@@ -70,7 +70,6 @@ from scathe.game.encounter.history import CommandRecord
 from scathe.game.encounter.play.cooldowns import Waiting
 from scathe.game.encounter.play.victory import Progress
 from scathe.game.encounter.present import present_scene
-from scathe.game.encounter.question import Question
 from scathe.game.encounter.replay import Frame, Replay, frames_of, record, resume_fight, save_fight
 from scathe.game.encounter.scenes.export import export_scenario, scenario_text
 from scathe.game.encounter.scenes.goals import Goal
@@ -121,7 +120,6 @@ __all__ = [
     "Placement",
     "Progress",
     "Pushed",
-    "Question",
     "Recharged",
     "Refit",
     "Refused",

@@ -2,7 +2,7 @@
 
 import heapq
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self, cast
 
 import msgspec
@@ -30,6 +30,8 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.wording import Reason
+from scathe.systems.odds.question import BUDGET, Question
+from scathe.systems.odds.requests import Resolve, until_down
 
 MAX_SEED = 2**63 - 1
 # The commands between checkpoints: at least so many, and so many for each fighter, since each is copied.
@@ -135,7 +137,7 @@ class Encounter(Field):
             return error.reason
 
     def options(self, target: int | None = None, fighter: int | None = None) -> list[Option]:
-        """What a fighter could do to a target (by default itself), open or not. Any Strike can also take an `aim`."""
+        """A fighter's commands on a target (by default itself), allowed or not. Any Strike can also take an `aim`."""
         if fighter is None and self.current is None:
             return []
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
@@ -183,6 +185,30 @@ class Encounter(Field):
     def attacks_in(self, strike: Strike, fighter: int) -> list[Strike]:
         """The single attacks that a routine would make now. Any other Strike is its own one attack."""
         return dispatch.attacks_in(self, self.fighter(fighter), strike) if strike.routine else [strike]
+
+    def targets_of(self, strike: Strike, fighter: int) -> list[int]:
+        """The ids of those at whom a single attack is made. An area that falls short of its target counts it alone."""
+        cover = self.cover(strike, fighter)
+        inside = [one.id for one in cover.victims] if cover else []
+        return [strike.target] if strike.target and strike.target not in inside else inside
+
+    def question(
+        self, strike: Strike, fighter: int | None = None, *, only: Sequence[int] = (), budget: int = BUDGET
+    ) -> Question:
+        """What a strike would do to everyone it can hit, in reach or not. Get the answer before the fight goes on.
+
+        `only` leaves all but these fighters out of an area.
+        """
+        id = self._actor(None).id if fighter is None else fighter
+        uses: list[Resolve] = []
+        for attack in self.attacks_in(strike, id):
+            arm = arms.arm_of(self.creature(id), attack.arm)
+            targets = only if only and arm.area else self.targets_of(attack, id)
+            entities = [self.entity(target) for target in targets]
+            uses.append(arms.use_of(self.engine, self.entity(id), arm, entities, attack.mode, attack.aim))
+        if strike.routine:
+            uses = until_down(self.entity(strike.target), uses)
+        return Question(self.engine.context, uses, budget=budget)
 
     def waiting(self, fighter: int) -> dict[str, cooldowns.Waiting]:
         """A fighter's weapons and spells that are cooling down or have to recharge, by name."""

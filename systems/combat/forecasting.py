@@ -1,7 +1,5 @@
 """Questions about what would happen."""
 
-from functools import partial
-
 from scathe.components import (
     Attack,
     Damage,
@@ -11,10 +9,10 @@ from scathe.components import (
 )
 from scathe.components.damage import as_damage
 from scathe.components.limits import as_entity
-from scathe.systems.attack.immediate import resolve_attack, resolve_blast, resolve_hit
 from scathe.systems.core.context import Context
-from scathe.systems.odds.budget import BUDGET
 from scathe.systems.odds.memory import OddsMemory
+from scathe.systems.odds.question import BUDGET, Question
+from scathe.systems.odds.requests import Attacking, Blasting, Hitting, Resolve
 from scathe.systems.odds.result import Odds
 
 
@@ -37,17 +35,19 @@ class Forecasting:
         budget: int = BUDGET,
     ) -> Odds:
         """What `hit` would do so many times in a row, or with a Weapon what `blast` would. It changes nothing."""
-        if isinstance(weapon := damage, Weapon):
+        ctx, target = self.context, as_entity(target)
+        action: Resolve
+        about: tuple[object, ...]
+        if isinstance(damage, Weapon):
             if critical:
                 raise ScatheError("the odds of a Weapon are those of a blast, which is never critical; use attack_odds")
-            blast = partial(resolve_blast, targets=[target], damage=weapon, source=source, spell=spell, cause=cause)
-            asked = weapon, self.context.holds(source), bool(spell)
-            return self._odds.odds(self.context, asked, as_entity(target), hits, budget, lambda ctx: blast(ctx)[0])
-        target, request = as_entity(target), QueuedHit(as_damage(damage), source, critical, spell, cause)
-        question = request, self.context.holds(request.damage.source if source is None else source)
-        return self._odds.odds(
-            self.context, question, target, hits, budget, lambda ctx: resolve_hit(ctx, target, request)
-        )
+            action = Blasting([target], damage, source, spell, cause)
+            about = damage, ctx.holds(source), bool(spell)
+        else:
+            request = QueuedHit(as_damage(damage), source, critical, spell, cause)
+            action = Hitting(target, request)
+            about = request, ctx.holds(request.damage.source if source is None else source)
+        return self._odds.odds(ctx, Question(ctx, [action], target=target, hits=hits, budget=budget), about)
 
     def attack_odds(
         self,
@@ -64,11 +64,5 @@ class Forecasting:
     ) -> Odds:
         """What `attack` would do, so many times in a row. It changes nothing."""
         attacker, order = as_entity(attacker), Attack(as_entity(target), weapon, mode, aim, prefer, knockdown)
-        return self._odds.odds(
-            self.context,
-            (order, attacker),
-            order.target,
-            hits,
-            budget,
-            lambda ctx: resolve_attack(ctx, attacker, order),
-        )
+        question = Question(self.context, [Attacking(attacker, order)], target=order.target, hits=hits, budget=budget)
+        return self._odds.odds(self.context, question, (order, attacker))

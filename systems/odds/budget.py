@@ -2,8 +2,6 @@
 
 from scathe.systems.core.hit_state import HitState
 
-# In plain hits. A longer hit, and the arithmetic between hits, count for more in proportion.
-BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
 # Work is counted in units that each take about as long as a dictionary update.
 UNITS_A_HIT = 40
 

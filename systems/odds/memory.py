@@ -1,50 +1,60 @@
 """Remembering odds for as long as everything that they were worked out from has the same value."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from scathe.components import Attack, Identity, QueuedHit, Weapon
-from scathe.components.limits import MAX_ODDS_HITS, whole
 from scathe.components.names import tidy
 from scathe.systems.attack.weapons import as_weapon
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import is_fair
-from scathe.systems.odds.budget import LEAST_BUDGET, MOST_BUDGET
-from scathe.systems.odds.calculate import calculate
-from scathe.systems.odds.exact import Strike
+from scathe.systems.odds.question import Question
 from scathe.systems.odds.result import Odds
-from scathe.systems.odds.worlds import Place, encode
+from scathe.systems.odds.worlds import Address, encode
 
 _MOST_ANSWERS = 256
+_DICTIONARIES = "hp_lost", "statuses", "source_hp", "hp_left"
+
+
+class _Known(NamedTuple):
+    """An answer, with the components that it was worked out from and their values at the time."""
+
+    addresses: list[Address]
+    values: bytes
+    odds: Odds
 
 
 class OddsMemory:
     def __init__(self) -> None:
-        self._answers: dict[object, tuple[list[Place], bytes, Odds]] = {}
+        self._answers: dict[object, _Known] = {}
 
-    def odds(
-        self, ctx: Context, question: tuple[Any, ...], target: int, hits: int, budget: int, strike: Strike
-    ) -> Odds:
-        """`question` is the request that `strike` makes, then whoever makes it and anything else that matters."""
-        hits, budget = whole(hits, "hits", 1, MAX_ODDS_HITS), whole(budget, "the budget", LEAST_BUDGET, MOST_BUDGET)
+    def odds(self, ctx: Context, question: Question, about: tuple[Any, ...]) -> Odds:
+        """The odds for the question's target.
+
+        Actions are functions and cannot be compared, so `about` stands for them: first their Attack, QueuedHit or
+        Weapon, and then anything else that they depend on, such as who makes them.
+        """
+        target = question.target
+        assert target is not None
         if ctx.busy:
             raise ctx.interrupted()
-        # What a game's own code does cannot be compared by value.
+        # A game's own steps and dice may depend on anything, so their answers are never remembered.
         if ctx.pipeline.hosted or not is_fair(ctx.dice):
-            return calculate(ctx, target, hits, budget, strike)[0]
-        key = _request(question[0]), question[1:], target, hits, budget, ctx.turn, ctx.pipeline.edition
-        if (known := self._answers.get(key)) is None or known[1] != _values(ctx, known[0]):
-            odds, preview = calculate(ctx, target, hits, budget, strike)
-            if preview.asked_touching or not odds.hit:
+            return question.answer()[target].odds
+        key = _request(about[0]), about[1:], target, question.hits, question.budget, ctx.turn, ctx.pipeline.edition
+        known = self._answers.get(key)
+        if known is None or known.values != _values(ctx, known.addresses):
+            odds, sandbox = question.answer()[target].odds, question.sandbox
+            # Neither who touches whom nor the reason for a refusal need be in a component, so they may change unseen.
+            if sandbox.asked_touching or not odds.hit:
                 return odds
             if len(self._answers) >= _MOST_ANSWERS:
                 del self._answers[next(iter(self._answers))]
-            places = [place for place in preview.store.originals if place[1] is not Identity]
-            known = self._answers[key] = places, _values(ctx, places), odds
-        return replace(
-            known[2], **{name: getattr(known[2], name).copy() for name in ("hp_lost", "statuses", "source_hp")}
-        )
+            addresses = [address for address in sandbox.store.originals if address[1] is not Identity]
+            known = self._answers[key] = _Known(addresses, _values(ctx, addresses), odds)
+        # The caller gets its own dictionaries, so that changing them cannot spoil the next answer.
+        return replace(known.odds, **{name: getattr(known.odds, name).copy() for name in _DICTIONARIES})
 
 
 def _request(request: Attack | QueuedHit | Weapon) -> object:
@@ -57,9 +67,9 @@ def _request(request: Attack | QueuedHit | Weapon) -> object:
     return request.weapon is not None and encode(as_weapon(request.weapon)), *names, bool(request.knockdown)
 
 
-def _values(ctx: Context, places: list[Place]) -> bytes:
+def _values(ctx: Context, addresses: list[Address]) -> bytes:
     health, values, pools = ctx.health, list[Any](), dict[int, int]()
-    for entity, kind in places:
+    for entity, kind in addresses:
         held = ctx.get(entity, kind) if ctx.exists(entity) else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
             held = health.read(held, health.hp), health.most(held), pools.setdefault(id(held), entity)

@@ -1,7 +1,7 @@
 """What is remembered of a row of hits, and the odds that all such outcomes add up to."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 from math import isclose
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from msgspec import Struct
 
 from scathe.components import Burning, Chilled, Wound
 from scathe.components.decimals import Amount, exact, plain
-from scathe.systems.core.act_state import CREATURE, ActState, look
+from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.statuses import running
@@ -35,32 +35,46 @@ class Shape(Struct, frozen=True, gc=False):
         return sum(stacks for held, stacks in self.statuses if held == name)
 
 
-class Count(NamedTuple):
-    """The ways to each ending (hit points lost, marks, shape), and the chance of a kill after each hit."""
+# What an action did to each victim: (entity, hit points lost, marks).
+Harms = tuple[tuple[int, Amount, int], ...]
+# How it all ended for one victim: (hit points lost, marks, shape, hit points left or None if it has none at all).
+Ending = tuple[Amount, int, Shape, Amount | None]
 
-    endings: dict[tuple[Amount, int, Shape], int]
+
+class Count(NamedTuple):
+    """For one victim: how many ways lead to each ending, and the chance that it is killed within each round."""
+
+    endings: dict[Ending, int]
     out_of: int
     kills: list[Fraction]
+    # 0 if the count is exact.
     samples: int = 0
 
 
-def marks_of(hit: HitState) -> int:
+def harms_of(hits: Sequence[HitState]) -> Harms:
+    """The harm to everyone whom these hits reached, or the hits that they set off."""
+    harms: dict[int, tuple[Amount, int]] = {}
+    for first in hits:
+        for hit in first.chain():
+            if hit.target == first.source != first.target:
+                continue  # damage that comes back to the source is in the shape's `source_hp`
+            marks = _marks(hit)
+            if hit is not first and hit.target == first.target:
+                marks &= ~LANDED  # whether an attack hit is for the attack itself to say
+            lost, marked = harms.get(hit.target, (0, 0))
+            harms[hit.target] = lost + hit.hp_lost, marked | marks
+    return tuple([(victim, lost, marks) for victim, (lost, marks) in harms.items()])
+
+
+def harm_to(target: int, hits: Sequence[HitState]) -> Harms:
+    """As `harms_of`, for one victim."""
+    if len(hits) == 1 and not hits[0].passed and hits[0].target == target:  # the usual case, made quick
+        return ((target, hits[0].hp_lost, _marks(hits[0])),)
+    return tuple([harm for harm in harms_of(hits) if harm[0] == target])
+
+
+def _marks(hit: HitState) -> int:
     return hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
-
-
-def harm(hit: HitState) -> tuple[Amount, int]:
-    """The hit points that the target lost, and the marks. A hit that was passed on may have come back to it."""
-    lost, marks = hit.hp_lost, marks_of(hit)
-    for further in hit.chain() if hit.passed else ():
-        if further is not hit and further.target == hit.target:
-            lost, marks = lost + further.hp_lost, marks | (marks_of(further) & ~LANDED)
-    return lost, marks
-
-
-def shape_after(hit: HitState) -> Shape:
-    if hit.reason or hit.passed:
-        look(hit)  # it may never have looked at its target, or another hit may have come after it
-    return shape(hit)
 
 
 def shape(act: ActState) -> Shape:
@@ -77,13 +91,18 @@ def shape(act: ActState) -> Shape:
     )
 
 
-def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
+def sum_up(start: ActState, count: Count) -> Odds:
+    """The odds for one victim. `start` is that victim before anything has happened."""
+    before = shape(start)
+    left: Counter[Amount] = Counter()
     lost: Counter[Amount] = Counter()
     endings: Counter[tuple[int, Shape]] = Counter()
-    for (amount, marks, then), ways in count.endings.items():
+    for (amount, marks, then, hp), ways in count.endings.items():
         # Fractional hit points, lost in different instalments, must add up to the same float.
         lost[start.hp if isinstance(amount, float) and isclose(amount, start.hp, rel_tol=1e-13) else amount] += ways
         endings[marks, then] += ways
+        if hp is not None:
+            left[hp] += ways
 
     def chance(test: Callable[[int, Shape], object]) -> Fraction:
         return Exact(sum(ways for ending, ways in endings.items() if test(*ending)), count.out_of)
@@ -100,7 +119,7 @@ def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
     return Odds(
         hp_lost={plain(amount): Exact(lost[amount], count.out_of) for amount in sorted(lost)},
         hit=chance(lambda marks, _: marks & LANDED),
-        kill=Exact(count.kills[-1]),
+        kill=chance(lambda marks, _: marks & KILLED),
         down=chance(lambda _, then: before.standing and not then.standing),
         wound=chance(lambda _, then: then.standing and then.injuries > before.injuries),
         ignite=chance(lambda _, then: gains(then, Burning.name)),
@@ -116,4 +135,5 @@ def sum_up(start: ActState, before: Shape, count: Count) -> Odds:
         samples=count.samples,
         statuses={name: Exact(statuses[name], count.out_of) for name in sorted(statuses)},
         source_hp={plain(change): Exact(source_hp[change], count.out_of) for change in sorted(source_hp)},
+        hp_left={plain(hp): Exact(left[hp], count.out_of) for hp in sorted(left)},
     )

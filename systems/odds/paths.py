@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
-from math import comb
+from math import comb, inf
 from typing import Any
 
 from scathe.components import ScatheError
 from scathe.systems.core.dice import Dice, Pool, Rolled
-from scathe.systems.odds.budget import Budget
+from scathe.systems.odds.budget import Budget, OverBudget
 
 # Each result with its number of ways, and the number of ways in all.
 Fork = tuple[tuple[tuple[Any, int], ...], int]
@@ -23,6 +23,8 @@ class EveryPath(Dice):
         self._forks: list[Fork] = []
         self._taken: list[int] = []
         self._totals: dict[Pool, Fork] = {}
+        # The most units of work that listing the totals of one pool may take.
+        self.most_work = inf
         self.depth = 0
         self.ways = self.out_of = 1
 
@@ -33,7 +35,10 @@ class EveryPath(Dice):
     def roll(self, purpose: str, dice: Pool) -> Rolled:
         if (fork := self._totals.get(dice)) is None:
             work = dice.count**2 * dice.sides * (dice.chains + 1) ** 2 // 4
-            self._budget.spend(work * (1 + abs(dice.keep) * dice.sides))
+            work *= 1 + abs(dice.keep) * dice.sides
+            if work > self.most_work:
+                raise OverBudget
+            self._budget.spend(work)
             fork = self._totals[dice] = _kept(dice) if dice.keep else _totals(dice.count, dice.sides, dice.chains)
         rolled: Rolled = self.choose(fork)
         return rolled

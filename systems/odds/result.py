@@ -46,6 +46,8 @@ class Odds(Struct, frozen=True, kw_only=True):
     statuses: dict[str, Fraction] = {}
     # Of each change in the source's hit points, as by thorns or life steal.
     source_hp: dict[Amount, Fraction] = {}
+    # The chance of each number of hit points that the target ends with. Unlike `hp_lost`, this shows healing.
+    hp_left: dict[Amount, Fraction] = {}
 
     @property
     def hits(self) -> int:
@@ -53,7 +55,7 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     @property
     def mean(self) -> Fraction:
-        return _mean(self.hp_lost)
+        return mean_of(self.hp_lost)
 
     @property
     def other_statuses(self) -> dict[str, Fraction]:
@@ -102,11 +104,11 @@ class Odds(Struct, frozen=True, kw_only=True):
         if self.hits > 1:
             text = word("odds.hits", self.hits, text)
         if to_source := self._to_source(wording):
-            text = word("odds.source", text, to_source, f"{_mean(self.source_hp):+.1f}")
+            text = word("odds.source", text, to_source, f"{mean_of(self.source_hp):+.1f}")
         return text if self.exact else word("odds.sampled", text, f"{self.samples:,}", f"{self.margin:.1%}")
 
 
-def _mean(chances: dict[Amount, Fraction]) -> Fraction:
+def mean_of(chances: dict[Amount, Fraction]) -> Fraction:
     return Exact(sum(Fraction(str(amount)) * chance for amount, chance in chances.items()))
 
 

@@ -17,7 +17,7 @@ from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.paths import Fork
 
 C = TypeVar("C")
-Place = tuple[int, type[Any]]
+Address = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps set fields of, or add. Odds work on copies of these.
 CHANGING = frozenset((*HOLDERS, parts.Durability, parts.Age, parts.Sanity, parts.Dying, parts.Dead))
@@ -31,7 +31,7 @@ encode = msgspec.json.Encoder(
 class Version(Struct, frozen=True, eq=False):
     """One value of one entity's component, or None for its absence. Equal versions are one object."""
 
-    place: Place
+    address: Address
     component: Any
 
 
@@ -49,27 +49,27 @@ class World(Struct, frozen=True, eq=False):
 
     hp: HitPoints
     edits: Edits
-    versions: dict[Place, Version]
+    versions: dict[Address, Version]
 
 
-class Group(Struct, eq=False):
+class Bundle(Struct, eq=False):
     """Worlds that a hit has not yet told apart: they agree on hit points, on edits and on all that it has `seen`."""
 
     worlds: list[World]
-    seen: dict[Place, Any] = {}
-    splits: dict[Place, Fork] = {}
+    seen: dict[Address, Any] = {}
+    splits: dict[Address, Fork] = {}
     # By entity and by what a rule minds: the classes of component that hold such a thing in any of these worlds.
     worth_reading: dict[tuple[int, object], list[type[Any]]] = {}
 
 
-class PreviewStore(Store):
+class SandboxStore(Store):
     """Reads through to the real store, and hands out copies of the kinds that the rules change.
 
-    It shows a group of worlds. Only when a step reads a component on which they differ does it `choose` among
+    It shows a bundle of worlds. Only when a step reads a component on which they differ does it `choose` among
     them, as among the faces of a die; so worlds share every path that does not depend on their difference.
     """
 
-    choose: Callable[[Fork], Group]
+    choose: Callable[[Fork], Bundle]
 
     def __init__(self, real: Store, budget: Budget) -> None:
         self.real, self._budget = real, budget
@@ -77,11 +77,11 @@ class PreviewStore(Store):
         self.strict = False
         # The version that each copied object is, or is a part of, by its id.
         self.owners: dict[int, Version] = {}
-        self.originals: dict[Place, Version] = {}
-        self._versions: dict[tuple[Place, Any], Version] = {}
+        self.originals: dict[Address, Version] = {}
+        self._versions: dict[tuple[Address, Any], Version] = {}
         self._worlds: dict[tuple[HitPoints, Edits, frozenset[Version]], World] = {}
         self.start = self.after(World((), NO_EDITS, {}), (), NO_EDITS, ())
-        self.group = Group([self.start])
+        self.bundle = Bundle([self.start])
 
     def exists(self, entity: int, /) -> bool:
         return self.real.exists(entity)
@@ -94,26 +94,26 @@ class PreviewStore(Store):
         return self.real.awaits_deletion(entity)
 
     def get(self, entity: int, kind: type[C], /) -> C | None:
-        component: C | None = self.group.seen.get((entity, kind), self)
+        component: C | None = self.bundle.seen.get((entity, kind), self)
         return self._discover((entity, kind)) if component is self else component
 
     def add(self, entity: int, component: Any, /) -> None:
-        raise NotImplementedError("a preview is never committed")
+        raise NotImplementedError("a sandbox is never committed")
 
     def remove(self, entity: int, kind: type[Any], /) -> None:
-        raise NotImplementedError("a preview is never committed")
+        raise NotImplementedError("a sandbox is never committed")
 
     def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
         return self.real.having(kind)
 
-    def version(self, place: Place, component: Any) -> Version:
-        copied = component is not None and place[1] in CHANGING
-        if place[1] is parts.Wound and copied and not self.strict:
-            key: Any = place, tuple(sorted(map(encode, component.injuries)))
+    def version(self, address: Address, component: Any) -> Version:
+        copied = component is not None and address[1] in CHANGING
+        if address[1] is parts.Wound and copied and not self.strict:
+            key: Any = address, tuple(sorted(map(encode, component.injuries)))
         else:
-            key = place, encode(component) if copied else id(component)
+            key = address, encode(component) if copied else id(component)
         if (version := self._versions.get(key)) is None:
-            version = self._versions[key] = Version(place, copy.copy(component) if copied else component)
+            version = self._versions[key] = Version(address, copy.copy(component) if copied else component)
             if copied:
                 inside = snapshot(version.component)
                 self.owners.update((id(saved.thing), version) for saved in inside)
@@ -123,37 +123,39 @@ class PreviewStore(Store):
     def after(self, world: World, hp: HitPoints, edits: Edits, changes: Iterable[Version]) -> World:
         versions = world.versions.copy()
         for version in changes:
-            if version is self._original(version.place):
-                versions.pop(version.place, None)
+            if version is self._original(version.address):
+                versions.pop(version.address, None)
             else:
-                versions[version.place] = version
+                versions[version.address] = version
         key = hp, edits, frozenset(versions.values())
         if (found := self._worlds.get(key)) is None:
             found = self._worlds[key] = World(hp, edits, versions)
         return found
 
-    def variants(self, place: Place) -> list[Any]:
-        """The components that the group's worlds have in this place, without choosing among them."""
-        versions = {world.versions.get(place) or self._original(place) for world in self.group.worlds}
+    def variants(self, address: Address) -> list[Any]:
+        """The components that the bundle's worlds have in this address, without choosing among them."""
+        versions = {world.versions.get(address) or self._original(address) for world in self.bundle.worlds}
         return [version.component for version in versions if version.component is not None]
 
-    def _discover(self, place: Place) -> Any:
-        group = self.group
-        if place not in group.splits:
+    def _discover(self, address: Address) -> Any:
+        bundle = self.bundle
+        if address not in bundle.splits:
             alike: dict[Version | None, list[World]] = defaultdict(list)
-            for world in group.worlds:
-                alike[world.versions.get(place)].append(world)
-            shown = [((version or self._original(place)).component, worlds) for version, worlds in alike.items()]
+            for world in bundle.worlds:
+                alike[world.versions.get(address)].append(world)
+            shown = [((version or self._original(address)).component, worlds) for version, worlds in alike.items()]
             if len(shown) == 1:
-                group.seen[place] = shown[0][0]
+                bundle.seen[address] = shown[0][0]
                 return shown[0][0]
-            group.splits[place] = tuple((Group(worlds, group.seen | {place: one}), 1) for one, worlds in shown), 1
-        self.group = self.choose(group.splits[place])
-        return self.group.seen[place]
+            smaller = [Bundle(worlds, bundle.seen | {address: one}) for one, worlds in shown]
+            # Every world takes exactly one of these branches, so the split does not divide any chance: 1 way out of 1.
+            bundle.splits[address] = tuple((one, 1) for one in smaller), 1
+        self.bundle = self.choose(bundle.splits[address])
+        return self.bundle.seen[address]
 
-    def _original(self, place: Place) -> Version:
-        if place not in self.originals:
-            self.originals[place] = self.version(
-                place, _ANYONE if place[1] is parts.Identity else self.real.get(*place)
+    def _original(self, address: Address) -> Version:
+        if address not in self.originals:
+            self.originals[address] = self.version(
+                address, _ANYONE if address[1] is parts.Identity else self.real.get(*address)
             )
-        return self.originals[place]
+        return self.originals[address]

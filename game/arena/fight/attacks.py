@@ -1,28 +1,15 @@
 """Who an attack would hit, and the odds for each of them, as a job for the Forecaster."""
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from fractions import Fraction
-from functools import partial
-from itertools import chain
 from typing import NamedTuple
 
-from scathe.components import Attack, QueuedHit
 from scathe.game.arena.fight.forecaster import Job
-from scathe.game.arena.fight.rehearsal import Rehearsal
 from scathe.game.encounter import Encounter, Strike
-from scathe.game.encounter.play.arms import blast_weapon
-from scathe.game.encounter.scratch import scratch_combat, snapshots
-from scathe.systems.attack.start import start_attack, start_blast
-from scathe.systems.attack.weapons import damage_of
-from scathe.systems.combat import Combat
-from scathe.systems.core.context import Context
-from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import standing
 from scathe.systems.odds.result import Odds, percent
 
-# Each attack, with the ids of those at whom it is made.
-_Attacks = list[tuple[Strike, list[int]]]
+# How much work one forecast may take, in plain hits. It is less than the engine's default, as someone is waiting.
+_BUDGET = 25_000
 
 
 class Victim(NamedTuple):
@@ -40,7 +27,7 @@ class Victim(NamedTuple):
 
     @property
     def mean(self) -> str:
-        """With a second decimal where one would hide too much."""
+        """The mean loss as text, with one decimal, or two if it is below 1."""
         return f"{self.odds.mean:.{2 if 0 < self.odds.mean < 1 else 1}f}"
 
     @property
@@ -53,7 +40,7 @@ class Victim(NamedTuple):
         return f"{self.odds.hit:.0%}: " * (self.odds.hit < 1) + self.mean
 
     def chances(self, attacker: str) -> list[str]:
-        """The chance to hit, of each possible outcome, and what it does to the attacker if that is named."""
+        """Phrases such as "hit 75%", one for each possible outcome. Name the `attacker` to add what happens to it."""
         odds = self.odds
         named: list[tuple[str, Fraction]] = [("hit", odds.hit), ("kill", odds.kill), *odds.other_statuses.items()]
         named += [
@@ -79,69 +66,39 @@ class Victim(NamedTuple):
 
 def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]]:
     """Everyone whom a blow, a chain, a routine or an area can hit."""
-    attacks = [(one, _targets(fight, attacker, one)) for one in fight.attacks_in(strike, attacker)]
-    ids = {fight.entity(attacker): attacker}
-    for target in (target for _, targets in attacks for target in targets):
-        if fight.entity(target) not in ids or target == attacker:
-            ids |= {fight.entity(one.id): one.id for one in fight.circuit(fight.fighter(target))}
-    yield None
-    combat = _copies(fight, ids)
+    targets = [] if strike.routine else fight.targets_of(strike, attacker)
+    if len(targets) > 1 and (yield from _one_by_one(fight, attacker, strike, targets)):
+        return
+    yield from _ask(fight, attacker, strike, [])
 
-    def rehearse(attacks: _Attacks) -> Job[list[Victim]]:
-        for answer in Rehearsal(
-            combat, fight.entity(attacker), partial(_play, fight, combat, attacker, attacks)
-        ).results():
-            if answer is None:
-                yield None
-            else:
-                yield [
-                    Victim(ids[entity], odds, ids.get(via, 0), only, fight.creature(ids[entity]).is_object)
-                    for entity, (odds, via, only) in answer.items()
-                ]
 
-    # Those in an area have far fewer paths one by one than together, and the same odds unless damage spreads.
-    if len(attacks) == 1 and len(attacks[0][1]) > 1:
-        found = dict[int, Victim]()
-        for answer in chain.from_iterable(rehearse([(attacks[0][0], [target])]) for target in attacks[0][1]):
+def _one_by_one(
+    fight: Encounter, attacker: int, strike: Strike, targets: list[int]
+) -> Generator[list[Victim] | None, None, bool]:
+    """Ask about each fighter in an area separately, which takes far fewer paths than asking about them together.
+
+    The odds are the same unless damage spreads from one victim to another. If it does, this stops and returns False.
+    """
+    found: dict[int, Victim] = {}
+    for target in targets:
+        for answer in _ask(fight, attacker, strike, [target]):
             if answer is None:
                 yield None
             elif len(answer) > 1:
-                break
+                return False
             else:
                 found |= {victim.id: victim for victim in answer}
                 yield list(found.values())
+    return True
+
+
+def _ask(fight: Encounter, attacker: int, strike: Strike, only: list[int]) -> Job[list[Victim]]:
+    ids: dict[int | None, int] = {entity: id for id, entity in fight.entities.items()}
+    for answer in fight.question(strike, attacker, only=only, budget=_BUDGET).answers():
+        if answer is None:
+            yield None
         else:
-            return
-    yield from rehearse(attacks)
-
-
-def _targets(fight: Encounter, attacker: int, strike: Strike) -> list[int]:
-    """An area that falls short of its target is taken to hit that alone."""
-    cover = fight.cover(strike, attacker)
-    inside = [one.id for one in cover.victims] if cover else []
-    return [strike.target] if strike.target and strike.target not in inside else inside
-
-
-def _play(fight: Encounter, combat: Combat, attacker: int, attacks: _Attacks, ctx: Context) -> Iterator[HitState]:
-    """A routine stops when its target falls, since the rest of it goes to someone else."""
-    source = fight.entity(attacker)
-    for strike, ids in attacks:
-        arm, targets = fight.creature(attacker).arms[strike.arm], list(map(fight.entity, ids))
-        if arm.area:
-            weapon = blast_weapon(combat, source, arm, strike.mode)
-            request = QueuedHit(damage_of(ctx, weapon, None, None), source)
-            yield from map(resolve_all, start_blast(ctx, targets, request, weapon))
-        else:
-            order = Attack(targets[0], arm.weapon, strike.mode or None, strike.aim or None)
-            yield resolve_all(start_attack(ctx, source, order))
-        if strike.target and not standing(ctx, fight.entity(strike.target)):
-            return
-
-
-def _copies(fight: Encounter, ids: dict[int, int]) -> Combat:
-    """A throwaway Combat with the game's own steps, in which these entities touch as they do on the map."""
-    touching = {
-        entity: [fight.entity(one.id) for one in fight.touching(fight.fighter(id)) if fight.entity(one.id) in ids]
-        for entity, id in ids.items()
-    }
-    return scratch_combat(fight.rules, fight.setup, snapshots(fight.world.store, ids), touching)
+            yield [
+                Victim(ids[entity], odds, ids.get(via, 0), only_criticals, fight.creature(ids[entity]).is_object)
+                for entity, (odds, via, only_criticals) in answer.items()
+            ]

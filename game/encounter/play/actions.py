@@ -8,7 +8,7 @@ from typing import Any, Generic, TypeVar
 
 from msgspec import Struct
 
-from scathe import Act, Armour, Attack, Combat, Damaged, Piece
+from scathe import Act, Armour, Combat, Damaged, Piece
 from scathe.components.names import find, tidy
 from scathe.game.encounter import areas, world
 from scathe.game.encounter.commands import (
@@ -35,6 +35,7 @@ from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Arm, Creature
 from scathe.systems.log.events import Event
 from scathe.systems.log.wording import Reason
+from scathe.systems.odds.requests import Attacking
 
 A = TypeVar("A", bound=Action)
 # The cost of what takes one turn, however fast the fighter is.
@@ -42,7 +43,7 @@ A_TURN = 0
 
 
 class Actor(Struct):
-    """Who does a command, as `Handler.call` knows it."""
+    """All that `Handler.call` needs to know about the fighter who carries out a command."""
 
     entity: int
     creature: Creature
@@ -50,17 +51,17 @@ class Actor(Struct):
 
 
 class Handler(Generic[A]):
-    """As it stands, the handler of Wait: always open, does nothing, and takes a turn."""
+    """The base of all handlers. By itself it handles Wait, which is always allowed, does nothing and takes a turn."""
 
     def check(self, field: Field, actor: Fighter, command: A) -> None:
         """Raise if the map or the fighter's gear rules it out."""
 
     def targets(self, field: Field, actor: Fighter, command: A) -> list[Fighter]:
-        """Those on whom `call` acts. Only an area has more or fewer than one."""
+        """The fighters that `call` acts on. There is exactly one, except for an area."""
         return [field.fighter(getattr(command, "target", actor.id))]
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: A) -> Act | None:
-        """The engine's part. It runs on scratch Combats too, for menus and the AI, so it touches nothing else."""
+        """The engine's part. Menus and the AI also run it on copies of fighters, so it may change only `combat`."""
         return None
 
     def finish(self, field: Field, actor: Fighter, command: A, events: list[Event]) -> int:
@@ -110,12 +111,11 @@ class _Strike(Handler[Strike]):
         return [field.fighter(command.target)]
 
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Strike) -> None:
-        arm = arm_of(actor.creature, command.arm)
-        if arm.area:
-            combat.blast(targets, arms.blast_weapon(combat, actor.entity, arm, command.mode), source=actor.entity)
+        use = arms.use_of(combat, actor.entity, arm_of(actor.creature, command.arm), targets, command.mode, command.aim)
+        if isinstance(use, Attacking):
+            world.attack(combat, use.attacker, use.order)
         else:
-            order = Attack(targets[0], arm.weapon, command.mode or None, command.aim or None)
-            world.attack(combat, actor.entity, order)
+            combat.blast(use.targets, use.weapon, source=use.source)
 
     def finish(self, field: Field, actor: Fighter, command: Strike, events: list[Event]) -> int:
         arm = arm_of(field.creatures[actor.id], command.arm)
@@ -147,7 +147,7 @@ class _Strike(Handler[Strike]):
 
 
 def covered(field: Field, actor: Fighter, command: Strike) -> list[Cell]:
-    """The cells of an attack's area, in reach or not. None for an attack that has no area."""
+    """The cells of an attack's area, whether or not it is in reach. Empty if the attack has no area."""
     area = arm_of(field.creatures[actor.id], command.arm).area
     return areas.cells_of(area, field.grid, actor.at, _aim(field, command)) if area else []
 

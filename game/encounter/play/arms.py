@@ -1,19 +1,23 @@
 """The attacks that a creature has: their names, reach and cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
 from msgspec.structs import replace
 
-from scathe import Combat, Weapon
+from scathe import Attack, Combat
 from scathe.components.names import find
 from scathe.game.encounter.commands import Kindle, Refused, Strike
 from scathe.game.encounter.world import PrivateStore
 from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.odds.requests import Attacking, Blasting
 
 
 def strikes(creature: Creature, target: int = 0) -> Iterator[Strike]:
-    """Each routine, then each weapon and spell in each mode. The usual mode is the empty name, unless it has one."""
+    """Every attack that a creature can choose: each routine, then each weapon and spell in each of its modes.
+
+    A weapon's usual damage is listed with no mode, unless one of its modes has that same damage.
+    """
     for number, names in enumerate(creature.entry.routines, 1):
         yield Strike(target, arm_of(creature, names[0]).name, routine=number)
     for name, arm in creature.arms.items():
@@ -24,13 +28,13 @@ def strikes(creature: Creature, target: int = 0) -> Iterator[Strike]:
 
 
 def arm_of(creature: Creature, name: str) -> Arm:
-    """With no name, the main weapon."""
+    """The weapon or spell of this name, or the main weapon if the name is empty."""
     arms = creature.arms
     return arms.get(name) or (find("weapon or spell", name, arms) if name else next(iter(arms.values())))
 
 
 def arms_of(creature: Creature, command: Strike | Kindle) -> list[Arm]:
-    """One for each attack that a command makes."""
+    """The arm for each attack that a command makes. Only a routine makes more than one."""
     if isinstance(command, Kindle) or not command.routine:
         return [arm_of(creature, command.arm)]
     routines = creature.entry.routines
@@ -60,10 +64,18 @@ def reach_of(creature: Creature, command: Strike | Kindle) -> int:
     return min(map(reach, [arm for arm in arms if aims_at(arm) == "enemy"] or arms))
 
 
-def blast_weapon(combat: Combat, user: int, arm: Arm, mode: str) -> Weapon:
-    """An area's weapon, with the damage of this mode."""
+def use_of(
+    combat: Combat, user: int, arm: Arm, targets: Sequence[int], mode: str | None = None, aim: str | None = None
+) -> Attacking | Blasting:
+    """What the engine does when this arm is used: a blast on all the targets if it has an area, or else an attack.
+
+    Real play, the AI, the arena's forecasts and `scathe odds` all get it from here.
+    """
+    if not arm.area:
+        return Attacking(user, Attack(targets[0], arm.weapon, mode or None, aim or None))
     assert arm.weapon is not None
-    return replace(arm.weapon, damage=combat.damage_of(user, arm.weapon, mode)) if mode else arm.weapon
+    weapon = replace(arm.weapon, damage=combat.damage_of(user, arm.weapon, mode)) if mode else arm.weapon
+    return Blasting(list(targets), weapon, user)
 
 
 @lru_cache(maxsize=4096)
@@ -73,5 +85,5 @@ def attack_cost(creature: Creature, arm: str, mode: str) -> int:
 
 
 def cost_of(creature: Creature, strike: Strike) -> int:
-    """A routine costs as much as its dearest attack."""
+    """A routine costs as much as its most costly attack."""
     return max(attack_cost(creature, arm.name, strike.mode) for arm in arms_of(creature, strike))

@@ -6,7 +6,7 @@ from itertools import pairwise
 import pygame
 import pytest
 
-from scathe.game.arena.fight import attacks, rehearsal, threats
+from scathe.game.arena.fight import attacks, threats
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
 from scathe.game.encounter import Encounter, Move, Strike, load_scene
@@ -54,7 +54,7 @@ def test_the_odds_follow_the_weapon_and_are_worked_out_once(staged, monkeypatch)
 def test_slow_odds_are_rough_at_once_and_exact_later_with_no_thread(staged, monkeypatch):
     player = staged("Px", P='knight;changes = { weapon = "flame sword" }', x=POST)
     monkeypatch.setattr(threading.Thread, "start", lambda self: pytest.fail("a thread was started"))
-    monkeypatch.setattr(rehearsal, "FEW_PATHS", 20)
+    monkeypatch.setattr("scathe.systems.odds.question.FEW_PATHS", 20)
     monkeypatch.setattr("scathe.game.arena.fight.forecaster.SECONDS_A_FRAME", 0)
     player.patient = False
     player.hover(2)
@@ -82,7 +82,7 @@ def test_a_forecast_equals_the_engines_odds(matchup, rules):
 def test_a_pool_too_large_to_list_is_sampled():
     fight = Encounter(load_scene("orc(damage=200d100, hp=9) v orc(hp=99999)", rules="roguelike"), seed=1, private=True)
     (victim,) = forecast(fight, 1, Strike(2, next(iter(fight.creature(1).arms))))
-    assert victim.odds.samples == rehearsal.SAMPLES and victim.odds.mean == pytest.approx(10_100, rel=0.01)
+    assert victim.odds.samples >= 2000 and victim.odds.mean == pytest.approx(10_100, rel=0.01)
 
 
 def test_no_forecast_changes_the_fight(play):

@@ -59,7 +59,7 @@ def test_the_wyrm_is_checked_and_fights(run, rules):
 def test_the_odds_of_a_routine_give_each_attack_and_the_whole(run):
     odds = run("odds", "wyrm", "monk(hp=99)", "--rules", "roguelike", "--json")
     assert (odds["mean"], odds["statuses"], odds["routine"]["others"][0]["mean"]) == (11, {"prone": 0.7}, 3.5)
-    assert odds["routine"]["mean"] == pytest.approx(18, abs=0.5)
+    assert odds["routine"]["mean"] == 18 and odds["routine"]["samples"] == 0
     assert "The whole routine (jaws + claws + claws)" in run("odds", "wyrm", "monk")
 
 
@@ -151,5 +151,5 @@ def test_the_odds_of_healing_say_how_much(run):
         "The mend heals the knight by 3 to 6, 4.5 on average, starting at 1 of"
     )
     healing = run("odds", "2d6 life", "goblin", "--json")["healing"]
-    assert (healing["least"], healing["most"], healing["mean"]) == (2, 9, pytest.approx(6.72, abs=0.2))
+    assert (healing["least"], healing["most"], healing["mean"]) == (2, 9, pytest.approx(242 / 36))
     assert run("odds", "radiance", "skeleton", "--json")["healing"] is None

@@ -9,7 +9,6 @@ from scathe.game.encounter import (
     Encounter,
     Kindle,
     Move,
-    Question,
     Recharged,
     Refit,
     Refused,
@@ -104,7 +103,7 @@ def test_a_burst_rolls_once_for_enemies_friends_and_objects():
 
 def test_an_area_can_be_aimed_at_a_fighter_and_gives_its_odds():
     fight = fight_on("A.b.c", A=armed(weapon="beam"), b=armed(dodge=100), c={})
-    assert Question(fight, fight.fighter(1), Strike(2)).answer(10_000).hp_lost == {4: 1}
+    assert fight.question(Strike(2), 1).answer()[fight.entity(2)].odds.hp_lost == {4: 1}
     assert fight.range_of(Strike(2), 1) == 4
     assert losses(act(fight, 1, Strike(2))) == [(2, 4), (3, 4)]
 

@@ -4,7 +4,6 @@ from scathe import Armour, Burning, Health, ScatheError, Ward, Wound
 from scathe.game.encounter import (
     Extinguish,
     Move,
-    Question,
     Repair,
     SetHitPoints,
     Strike,
@@ -209,7 +208,7 @@ def test_the_options_list_what_is_open_and_what_is_not():
 
 def test_the_odds_of_a_strike_can_be_asked_for():
     fight = until(staged("Aa", rules="plain", A={}, a={}), 1)
-    assert float(Question(fight, fight.fighter(1), Strike(2)).answer(10_000).mean) == pytest.approx(5 * 0.95)
+    assert float(fight.question(Strike(2), 1).answer()[fight.entity(2)].odds.mean) == pytest.approx(5 * 0.95)
 
 
 def paced(speed, turns):

@@ -6,7 +6,7 @@ import pytest
 
 from scathe import FileError, Health, ScatheError
 from scathe.game import encounter as api
-from scathe.game.encounter import Encounter, Question, Replay, Strike, record, resume_fight, save_fight
+from scathe.game.encounter import Encounter, Replay, Strike, record, resume_fight, save_fight
 from tests.game.encounter.stage import act, staged, story, until
 
 
@@ -90,7 +90,7 @@ def test_forecasts_and_the_ai_see_them_as_they_stand():
     fight = until(duel(damage="9 slashing", sidearms=["staff"]), 1)
 
     def mean():
-        return float(Question(fight, fight.fighter(1), Strike(2)).answer(10_000).mean)
+        return float(fight.question(Strike(2), 1).answer()[fight.entity(2)].odds.mean)
 
     assert (mean(), fight.suggest().arm) == (0, "staff")
     cut(fight), cut(fight)

@@ -8,7 +8,6 @@ import pytest
 from scathe import Health, ScatheError
 from scathe.game.encounter import (
     Encounter,
-    Question,
     Replay,
     Spawn,
     Strike,
@@ -45,7 +44,7 @@ CALLS = {
     "rooted": lambda fight: fight.rooted(fight.fighter(1)),
     "combat": lambda fight: fight.combat.attack_odds(fight.entity(1), fight.entity(2)).mean,
     "scratch": lambda fight: fight.scratch([1]).hit(fight.entity(1), 5).dealt,
-    "question": lambda fight: Question(fight, fight.fighter(1), Strike(2)).answer(10_000).mean,
+    "question": lambda fight: fight.question(Strike(2), 1).answer()[fight.entity(2)].odds.mean,
     "present_scene": lambda fight: present_scene(fight).placements,
 }
 

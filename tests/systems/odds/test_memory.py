@@ -4,13 +4,13 @@ import esper
 import pytest
 
 from scathe import Armour, Combat, Damage, Defence, Health, Resistance, Skills, Weapon
-from scathe.systems.odds import memory
+from scathe.systems.odds.question import Question
 
 
 @pytest.fixture
 def worked_out(monkeypatch):
-    calls, calculate = [], memory.calculate
-    monkeypatch.setattr(memory, "calculate", lambda *args: calls.append(1) or calculate(*args))
+    calls, answer = [], Question.answer
+    monkeypatch.setattr(Question, "answer", lambda self: calls.append(1) or answer(self))
     return calls
 
 

@@ -9,23 +9,23 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.holdings import HOLDERS, Minds
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
-from scathe.systems.odds.sampler import Sampler
-from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Edits, Group, HitPoints, PreviewStore, Version, World
+from scathe.systems.odds.quick_dice import QuickDice
+from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Bundle, Edits, HitPoints, SandboxStore, Version, World
 
 C = TypeVar("C")
 # The hit points and the game's objects that differ from the real ones, and our components that one hit changed.
 Changes = tuple[HitPoints, Edits, tuple[Version, ...]]
 
 
-class Preview(Context):
-    """Nothing here is ever committed: `enter` a group of worlds, resolve a hit, read its `changes`, and undo it."""
+class Sandbox(Context):
+    """Nothing here is ever committed: `enter` a bundle of worlds, resolve a hit, read its `changes`, and undo it."""
 
-    store: PreviewStore
+    store: SandboxStore
 
     def __init__(self, real: Context, budget: Budget) -> None:
         touching = real.touching and self._touching
-        store = PreviewStore(real.store, budget)
-        super().__init__(real.rules, real.pipeline, store, Sampler(budget), real.health, touching, real.turn)
+        store = SandboxStore(real.store, budget)
+        super().__init__(real.rules, real.pipeline, store, QuickDice(budget), real.health, touching, real.turn)
         self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
         self.busy, self.wait = True, real.wait
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
@@ -39,11 +39,11 @@ class Preview(Context):
 
     def _worth_reading(self, entity: int, minds: Minds) -> Iterable[type[Any]]:
         """Reading a component splits the worlds that differ in it, so skip those that matter in none of them."""
-        known = self.store.group.worth_reading
+        known = self.store.bundle.worth_reading
         if (kinds := known.get((entity, minds))) is None:
             kinds = known[entity, minds] = [kind for kind in HOLDERS if self._may_matter(entity, kind, minds)]
         # This hit may have added to them, and so may a game's step, through any component that it has read.
-        changed = self.pending.keys() | self.store.group.seen.keys() if self.pipeline.hosted else self.pending
+        changed = self.pending.keys() | self.store.bundle.seen.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
     def _may_matter(self, entity: int, kind: type[Any], minds: Minds) -> bool:
@@ -66,13 +66,13 @@ class Preview(Context):
 
     def remove(self, entity: int, kind: type[Any]) -> None:
         # Looking first would tell worlds apart for nothing.
-        if self.store.group.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
+        if self.store.bundle.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
             self.put(entity, kind, None)
 
-    def enter(self, group: Group) -> None:
+    def enter(self, bundle: Bundle) -> None:
         """Take back the last hit, and start from these worlds."""
         self.undo(0)
-        self.store.group, world = group, group.worlds[0]
+        self.store.bundle, world = bundle, bundle.worlds[0]
         if self.health.has_setter:
             self._shown = dict(world.hp)
         else:
@@ -82,7 +82,13 @@ class Preview(Context):
             restore(*saved)
 
     def visit(self, world: World) -> None:
-        self.enter(Group([world]))
+        self.enter(Bundle([world]))
+
+    def show_hit_points(self) -> None:
+        """Between two actions, let a game's steps see the hit points so far, as they would after a real commit."""
+        if self.pipeline.hosted and self.health.has_setter:
+            self._shown.update(self.hp)
+            self.hp.clear()
 
     def changes(self) -> Changes:
         """What the hit has done."""
@@ -92,11 +98,11 @@ class Preview(Context):
         touched, originals = {}, dict[int, Saved]()
         for put_back, thing, *state in self.journal:
             if (owner := self.store.owners.get(id(thing))) is not None:
-                touched[owner.place] = owner.component
+                touched[owner.address] = owner.component
             elif put_back is restore:
                 originals.setdefault(id(thing), Saved(thing, *state))
         touched.update(self.pending)
-        versions = tuple([self.store.version(place, component) for place, component in touched.items()])
+        versions = tuple([self.store.version(address, component) for address, component in touched.items()])
         return hp, self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions
 
     def _edits_of(self, originals: Iterable[Saved], touched: Iterable[object]) -> Edits:

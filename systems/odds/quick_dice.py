@@ -1,0 +1,49 @@
+"""Dice for sampling, which roll a large pool all at once."""
+
+from scathe.systems.core.dice import Dice, Pool, Rolled
+from scathe.systems.odds.budget import Budget
+
+_FEW = 32
+
+
+class QuickDice(Dice):
+    """Always starts from one seed, so that the same question gets the same answer. It charges but never stops."""
+
+    def __init__(self, budget: Budget) -> None:
+        super().__init__()
+        self._budget = budget
+
+    def roll(self, purpose: str, dice: Pool) -> Rolled:
+        if dice.count <= _FEW or dice.keep:
+            self._budget.left -= 1 if dice.table else 2 + dice.count
+            return super().roll(purpose, dice)
+        total, count = 0, dice.count
+        for _ in range(dice.chains + 1):
+            rolled, count = self._throw(count, dice.sides)
+            total += rolled
+        return total, (total,)
+
+    def _throw(self, count: int, sides: int) -> tuple[int, int]:
+        """The total, and how many dice show their top face.
+
+        Each die is a binary number, drawn one digit at a time for all the dice together: bit i of `digits` is die
+        i's. Those that come out above the top face are rolled again.
+        """
+        total = tops = 0
+        top, places = sides - 1, range((sides - 1).bit_length())
+        while count:
+            self._budget.left -= 2 + len(places) * (1 + count // 1000)
+            level, lower = (1 << count) - 1, 0
+            drawn = [self._generator.getrandbits(count) for _ in places]
+            for place in reversed(places):
+                digits = drawn[place]
+                if top >> place & 1:
+                    lower |= level & ~digits
+                    level &= digits
+                else:
+                    level &= ~digits
+            kept = lower | level
+            total += kept.bit_count() + sum((drawn[place] & kept).bit_count() << place for place in places)
+            tops += level.bit_count()
+            count -= kept.bit_count()
+        return total, tops

@@ -1,0 +1,57 @@
+"""What a question can be about: anything that resolves hits in the context that it is given."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from msgspec import Struct
+
+from scathe.components import Attack, QueuedHit, Weapon
+from scathe.systems.attack.immediate import resolve_attack, resolve_blast, resolve_hit
+from scathe.systems.core.context import Context
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.statuses import standing
+
+# Resolves one action and returns its hits. It is called many times, so it must change things only through the context.
+Resolve = Callable[[Context], Sequence[HitState]]
+
+
+class Hitting(Struct, frozen=True):
+    """What `Combat.hit` does."""
+
+    target: int
+    request: QueuedHit
+
+    def __call__(self, ctx: Context) -> list[HitState]:
+        return [resolve_hit(ctx, self.target, self.request)]
+
+
+class Attacking(Struct, frozen=True):
+    """What `Combat.attack` does."""
+
+    attacker: int
+    order: Attack
+
+    def __call__(self, ctx: Context) -> list[HitState]:
+        return [resolve_attack(ctx, self.attacker, self.order)]
+
+
+class Blasting(Struct, frozen=True):
+    """What `Combat.blast` does with a weapon."""
+
+    targets: list[int]
+    weapon: Weapon
+    source: int | None
+    spell: bool = False
+    cause: str | None = None
+
+    def __call__(self, ctx: Context) -> list[HitState]:
+        return resolve_blast(ctx, self.targets, self.weapon, self.source, self.spell, self.cause)
+
+
+def until_down(target: int, attacks: Sequence[Resolve]) -> list[Resolve]:
+    """The attacks of a routine. Once the target is down the rest are left out, since they would go to someone else."""
+    return [*attacks[:1], *(partial(_if_standing, target, attack) for attack in attacks[1:])]
+
+
+def _if_standing(target: int, attack: Resolve, ctx: Context) -> Sequence[HitState]:
+    return attack(ctx) if standing(ctx, target) else ()
