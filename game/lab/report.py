@@ -39,8 +39,8 @@ class Member(Struct, frozen=True):
     """A named fighter, or all `count` of one kind on a side.
 
     `falls` is the share of fights in which one of them goes down, on average. `uses` is for them all, in a fight, and
-    so is `triggers`: how often each status or ability dealt damage, healed or gave a status. `enemies_caught` and
-    `friends_caught` are for one use of each area.
+    so is `triggers`: how often a trigger of each status or ability fired. `enemies_caught` and `friends_caught`
+    are for one use of each area.
     """
 
     count: int

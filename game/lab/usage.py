@@ -21,7 +21,7 @@ def label(place: Placement) -> str:
 
 
 def carried(creature: Creature) -> dict[str, str]:
-    """All that it could use: what events call each thing, and its name in the bestiary."""
+    """Everything that a creature could use, as {its name in events: its name in the bestiary}."""
     found = {name: name for name in (*creature.arms, *creature.aids) if name != HANDS}
     found |= {arm.weapon.name: name for name, arm in creature.arms.items() if arm.weapon}
     return found | {piece.name: piece.name for piece in creature.pack()}
@@ -51,7 +51,6 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
             fallen.add(event.target)
     who = {id: (place.side, label(place)) for id, place in enumerate(fight.scene.placements, 1) if place.side}
     _count_effects(fight, who, usage)
-    _count_triggers(fight, who, usage)
     if AreaUsed in happened:
         _count_areas(fight, who, usage)
     # A spell or a missile is announced once, however many it strikes. A melee attack has only its blow.
@@ -66,8 +65,8 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
 
 
 def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
-    """Healing by its source, and statuses gained."""
-    gear: dict[int | None, str] = {}  # what each last used
+    """Count healing by its source, statuses gained, and triggers fired."""
+    gear: dict[int | None, str] = {}  # what each fighter last used, which gets the credit for its healing
     for entry in fight.log:
         event = entry.event
         if type(event) is Used:
@@ -83,26 +82,8 @@ def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usa
                 gear[event.source] = event.weapon or HANDS
         elif type(event) is events.Afflicted and not event.renewed:
             usage[*who[event.target], GAINED, event.status] += 1
-
-
-def _count_triggers(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
-    """One that does several things at once, such as heal and give a status, counts once."""
-    last, done = None, set[type]()
-    for entry in fight.log:
-        event = entry.event
-        if type(event) is events.Damaged:
-            name = event.cause if event.origin == "trigger" else ""
-        elif type(event) is events.Afflicted:
-            name = event.trigger
-        elif type(event) is events.Healed:
-            name = event.cause if event.amount and fight.rules.find_status(event.cause) else ""
-        else:
-            continue
-        if name and (holder := event.source or event.target) in who:
-            if (firing := (entry.turn, holder, name)) != last or type(event) in done:
-                usage[*who[holder], TRIGGERED, name] += 1
-                last, done = firing, set()
-            done.add(type(event))
+        elif type(event) is events.Triggered:
+            usage[*who[event.target], TRIGGERED, event.status] += 1
 
 
 def _count_areas(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:

@@ -94,6 +94,19 @@ def test_a_hex_that_decides_the_fight_is_cast_and_counted(scene):
     assert hexing.sides["goblin"].fighters["goblin"].uses["hex"] == hexing.sides["orc"].gained["hexed"] == 1
 
 
+def test_a_report_counts_each_firing_for_the_holder_whatever_the_trigger_does(tmp_path):
+    (path := tmp_path / "mine.toml").write_text("""
+    statuses.clean = { triggers = [{ when = "struck", cure = "prone" }] }
+    statuses.rot = { turns = 99, triggers = [{ when = "turn", damage = "10 magic" }] }
+    creatures.hag = { hp = 99, weapon = "touch", abilities = ["clean"] }
+    creatures.oaf = { hp = 30, damage = "1" }
+    weapons.touch = { damage = "1", effects = [{ status = "rot" }] }
+    """)
+    sides = simulate(load_scene("hag v oaf", rules="roguelike", data=[path]), 2).sides
+    assert sides["hag"].fighters["hag"].triggers == {"clean": sides["oaf"].attacks}
+    assert sides["oaf"].fighters["oaf"].triggers == {"rot": 3}
+
+
 def test_a_report_counts_triggers_healing_and_areas(scene):
     thorny = simulate(scene("monk(abilities=thorny) v troll(hp=300)", "roguelike"), 3)
     monk, troll = thorny.sides["monk"], thorny.sides["troll"]
