@@ -15,7 +15,7 @@ from scathe.game.lab import workers
 
 class _Pool(ProcessPoolExecutor):
     def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
-        """A worker starts here, and inherits the mask; so Ctrl-C cannot reach it even while it is starting."""
+        """Block Ctrl-C while submitting. That may start a worker, which inherits the block and so starts safely."""
         if not hasattr(signal, "pthread_sigmask"):
             return super().submit(fn, *args, **kwargs)
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
@@ -26,19 +26,20 @@ class _Pool(ProcessPoolExecutor):
 
 
 @contextmanager
-def pool(jobs: int) -> Iterator[Executor]:
-    """Spawned, never forked: the caller may have threads, or a window."""
+def pool(jobs: int, wait: bool) -> Iterator[Executor]:
+    """The workers are spawned, never forked, because the caller may have threads or a window."""
     context = multiprocessing.get_context("spawn")
     flag = context.RawValue("b", 0)
-    with _Pool(jobs, context, _begin_work, (flag,)) as executor:
-        try:
-            yield executor
-        except BrokenExecutor:
-            raise ScatheError(
-                'a worker process died; a script that uses jobs must start under `if __name__ == "__main__":`'
-            ) from None
-        finally:
-            flag.value = 1
+    executor = _Pool(jobs, context, _begin_work, (flag,))
+    try:
+        yield executor
+    except BrokenExecutor:
+        raise ScatheError(
+            'a worker process died; a script that starts workers must run under `if __name__ == "__main__":`'
+        ) from None
+    finally:
+        flag.value = 1
+        executor.shutdown(wait)
 
 
 def _begin_work(flag: Any) -> None:

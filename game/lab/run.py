@@ -14,18 +14,22 @@ from typing import Any, Self, TypedDict, TypeVar
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
-from scathe.game.encounter import MAX_SEED, Encounter, Scene, Setup
+from scathe.game.encounter import MAX_SEED, Encounter, Outcome, Scene, Setup
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
 MAX_FIGHTS = 10**9
-# Between the seeds of one run, so that runs from different short seeds share no fight.
+# The gap between the seeds of one run's fights, so that runs from different short seeds share no fight.
 STRIDE = 1_000_000
 _BATCH_SECONDS, _LARGEST_BATCH, _BATCHES_A_WORKER = 0.15, 500, 4
+# How long to wait for a worker before looking whether the run has been stopped.
+_WAIT_SECONDS = 0.05
 
 T = TypeVar("T", bound=Sized)
 Halted = Callable[[], object]
 # Does the pieces of work with these numbers, or the first few if it is halted. It must pickle.
 Task = Callable[[range, Halted], T]
+# A task's index, the result of some of its numbers, and the seconds that they took.
+_Batch = tuple[int, T, float]
 
 
 class Options(TypedDict, total=False):
@@ -102,8 +106,8 @@ class Run:
     def winners(self, scenes: Sequence[Scene], numbers: Sequence[range]) -> list[bytearray]:
         """For each scene, who wins each of these fights: the side's place in `scene.sides` from 1, or 0 for a draw."""
         found = [bytearray() for _ in scenes]
-        for index, batch in self.batches(lambda index: self.fights(_winners, scenes[index]), numbers):
-            found[index] += batch
+        for index, batch in self.batches(lambda index: self.fights(outcomes_of, scenes[index]), numbers):
+            found[index].extend(code_of(scenes[index], outcome.winner) for outcome in batch)
         return found
 
     def batches(self, task: Callable[[int], Task[T]], numbers: Sequence[range]) -> Generator[tuple[int, T], None, None]:
@@ -111,22 +115,44 @@ class Run:
         self.planned = max(self.planned, self.done + sum(map(len, numbers)))
         cuts = self._cut(numbers)
         if self.executor is None:
-            results: Iterator[tuple[int, T, float]] = ((i, *_timed(task(i), cut, self.stopped)) for i, cut in cuts)
+            results: Iterator[_Batch[T] | None] = ((i, *_timed(task(i), cut, self.stopped)) for i, cut in cuts)
         else:
-            results = self._shared(self.executor, task, cuts)
-        for index, result, seconds in results:
+            results = self._shared(self.executor, task, cuts, _WAIT_SECONDS)
+        for index, result, seconds in filter(None, results):
             if not len(result):
                 continue
-            # The size of a batch follows the clock. No result depends on it.
-            fitting = int(_BATCH_SECONDS * len(result) / max(seconds, 1e-6))
-            self._size = max(1, min(fitting, 4 * self._size, _LARGEST_BATCH))
+            self._resize(len(result), seconds)
             self.done += len(result)
             if self.progress is not None:
                 self.progress(self.done, self.planned)
             yield index, result
 
+    def without_waiting(self, task: Task[T], numbers: range) -> Generator[T | None, None, None]:
+        """Do these numbers of a task for a window, which must not block. It needs no `with`: closing it stops the work.
+
+        Yields the results that are ready, and then None, over and over. With no workers, each result is one number's.
+        """
+        with workers(self.jobs or cores(), wait=False) as executor:
+            if executor is None:
+                for number in numbers:
+                    yield task(range(number, number + 1), self.stopped)
+                    yield None
+                return
+            for batch in self._shared(executor, lambda _: task, self._cut([numbers]), 0):
+                if batch is None:
+                    yield None
+                else:
+                    _, result, seconds = batch
+                    self._resize(len(result), seconds)
+                    yield result
+
+    def _resize(self, done: int, seconds: float) -> None:
+        """Size the next batches by how long the last one took. No result depends on their size."""
+        fitting = int(_BATCH_SECONDS * done / max(seconds, 1e-6))
+        self._size = max(1, min(fitting, 4 * self._size, _LARGEST_BATCH))
+
     def _cut(self, numbers: Sequence[range]) -> Iterator[tuple[int, range]]:
-        """The tasks take turns, so that a run that is stopped has something to say about each."""
+        """Cut the numbers into batches. The tasks take turns, so that a stopped run has results for each."""
         waiting = deque((index, left) for index, left in enumerate(numbers) if left)
         # A short round is still shared among all the workers.
         share = -(-sum(map(len, numbers)) // (self.jobs or cores()))
@@ -138,9 +164,12 @@ class Run:
             yield index, left[:size]
 
     def _shared(
-        self, executor: Executor, task: Callable[[int], Task[T]], cuts: Iterator[tuple[int, range]]
-    ) -> Iterator[tuple[int, T, float]]:
-        """In the order given out: whichever finished first would favour short fights if the run were stopped."""
+        self, executor: Executor, task: Callable[[int], Task[T]], cuts: Iterator[tuple[int, range]], timeout: float
+    ) -> Iterator[_Batch[T] | None]:
+        """Have the workers do the batches. Yields None each time that the next is not ready within `timeout` seconds.
+
+        Results come in the order given out. In the order finished, a run that was stopped would favour short fights.
+        """
         out: deque[tuple[int, Future[tuple[T, float]]]] = deque()
         most = (self.jobs or cores()) * _BATCHES_A_WORKER
         try:
@@ -150,10 +179,11 @@ class Run:
                 if not out:
                     return
                 try:
-                    result, seconds = out[0][1].result(timeout=0.05)
+                    result, seconds = out[0][1].result(timeout=timeout)
                 except TimeoutError:
                     if out[0][1].done() and out[0][1].exception():
                         out[0][1].result()  # the batch itself failed
+                    yield None
                     continue
                 yield out.popleft()[0], result, seconds
         finally:
@@ -167,14 +197,15 @@ def _play(
     return play((series.start(scene, number) for number in numbers), halted)
 
 
-def _winners(fights: Iterable[Encounter], halted: Halted) -> bytearray:
-    found = bytearray()
+def outcomes_of(fights: Iterable[Encounter], halted: Halted) -> list[Outcome]:
+    """Play each fight to its end, until halted."""
+    found: list[Outcome] = []
     for fight in fights:
         while (outcome := fight.outcome) is None:
             if halted():
                 return found
             fight.step()
-        found.append(code_of(fight.scene, outcome.winner))
+        found.append(outcome)
     return found
 
 

@@ -1,4 +1,4 @@
-"""Worker processes. Nothing here needs them at import, since a browser has none."""
+"""Worker processes. `multiprocessing` is imported only when they start, since Python in a browser lacks it."""
 
 import os
 import sys
@@ -12,7 +12,7 @@ parent_flag: Any = None
 
 
 def cores() -> int:
-    """How many this process may use."""
+    """How many cores this process may use."""
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     return min(usable or 1, MAX_JOBS)
 
@@ -21,15 +21,13 @@ def called_off() -> bool:
     return parent_flag is not None and bool(parent_flag.value)
 
 
-def can_start_workers() -> bool:
-    """A frozen game has no Python to start: each worker would be the game, launched again."""
-    return not getattr(sys, "frozen", False)
+def workers(jobs: int, *, wait: bool = True) -> AbstractContextManager[Executor | None]:
+    """A pool of so many workers, for a `with` block. Leaving the block stops them, and with `wait` sees them exit.
 
-
-def workers(jobs: int) -> AbstractContextManager[Executor | None]:
-    """None where there can be no workers. The caller then does the work, with the same results."""
-    if not can_start_workers():
+    A frozen game gets None and does the work itself: each of its workers would be the whole game, launched again.
+    """
+    if getattr(sys, "frozen", False):
         return nullcontext()
     from scathe.game.lab.pool import pool
 
-    return pool(jobs)
+    return pool(jobs, wait)

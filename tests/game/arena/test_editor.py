@@ -3,6 +3,7 @@
 import pygame
 import pytest
 
+from scathe import Triggered
 from scathe.game.arena.input.fields import choose_field
 from scathe.game.encounter import Encounter, present_scene
 from scathe.game.lab import simulate
@@ -135,8 +136,7 @@ def test_restart_can_keep_the_set_up_and_quitting_then_still_asks(play):
     assert not player.arena.running
 
 
-def test_one_key_runs_the_set_up_1000_times_while_the_window_answers_with_no_thread(play, monkeypatch):
-    monkeypatch.setattr("threading.Thread.start", lambda self: pytest.fail("a thread was started"))
+def test_one_key_runs_the_set_up_1000_times_while_the_window_answers(play):
     player = play("goblin(hp=3) v goblin(hp=2)")
     scene = present_scene(player.fight)
     player.press("m", "h")
@@ -213,3 +213,15 @@ def test_a_status_is_given_taken_and_undone(play):
         assert not player.fight.look(2).statuses
     player.press("u")
     assert player.fight.look(2).statuses == (labels[-1].lower(),)
+
+
+def test_a_trigger_that_fires_adds_no_line_to_the_log(play):
+    player = play("orc v troll", auto=True)
+    player.press("+", "+", "+")
+    while not player.arena.over:
+        player.window.frame(0.1)
+    player.wait(5)
+    assert any(isinstance(entry.event, Triggered) for entry in player.fight.log)
+    lines = [line.text for line in player.arena.log.lines]
+    assert any("healed" in line or "regenerat" in line for line in lines)
+    assert not any("triggered" in line for line in lines) and not player.flaws()

@@ -121,7 +121,7 @@ def mash(player, seed, events):
 def test_random_input_leaves_a_fight_that_its_commands_repeat(play, monkeypatch, seed):
     seeds = random.Random(seed)
     monkeypatch.setattr("secrets.randbelow", seeds.randrange)
-    monkeypatch.setattr("scathe.game.arena.fight.win_rates.WinRates._start", lambda self, numbers: None)
+    monkeypatch.setattr("scathe.game.arena.fight.win_rates.WinRates.poll", lambda self: None)
     player = play(seed=seed)
     player.patient = False
     mash(player, seed, 500)

@@ -1,4 +1,6 @@
+import multiprocessing
 import sys
+import time
 
 import pytest
 
@@ -25,3 +27,27 @@ def test_a_frozen_arena_runs_its_fights_one_a_frame(frozen, monkeypatch):
     while rates.running:
         rates.poll()
     assert {side: rates.rate(side) for side in scene.sides} == simulate(scene, 5, seed=1).wins
+
+
+def fail_in_a_worker(combat):
+    raise ValueError("no such level")
+
+
+def test_the_arena_shows_what_went_wrong_in_a_worker():
+    rates = win_rates.WinRates(load_scene("orc v goblin"), seed=1, version=0, setup=fail_in_a_worker)
+    while rates.running:
+        time.sleep(0.02)
+        rates.poll()
+    assert "no such level" in rates.fault
+
+
+def test_stopping_the_arenas_run_ends_its_workers(monkeypatch):
+    monkeypatch.setattr(win_rates, "FIGHTS", 10**8)
+    before = set(multiprocessing.active_children())
+    rates = win_rates.WinRates(load_scene("orc v goblin"), seed=1, version=0, setup=None)
+    rates.poll()
+    started = set(multiprocessing.active_children()) - before
+    rates.stop()
+    assert started and not rates.running
+    while set(multiprocessing.active_children()) - before:
+        time.sleep(0.02)
