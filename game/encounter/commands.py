@@ -163,7 +163,7 @@ class SetAbility(Edit, frozen=True):
 
 
 class Paint(Edit, frozen=True):
-    """`terrain` is floor, wall, water, oil, pit or flames. A crate is spawned, not painted."""
+    """`terrain` is a name in `TILES`, such as "water". A crate is spawned, not painted."""
 
     at: Cell
     terrain: str

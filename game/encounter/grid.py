@@ -11,14 +11,14 @@ from scathe.game.encounter.tiles import BY_MARK, TERRAIN, Tile
 Cell = tuple[int, int]
 MAX_SIZE = 100
 FEET = 5
-# Up to this distance, a grid remembers which cells are around each.
+# `Grid.around` caches its answers up to this distance.
 CLOSE = 2
 FLOOR, WALL = TERRAIN["floor"], TERRAIN["wall"]
 _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 
 def distance(a: Cell, b: Cell) -> int:
-    """In steps. A diagonal is one."""
+    """The number of steps between two cells. A diagonal step counts as one."""
     across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
     return across if across > down else down
 
@@ -55,7 +55,7 @@ class Grid:
             (x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if not BY_MARK[mark].solid
         }
         self.tiles = {cell: BY_MARK[mark] for cell, mark in self.open.items()}
-        # Whether any cell does.
+        # Whether any cell conducts, and whether any is flammable.
         present = [BY_MARK[mark] for mark in set(self.open.values())]
         self.conducts, self.flammable = any(one.conducts for one in present), any(one.flammable for one in present)
         self._hash = hash(self.rows)
@@ -66,7 +66,7 @@ class Grid:
 
     def tile(self, cell: Cell) -> Tile:
         """The terrain of a cell, as its row of `TILES`."""
-        return BY_MARK[self.open.get(cell, WALL)]
+        return self.tiles.get(cell) or BY_MARK[self.rows[cell[1]][cell[0]] if cell in self else WALL]
 
     def terrain(self, cell: Cell) -> str:
         """One of the names in TERRAIN."""
@@ -126,7 +126,7 @@ class Grid:
     ) -> frozenset[Cell]:
         if cell not in known:
             region = frozenset(self.spread(cell, passes))
-            # A pit can be climbed out of but not walked into, so its region is its own.
+            # A pit can be left but not entered, so a region that starts in one is cached for that cell only.
             known.update(dict.fromkeys([cell] if self.tiles[cell].drop_feet else region, region))
         return known[cell]
 
@@ -177,7 +177,7 @@ class Grid:
         return None
 
     def _straight(self, cell: Cell, goal: Cell, toll: Callable[[Cell], int | None], within: int) -> list[Cell] | None:
-        """The direct way, if it is clear. It usually is, which spares the search."""
+        """The straight path, or None if something is in the way. Trying it first usually saves a search."""
         (x, y), (goal_x, goal_y), path = cell, goal, []
         for _ in range(distance(cell, goal) - within):
             x, y = x + (goal_x > x) - (goal_x < x), y + (goal_y > y) - (goal_y < y)
@@ -229,5 +229,5 @@ class DistanceMap:
 
 @lru_cache(maxsize=16)
 def grid_of(rows: tuple[str, ...]) -> Grid:
-    """Fights on the same map share what has been worked out about it."""
+    """A cached Grid, so that fights on the same map share its cached neighbours and regions."""
     return Grid(rows)

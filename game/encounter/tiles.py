@@ -1,4 +1,9 @@
-"""The terrain table: every kind of cell, and what it does to those on it. A new terrain is a new row."""
+"""The terrain table: every kind of cell, and what it does to those on it.
+
+A new terrain is one new row. Maps, scenario files and their schema, paths, the editor and the drawing all read it here.
+"""
+
+from typing import TYPE_CHECKING, Literal
 
 from msgspec import Struct
 
@@ -15,7 +20,7 @@ class Tile(Struct, frozen=True):
     drop_feet: int = 0
     # Given to each creature that touches it.
     status: str = ""
-    # That status puts fires out, so the AI runs here when it burns.
+    # Whether that status puts out fires. A burning AI fighter then runs here.
     douses: bool = False
     # Fire damage, once a turn, to whatever touches it.
     fire: str = ""
@@ -26,8 +31,10 @@ class Tile(Struct, frozen=True):
     # It turns into `becomes` after this many turns.
     lasts: int = 0
     becomes: str = ""
-    # How many steps out of its way a path goes to avoid one cell of it.
+    # A path goes up to this many extra steps to avoid one cell of it.
     detour: int = 0
+    # Red, green and blue, for the arena and for thumbnails.
+    colour: tuple[int, int, int] = (62, 84, 66)
 
     @property
     def acts(self) -> bool:
@@ -38,13 +45,27 @@ class Tile(Struct, frozen=True):
 TILES = {
     tile.name: tile
     for tile in (
-        Tile("floor", "."),
-        Tile("wall", "#", solid=True),
-        Tile("water", "~", "Water drenches and conducts.", status="drenched", douses=True, conducts=True),
-        Tile("oil", "%", "Oil catches from any fire.", flammable=20, becomes="flames"),
-        Tile("pit", "_", "A pit is a fall of 15 feet.", drop_feet=15),
-        Tile("flames", "^", "Flames burn.", fire="3d6", lasts=3, becomes="floor", detour=20),
+        Tile("floor", ".", colour=(47, 49, 59)),
+        Tile("wall", "#", solid=True, colour=(27, 29, 37)),
+        Tile(
+            "water",
+            "~",
+            "Water drenches and conducts.",
+            status="drenched",
+            douses=True,
+            conducts=True,
+            colour=(33, 68, 108),
+        ),
+        Tile("oil", "%", "Oil catches from any fire.", flammable=20, becomes="flames", colour=(30, 25, 32)),
+        Tile("pit", "_", "A pit is a fall of 15 feet.", drop_feet=15, colour=(5, 5, 8)),
+        Tile("flames", "^", "Flames burn.", fire="3d6", lasts=3, becomes="floor", detour=20, colour=(84, 38, 26)),
     )
 }
 BY_MARK = {tile.mark: tile for tile in TILES.values()}
 TERRAIN = {name: tile.mark for name, tile in TILES.items()}
+
+# The name of a terrain that a fighter can stand on. A type checker cannot read a Literal that is built from a table.
+if TYPE_CHECKING:
+    OpenTerrain = str
+else:
+    OpenTerrain = Literal[tuple(name for name, tile in TILES.items() if not tile.solid)]

@@ -141,7 +141,7 @@ class Board:
             self._painted, self._picture = key, Surface(area.size, 0, surface)
             self._picture.fill(NIGHT)
             paint_ground(self._picture, grid, (self.origin[0] - area.x, self.origin[1] - area.y), self.size)
-            self._alight = [cell for cell, mark in grid.open.items() if mark == TERRAIN["flames"]]
+            self._alight = [cell for cell, tile in grid.tiles.items() if tile.fire]
         surface.blit(self._picture, area)
         for cell in self._alight:
             self._flames(self.rect(cell).inflate(-self.size // 6, -self.size // 6), scatter(cell))
@@ -167,7 +167,7 @@ class Board:
                 self._flames(Rect(rect.x + size * across, rect.y + size * down, small, small), phase)
 
     def _spotlight(self) -> None:
-        """Under the player's fighter, or while paused under whoever goes next."""
+        """Light the cell of the player's fighter or, while paused, of whoever goes next."""
         arena = self.arena
         lit = arena.source.current if arena.paused else arena.hero.id if arena.hero else 0
         if lit in arena.animator.looks:

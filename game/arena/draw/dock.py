@@ -1,5 +1,6 @@
 """Under the map: a line that says what a click would do, and the buttons for what is going on."""
 
+import math
 from collections.abc import Sequence
 from functools import partial
 
@@ -77,10 +78,11 @@ def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
 
 
 def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Button | None], first_row: int = 0) -> None:
-    gap = canvas.px(4)
-    width, height = (area.width + gap) // _COLUMNS, (area.height + gap) // _ROWS
-    for place, button in enumerate(buttons, first_row * _COLUMNS):
-        row, column = divmod(place, _COLUMNS)
+    """Lay the buttons out in rows, with more columns than usual if they would not otherwise fit."""
+    gap, columns = canvas.px(4), max(_COLUMNS, math.ceil(len(buttons) / (_ROWS - first_row)))
+    width, height = (area.width + gap) // columns, (area.height + gap) // _ROWS
+    for place, button in enumerate(buttons, first_row * columns):
+        row, column = divmod(place, columns)
         rect = Rect(area.x + column * width, area.y + row * height, width - gap, height - gap)
         canvas.button(rect, button) if button else canvas.box(rect, mix(NIGHT, PANEL, 0.5))
 
@@ -145,7 +147,7 @@ def _tools(controls: Controls) -> list[Button]:
         tool(CLONE, "T", "Copy a fighter, with its harm and its statuses."),
         tool(MOVE, "R", "Pick a fighter up, and put it down somewhere else."),
         tool(REMOVE, "X", "Take a fighter off the map."),
-        *(tool(name, str(number), f"Paint {name}.") for number, name in enumerate(TERRAIN, 1)),
+        *(tool(name, str(number) if number <= 9 else "", f"Paint {name}.") for number, name in enumerate(TERRAIN, 1)),
     ]
 
 

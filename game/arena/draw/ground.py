@@ -1,4 +1,4 @@
-"""The map's tiles. Each terrain has a pattern of its own as well as a colour."""
+"""The map's tiles. Each has the colour of its row in `TILES`, and a pattern so that colour is not the only cue."""
 
 from functools import lru_cache
 
@@ -6,23 +6,13 @@ import pygame
 from pygame import Rect, Surface
 
 from scathe.game.arena.theme import NIGHT, WHITE, Colour, mix
-from scathe.game.encounter import Cell, Grid
+from scathe.game.encounter import TILES, Cell, Grid
 
 _DOTS = 16
-_FLOOR: Colour = (47, 49, 59)
+_FLOOR = TILES["floor"].colour
 _STONE: Colour = (92, 97, 116)
-# For a terrain that has no colour or pattern here yet.
-_PLAIN: Colour = (62, 84, 66)
-_COLOURS: dict[str, Colour] = {
-    "floor": _FLOOR,
-    "wall": (27, 29, 37),
-    # A thin wall is lit on top, or it would look like a pit.
-    "pillar": mix(_STONE, NIGHT, 0.15),
-    "water": (33, 68, 108),
-    "oil": (30, 25, 32),
-    "pit": (5, 5, 8),
-    "flames": (84, 38, 26),
-}
+# A thin wall is drawn as a pillar, which is lit on top, or it would look like a pit.
+_PILLAR = mix(_STONE, NIGHT, 0.15)
 _RIMS = ((0, 0, 16, 1), (0, 15, 16, 1), (0, 0, 1, 16), (15, 0, 1, 16))
 _SIDES = ((0, -1), (0, 1), (-1, 0), (1, 0))
 
@@ -56,7 +46,7 @@ def scatter(cell: Cell, salt: int = 0) -> int:
 @lru_cache(maxsize=600)
 def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant: int = 0) -> Surface:
     """`edges` says where other terrain lies: above, below, left and right."""
-    image, colour = Surface((_DOTS, _DOTS)), _COLOURS.get(terrain, _PLAIN)
+    image, colour = Surface((_DOTS, _DOTS)), _PILLAR if terrain == "pillar" else TILES[terrain].colour
     dark = mix(colour, NIGHT, 0.4)
     above, below, left, right = edges
     image.fill(colour)
@@ -90,6 +80,9 @@ def tile(terrain: str, size: int, edges: tuple[bool, ...] = (True,) * 4, variant
         for there, rim in zip(edges, _RIMS, strict=True):
             if there:
                 image.fill((104, 96, 92), rim)
+    elif not TILES[terrain].fire:  # the board draws moving flames over fire; any other terrain is speckled
+        for speck in ((x, y), (13 - x, y + 3), (x + 3, y + 7)):
+            image.fill(mix(colour, WHITE, 0.3), (*speck, 2, 1))
     if terrain in ("water", "oil", "flames"):
         for corner_x, beside in ((0, left), (14, right)):
             for corner_y, level in ((0, above), (14, below)):
@@ -106,8 +99,6 @@ def thumbnail(grid: Grid, size: int) -> Surface:
     image = Surface((grid.width * size, grid.height * size))
     for y in range(grid.height):
         for x in range(grid.width):
-            terrain = grid.terrain((x, y))
-            image.fill(
-                _STONE if terrain == "wall" else _COLOURS.get(terrain, _PLAIN), Rect(x * size, y * size, size, size)
-            )
+            ground = grid.tile((x, y))
+            image.fill(_STONE if ground.name == "wall" else ground.colour, Rect(x * size, y * size, size, size))
     return image

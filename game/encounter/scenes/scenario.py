@@ -5,19 +5,19 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from typing import Annotated, Any, Literal, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from msgspec import Meta, structs
 
 from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy, unknown
-from scathe.game.encounter.grid import MAX_SIZE, WALL, Cell, Grid, grid_of
+from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
 from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.scenes.versus import is_matchup
-from scathe.game.encounter.tiles import TERRAIN
+from scathe.game.encounter.tiles import BY_MARK, TERRAIN, OpenTerrain
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import Creature
@@ -38,7 +38,7 @@ class FighterEntry(Role, frozen=True, kw_only=True):
 
     at: Cell | None = None
     mark: str = ""
-    on: Literal["floor", "water", "oil", "pit", "flames"] = "floor"
+    on: OpenTerrain = "floor"
 
 
 class ScenarioFile(DataFile, kw_only=True):
@@ -165,14 +165,15 @@ def _cast(
     taken: set[Cell] = set()
     for path, place in placed:
         x, y = place.at
-        if not (0 <= y < len(rows) and 0 <= x < len(rows[y])) or rows[y][x] == WALL:
+        on_map = 0 <= y < len(rows) and 0 <= x < len(rows[y])
+        if not on_map or (rows[y][x] in BY_MARK and BY_MARK[rows[y][x]].solid):
             reader.fault((*path, "at"), f"{list(place.at)} is wall or off the map")
         elif place.hp_left != 0:
             if place.at in taken:
                 reader.fault((*path, "at"), f"someone already stands at {list(place.at)}")
             taken.add(place.at)
     grid = None
-    # The mark of an entry that could not be read would be reported as a second fault.
+    # A faulty entry leaves its mark on the map. Skip the map then, or the mark would be reported as a second fault.
     if len(reader.problems) == faults or not set("".join(rows)).difference(TERRAIN.values()):
         with reader.at("map"):
             grid = grid_of(tuple(rows))
@@ -180,7 +181,7 @@ def _cast(
 
 
 def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tuple[str, ...]) -> dict[str, Any]:
-    """The kind, side and changes in their one spelling."""
+    """Check a fighter's entry, and return its kind, side and changes in their standard spelling."""
     with reader.at(*path, "kind"):
         kind = bestiary.kind(entry.kind)
         changes = {key.replace(" ", "_"): value for key, value in reader.tidied(entry.changes, (*path, "changes"))}
@@ -189,7 +190,7 @@ def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tupl
         if not entry.side and "object" not in traits and not reader.mentions(*path, "side"):
             reader.fault((*path, "side"), "is missing")
         if creature:
-            # It may have been written for the creature's usual size. In a smaller one the fighter starts unhurt.
+            # Allow up to the creature's usual hit points. If these rules give it fewer, the fighter starts unhurt.
             usual = 0 if "hp" in changes else bestiary.plain["creatures"][kind].get("hp") or 0
             if entry.hp_left is not None and entry.hp_left > (most := max(creature.entry.hp or 0, usual)):
                 reader.fault((*path, "hp_left"), f"is more than the {most} hit points of {kind}")
