@@ -1,4 +1,8 @@
-"""Copies of fighters on a throwaway Combat, for finding out what would happen."""
+"""Copies of fighters on a throwaway Combat.
+
+A command can really be carried out on them, as the menus do to see whether the engine would refuse it, and as the AI
+does in its trials. For odds, which need no copies, see `Encounter.question`.
+"""
 
 import pickle
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -6,6 +10,7 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
+from scathe.components import Abilities
 from scathe.game.encounter.world import PrivateStore, WorldStore
 from scathe.systems.combat import Combat
 from scathe.systems.core.dice import Dice
@@ -33,13 +38,20 @@ class Snapshot:
         return list(map(pickle.loads, self._ours))
 
     def copies(self, held: Iterable[Any] = ()) -> list[Any]:
-        """Those of `held` that are still as they were serve again, which is quicker than copying."""
+        """Fresh components. Any in `held` that has not changed is used again, which is quicker than copying it."""
         if now := {type(one): one for one in held}:
-            pairs = zip(self._originals, self._ours, strict=True)
-            ours = [same if (same := now.get(type(one))) == one else pickle.loads(data) for one, data in pairs]
+            ours = [
+                now[type(original)] if _unchanged(now.get(type(original)), original) else pickle.loads(data)
+                for original, data in zip(self._originals, self._ours, strict=True)
+            ]
         else:
             ours = list(map(pickle.loads, self._ours))
         return ours + deepcopy(self._custom) if self._custom else ours
+
+
+def _unchanged(component: Any, original: Any) -> bool:
+    # Abilities are equal if their names are. Their timers hold the rest, such as how much a shield has absorbed.
+    return bool(component == original) and (type(original) is not Abilities or component.timers == original.timers)
 
 
 def snapshots(store: PrivateStore | WorldStore, entities: Iterable[int]) -> dict[int, Snapshot]:
@@ -52,7 +64,7 @@ def restore(store: PrivateStore | WorldStore, saved: Mapping[int, Snapshot]) -> 
 
 
 def set_up_again(setup: Setup, combat: Combat, store: PrivateStore | WorldStore, entities: Iterable[int]) -> None:
-    """Give a new Combat the game's steps. The fighters were set up before, so they are left as they are."""
+    """Run `setup` to give a new Combat the game's steps, and undo what it does to fighters that it has seen before."""
     saved = snapshots(store, entities)
     setup(combat)
     restore(store, saved)
@@ -66,7 +78,7 @@ def scratch_combat(
     touching: Mapping[int, Sequence[int]] | None = None,
     dice: Dice | None = None,
 ) -> Combat:
-    """The copies keep their entity ids, so whatever refers to one of them still does."""
+    """A Combat that holds copies of these fighters. They keep their entity ids, so references between them work."""
     store, neighbours = PrivateStore(), touching or {}
     combat = Combat(rules, seed=0, dice=dice, store=store, touching=lambda entity: neighbours.get(entity, ()))
     restore(store, fighters)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from scathe import Armour, Chilled, Combat, Health, Modifier, Piece, Ward
+from scathe import Abilities, Armour, Chilled, Combat, Condition, Conditions, Health, Modifier, Piece, Store, Ward
 from scathe.components import Injury
 from scathe.game.encounter.field import Field, body_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
@@ -49,6 +49,8 @@ class Picture(NamedTuple):
     custom: _Keyed | None = None
     # Its hit points in twentieths, where a trigger or an effect depends on them. Otherwise 0.
     health: int = 0
+    # For each ability or status that is a shield and has been used, its name and how much it has absorbed.
+    absorbed: tuple[tuple[str, float], ...] = ()
 
     @property
     def creature(self) -> Creature:
@@ -74,11 +76,25 @@ def picture_of(field: Field, fighter: Fighter) -> Picture:
             statuses_of(field.engine, entity),
             ward.level if ward else 0,
             _custom(field.custom(fighter.id)) if field.setup else None,
+            absorbed=tuple((timer.name, timer.absorbed) for timer in _timers(store, entity) if timer.absorbed),
         )
         if _minds_hp(field.creatures[fighter.id], picture.statuses):
             return with_health(field, fighter, picture)  # not remembered, since every hit changes it
         field.pictures[fighter.id] = picture
     return picture
+
+
+def _timers(store: Store, entity: int) -> list[Condition]:
+    """The timers of an entity's abilities and of its ordinary statuses."""
+    held = store.get(entity, Abilities), store.get(entity, Conditions)
+    return [timer for component in held if component is not None for timer in component.timers]
+
+
+@lru_cache(maxsize=1024)
+def spent_shields(creature: Creature) -> tuple[tuple[str, float], ...]:
+    """`Picture.absorbed` for a creature that has used up every ability that absorbs damage."""
+    abilities = ((name, creature.rules.find_status(name)) for name in creature.entry.abilities)
+    return tuple((name, status.entry.absorbs) for name, status in abilities if status and status.entry.absorbs)
 
 
 def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
@@ -160,8 +176,12 @@ def _health(picture: Picture, full: float) -> Health:
 
 
 def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:
+    """Give a copy the statuses in its picture, each for so many turns, and use up its shields as far as it shows."""
     for name, level in picture.statuses:
         if name == Chilled.name:
             combat.store.add(entity, Chilled(level))
         else:
             combat.afflict(entity, name, turns=turns, stacks=level)
+    absorbed = dict(picture.absorbed)
+    for timer in _timers(combat.store, entity):
+        timer.absorbed = absorbed.get(timer.name, 0)

@@ -4,7 +4,7 @@ import math
 from functools import lru_cache
 
 from scathe import Durability, Health
-from scathe.game.encounter.ai.pictures import Picture, kind_of, picture_of, with_health
+from scathe.game.encounter.ai.pictures import Picture, kind_of, picture_of, spent_shields, with_health
 from scathe.game.encounter.ai.repertoire import Choice, choices_of, steady_choices
 from scathe.game.encounter.ai.trials import TURNS, Toll, trial, vigour
 from scathe.game.encounter.commands import Strike, Use
@@ -182,17 +182,21 @@ def _hindrance(
 
     for status, turns in toll.statuses.items():
         before = bare._replace(statuses=tuple(one for one in holder.statuses if one[0] == status[0] and one != status))
-        after, most = bare._replace(statuses=(status,)), turns - 1 if own else turns
+        after = bare._replace(statuses=(status,))
         if (shield := vigour(setup, after).absorbs) and (blows := _damage_a_turn(setup, rival, bare)) > 0:
             turns = min(turns, max(1, shield / blows))
         cost = lead(before) - lead(after)
-        # Help that is gone by its next go would have it do nothing else.
-        total += cost * (turns if not own or cost > 0 or turns < 0 else min(turns, most) * (turns > 1))
+        if own and cost < 0 < turns:
+            # Buffing itself takes one of the goes that a trial looks ahead. A buff that then helps only one go counts
+            # for nothing, or the fighter would spend at least every second go on renewing it.
+            turns = min(turns, TURNS - 1) if round(turns, 6) > 1 else 0
+        total += cost * turns
     return total
 
 
 def _bare(picture: Picture) -> Picture:
-    return Picture(picture.kind, custom=picture.custom)
+    """The fighter as it is for most of a long duel: no armour, no statuses, and the shields of its abilities spent."""
+    return Picture(picture.kind, custom=picture.custom, absorbed=spent_shields(picture.creature))
 
 
 def _damage_a_turn(setup: Setup | None, attacker: Picture, target: Picture) -> float:

@@ -154,6 +154,8 @@ class _Stage:
 
     def __init__(self, setup: Setup | None, cast: tuple[Picture, ...], touching: tuple[int, ...], turns: int) -> None:
         self.turns = turns
+        # The entity whose go is being played. Bare damage has none.
+        self.actor: int | None = None
         self.cast, self.dice, self.target = dict(enumerate(cast, 1)), _SpreadDice(), min(2, len(cast))
         self.dice.start(0)
         fighters = {entity: Snapshot(components_of(picture, setup)) for entity, picture in self.cast.items()}
@@ -174,6 +176,7 @@ class _Stage:
         """One run, added to the tolls."""
         combat = self.combat
         self._reset(run)
+        self.actor = None if isinstance(played, Damage) else 1
         if isinstance(played, Damage):
             combat.hit(self.target, played)
         for command in () if isinstance(played, Damage) else played:
@@ -235,15 +238,22 @@ class _Stage:
         for entity, picture in self.cast.items():
             if (health := self.store.get(entity, Health)) and health.hp and not picture.health:
                 health.hp = health.max_hp // 2
+        # A status counts once for each of its holder's goes that it lasts into. The actor has just had its go, so its
+        # next comes after a turn has passed. Everyone else's comes before.
         for _ in range(self.turns):
-            for entity, toll in zip(self.cast, tolls, strict=True):
-                for status in statuses_of(combat, entity) if chance else ():
-                    if status not in self.statuses[entity]:
-                        toll.statuses[status] = toll.statuses.get(status, 0) + chance
+            self._count_new_statuses([entity for entity in self.cast if entity != self.actor], chance, tolls)
             if not any(needs_time(self.combat.context, entity) for entity in self.cast):
                 break
             combat.advance(turns=1, only=self.cast)
+            self._count_new_statuses([self.actor] if self.actor else [], chance, tolls)
         return self._losses(combat.drain())
+
+    def _count_new_statuses(self, entities: list[int], chance: float, tolls: tuple[Toll, ...]) -> None:
+        for entity in entities if chance else ():
+            turns = tolls[entity - 1].statuses
+            for status in statuses_of(self.combat, entity):
+                if status not in self.statuses[entity]:
+                    turns[status] = turns.get(status, 0) + chance
 
     def _losses(self, events: list[Event]) -> dict[int, float]:
         losses = dict.fromkeys(self.cast, 0.0)

@@ -4,7 +4,10 @@ import random
 
 import pytest
 
+from scathe import Damaged
 from scathe.game.encounter import Encounter, Move, Replay, SetStatus, Strike, Use, Wait, record
+from scathe.game.encounter.ai.pictures import picture_of
+from scathe.game.encounter.ai.trials import trial
 from tests.game.encounter.stage import act, staged, until
 
 TABLES = {
@@ -27,6 +30,8 @@ TABLES = {
         "fury": {"effects": [{"status": "blessed"}], "aims_at": "self"},
         "flash": {"effects": [{"status": "blessed", "turns": 1}], "aims_at": "self"},
         "film": {"effects": [{"status": "filmed"}], "aims_at": "self"},
+        "surge": {"effects": [{"status": "blessed", "turns": 2}], "aims_at": "self"},
+        "parry": {"effects": [{"status": "parrying"}], "aims_at": "self"},
         "mend": {"effects": [{"heal": 20}], "aims_at": "friend"},
         "lull": {"effects": [{"status": "asleep"}]},
         "sap": {"effects": [{"status": "weak"}]},
@@ -39,6 +44,8 @@ TABLES = {
     "statuses": {
         "blessed": {"turns": 6, "damage": 6},
         "filmed": {"turns": 6, "absorbs": 3},
+        "parrying": {"turns": 1, "reduction": 3},
+        "shelled": {"absorbs": 30},
         "weak": {"turns": 5, "damage_percent": -50},
         "stuck": {"turns": 3, "rooted": True},
         "rot": {"turns": 9, "stacks": 3, "tick": "2 poison"},
@@ -136,6 +143,48 @@ def test_it_does_not_buff_itself_with_the_enemy_far_away():
 @pytest.mark.parametrize("spell", ["flash", "film"])
 def test_it_does_not_spend_every_turn_on_a_buff_that_is_gone_by_the_next(spell):
     assert choice("Ab", A=has(spells=[spell], damage="2 slashing"), b={}) == Strike(2, "blow")
+
+
+def test_it_renews_a_buff_that_helps_two_goes_and_strikes_in_both():
+    fight, arms = fight_on("Ab", A=has(spells=["surge"], damage="2 slashing"), b={}), []
+    for _ in range(6):
+        arms.append(until(fight, 1).suggest().arm)
+        fight.step()
+    assert arms == ["surge", "blow", "blow"] * 2
+
+
+@pytest.mark.parametrize("speed", [50, 100, 200])
+def test_a_one_turn_ward_on_oneself_meets_the_enemys_next_blow_and_then_ends(speed):
+    fight = fight_on("Ab", A=has(spells=["parry"], speed=speed), b={})
+
+    def next_blow():
+        while fight.current.id == 1:
+            fight.do(Strike(2))
+        return [event.hp_lost for event in act(fight, 2, Strike(1)) if isinstance(event, Damaged)]
+
+    act(fight, 1, Strike(1, "parry"))
+    assert next_blow() == [2]
+    for _ in range(2):
+        act(fight, 1, Strike(2))
+    assert next_blow() == [5]
+
+
+@pytest.mark.parametrize("how", ["ability", "status"])
+def test_it_expects_a_shield_to_stop_exactly_what_is_left_of_it(how):
+    fight = fight_on("Ab", A=has(damage="12 slashing"), b=has(abilities=["shelled"] * (how == "ability")))
+    if how == "status":
+        fight.do(SetStatus(2, "shelled"))
+    expected = []
+    for _ in range(4):
+        cast = tuple(picture_of(fight, fight.fighter(id)) for id in (1, 2))
+        expected.append(trial(None, (Strike(0, "blow"),), cast)[1].mean)
+        assert expected[-1] == pytest.approx(fight.combat.attack_odds(fight.entity(1), fight.entity(2)).mean)
+        act(fight, 1, Strike(2))
+    assert expected == pytest.approx([0, 0, 6, 12])
+
+
+def test_it_buffs_itself_against_an_enemy_whose_shield_will_run_out():
+    assert choice("Ab", A=has(spells=["fury"]), b=has(abilities=["shelled"])) == Strike(1, "fury")
 
 
 def test_it_buffs_the_friend_who_gains_most():
