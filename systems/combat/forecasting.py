@@ -28,13 +28,17 @@ class Forecasting:
         damage: Damage | str | float | Weapon,
         *,
         hits: int = 1,
+        turns: int = 0,
         source: int | None = None,
         critical: bool = False,
         spell: bool = False,
         cause: str | None = None,
         budget: int = BUDGET,
     ) -> Odds:
-        """What `hit` would do so many times in a row, or with a Weapon what `blast` would. It changes nothing."""
+        """What `hit` would do so many times in a row, or with a Weapon what `blast` would. It changes nothing.
+
+        With `turns`, it also counts what the target's and the source's statuses do in that many turns afterwards.
+        """
         ctx, target = self.context, as_entity(target)
         action: Resolve
         about: tuple[object, ...]
@@ -47,7 +51,8 @@ class Forecasting:
             request = QueuedHit(as_damage(damage), source, critical, spell, cause)
             action = Hitting(target, request)
             about = request, ctx.holds(request.damage.source if source is None else source)
-        return self._odds.odds(ctx, Question(ctx, [action], target=target, hits=hits, budget=budget), about)
+        question = Question(ctx, [action], target=target, hits=hits, turns=turns, budget=budget)
+        return self._odds.odds(ctx, question, about)
 
     def attack_odds(
         self,
@@ -55,6 +60,7 @@ class Forecasting:
         target: int,
         *,
         hits: int = 1,
+        turns: int = 0,
         weapon: Weapon | None = None,
         mode: str | None = None,
         aim: str | None = None,
@@ -62,7 +68,8 @@ class Forecasting:
         knockdown: bool = True,
         budget: int = BUDGET,
     ) -> Odds:
-        """What `attack` would do, so many times in a row. It changes nothing."""
+        """What `attack` would do, so many times in a row, and statuses in `turns` afterwards. It changes nothing."""
         attacker, order = as_entity(attacker), Attack(as_entity(target), weapon, mode, aim, prefer, knockdown)
-        question = Question(self.context, [Attacking(attacker, order)], target=order.target, hits=hits, budget=budget)
-        return self._odds.odds(self.context, question, (order, attacker))
+        ctx, action = self.context, Attacking(attacker, order)
+        question = Question(ctx, [action], target=order.target, hits=hits, turns=turns, budget=budget)
+        return self._odds.odds(ctx, question, (order, attacker))

@@ -45,14 +45,16 @@ class Explorer:
         script = self._script
         if any(hit and _damage_totals(hit) > self._budget.left // UNITS_A_HIT for hit in script.trial):
             raise OverBudget
-        plays = script.round * script.rounds
+        plays = script.round * script.rounds + script.afterwards
         kills: dict[int | None, list[Fraction]] = defaultdict(lambda: [Fraction()] * script.rounds)
+        rounds_done = 0
         for number, play in enumerate(plays, 1):
             yield from self._advance(play, last=number == len(plays))
-            rounds_done, into_round = divmod(number, len(script.round))
-            for victim, tally in self._tallies.items() if not into_round else ():
-                killed = sum(ways for (_, marks, _), ways in tally.items() if marks & KILLED)
-                kills[victim][rounds_done - 1] = Fraction(killed, self._out_of)
+            if play in script.round[-1:]:
+                for victim, tally in self._tallies.items():
+                    killed = sum(ways for (_, marks, _), ways in tally.items() if marks & KILLED)
+                    kills[victim][rounds_done] = Fraction(killed, self._out_of)
+                rounds_done += 1
         counts = {}
         for victim, tally in self._tallies.items():
             if victim is not None:

@@ -40,9 +40,11 @@ class OddsMemory:
         if ctx.busy:
             raise ctx.interrupted()
         # A game's own steps and dice may depend on anything, so their answers are never remembered.
-        if ctx.pipeline.hosted or not is_fair(ctx.dice):
+        # Nor are those about time that are asked in the middle of a wait, when timers may be out of date.
+        if ctx.pipeline.hosted or not is_fair(ctx.dice) or (question.turns and ctx.wait is not None):
             return question.answer()[target].odds
-        key = _request(about[0]), about[1:], target, question.hits, question.budget, ctx.turn, ctx.pipeline.edition
+        size = question.hits, question.turns, question.budget
+        key = _request(about[0]), about[1:], target, size, ctx.turn, ctx.pipeline.edition
         known = self._answers.get(key)
         if known is None or known.values != _values(ctx, known.addresses):
             odds, sandbox = question.answer()[target].odds, question.sandbox
@@ -51,7 +53,8 @@ class OddsMemory:
                 return odds
             if len(self._answers) >= _MOST_ANSWERS:
                 del self._answers[next(iter(self._answers))]
-            addresses = [address for address in sandbox.store.originals if address[1] is not Identity]
+            # An Identity says who is credited with a status's turns, so it matters only if time passes.
+            addresses = [one for one in sandbox.store.originals if question.turns or one[1] is not Identity]
             known = self._answers[key] = _Known(addresses, _values(ctx, addresses), odds)
         # The caller gets its own dictionaries, so that changing them cannot spoil the next answer.
         return replace(known.odds, **{name: getattr(known.odds, name).copy() for name in _DICTIONARIES})

@@ -1,7 +1,7 @@
 """What is remembered of a row of hits, and the odds that all such outcomes add up to."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from fractions import Fraction
 from math import isclose
 from typing import NamedTuple
@@ -15,6 +15,7 @@ from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.statuses import running
 from scathe.systems.damage.wounds import wound_threshold
+from scathe.systems.log.events import Damaged, Destroyed, Died, Event
 from scathe.systems.odds.result import Exact, Odds
 
 # The marks of a row of hits, each set if any of them did this.
@@ -71,6 +72,22 @@ def harm_to(target: int, hits: Sequence[HitState]) -> Harms:
     if len(hits) == 1 and not hits[0].passed and hits[0].target == target:  # the usual case, made quick
         return ((target, hits[0].hp_lost, _marks(hits[0])),)
     return tuple([harm for harm in harms_of(hits) if harm[0] == target])
+
+
+def harms_in(events: Sequence[Event], victims: Collection[int]) -> Harms:
+    """The harm that passing time did to these victims."""
+    lost: dict[int, Amount] = dict.fromkeys(victims, 0)
+    marks = dict.fromkeys(victims, 0)
+    for event in events:
+        if event.target not in victims:
+            continue
+        if isinstance(event, Damaged):
+            lost[event.target] += event.hp_lost
+        elif isinstance(event, Died):
+            marks[event.target] |= KILLED | event.destroyed * DESTROYED
+        elif isinstance(event, Destroyed):
+            marks[event.target] |= DESTROYED
+    return tuple([(victim, lost[victim], marks[victim]) for victim in victims])
 
 
 def _marks(hit: HitState) -> int:

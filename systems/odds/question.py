@@ -22,6 +22,7 @@ from scathe.systems.odds.script import Script
 
 # How much work a question may take, counted in plain hits: the default, and the limits.
 BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
+MOST_TURNS = 100
 # `answers` gives a rough answer, from this many samples, if the exact one needs more than this many paths.
 FEW_PATHS = 300
 # Listing the totals of a pool of dice cannot be paused, so `answers` samples a pool that takes more work than this.
@@ -47,6 +48,8 @@ class Question:
     It follows the `target`, or with None everyone who is hit. Damage that comes back to the one who acts, as from
     thorns, is in each victim's `Odds.source_hp`.
 
+    After the last action, `turns` turns pass for the one who acts and for those at whom the actions are aimed.
+
     Give the attacks of a routine as separate actions. Equal outcomes are merged between actions, which can keep the
     odds exact where one long action would have too many paths. Odds that need more work than `budget` are sampled.
     """
@@ -58,10 +61,12 @@ class Question:
         *,
         target: int | None = None,
         hits: int = 1,
+        turns: int = 0,
         budget: int = BUDGET,
     ) -> None:
         self._real, self._actions, self.target = real, actions, target
         self.hits = whole(hits, "hits", 1, MAX_ODDS_HITS)
+        self.turns = whole(turns, "turns", 0, MOST_TURNS)
         self.budget = whole(budget, "the budget", LEAST_BUDGET, MOST_BUDGET)
         # Where the latest answer was worked out. It knows which components that answer depends on.
         self.sandbox: Sandbox
@@ -88,6 +93,8 @@ class Question:
             yield answer
 
     def _start(self) -> "_OwnDice | None":
+        if self.turns and self._real.wait is not None:
+            self._real.wait.touch_all()  # a callback is asking in the middle of a wait, when timers may be out of date
         self._exact_budget = Budget(self.budget)
         self.sandbox = Sandbox(self._real, self._exact_budget)
         return None if is_fair(self._real.dice) else _OwnDice(self._real.dice)
@@ -109,8 +116,9 @@ class Question:
                 own_dice.swap()
 
     def _work(self, *, pausing: bool) -> Iterator[Answer | None]:
-        script = Script(self.sandbox, self._actions, self.hits, self.target)
-        self.sandbox.store.strict = any(hit.plan.hosted for hit in script.trial)
+        script = Script(self.sandbox, self._actions, self.hits, self.turns, self.target)
+        # Injuries that bleed take their turns in order, and a game's step may look at their order too.
+        self.sandbox.store.strict = self.turns > 0 or any(hit.plan.hosted for hit in script.trial)
         # The chances of a game's own dice are unknown, so they can only be sampled.
         own_dice = None if is_fair(self._real.dice) else self._real.dice
         if own_dice:

@@ -35,7 +35,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     chill: Fraction
     destroy: Fraction
     break_armour: Fraction
-    # Of a kill within one hit, two hits, and so on.
+    # The chance of a kill within one hit, two hits, and so on. Unlike `kill`, these leave out any `turns` afterwards.
     kill_within: tuple[Fraction, ...]
     # The target's hit points, and the damage that one hit must exceed to force a save against a wound.
     hp: Amount

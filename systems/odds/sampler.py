@@ -47,18 +47,20 @@ class Sampler:
                 goes_on = goes_on or not hits or any(hit.hp or not hit.reason for hit in hits)
             if not goes_on:  # every hit was refused because someone is down, as it would be in each later round
                 break
+        for play in script.afterwards:
+            hits = self._play(play, None)
         for victim, (lost, marks) in self._harm.items():
             self._endings[victim][lost, marks, *script.state_of(victim, hits)] += 1
         self._budget.left -= _UNITS_A_SAMPLE
         self.samples += 1
 
-    def _play(self, play: Play, round_number: int) -> Sequence[HitState]:
+    def _play(self, play: Play, round_number: int | None) -> Sequence[HitState]:
         self._script.ctx.show_hit_points()
         hits, harms, work = play()
         for victim, lost, marks in harms:
             total, marked = self._harm.get(victim, (0, 0))
             self._harm[victim] = total + lost, marked | marks
-            if marks & ~marked & KILLED:
+            if round_number is not None and marks & ~marked & KILLED:
                 self._kills[victim][round_number] += 1
         if self._own_dice:  # QuickDice charge for their own rolls
             work += sum(part.roll.count for hit in hits for part in hit.plan.parts)

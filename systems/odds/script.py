@@ -7,27 +7,35 @@ from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState, look
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.log.events import Conducted, Injured
-from scathe.systems.odds.budget import effort
-from scathe.systems.odds.outcomes import Harms, Shape, harm_to, harms_of, shape
+from scathe.systems.odds.budget import UNITS_A_HIT, effort
+from scathe.systems.odds.later import Later
+from scathe.systems.odds.outcomes import Harms, Shape, harm_to, harms_in, harms_of, shape
 from scathe.systems.odds.requests import Resolve
 from scathe.systems.odds.sandbox import Sandbox
 
 # The hits that were resolved, the harm to each victim who is followed, and the units of work that it took.
 Played = tuple[Sequence[HitState], Harms, int]
-# Plays one action in the sandbox, from wherever the sandbox now stands.
+# Plays one action, or one turn of time, in the sandbox as it now stands.
 Play = Callable[[], Played]
 
 
 class Script:
-    """A round of actions, played `rounds` times. It follows the `target`, or with None everyone who is hit."""
+    """A round of actions that is played `rounds` times, and then `turns` turns of time.
 
-    def __init__(self, ctx: Sandbox, actions: Sequence[Resolve], rounds: int, target: int | None) -> None:
+    It follows the `target`, or with None everyone who is hit.
+    """
+
+    def __init__(self, ctx: Sandbox, actions: Sequence[Resolve], rounds: int, turns: int, target: int | None) -> None:
         self.ctx, self.rounds, self.target = ctx, rounds, target
         # One round on random dice raises any error in the request, and shows who acts and how many dice are rolled.
         self.trial = [hit for action in actions for hit in action(ctx)]
         ctx.undo(0)
         self.source = self.trial[0].source if self.trial else None
         self.round: list[Play] = [partial(self._act, action) for action in actions]
+        self.afterwards: list[Play] = []
+        if turns:
+            aimed_at = {hit.target for hit in self.trial} if target is None else {target}
+            self.afterwards = [partial(self._pass_turn, Later(ctx), aimed_at)] * turns
         # For each victim that damage was conducted to, whom it came from.
         self.via: dict[int, int] = {}
         # The victims who survived with an injury from an action that had no critical hit.
@@ -40,6 +48,10 @@ class Script:
             return hits, harm_to(self.target, hits), sum(map(effort, hits))
         self._read_log(hits, start)
         return hits, harms_of(hits), sum(map(effort, hits))
+
+    def _pass_turn(self, later: Later, aimed_at: set[int]) -> Played:
+        events = later.pass_turn(sorted(aimed_at if self.source is None else {*aimed_at, self.source}))
+        return (), harms_in(events, aimed_at), UNITS_A_HIT * (3 + 2 * len(events))
 
     def _read_log(self, hits: Sequence[HitState], start: int) -> None:
         for event in self.ctx.log[start:]:

@@ -21,6 +21,7 @@ Address = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps set fields of, or add. Odds work on copies of these.
 CHANGING = frozenset((*HOLDERS, parts.Durability, parts.Age, parts.Sanity, parts.Dying, parts.Dead))
+# Stands in for a missing Identity. A new one has a random token, which would make equal worlds differ.
 _ANYONE = parts.Identity(0)
 # Equal for our components that hold equal values.
 encode = msgspec.json.Encoder(
@@ -155,7 +156,8 @@ class SandboxStore(Store):
 
     def _original(self, address: Address) -> Version:
         if address not in self.originals:
-            self.originals[address] = self.version(
-                address, _ANYONE if address[1] is parts.Identity else self.real.get(*address)
-            )
+            component = self.real.get(*address)
+            if component is None and address[1] is parts.Identity:
+                component = _ANYONE
+            self.originals[address] = self.version(address, component)
         return self.originals[address]
