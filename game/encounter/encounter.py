@@ -215,7 +215,7 @@ class Encounter(Field):
         return cooldowns.waiting(self, self.fighter(fighter))
 
     def harms(self, command: Action, fighter: int) -> bool:
-        """Whether a command is meant for enemies. An aid is not, nor is a spell that does the living only good."""
+        """Whether a command is meant for enemies. An aid is not, nor is a spell that heals the living."""
         if not isinstance(command, Strike) or self.aims_at(command, fighter) != "enemy":
             return False
         return bool(command.routine) or not meant_for_friends(self, self.fighter(fighter), command)
@@ -238,7 +238,7 @@ class Encounter(Field):
             return ai_choice(self, self._actor(fighter))
 
     def do(self, command: Command | Action | Edit) -> list[Entry]:
-        """A person's command. Returns what happened up to the next go. Raises ScatheError, with nothing changed."""
+        """Carry out a person's command, and return what happened up to the next go. A refusal changes nothing."""
         try:
             checked = msgspec.convert(to_plain(command), Command)
         except (msgspec.ValidationError, TypeError) as error:
@@ -255,7 +255,7 @@ class Encounter(Field):
         return outcome
 
     def switch_rules(self, rules: PathLike | Rulebook) -> list[Entry]:
-        """A name or a path gets the statuses and types of the fight's data files laid over it. A Rulebook does not."""
+        """Change rulebook. The statuses and types of the fight's data files are added, unless it is a Rulebook."""
         return self.do(SetRules((rules if isinstance(rules, Rulebook) else self.bestiary.rebased(rules).rules).plain()))
 
     def toggle_rule(self, rule: str) -> list[Entry]:

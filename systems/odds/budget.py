@@ -7,11 +7,11 @@ UNITS_A_HIT = 40
 
 
 class OverBudget(BaseException):
-    """There are more paths than the budget. Not an Exception, so that no step can swallow it."""
+    """Exact odds would take too much work. It is not an Exception, so a game's step cannot catch it by accident."""
 
 
 class Budget:
-    """It counts work, not time, so that the same question gets the same answer on any machine."""
+    """The work that is left. It counts work and not time, so that a question gets the same answer on any machine."""
 
     def __init__(self, hits: int) -> None:
         self.left = hits * UNITS_A_HIT
@@ -23,7 +23,7 @@ class Budget:
 
 
 def effort(hit: HitState) -> int:
-    """The units that a hit took, going by the steps that it ran and the triggers that it fired."""
+    """An estimate of the units that a hit took, from the steps that it ran and the triggers that it fired."""
     plan = hit.plan
     units = UNITS_A_HIT * (1 + plan.hosted + 4 * len(plan.twinned)) // 2 + (2 * len(plan.steps) - 4) * hit.landed
     if hit.fired and not hit.depth:

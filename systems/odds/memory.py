@@ -1,4 +1,4 @@
-"""Remembering odds for as long as everything that they were worked out from has the same value."""
+"""A cache of odds. An answer is used again as long as every component that it read still has the same value."""
 
 from typing import Any, NamedTuple
 
@@ -61,7 +61,7 @@ class OddsMemory:
 
 
 def _request(request: Attack | QueuedHit | Weapon) -> object:
-    """Equal for equal requests. A weapon can change, so it goes by its value."""
+    """A dictionary key for a request. A Weapon can be changed in place, so the key holds its present value."""
     if isinstance(request, QueuedHit):
         return request.damage, bool(request.critical), bool(request.spell)
     if isinstance(request, Weapon):
@@ -71,6 +71,7 @@ def _request(request: Attack | QueuedHit | Weapon) -> object:
 
 
 def _values(ctx: Context, addresses: list[Address]) -> bytes:
+    """The present values of these components, as bytes to compare. It includes which entities share hit points."""
     health, values, pools = ctx.health, list[Any](), dict[int, int]()
     for entity, kind in addresses:
         held = ctx.get(entity, kind) if ctx.exists(entity) else "gone"

@@ -1,4 +1,4 @@
-"""What is remembered of a row of hits, and the odds that all such outcomes add up to."""
+"""What is recorded about each victim on one path, and how those records add up to Odds."""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Sequence
@@ -18,12 +18,12 @@ from scathe.systems.damage.wounds import wound_threshold
 from scathe.systems.log.events import Damaged, Destroyed, Died, Event
 from scathe.systems.odds.result import Exact, Odds
 
-# The marks of a row of hits, each set if any of them did this.
+# A victim's marks are these bit flags. Each is set if any hit on the path did that to the victim.
 LANDED, KILLED, DESTROYED = 1, 2, 4
 
 
 class Shape(Struct, frozen=True, gc=False):
-    """What a question of odds can ask about the target."""
+    """The few facts about a victim from which its odds are worked out, by comparing them before and after."""
 
     standing: bool = False
     injuries: int = 0
@@ -115,7 +115,7 @@ def sum_up(start: ActState, count: Count) -> Odds:
     lost: Counter[Amount] = Counter()
     endings: Counter[tuple[int, Shape]] = Counter()
     for (amount, marks, then, hp), ways in count.endings.items():
-        # Fractional hit points, lost in different instalments, must add up to the same float.
+        # Floats that are added in different orders can differ in the last digit. Count them all as a total loss.
         lost[start.hp if isinstance(amount, float) and isclose(amount, start.hp, rel_tol=1e-13) else amount] += ways
         endings[marks, then] += ways
         if hp is not None:

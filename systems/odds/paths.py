@@ -1,4 +1,4 @@
-"""Dice that take every path in turn."""
+"""Dice that take every path in turn. A path is one way for all the rolls of an action to come out."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -11,12 +11,16 @@ from scathe.components import ScatheError
 from scathe.systems.core.dice import Dice, Pool, Rolled
 from scathe.systems.odds.budget import Budget, OverBudget
 
-# Each result with its number of ways, and the number of ways in all.
+# A point at which paths part: each possible result with its number of ways, and then the number of ways in all.
 Fork = tuple[tuple[tuple[Any, int], ...], int]
 
 
 class EveryPath(Dice):
-    """Resolve a hit, read `ways` out of `out_of`, and call `turn_back`; repeat until that is false."""
+    """A depth-first search of the rolls, made by resolving the same action again and again.
+
+    Resolve the action once. The chance of the path that it took is then `ways` out of `out_of`. Call `turn_back` to
+    move to the next path, and repeat until that returns False.
+    """
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
@@ -48,6 +52,7 @@ class EveryPath(Dice):
         return faces
 
     def choose(self, fork: Fork) -> Any:
+        """The result that the present path takes at this fork. At a new fork, that is the first."""
         depth = self.depth
         self.depth = depth + 1
         if depth == len(self._forks):
@@ -61,6 +66,7 @@ class EveryPath(Dice):
         return result
 
     def turn_back(self) -> bool:
+        """Move on to the next branch of the latest fork that has one. False if every path has been taken."""
         forks, taken = self._forks, self._taken
         if self.depth != len(forks):
             raise _not_repeatable()
@@ -81,18 +87,24 @@ def _not_repeatable() -> ScatheError:
 
 @lru_cache(maxsize=256)
 def _faces(sides: int, cuts: tuple[int, ...] | None) -> Fork:
+    """One die. The faces from one cut up to the next all have the same outcome, so the lowest stands for them."""
     starts = list(range(1, sides + 1)) if cuts is None else sorted({1, *(cut for cut in cuts if 1 < cut <= sides)})
     return tuple((start, end - start) for start, end in zip(starts, [*starts[1:], sides + 1], strict=True)), sides
 
 
 @lru_cache(maxsize=256)
 def _any_of(sides: int, times: int, most: int) -> Fork:
+    """Several tries with one die, where all that matters is whether any shows `most` or less."""
     out_of, failing = sides**times, max(0, sides - most) ** times
     return tuple(result for result in (((1,), out_of - failing), ((sides,), failing)) if result[1]), out_of
 
 
 def _totals(count: int, sides: int, chains: int) -> Fork:
-    """The ways to each total. A die is a few runs of equally likely faces, each added as a sliding sum."""
+    """How many ways there are to roll each total. `chains` is how many times a die may explode.
+
+    Dice are added one at a time. A die's results form runs of equally likely values, one run for each number of
+    explosions, so adding it is a sliding sum over the totals so far.
+    """
     ways = [1]
     for _ in range(count):
         below = list(accumulate(ways, initial=0))
@@ -107,7 +119,11 @@ def _totals(count: int, sides: int, chains: int) -> Fork:
 
 
 def _kept(dice: Pool) -> Fork:
-    """The ways to each total of the dice that are kept. Dice are given their results from the best to the worst."""
+    """How many ways there are to roll each total, when only the best or the worst few dice are kept.
+
+    It goes through the faces, starting with the one that would be kept first, and decides how many dice show each.
+    A state is (how many dice have a face so far, the total of those that are kept).
+    """
     results, out_of = _totals(1, dice.sides, dice.chains)
     states = Counter({(0, 0): 1})
     for (value, _), weight in reversed(results) if dice.keep > 0 else results:

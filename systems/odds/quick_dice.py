@@ -7,7 +7,10 @@ _FEW = 32
 
 
 class QuickDice(Dice):
-    """Always starts from one seed, so that the same question gets the same answer. It charges but never stops."""
+    """Fair dice with a fixed seed, so that the same question gets the same answer.
+
+    Each roll is charged to the budget. They never raise OverBudget, since a sample has to be finished once it is begun.
+    """
 
     def __init__(self, budget: Budget) -> None:
         super().__init__()
@@ -24,10 +27,11 @@ class QuickDice(Dice):
         return total, (total,)
 
     def _throw(self, count: int, sides: int) -> tuple[int, int]:
-        """The total, and how many dice show their top face.
+        """Roll many dice at once. Returns their total, and how many show their top face and so may explode.
 
-        Each die is a binary number, drawn one digit at a time for all the dice together: bit i of `digits` is die
-        i's. Those that come out above the top face are rolled again.
+        Each die is a random binary number from 0 to sides - 1. One random integer gives one binary digit for all
+        the dice: its bit i belongs to die i. Going from the highest digit down, `level` marks the dice that still equal
+        the top value, and `lower` those that are below it. The rest came out too high, and are rolled again.
         """
         total = tops = 0
         top, places = sides - 1, range((sides - 1).bit_length())

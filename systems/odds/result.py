@@ -11,7 +11,7 @@ from scathe.systems.log.wording import ENGLISH, Wording, as_wording, figure
 
 
 class Exact(Fraction):
-    """A Fraction that takes a float's format, as in f"{odds.kill:.0%}", also on Python 3.11."""
+    """A Fraction that can be formatted like a float, as in f"{odds.kill:.0%}". Python 3.11's own cannot."""
 
     __slots__ = ()
 
@@ -28,7 +28,7 @@ class Odds(Struct, frozen=True, kw_only=True):
     hp_lost: dict[Amount, Fraction]
     hit: Fraction
     kill: Fraction
-    # Of reaching 0, whether dead, dying or destroyed.
+    # The chance of reaching 0 hit points, whether that leaves it dead, dying or destroyed.
     down: Fraction
     wound: Fraction
     ignite: Fraction
@@ -42,9 +42,9 @@ class Odds(Struct, frozen=True, kw_only=True):
     wound_above: Amount | None
     exact: bool = True
     samples: int = 0
-    # By name, of surviving with that status newly started or with more stacks.
+    # For each status by name, the chance that the target survives and has newly gained it, or more stacks of it.
     statuses: dict[str, Fraction] = {}
-    # Of each change in the source's hit points, as by thorns or life steal.
+    # The chance of each change in the source's hit points, as from thorns or life steal.
     source_hp: dict[Amount, Fraction] = {}
     # The chance of each number of hit points that the target ends with. Unlike `hp_lost`, this shows healing.
     hp_left: dict[Amount, Fraction] = {}
@@ -59,7 +59,7 @@ class Odds(Struct, frozen=True, kw_only=True):
 
     @property
     def other_statuses(self) -> dict[str, Fraction]:
-        """Those that `ignite` and `chill` do not already tell."""
+        """`statuses` without burning and chilled, which `ignite` and `chill` already give."""
         return {name: chance for name, chance in self.statuses.items() if name not in (Burning.name, Chilled.name)}
 
     @property
@@ -113,7 +113,7 @@ def mean_of(chances: dict[Amount, Fraction]) -> Fraction:
 
 
 def percent(chance: Fraction) -> str:
-    """Only what is impossible reads 0%, and only what is certain 100%."""
+    """A chance as text. It is never rounded to 0% or 100%, which are kept for the impossible and the certain."""
     if chance in (0, 1):
         return f"{chance * 100}%"
     return "<0.1%" if chance * 1000 < 1 else ">99.9%" if chance * 1000 > 999 else f"{float(chance):.1%}"

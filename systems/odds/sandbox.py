@@ -1,4 +1,4 @@
-"""A context whose hits leave the real world as it was."""
+"""The sandbox: a context in which hits can be resolved without changing the real world."""
 
 import copy
 from collections.abc import Iterable
@@ -13,12 +13,13 @@ from scathe.systems.odds.quick_dice import QuickDice
 from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Bundle, Edits, HitPoints, SandboxStore, Version, World
 
 C = TypeVar("C")
-# The hit points and the game's objects that differ from the real ones, and our components that one hit changed.
+# What an action has changed: all the hit points that differ from the real ones, the game's own objects that differ,
+# and the new versions of Scathe's components.
 Changes = tuple[HitPoints, Edits, tuple[Version, ...]]
 
 
 class Sandbox(Context):
-    """Nothing here is ever committed: `enter` a bundle of worlds, resolve a hit, read its `changes`, and undo it."""
+    """Nothing here is ever committed. `enter` a bundle of worlds, resolve an action, read its `changes`, and repeat."""
 
     store: SandboxStore
 
@@ -30,7 +31,8 @@ class Sandbox(Context):
         self.busy, self.wait = True, real.wait
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
         self.asked_touching, self.worth_reading = False, self._worth_reading
-        # Hit points behind a setter, which must not run: as a step would find them, and what it finds them on.
+        # If the game's hit points have a setter, it must not run. So a game's step is given a stand-in for the
+        # component, and `_shown` has the hit points that each stand-in shows.
         self._shown: dict[int, Amount] = {}
         self._stand_ins: dict[int, Any] = {}
 
@@ -38,11 +40,14 @@ class Sandbox(Context):
         return self.get(entity, kind)  # the store has given each entity its own copy already
 
     def _worth_reading(self, entity: int, minds: Minds) -> Iterable[type[Any]]:
-        """Reading a component splits the worlds that differ in it, so skip those that matter in none of them."""
+        """The classes of component that could hold something that a rule cares about, in any world of the bundle.
+
+        The rule skips the others. Reading one would split the bundle wherever its worlds differ in it, for no gain.
+        """
         known = self.store.bundle.worth_reading
         if (kinds := known.get((entity, minds))) is None:
             kinds = known[entity, minds] = [kind for kind in HOLDERS if self._may_matter(entity, kind, minds)]
-        # This hit may have added to them, and so may a game's step, through any component that it has read.
+        # This action may have given the entity more. A game's step may have done so in any component that it has read.
         changed = self.pending.keys() | self.store.bundle.seen.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
@@ -65,12 +70,12 @@ class Sandbox(Context):
         return max(0, self._shown[entity]) if entity in self._shown and entity not in self.hp else hp
 
     def remove(self, entity: int, kind: type[Any]) -> None:
-        # Looking first would tell worlds apart for nothing.
+        # Remove without reading: a read would split worlds that could stay in one bundle.
         if self.store.bundle.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
             self.put(entity, kind, None)
 
     def enter(self, bundle: Bundle) -> None:
-        """Take back the last hit, and start from these worlds."""
+        """Undo the last action, and set things up as they are in these worlds."""
         self.undo(0)
         self.store.bundle, world = bundle, bundle.worlds[0]
         if self.health.has_setter:
@@ -91,7 +96,7 @@ class Sandbox(Context):
             self.hp.clear()
 
     def changes(self) -> Changes:
-        """What the hit has done."""
+        """What has been done since `enter`."""
         hp = tuple((self._shown | self.hp).items())
         if not self.journal and not self.pending:
             return hp, NO_EDITS, ()
@@ -106,6 +111,7 @@ class Sandbox(Context):
         return hp, self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions
 
     def _edits_of(self, originals: Iterable[Saved], touched: Iterable[object]) -> Edits:
+        """Which of the game's objects now differ from their `originals`. The store tracks its own copies."""
         copied = {id(one) for one in touched if type(one) in CHANGING}
         states = [(was, save(was.thing)) for was in originals if id(was.thing) not in copied]
         self._budget.left -= 10 * len(states)
@@ -113,7 +119,7 @@ class Sandbox(Context):
         return self._edits.setdefault(frozenset(changed), Edits(tuple(changed.values())))
 
     def _stand_in(self, entity: int, vitals: Any) -> Any:
-        """A copy whose hit points are ours to set."""
+        """A copy of the game's component whose hit points are read from and written to `_shown`, with no setter run."""
         real = getattr(vitals, self.health.hp)
         hp = property(lambda _: self._shown.get(entity, real), lambda _, new: self._shown.update({entity: new}))
         namespace = {self.health.hp: hp, "__slots__": (), "__setattr__": object.__setattr__}

@@ -1,4 +1,8 @@
-"""The worlds that hits can lead to, and a store that stands for several of them at once."""
+"""The worlds that actions can lead to, and a store that stands for several of them at once.
+
+A world here is one possible state of the fighters, not an esper world. Worlds, and the versions and edits in them, are
+interned: equal ones are the same object, so they are quick to compare and to use as keys.
+"""
 
 import copy
 from collections import defaultdict
@@ -17,27 +21,28 @@ from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.paths import Fork
 
 C = TypeVar("C")
+# Where a component is kept: its entity and its class.
 Address = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
-# The components that the built-in steps set fields of, or add. Odds work on copies of these.
+# The components that the built-in steps change or add. The sandbox works on copies of these.
 CHANGING = frozenset((*HOLDERS, parts.Durability, parts.Age, parts.Sanity, parts.Dying, parts.Dead))
 # Stands in for a missing Identity. A new one has a random token, which would make equal worlds differ.
 _ANYONE = parts.Identity(0)
-# Equal for our components that hold equal values.
+# Turns one of Scathe's components into bytes, which are equal whenever the values in it are.
 encode = msgspec.json.Encoder(
     enc_hook=lambda thing: getattr(thing, "pieces", None) or getattr(thing, "timers", None) or repr(thing)
 ).encode
 
 
 class Version(Struct, frozen=True, eq=False):
-    """One value of one entity's component, or None for its absence. Equal versions are one object."""
+    """One value of one entity's component. `component` is None if the entity has none of that class."""
 
     address: Address
     component: Any
 
 
 class Edits(Struct, frozen=True, eq=False):
-    """The game's own objects that its steps have changed, as they left them. Equal edits are one object."""
+    """The game's own objects that its steps have changed, each saved as the steps left it."""
 
     states: tuple[Saved, ...] = ()
 
@@ -46,7 +51,7 @@ NO_EDITS = Edits()
 
 
 class World(Struct, frozen=True, eq=False):
-    """How things differ from the real world after some hits. Equal worlds are one object."""
+    """How things differ from the real world after some actions."""
 
     hp: HitPoints
     edits: Edits
@@ -54,29 +59,34 @@ class World(Struct, frozen=True, eq=False):
 
 
 class Bundle(Struct, eq=False):
-    """Worlds that a hit has not yet told apart: they agree on hit points, on edits and on all that it has `seen`."""
+    """Worlds that are explored together, because the action has not yet read anything in which they differ.
+
+    They have the same hit points and edits. `seen` has the components that have been read, which are the same in all of
+    them. `splits` has those that were not, each with the smaller bundles that reading it leads to.
+    """
 
     worlds: list[World]
     seen: dict[Address, Any] = {}
     splits: dict[Address, Fork] = {}
-    # By entity and by what a rule minds: the classes of component that hold such a thing in any of these worlds.
+    # A cache for `Sandbox._worth_reading`, by entity and by the test of what a rule cares about.
     worth_reading: dict[tuple[int, object], list[type[Any]]] = {}
 
 
 class SandboxStore(Store):
-    """Reads through to the real store, and hands out copies of the kinds that the rules change.
+    """Reads from the real store, but hands out copies of the components that the rules change.
 
-    It shows a bundle of worlds. Only when a step reads a component on which they differ does it `choose` among
-    them, as among the faces of a die; so worlds share every path that does not depend on their difference.
+    It stands for a whole bundle of worlds. When a step reads a component in which they differ, the store splits the
+    bundle and calls `choose` to pick a part, as if it were rolling a die. So worlds share the work of every path that
+    does not depend on their differences.
     """
 
     choose: Callable[[Fork], Bundle]
 
     def __init__(self, real: Store, budget: Budget) -> None:
         self.real, self._budget = real, budget
-        # Whether the order of injuries can matter, as it can to a game's step.
+        # Whether the order of injuries can matter. If not, Wounds with the same injuries count as one version.
         self.strict = False
-        # The version that each copied object is, or is a part of, by its id.
+        # For the id of each copied component, and of each object inside one, the version that it belongs to.
         self.owners: dict[int, Version] = {}
         self.originals: dict[Address, Version] = {}
         self._versions: dict[tuple[Address, Any], Version] = {}
@@ -108,6 +118,7 @@ class SandboxStore(Store):
         return self.real.having(kind)
 
     def version(self, address: Address, component: Any) -> Version:
+        """The one Version for this value of a component."""
         copied = component is not None and address[1] in CHANGING
         if address[1] is parts.Wound and copied and not self.strict:
             key: Any = address, tuple(sorted(map(encode, component.injuries)))
@@ -122,6 +133,7 @@ class SandboxStore(Store):
         return version
 
     def after(self, world: World, hp: HitPoints, edits: Edits, changes: Iterable[Version]) -> World:
+        """The world that these changes lead to from `world`."""
         versions = world.versions.copy()
         for version in changes:
             if version is self._original(version.address):
@@ -139,6 +151,7 @@ class SandboxStore(Store):
         return [version.component for version in versions if version.component is not None]
 
     def _discover(self, address: Address) -> Any:
+        """Read a component for the first time in this bundle, and split the bundle if its worlds differ in it."""
         bundle = self.bundle
         if address not in bundle.splits:
             alike: dict[Version | None, list[World]] = defaultdict(list)

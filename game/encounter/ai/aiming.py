@@ -16,12 +16,12 @@ from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.gear import Area
 
-# How many times its plain worth it is to hurt this enemy or object.
+# A multiplier on the worth of hurting an enemy or an object. It is above 1 for one that the AI is keen to hurt.
 Zeal = Callable[[Fighter], float]
 
 
 class Aimer:
-    """Weighs up the aims of one area. Each victim defends for itself, so an aim is worth the sum of its victims."""
+    """Scores the cells at which one area could be aimed. A cell's score is the sum of the scores of its victims."""
 
     def __init__(self, field: Field, me: Fighter, choice: Choice, foe: Fighter, zeal: Zeal) -> None:
         assert choice.arm.area is not None and isinstance(choice.command, Strike)
@@ -35,7 +35,7 @@ class Aimer:
         self._shares: dict[int, float] = {}
 
     def best(self, marks: Sequence[Fighter]) -> tuple[float, Strike | None]:
-        """Of the aims that cover one of these fighters."""
+        """The best aim that covers at least one of these fighters, as its score and its Strike. None if all are bad."""
         field, me, most, best, tried = self.field, self.me, 0.0, None, set()
         for mark in marks:
             for aim in _aims(self.area, me.at, mark.at):
@@ -65,13 +65,13 @@ class Aimer:
 
 
 def span_of(choice: Choice) -> int:
-    """How far away its furthest victim can be."""
+    """How far from its user an area's furthest victim can be."""
     area = choice.arm.area
     return choice.reach + (area.size if area and area.shape == "burst" else 0)
 
 
 def _aims(area: Area, user: Cell, mark: Cell) -> Iterator[Cell]:
-    """Straight at the mark, and then the aims that have it on the area's edge."""
+    """The cells worth aiming at to hit `mark`: its own, and then those that put it on the edge of the area."""
     yield mark
     x, y = user
     if area.shape == "burst":
@@ -85,7 +85,7 @@ def _aims(area: Area, user: Cell, mark: Cell) -> Iterator[Cell]:
 
 
 def routine_worth(field: Field, me: Fighter, routine: Choice, target: Fighter, zeal: Zeal) -> float:
-    """Its plain attacks are tried together, and each of its areas is aimed at the target."""
+    """A routine's score. Its single attacks share one trial, and each of its areas is scored as aimed at the target."""
     creature = field.creatures[me.id]
     blasts = [one for one in routine.played if isinstance(one, Strike) and creature.arms[one.arm].area]
     if not blasts:

@@ -14,17 +14,17 @@ from scathe.game.encounter.grid import distance
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 
-# It heals below this share of hit points, and goes this many cells to help.
+# The AI heals a friend who is below this share of its hit points, and walks up to this many cells to help.
 _HURT, _ERRAND = 0.4, 12
-# With this many bleeding injuries it stops to treat them, even under attack.
+# With this many bleeding injuries, a fighter is treated even while under attack.
 _BLEEDING_BADLY = 3
-# With an enemy awake this near, there is no time for a repair.
+# No one repairs armour while an enemy is awake within this many cells.
 _SAFE = 40
 _WAIT = Wait()
 
 
 def choose(field: Field, me: Fighter) -> Action:
-    """The first of these that has something to do."""
+    """The fighter's next action. The options are tried in order of urgency, and the first that applies is taken."""
     if me.lurks:
         return _WAIT
     mind = _Mind(field, me)
@@ -34,7 +34,7 @@ def choose(field: Field, me: Fighter) -> Action:
 
 
 class _Mind(Combatant):
-    """Adds looking after itself and its friends."""
+    """A Combatant that also looks after itself and its friends. Each option returns None if it does not apply."""
 
     def __init__(self, field: Field, me: Fighter) -> None:
         super().__init__(field, me)
@@ -48,7 +48,7 @@ class _Mind(Combatant):
                 self.patients.append(one)
 
     def run(self) -> Action | None:
-        """Towards a cell that would win the fight."""
+        """Run towards a cell that would win the fight."""
         field, me = self.field, self.me
         for cell in self.orders.cells:
             if cell in field.grid.beside(me.at) and cell not in field.blockers and not field.rooted(me):
@@ -59,7 +59,7 @@ class _Mind(Combatant):
         return None
 
     def escape(self) -> Action | None:
-        """Out of the flames, and out of its own fire."""
+        """Step out of burning ground. If the fighter is alight, run to water or put the fire out."""
         field, me, tiles = self.field, self.me, self.field.grid.tiles
         if tiles[me.at].fire and (out := walking.nearest(field, me, lambda cell: not tiles[cell].fire, _ERRAND)):
             return Move(out)
@@ -71,7 +71,7 @@ class _Mind(Combatant):
         return None
 
     def _may_go_out(self, fighter: Fighter) -> bool:
-        """No roll puts out straw or oil, and flames underfoot would light it again."""
+        """Whether putting a fighter out could work. It cannot if it is too flammable, or is standing in flames."""
         field = self.field
         if field.get(fighter.id, Burning) is None or field.grid.tiles[fighter.at].fire:
             return False
@@ -79,7 +79,7 @@ class _Mind(Combatant):
         return flammable is None or flammable.rating < field.rules.settings.ignite.die
 
     def staunch(self) -> Action | None:
-        """One treatment stops all bleeding, which no healing does."""
+        """Treat anyone at hand who is bleeding badly. One treatment stops all bleeding, and healing stops none."""
         for one in self.patients:
             if self._bleeds(one) >= _BLEEDING_BADLY:
                 return self._if_allowed(Treat(one.id))
@@ -96,7 +96,7 @@ class _Mind(Combatant):
             return None
         aids = [(name, aid) for name, aid in creature.aids.items() if field.uses_left(me.id, name) != 0]
         if not creature.entry.spells and not any(aid.magic or not aid.heals for _, aid in aids):
-            # A potion is for its owner.
+            # It has only healing that is not magic, such as potions, and it keeps those for itself.
             hurt = aids and field.health_share(me.id) < _HURT
             return (
                 next((Use(me.id, name) for name, _ in aids if heals(field, me, Use(0, name), me)), None)
@@ -147,7 +147,7 @@ class _Mind(Combatant):
         return any(creatures[one.id].entry.spells and not one.lurks for one in islice(self.enemies(), ENEMIES))
 
     def tend(self) -> Action | None:
-        """With no enemy at hand: fires, bleeding, and a fresh suit."""
+        """If no enemy is adjacent: put out a friend's fire, treat bleeding, or replace broken armour from the pack."""
         field, me = self.field, self.me
         if self.pressing:
             return None
@@ -163,7 +163,7 @@ class _Mind(Combatant):
         return None
 
     def mend(self) -> Action | None:
-        """In a lull a side stays where it is until its armour is whole."""
+        """While no enemy is near, a smith repairs its side's armour, and the rest of the side waits for it."""
         field, me = self.field, self.me
         if me.mending and field.get(me.id, Repairing) is not None and self._safe():
             return _WAIT
@@ -180,14 +180,14 @@ class _Mind(Combatant):
         return all(one.side == me.side or one.lurks or distance(me.at, one.at) > _SAFE for one in self.field.standing)
 
     def _smiths(self) -> list[Fighter]:
-        """The friends who would mend armour now, which is only in a lull."""
+        """The friends who are free to repair armour now. There are none while an enemy is near."""
         if not self.field.smiths:
             return []
         smiths = [one for one in self.field.smiths if one.side == self.me.side and not one.player and not one.lurks]
         return smiths if smiths and self._safe() else []
 
     def _smith_for(self, wearer: Fighter, smiths: list[Fighter]) -> Fighter | None:
-        """The first who can get to this armour and mend it."""
+        """The first of these smiths who can reach this fighter and repair its armour, if that is damaged."""
         field, armour = self.field, self.field.get(wearer.id, Armour)
         if wearer.side != self.me.side or not armour or not any(piece.harmed for piece in armour.pieces):
             return None
@@ -198,7 +198,7 @@ class _Mind(Combatant):
         return None
 
     def _go_and(self, command: Action, target: Fighter, reach: int, *, urgent: bool = False) -> Action | None:
-        """A command that the engine allows, or a walk to where it can be done."""
+        """The command if its target is in reach, or else a move towards it. Only urgent help leaves a melee."""
         if self.field.reaches(self.me.at, target.at, reach):
             return command
         if self.pressing and not urgent:

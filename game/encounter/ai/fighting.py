@@ -18,16 +18,16 @@ from scathe.game.encounter.state import TURN, Fighter
 
 # How many of the nearest enemies it weighs up, and how many friends.
 ENEMIES, _FRIENDS = 6, 3
-# More fighters than this are a crowd.
+# With more fighters than this, the search for enemies looks nearby first, which is quicker.
 _CROWD = 40
-# With an enemy this near, it is time to put up what lasts.
+# With an enemy within this many cells, it is time to cast long-lasting buffs.
 _LOOMING = 8
-# It waits at the water's edge until no one has been harmed for this many turns.
+# A fighter who fears water waits at its edge, until no one has been harmed for this many turns.
 _PATIENCE = 3
 
 
 class Combatant:
-    """One fighter, for one go."""
+    """Chooses one fighter's attack or move. A new one is made for each go."""
 
     def __init__(self, field: Field, me: Fighter) -> None:
         self.field, self.me, self.creature = field, me, field.creatures[me.id]
@@ -71,7 +71,7 @@ class Combatant:
         return self._command(choice, target)
 
     def _weigh_attacks(self, near: list[Fighter]) -> Fighter | None:
-        """Returns the first enemy that is in reach."""
+        """Score each attack on each nearby enemy, and keep the best. Returns the first enemy that is in reach."""
         field, me, weighed, foe = self.field, self.me, 0, None
         for one in near:
             if weighed >= ENEMIES and self._best:
@@ -92,7 +92,7 @@ class Combatant:
         return foe
 
     def _zeal(self, enemy: Fighter) -> float:
-        """Finish the wounded, and leave the sleeping lie."""
+        """A multiplier on the worth of hurting this enemy: up to double if it is wounded, and half if it lurks."""
         zeal = (2 - min(1, self.field.health_share(enemy.id))) / (2 if enemy.lurks else 1)
         return zeal if self.orders is NO_ORDERS else zeal * self.orders.weight(enemy)
 
@@ -110,7 +110,10 @@ class Combatant:
                 self._best, self._most = strike, worth
 
     def _weigh_support(self, choices: list[Choice], foe: Fighter | None) -> None:
-        """With no enemy in reach, it gives only what will last, and only once one is near."""
+        """Score each kind of help for each nearby friend, and keep the best. `foe` is an enemy in reach, if any.
+
+        With none in reach there must be one near, and the help must last or go to a friend who is already fighting.
+        """
         field, me, engaged = self.field, self.me, foe is not None
         for choice in choices:
             if not engaged and (choice.aims_at == "enemy" or (foe := foe or self._looming()) is None):
@@ -125,7 +128,7 @@ class Combatant:
                     self._best, self._most = (choice, one), worth
 
     def may_help(self, choice: Choice, friend: Fighter) -> bool:
-        """An attack cannot be turned on oneself."""
+        """Whether this may be used on that friend. An attack cannot be used on oneself, nor a self-buff on another."""
         return choice.aims_at != ("enemy" if friend is self.me else "self")
 
     def _looming(self) -> Fighter | None:
@@ -133,7 +136,7 @@ class Combatant:
         return next((one for one in near if one.side != self.me.side and not one.lurks), None)
 
     def _command(self, choice: Choice, target: Fighter) -> Action:
-        """A helpless enemy is hard to miss, so it calls its shot."""
+        """The command for a choice. A helpless enemy is hard to miss, so aim at the part that would slow it most."""
         field, command = self.field, replace(choice.command, target=target.id)
         enemy = target.side not in ("", self.me.side)
         if field.rules.on.called_shot and enemy and isinstance(command, Strike) and not field.action_points(target):
@@ -144,7 +147,7 @@ class Combatant:
     # Getting there
 
     def enemies(self) -> Iterator[Fighter]:
-        """All of them, nearest first. In a crowd it looks close by before it looks at everyone."""
+        """Every enemy, nearest first. In a crowd, the distant ones are looked up only if the caller gets that far."""
         field, me, looked = self.field, self.me, 0
         for cells in (CLOSE, 6, MAX_SIZE) if len(field.standing) > _CROWD else (MAX_SIZE,):
             near = field.near(me.at, cells)
@@ -152,13 +155,13 @@ class Combatant:
             looked = len(near)
 
     def _prey(self) -> Iterator[Fighter]:
-        """Nearest first, to itself or to those whom it guards. Those who lurk come last."""
+        """The enemies to go after, nearest first to the fighter or to those whom it guards. Lurkers come last."""
         if wards := self.orders.wards:
             return iter(sorted(self.enemies(), key=lambda e: (e.lurks > 0, min(distance(e.at, w.at) for w in wards))))
         return chain((one for one in self.enemies() if not one.lurks), (one for one in self.enemies() if one.lurks))
 
     def _way_to(self, enemies: Iterator[Fighter]) -> list[Cell]:
-        """To the first that is worth attacking. With nothing ready, it gets into reach for what is waiting."""
+        """The way to the first of these enemies that it can reach and harm. Attacks that are cooling down count too."""
         field, me = self.field, self.me
         attacks = sorted((one for one in self.choices if one.aims_at == "enemy"), key=lambda one: -one.reach)
         if me.waits:
@@ -167,7 +170,7 @@ class Combatant:
             choice = next((one for one in attacks if score(field, me, one, enemy) > 0), None)
             if choice is None:
                 continue
-            # An area that is ready and in reach has friends in its way, so it closes in.
+            # If an area is ready and in reach but was not used, friends must be in the way. So move up close.
             blocked = choice.arm.area and choice in self.choices and field.reaches(me.at, enemy.at, choice.reach)
             reach = 1 if blocked else choice.reach or 1
             if walking.can_get_at(field, me, enemy, reach):
@@ -200,7 +203,7 @@ class Combatant:
         return any(can_shock(field.setup, kind, self.creature) for kind in kinds)
 
     def _can_wait(self) -> bool:
-        """Not if the fight has stalled, nor if it is being shot at with no friend to shoot back."""
+        """Whether it can afford to wait. It cannot if the fight has stalled, or if it is shot at with no reply."""
         field, me = self.field, self.me
         if field.state.now - field.state.harmed > _PATIENCE * TURN:
             return False
@@ -211,7 +214,7 @@ class Combatant:
         return any(not one.lurks and can_strike(self.field, one, self.me) for one in islice(self.enemies(), ENEMIES))
 
     def _smash(self, thing: Fighter) -> Action | None:
-        """It saves what can run out, if anything else will do."""
+        """The best attack on an object that blocks the way. Attacks with limited uses are a last resort."""
         field, me, best, most = self.field, self.me, None, (False, 0.0)
         for choice in self.choices if thing not in self.orders.wards else ():
             strike = replace(choice.command, target=thing.id)

@@ -4,14 +4,17 @@ from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, distance
 from scathe.game.encounter.state import Fighter
 
-# Hurting the one whose fall would decide the fight counts so many times, and so does hurting one who menaces a ward.
+# Multipliers on the worth of harm: to one whose fall would decide the fight, and to one who threatens a ward.
 _QUARRY, _MENACE = 3, 2
-# An enemy this near to a ward is a menace.
+# An enemy within this many cells of a ward threatens it.
 _CLOSE = 2
 
 
 class Orders:
-    """`quarry` are those to bring down, and `wards` those to guard. One that `holds` lets the enemy come to it."""
+    """`quarry` are the fighters to bring down, `wards` those to guard, and `cells` the places to reach.
+
+    If `holds` is true, the fighter stays where it is and lets the enemy come to it.
+    """
 
     def __init__(self) -> None:
         self.quarry: list[Fighter] = []
@@ -20,7 +23,7 @@ class Orders:
         self.holds = False
 
     def weight(self, one: Fighter) -> float:
-        """Of harm to an enemy or an object. Negative for an object that it guards."""
+        """A multiplier on the worth of harming an enemy or an object. It is negative for an object that is guarded."""
         if one in self.wards:
             return -_QUARRY
         if one in self.quarry:
@@ -43,7 +46,7 @@ def orders_for(field: Field, me: Fighter) -> Orders:
             # One who has to be kept alive leaves the charging to others, while there are any.
             others = (one for one in field.standing if one.side == me.side and one is not me and not one.lurks)
             orders.holds |= bool(ours and goal.protect and any(others))
-        elif named and ours != bool(goal.defeat):
+        elif named and ours != bool(goal.defeat):  # our side must protect it, or another side must defeat it
             if named.state in ("standing", "dying", "object") and (ours or named.side in ("", me.side)):
                 orders.wards.append(named)
         elif named and named.blocks and named.side != me.side:

@@ -1,4 +1,8 @@
-"""A coarse picture of a fighter: enough to try an attack on, and the same in many moments of many fights."""
+"""A picture is a rough description of a fighter, from which the AI can build a copy to try an attack on.
+
+It leaves out details on purpose. The same picture then comes up in many moments of many fights, and so the result of a
+trial can be cached and used again.
+"""
 
 import hashlib
 import math
@@ -19,7 +23,7 @@ from scathe.systems.data.creature import Creature
 # Each status, with its stacks.
 Statuses = tuple[tuple[str, int], ...]
 
-# A frozenset works its hash out only once, and pictures are looked up many times a go.
+# A struct's fields as (name, value). A frozenset caches its hash, which helps as pictures are hashed many times a go.
 _Fields = frozenset[tuple[str, Any]]
 
 
@@ -27,7 +31,7 @@ _HEALTH_STEPS = 20
 
 
 class _Keyed(str):
-    """A value that cannot be hashed, under a text that says all of it."""
+    """Lets an unhashable `value` be part of a cache key. The string is a digest of a full description of the value."""
 
     value: Any
 
@@ -45,7 +49,7 @@ class Picture(NamedTuple):
     armour: tuple[_Fields, ...] = ()
     statuses: Statuses = ()
     ward: int = 0
-    # Its components of the game's own. With None, it has those that `setup` gives a newcomer.
+    # The fighter's components that are the game's own. If None, it has those that `setup` gives a new fighter.
     custom: _Keyed | None = None
     # Its hit points in twentieths, where a trigger or an effect depends on them. Otherwise 0.
     health: int = 0
@@ -60,7 +64,7 @@ class Picture(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def kind_of(creature: Creature) -> _Keyed:
-    """Equal for equal creatures under equal rules, as a worker gets with each batch of fights."""
+    """A cache key for a creature and its rules. It goes by value, since a lab worker gets new objects in each batch."""
     made_of = creature.rules.plain(), creature.entry, creature.arms, creature.aids
     return _keyed(repr(made_of), creature)
 
@@ -103,12 +107,13 @@ def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
 
 @lru_cache(maxsize=4096)
 def _minds_hp(creature: Creature, statuses: Statuses) -> bool:
+    """Whether any of its triggers depends on how many hit points are left."""
     held = map(creature.rules.find_status, (*creature.entry.abilities, *(name for name, _ in statuses)))
     return any(trigger.below for status in held if status for trigger in status.entry.triggers)
 
 
 def statuses_of(combat: Combat, entity: int) -> Statuses:
-    """Bleeding belongs to an injury, and changes no choice."""
+    """An entity's statuses, with their stacks. Bleeding is left out, as it belongs to an injury."""
     if not (names := combat.statuses(entity)):
         return ()
     stacking = (name for name in names if combat.rules.status(name).entry.stacks > 1)
@@ -117,7 +122,7 @@ def statuses_of(combat: Combat, entity: int) -> Statuses:
 
 
 def _coarse(piece: Piece) -> _Fields:
-    """Whole but for its points, which above 8 are rounded down by up to a third."""
+    """A piece of armour as if it had no wear. Points above 8 are rounded down by up to a third, so pictures repeat."""
     step = 1 << (int(piece.points).bit_length() - 2) if piece.points > 8 else 1
     points = piece.points // step * step
     fields = asdict(piece)
@@ -137,7 +142,7 @@ def _piece(coarse: _Fields) -> Piece:
 
 @lru_cache(maxsize=4096)
 def _shared(fields: _Fields) -> _Fields:
-    """One object for all that are equal, since those compare at once."""
+    """Returns the same object for equal fields, because comparing an object with itself is quick."""
     return fields
 
 
@@ -146,7 +151,7 @@ def _custom(components: list[Any]) -> _Keyed:
 
 
 def custom_state(components: Iterable[Any]) -> str:
-    """The game's own components as text. What pickle would store says all of one, even where its repr does not."""
+    """The game's own components as text to compare. It uses what pickle would store, as a repr may leave state out."""
     return repr(
         sorted(f"{type(one)} {id(type(one))} {one.__reduce_ex__(4)[1:3]}" for one in components if is_custom(one))
     )
@@ -169,7 +174,7 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
 
 
 def _health(picture: Picture, full: float) -> Health:
-    """Unless the picture says, it has its full hit points and room to gain as many again."""
+    """The copy's Health. If the picture has none, it is full but with twice the maximum, so that healing shows too."""
     if picture.health:
         return Health(min(full, math.ceil(full * picture.health / _HEALTH_STEPS)), full)
     return Health(full, 2 * full)

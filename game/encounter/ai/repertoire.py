@@ -12,12 +12,12 @@ from scathe.systems.data.creature import Arm, Creature
 
 
 class Choice(NamedTuple):
-    """One way to act on a fighter. The command's target is 0."""
+    """One attack, routine, spell or aid that the AI could use. Its command has a target of 0, to be filled in."""
 
     command: Strike | Use
     # What a trial plays: the command, or a routine's attacks on the enemy.
     played: tuple[Strike | Use, ...]
-    # A routine has one with no name, and an aid one with no weapon.
+    # The weapon or spell. For a routine this is an Arm with no name, and for an aid an Arm with no weapon.
     arm: Arm
     cost: int
     reach: int
@@ -28,7 +28,7 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def choices_of(creature: Creature) -> tuple[Choice, ...]:
-    """Its attacks and spells, and its aids that have effects."""
+    """A creature's attacks, routines and spells, and those of its aids that have effects."""
     found = [_attack(creature, strike) for strike in arms.strikes(creature)]
     for name, aid in creature.aids.items():
         if aid.effects and not aid.raises:
@@ -49,7 +49,7 @@ def _attack(creature: Creature, strike: Strike) -> Choice:
 
 
 def ready_choices(field: Field, me: Fighter) -> tuple[Choice, ...]:
-    """Less what is used up or waiting."""
+    """The fighter's choices, without those that are used up, cooling down or recharging."""
     creature = field.creatures[me.id]
     if not me.used and not me.waits:
         return choices_of(creature)
@@ -63,7 +63,7 @@ def _is_gear(creature: Creature, name: str) -> bool:
 
 @lru_cache(maxsize=1024)
 def steady_choices(creature: Creature) -> tuple[Choice, ...]:
-    """The attacks that it can make turn after turn, or failing that all of them."""
+    """The attacks that a creature can make every turn. If it has none like that, all of its attacks."""
     limited = frozenset(arm.name for arm in creature.arms.values() if arm.uses or arm.cooldown or arm.recharge)
     steady, every = (
         tuple(one for one in choices if one.aims_at == "enemy")

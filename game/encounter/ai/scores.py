@@ -1,4 +1,7 @@
-"""What an attack is worth, in hit points: its trial, applied to the fighters as they really are."""
+"""What an action is worth to the AI, in hit points.
+
+A trial says what the action does to rough copies of the fighters. Here that is weighed against their real hit points.
+"""
 
 import math
 from functools import lru_cache
@@ -17,11 +20,13 @@ from scathe.game.encounter.tiles import TILES
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.gear import CreatureEntry, DataFile
 
-# Against a hit point taken from an enemy: one taken from a friend, one healed for a friend, and a point of armour.
+# Taking a hit point from an enemy is worth 1. Against that: the cost of taking one from a friend, the worth of
+# healing one for a friend, and the worth of destroying a point of armour.
 FRIEND, HEALING, ARMOUR = 2, 0.5, 0.5
-# Bringing an enemy down is worth this share of its full hit points on top. A friend's fall costs all of its own.
+# Bringing an enemy down is worth this share of its full hit points as a bonus. For a friend, the whole of them is lost.
 KILL = 0.25
-# An attack that hurts the enemy keeps this share of its worth, whatever it sets off that can be lived with.
+# An attack that hurts the enemy keeps at least this share of its worth, even if it sets off thorns or a rage.
+# Otherwise the AI would stand idle against such an enemy.
 _GRUDGING = 0.05
 # How many bystanders a trial takes in.
 _MOST_BYSTANDERS = 7
@@ -29,7 +34,7 @@ _MOST_BYSTANDERS = 7
 
 @lru_cache(maxsize=1024)
 def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike | Use]:
-    """What is meant for friends, and its attacks that would be of some help to one of its own kind."""
+    """The commands that a creature may use on friends: those meant for them, and attacks that would help its kind."""
     me = Picture(kind_of(creature))
 
     def helps(choice: Choice) -> bool:
@@ -40,9 +45,9 @@ def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike | Us
 
 
 def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None = None) -> float:
-    """For each action point. A status on a friend is judged by how it would help against `foe`.
+    """The worth of using a choice on a target, for each action point that it costs.
 
-    For an area, this is the share of one of its victims.
+    A status on a friend is judged by how it would help against `foe`. For an area, this scores just the one victim.
     """
     actor, victim, foe = picture_of(field, me), picture_of(field, target), foe or target
     if choice.minds_hp:
@@ -56,7 +61,7 @@ def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fight
         total += sum(_worth(field, me, one, toll, foe) for one, toll in zip(others, tolls, strict=True) if one.side)
     total += _worth(field, me, target, on_target, foe)
     if on_me.matters:
-        # Thorns make another attack better, but standing idle is worse, unless they could bring it down.
+        # Thorns lower the score, but it stays above 0 unless they could bring the attacker down.
         bearable = others is None and max(on_me.losses, default=0) < _hit_points(field, me)[0]
         price = _worth(field, me, me, on_me, foe)
         total = max(total + price, total * _GRUDGING) if bearable and total > 0 else total + price
@@ -66,7 +71,7 @@ def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fight
 
 
 def blaze_worth(field: Field, me: Fighter, cell: Cell, foe: Fighter) -> float:
-    """Of setting fire to the slick at this cell."""
+    """The worth of setting fire to the oil slick at this cell."""
     flames, slick = terrain.flames(field.rules, TILES[field.grid.tiles[cell].becomes]), field.grid.patch(cell)
     if flames is None:
         return 0
@@ -86,12 +91,15 @@ def lasts(field: Field, me: Fighter, choice: Choice, friend: Fighter) -> bool:
 
 
 def _as_actor(picture: Picture) -> Picture:
-    """Its own armour seldom matters to its attack, and would multiply the trials."""
+    """An attacker's picture without its armour and ward. They seldom affect its attack, and would mean more trials."""
     return picture._replace(armour=(), ward=0)
 
 
 def _spreads(field: Field, choice: Choice, actor: Picture, target: Fighter) -> bool:
-    """A twin beside the target shows whether an attack spreads at all, which spares most a trial with the crowd."""
+    """Whether an attack would spread to those who touch the target.
+
+    It is tried on two touching copies of the target. Most attacks fail that, and need no trial with the whole crowd.
+    """
     if not field.touching(target):
         return False
     return _reaches_twin(field.setup, choice, _bare(actor), _bare(picture_of(field, target)))
@@ -103,7 +111,7 @@ def _reaches_twin(setup: Setup | None, choice: Choice, actor: Picture, twin: Pic
 
 @lru_cache(maxsize=4096)
 def can_shock(setup: Setup | None, caster: Creature, victim: Creature) -> bool:
-    """Whether the one has an attack that would spread to the other through water."""
+    """Whether `caster` has an attack that would spread to `victim` through water."""
     actor, twin = Picture(kind_of(caster)), Picture(kind_of(victim))
     return any(_reaches_twin(setup, one, actor, twin) for one in choices_of(caster) if one.aims_at == "enemy")
 
@@ -111,7 +119,10 @@ def can_shock(setup: Setup | None, caster: Creature, victim: Creature) -> bool:
 def _with_bystanders(
     field: Field, me: Fighter, choice: Choice, target: Fighter
 ) -> tuple[list[Fighter], tuple[Toll, ...]]:
-    """Where there are too many, the friends with the fewest hit points are the ones to keep in mind."""
+    """A trial that includes those to whom the attack could spread. Returns those bystanders, and everyone's tolls.
+
+    If there are too many, it keeps friends before enemies, and those with the fewest hit points first.
+    """
     circuit = field.circuit(target)[1:]
     others = [one for one in circuit if one is not me]
     others.sort(key=lambda one: (one.side != me.side, _hit_points(field, one)[0]))
@@ -132,7 +143,8 @@ def _worth(field: Field, me: Fighter, one: Fighter, toll: Toll, foe: Fighter) ->
         hindrance = _hindrance(field.setup, toll, holder, picture_of(field, rival), stranded, one is me)
         if friend:
             return worth - hindrance * (FRIEND if hindrance > 0 else 1)
-        # An enemy who is nearly down is better finished than hindered. One that damage enrages still has to be hit.
+        # Hindering an enemy is worth less the closer it is to falling. If the status helps it, as a rage does, the
+        # attack still keeps a little worth.
         return max(worth + hindrance * hp / max_hp, worth * _GRUDGING if worth > 0 else -math.inf)
     return worth
 
@@ -156,7 +168,7 @@ def _hit_points(field: Field, fighter: Fighter) -> tuple[float, float]:
 
 @lru_cache(maxsize=50_000)
 def _applied(toll: Toll, hp: float, max_hp: float, friend: bool) -> float:
-    """The worth of the harm and the healing, to one with these hit points."""
+    """The worth of a toll's harm and healing, statuses aside, when it falls on a fighter with these hit points."""
     harm, healed, fall = ARMOUR * toll.wear, 0.0, hp + max_hp * (1 if friend else KILL)
     for loss, chance in toll.losses.items():
         if loss < 0:
@@ -170,9 +182,11 @@ def _applied(toll: Toll, hp: float, max_hp: float, friend: bool) -> float:
 def _hindrance(
     setup: Setup | None, toll: Toll, holder: Picture, rival: Picture, stranded: bool = False, own: bool = False
 ) -> float:
-    """The hit points that a toll's statuses would cost their holder in a duel, ticks aside. Negative if they help.
+    """The hit points that a toll's statuses would cost their holder in a duel with `rival`. Negative if they help.
 
-    A holder that is `stranded` has no enemy in reach, so it has to walk. One whose `own` doing it is has used a turn.
+    It compares the damage that the two deal each turn, with and without each status. Tick damage is not counted, as it
+    is in the toll's losses. `stranded` means that the holder has no enemy in reach, so it deals nothing if it cannot
+    move. `own` means that the holder spends its own go to get the statuses.
     """
     bare, rival, total = _bare(holder), _bare(rival), 0.0
 
@@ -200,7 +214,7 @@ def _bare(picture: Picture) -> Picture:
 
 
 def _damage_a_turn(setup: Setup | None, attacker: Picture, target: Picture) -> float:
-    """With the best attack that it can keep making. Thorns count against it, and stolen life for it."""
+    """The mean damage a turn of the attacker's best repeatable attack, less thorns and plus any life that it steals."""
     if not (points := vigour(setup, attacker).action_points):
         return 0
     tolls = (
@@ -210,7 +224,7 @@ def _damage_a_turn(setup: Setup | None, attacker: Picture, target: Picture) -> f
 
 
 def can_harm(field: Field, me: Fighter, enemy: Fighter) -> bool:
-    """Whether the one's kind has any attack that hurts the other's."""
+    """Whether a fresh creature of `me`'s kind has any attack that hurts one of the enemy's kind."""
     actor, target = Picture(kind_of(field.creatures[me.id])), Picture(kind_of(field.creatures[enemy.id]))
     attacks = (choice for choice in choices_of(actor.creature) if choice.aims_at == "enemy")
     tolls = (_duel(field.setup, choice.played, actor, target)[1] for choice in attacks)

@@ -1,7 +1,8 @@
-"""What a command would do, found by playing it on a scratch Combat and reading the events.
+"""A trial finds what a command would do, by playing it on copies of the fighters and reading the events.
 
-Nothing here knows a weapon, a damage type or a status. An answer depends only on the arguments of `trial`, so it is
-remembered across fights, and every process finds the same one.
+The AI needs rough answers, and many of them, so it uses a few runs here and not exact odds. Nothing here knows about
+any particular weapon, damage type or status. An answer depends only on the arguments of `trial`, so it is cached across
+fights, and every process finds the same one.
 """
 
 import math
@@ -41,10 +42,10 @@ from scathe.systems.log.events import Event
 T = TypeVar("T")
 # A command is played this many times, so that a d20 shows each face once. Its statuses then run for so many turns.
 RUNS, TURNS = 20, 4
-# The weight of one more run with the best dice, which tells a slim chance from none.
+# If no run did anything, one more is played with the best dice, to tell a slim chance from none. This is its weight.
 _SLIM = 0.002
 _LUCKY = RUNS
-# How long a status that is cured is taken to have had left.
+# A picture does not say how long a status has left, so a cure is assumed to save this many turns of it.
 _CURED_TURNS = TURNS / 2
 # Events that wear a fighter down without taking hit points. Each counts as this much lost armour.
 _WEARING, _SLIGHT = (Aged, Shaken, WardSpent, WornDown), 0.2
@@ -56,9 +57,9 @@ class Toll:
     def __init__(self) -> None:
         # The chance of each loss of hit points. Healing is negative, and a death by other means is infinite.
         self.losses: dict[float, float] = {}
-        # On average: the armour points and temporary hit points lost, and the turns for which it has each new
-        # status, by name and stacks. A status that it loses has fewer than none.
+        # The mean loss of armour points and temporary hit points.
         self.wear = 0.0
+        # For each new status, by name and stacks, the mean number of goes that it lasts. Negative for a cured one.
         self.statuses: dict[tuple[str, int], float] = {}
         # The hit points that a cure keeps it from losing.
         self.spared = 0.0
@@ -68,12 +69,12 @@ class Toll:
         self.roots = False
         # The chance that fire reaches it.
         self.fire = 0.0
-        # The mean loss, with none above its full hit points, and whether there is any toll at all.
+        # The mean loss, with each run's capped at its full hit points; and whether the command does anything to it.
         self.mean, self.matters = 0.0, False
 
 
 class _SpreadDice(Dice):
-    """Over the runs, each die shows its faces evenly. Every trial gets the same dice, so they compare fairly."""
+    """Dice that show their faces evenly over the runs. Every trial gets the same rolls, so trials compare fairly."""
 
     def start(self, run: int) -> None:
         self._run, self._rolled = run, Counter[str]()
@@ -87,13 +88,13 @@ class _SpreadDice(Dice):
 
 @cache
 def _fractions(purpose: str, number: int) -> list[float]:
-    """Evenly spaced between 0 and 1, in a fixed order of their own."""
+    """One fraction for each run, evenly spaced between 0 and 1. Each roll has its own fixed shuffle of them."""
     random = Random(f"{purpose} {number}").random
     return sorted(((run + 0.5) / RUNS for run in range(RUNS)), key=lambda _: random())
 
 
 class _Interrupted(BaseException):
-    """Not an Exception, so that nothing on the way up can swallow it."""
+    """Stops the AI part-way, for `in_slices`. It is not an Exception, so nothing can catch it by accident."""
 
 
 # How many more new trials may run, or None for any number.
@@ -101,7 +102,10 @@ _allowance: ContextVar[int | None] = ContextVar("allowance", default=None)
 
 
 def in_slices(ask: Callable[[], T]) -> Generator[None, None, T]:
-    """Ask the AI something, and pause after each new trial. It starts over each time, with the trials remembered."""
+    """Ask the AI something, and yield after each new trial so that the caller can draw a frame.
+
+    The AI cannot pause, so it is interrupted and asked again. Trials are cached, so each attempt gets one further.
+    """
     while True:
         token = _allowance.set(1)
         try:
@@ -121,9 +125,10 @@ def trial(
     touching: tuple[int, ...] = (),
     turns: int = TURNS,
 ) -> tuple[Toll, ...]:
-    """The Toll on each of the cast when the first does these to the second, or to itself if it is alone.
+    """The Toll on each of the cast when the first plays these commands on the second, or on itself if it is alone.
 
-    `touching` has the places in the cast of those who touch the target. `turns` is how long statuses then run.
+    `played` may be bare Damage instead. `touching` has the indexes in the cast of those who touch the target. `turns`
+    is how long any statuses then run.
     """
     if (allowance := _allowance.get()) is not None:
         if not allowance:
@@ -138,6 +143,8 @@ def trial(
 
 
 class Vigour(NamedTuple):
+    """What a fighter's picture can do in a turn, and how much damage its shields can absorb."""
+
     action_points: float
     can_move: bool
     absorbs: float
@@ -167,6 +174,7 @@ class _Stage:
             give_statuses(self.combat, entity, picture, TURNS + 1)
         self.combat.drain()
         self.start = snapshots(self.store, self.cast)
+        # Whether time would do anything to the cast even without the command.
         self.restless = any(needs_time(self.combat.context, entity) for entity in self.cast)
         self.custom = {entity: custom_state(self.store.components(entity)) for entity in self.cast if setup}
         self.armour = {entity: self._armour(entity) for entity in self.cast}
@@ -187,7 +195,7 @@ class _Stage:
             mine = [event for event in events if event.target == entity]
             wear = self.armour[entity] - self._armour(entity) + _SLIGHT * sum(type(e) in _WEARING for e in mine)
             wear += sum(e.shielded for e in mine if type(e) is Damaged)
-            # A change to the game's own components may be a shield that is running out, so it is worth going on.
+            # A change to the game's own components may be a shield running out, so it counts as a little progress.
             if entity == self.target and self.custom:
                 wear += _SLIGHT * (custom_state(self.store.components(entity)) != self.custom[entity])
             toll.wear += chance * wear
@@ -216,7 +224,7 @@ class _Stage:
                 if not combat.stacks(entity, status[0]):
                     toll.statuses[status] = toll.statuses.get(status, 0) - chance * _CURED_TURNS
         later, anyway = self._let_time_pass(run, chance, tolls), dict.fromkeys(self.cast, 0.0)
-        if self.restless:  # what they had before would have done this much, and that is not the command's doing
+        if self.restless:  # their earlier statuses would have done this much anyway, so it is subtracted
             self._reset(run)
             anyway = self._let_time_pass(run, 0, tolls)
         for entity, toll in zip(self.cast, tolls, strict=True):
@@ -232,9 +240,10 @@ class _Stage:
         self.dice.start(run)
 
     def _let_time_pass(self, run: int, chance: float, tolls: tuple[Toll, ...]) -> dict[int, float]:
-        """The losses over the next turns. New statuses are added to the tolls."""
+        """Let the turns pass, and return each fighter's loss of hit points. New statuses are added to the tolls."""
         combat = self.combat
         self.dice.start(run)
+        # Leave each copy at half its maximum, so that both damage and healing over time can show.
         for entity, picture in self.cast.items():
             if (health := self.store.get(entity, Health)) and health.hp and not picture.health:
                 health.hp = health.max_hp // 2

@@ -10,9 +10,9 @@ from scathe.game.encounter.state import Fighter
 
 # How many steps out of its way it goes to avoid a fighter or an object.
 CROWD_TOLL, OBJECT_TOLL = 3, 8
-# And to avoid a cell of water that lightning may run through.
+# How many it goes to avoid a cell of water that lightning may run through.
 _WATER_TOLL = 4
-# Up to this many fighters times cells, a route for each is cheaper than a shared map.
+# While the number of fighters times the number of cells is within this, a route for each costs less than a shared map.
 _SMALL = 10_000
 # With this many neighbours a fighter just presses forward, since a route would only lead through them.
 _PRESS = 3
@@ -21,7 +21,10 @@ _PRESS = 3
 def route(
     field: Field, who: Fighter, goal: Cell, reach: int, *, crowd: bool = False, dry: bool = False
 ) -> list[Cell] | None:
-    """With `crowd`, the way may lead through others, who will move or can be broken. With `dry`, it avoids water."""
+    """The way to within `reach` of the goal, or None if there is none.
+
+    With `crowd` it may lead through fighters, who may move, and objects, which can be broken. `dry` avoids water.
+    """
     tiles, blockers = field.grid.tiles, field.blockers
 
     def toll(cell: Cell) -> int | None:
@@ -34,7 +37,10 @@ def route(
 
 
 def march(field: Field, me: Fighter, reach: int) -> list[Cell] | None:
-    """The next steps towards the enemy in a big fight. None if it is near enough to need a route of its own."""
+    """In a big fight, the next steps towards the enemy on the side's shared map.
+
+    None if the fighter should find a route of its own, because the fight is small or the enemy is near.
+    """
     if len(field.standing) * len(field.grid.tiles) <= _SMALL:
         return None
     blockers, beside = field.blockers, field.grid.beside
@@ -67,7 +73,10 @@ def march(field: Field, me: Fighter, reach: int) -> list[Cell] | None:
 
 
 def _map_for(field: Field, me: Fighter) -> DistanceMap:
-    """Steps to the enemies that this kind can harm, from where they stood when the turn began. Sleepers come last."""
+    """The distance from each cell to the enemies that this kind of creature can harm.
+
+    It uses where they stood when the turn began, so one map serves all turn. Lurkers count only if no one is awake.
+    """
     key = me.side, field.creatures[me.id], field.grid
     if (found := field.distance_maps.get(key)) is None:
         seen = [(field.state.fighters[id - 1], cell, lurks) for id, cell, lurks in field.state.sightings]
@@ -90,7 +99,7 @@ def can_get_at(field: Field, me: Fighter, enemy: Fighter, reach: int) -> bool:
 
 
 def nearest(field: Field, who: Fighter, wanted: Callable[[Cell], bool], most: int) -> Cell | None:
-    """The nearest such cell that it can walk to, at most so far away."""
+    """The nearest `wanted` cell that the fighter can walk to, within `most` cells."""
 
     if field.rooted(who):
         return None
