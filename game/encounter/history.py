@@ -42,6 +42,10 @@ class CommandRecord(Struct, frozen=True):
         return [entry for entry in replayed if not isinstance(entry.event, Triggered)]
 
 
+# The name by which an Encounter that an earlier release pickled refers to CommandRecord.
+Step = CommandRecord
+
+
 class Checkpoint(Struct, frozen=True):
     """The whole state of a fight at one moment, from which it can go on.
 

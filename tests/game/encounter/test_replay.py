@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import pickle
 from pathlib import Path
 
 import pytest
@@ -169,6 +170,12 @@ def count_scars(combat):
 def test_a_version_2_fight_resumes_with_a_games_own_components():
     fight = resume_fight(FIXTURES / "fight-2-plugin.json", private=True, setup=count_scars)
     assert [fight.get(one.id, Scars).count for one in fight.fighters] == [1, 1]
+
+
+def test_a_fight_that_the_second_release_pickled_plays_on():
+    fight = pickle.loads((FIXTURES / "fight-0.2.0.pickle").read_bytes())
+    assert len(fight.history) == 2
+    assert (fight.run().winner, fight.outcome.turns) == ("troll", 8.593)
 
 
 def test_verify_notices_a_trigger_that_differs(tmp_path):
