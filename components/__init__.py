@@ -1,5 +1,8 @@
 """Plain data. Nothing here knows the rules."""
 
+from scathe.components.actions import Action, Actions, Cooldown, Cooldowns, Use
+from scathe.components.attributes import Attributes, Grown
+from scathe.components.items import Equipment, Item
 from scathe.components.abilities import Abilities, Immune
 from scathe.components.armour import Armour, Piece
 from scathe.components.damage import Damage
@@ -28,27 +31,35 @@ from scathe.components.weapon import Skills, Weapon
 
 __all__ = [
     "Abilities",
+    "Action",
+    "Actions",
     "Age",
     "Armour",
     "Attack",
+    "Attributes",
     "Body",
     "Burning",
     "Chilled",
     "Condition",
     "Conditions",
+    "Cooldown",
+    "Cooldowns",
     "Damage",
     "Dead",
     "Defence",
     "Durability",
     "Dying",
     "Effect",
+    "Equipment",
     "FileError",
     "Flammable",
+    "Grown",
     "Health",
     "Identity",
     "Immune",
     "Incoming",
     "Injury",
+    "Item",
     "Modifier",
     "Modifiers",
     "Noun",
@@ -64,6 +75,7 @@ __all__ = [
     "Skills",
     "Traits",
     "Trigger",
+    "Use",
     "Ward",
     "Weapon",
     "Wound",

@@ -36,6 +36,12 @@ class Piece(Component, omit_defaults=True):
     joins: tuple[tuple[KindName, int], ...] = ()
     # What it does to its wearer while it is unbroken.
     numbers: Modifier | None = None
+    # Pieces for the body are layers, of which the best counts. Those in other slots add to it.
+    slot: str = "body"
+    # The serial of the equipped Item that it belongs to, if any.
+    serial: int = 0
+    # The name of that item, if the piece does not go by its kind.
+    called: str = ""
 
     def __post_init__(self) -> None:
         self.max_points = amount(self.max_points, "armour")
@@ -58,6 +64,8 @@ class Piece(Component, omit_defaults=True):
 
     @property
     def name(self) -> str:
+        if self.called:
+            return self.called
         if self.covers == "body":
             return f"{self.kind} armour".strip()
         return f"{self.kind} {self.covers}".strip()
@@ -86,14 +94,29 @@ class Armour(Final):
         return self.pieces
 
     def best(self) -> tuple[Piece | None, Amount]:
-        """The piece that takes a hit, and the points that it gains from a piece that it joins."""
+        """The piece that takes a hit, and the points that it gains from a piece that it joins and from other slots."""
         pieces = self.pieces
         if len(pieces) == 1:
             return (pieces[0] if pieces[0].points and pieces[0].covers != "vambraces" else None), 0
+        body, others = self._by_slot()
+        if others:
+            top, gain = body.best()
+            whole = [piece for piece in others if piece.points]
+            top = top or (whole.pop(0) if whole else None)
+            return top, plain(exact(gain + sum(piece.points for piece in whole)))
         if all(piece.covers == "vambraces" for piece in pieces):
             return None, 0
         choices = [(piece, self.joined(piece)[1]) for piece in pieces if piece.points]
         return max(choices, key=lambda choice: (choice[0].points + choice[1], choice[0].grade), default=(None, 0))
+
+    def _by_slot(self) -> tuple["Armour", list[Piece]]:
+        """The layers on the body, and the pieces in other slots."""
+        others = [piece for piece in self.pieces if piece.slot != "body"]
+        if not others:
+            return self, others
+        body = object.__new__(Armour)
+        body.pieces = [piece for piece in self.pieces if piece.slot == "body"]
+        return body, others
 
     def joined(self, piece: Piece, *, mended: bool = False) -> tuple[Piece | None, Amount]:
         """The piece that this one joins, and the points gained. They go first, with the joined piece's first points."""
@@ -101,7 +124,7 @@ class Armour(Final):
             (other, max(0, exact(gain - other.corroded - (0 if mended else other.max_points - other.points))))
             for kind, gain in piece.joins
             for other in self.pieces
-            if other.kind == kind and other is not piece
+            if other.kind == kind and other is not piece and other.slot == piece.slot == "body"
         ]
         return max(gains, key=lambda pair: pair[1], default=(None, 0))
 
@@ -109,6 +132,15 @@ class Armour(Final):
         """What each piece would have left. With `layers`, those beneath lose as much as the armour does."""
         if len(self.pieces) == 1:
             return [(piece := self.pieces[0], plain(exact(piece.points - points)) if piece.points > points else 0)]
+        body, others = self._by_slot()
+        if others:
+            # The body's armour is used up first, and then each other slot's.
+            left = body.after_losing(min(points, body.points), layers=layers)
+            points = max(0, exact(points - body.points))
+            for piece in others:
+                left.append((piece, max(0, plain(exact(piece.points - points)))))
+                points = max(0, exact(points - piece.points))
+            return left
         top, gain = self.best()
         partner = self.joined(top)[0] if top and gain else None
         left = []
@@ -135,12 +167,16 @@ class Armour(Final):
                 piece.points = left
         else:
             top = self.best()[0] or max(self.pieces, key=lambda piece: piece.max_points)
-            top.points = max(0, plain(exact(points - self.joined(top)[1])))
+            others = sum(piece.points for piece in self._by_slot()[1] if piece is not top)
+            top.points = max(0, plain(exact(points - self.joined(top)[1] - others)))
             top.max_points = max(top.max_points, top.points)
 
     @property
     def max_points(self) -> Amount:
         """What it would give unharmed, less any corrosion."""
+        body, others = self._by_slot()
+        if others:
+            return plain(exact(body.max_points + sum(piece.max_points for piece in others)))
         if all(piece.covers == "vambraces" for piece in self.pieces):
             return 0
         return plain(exact(max(piece.max_points + self.joined(piece, mended=True)[1] for piece in self.pieces)))

@@ -12,6 +12,8 @@ from msgspec.structs import force_setattr, replace
 
 from scathe.components.base import Value
 from scathe.components.errors import ScatheError, shown
+from scathe.components.expression import Expression
+from scathe.components.filling import WorkOut, fill, formulas_in, is_formula, with_ones
 from scathe.components.formula import Formula, formula, plain_signs
 from scathe.components.limits import MAX_PARTS, MAX_TEXT, as_entity, whole
 from scathe.components.names import tidy
@@ -76,7 +78,9 @@ class Part(Struct, frozen=True):
 class Damage(Value):
     """An immutable value. As a component, it is dealt to its entity in the next tick."""
 
-    __slots__ = ("parts", "source", "text")
+    __slots__ = ("formulas", "parts", "source", "text")
+    # If it has formulas, its parts have 1 in their place, and the rules use `filled`.
+    formulas: tuple[Expression, ...]
     parts: tuple[Part, ...]
     source: int | None
     text: str
@@ -98,31 +102,45 @@ class Damage(Value):
         if not all(isinstance(name, str) for name in (*names, counts_as, inflicts)):
             raise ScatheError(f"a damage type or status is a name such as 'fire', not {shown(type)}")
         options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, as_check(check), bool(direct)
-        if type is UNTYPED and isinstance(amount, str) and re.search("[a-z]{3}", amount.lower()):
+        if type is UNTYPED and isinstance(amount, str) and re.search("[a-z]{3}", _without_formulas(amount).lower()):
             raise ScatheError(
                 f"Damage takes dice and a type; to read both from text, use Damage.parse({shown(amount)})"
             )
-        self._fill(*_one_part(formula(amount), names, *options), source)
+        if isinstance(amount, str) and is_formula(amount):
+            parts, text = _one_part(formula(with_ones(amount)), names, *options)
+            self._fill(parts, plain_signs(amount) + text.removeprefix(str(parts[0].dice)), source)
+        else:
+            self._fill(*_one_part(formula(amount), names, *options), source)
 
     def _fill(self, parts: tuple[Part, ...], text: str, source: int | None) -> None:
         object.__setattr__(self, "parts", parts)
         object.__setattr__(self, "text", text)
+        object.__setattr__(self, "formulas", formulas_in(text) if "{" in text else ())
         object.__setattr__(self, "source", None if source is None else as_entity(source))
 
     @classmethod
     def of(cls, parts: Sequence[Part], source: int | None = None) -> "Damage":
         if sum(len(part.types) for part in parts) > MAX_PARTS:
             raise ScatheError(f"a hit has at most {MAX_PARTS} parts")
-        damage = object.__new__(cls)
-        damage._fill(tuple(parts), sys.intern(" + ".join(map(str, parts))), source)
-        return damage
+        return cls._made(tuple(parts), " + ".join(map(str, parts)), source)
 
     @classmethod
     def parse(cls, text: str, *, source: int | None = None) -> "Damage":
         """Read `1d8+3 slashing + 3d6 intense fire`. `str()` writes the same form."""
         if not isinstance(text, str) or len(text) > MAX_TEXT:
             raise ScatheError(f"damage is text of at most {MAX_TEXT:,} characters, not {shown(text)}")
-        return _parse(text) if source is None else cls.of(_parse(text).parts, source)
+        parsed = _parse(text)
+        return parsed if source is None else cls._made(parsed.parts, parsed.text, source)
+
+    @classmethod
+    def _made(cls, parts: tuple[Part, ...], text: str, source: int | None) -> "Damage":
+        damage = object.__new__(cls)
+        damage._fill(parts, sys.intern(text), source)
+        return damage
+
+    def filled(self, work_out: WorkOut) -> "Damage":
+        """With the value of each formula in its place."""
+        return _parse(fill(self.text, tuple(map(work_out, self.formulas)))) if self.formulas else self
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -132,6 +150,8 @@ class Damage(Value):
         """Each part rolled once, and multiplied."""
         if count == 1:
             return self
+        if self.formulas:
+            raise ScatheError(f"{shown(self.text)} has a formula, so multiply it there, as in '(1d6+{{strength}})*2'")
         return Damage.of([replace(part, dice=part.dice.times(count)) for part in self.parts], self.source)
 
     def __add__(self, other: "Damage") -> "Damage":
@@ -139,7 +159,15 @@ class Damage(Value):
             return NotImplemented
         if self.source is not None and other.source not in (None, self.source):
             raise ScatheError("one hit has one source; queue the two separately")
-        return Damage.of(self.parts + other.parts, other.source if self.source is None else self.source)
+        source = other.source if self.source is None else self.source
+        if self.formulas or other.formulas:
+            return Damage.parse(f"{self._typed_text} + {other._typed_text}", source=source)
+        return Damage.of(self.parts + other.parts, source)
+
+    @property
+    def _typed_text(self) -> str:
+        """Its text, ending in a word. A plus after bare dice would add to them, not start a new part."""
+        return self.text if re.search("[a-z]{3}", self.text.rpartition("}")[2]) else f"{self.text} {UNTYPED}"
 
     def __radd__(self, other: int) -> "Damage":
         """So that `sum` works, which starts from 0."""
@@ -214,6 +242,10 @@ def _one_part(
     return (part,), sys.intern(str(part))
 
 
+def _without_formulas(text: str) -> str:
+    return with_ones(text) if "{" in text else text
+
+
 def _typed(words: str) -> str:
     """The words after the dice, with a type if they name none."""
     intense = "intense " * (words.partition(" ")[0] == "intense")
@@ -223,6 +255,11 @@ def _typed(words: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _parse(written: str) -> Damage:
+    if "{" in written or "}" in written:
+        try:
+            return Damage._made(_parse(with_ones(written)).parts, plain_signs(written), None)
+        except ScatheError as error:
+            raise ScatheError(str(error).replace(shown(with_ones(written)), shown(written))) from None
     rest = _PLUS.sub(" + ", plain_signs(written).removesuffix("."))
     parts: list[Part] = []
     example = "write it like '1d8+3 slashing + 3d6 fire'"

@@ -1,6 +1,10 @@
 """Effects, such as a status or a knockback, and the triggers that set them off on a hit, a kill or a turn."""
 
-from collections.abc import Iterable
+import copy
+from collections.abc import Callable, Iterable, Mapping
+from functools import cached_property
+from math import floor
+from typing import Self
 from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
 
 from msgspec import Meta, Struct
@@ -10,8 +14,11 @@ from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.decimals import amount
 from scathe.components.errors import ScatheError, shown
-from scathe.components.formula import formula
+from scathe.components.attributes import ByAttribute, by_attribute
+from scathe.components.expression import Expression, expression
+from scathe.components.filling import Condition, OrFormula, WorkOut, as_condition, as_dice, is_formula, or_formula
 from scathe.components.limits import MAX_STACKS, several, signed, whole
+from scathe.components.numbers import formulas_of
 from scathe.components.names import Name, StatusName, TypeName, choose, tidy
 
 Injures = Literal["", "plain", "broken", "bleeding"]
@@ -19,21 +26,39 @@ On = Literal["any", "creature", "object"]
 To = Literal["", "self", "other"]
 When = Literal["hits", "struck", "hurt", "kills", "falls", "turn"]
 MAX_EFFECTS = 20
+_HealText = Annotated[str, Meta(extra={"formula": str})]
+# For each whole number of an effect: what a formula's value is as one.
+_FITS: dict[str, Callable[[float], float]] = {
+    "turns": lambda value: max(0, min(10**9, floor(value))),
+    "seconds": lambda value: max(0, min(10**9, value)),
+    "stacks": lambda value: max(0, min(MAX_STACKS, floor(value))),
+    "knockback": lambda value: max(0, floor(value)),
+    "chance": lambda value: max(0, min(100, floor(value))),
+    "save": floor,
+}
 
 
-class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True):
+class _Gain(dict[str, Any]):
+    """A dict that can be hashed, as every field of an Effect must."""
+
+    def __hash__(self) -> int:  # type: ignore[override]
+        return hash(frozenset(self.items()))
+
+
+class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True, cache_hash=True):
     """One thing that happens besides a hit's own damage."""
 
     # What happens.
     status: StatusName = ""
-    turns: int | None = None
-    seconds: int | float | None = None
-    stacks: int = 1
+    turns: OrFormula[int | None] = default(None)
+    seconds: OrFormula[int | float | None] = default(None)
+    stacks: OrFormula[int] = default(1)
     cure: StatusName = ""
     damage: Converted[Damage | None, DamageLike] = default(None)
-    heal: int | float | str = 0
+    heal: int | float | _HealText = 0
+    gain: ByAttribute | None = None
     injury: Injures = ""
-    knockback: int = 0
+    knockback: OrFormula[int] = default(0)
     sanity: bool = False
     doubles: bool = False
     wears_armour: bool = False
@@ -42,11 +67,12 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
     on: On = "any"
     types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(())
     melee: bool = False
-    below: int | None = None
+    below: OrFormula[int | None] = default(None)
     has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
     unless: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
-    chance: int = 100
-    save: bool | int = False
+    only_if: Condition = ""
+    chance: OrFormula[int] = default(100)
+    save: OrFormula[bool | int] = default(False)
     save_with: Name = ""
 
     def __post_init__(self) -> None:
@@ -61,22 +87,60 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
                 tidied[name] = choose(f"`{name}` of an effect", given, filter(None, get_args(choices)))
         tidied |= {name: bool(getattr(self, name)) for name in ("sanity", "doubles", "wears_armour", "melee")}
         tidied |= {
-            "turns": None if self.turns is None else whole(self.turns, "turns", 1, 10**9),
-            "seconds": None if self.seconds is None else amount(self.seconds, "seconds", 0, 10**9),
-            "stacks": whole(self.stacks, "stacks", 1, MAX_STACKS),
+            "turns": None if self.turns is None else or_formula(whole, self.turns, "turns", 1, 10**9),
+            "seconds": None if self.seconds is None else or_formula(amount, self.seconds, "seconds", 0, 10**9),
+            "stacks": or_formula(whole, self.stacks, "stacks", 1, MAX_STACKS),
             "damage": None if self.damage is None else as_damage(self.damage),
             "heal": _healing(self.heal),
-            "knockback": whole(self.knockback, "knockback"),
-            "below": None if self.below is None else whole(self.below, "below, a percentage,", 1, 100),
-            "chance": whole(self.chance, "chance, a percentage,", 0, 100),
-            "save": self.save or bool(self.save_with) if isinstance(self.save, bool) else signed(self.save, "save"),
+            "gain": _Gain(by_attribute(self.gain, "gain")) if self.gain is not None and self.gain != {} else None,
+            "only_if": as_condition(self.only_if),
+            "knockback": or_formula(whole, self.knockback, "knockback"),
+            "below": None if self.below is None else or_formula(whole, self.below, "below, a percentage,", 1, 100),
+            "chance": or_formula(whole, self.chance, "chance, a percentage,", 0, 100),
+            "save": self.save or bool(self.save_with) if isinstance(self.save, bool) else or_formula(signed, self.save, "save"),
         }
         if self.seconds == 0:
             raise ScatheError("a status has to last for some time, not 0 seconds")
-        if not self.status and (self.turns or self.seconds or self.stacks > 1):
+        if not self.status and (self.turns or self.seconds or self.stacks != 1):
             raise ScatheError("turns, seconds and stacks go with a status")
         for name, value in tidied.items():
             force_setattr(self, name, value)
+
+    @property
+    def is_on_owner(self) -> bool:
+        """Whether it acts on its owner, and not on the other party."""
+        return self.to == "self"
+
+    @cached_property
+    def condition(self) -> Expression | None:
+        """`below`, `has`, `unless` and `melee`, which are shorthand, as one formula."""
+        who = "" if self.is_on_owner else "other."
+        asked = [" or ".join(f"{who}has({name!r})" for name in names) for names in (self.has, self.unless)]
+        below = str(self.below).strip("{}")
+        parts = [
+            "melee" * self.melee,
+            f"{who}hp * 100 < {who}max_hp * ({below})" * (self.below is not None),
+            asked[0] and f"({asked[0]})",
+            asked[1] and f"not ({asked[1]})",
+        ]
+        return Expression(" and ".join(filter(None, parts))) if any(parts) else None
+
+    @cached_property
+    def formulas(self) -> tuple[Expression, ...]:
+        """Every formula that it was written with."""
+        fields = (getattr(self, name) for name in (*_FITS, "below", "damage", "heal", "gain"))
+        written = [one for value in fields for one in formulas_of(value)]
+        return (*written, expression(self.only_if)) if self.only_if else tuple(written)
+
+    def filled(self, work_out: WorkOut) -> Self:
+        """With its whole numbers worked out. Damage, healing and gains are worked out as they are given."""
+        values = {name: work_out(expression(value)) for name in _FITS if is_formula(value := getattr(self, name))}
+        twin = copy.copy(self) if values else self
+        for name, value in values.items():
+            force_setattr(twin, name, _FITS[name](value))
+        if values and 0 in (twin.turns, twin.seconds, twin.stacks):
+            force_setattr(twin, "status", "")  # no time or no stacks is no status
+        return twin
 
     @property
     def heal_percent(self) -> int | None:
@@ -100,6 +164,10 @@ class Trigger(Effect, frozen=True, kw_only=True):
     when: When
     if TYPE_CHECKING:  # mypy forgets what an inherited frozen field is read as
         damage: Converted[Damage | None, DamageLike] = default(None)
+
+    @property
+    def is_on_owner(self) -> bool:
+        return self.to != "other"
 
     def __post_init__(self) -> None:
         Effect.__post_init__(self)
@@ -126,7 +194,7 @@ def _healing(heal: object) -> int | float | str:
     if not isinstance(heal, str):
         return amount(heal, "heal")
     if not (text := heal.strip()).endswith("%") or "d" in text.lower():
-        return str(formula(text))
+        return as_dice(text)
     if not (digits := text[:-1].strip()).isascii() or not digits.isdigit() or len(digits) > 4:
         raise ScatheError(f"cannot read heal = {shown(heal)}; write it like 5, '1d6' or '50%'")
     return f"{int(digits)}%"

@@ -91,10 +91,10 @@ def _parse(written: str) -> Formula:
         match = _TERM.match(text, at)
         if not match or (at and not match["sign"]):
             raise ScatheError(f"cannot read the dice {shown(written)}; write them like 7, 3 to 7, 1d8+3 or 2d6!")
-        times = whole(int(match["before"] or 1) * int(match["after"] or 1), "a multiple", 1, 10**6)
+        times = whole(int(match["before"] or 1) * int(match["after"] or 1), "a multiple", 0, 10**6)
         times *= -1 if match["sign"] == "-" else 1
         inner = _factor(match)
-        terms += (replace(term, times=signed(term.times * times, "a multiple")) for term in inner.terms)
+        terms += (replace(term, times=signed(term.times * times, "a multiple")) for term in inner.terms if times)
         plus += inner.plus * times
         at = match.end()
     if len(terms) > MAX_PARTS or sum(term.count for term in terms) > MAX_DICE:

@@ -21,6 +21,7 @@ StatusName = Annotated[str, Meta(extra={"names": "status"})]
 WrittenDamage = Annotated[str, Meta(extra={"damage": True})]
 PartName = Annotated[str, Meta(extra={"names": "part"})]
 KindName = Annotated[str, Meta(extra={"names": "kind"})]
+AttributeName = Annotated[str, Meta(extra={"names": "attribute"})]
 
 
 def tidy(name: object, what: str = "name") -> str:
@@ -35,6 +36,11 @@ def tidy(name: object, what: str = "name") -> str:
 @lru_cache(maxsize=4096)
 def _spelling(name: str) -> str:
     return " ".join(unicodedata.normalize("NFC", name.casefold()).replace("_", " ").replace("-", " ").split())
+
+
+def attribute_name(name: object) -> str:
+    """The one spelling of an attribute, which has underscores because formulas and Python both need them."""
+    return tidy(name, "attribute").replace(" ", "_")
 
 
 def printable(text: str) -> str:

@@ -3,7 +3,9 @@
 Each is declared once, in `Numbers`. Data files, schemas, `add_modifier`, saves and stacks all follow from that.
 """
 
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Mapping, Sequence
+from math import floor
 from functools import partial
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
@@ -12,60 +14,97 @@ from msgspec import Meta, Struct, defstruct
 from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, as_damage
 from scathe.components.decimals import amount, exact, signed_amount
-from scathe.components.limits import MAX_NUMBER, signed, whole
+from scathe.components.attributes import ByAttribute, SignedNumber, by_attribute
+from scathe.components.expression import Expression, expression
+from scathe.components.filling import Condition, FormulaText, OrFormula, WorkOut, as_condition, as_formula, formulas_in, is_formula, or_formula
+from scathe.components.names import StatusName, tidy
+from scathe.components.limits import several, MAX_NUMBER, signed, whole
 from scathe.components.names import WrittenDamage, unknown
 from scathe.components.resistance import Resistance, as_resistance
 
 
 class _Sort(NamedTuple):
-    """How one sort of number is checked, and what several stacks of it come to."""
+    """One sort of number: how it is checked, what a formula's value is as one, and what several stacks come to."""
 
     check: Callable[[Any, str], Any]
-    stacked: Callable[[Any, int], Any] = lambda value, stacks: value
+    fill: Callable[[Any, WorkOut], Any] | None = None
+    stacks: bool = False
 
 
-def _sort(*functions: Any) -> Meta:
-    return Meta(extra={"sort": _Sort(*functions)})
+def _sort(check: Callable[..., Any], fit: Callable[[Any], Any], *, stacks: bool = True) -> Meta:
+    """For a plain number. `fit` makes a formula's value into one."""
+    fill = lambda text, work_out: fit(work_out(expression(text)))  # noqa: E731
+    return Meta(extra={"sort": _Sort(partial(or_formula, check), fill, stacks)})
 
 
-def _multiplied(value: Any, stacks: int) -> Any:
-    return Damage.parse(value).times(stacks).text if isinstance(value, str) else exact(value * stacks)
+def _other(check: Callable[[Any, str], Any], fill: Callable[[Any, WorkOut], Any] | None = None, **more: Any) -> Meta:
+    return Meta(extra={"sort": _Sort(check, fill, **more)})
 
 
-def _damage(value: Any, what: str) -> Any:
+def _as_extra_damage(value: Any, what: str) -> Any:
+    if _is_one_formula(value):
+        return as_formula(value)
     return as_damage(value).text if isinstance(value, str | Damage) else signed_amount(value, what)
 
 
+def _fill_extra_damage(text: str, work_out: WorkOut) -> Any:
+    return work_out(expression(text)) if _is_one_formula(text) else Damage.parse(text).filled(work_out).text
+
+
+def _is_one_formula(value: object) -> bool:
+    return isinstance(value, str) and re.fullmatch(r" *\{[^{}]*\} *", value) is not None
+
+
+def _as_statuses(names: Any, what: str) -> tuple[str, ...]:
+    return tuple(map(tidy, several([names] if isinstance(names, str) else names, str, what, "['asleep']")))
+
+
 _SIGNED, _POSITIVE = Meta(ge=-MAX_NUMBER, le=MAX_NUMBER), Meta(ge=0, le=MAX_NUMBER)
-_SignedAmount = Annotated[int, _SIGNED] | Annotated[float, _SIGNED]
-Points = Annotated[int, _SIGNED, _sort(signed, _multiplied)]
-Amount = Annotated[Annotated[int, _POSITIVE] | Annotated[float, _POSITIVE], _sort(amount, _multiplied)]
-SignedAmount = Annotated[_SignedAmount, _sort(signed_amount, _multiplied)]
-ExtraDamage = Annotated[_SignedAmount | WrittenDamage, _sort(_damage, _multiplied)]
-Sign = Annotated[int, Meta(ge=-1, le=1), _sort(partial(whole, low=-1, high=1))]
-Flag = Annotated[bool, _sort(lambda value, what: bool(value))]
-Resistances = Annotated[Resistance | None, _sort(lambda value, what: as_resistance(value))]
+_Amount = Annotated[int, _POSITIVE] | Annotated[float, _POSITIVE]
+_Sign = Annotated[int, Meta(ge=-1, le=1)]
+Points = Annotated[OrFormula[Annotated[int, _SIGNED]], _sort(signed, floor)]
+Amount = Annotated[OrFormula[_Amount], _sort(amount, partial(max, 0))]
+SignedAmount = Annotated[OrFormula[SignedNumber], _sort(signed_amount, exact)]
+Sign = Annotated[OrFormula[_Sign], _sort(partial(whole, low=-1, high=1), lambda n: (n > 0) - (n < 0), stacks=False)]
+ExtraDamage = Annotated[SignedNumber | WrittenDamage, _other(_as_extra_damage, _fill_extra_damage, stacks=True)]
+Flag = Annotated[bool, _other(lambda value, what: bool(value))]
+Resistances = Annotated[Resistance | None, _other(lambda value, what: as_resistance(value), Resistance.filled)]
+Statuses = Annotated[tuple[StatusName, ...], _other(_as_statuses)]
+# These two are not filled in with the rest. The rules that use them work them out in their own way.
+AttributeBonuses = Annotated[ByAttribute | None, _other(lambda given, what: by_attribute(given, what) or None)]
+Growth = Annotated[SignedNumber | FormulaText, _other(partial(or_formula, signed_amount))]
 
 
 class Numbers(Struct, kw_only=True, forbid_unknown_fields=True):
-    to_hit: Points = 0
-    dodge: Points = 0
-    guard: Points = 0
-    save: Points = 0
-    speed: Points = 0
-    resistance: Converted[Resistances, Mapping[str, int]] = default(None)
+    to_hit: Points = default(0)
+    dodge: Points = default(0)
+    guard: Points = default(0)
+    save: Points = default(0)
+    speed: Points = default(0)
+    resistance: Converted[Resistances, Mapping[str, int | str]] = default(None)
     damage: ExtraDamage = 0
-    damage_percent: Points = 0
-    reduction: SignedAmount = 0
-    absorbs: Amount = 0
-    advantage: Sign = 0
-    exposed: Sign = 0
+    damage_percent: Points = default(0)
+    reduction: SignedAmount = default(0)
+    absorbs: Amount = default(0)
+    advantage: Sign = default(0)
+    exposed: Sign = default(0)
     helpless: Flag = False
     rooted: Flag = False
+    attributes: AttributeBonuses = None
+    max_hp: Growth = 0
+    immune: Statuses = ()
+    healing_percent: Points = default(0)
+    critical_chance: Points = default(0)
+    critical_against: Points = default(0)
+    save_advantage: Sign = default(0)
+    # Not a number: it decides whether all those above count, at the instant that they are read.
+    only_if: Condition = ""
 
 
 _TYPES = get_type_hints(Numbers, include_extras=True)
-_SORTS: dict[str, _Sort] = {name: kind.__metadata__[-1].extra["sort"] for name, kind in _TYPES.items()}
+_SORTS: dict[str, _Sort] = {
+    name: kind.__metadata__[-1].extra["sort"] for name, kind in _TYPES.items() if name != "only_if"
+}
 _NONE = Numbers()
 NUMBERS = tuple(_SORTS)
 
@@ -76,19 +115,60 @@ def check_numbers(holder: Numbers) -> None:
         value = getattr(holder, name)
         if value is not getattr(_NONE, name):
             setattr(holder, name, sort.check(value, name))
+    if holder.only_if != "":
+        holder.only_if = as_condition(holder.only_if)
+
+
+def varying(holder: Numbers) -> tuple[str, ...]:
+    """The names of the numbers that have a formula to fill in."""
+    return tuple(name for name, sort in _SORTS.items() if sort.fill and formulas_of(getattr(holder, name)))
+
+
+def formulas_of(value: object) -> Sequence[Expression]:
+    """The formulas in one field: a number, dice, damage, a resistance or amounts by attribute."""
+    if isinstance(value, Damage):
+        return value.formulas
+    if isinstance(value, Resistance | dict):
+        amounts = value.values() if isinstance(value, dict) else dict(value.entries).values()
+        return [one for amount in amounts for one in formulas_of(amount)]
+    return formulas_in(value) if isinstance(value, str) and "{" in value else ()
+
+
+def stacks_count(value: object, stacks: int) -> int:
+    """What to multiply a field by. A formula that reads `stacks` has already counted them."""
+    return 1 if stacks == 1 or any(one.reads("stacks") for one in formulas_of(value)) else stacks
+
+
+def filled_in(holder: Numbers, names: Sequence[str], work_out: WorkOut, stacks: int) -> dict[str, Any]:
+    """These numbers with their formulas worked out, as so many stacks give them."""
+    values = {}
+    for name in names:
+        sort, written = _SORTS[name], getattr(holder, name)
+        assert sort.fill is not None
+        value = sort.fill(written, work_out)
+        values[name] = _multiplied(value, stacks_count(written, stacks)) if sort.stacks else value
+    return values
+
+
+def _multiplied(value: Any, stacks: int) -> Any:
+    return Damage.parse(value).times(stacks).text if isinstance(value, str) else exact(value * stacks)
 
 
 def only_numbers(given: Mapping[str, Any]) -> Mapping[str, Any]:
     """Keyword arguments from a game, once it is certain that each names a number."""
     for name in given:
-        if name not in _SORTS:
-            raise unknown("number", name, NUMBERS)
+        if name not in _TYPES:
+            raise unknown("number", name, _TYPES)
     return given
 
 
 def stacked(holder: Numbers, stacks: int) -> dict[str, Any]:
-    """The numbers by name, as so many stacks give them."""
-    return {name: sort.stacked(getattr(holder, name), stacks) for name, sort in _SORTS.items()}
+    """Every field by name, as so many stacks give it. Formulas are left for `filled_in`."""
+    fields = {name: getattr(holder, name) for name in _TYPES}
+    for name, sort in _SORTS.items():
+        if sort.stacks and not is_formula(fields[name]):
+            fields[name] = _multiplied(fields[name], stacks)
+    return fields
 
 
 def with_numbers(base: type[Struct]) -> Any:

@@ -12,7 +12,7 @@ from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import as_entity, several, whole
 from scathe.components.names import KindName, PartName, StatusName, tidy
-from scathe.components.numbers import Numbers, check_numbers, with_numbers
+from scathe.components.numbers import Numbers, check_numbers, varying, with_numbers
 
 MICROS = 1_000_000
 Mark = Literal["plain", "broken", "bleeding"]
@@ -36,6 +36,10 @@ class Timer(Component, kw_only=True, omit_defaults=True):
     absorbed: int | float = 0
     # Its holder gained it in its own turn, which has not ended yet.
     fresh: bool = False
+    # What its number `max_hp` came to when it started.
+    grown: int | float | None = None
+    # The values that its formulas read from `giver`, as they were when it was given.
+    giver: dict[str, int | float] | None = None
 
     def __post_init__(self) -> None:
         if self.left is not None:
@@ -131,11 +135,14 @@ class Modifier(_TimerWithNumbers, kw_only=True):
     """A bonus or a penalty under a key, with any of the Numbers."""
 
     name: str
+    # The numbers that are formulas. It is worked out when the modifier is made.
+    varying: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         Timer.__post_init__(self)
         self.name = tidy(self.name, "key")
         check_numbers(self)
+        self.varying = varying(self)
 
     @property
     def rule(self) -> str:

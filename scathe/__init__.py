@@ -2,6 +2,9 @@
 
 import sys
 
+from scathe.components import Action, Actions, Attributes, Cooldown, Cooldowns, Equipment, Grown, Item, Use
+from scathe.systems.log.events import Recharged, Used
+from scathe.systems.actions.readiness import Readiness
 from scathe.components import (
     Abilities,
     Age,
@@ -109,6 +112,8 @@ from scathe.systems.steps import BuiltInStep as _BuiltInStep
 __all__ = [
     "Abilities",
     "Act",
+    "Action",
+    "Actions",
     "Afflicted",
     "Age",
     "Aged",
@@ -117,6 +122,7 @@ __all__ = [
     "ArmourBroke",
     "Attack",
     "AttackSystem",
+    "Attributes",
     "Bestiary",
     "Body",
     "Burning",
@@ -125,6 +131,8 @@ __all__ = [
     "Condition",
     "Conditions",
     "Conducted",
+    "Cooldown",
+    "Cooldowns",
     "Corroded",
     "Damage",
     "DamageSystem",
@@ -140,6 +148,7 @@ __all__ = [
     "DurabilitySystem",
     "Dying",
     "Effect",
+    "Equipment",
     "EsperStore",
     "Event",
     "EventsDropped",
@@ -150,6 +159,7 @@ __all__ = [
     "Fizzled",
     "Flammable",
     "Frozen",
+    "Grown",
     "Healed",
     "Health",
     "HighestDice",
@@ -159,6 +169,7 @@ __all__ = [
     "Incoming",
     "Injured",
     "Injury",
+    "Item",
     "ItemDestroyed",
     "KeptBurning",
     "KnockedBack",
@@ -177,7 +188,9 @@ __all__ = [
     "Piece",
     "Queued",
     "QueuedHit",
+    "Readiness",
     "Reason",
+    "Recharged",
     "Recovered",
     "Reflected",
     "Reflective",
@@ -204,6 +217,8 @@ __all__ = [
     "Treated",
     "Trigger",
     "Triggered",
+    "Use",
+    "Used",
     "Ward",
     "WardSpent",
     "Warded",

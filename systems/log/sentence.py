@@ -5,7 +5,7 @@ from typing import Any
 
 from scathe.components import Noun, ScatheError
 from scathe.components.errors import shown
-from scathe.systems.data.templates import Slot, chosen, parse
+from scathe.components.templates import Slot, chosen, parse
 from scathe.systems.log.wording import Reason, Wording, as_wording, capital, choice, figure, printable, signed
 
 Namer = Callable[[int], str | None]

@@ -3,7 +3,7 @@
 import re
 from functools import cache, lru_cache
 
-from scathe.systems.data.templates import Template, parse
+from scathe.components.templates import Template, parse
 from scathe.systems.log.wording import Reason
 from scathe.systems.log.wording_file import shipped
 

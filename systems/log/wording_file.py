@@ -10,7 +10,7 @@ from msgspec import Meta
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import unknown
-from scathe.systems.data import templates
+from scathe.components import templates
 from scathe.systems.data.fields import Section
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader

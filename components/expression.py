@@ -1,0 +1,166 @@
+"""Formulas, such as `(strength - 10) // 2` and `other.has("burning") and hp * 2 < max_hp`.
+
+A formula is parsed with `ast` and turned into small functions. Nothing is ever passed to `eval`.
+"""
+
+import ast
+import operator
+import re
+from collections.abc import Callable, Iterator
+from fractions import Fraction
+from functools import lru_cache
+from math import floor
+from typing import Any, Protocol
+
+from scathe.components.decimals import Amount, exact
+from scathe.components.errors import ScatheError, shown
+from scathe.components.limits import MAX_FORMULA, MAX_NUMBER
+from scathe.components.names import attribute_name, tidy, unknown
+
+Exact = int | Fraction
+# Whose value a name is. The owner's has no prefix.
+OWNER, OTHER, GIVER = "", "other", "giver"
+# What a formula can name besides attributes: of a fighter, and of the status or the hit.
+FIGHTER_NAMES = "hp", "max_hp", "might"
+MOMENT_NAMES = "stacks", "dealt", "melee", "spell", "critical"
+RESERVED = (*FIGHTER_NAMES, *MOMENT_NAMES, OTHER, GIVER, "has", "min", "max", "and", "or", "not")
+
+
+class Reader(Protocol):
+    """Where a formula gets its values."""
+
+    def read(self, whose: str, name: str) -> Exact: ...
+    def has(self, whose: str, name: str) -> int: ...
+
+
+Function = Callable[[Reader], Any]
+_OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: lambda a, b: Fraction(a, b) if b else 0,
+    ast.FloorDiv: lambda a, b: a // b if b else 0,
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Gt: operator.gt,
+    ast.GtE: operator.ge,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+}
+_SIGNS: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Not: operator.not_}
+# A quoted text, or a word. Words get a prefix before parsing, so that an attribute may be called `def` or `class`.
+_WORD = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<!\w)([^\W\d]\w*)""")
+_PREFIX = "_"
+
+
+class Expression:
+    """A parsed formula. `names` has each value that it reads, as (whose, name), and `held` what it asks `has` about."""
+
+    __slots__ = ("held", "names", "text", "value")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.names: set[tuple[str, str]] = set()
+        self.held: set[str] = set()
+        try:
+            tree = ast.parse(_WORD.sub(_prefixed, text), mode="eval").body
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            raise ScatheError(f"cannot read the formula {shown(text)}; write it like 'level * 2 + 1'") from None
+        try:
+            self.value: Function = self._compile(tree)
+        except RecursionError:
+            raise ScatheError(f"the formula {shown(text)} is nested too deeply") from None
+
+    @property
+    def attributes(self) -> list[str]:
+        """The attributes that it reads, which a rulebook has to declare."""
+        return sorted({name for _, name in self.names if name not in (*FIGHTER_NAMES, *MOMENT_NAMES)})
+
+    def reads(self, name: str) -> bool:
+        return (OWNER, name) in self.names
+
+    def rounded(self, reader: Reader, decimals: int) -> Amount:
+        """Its value, rounded down once to so many decimals."""
+        value = self.value(reader)
+        if not -MAX_NUMBER <= value <= MAX_NUMBER:
+            raise ScatheError(f"the formula {shown(self.text)} comes to more than {MAX_NUMBER:,}")
+        if type(value) is int:
+            return value
+        return exact(floor(value * 10**decimals) / 10**decimals) if decimals else int(floor(value))
+
+    def _compile(self, node: ast.expr) -> Function:
+        match node:
+            case ast.Constant(value=int() | float() as number) if abs(number) <= MAX_NUMBER:
+                constant = as_exact(number)
+                return lambda reader: constant
+            case ast.Name() | ast.Attribute():
+                whose, name = self._name(node)
+                self.names.add((whose, name))
+                return lambda reader: reader.read(whose, name)
+            case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
+                return _applied(_OPERATORS[type(op)], self._compile(left), self._compile(right))
+            case ast.UnaryOp(op, operand) if type(op) in _SIGNS:
+                sign, inner = _SIGNS[type(op)], self._compile(operand)
+                return lambda reader: sign(inner(reader))
+            case ast.Compare(left, ops, rights) if all(type(op) in _OPERATORS for op in ops):
+                operands = list(map(self._compile, (left, *rights)))
+                links = zip(ops, operands, operands[1:], strict=False)
+                return _joined(all, [_applied(_OPERATORS[type(op)], a, b) for op, a, b in links])
+            case ast.BoolOp(op, values):
+                return _joined(all if isinstance(op, ast.And) else any, list(map(self._compile, values)))
+            case ast.Call(ast.Name("_min" | "_max" as which), [_, _, *_] as arguments, []):
+                return _joined(min if which == "_min" else max, list(map(self._compile, arguments)))
+            case ast.Call(ast.Name("_has") | ast.Attribute(ast.Name("_other"), "_has"), [ast.Constant(str(text))], []):
+                holder, held = OWNER if isinstance(node.func, ast.Name) else OTHER, tidy(text)
+                self.held.add(held)
+                self.names.add((holder, "hp"))  # so that `names` shows whom it is about
+                return lambda reader: reader.has(holder, held)
+        allowed = 'numbers, names, + - * / //, comparisons, and, or, not, min(a, b), max(a, b) and has("name")'
+        raise ScatheError(f"the formula {shown(self.text)} may only have {allowed}")
+
+    def _name(self, node: ast.Name | ast.Attribute) -> tuple[str, str]:
+        if isinstance(node, ast.Name):
+            return OWNER, attribute_name(node.id)
+        whose = node.value.id.removeprefix(_PREFIX) if isinstance(node.value, ast.Name) else "..."
+        if whose not in (OTHER, GIVER):
+            raise ScatheError(f"in the formula {shown(self.text)}: {unknown('fighter', whose, (OTHER, GIVER))}")
+        if (name := attribute_name(node.attr)) in MOMENT_NAMES:
+            raise ScatheError(f"in the formula {shown(self.text)}: write {name} by itself, since it is not a fighter's")
+        return whose, name
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Expression, (self.text,)
+
+
+def expression(text: object) -> Expression:
+    """Parse a formula that a user wrote, with or without braces around it."""
+    if not isinstance(text, str):
+        raise ScatheError(f"a formula is text such as 'level * 2', not {shown(text)}")
+    if len(text) > MAX_FORMULA:
+        raise ScatheError(f"a formula has at most {MAX_FORMULA:,} characters: {shown(text)}")
+    return _parsed(text)
+
+
+@lru_cache(maxsize=4096)
+def _parsed(text: str) -> Expression:
+    text = " ".join(text.lower().split())
+    if re.fullmatch(r"\{[^{}]*\}", text):
+        text = text[1:-1].strip()
+    return Expression(text.replace("{", "(").replace("}", ")"))
+
+
+def as_exact(number: float) -> Exact:
+    """A number as it was written, so that 0.1 is one tenth."""
+    return number if isinstance(number, int | Fraction) else Fraction(str(round(number, 9)))
+
+
+def _prefixed(found: re.Match[str]) -> str:
+    return found[0] if found[1] or found[2] in ("and", "or", "not") else _PREFIX + found[2]
+
+
+def _applied(function: Callable[[Any, Any], Any], left: Function, right: Function) -> Function:
+    return lambda reader: function(left(reader), right(reader))
+
+
+def _joined(function: Callable[[Iterator[Any]], Any], parts: list[Function]) -> Function:
+    return lambda reader: function(part(reader) for part in parts)

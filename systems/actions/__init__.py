@@ -1,0 +1,1 @@
+"""Using an action: whether it is ready, what it costs, and the hits that it makes."""

@@ -1,0 +1,138 @@
+"""Whether an actor can use an action now, and paying for it."""
+
+from math import floor
+from typing import Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from scathe.components import Action, Cooldown, Cooldowns
+from scathe.components.decimals import Amount, exact, plain
+from scathe.components.expression import OTHER, expression
+from scathe.components.filling import filled
+from scathe.components.formula import formula
+from scathe.components.statuses import MICROS
+from scathe.systems.core.act_state import ActState
+from scathe.systems.core.context import Context
+from scathe.systems.core.dice import prepare
+from scathe.systems.core.formulas import Scope
+from scathe.systems.core.holders import known_actions
+from scathe.systems.core.stats import write
+from scathe.systems.core.statuses import hindrance
+from scathe.systems.log.wording import Reason
+
+
+class Readiness(Struct, frozen=True):
+    """One of an actor's actions as it stands. `reason` says why it is not ready, or is empty."""
+
+    entry: Action
+    ready: bool
+    reason: str
+    # None if it has no limit.
+    uses_left: int | None
+    # The turns that it still has to sit out. One that is recharging may be at 0 and still not be ready.
+    waiting: float
+
+
+def readiness(ctx: Context, actor: int, action: Action, target: int | None) -> Readiness:
+    scope, state = Scope(ctx, actor, target), _state(ctx, actor, action)
+    unable = hindrance(ctx, actor)
+    reason = Reason("target.attacker", unable) if unable else why_not_ready(scope, action)
+    waiting = min(state.left or 0, state.length) / ctx.turn
+    reach = {name: max(0, floor(scope.number(getattr(action, name)))) for name in ("range", "knockback")}
+    entry = action if all(getattr(action, name) == value for name, value in reach.items()) else replace(action, **reach)
+    return Readiness(entry, not reason, reason, _uses_left(scope, action), plain(exact(waiting)))
+
+
+def why_not_ready(scope: Scope, action: Action) -> str:
+    """Empty if nothing of the action's own holds it back. The scope's owner is the actor."""
+    assert scope.owner is not None
+    if action.attacks:
+        return min((why_not_ready(scope, attack) for attack in action.attacks), key=bool)
+    ctx, name, state = scope.ctx, action.name, _state(scope.ctx, scope.owner, action)
+    if action.uses is not None and _uses_left(scope, action) == 0:
+        return Reason("command.used_up", name)
+    if state.left is not None:
+        return Reason("command.waiting", name, _wait_of(ctx, state))
+    # With no target yet, as in a menu, a condition about the target cannot be judged.
+    if action.only_if and not (scope.other is None and _is_about_other(action)) and not scope.holds(action.only_if):
+        return Reason("use.only_if", name, action.only_if)
+    for attribute, amount in _costs(scope, action).items():
+        has = scope.value_of(scope.owner, attribute)
+        if amount > has or (attribute == "hp" and amount == has):
+            return Reason("use.cannot_pay", name, amount, attribute.replace("_", " "))
+    return ""
+
+
+def pay(act: ActState, scope: Scope, action: Action) -> None:
+    """Take its cost, spend a use, and start its wait."""
+    ctx, actor = scope.ctx, scope.owner
+    assert actor is not None
+    if action.uses is not None or action.cooldown or action.cooldown_seconds or action.recharge:
+        _start_cooldown(scope, actor, action)
+    for attribute, amount in _costs(scope, action).items():
+        before = exact(float(scope.value_of(actor, attribute)))
+        if attribute == "hp":
+            ctx.set_hit_points(actor, exact((ctx.hit_points(actor) or 0) - amount))
+        else:
+            write(ctx, actor, attribute, exact(scope.base_of(actor, attribute) - amount))
+        act.note("use.cost", amount, attribute.replace("_", " "), before, exact(before - amount))
+
+
+def _start_cooldown(scope: Scope, actor: int, action: Action) -> None:
+    ctx = scope.ctx
+    turns = max(0, floor(_rolled(scope, action.cooldown)))
+    real_time = max(0, round(scope.number(action.cooldown_seconds) * MICROS))
+    recharge = max(0, min(6, floor(scope.number(action.recharge or 0))))
+    # The turn in which it is used is not one of those that it waits.
+    in_turns = (turns + 1) * ctx.turn if turns or (recharge and not real_time) else 0
+    state = Cooldown(
+        name=action.name,
+        used=_state(ctx, actor, action).used + (_uses_left(scope, action) is not None),
+        left=max(in_turns, real_time) or None,
+        length=max(turns * ctx.turn, real_time),
+        recharge=recharge,
+    )
+    others = [one for one in (ctx.own(actor, Cooldowns) or Cooldowns()).active if one.name != action.name]
+    if state.used or state.left:
+        ctx.add(actor, Cooldowns([*others, state]))
+
+
+def _state(ctx: Context, actor: int, action: Action) -> Cooldown:
+    cooldowns = ctx.get(actor, Cooldowns)
+    return (cooldowns and cooldowns.of(action.name)) or _UNUSED
+
+
+def _uses_left(scope: Scope, action: Action) -> int | None:
+    """Uses count only for an action that the actor knows. A scroll or a potion is the game's to use up."""
+    assert scope.owner is not None
+    if action.uses is None or action.name not in known_actions(scope.ctx, scope.owner):
+        return None
+    return max(0, int(floor(scope.number(action.uses))) - _state(scope.ctx, scope.owner, action).used)
+
+
+def _costs(scope: Scope, action: Action) -> dict[str, Amount]:
+    amounts = {attribute: scope.number(amount) for attribute, amount in action.cost.items()}
+    return {attribute: amount for attribute, amount in amounts.items() if amount > 0}
+
+
+def _wait_of(ctx: Context, state: Cooldown) -> Reason:
+    left = min(state.left or 0, state.length)
+    if not left:
+        return Reason("gear.recharges", state.recharge)
+    return Reason("gear.waits", -(-left // ctx.turn)) if left >= ctx.turn or state.length % ctx.turn == 0 else Reason("gear.waits_seconds", left / MICROS)
+
+
+def _is_about_other(action: Action) -> bool:
+    return any(whose == OTHER for whose, _ in expression(action.only_if).names)
+
+
+def _rolled(scope: Scope, written: Any) -> Amount:
+    if not isinstance(written, str):
+        amount: Amount = written
+        return amount
+    roll = prepare(scope.ctx.rules, formula(filled(written, scope.work_out)), always=False)
+    return roll.throw(scope.ctx.dice, "step")[0]
+
+
+_UNUSED = Cooldown(name="")

@@ -1,0 +1,176 @@
+"""Using a weapon, a spell, an aid or a routine: checked, paid for and resolved, all or nothing."""
+
+from collections.abc import Callable
+from math import floor
+
+from msgspec.structs import replace
+
+from scathe.components import Action, Attack, QueuedHit, ScatheError, Use, Weapon
+from scathe.components.names import find
+from scathe.systems.actions.readiness import pay, why_not_ready
+from scathe.systems.attack.start import start_attack, start_blast
+from scathe.systems.attack.weapons import BARE_HANDS, damage_of
+from scathe.systems.core.act_state import ActState, why_missing
+from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
+from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.holders import known_actions
+from scathe.systems.core.resolver import resolve_all
+from scathe.systems.core.statuses import hindrance, standing
+from scathe.systems.log.events import Sort, Used
+from scathe.systems.log.wording import Reason
+from scathe.systems.status import care
+
+# Takes a hit that has been started as far as it is to go now: to the end, or in a tick through the attack stage.
+Resolve = Callable[[HitState], HitState]
+
+
+def use(ctx: Context, actor: int, order: Use, resolve: Resolve = resolve_all, *, free: bool = False) -> ActState:
+    """If it is refused, nothing has changed. With `free` it need not be ready and costs nothing, as for its odds."""
+    act = ActState(ctx, order.targets[0] if order.targets else actor, actor, actor)
+    if not ctx.exists(actor):
+        why_missing(ctx, actor)
+        return act.refuse("target.attacker", "gone")
+    action = action_of(ctx, actor, order.action)
+    if unable := hindrance(ctx, actor):
+        return act.refuse("target.attacker", unable)
+    if action.attacks:
+        _routine(act, action, order, free)
+    else:
+        _once(act, action, order, resolve, free)
+    return act
+
+
+def action_of(ctx: Context, actor: int, action: str | Action) -> Action:
+    """An action that is given whole is from outside, like a scroll's, so it has no uses to count."""
+    known = known_actions(ctx, actor)
+    if isinstance(action, str):
+        return find("action", action, known)
+    return action if action.uses is None or known.get(action.name) is action else replace(action, uses=None)
+
+
+def _routine(act: ActState, routine: Action, order: Use, free: bool) -> None:
+    """Each attack that is ready goes to the first target that is standing. Those meant for friends go to the actor."""
+    ctx, actor, start = act.ctx, act.source, act.ctx.savepoint()
+    assert actor is not None
+    if order.mode or not order.targets:
+        raise ScatheError(f"{routine.name} needs a target, and has no modes")
+    ctx.log.append(Used(act.target, actor, routine.name, "routine"))
+    refusals = []
+    for attack in routine.attacks:
+        standing_targets = (one for one in order.targets if ctx.exists(one) and standing(ctx, one))
+        target = next(standing_targets, None) if attack.aims_at == "enemy" else actor
+        if hindrance(ctx, actor) or (target is None and act.hits):
+            break
+        target = order.targets[0] if target is None else target
+        aim = order.aim if attack.aims_at == "enemy" and not attack.area else None
+        one = ActState(ctx, target, actor, actor)
+        _once(one, attack, Use(attack, target, aim=aim), resolve_all, free)
+        refusals.append(one.reason)
+        act.hits, act.notes = [*act.hits, *one.hits], act.notes + one.notes * bool(one)
+    if all(refusals):
+        ctx.rollback(start)
+        _refuse(act, refusals[0])
+
+
+def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: bool) -> None:
+    ctx, actor = act.ctx, act.source
+    assert actor is not None
+    if len(order.targets) > 1 and not action.area:
+        raise ScatheError(f"{action.name} has no area, so it takes one target")
+    if action.aims_at == "self" and not action.area and act.target != actor:
+        act.refuse("command.only_user", action.name)
+        return
+    if not action.area and not ctx.exists(act.target):
+        act.refuse(why_missing(ctx, act.target))
+        return
+    scope = Scope(ctx, actor, act.target, act)
+    if not free and (reason := why_not_ready(scope, action)):
+        _refuse(act, reason)
+        return
+    start = ctx.savepoint()
+    ctx.log.append(_announcement(act, action))
+    # A hit can still be refused once it is started, so a cooldown's dice are not rolled until that is known.
+    first = _aid(act, action, scope, free) if action.kind == "aid" else _strike(act, action, order, scope, resolve, free)
+    if first:
+        ctx.rollback(start)
+        act.hits = ()
+        _refuse(act, first)
+
+
+def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Resolve, free: bool) -> str:
+    """Attack with a weapon or a spell, or blast with one that has an area. Returns why it is refused, if it is."""
+    ctx, actor, weapon = act.ctx, scope.owner, _weapon_of(act, action)
+    assert actor is not None
+    if action.area:
+        if order.aim or weapon is None or weapon.durability == 0:
+            return Reason("command.area_aim" if order.aim else "target.no_weapon")
+        # An area for enemies that covers no one hits no one, not its user.
+        targets = order.targets or [actor] * (action.aims_at != "enemy")
+        request = QueuedHit(damage_of(ctx, weapon, None, order.mode), actor)
+        hits = start_blast(ctx, targets, request, weapon)
+        first = next(hits, None)
+    else:
+        hits, first = iter(()), start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim))
+        if first.over:
+            return first.reason
+    if not free:
+        pay(act, scope, action)
+    if first is not None:
+        if first.target == actor:
+            first.hp = ctx.hit_points(actor) or first.hp  # it may have paid in hit points
+        act.hits = [resolve(first), *map(resolve, hits)]
+    return ""
+
+
+def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
+    """Heal, ward or raise the target, and then give it the aid's effects. Returns why it is refused, if it is."""
+    ctx, actor, target, weapon = act.ctx, act.source, act.target, action.weapon
+    effects = weapon.effects if weapon else ()
+    if not action.raises and (reason := care.why_beyond_help(ctx, target, action.magic or not action.heals)):
+        return reason
+    done = None
+    if action.wards:
+        done = care.raise_ward(ctx, target, max(1, floor(scope.number(action.wards))), actor)
+    elif action.raises:
+        done = care.resurrect(ctx, target, max(0, floor(scope.number(action.raises))), actor)
+    if done is not None and not done and not (effects and action.wards):
+        return done.reason
+    if not free:
+        pay(act, scope, action)
+    if action.heals:
+        done = care.heal(ctx, target, action.heals, action.magic, actor, sentence=weapon.hits if weapon else "")
+    if done:
+        act.healed, act.notes = done.healed, act.notes + done.notes
+    if weapon is not None and effects:
+        carrier = replace(weapon, hits="") if action.heals else weapon
+        request = QueuedHit(damage_of(ctx, carrier, None, None), actor, cause=action.name)
+        act.hits = list(map(resolve_all, start_blast(ctx, [target], request, carrier)))
+        act.healed += act.hits[0].healed
+    return ""
+
+
+def _weapon_of(act: ActState, action: Action) -> Weapon | None:
+    """The actor's own Weapon component if it is this one, since that has the wear and the game's changes."""
+    assert act.source is not None
+    held = act.ctx.get(act.source, Weapon)
+    return held if held is not None and action.weapon is not None and held.name == action.weapon.name else action.weapon
+
+
+def _announcement(act: ActState, action: Action) -> Used:
+    weapon = action.weapon
+    sort: Sort = "aid" if action.kind == "aid" else "area" if action.area else "melee"
+    if sort == "melee" and weapon is not None and weapon.kind != "melee":
+        sort = "spell" if weapon.kind == "spell" else "missile"
+    # Its own sentence goes on the event that has an amount, if it will have one.
+    is_attack = weapon is not None and weapon.aims_at == "enemy" and weapon.rolls_to_hit and not action.area
+    has_amount = weapon is None or is_attack or weapon.damage or action.heals or any(e.heal for e in weapon.effects)
+    sentence = "" if has_amount or weapon is None else weapon.hits
+    return Used(act.target, act.source, action.name, sort, action.article, action.plural, sentence)
+
+
+def _refuse(act: ActState, reason: str) -> None:
+    if isinstance(reason, Reason):
+        act.refuse(reason.key, *reason.words)
+    else:
+        act.reason = reason

@@ -1,0 +1,142 @@
+"""Working a formula out: where each name in it gets its value."""
+
+from typing import Any
+
+from msgspec import Struct
+
+from scathe.components import Equipment, Skills, Traits
+from scathe.components.decimals import Amount
+from scathe.components.expression import GIVER, MOMENT_NAMES, OTHER, OWNER, Exact, Expression, as_exact, expression
+from scathe.components.filling import is_formula
+from scathe.components.names import tidy
+from scathe.components.numbers import stacks_count
+from scathe.systems.core.context import Context
+from scathe.systems.core.holders import Holding, listed
+from scathe.systems.core.stats import max_hit_points, stored_attribute
+
+
+class Scope(Struct, gc=False):
+    """Whom a formula is about. The owner holds the status or item, or uses the action."""
+
+    ctx: Context
+    owner: int | None
+    other: int | None = None
+    # The hit or other act that it is part of, whose explanation shows it.
+    act: Any = None
+    # If it belongs to a status: that status's timer, which has its stacks and what it read from its giver.
+    timer: Any = None
+    # What it belongs to, for the explanation.
+    name: str = ""
+    # Attributes are read without their bonuses, as a formula that gives such a bonus has to read them.
+    bare: bool = False
+    # In place of the hit points that the hit has taken.
+    dealt: Amount | None = None
+
+    def work_out(self, formula: Expression) -> Amount:
+        value = formula.rounded(self, self.ctx.settings.decimals)
+        self._note("formula", formula.text, value)
+        return value
+
+    def number(self, field: Any) -> Any:
+        """The value of a field that is a number or a formula."""
+        return self.work_out(expression(field)) if is_formula(field) else field
+
+    def holds(self, condition: str) -> bool:
+        """Whether an `only_if` is true."""
+        formula = expression(condition)
+        holds = bool(formula.value(self))
+        self._note("formula.holds" if holds else "formula.fails", formula.text)
+        return holds
+
+    def read(self, whose: str, name: str) -> Exact:
+        self.ctx.consulted.add(whose)
+        if name in MOMENT_NAMES:
+            return self._of_moment(name)
+        if whose == GIVER:
+            kept = self.timer and self.timer.giver
+            return as_exact(kept[name]) if kept and name in kept else self.value_of(None, name)
+        entity = self.ctx.holds(self.other if whose == OTHER else self.owner)
+        if entity is None and whose == OTHER:
+            self.value_of(None, name)  # refuses an unknown name
+            return 0
+        return self.value_of(entity, name)
+
+    def has(self, whose: str, name: str) -> int:
+        """The stacks of a status; or 1 for an ability, a trait or an equipped item; or 0."""
+        ctx = self.ctx
+        ctx.consulted.add(whose)
+        entity = ctx.holds(self.other if whose == OTHER else self.owner)
+        if entity is None:
+            return 0
+        status = ctx.rules.find_status(name)
+        for one in listed(ctx, entity, status.defines) if status else ():
+            if one.status is status:
+                return one.stacks
+        traits, equipment = ctx.get(entity, Traits), ctx.get(entity, Equipment)
+        if traits is not None and name in traits.names:
+            return 1
+        return int(equipment is not None and any(tidy(item.name) == name for item in equipment.items))
+
+    def value_of(self, entity: int | None, name: str) -> Exact:
+        """A fighter's hit points, maximum, might or attribute. With no fighter, an attribute has its default."""
+        ctx = self.ctx
+        if name == "hp":
+            return 0 if entity is None else as_exact(ctx.hit_points(entity) or 0)
+        if name == "max_hp":
+            return 0 if entity is None else as_exact(max_hit_points(ctx, entity) or 0)
+        if name == "might":
+            skills = None if entity is None else ctx.get(entity, Skills)
+            return 0 if skills is None else skills.might
+        value = self.base_of(entity, name)
+        return value if self.bare or entity is None else value + self._bonus(entity, name)
+
+    def base_of(self, entity: int | None, name: str) -> Exact:
+        """An attribute without its own bonuses."""
+        default = self.ctx.rules.attribute_default(name)
+        stored = None if entity is None else stored_attribute(self.ctx, entity, name)
+        if stored is not None:
+            return as_exact(stored)
+        if isinstance(default, Expression):
+            return as_exact(default.rounded(self._about(entity, None, self.bare), self.ctx.settings.decimals))
+        return as_exact(default)
+
+    def _bonus(self, entity: int, name: str) -> Exact:
+        total: Exact = 0
+        for one in listed(self.ctx, entity, _gives_attributes):
+            if one.numbers.attributes and (bonus := one.numbers.attributes.get(name)):
+                scope = self._about(entity, one.timer, bare=True)
+                if not one.numbers.only_if or expression(one.numbers.only_if).value(scope):
+                    scope.name = one.numbers.name
+                    total += as_exact(scope.number(bonus)) * stacks_count(bonus, one.stacks)
+        return total
+
+    def _about(self, entity: int | None, timer: Any, bare: bool) -> "Scope":
+        """The scope of one of the two fighters' own formulas."""
+        other = self.other if entity == self.owner else self.owner
+        return Scope(self.ctx, entity, other, self.act, timer, "", bare)
+
+    def _of_moment(self, name: str) -> Exact:
+        if name == "stacks":
+            stacks: int = getattr(self.timer, "stacks", 1)
+            return stacks
+        if name == "dealt" and self.dealt is not None:
+            return as_exact(self.dealt)
+        return 0 if self.act is None else as_exact(self.act.about_hit(name))
+
+    def _note(self, key: str, *words: object) -> None:
+        # A hit reads what a fighter holds several times, and says so once.
+        if self.act is not None and (note := (key, "", None, None, *words, self.name)) not in self.act.notes:
+            self.act.notes.append(note)
+
+
+def read_from_giver(ctx: Context, giver: int | None, names: tuple[str, ...]) -> dict[str, Amount] | None:
+    """The values that a status keeps of whoever gave it."""
+    if giver is None:
+        return None
+    scope = Scope(ctx, giver)
+    values = {name: scope.read(OWNER, name) for name in names}
+    return {name: int(value) if value == int(value) else float(value) for name, value in values.items()}
+
+
+def _gives_attributes(held: Holding) -> object:
+    return held.numbers.attributes

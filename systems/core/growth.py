@@ -1,0 +1,44 @@
+"""The number `max_hp`, which changes the real maximum for as long as its holder has it."""
+
+from scathe.components import Grown
+from scathe.components.decimals import Amount, exact, plain
+from scathe.components.numbers import formulas_of, stacks_count
+from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
+from scathe.systems.core.holders import Holding, listed
+from scathe.systems.core.stats import MAX_HP, max_hit_points, write
+
+
+def resize(ctx: Context, entity: int) -> Amount | None:
+    """Bring the maximum in line with what the entity now holds. Returns its hit points if they came down with it."""
+    growing, grown = [one for one in listed(ctx, entity, _grows) if _grows(one)], ctx.get(entity, Grown)
+    if not growing and grown is None or (most := max_hit_points(ctx, entity)) is None:
+        return None
+    for kind in {one.component for one in growing}:
+        ctx.own(entity, kind)
+    natural = exact(most - (grown.max_hp if grown else 0))
+    wanted = sum(_growth(ctx, entity, one) for one in listed(ctx, entity, _grows) if _grows(one))
+    new_most = max(min(1, most), exact(natural + wanted))  # it never kills
+    if new_most == most and (grown is None or growing):
+        return None
+    write(ctx, entity, MAX_HP, new_most)
+    ctx.put(entity, Grown, Grown(plain(exact(new_most - natural))) if new_most != natural and growing else None)
+    if new_most >= most or (ctx.hit_points(entity) or 0) <= new_most:
+        return None
+    ctx.set_hit_points(entity, new_most)
+    return new_most
+
+
+def _grows(held: Holding) -> object:
+    return held.numbers.max_hp
+
+
+def _growth(ctx: Context, entity: int, held: Holding) -> Amount:
+    """It is worked out once, when it starts, unless its formula reads `stacks`."""
+    numbers, timer = held.numbers, held.timer
+    times = stacks_count(numbers.max_hp, held.stacks)
+    if timer.grown is None or any(one.reads("stacks") for one in formulas_of(numbers.max_hp)):
+        scope = Scope(ctx, entity, timer=timer)
+        counts = not numbers.only_if or scope.holds(numbers.only_if)
+        ctx.set(timer, "grown", plain(ctx.rules.fit(scope.number(numbers.max_hp))) if counts else 0)
+    return exact(timer.grown * times)

@@ -1,0 +1,165 @@
+"""The one list of what a fighter holds: its statuses, injuries, modifiers, suits and abilities.
+
+Numbers, shields, triggers, time and odds all read this list, so a new kind of holder is one row in HOLDERS.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+from msgspec import Struct
+
+from scathe.components import (
+    Abilities,
+    Armour,
+    Burning,
+    Chilled,
+    Conditions,
+    Dying,
+    Modifier,
+    Modifiers,
+    Repairing,
+    Wound,
+)
+from scathe.components.numbers import NUMBERS
+from scathe.components.statuses import Timer
+from scathe.systems.core.bodies import find_part
+from scathe.systems.core.context import Context
+from scathe.systems.data.definitions import Status
+from scathe.systems.data.rulebook import Rulebook
+
+NO_NUMBERS = Modifier(name="")
+_NOT_ROLLED = set(NUMBERS) - {"to_hit", "dodge", "guard", "save", "speed", "advantage", "exposed"}
+
+
+class Holding(Struct, gc=False):
+    """One thing that a fighter holds."""
+
+    # The class of the component that keeps it.
+    component: type[Any]
+    # Its own state: the time left, the stacks, who gave it, and how much it has absorbed.
+    timer: Any
+    # What it does to its holder, under the name that explanations use.
+    numbers: Modifier
+    # Its definition, if it is a status or an ability.
+    status: Status | None = None
+    # Whether its timer runs as time passes.
+    timed: bool = True
+
+
+class Holder(Struct, frozen=True):
+    """A class of component that holds things."""
+
+    lists: Callable[[Context, int, Any], list[Holding]]
+    # Whether time can do anything to one such component.
+    needs_time: Callable[[Rulebook, Any], object]
+    # What it holds cannot be cured, and stays when the fighter falls.
+    permanent: bool = False
+
+
+# Which holdings a rule cares about. It must be the same object on each call, so it cannot be a fresh lambda.
+Minds = Callable[[Holding], object]
+
+
+def holdings(ctx: Context, entity: int, minds: Minds | None = None) -> list[Holding]:
+    """Everything that an entity holds, in the order of HOLDERS.
+
+    Odds may leave out what the caller does not mind, so that outcomes which differ only in that can share their work.
+    """
+    if ctx.wait is not None:
+        ctx.wait.touch(entity)
+    get, found = ctx.get, []
+    for kind in HOLDERS if minds is None or ctx.worth_reading is None else ctx.worth_reading(entity, minds):
+        component = get(entity, kind)
+        if component is not None:
+            found += HOLDERS[kind].lists(ctx, entity, component)
+    return found
+
+
+def numbers_on(ctx: Context, entity: int) -> list[Modifier]:
+    """Every bonus and penalty on an entity."""
+    return [one.numbers for one in holdings(ctx, entity, does_anything)]
+
+
+def does_anything(held: Holding) -> object:
+    """Whether it has any number or trigger."""
+    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in NUMBERS)
+
+
+def meets_damage(held: Holding) -> object:
+    """Whether it can matter to a hit that has no roll to hit. A save reads its own numbers when it is rolled."""
+    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in _NOT_ROLLED)
+
+
+def needs_time(ctx: Context, entity: int) -> bool:
+    """Whether letting time pass could do anything to what this entity holds."""
+    for kind, holder in TIMED.items():
+        component = ctx.get(entity, kind)
+        if component is not None and holder.needs_time(ctx.rules, component):
+            return True
+    return False
+
+
+def _statuses(ctx: Context, entity: int, component: Any) -> list[Holding]:
+    """Several poisons, or several bleeding injuries, are timers of one status. Only the newest has its numbers."""
+    found: list[Holding] = []
+    for timer in component.timers:
+        status = ctx.rules.status(timer.name)
+        for older in found:
+            if older.status is status:
+                older.numbers = NO_NUMBERS
+        found.append(Holding(type(component), timer, status.numbers(timer.stacks), status))
+    return found
+
+
+def _injuries(ctx: Context, entity: int, wound: Wound) -> list[Holding]:
+    """Each injury has its body part's numbers. One that bleeds is listed again, as the status `bleeding`."""
+    found, bleeds = [], False
+    for injury in wound.injuries:
+        part = ctx.rules.all_parts.get(injury.part) or find_part(ctx, entity, injury.part)
+        found.append(Holding(Wound, injury, part.numbers, None, False))
+        bleeds = bleeds or injury.mark == "bleeding"
+    return found + _statuses(ctx, entity, wound) if bleeds else found
+
+
+def _modifiers(ctx: Context, entity: int, modifiers: Modifiers) -> list[Holding]:
+    return [Holding(Modifiers, one, one, None, one.left is not None) for one in modifiers.active]
+
+
+def _suits(ctx: Context, entity: int, armour: Armour) -> list[Holding]:
+    """A suit's numbers count while it is unbroken."""
+    found = []
+    for piece in armour.pieces:
+        if piece.numbers is not None and piece.points and armour.points:
+            found.append(Holding(Armour, piece.numbers, piece.numbers, timed=False))
+    return found
+
+
+def _countdown(ctx: Context, entity: int, timer: Timer) -> list[Holding]:
+    return [Holding(type(timer), timer, NO_NUMBERS)]
+
+
+def _has_timers(rules: Rulebook, component: Any) -> object:
+    return component.timers
+
+
+def _never(rules: Rulebook, component: Any) -> bool:
+    return False
+
+
+def _has_turns(rules: Rulebook, abilities: Abilities) -> bool:
+    return rules.any_has_turns(abilities.names)
+
+
+# An entity's timers tick and expire in this order, its shields are used in it, and its triggers fire in it.
+HOLDERS: dict[type[Any], Holder] = {
+    Burning: Holder(_statuses, _has_timers),
+    Chilled: Holder(_statuses, _has_timers),
+    Conditions: Holder(_statuses, _has_timers),
+    Wound: Holder(_injuries, _has_timers),
+    Modifiers: Holder(_modifiers, _has_timers),
+    Armour: Holder(_suits, _never, permanent=True),
+    Abilities: Holder(_statuses, _has_turns, permanent=True),
+}
+# All that time acts on: most of those, and two countdowns that give no numbers.
+TIMED = {kind: holder for kind, holder in HOLDERS.items() if holder.needs_time is not _never}
+TIMED |= dict.fromkeys((Repairing, Dying), Holder(_countdown, _has_timers))
