@@ -19,7 +19,7 @@ from scathe.systems.core.dice import restored
 from scathe.systems.core.statuses import credited
 from scathe.systems.core.store import as_entities
 from scathe.systems.data.codec import from_plain, to_plain
-from scathe.systems.data.reader import references
+from scathe.systems.data.references import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
 

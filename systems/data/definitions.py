@@ -6,8 +6,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import Burning, Chilled, Conditions, Injury, Modifier, Wound
-from scathe.components.numbers import stacked
+from scathe.components.numbers import Numbers, stacked, varying
 from scathe.systems.data.entries import PartEntry, StatusEntry
+from scathe.systems.data.references import FROM_GIVER, references
 from scathe.systems.data.settings import Settings, TypeEntry
 
 # These statuses are kept in components of their own, so every rulebook defines them.
@@ -22,6 +23,10 @@ class Bonus(Modifier, kw_only=True):
 
     def __post_init__(self) -> None:
         pass
+
+    @classmethod
+    def of(cls, name: str, entry: Numbers, stacks: int = 1) -> "Bonus":
+        return cls(name=name, varying=varying(entry), **stacked(entry, stacks))
 
 
 class DamageType(Struct, frozen=True, eq=False):
@@ -49,6 +54,8 @@ class Status:
         self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
         self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
         self.bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
+        # What its formulas read as `giver.NAME`.
+        self.giver_names = tuple(dict.fromkeys(one for what, one in references(entry) if what == FROM_GIVER))
         self._numbers: dict[int, Bonus] = {}
         if self.component is Chilled:
             most = settings.chill.most
@@ -66,7 +73,7 @@ class Status:
         if stacks not in self._numbers:
             if stacks > self.entry.stacks:
                 return self.numbers(self.entry.stacks)
-            self._numbers[stacks] = Bonus(name=self.name, **stacked(self.entry, stacks))
+            self._numbers[stacks] = Bonus.of(self.name, self.entry, stacks)
         return self._numbers[stacks]
 
 
@@ -78,4 +85,4 @@ class BodyPart(Struct, frozen=True, eq=False):
 
     @classmethod
     def of(cls, name: str, entry: PartEntry) -> "BodyPart":
-        return cls(name, entry, Bonus(name=f"{name} injury", **stacked(entry, 1)))
+        return cls(name, entry, Bonus.of(f"{name} injury", entry))

@@ -6,7 +6,9 @@ from msgspec import Meta
 
 from scathe.components import Damage, Trigger
 from scathe.components.armour import Cover
+from scathe.components.converted import default
 from scathe.components.effect import MAX_EFFECTS
+from scathe.components.filling import OrFormula
 from scathe.components.limits import MAX_STACKS, halves
 from scathe.components.names import KindName, Name, PartName, StatusName
 from scathe.components.numbers import Numbers
@@ -15,7 +17,7 @@ from scathe.systems.data.fields import Amount, Count, Positive, Signed, Some, St
 
 class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
     also: tuple[Name, ...] = ()
-    turns: Positive = 3
+    turns: OrFormula[Positive] = default(3)
     tick: Damage | None = None
     sleep: bool = False
     conducts: bool = False
@@ -26,7 +28,7 @@ class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
     forever: bool = False
     stacks: Annotated[int, Meta(ge=1, le=MAX_STACKS)] = 1
     fades: bool = False
-    save_ends: Signed | None = None
+    save_ends: OrFormula[Signed | None] = default(None)
     save_with: Name = ""
     bypassed_by: Name | tuple[Name, ...] = ()
     triggers: Annotated[tuple[Trigger, ...], Meta(max_length=MAX_EFFECTS)] = ()

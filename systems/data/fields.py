@@ -5,8 +5,8 @@ from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from scathe.components.limits import MAX_SIDES
 from scathe.components import templates
+from scathe.components.limits import MAX_SIDES
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
 Positive = Annotated[int, Meta(ge=1, le=10**9)]

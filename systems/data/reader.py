@@ -11,12 +11,16 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import FieldInfo
 
-from scathe.components import Abilities, Damage, FileError, Immune, Repairer, Resistance, ScatheError
+from scathe.components import Damage, FileError, Resistance, ScatheError
 from scathe.components.errors import shown
+from scathe.components.expression import expression
+from scathe.components.filling import as_condition
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_NAME
-from scathe.components.names import choose, find, printable, tidy, unknown
+from scathe.components.names import attribute_name, choose, find, printable, tidy, unknown
+from scathe.components.numbers import formulas_of
 from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.references import references
 
 T = TypeVar("T")
 Path = tuple[str, ...]
@@ -90,11 +94,7 @@ class Reader:
         return base
 
     def _clean(self, raw: Any, kind: Any, path: Path, base: Any) -> Any:
-        bare = kind
-        extra: dict[str, Any] = {}
-        if get_origin(kind) is Annotated:
-            bare, meta = get_args(kind)[:2]
-            extra = meta.extra or {}
+        bare, extra = unwrapped(kind)
         origin, inner = get_origin(bare), get_args(bare)
         if origin in (Union, UnionType):
             return None if raw is None and NoneType in inner else self._clean(raw, _member(raw, inner), path, base)
@@ -114,7 +114,7 @@ class Reader:
         elif origin is Literal and isinstance(raw, str):
             raw = choose("value", raw, inner)
         elif "names" in extra:
-            raw = tidy(raw)
+            raw = _spelt(raw, extra)
             if "check" in extra:
                 extra["check"](raw)
             if extra["names"] and raw:
@@ -123,7 +123,13 @@ class Reader:
             raw = str(formula(raw))
         elif "damage" in extra:
             raw = (damage := Damage.parse(raw)).text
-            self.references += [(what, name, path) for what, name in references(damage)]
+            self._note(damage, path)
+        elif "formula" in extra:
+            raw = extra["formula"](raw)
+            self._note(formulas_of(raw), path)
+        elif "condition" in extra:
+            raw = as_condition(raw)
+            self._note(raw and expression(raw), path)
         elif bare is str and isinstance(raw, str):
             raw = raw.strip()
             if "check" in extra:
@@ -131,8 +137,12 @@ class Reader:
         elif bare is Resistance and isinstance(raw, Mapping):
             raw = self._by_type(base if isinstance(base, dict) else {}) | self._by_type(raw)
         value = from_plain(raw, kind)
-        self.references += [(what, name, path) for what, name in references(value)]
+        if origin not in (tuple, list):  # whose items have been noted, each at its own place
+            self._note(value, path)
         return to_plain(value)
+
+    def _note(self, value: object, path: Path) -> None:
+        self.references += [(what, name, path) for what, name in references(value)]
 
     def _by_type(self, percents: Mapping[str, int]) -> dict[str, int]:
         """A resistance under the main name of each type, so that `heat` replaces an entry for `fire`."""
@@ -169,6 +179,8 @@ class Reader:
             also: name for name, old in entries.items() if isinstance(old, dict) for also in old.get("also", ())
         }
         written = dict(self.tidied(raw, path) if kinds[0] is not str else raw.items())
+        if "names" in (extra := unwrapped(kinds[0])[1]):
+            written = {_spelt(key, extra): value for key, value in written.items()}
         takes_like = _is_struct(kinds[1]) and "like" not in _fields(kinds[1])
         order = [*entries, *written]
         for key in self.in_order(written, path, spellings) if takes_like else written:
@@ -251,19 +263,16 @@ def without_like(raw: Mapping[str, Any]) -> dict[str, Any]:
     return {key: value for key, value in raw.items() if spelling(key) != "like"}
 
 
-def references(value: object) -> Iterator[tuple[str, str]]:
-    """The rulebook names that a Damage, a Resistance or a Repairer relies on."""
-    if isinstance(value, Damage):
-        for part in value.parts:
-            yield from (("type", name) for name in (*part.types, part.counts_as) if name)
-            if part.inflicts:
-                yield "status", part.inflicts
-    elif isinstance(value, Resistance):
-        yield from (("type", name.removeprefix("intense ")) for name, _ in value.entries)
-    elif isinstance(value, Immune | Abilities):
-        yield from (("status", name) for name in value)
-    elif isinstance(value, Repairer):
-        yield from (("kind", name) for name in value)
+def unwrapped(kind: Any) -> tuple[Any, Mapping[str, Any]]:
+    """A type without its annotation, and what the annotation tells a Reader."""
+    if get_origin(kind) is not Annotated:
+        return kind, {}
+    bare, meta = get_args(kind)[:2]
+    return bare, meta.extra or {}
+
+
+def _spelt(name: object, extra: Mapping[str, Any]) -> str:
+    return attribute_name(name) if extra["names"] == "attribute" or "underscores" in extra else tidy(name)
 
 
 @cache
@@ -285,7 +294,7 @@ def _member(raw: object, members: tuple[Any, ...]) -> Any:
     """The member of a union that `raw` was meant as."""
     members = tuple(member for member in members if member is not NoneType)
     for member in members:
-        bare = get_args(member)[0] if get_origin(member) is Annotated else member
+        bare = unwrapped(member)[0]
         origin = get_origin(bare) or bare
         shape = dict if _is_struct(bare) else str if origin is Literal else list | tuple if origin is tuple else origin
         if isinstance(raw, shape):

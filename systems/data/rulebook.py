@@ -22,17 +22,19 @@ from scathe.components import (
 from scathe.components.armour import Cover
 from scathe.components.damage import Part
 from scathe.components.errors import shown
+from scathe.components.expression import Expression
 from scathe.components.limits import MAX_EXTENDS, whole
 from scathe.components.names import choose, find, tidy, unknown
 from scathe.components.numbers import only_numbers
 from scathe.components.resistance import as_resistance
-from scathe.systems.data import fallbacks
+from scathe.systems.data import attributes, fallbacks
 from scathe.systems.data.amounts import Amounts
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.definitions import BodyPart, DamageType, Status
 from scathe.systems.data.entries import PartEntry
 from scathe.systems.data.files import PathLike, read_toml
-from scathe.systems.data.reader import Reader, references
+from scathe.systems.data.reader import Reader
+from scathe.systems.data.references import references
 from scathe.systems.data.rulebook_file import BUILT_IN as BUILT_IN
 from scathe.systems.data.rulebook_file import built_in_settings, check_whole, read_settings, starting_point
 from scathe.systems.data.settings import Settings
@@ -55,6 +57,7 @@ class Rulebook(Amounts):
         }
         self._statuses = {also: status for status in self.statuses.values() for also in status.entry.also}
         self._statuses |= self.statuses
+        self._defaults = attributes.defaults(settings.attributes)
         self.all_parts = {name: BodyPart.of(name, entry) for name, entry in settings.parts.items()}
         self.parts = {name: part for name, part in self.all_parts.items() if part.entry.usual}
         self.part_faces = tuple(part.name for part in self.parts.values() for _ in range(part.entry.faces))
@@ -68,7 +71,7 @@ class Rulebook(Amounts):
         self.part_cuts = tuple(face + 1 for face in range(1, len(looks)) if looks[face] != looks[face - 1])
         # Worked out once for each rulebook: the plans of the usual steps, and the texts whose names are known good.
         self.plans: dict[tuple[str, int], Any] = {}
-        self.checked: set[str] = set()
+        self.checked: set[str | Effect] = set()
         self.any_has_turns = lru_cache(maxsize=1024)(self._any_has_turns)
 
     @classmethod
@@ -133,25 +136,45 @@ class Rulebook(Amounts):
     def kind(self, name: str) -> str:
         return choose("kind of armour", name, self.settings.armour.kinds)
 
+    def attribute_default(self, name: str) -> int | float | Expression:
+        """The value of an attribute for an entity that has none of its own."""
+        try:
+            return self._defaults[name]
+        except KeyError:
+            raise ScatheError(f"{unknown('attribute', name, self._defaults)} Declare others in [attributes].") from None
+
     def check_name(self, what: str, name: str) -> None:
-        {"type": self.damage_type, "status": self.status, "part": self.part, "kind": self.kind}[what](name)
+        match what:
+            case "type":
+                self.damage_type(name)
+            case "status":
+                self.status(name)
+            case "part":
+                self.part(name)
+            case "kind":
+                self.kind(name)
+            case "attribute" | "cost" if (what, name) != ("cost", "hp"):
+                self.attribute_default(name)
+
+    def check_names(self, value: object) -> None:
+        """Raise if an Item, an Action, a Weapon or the like, or a list of them, names what this rulebook lacks."""
+        for what, name in references(value):
+            self.check_name(what, name)
 
     def check(self, value: Damage | Resistance) -> None:
-        """Raise if it names a type or a status that this rulebook lacks."""
+        """`check_names`, remembered, for what every hit brings."""
         if value.text not in self.checked:
-            for what, name in references(value):
-                self.check_name(what, name)
-            if len(self.checked) > 10_000:
-                self.checked.clear()
-            self.checked.add(value.text)
+            self._check_once(value, value.text)
 
     def check_effect(self, effect: Effect) -> None:
-        for name in filter(None, (effect.status, effect.cure)):
-            self.status(name)
-        for name in effect.types:
-            self.damage_type(name)
-        if effect.damage is not None:
-            self.check(effect.damage)
+        if effect not in self.checked:
+            self._check_once(effect, effect)
+
+    def _check_once(self, value: object, key: str | Effect) -> None:
+        self.check_names(value)
+        if len(self.checked) > 10_000:
+            self.checked.clear()
+        self.checked.add(key)
 
     def piece(
         self,

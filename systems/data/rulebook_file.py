@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scathe.components import FileError
 from scathe.components.damage import writable
-from scathe.systems.data import fallbacks
+from scathe.systems.data import attributes, fallbacks
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.definitions import OWN_COMPONENTS
 from scathe.systems.data.entries import StatusEntry
@@ -20,7 +20,7 @@ from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, ent
 BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
 # The tables of a rulebook that a data file may have too.
 RULE_TABLES = ("statuses", "types")
-MAX_SETTINGS = 20_000
+MAX_SETTINGS = 30_000
 
 
 @cache
@@ -107,6 +107,8 @@ def check_whole(settings: Settings, reader: Reader) -> None:
                 if also in taken:
                     reader.fault((table, name, "also"), f"{also!r} already names something")
                 taken.add(also)
+    for name, fault in attributes.faults(settings.attributes):
+        reader.fault(("attributes", name), fault)
     for name in OWN_COMPONENTS:
         if name not in settings.statuses:
             reader.fault(("statuses", name), "cannot be removed; switch its rule off instead")

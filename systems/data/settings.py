@@ -6,8 +6,10 @@ from msgspec import Meta, field
 
 from scathe.components import Effect, ScatheError
 from scathe.components.decimals import MAX_DECIMALS
+from scathe.components.limits import MAX_ITEMS, MAX_SLOTS
 from scathe.components.names import KindName, Name, PartName, StatusName, TypeName
 from scathe.systems.data import entries
+from scathe.systems.data.attributes import ALWAYS, Declared
 from scathe.systems.data.fields import (
     Amount,
     Colour,
@@ -232,6 +234,15 @@ class BurningWear(Section, frozen=True):
     points: Some
 
 
+class Resisting(Section, frozen=True):
+    # How several resistances to one type come together.
+    combines: Literal["best", "add", "multiply"] = "best"
+
+
+# How many items each slot holds. One that is not listed holds one.
+Slots = Annotated[dict[Name, Annotated[int, Meta(ge=0, le=MAX_ITEMS)]], Meta(max_length=MAX_SLOTS)]
+
+
 class Settings(Section, frozen=True):
     """A rulebook with nothing left out."""
 
@@ -275,3 +286,6 @@ class Settings(Section, frozen=True):
     decimals: Annotated[int, Meta(ge=0, le=MAX_DECIMALS)] = 0
     # Which of a creature's `sizes` these rules use.
     sizes: Name = ""
+    attributes: Declared = field(default_factory=ALWAYS.copy)
+    slots: Slots = {}
+    resistance: Resisting = Resisting()
