@@ -49,6 +49,11 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
         return self.weapon.aims_at if self.weapon else "enemy"
 
     @property
+    def area_size(self) -> int:
+        """The radius of a burst, or the length of a cone or a line, in cells. It is 0 with no area."""
+        return int("".join(filter(str.isdecimal, self.area)) or 0)
+
+    @property
     def plural(self) -> bool:
         return self.weapon.plural if self.weapon else self.kind == "weapon"  # "bare hands"
 

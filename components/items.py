@@ -49,6 +49,10 @@ class Item(Component, kw_only=True, omit_defaults=True):
         self.slot = tidy(self.slot, "slot")
 
     @property
+    def is_equipped(self) -> bool:
+        return bool(self.serial)
+
+    @property
     def has_turns(self) -> bool:
         return self.tick is not None or any(trigger.when == "turn" for trigger in self.triggers)
 
