@@ -1,27 +1,43 @@
 """Creatures and their gear: the shipped ones, and users' files laid over them."""
 
+import os
 from collections import ChainMap
-from collections.abc import Iterator, Mapping
-from functools import cache
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
-from scathe.components import FileError, ScatheError
+from msgspec.structs import replace
+
+from scathe.components import Action, FileError, Item, ScatheError
+from scathe.components.errors import shown
+from scathe.components.limits import several
 from scathe.components.names import find, tidy, unknown
-from scathe.systems.data.codec import from_plain
-from scathe.systems.data.creature import Arm, Creature, armour_names, piece
-from scathe.systems.data.files import PathLike, read_asset, read_toml
-from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry, DataFile
+from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.data.entries import SuitEntry
+from scathe.systems.data.files import PathLike, is_sheet, read_bytes, read_toml
+from scathe.systems.data.gear import CreatureEntry, DataFile, ItemEntry
+from scathe.systems.data.making import ACTION_TABLES, action_of, armour_names, check_action, find_action, item_entry, item_of, piece, table_of
 from scathe.systems.data.overlays import kept, tables_of
-from scathe.systems.data.reader import NONE, Reader, by_field, like_of, without_like
+from scathe.systems.data.own import MAX_OWN_FIELDS
+from scathe.systems.data.reader import NONE, Reader, spelling
 from scathe.systems.data.reader import Path as Place
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.rulebook_file import OVERLAY_TABLES
 from scathe.systems.data.rulebook_file import RULE_TABLES as RULE_TABLES
 from scathe.systems.data.shipped_names import ALONE, Readings, entries_in, is_named, way_to_read
+from scathe.systems.data.spreadsheet import parse_sheet
+from scathe.systems.data.tables import TABLES as TABLES
+from scathe.systems.data.tables import Plain, entry_over, in_use, sized
+from scathe.systems.data.tables import is_as_shipped as is_as_shipped
+from scathe.systems.data.tables import overlay_entries as overlay_entries
+from scathe.systems.data.tables import shipped_data as shipped_data
 
-# The tables of a data file that a bestiary keeps. RULE_TABLES go to its rulebook.
-TABLES = ("weapons", "spells", "aids", "suits", "creatures")
-Plain = dict[str, dict[str, Any]]
+E = TypeVar("E")
+# All that a data file may have at its top.
+FILE_KEYS = ("own", *TABLES, *OVERLAY_TABLES)
+# A file, or its tables.
+Source = PathLike | Mapping[str, Any]
 
 
 class Bestiary(Mapping[str, Creature]):
@@ -37,27 +53,48 @@ class Bestiary(Mapping[str, Creature]):
         files: tuple[Path, ...] = (),
         overlays: tuple[Plain, ...] = (),
         readings: Readings | None = None,
+        own: Iterable[str] = (),
     ) -> None:
-        self.plain, self.rules, self.files = plain, rules, files
-        # The statuses and types of its files, which `rules` already has.
+        self.plain, self.rules, self.files = {table: plain.get(table, {}) for table in TABLES}, rules, files
+        # The statuses, types, attributes and slots of its files, which `rules` already has.
         self.overlays = overlays
         # Of gear and creatures. Those of statuses and types are in `rules`.
         self.readings = readings or {}
-        self.data: DataFile = from_plain(_in_use(plain, rules), DataFile)
+        self.data: DataFile = from_plain(in_use(self.plain, rules), DataFile)
+        # The game's own fields: those that were declared, and any others that its entries have.
+        in_entries = (name for table in self.plain.values() for entry in table.values() for name in entry.get("own", ()))
+        self.own_fields = tuple(dict.fromkeys((*own, *in_entries)))
         self._made: dict[str, Creature] = {}
 
     @classmethod
-    def load(cls, *paths: PathLike, rules: PathLike | Rulebook = "standard", shipped: bool = True) -> "Bestiary":
-        """Each file adds to, or changes, what came before it."""
-        plain = shipped_data() if shipped else {table: {} for table in TABLES}
-        return cls(plain, Rulebook.load(rules)).overlaid(*paths)
+    def load(
+        cls, *sources: Source, rules: PathLike | Rulebook = "standard", shipped: bool = True, own: Iterable[str] = ()
+    ) -> "Bestiary":
+        """Each file, or dict of a file's tables, adds to or changes what came before it. `own` is as in a file."""
+        declared = _own_names([own] if isinstance(own, str) else own)
+        return cls(shipped_data() if shipped else {}, Rulebook.load(rules), own=declared).overlaid(*sources)
 
-    def overlaid(self, *paths: PathLike) -> "Bestiary":
+    def overlaid(self, *sources: Source) -> "Bestiary":
         bestiary = self
-        for path in paths:
-            bestiary = bestiary.extend(read_toml(path), str(path))
-            bestiary.files += (Path(path).resolve(),)
+        for source in sources:
+            if isinstance(source, Mapping):
+                bestiary = bestiary.extend(source)
+            else:
+                bestiary = bestiary.extend(bestiary._read(source), str(source))
+                bestiary.files += (Path(source).resolve(),)
         return bestiary
+
+    def _read(self, path: PathLike) -> dict[str, Any]:
+        if not isinstance(path, str | os.PathLike):
+            raise ScatheError(f"a bestiary is loaded from a path, or a dict of a file's tables, not {shown(path)}")
+        if is_sheet(path):
+            return parse_sheet(read_bytes(path), str(path), self.rules.settings.attributes, self.own_fields)
+        return read_toml(path)
+
+    @property
+    def yours(self) -> list[str]:
+        """The names of the creatures that the user's files define or change."""
+        return [name for name in self.data.creatures if not self._is_ours("creatures", name)]
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], rules: Rulebook, file: str = "bestiary") -> "Bestiary":
@@ -69,30 +106,56 @@ class Bestiary(Mapping[str, Creature]):
 
     def extend(self, tables: Mapping[str, Any], file: str = "bestiary", reader: Reader | None = None) -> "Bestiary":
         """A new bestiary that differs by these tables, written as in a file. A given reader keeps the faults."""
-        own = reader or Reader(file)
-        tables, rules, overlays = dict(own.tidied(tables, ())), self.rules, self.overlays
-        if overlay := {table: tables.pop(table) for table in RULE_TABLES if table in tables}:
+        faults = reader or Reader(file)
+        tables, rules, overlays = dict(faults.tidied(tables, ())), self.rules, self.overlays
+        if overlay := {table: tables.pop(table) for table in OVERLAY_TABLES if table in tables}:
             try:
-                rules, overlays = rules.overlaid(overlay, own.file), (*overlays, kept(overlay))
+                rules, overlays = rules.overlaid(overlay, faults.file), (*overlays, kept(overlay))
             except FileError as error:
                 # The rest of the file would be blamed for naming what is faulty here.
-                raise FileError(own.problems + error.problems) from None
-        own.type_names, own.shipped = rules.type_names, shipped_data()
-        under, readings = self._starting_point(tables, own.file)
-        extended = Bestiary(overlay_entries(tables, under, own), rules, self.files, overlays, readings)
-        own.check_references(rules.check_name)
-        old, new = self.plain, extended.plain
+                raise FileError(faults.problems + error.problems) from None
+        own = self.own_fields
+        with faults.at("own"):
+            own += _own_names(tables.pop("own", ()))
+        faults.type_names, faults.shipped, faults.own = rules.type_names, shipped_data(), _by_spelling(own)
+        under, readings = self._starting_point(tables, faults.file)
+        plain = overlay_entries(tables, under, faults)
+        extended = Bestiary(plain, rules, self.files, overlays, readings, faults.own.values())
+        faults.check_references(rules.check_name)
+        extended._check_changes(self.plain, tables, faults)
+        if reader is None:
+            faults.finish()
+        return extended
+
+    def _check_changes(self, old: Plain, tables: Mapping[str, Any], reader: Reader) -> None:
+        """Check each item and creature that a file's tables have changed, or whose gear they have."""
+        new = self.plain
         touched = {name for t in TABLES for name in old[t] | new[t] if old[t].get(name) != new[t].get(name)}
         removed = {name for table, name, raw in entries_in(tables, *TABLES) if raw is False and table != "creatures"}
-        for name, entry in extended.data.creatures.items():
-            gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *armour_names(entry.armour), *entry.pack)
+        for name, item in self.data.items.items():
+            if touched.intersection((name, item.weapon, *armour_names(item.armour), *item.actions)):
+                touched.add(name)
+                self._check_item(name, item, reader)
+        for name, entry in self.data.creatures.items():
+            gear = (entry.weapon, *entry.sidearms, *entry.spells, *entry.aids, *entry.equipment, *entry.pack)
             # The user's gear need not suit a creature of ours that happens to carry gear of that name.
             matters = removed if is_as_shipped(new, "creatures", name) else touched
-            if name in touched or matters.intersection(gear):
-                extended._check(name, entry, own, ("creatures", name))
-        if reader is None:
-            own.finish()
-        return extended
+            if name in touched or matters.intersection((*gear, *armour_names(entry.armour))):
+                self._check(name, entry, reader, ("creatures", name))
+
+    def _check_item(self, name: str, entry: ItemEntry, reader: Reader) -> None:
+        if entry.weapon not in NONE:
+            with reader.at("items", name, "weapon"):
+                find("weapon", entry.weapon, self.data.arms)
+        for one in armour_names(entry.armour):
+            with reader.at("items", name, "armour"):
+                piece(one, self.data.suits, self.rules)
+        for one in entry.actions:
+            with reader.at("items", name, "actions"):
+                table_of("action", one, self.data, ACTION_TABLES)
+        if not reader.problems:
+            with reader.at("items", name):
+                item_of(name, entry, self.data, self.rules)
 
     def _starting_point(self, tables: Mapping[str, Any], file: str) -> tuple[Plain, Readings]:
         """The entries that a file is laid over, and the way that each of its shipped names is read."""
@@ -114,10 +177,10 @@ class Bestiary(Mapping[str, Creature]):
 
     def under(self, rules: Rulebook) -> "Bestiary":
         """With exactly these rules, such as its own after a change."""
-        return Bestiary(self.plain, rules, self.files, self.overlays, self.readings)
+        return Bestiary(self.plain, rules, self.files, self.overlays, self.readings, self.own_fields)
 
     def rebased(self, rules: PathLike | Rulebook) -> "Bestiary":
-        """With another rulebook, and the statuses and types of its own files laid over that."""
+        """With another rulebook, and the statuses, types, attributes and slots of its own files laid over that."""
         book = Rulebook.load(rules)
         for overlay in self.overlays:
             book = book.overlaid(tables_of(overlay, book), "the data files")
@@ -156,9 +219,62 @@ class Bestiary(Mapping[str, Creature]):
             return self[kind]
         if any(str(key).strip().lower() == "like" for key in changes):
             reader.fault((*path, "like"), "belongs in a bestiary entry; name that creature instead")
-        reader.type_names = self.rules.type_names
-        plain = _entry_over(changes, self.plain["creatures"][kind], reader, path)
+        reader.type_names, reader.own = self.rules.type_names, _by_spelling(self.own_fields)
+        plain = entry_over(changes, self.plain["creatures"][kind], reader, path)
         return self._check(kind, from_plain(sized(plain, self.rules), CreatureEntry), reader, path)
+
+    def action(self, name: str, /, **changes: Any) -> Action:
+        """A weapon, a spell or an aid, for `Combat.use` or `learn`. The changes are written like its entry's fields."""
+        name = tidy(name, "action")
+        if not changes:
+            return check_action(find_action(name, self.data), self.rules)
+        entry = getattr(self.data, table_of("action", name, self.data, ACTION_TABLES))[name]
+        called = _new_name(changes, name)
+        if "name" in changes and "name" in entry.__struct_fields__:
+            entry = replace(entry, name=called)
+        return check_action(action_of(tidy(called), self._changed(name, entry, _without_name(changes))), self.rules)
+
+    def item(self, name: str, /, **changes: Any) -> Item:
+        """A fresh item, weapon, suit or kind of armour: `item("sword", name="+1 sword", enhancement=1)`.
+
+        The changes are written like the fields of its entry, or of the weapon or the suit that it is.
+        """
+        name, data = tidy(name, "item"), self.data
+        entry, called = item_entry(name, data, self.rules), _new_name(changes, name)
+        if changes:
+            entry, data = self._changed_item(name, called, entry, _without_name(changes))
+        return item_of(called, entry, data, self.rules)
+
+    def _changed_item(
+        self, name: str, called: str, entry: ItemEntry, changes: dict[str, Any]
+    ) -> tuple[ItemEntry, DataFile]:
+        """The item's entry with these changes, and data in which its weapon or suit has those that are meant for it."""
+        data, inner = self.data, cast(Any, None)
+        if entry.weapon not in NONE:
+            field, inner = "weapon", data.arms[entry.weapon]
+        elif isinstance(entry.armour, str) and entry.armour not in NONE:
+            field, inner = "armour", data.suits.get(entry.armour) or SuitEntry(kind=entry.armour)
+        if inner is None:
+            return self._changed(name, entry, changes), data
+        # Where both have a field, such as `damage`, it is that of the entry that was named.
+        is_listed = entry is data.items.get(name)
+        its = set(inner.__struct_fields__) - set(ItemEntry.__struct_fields__ if is_listed else ["own"])
+        inner = self._changed(name, inner, {key: value for key, value in changes.items() if key in its})
+        key = getattr(entry, field)
+        if field == "weapon" and called != name:
+            key, inner = tidy(called), replace(inner, name=called) if hasattr(inner, "name") else inner
+        table = "weapons" if field == "weapon" else "suits"
+        data = replace(data, **{table: ChainMap({key: inner}, getattr(data, table))})
+        rest = {key: value for key, value in changes.items() if key not in its}
+        return self._changed(name, replace(entry, **{field: key}), rest), data
+
+    def _changed(self, name: str, entry: E, changes: Mapping[str, Any]) -> E:
+        reader = Reader(name)
+        reader.type_names, reader.own = self.rules.type_names, _by_spelling(self.own_fields)
+        changed = reader.read(changes, type(entry), to_plain(entry))
+        reader.check_references(self.rules.check_name)
+        reader.finish()
+        return changed
 
     def arm(self, name: str) -> Arm:
         """A weapon or a harmful spell."""
@@ -181,6 +297,9 @@ class Bestiary(Mapping[str, Creature]):
             for one in names:
                 with reader.at(*path, field):
                     piece(one, data.suits, self.rules)
+        for one in entry.equipment:
+            with reader.at(*path, "equipment"):
+                item_entry(one, data, self.rules)
         explained = reader.mentions(*path, "hp") or reader.mentions(*path, "like")
         if entry.hp is None and "object" not in entry.traits and not explained:
             reader.fault((*path, "hp"), "is missing; only something with the trait object can go without")
@@ -205,82 +324,36 @@ class Bestiary(Mapping[str, Creature]):
         return isinstance(other, Bestiary) and (self.plain, self.rules) == (other.plain, other.rules)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Bestiary, (self.plain, self.rules, self.files, self.overlays, self.readings)
+        return Bestiary, (self.plain, self.rules, self.files, self.overlays, self.readings, self.own_fields)
 
     def __repr__(self) -> str:
         return f"<Bestiary of {len(self)}>"
 
 
-@cache
-def shipped_data() -> Plain:
-    reader, tables = Reader("shipped data"), read_asset("gear.toml") | read_asset("bestiary.toml")
-    plain = overlay_entries(tables, {table: {} for table in TABLES}, reader)
-    reader.finish()
-    return plain
+def _own_names(names: object) -> tuple[str, ...]:
+    declared = tuple(name.strip() for name in several(names, str, "the game's own fields", '["glyph", "xp"]'))
+    if len(declared) > MAX_OWN_FIELDS or isinstance(names, Mapping):
+        raise ScatheError(f"the game's own fields are a list of at most {MAX_OWN_FIELDS:,} names")
+    for name in declared:
+        if tidy(name, "field") in ("", "own", "like"):
+            raise ScatheError(f"{shown(name)} cannot name a field of the game's own")
+    return declared
 
 
-def is_as_shipped(plain: Plain, table: str, name: str) -> bool:
-    return name in plain[table] and plain[table][name] == shipped_data()[table].get(name)
+def _by_spelling(own: Sequence[str]) -> dict[str, str]:
+    """Where a field was declared in two spellings, the first counts."""
+    found: dict[str, str] = {}
+    for name in own:
+        found.setdefault(spelling(name), name)
+    return found
 
 
-def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:
-    """A creature's fields in the size that these rules ask for."""
-    return entry | entry["sizes"].get(rules.settings.sizes, {}) | {"sizes": {}} if "sizes" in entry else entry
+def _new_name(changes: Mapping[str, Any], name: str) -> str:
+    called: str = changes.get("name", name)
+    if not tidy(called):
+        raise ScatheError(f"{shown(called)} cannot be a name")
+    return called.strip()
 
 
-def _in_use(plain: Plain, rules: Rulebook) -> Plain:
-    """Creatures take their size, and a suit of ours gives way to a rulebook's kind of armour with its name."""
-    kinds = rules.settings.armour.kinds
-    hidden = {name for name in plain["suits"] if name in kinds and is_as_shipped(plain, "suits", name)}
-    return plain | {
-        "creatures": {name: sized(entry, rules) for name, entry in plain["creatures"].items()},
-        "suits": {name: entry for name, entry in plain["suits"].items() if name not in hidden},
-    }
-
-
-def overlay_entries(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:
-    """Lay each entry over the one that it is `like`, or else over the one of its name."""
-    fields = dict(reader.tidied(tables, ()))
-    for table, raw in fields.items():
-        if isinstance(raw, Mapping) and len(raw) > MAX_ENTRIES:
-            reader.fault((table,), f"a file has at most {MAX_ENTRIES:,} of these")
-            reader.finish()
-    creatures = fields.pop("creatures") if isinstance(fields.get("creatures"), Mapping) else {}
-    plain: Plain = reader.clean(fields, DataFile, (), base)
-    entries, written = dict(plain["creatures"]), dict(reader.tidied(creatures, ("creatures",)))
-    known, order = ChainMap(entries, reader.shipped.get("creatures", {})), [*entries, *written]
-    for name in reader.in_order(written, ("creatures",)):
-        path, raw = ("creatures", name), written[name]
-        if raw is False:
-            if entries.pop(name, None) is None:
-                reader.fault(path, unknown("entry to remove", name, entries))
-            continue
-        under = entries.get(name, {})
-        if like_of(raw) == name and name in known:
-            under, raw = known[name], without_like(raw)
-        elif like_of(raw) is not None:
-            with reader.at(*path, "like"):
-                like = tidy(by_field(raw)["like"])
-                under = {} if like in NONE else find("creature", like, known) | {"plural": ""}
-        entries[name] = _entry_over(raw, under, reader, path)
-    return plain | {"creatures": {name: entries[name] for name in order if name in entries}}
-
-
-def _entry_over(raw: Any, base: dict[str, Any], reader: Reader, path: Place) -> dict[str, Any]:
-    given = by_field(raw)
-    # A new weapon brings its own damage.
-    if "weapon" in given:
-        base = {key: value for key, value in base.items() if key != "damage"}
-    if base.get("sizes"):
-        base = base | {"sizes": {name: _size_over(given, name, size, reader) for name, size in base["sizes"].items()}}
-    entry: dict[str, Any] = reader.clean(raw, CreatureEntry, path, base)
-    return entry
-
-
-def _size_over(given: dict[str, Any], name: str, size: dict[str, Any], reader: Reader) -> dict[str, Any]:
-    """What an entry says holds in a size that it inherits too: `like` a troll, with `hp = 70`, has 70 in each."""
-    own = by_field(by_field(given.get("sizes")).get(name.replace(" ", "_")))
-    outdated = (size.keys() | ({"weapon"} if "damage" in size else set())) - own.keys()
-    quiet = Reader("")  # the entry itself reports any fault
-    quiet.type_names = reader.type_names
-    return _entry_over({key: given[key] for key in given if key in outdated}, size, quiet, ())
+def _without_name(changes: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in changes.items() if key != "name"}

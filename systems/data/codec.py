@@ -4,11 +4,12 @@ from typing import Any
 
 import msgspec
 
-from scathe.components import Abilities, Armour, Condition, Damage, Piece, Resistance, ScatheError
+from scathe.components import Abilities, Action, Actions, Armour, Attributes, Condition, Damage, Piece, Resistance, ScatheError
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import plain_number
 from scathe.components.nature import Names
+from scathe.systems.data.own import Own, restored, stored
 
 
 def to_plain(value: object) -> Any:
@@ -24,7 +25,11 @@ def _encode(value: object) -> object:
         return value.text
     if isinstance(value, Resistance):
         return dict(value.entries)
-    if isinstance(value, Names):
+    if isinstance(value, Own):
+        return stored(value)
+    if isinstance(value, Attributes):
+        return vars(value)
+    if isinstance(value, Names | Actions):
         return list(value)
     if isinstance(value, Abilities):
         return value.timers
@@ -42,6 +47,12 @@ def _decode(kind: Any, plain: Any) -> object:
         return as_damage(plain)
     if kind is Resistance:
         return Resistance(plain)
+    if kind is Own:
+        return Own(restored(msgspec.convert(plain, dict[str, Any])))
+    if kind is Attributes:
+        return Attributes(plain)
+    if kind is Actions:
+        return Actions(*from_plain(plain, list[Action]))
     if kind is Abilities:
         return Abilities.of(from_plain(plain, list[Condition]))
     if kind is Armour:

@@ -1,15 +1,22 @@
 """One bestiary entry, with its gear looked up."""
 
 import copy
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from math import floor
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 from msgspec import Struct
 from msgspec.structs import asdict, replace
 
 from scathe.components import (
     Abilities,
+    Action,
+    Actions,
+    Attributes,
+    Equipment,
+    Grown,
     Age,
     Armour,
     Body,
@@ -28,14 +35,23 @@ from scathe.components import (
     Traits,
     Weapon,
 )
-from scathe.components.names import find, unknown
-from scathe.systems.data.definitions import BodyPart
+from scathe.components.names import find, tidy
+from scathe.components.decimals import Amount, exact, plain
+from scathe.components.filling import as_formula, filled, is_formula
+from scathe.components.formula import Formula, formula
+from scathe.components.numbers import formulas_of
+from scathe.components.statuses import Timer
+from scathe.systems.data.making import action_of, armour_names, check_action, item_entry, item_of, piece, rejoin
+from scathe.systems.data.unborn import Unborn, mean
+from scathe.systems.data.definitions import BodyPart, Status
 from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, WeaponEntry
 from scathe.systems.data.reader import NONE
 from scathe.systems.data.rulebook import Rulebook
 
 HANDS = "bare hands"
+# Where one of these is a formula, the creature has a Modifier with it.
+_AS_MODIFIERS = "to_hit", "dodge", "guard", "save", "reduction"
 _TABLE_IN: dict[type[Any], str] = {Weapon: "modes", Defence: "saves", Skills: "proficiency"}
 
 
@@ -72,56 +88,53 @@ class Arm(Struct, frozen=True):
 
 
 class Creature:
-    """`components()` gives fresh components for `create_entity`. `arms` starts with the main weapon."""
+    """`components()` gives fresh components for `create_entity`. `actions` starts with the main weapon.
+
+    `written` is its entry as the file has it. In `entry`, `hp` is a number, and a defence that is a formula is 0.
+    """
 
     def __init__(self, name: str, entry: CreatureEntry, data: DataFile, rules: Rulebook) -> None:
-        self.name, self.entry, self.rules, self._suits = name, entry, rules, data.suits
-        self.is_object = "object" in entry.traits
-        main = Arm(HANDS)
-        in_routines = [name for routine in entry.routines for name in routine]
-        if (first := entry.weapon or next(iter(in_routines), "")) not in NONE:
-            main = Arm.of(first, find("weapon", first, data.arms))
-        if entry.damage:
-            weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
-            main = replace(main, name=weapon.name, weapon=weapon)
-        arms = [main]
-        arms += (Arm.of(name, find("weapon", name, data.arms)) for name in entry.sidearms)
-        arms += (Arm.of(name, find("spell", name, data.spells)) for name in entry.spells)
-        arms += (Arm.of(name, find("weapon", name, data.arms)) for name in in_routines)
-        if all(arm.uses for arm in arms):
-            arms.append(Arm(HANDS))
-        self.arms: dict[str, Arm] = {}
-        for arm in arms:
-            self.arms.setdefault(arm.name, arm)
+        self.name, self.written, self.rules, self._suits = name, entry, rules, data.suits
+        self.own, self.is_object = entry.own, "object" in entry.traits
+        self._formulas = {field: value for field in _AS_MODIFIERS if is_formula(value := getattr(entry, field))}
+        self.entry = replace(entry, **dict.fromkeys(self._formulas, 0)) if self._formulas else entry
+        self.actions = _actions(entry, data)
+        # Never handed out, only copies of them.
+        self._items = [item_of(one, item_entry(one, data, rules), data, rules) for one in entry.equipment]
+        self.arms = {
+            name: Arm(name, one.weapon, one.range, one.uses, one.knockback, Area.parse(one.area), one.cooldown, one.recharge, one.article)  # type: ignore[arg-type]
+            for name, one in self.actions.items()
+            if one.kind in ("weapon", "spell")
+        }
         self.aids: dict[str, AidEntry] = {name: find("aid", name, data.aids) for name in entry.aids}
         self._check()
+        self.hp_dice: Formula | None = None
+        if isinstance(dice := cast(object, entry.hp), str):
+            self.hp_dice = formula(filled(dice, self._unborn(0).work_out))
+            rules.check_decimals(self.hp_dice.plus)
+            self.entry = replace(self.entry, hp=max(1, floor(mean(self.hp_dice, rules))))
 
     def _check(self) -> None:
         entry, rules = self.entry, self.rules
-        weapons = [arm.weapon for arm in self.arms.values() if arm.weapon]
-        damages = [damage for weapon in weapons for damage in (weapon.damage, *weapon.modes.values())]
-        for value in (entry.resistance, entry.mastery, *damages):
-            if value is not None:
-                rules.check(value)
-        amounts = [part.dice.plus for damage in (entry.mastery, *damages) if damage for part in damage.parts]
+        formulas = [formulas_of(value) for value in (*self._formulas.values(), entry.hp)]
+        rules.check_names([entry.resistance, entry.mastery, Attributes(entry.attributes), formulas])
+        amounts = [part.dice.plus for part in entry.mastery.parts] if entry.mastery else []
         for amount in (*amounts, entry.reduction, self.armour().points):
             rules.check_decimals(amount)
-        for weapon in weapons:
-            _check_amount(weapon, rules)
-            if weapon.school:
-                rules.damage_type(weapon.school)
-            for effect in weapon.criticals + weapon.effects:
-                rules.check_effect(effect)
-        for effect in (effect for aid in self.aids.values() for effect in aid.effects):
-            rules.check_effect(effect)
+        for action in self.actions.values():
+            check_action(action, rules)
         self.pack()
-        for piece in self.armour().pieces:
-            if piece.kind and entry.wears is not None and piece.kind not in entry.wears:
-                raise ScatheError(f"it cannot wear {piece.kind}; add it to `wears`")
+        for one in (*self.armour().pieces, *(one for item in self._items for one in item.pieces)):
+            if one.kind and entry.wears is not None and one.kind not in entry.wears:
+                raise ScatheError(f"it cannot wear {one.kind}; add it to `wears`")
+        for slot, count in Counter(item.slot for item in self._items).items():
+            if count > (room := rules.settings.slots.get(slot, 1)):
+                raise ScatheError(f"its equipment has {count} for the slot {slot}, which holds {room}; see [slots]")
 
     @property
     def weapon(self) -> Weapon | None:
-        return next(iter(self.arms.values())).weapon
+        """Its own main weapon, whatever it has equipped."""
+        return next(iter(self.actions.values())).weapon
 
     @property
     def body(self) -> Body | None:
@@ -148,18 +161,55 @@ class Creature:
         """Fresh armour that it carries but does not wear."""
         return [piece(name, self._suits, self.rules) for name in self.entry.pack]
 
-    def components(self) -> list[Any]:
-        return list(map(_fresh, self._originals))
+    def components(self, rolled_hp: Amount | None = None) -> list[Any]:
+        """With `rolled_hp` in place of the mean of its `hp_dice`."""
+        fresh = list(map(_fresh, self._originals if rolled_hp is None else self._components(rolled_hp)))
+        if self._items:
+            rejoin(fresh)
+        return fresh
 
     @cached_property
     def _originals(self) -> tuple[object, ...]:
         """Made and checked once, since the lab copies them for every fight."""
-        return tuple(self._components())
+        return tuple(self._components(self.entry.hp))
 
-    def _components(self) -> Iterator[object]:
-        entry = self.entry
-        if entry.hp is not None:
-            yield Health(entry.hp)
+    @cached_property
+    def _abilities(self) -> list[Status]:
+        """A rulebook may have removed a status that a shipped creature names."""
+        return list(filter(None, map(self.rules.find_status, self.entry.abilities)))
+
+    def _unborn(self, hp: Amount) -> Unborn:
+        entry, abilities = self.entry, self._abilities
+        held = frozenset({*entry.traits, *(one.name for one in abilities), *entry.equipment})
+        worn = [*self._items, *self.armour().pieces, *(one for item in self._items for one in item.pieces)]
+        numbers = [*(one.numbers() for one in abilities), *(one.numbers for one in worn if one.numbers)]
+        return Unborn(self.rules, entry.attributes | {"hp": hp, "max_hp": hp, "might": entry.might}, held, numbers)
+
+    def _health(self, hp: Amount, held: list[tuple[Timer, Modifier | None]]) -> Iterator[object]:
+        """Full hit points, with the number `max_hp` of all that it holds already in effect."""
+        most = hp
+        for timer, numbers in held:
+            if numbers is not None and numbers.max_hp:
+                timer.grown = self.rules.fit(self._unborn(hp).given(numbers, numbers.max_hp))
+                most = exact(most + timer.grown)
+        yield Health(most := plain(max(most, min(1, hp))))
+        if most != hp:
+            yield Grown(plain(exact(most - hp)))
+
+    def _components(self, hp: Amount | None) -> Iterator[object]:
+        entry, armour = self.entry, self.armour()
+        equipment = Equipment(list(map(copy.copy, self._items)))
+        for serial, item in enumerate(equipment.items, 1):
+            item.serial = serial
+            for one in item.pieces:
+                one.serial = serial
+                armour.pieces.append(one)
+        abilities = Abilities(*filter(self.rules.find_status, entry.abilities))
+        if hp is not None:
+            held: list[tuple[Timer, Modifier | None]] = [(item.timer, item.numbers) for item in equipment.items]
+            held += ((one.numbers, one.numbers) for one in armour.pieces if one.numbers)
+            held += ((timer, self.rules.status(timer.name).numbers()) for timer in abilities.timers)
+            yield from self._health(hp, held)
         if entry.durability is not None:
             yield Durability(entry.durability)
         yield Defence(entry.dodge, entry.guard, entry.save, entry.reduction, entry.stability, entry.saves)
@@ -171,17 +221,19 @@ class Creature:
             mastery_bonus=entry.mastery_bonus,
             armour=entry.wears,
         )
-        if weapon := self.weapon:
+        weapon = self.weapon
+        if wielded := equipment.wielded:
+            equipment.own_weapon, weapon = weapon, wielded.weapon
+        if weapon:
             yield weapon
-        if (armour := self.armour()).pieces:
+        if armour.pieces:
             yield armour
         if entry.resistance is not None:
             yield entry.resistance
         if entry.traits:
             yield Traits(*entry.traits)
-        # A rulebook may have removed a status that a shipped creature names.
-        if abilities := list(filter(self.rules.find_status, entry.abilities)):
-            yield Abilities(*abilities)
+        if abilities.names:
+            yield abilities
         if immune := list(filter(self.rules.find_status, entry.immune)):
             yield Immune(*immune)
         if self.body is not None:
@@ -196,11 +248,54 @@ class Creature:
             yield Age(entry.age, entry.lifespan)
         # Each goes by the name of its field, which is what an explanation then says.
         own = [Modifier(name="to_hit", to_hit=entry.to_hit), Modifier(name="speed", speed=entry.speed - 100)]
-        if own := [one for one in own if one.to_hit or one.speed]:
+        own = [one for one in own if one.to_hit or one.speed]
+        own += (Modifier(name=field, **{field: text}) for field, text in self._formulas.items())
+        if own:
             yield Modifiers(own)
+        if not self.is_object or list(self.actions) != [HANDS]:
+            yield Actions(*self.actions.values())
+        if entry.attributes:
+            yield Attributes(entry.attributes)
+        if equipment.items:
+            yield equipment
 
     def __repr__(self) -> str:
         return f"<Creature {self.name}>"
+
+
+def _actions(entry: CreatureEntry, data: DataFile) -> dict[str, Action]:
+    """Its weapons and spells, then bare hands if it may need them, then its aids and its routines."""
+    main, in_routines = Action(name=HANDS), [name for routine in entry.routines for name in routine]
+    if (first := entry.weapon or next(iter(in_routines), "")) not in NONE:
+        main = action_of(first, find("weapon", first, data.arms))
+    if entry.damage:
+        weapon = replace(main.weapon or Weapon(name="blow"), damage=entry.damage, modes={})
+        main = replace(main, name=tidy(weapon.name), weapon=weapon)
+    listed = [main]
+    listed += (action_of(name, find("weapon", name, data.arms)) for name in entry.sidearms)
+    listed += (action_of(name, find("spell", name, data.spells)) for name in entry.spells)
+    listed += (action_of(name, find("weapon", name, data.arms)) for name in in_routines)
+    if all(action.uses or action.cost for action in listed):
+        listed.append(Action(name=HANDS))
+    actions: dict[str, Action] = {}
+    for action in listed:
+        actions.setdefault(action.name, action)
+    for name in dict.fromkeys(entry.aids):
+        aid = action_of(name, find("aid", name, data.aids))
+        aid = replace(aid, name=f"{name} aid") if name in actions else aid
+        actions[aid.name] = aid
+    for number, names in enumerate(entry.routines, 1):
+        name, attacks = "routine" if number == 1 else f"routine {number}", tuple(actions[one] for one in names)
+        actions[name] = Action(name=name, kind="routine", attacks=attacks, range=_shortest_range(attacks))
+    return actions
+
+
+def _shortest_range(attacks: Sequence[Action]) -> int | str:
+    """Of those that are meant for an enemy."""
+    ranges = list(dict.fromkeys(attack.range for attack in attacks if attack.aims_at == "enemy")) or [1]
+    if len(ranges) == 1 or not any(map(is_formula, ranges)):
+        return min(ranges)
+    return as_formula(f"{{min({', '.join(str(one).strip('{}') for one in ranges)})}}")
 
 
 def _fresh(component: object) -> object:
@@ -210,36 +305,3 @@ def _fresh(component: object) -> object:
     return twin
 
 
-def _check_amount(weapon: Weapon, rules: Rulebook) -> None:
-    """One that lists no damage relies on a rule for it."""
-    spell = weapon.kind == "spell"
-    if (
-        weapon.damage is None
-        and not weapon.effects
-        and not (rules.on.spell_level and weapon.school if spell else rules.on.weapon_size)
-    ):
-        needs = "a school and the spell_level rule" if spell else "the weapon_size rule"
-        raise ScatheError(f"{weapon.name} lists no damage, so it needs {needs}")
-    if weapon.call:
-        find("call", weapon.call, rules.settings.weapon_size.calls)
-
-
-def armour_names(worn: str | float | tuple[str, ...]) -> list[str]:
-    names = () if isinstance(worn, int | float) else (worn,) if isinstance(worn, str) else worn
-    return [name for name in names if name not in NONE]
-
-
-def piece(name: str, suits: Mapping[str, SuitEntry], rules: Rulebook) -> Piece:
-    """A fresh piece, from the name of a suit or of a kind."""
-    kinds = rules.settings.armour.kinds
-    if name not in suits and name not in kinds:
-        raise unknown("armour", name, {*kinds, *suits})
-    if name not in suits:
-        return rules.piece(name)
-    fields = asdict(suits[name])
-    if (pool := fields.pop("pool")) is not None and rules.settings.armour.works_as == "pool":
-        fields["points"] = pool
-    made = rules.piece(**fields)
-    if made.numbers is not None:
-        made.numbers.name = name
-    return made

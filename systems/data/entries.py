@@ -13,6 +13,7 @@ from scathe.components.limits import MAX_STACKS, halves
 from scathe.components.names import KindName, Name, PartName, StatusName
 from scathe.components.numbers import Numbers
 from scathe.systems.data.fields import Amount, Count, Positive, Signed, Some, Starts, Stops, Ticks
+from scathe.systems.data.own import NO_FIELDS, Own
 
 
 class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
@@ -55,6 +56,7 @@ class SuitEntry(Numbers, frozen=True):  # type: ignore[misc]
     flammability: Count | None = None
     points: Amount | None = None
     pool: Amount | None = None
+    own: Own = NO_FIELDS
 
     def __post_init__(self) -> None:
         if self.durability is not None:

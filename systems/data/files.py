@@ -27,11 +27,15 @@ def read_bytes(path: PathLike, limit: int = MAX_FILE_BYTES) -> bytes:
 
 def read_toml(path: PathLike) -> dict[str, Any]:
     """A `.csv` file of creatures reads as the TOML that says the same."""
-    if os.fspath(path).lower().endswith(".csv"):
+    if is_sheet(path):
         from scathe.systems.data.spreadsheet import parse_sheet  # it needs the entries' types, which need this module
 
         return parse_sheet(read_bytes(path), str(path))
     return parse_toml(read_bytes(path), str(path))
+
+
+def is_sheet(path: PathLike) -> bool:
+    return os.fspath(path).lower().endswith(".csv")
 
 
 def read_asset(*path: str) -> dict[str, Any]:

@@ -3,21 +3,28 @@
 import re
 from collections import ChainMap
 from collections.abc import Mapping
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+from msgspec.structs import replace
 
-from scathe.components import Damage, Resistance, ScatheError, Weapon
-from scathe.components.effect import Effects
+from scathe.components import Damage, Resistance, ScatheError, Trigger, Weapon
+from scathe.components.attributes import SignedNumber
+from scathe.components.converted import Converted, default
+from scathe.components.effect import MAX_EFFECTS, Effects
+from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula
+from scathe.components.numbers import Numbers
 from scathe.components.errors import shown
-from scathe.components.limits import halves
-from scathe.components.names import KindName, Name, StatusName, TypeName
+from scathe.components.limits import MAX_ATTRIBUTES, MAX_ITEMS, halves
+from scathe.components.names import AttributeName, KindName, Name, StatusName, TypeName
 from scathe.components.nature import MAX_PARTS
-from scathe.components.weapon import AimsAt
+from scathe.components.weapon import AimsAt, Hits, Misses
 from scathe.systems.data import entries
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.fields import Amount, Colour, Count, Percent, Positive, Section, Sides, Signed
-from scathe.systems.data.settings import TypeEntry
+from scathe.systems.data.settings import Slots, TypeEntry
+from scathe.systems.data.attributes import Declared
+from scathe.systems.data.own import MAX_OWN_FIELDS, NO_FIELDS, Own
 
 MAX_CARRIED = 20
 MAX_ENTRIES = 5_000
@@ -33,6 +40,15 @@ Statuses = Annotated[tuple[StatusName, ...], Meta(max_length=MAX_CARRIED)]
 # What goes before a piece of gear in a sentence: "a", "an", or "" for nothing. Left out, it is "the".
 Article = Annotated[str, Meta(max_length=20)]
 Recharge = Annotated[int, Meta(ge=1, le=6)]
+# What an action takes from its user, by attribute or `hp`.
+_Payable = Annotated[str, Meta(extra={"names": "cost", "underscores": True})]
+Cost = Annotated[dict[_Payable, Amount | FormulaText], Meta(max_length=MAX_ATTRIBUTES)]
+HitPoints = Positive | Annotated[float, Meta(gt=0, le=10**9)] | None
+if TYPE_CHECKING:
+    # A Creature's `entry` has the mean of the dice.
+    HitPointsOrDice = Converted[HitPoints, str]
+else:
+    HitPointsOrDice = HitPoints | DiceText
 
 
 class Area(Struct, frozen=True):
@@ -62,13 +78,17 @@ AreaText = Annotated[str, Meta(extra={"names": "", "check": Area.parse})]
 class WeaponEntry(Weapon, kw_only=True):
     """A Weapon's fields, and what a map adds: `range` in cells, `uses` in a fight, `knockback` in feet."""
 
-    range: Cells = 1
-    uses: Positive | None = None
-    knockback: Feet = 0
+    range: OrFormula[Cells] = default(1)
+    uses: OrFormula[Positive | None] = default(None)
+    knockback: OrFormula[Feet] = default(0)
     area: AreaText = ""
-    cooldown: Count = 0
-    recharge: Recharge | None = None
+    cooldown: Count | DiceText = 0
+    recharge: OrFormula[Recharge | None] = default(None)
     article: Article | None = None
+    cost: Cost = {}
+    only_if: Condition = ""
+    cooldown_seconds: Amount | FormulaText = 0
+    own: Own = NO_FIELDS
 
     def weapon(self, name: str) -> Weapon:
         fields = {key: getattr(self, key) for key in Weapon.__struct_fields__}
@@ -80,22 +100,29 @@ class SpellEntry(Section, frozen=True):
     """With neither `damage` nor `effects`, a spell deals its level, of its school's type."""
 
     school: TypeName = ""
-    level: Positive = 1
+    level: OrFormula[Positive] = default(1)
     damage: Damage | None = None
-    to_hit: Signed = 0
+    to_hit: OrFormula[Signed] = default(0)
     criticals: Effects = ()
-    range: Cells = 6
-    uses: Positive | None = None
-    knockback: Feet = 0
+    range: OrFormula[Cells] = default(6)
+    uses: OrFormula[Positive | None] = default(None)
+    knockback: OrFormula[Feet] = default(0)
     effects: Effects = ()
     traits: Carried = ()
-    critical_face: Sides | None = None
+    critical_face: OrFormula[Sides | None] = default(None)
     aims_at: AimsAt = "enemy"
     area: AreaText = ""
-    cooldown: Count = 0
-    recharge: Recharge | None = None
+    cooldown: Count | DiceText = 0
+    recharge: OrFormula[Recharge | None] = default(None)
     article: Article = ""
     plural: bool = False
+    cost: Cost = {}
+    only_if: Condition = ""
+    cooldown_seconds: Amount | FormulaText = 0
+    rolls_to_hit: bool = True
+    hits: Hits = ""
+    misses: Misses = ""
+    own: Own = NO_FIELDS
 
     def __post_init__(self) -> None:
         if not (self.school or self.damage or self.effects):
@@ -109,22 +136,54 @@ class SpellEntry(Section, frozen=True):
 class AidEntry(Section, frozen=True):
     """A potion, spell or item that heals hit points, wards at a level, or raises the dead at a healer's level."""
 
-    heals: Amount = 0
-    wards: Count = 0
-    raises: Count = 0
+    heals: Amount | DiceText = 0
+    wards: OrFormula[Count] = default(0)
+    raises: OrFormula[Count] = default(0)
     magic: bool = False
-    range: Cells = 1
-    uses: Positive | None = None
+    range: OrFormula[Cells] = default(1)
+    uses: OrFormula[Positive | None] = default(None)
     effects: Effects = ()
     aims_at: Literal["friend", "self"] = "friend"
     article: Article | None = None
     plural: bool = False
+    cost: Cost = {}
+    only_if: Condition = ""
+    cooldown: Count | DiceText = 0
+    cooldown_seconds: Amount | FormulaText = 0
+    recharge: OrFormula[Recharge | None] = default(None)
+    hits: Hits = ""
+    misses: Misses = ""
+    own: Own = NO_FIELDS
 
     def __post_init__(self) -> None:
         if (kinds := sum(map(bool, (self.heals, self.wards, self.raises)))) > 1 or not (kinds or self.effects):
             raise ScatheError("an aid has exactly one of heals, wards and raises, or only effects")
         for effect in self.effects:
             effect.refuse_without_hit("an aid")
+
+    def weapon(self, name: str) -> Weapon:
+        """What carries its effects. Those that only a critical can have do nothing here."""
+        effects = [replace(effect, doubles=False, wears_armour=False) for effect in self.effects]
+        sentences: dict[str, Any] = {"hits": self.hits, "misses": self.misses, "plural": self.plural}
+        return Weapon(name=name, effects=effects, aims_at=self.aims_at, **sentences)
+
+
+class ItemEntry(Numbers, frozen=True):  # type: ignore[misc]
+    """An ability that sits in a slot. With no `slot`, a weapon is for the hand and armour for the body."""
+
+    slot: Name = ""
+    triggers: Annotated[tuple[Trigger, ...], Meta(max_length=MAX_EFFECTS)] = ()
+    tick: Damage | None = None
+    bypassed_by: Name | tuple[Name, ...] = ()
+    weapon: Name = ""
+    # Points, a kind or a suit.
+    armour: Name | Amount = ""
+    actions: Carried = ()
+    own: Own = NO_FIELDS
+
+    def __post_init__(self) -> None:
+        if not (self.slot or self.weapon or self.armour):
+            raise ScatheError('an item needs a slot, as in slot = "ring"')
 
 
 class CreatureEntry(Section, frozen=True):
@@ -135,14 +194,14 @@ class CreatureEntry(Section, frozen=True):
     plural: Name = ""
     shape: Name = "person"
     colour: Colour = "#c8c8c8"
-    hp: Positive | Annotated[float, Meta(gt=0, le=10**9)] | None = None
+    hp: HitPointsOrDice = default(None)
     durability: float | None = None
     speed: Annotated[int, Meta(ge=10, le=1000)] = 100
-    to_hit: Signed = 0
-    dodge: Signed = 10
-    guard: Count = 0
-    save: Signed = 0
-    reduction: Amount = 0
+    to_hit: OrFormula[Signed] = default(0)
+    dodge: OrFormula[Signed] = default(10)
+    guard: OrFormula[Count] = default(0)
+    save: OrFormula[Signed] = default(0)
+    reduction: OrFormula[Amount] = default(0)
     stability: Count | None = None
     might: Signed = 0
     proficiency: dict[Name, Signed] = {}
@@ -178,6 +237,9 @@ class CreatureEntry(Section, frozen=True):
     parts: Annotated[tuple[Name, ...], Meta(max_length=MAX_PARTS)] | None = None
     # Fields that replace the ones above, under a rulebook whose setting `sizes` has this name.
     sizes: dict[Name, "CreatureEntry"] = {}
+    attributes: Annotated[dict[AttributeName, SignedNumber], Meta(max_length=MAX_ATTRIBUTES)] = {}
+    equipment: Annotated[tuple[Name, ...], Meta(max_length=MAX_ITEMS)] = ()
+    own: Own = NO_FIELDS
 
     def __post_init__(self) -> None:
         if any(size.like or size.sizes for size in self.sizes.values()):
@@ -194,15 +256,20 @@ class CreatureEntry(Section, frozen=True):
 
 
 class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Gear and creatures, laid over the shipped ones; and statuses and types, laid over the rulebook."""
+    """Gear and creatures, laid over the shipped ones; and statuses, types, attributes and slots, laid over the rules."""
 
+    # The names of the game's own fields, which gear and creatures may then have.
+    own: Annotated[tuple[str, ...], Meta(max_length=MAX_OWN_FIELDS)] = ()
     weapons: dict[Name, WeaponEntry] = {}
     spells: dict[Name, SpellEntry] = {}
     aids: dict[Name, AidEntry] = {}
     suits: dict[Name, entries.SuitEntry] = {}
+    items: dict[Name, ItemEntry] = {}
     creatures: dict[Name, CreatureEntry] = {}
     statuses: dict[Name, StatusEntry] = {}
     types: dict[Name, TypeEntry] = {}
+    attributes: Declared = {}
+    slots: Slots = {}
 
     @property
     def arms(self) -> Mapping[str, WeaponEntry | SpellEntry]:

@@ -1,5 +1,6 @@
 """Turns a table as a person wrote it into typed data, finding every fault in one pass."""
 
+import json
 from collections import ChainMap
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -20,6 +21,7 @@ from scathe.components.limits import MAX_NAME
 from scathe.components.names import attribute_name, choose, find, printable, tidy, unknown
 from scathe.components.numbers import formulas_of
 from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.own import Own, stored
 from scathe.systems.data.references import references
 
 T = TypeVar("T")
@@ -39,6 +41,8 @@ class Reader:
         self.type_names: Mapping[str, str] = {}
         # By table, the entries that `like` may name besides those already there.
         self.shipped: Mapping[str, dict[str, Any]] = {}
+        # The game's own fields, each as it was declared, by its tidied name.
+        self.own: dict[str, str] = {}
         self.problems: list[str] = []
         self.references: list[tuple[str, str, Path]] = []
 
@@ -134,6 +138,8 @@ class Reader:
             raw = raw.strip()
             if "check" in extra:
                 extra["check"](raw)
+        elif bare is Own:
+            raw = (base if isinstance(base, dict) else {}) | stored(_table(raw))
         elif bare is Resistance and isinstance(raw, Mapping):
             raw = self._by_type(base if isinstance(base, dict) else {}) | self._by_type(raw)
         value = from_plain(raw, kind)
@@ -160,8 +166,13 @@ class Reader:
         for name, value in self.tidied(raw, path):
             key = name.replace(" ", "_")
             given.add(key)
+            # A field that is the game's and ours too serves both.
+            if is_own := name in self.own and _takes_own(fields):
+                with self.at(*path, key):
+                    entry["own"] = self._clean({self.own[name]: value}, Own, path, entry.get("own"))
             if key not in fields:
-                self.fault((*path, key), unknown("field", key, fields))
+                if not is_own:
+                    self.fault((*path, key), self._unknown_field(key, raw, fields))
             elif (value := self._attempt(value, fields[key].type, (*path, key), entry.get(key, _BAD))) is not _BAD:
                 entry[key] = value
         missing = [key for key, field in fields.items() if field.required and key not in entry]
@@ -172,6 +183,14 @@ class Reader:
             return _BAD
         from_plain(entry, kind)  # runs the entry's own checks
         return entry
+
+    def _unknown_field(self, key: str, raw: Mapping[str, Any], fields: Mapping[str, FieldInfo]) -> str:
+        if not _takes_own(fields):
+            return str(unknown("field", key, fields))
+        strangers = [one.strip() for one in raw if spelling(one).replace(" ", "_") not in ("", *fields)]
+        line = json.dumps(list(({tidy(one): one for one in strangers} | self.own).values()), ensure_ascii=False)
+        error = unknown("field", key, {*fields, *self.own.values()})
+        return f"{error} If it is your game's own, start the file with: own = {line}"
 
     def _entries(self, raw: Mapping[str, Any], kinds: tuple[Any, ...], path: Path, base: Any) -> Any:
         entries = dict(base) if isinstance(base, dict) else {}
@@ -278,6 +297,10 @@ def _spelt(name: object, extra: Mapping[str, Any]) -> str:
 @cache
 def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
     return {field.encode_name: field for field in msgspec.structs.fields(kind)}
+
+
+def _takes_own(fields: Mapping[str, FieldInfo]) -> bool:
+    return "own" in fields and fields["own"].type is Own
 
 
 def _is_struct(kind: Any) -> bool:

@@ -18,8 +18,9 @@ from scathe.systems.data.settings import Settings, TypeEntry
 from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
 
 BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
-# The tables of a rulebook that a data file may have too.
+# The tables of a rulebook that a data file may have too: those of named entries, and all of them.
 RULE_TABLES = ("statuses", "types")
+OVERLAY_TABLES = (*RULE_TABLES, "attributes", "slots")
 MAX_SETTINGS = 30_000
 
 

@@ -1,10 +1,11 @@
 """Creatures in a CSV file, as spreadsheets save it: a row for each, with the fields of the TOML as columns."""
 
 import csv
+import difflib
 import io
 import json
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from functools import cache
 from itertools import count, islice
@@ -14,11 +15,12 @@ from msgspec import inspect
 
 from scathe.components import FileError, Resistance, ScatheError
 from scathe.components.errors import shown
-from scathe.components.names import tidy, unknown
+from scathe.components.names import attribute_name, tidy
 from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry
-from scathe.systems.data.reader import Reader
+from scathe.systems.data.reader import Reader, spelling
+from scathe.systems.data.own import Own
 
-NAME = "name"
+NAME, OWN = "name", "own"
 _SPELLINGS = {"creature": NAME, "armor": "armour", "color": "colour", "resist": "resistance"}
 _PERCENTAGES = ("resistance", "speed", "reflective")
 _TITLE_ROWS = 50
@@ -47,8 +49,14 @@ Column = tuple[str, ...]
 Row = tuple[int, list[str]]
 
 
-def parse_sheet(data: bytes, file: str) -> dict[str, Any]:
-    """The tables of the TOML file that says the same. Each fault is named by its row and column."""
+def parse_sheet(
+    data: bytes, file: str, attributes: Collection[str] | None = None, own: Collection[str] = ()
+) -> dict[str, Any]:
+    """The tables of the TOML file that says the same. Each fault is named by its row and column.
+
+    A column that is no field and none of the `attributes` is the game's own. If those are known, it is refused where
+    it nearly matches a name, unless it is in `own`.
+    """
     (header_row, header), *rows = _rows(_decoded(data, file), file)
     if len(rows) > MAX_ENTRIES:
         raise FileError([f"{file}: a file has at most {MAX_ENTRIES:,} creatures"])
@@ -56,7 +64,7 @@ def parse_sheet(data: bytes, file: str) -> dict[str, Any]:
     columns: dict[int, Column] = {}
     for at, heading in enumerate(header):
         with reader.at(_place(header_row, at, heading)):
-            if heading and (column := _column(heading)) in columns.values():
+            if heading and (column := _column(heading, attributes, own)) in columns.values():
                 raise ScatheError("this column is there twice")
             if heading:
                 columns[at] = column
@@ -86,11 +94,18 @@ def sheet_row(name: str, entry: Mapping[str, Any]) -> dict[str, str]:
     """The cells that read back as this entry, by heading."""
     row = {NAME: name}
     for field, value in entry.items():
-        spread = isinstance(value, dict) and value
+        # A column of the game's own is text, so other values stay together, as JSON.
+        spread = isinstance(value, dict) and value and (field != OWN or all(map(_is_cell, value.items())))
         for column, inner in [((field, key), one) for key, one in value.items()] if spread else [((field,), value)]:
             if inner != "":
                 row[".".join(column)] = _cell(column, inner)
     return row
+
+
+def _is_cell(field: tuple[str, Any]) -> bool:
+    """Whether one of the game's own fields reads back the same from a column to itself."""
+    name, value = field
+    return isinstance(value, str) and value == _unguarded(value.strip()) != "" and name == name.strip().lower()
 
 
 def _cell(column: Column, value: Any) -> str:
@@ -190,20 +205,42 @@ def _values_in(kind: inspect.Type) -> inspect.Type | None:
     for member in _members(kind):
         if isinstance(member, inspect.DictType):
             return member.value_type
-        if isinstance(member, inspect.CustomType) and member.cls is Resistance:
-            return inspect.IntType()
+        if isinstance(member, inspect.CustomType) and member.cls in (Resistance, Own):
+            return inspect.IntType() if member.cls is Resistance else inspect.StrType()
     return None
 
 
-def _column(heading: str) -> Column:
+def _column(heading: str, attributes: Collection[str] | None, own: Collection[str]) -> Column:
     head, _, key = heading.partition(".")
-    field = tidy(head, "column").replace(" ", "_")
+    field = attribute_name(head)
     field = _SPELLINGS.get(field, field)
-    if field != NAME and field not in _fields():
-        raise unknown("column", field, [NAME, *_fields()])
-    if key and (field == NAME or _values_in(_fields()[field]) is None):
-        raise ScatheError(f"{field} is not a table, so its heading has no dot")
-    return (field, tidy(key)) if key else (field,)
+    if field == OWN and key:
+        return OWN, _own_name(key, own)
+    if field == NAME or field in _fields():
+        if key and (field == NAME or _values_in(_fields()[field]) is None):
+            raise ScatheError(f"{field} is not a table, so its heading has no dot")
+        return (field, attribute_name(key) if field == "attributes" else tidy(key)) if key else (field,)
+    if attributes is not None and field in attributes and not key:
+        return "attributes", field
+    is_declared = spelling(heading) in map(spelling, own)
+    if attributes is not None and not is_declared and (meant := _nearly(field, attributes)):
+        advice = f"If it is your game's own, head it own.{heading.lower()}"
+        raise ScatheError(f"unknown column {shown(field)}; did you mean {meant!r}? {advice}")
+    return OWN, _own_name(heading, own)
+
+
+def _own_name(heading: str, own: Collection[str]) -> str:
+    """As it was declared, or else in lower case."""
+    wanted = tidy(heading, "column")
+    return next((name for name in own if spelling(name) == wanted), heading.strip().lower())
+
+
+def _nearly(field: str, attributes: Collection[str]) -> str | None:
+    """The heading that this one looks like a slip for. `page` is no slip for `age`, nor `size` for the table `sizes`."""
+    known = {NAME, *_SPELLINGS, *_fields(), *attributes} - {"sizes", OWN}
+    jumbled = sorted(name for name in known if sorted(name) == sorted(field))
+    close = difflib.get_close_matches(field, [name for name in known if name[:1] == field[:1]], n=1, cutoff=0.74)
+    return next((_SPELLINGS.get(name, name) for name in (*close, *jumbled)), None)
 
 
 def _put(entry: dict[str, Any], column: Column, value: Any, reader: Reader, place: str) -> None:
@@ -225,6 +262,8 @@ def _unguarded(text: str) -> str:
 
 def _value(column: Column, text: str) -> Any:
     text, kind = _unguarded(text), _fields()[column[0]]
+    if column[0] == OWN and column[1:]:
+        return text
     kinds = tuple(type(member) for member in _members((_values_in(kind) if column[1:] else None) or kind))
     if text[:1] in '[{"':
         try:

@@ -18,7 +18,7 @@ from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.encounter.tiles import BY_MARK, TERRAIN, OpenTerrain
-from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
+from scathe.systems.data.bestiary import FILE_KEYS, Bestiary
 from scathe.systems.data.codec import from_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.files import PathLike, read_asset, read_toml
@@ -95,7 +95,7 @@ def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data:
 def read_header(table: Mapping[str, Any], path: Path, rules: Rules, reader: Reader) -> tuple[ScenarioFile, Sources]:
     """All but the fighters, which cannot be read without the bestiary."""
     fields = dict(reader.tidied(table, ()))
-    tables = {key: fields.pop(key) for key in (*TABLES, *RULE_TABLES) if key in fields}
+    tables = {key: fields.pop(key) for key in FILE_KEYS if key in fields}
     if isinstance(fields.get("fighters"), list):
         fields["fighters"] = []
     file, is_released = reader.read(fields, ScenarioFile), is_released_export(table)
