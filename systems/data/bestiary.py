@@ -17,7 +17,17 @@ from scathe.systems.data.creature import Arm, Creature
 from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.files import PathLike, is_sheet, read_bytes, read_toml
 from scathe.systems.data.gear import CreatureEntry, DataFile, ItemEntry
-from scathe.systems.data.making import ACTION_TABLES, action_of, armour_names, check_action, find_action, item_entry, item_of, piece, table_of
+from scathe.systems.data.making import (
+    ACTION_TABLES,
+    action_of,
+    armour_names,
+    check_action,
+    find_action,
+    item_entry,
+    item_of,
+    piece,
+    table_of,
+)
 from scathe.systems.data.overlays import kept, tables_of
 from scathe.systems.data.own import MAX_OWN_FIELDS
 from scathe.systems.data.reader import NONE, Reader, spelling
@@ -62,7 +72,9 @@ class Bestiary(Mapping[str, Creature]):
         self.readings = readings or {}
         self.data: DataFile = from_plain(in_use(self.plain, rules), DataFile)
         # The game's own fields: those that were declared, and any others that its entries have.
-        in_entries = (name for table in self.plain.values() for entry in table.values() for name in entry.get("own", ()))
+        in_entries = (
+            name for table in self.plain.values() for entry in table.values() for name in entry.get("own", ())
+        )
         self.own_fields = tuple(dict.fromkeys((*own, *in_entries)))
         self._made: dict[str, Creature] = {}
 

@@ -4,7 +4,18 @@ from typing import Any
 
 import msgspec
 
-from scathe.components import Abilities, Action, Actions, Armour, Attributes, Condition, Damage, Piece, Resistance, ScatheError
+from scathe.components import (
+    Abilities,
+    Action,
+    Actions,
+    Armour,
+    Attributes,
+    Condition,
+    Damage,
+    Piece,
+    Resistance,
+    ScatheError,
+)
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import plain_number

@@ -3,26 +3,26 @@
 import copy
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from math import floor
 from functools import cached_property
+from math import floor
 from typing import Any, cast
 
 from msgspec import Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 
 from scathe.components import (
     Abilities,
     Action,
     Actions,
-    Attributes,
-    Equipment,
-    Grown,
     Age,
     Armour,
+    Attributes,
     Body,
     Defence,
     Durability,
+    Equipment,
     Flammable,
+    Grown,
     Health,
     Immune,
     Modifier,
@@ -35,19 +35,18 @@ from scathe.components import (
     Traits,
     Weapon,
 )
-from scathe.components.names import find, tidy
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.filling import as_formula, filled, is_formula
 from scathe.components.formula import Formula, formula
+from scathe.components.names import find, tidy
 from scathe.components.numbers import formulas_of
 from scathe.components.statuses import Timer
-from scathe.systems.data.making import action_of, armour_names, check_action, item_entry, item_of, piece, rejoin
-from scathe.systems.data.unborn import Unborn, mean
 from scathe.systems.data.definitions import BodyPart, Status
-from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, WeaponEntry
+from scathe.systems.data.making import action_of, armour_names, check_action, item_entry, item_of, piece, rejoin
 from scathe.systems.data.reader import NONE
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.unborn import Unborn, mean
 
 HANDS = "bare hands"
 # Where one of these is a formula, the creature has a Modifier with it.
@@ -102,7 +101,17 @@ class Creature:
         # Never handed out, only copies of them.
         self._items = [item_of(one, item_entry(one, data, rules), data, rules) for one in entry.equipment]
         self.arms = {
-            name: Arm(name, one.weapon, one.range, one.uses, one.knockback, Area.parse(one.area), one.cooldown, one.recharge, one.article)  # type: ignore[arg-type]
+            name: Arm(
+                name,
+                one.weapon,
+                one.range,
+                one.uses,
+                one.knockback,
+                Area.parse(one.area),
+                one.cooldown,
+                one.recharge,
+                one.article,
+            )  # type: ignore[arg-type]
             for name, one in self.actions.items()
             if one.kind in ("weapon", "spell")
         }
@@ -303,5 +312,3 @@ def _fresh(component: object) -> object:
     if name := _TABLE_IN.get(type(twin)):
         setattr(twin, name, dict(getattr(twin, name)))
     return twin
-
-

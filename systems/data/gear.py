@@ -12,19 +12,19 @@ from scathe.components import Damage, Resistance, ScatheError, Trigger, Weapon
 from scathe.components.attributes import SignedNumber
 from scathe.components.converted import Converted, default
 from scathe.components.effect import MAX_EFFECTS, Effects
-from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula
-from scathe.components.numbers import Numbers
 from scathe.components.errors import shown
+from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula
 from scathe.components.limits import MAX_ATTRIBUTES, MAX_ITEMS, halves
 from scathe.components.names import AttributeName, KindName, Name, StatusName, TypeName
 from scathe.components.nature import MAX_PARTS
+from scathe.components.numbers import Numbers
 from scathe.components.weapon import AimsAt, Hits, Misses
 from scathe.systems.data import entries
+from scathe.systems.data.attributes import Declared
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.fields import Amount, Colour, Count, Percent, Positive, Section, Sides, Signed
-from scathe.systems.data.settings import Slots, TypeEntry
-from scathe.systems.data.attributes import Declared
 from scathe.systems.data.own import MAX_OWN_FIELDS, NO_FIELDS, Own
+from scathe.systems.data.settings import Slots, TypeEntry
 
 MAX_CARRIED = 20
 MAX_ENTRIES = 5_000

@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import asdict, replace
+from msgspec.structs import asdict
 
 from scathe.components import Action, Armour, Equipment, Item, Modifier, Piece, ScatheError, Weapon
-from scathe.components.names import tidy, unknown
-from scathe.components.names import find
+from scathe.components.names import find, unknown
 from scathe.components.numbers import stacked
 from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.gear import AidEntry, DataFile, ItemEntry, SpellEntry, WeaponEntry
@@ -36,7 +35,9 @@ def action_of(name: str, entry: WeaponEntry | SpellEntry | AidEntry) -> Action:
     fields = {field: getattr(entry, field) for field in _OF_EVERY_ACTION}
     fields |= {"name": name, "weapon": entry.weapon(name), "own": entry.own.fresh()}
     if isinstance(entry, AidEntry):
-        return Action(kind="aid", heals=entry.heals, wards=entry.wards, raises=entry.raises, magic=entry.magic, **fields)
+        return Action(
+            kind="aid", heals=entry.heals, wards=entry.wards, raises=entry.raises, magic=entry.magic, **fields
+        )
     is_spell = fields["weapon"].kind == "spell"
     return Action(kind="spell" if is_spell else "weapon", area=entry.area, knockback=entry.knockback, **fields)
 

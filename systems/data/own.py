@@ -65,7 +65,9 @@ def stored(value: Any, depth: int = 0) -> Any:
         case list() | tuple():
             return [stored(one, depth + 1) for one in value]
         case Mapping() if all(isinstance(key, str) for key in value):
-            return {key: stored(one, depth + (key != _AS_TOML or not isinstance(one, str))) for key, one in value.items()}
+            return {
+                key: stored(one, depth + (key != _AS_TOML or not isinstance(one, str))) for key, one in value.items()
+            }
     raise ScatheError(f"a field of the game's own holds what TOML can, such as text or numbers, not {shown(value)}")
 
 

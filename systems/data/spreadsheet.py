@@ -17,8 +17,8 @@ from scathe.components import FileError, Resistance, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import attribute_name, tidy
 from scathe.systems.data.gear import MAX_ENTRIES, CreatureEntry
-from scathe.systems.data.reader import Reader, spelling
 from scathe.systems.data.own import Own
+from scathe.systems.data.reader import Reader, spelling
 
 NAME, OWN = "name", "own"
 _SPELLINGS = {"creature": NAME, "armor": "armour", "color": "colour", "resist": "resistance"}
