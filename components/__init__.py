@@ -1,13 +1,13 @@
 """Plain data. Nothing here knows the rules."""
 
-from scathe.components.actions import Action, Actions, Cooldown, Cooldowns, Use
-from scathe.components.attributes import Attributes, Grown
-from scathe.components.items import Equipment, Item
 from scathe.components.abilities import Abilities, Immune
+from scathe.components.actions import Action, Actions, Cooldown, Cooldowns, Use
 from scathe.components.armour import Armour, Piece
+from scathe.components.attributes import Attributes, Grown
 from scathe.components.damage import Damage
 from scathe.components.effect import Effect, Trigger
 from scathe.components.errors import FileError, ScatheError
+from scathe.components.items import Equipment, Item
 from scathe.components.nature import Body, Defence, Flammable, Reflective, Repairer, Traits, Ward
 from scathe.components.noun import Noun
 from scathe.components.requests import Attack, Incoming, Queued, QueuedHit

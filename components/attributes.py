@@ -40,7 +40,7 @@ class Attributes(Final):
         return f"Attributes({', '.join(f'{name}={value!r}' for name, value in sorted(vars(self).items()))})"
 
 
-class Grown(Component, frozen=True):
+class Grown(Component):
     """How much the numbers `max_hp` on an entity have added to its real maximum, so that it can be taken off again."""
 
     max_hp: Amount

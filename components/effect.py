@@ -1,25 +1,24 @@
 """Effects, such as a status or a knockback, and the triggers that set them off on a hit, a kill or a turn."""
 
 import copy
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import floor
-from typing import Self
-from typing import TYPE_CHECKING, Annotated, Any, Literal, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
 
 from msgspec import Meta, Struct
 from msgspec.structs import force_setattr
 
+from scathe.components.attributes import ByAttribute, by_attribute
 from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.decimals import amount
 from scathe.components.errors import ScatheError, shown
-from scathe.components.attributes import ByAttribute, by_attribute
 from scathe.components.expression import Expression, expression
 from scathe.components.filling import Condition, OrFormula, WorkOut, as_condition, as_dice, is_formula, or_formula
 from scathe.components.limits import MAX_STACKS, several, signed, whole
-from scathe.components.numbers import formulas_of
 from scathe.components.names import Name, StatusName, TypeName, choose, tidy
+from scathe.components.numbers import formulas_of
 
 Injures = Literal["", "plain", "broken", "bleeding"]
 On = Literal["any", "creature", "object"]
@@ -45,7 +44,9 @@ class _Gain(dict[str, Any]):
         return hash(frozenset(self.items()))
 
 
-class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True, cache_hash=True):
+class Effect(
+    Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_defaults=True, dict=True, cache_hash=True
+):
     """One thing that happens besides a hit's own damage."""
 
     # What happens.
@@ -97,7 +98,9 @@ class Effect(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit
             "knockback": or_formula(whole, self.knockback, "knockback"),
             "below": None if self.below is None else or_formula(whole, self.below, "below, a percentage,", 1, 100),
             "chance": or_formula(whole, self.chance, "chance, a percentage,", 0, 100),
-            "save": self.save or bool(self.save_with) if isinstance(self.save, bool) else or_formula(signed, self.save, "save"),
+            "save": self.save or bool(self.save_with)
+            if isinstance(self.save, bool)
+            else or_formula(signed, self.save, "save"),
         }
         if self.seconds == 0:
             raise ScatheError("a status has to last for some time, not 0 seconds")

@@ -26,14 +26,14 @@ MOMENT_NAMES = "stacks", "dealt", "melee", "spell", "critical"
 RESERVED = (*FIGHTER_NAMES, *MOMENT_NAMES, OTHER, GIVER, "has", "min", "max", "and", "or", "not")
 
 
-class Reader(Protocol):
+class Values(Protocol):
     """Where a formula gets its values."""
 
     def read(self, whose: str, name: str) -> Exact: ...
     def has(self, whose: str, name: str) -> int: ...
 
 
-Function = Callable[[Reader], Any]
+Function = Callable[[Values], Any]
 _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -76,12 +76,16 @@ class Expression:
         """The attributes that it reads, which a rulebook has to declare."""
         return sorted({name for _, name in self.names if name not in (*FIGHTER_NAMES, *MOMENT_NAMES)})
 
+    @property
+    def is_about_other(self) -> bool:
+        return any(whose == OTHER for whose, _ in self.names)
+
     def reads(self, name: str) -> bool:
         return (OWNER, name) in self.names
 
-    def rounded(self, reader: Reader, decimals: int) -> Amount:
+    def rounded(self, values: Values, decimals: int) -> Amount:
         """Its value, rounded down once to so many decimals."""
-        value = self.value(reader)
+        value = self.value(values)
         if not -MAX_NUMBER <= value <= MAX_NUMBER:
             raise ScatheError(f"the formula {shown(self.text)} comes to more than {MAX_NUMBER:,}")
         if type(value) is int:
@@ -92,29 +96,29 @@ class Expression:
         match node:
             case ast.Constant(value=int() | float() as number) if abs(number) <= MAX_NUMBER:
                 constant = as_exact(number)
-                return lambda reader: constant
+                return lambda values: constant
             case ast.Name() | ast.Attribute():
                 whose, name = self._name(node)
                 self.names.add((whose, name))
-                return lambda reader: reader.read(whose, name)
+                return lambda values: values.read(whose, name)
             case ast.BinOp(left, op, right) if type(op) in _OPERATORS:
                 return _applied(_OPERATORS[type(op)], self._compile(left), self._compile(right))
             case ast.UnaryOp(op, operand) if type(op) in _SIGNS:
                 sign, inner = _SIGNS[type(op)], self._compile(operand)
-                return lambda reader: sign(inner(reader))
+                return lambda values: sign(inner(values))
             case ast.Compare(left, ops, rights) if all(type(op) in _OPERATORS for op in ops):
                 operands = list(map(self._compile, (left, *rights)))
                 links = zip(ops, operands, operands[1:], strict=False)
                 return _joined(all, [_applied(_OPERATORS[type(op)], a, b) for op, a, b in links])
-            case ast.BoolOp(op, values):
-                return _joined(all if isinstance(op, ast.And) else any, list(map(self._compile, values)))
+            case ast.BoolOp(op, parts):
+                return _joined(all if isinstance(op, ast.And) else any, list(map(self._compile, parts)))
             case ast.Call(ast.Name("_min" | "_max" as which), [_, _, *_] as arguments, []):
                 return _joined(min if which == "_min" else max, list(map(self._compile, arguments)))
             case ast.Call(ast.Name("_has") | ast.Attribute(ast.Name("_other"), "_has"), [ast.Constant(str(text))], []):
                 holder, held = OWNER if isinstance(node.func, ast.Name) else OTHER, tidy(text)
                 self.held.add(held)
                 self.names.add((holder, "hp"))  # so that `names` shows whom it is about
-                return lambda reader: reader.has(holder, held)
+                return lambda values: values.has(holder, held)
         allowed = 'numbers, names, + - * / //, comparisons, and, or, not, min(a, b), max(a, b) and has("name")'
         raise ScatheError(f"the formula {shown(self.text)} may only have {allowed}")
 
@@ -154,13 +158,17 @@ def as_exact(number: float) -> Exact:
     return number if isinstance(number, int | Fraction) else Fraction(str(round(number, 9)))
 
 
+def as_amount(value: Exact) -> Amount:
+    return int(value) if value == int(value) else float(value)
+
+
 def _prefixed(found: re.Match[str]) -> str:
     return found[0] if found[1] or found[2] in ("and", "or", "not") else _PREFIX + found[2]
 
 
 def _applied(function: Callable[[Any, Any], Any], left: Function, right: Function) -> Function:
-    return lambda reader: function(left(reader), right(reader))
+    return lambda values: function(left(values), right(values))
 
 
 def _joined(function: Callable[[Iterator[Any]], Any], parts: list[Function]) -> Function:
-    return lambda reader: function(part(reader) for part in parts)
+    return lambda values: function(part(values) for part in parts)

@@ -58,7 +58,8 @@ class Item(Component, kw_only=True, omit_defaults=True):
 
     def __copy__(self) -> "Item":
         changing = {name: copy.copy(getattr(self, name)) for name in ("numbers", "weapon", "timer", "own")}
-        return Item(**asdict(self) | changing | {"pieces": list(map(copy.copy, self.pieces))})
+        fields: dict[str, Any] = asdict(self) | changing | {"pieces": list(map(copy.copy, self.pieces))}
+        return Item(**fields)
 
 
 class Equipment(Component, omit_defaults=True):

@@ -5,21 +5,30 @@ Each is declared once, in `Numbers`. Data files, schemas, `add_modifier`, saves 
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from math import floor
 from functools import partial
+from math import floor
 from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from msgspec import Meta, Struct, defstruct
 
+from scathe.components.attributes import ByAttribute, SignedNumber, by_attribute
 from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, as_damage
 from scathe.components.decimals import amount, exact, signed_amount
-from scathe.components.attributes import ByAttribute, SignedNumber, by_attribute
 from scathe.components.expression import Expression, expression
-from scathe.components.filling import Condition, FormulaText, OrFormula, WorkOut, as_condition, as_formula, formulas_in, is_formula, or_formula
-from scathe.components.names import StatusName, tidy
-from scathe.components.limits import several, MAX_NUMBER, signed, whole
-from scathe.components.names import WrittenDamage, unknown
+from scathe.components.filling import (
+    Condition,
+    FormulaText,
+    OrFormula,
+    WorkOut,
+    as_condition,
+    as_formula,
+    formulas_in,
+    is_formula,
+    or_formula,
+)
+from scathe.components.limits import MAX_NUMBER, several, signed, whole
+from scathe.components.names import StatusName, WrittenDamage, tidy, unknown
 from scathe.components.resistance import Resistance, as_resistance
 
 

@@ -1,20 +1,20 @@
 """What an attacker brings: a weapon or a spell, and the skill to use it."""
 
 import copy
+from collections.abc import Iterable, Mapping
 from functools import partial
 from math import floor
 from operator import attrgetter
-from typing import Annotated
-from msgspec import Meta
-from collections.abc import Iterable, Mapping
-from typing import Any, Literal, get_args
+from typing import Annotated, Any, Literal, get_args
 
+from msgspec import Meta
+
+from scathe.components import templates
 from scathe.components.base import Component
 from scathe.components.converted import Converted, default
 from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.effect import Effect, Effects, as_effects
 from scathe.components.errors import ScatheError, shown
-from scathe.components import templates
 from scathe.components.expression import expression
 from scathe.components.filling import OrFormula, WorkOut, is_formula, or_formula
 from scathe.components.limits import MAX_NUMBER, MAX_SIDES, by_name, halves, several, signed, whole

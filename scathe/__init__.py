@@ -2,32 +2,37 @@
 
 import sys
 
-from scathe.components import Action, Actions, Attributes, Cooldown, Cooldowns, Equipment, Grown, Item, Use
-from scathe.systems.log.events import Recharged, Used
-from scathe.systems.actions.readiness import Readiness
 from scathe.components import (
     Abilities,
+    Action,
+    Actions,
     Age,
     Armour,
     Attack,
+    Attributes,
     Body,
     Burning,
     Chilled,
     Condition,
     Conditions,
+    Cooldown,
+    Cooldowns,
     Damage,
     Dead,
     Defence,
     Durability,
     Dying,
     Effect,
+    Equipment,
     FileError,
     Flammable,
+    Grown,
     Health,
     Identity,
     Immune,
     Incoming,
     Injury,
+    Item,
     Modifier,
     Modifiers,
     Noun,
@@ -43,10 +48,12 @@ from scathe.components import (
     Skills,
     Traits,
     Trigger,
+    Use,
     Ward,
     Weapon,
     Wound,
 )
+from scathe.systems.actions.readiness import Readiness
 from scathe.systems.attack.system import AttackSystem
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
@@ -85,6 +92,7 @@ from scathe.systems.log.events import (
     Missed,
     ModifierExpired,
     Parried,
+    Recharged,
     Recovered,
     Reflected,
     Repaired,
@@ -98,6 +106,7 @@ from scathe.systems.log.events import (
     Thawed,
     Treated,
     Triggered,
+    Used,
     Warded,
     WardSpent,
     WornDown,

@@ -7,7 +7,8 @@ from scathe.components import Attributes, Health, ScatheError
 from scathe.components.decimals import plain
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import prepare
-from scathe.systems.core.stats import field_for
+from scathe.systems.core.growth import resize
+from scathe.systems.core.stats import Writes, field_for, max_hit_points
 from scathe.systems.data.creature import Creature
 
 
@@ -29,7 +30,12 @@ def spawn(ctx: Context, creature: Creature, own: Sequence[Any]) -> int:
         # The maximum goes first, since a game's setter may hold hit points to it.
         for field in filter(None, (health.max_field(vitals), health.hp)):
             ctx.write(vitals, field, full)
-    return ctx.store.create(*(ours | given).values())
+    entity = ctx.store.create(*(ours | given).values())
+    # Abilities may raise its maximum, and it starts with all of that.
+    resize(ctx, entity)
+    if ctx.get(entity, Writes) is not None and Health not in given and (most := max_hit_points(ctx, entity)):
+        ctx.set_hit_points(entity, most)
+    return entity
 
 
 def _write_attributes(ctx: Context, ours: dict[type, Any], given: dict[type, Any]) -> None:

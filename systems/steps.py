@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from scathe.components import Damage, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy
+from scathe.systems.actions.use import use
 from scathe.systems.core.hit import Hit
 from scathe.systems.core.hosted import run_hosted
 from scathe.systems.core.plan import DAMAGE_STAGE, PASSED, STAGES, STATUS_STAGE, TICK, Plan, Run
@@ -34,6 +35,7 @@ class Steps:
     """The named steps of one Combat. Iterating gives their names, in order."""
 
     finish_repairs = staticmethod(finish_repairs)
+    use_action = staticmethod(use)
 
     def __init__(self, rules: Rulebook) -> None:
         self._rules = rules

@@ -1,20 +1,17 @@
 """Whether an actor can use an action now, and paying for it."""
 
 from math import floor
-from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import Action, Cooldown, Cooldowns
 from scathe.components.decimals import Amount, exact, plain
-from scathe.components.expression import OTHER, expression
-from scathe.components.filling import filled
-from scathe.components.formula import formula
+from scathe.components.expression import expression
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
+from scathe.systems.core.amounts import roll_amount
 from scathe.systems.core.context import Context
-from scathe.systems.core.dice import prepare
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holders import known_actions
 from scathe.systems.core.stats import write
@@ -55,7 +52,8 @@ def why_not_ready(scope: Scope, action: Action) -> str:
     if state.left is not None:
         return Reason("command.waiting", name, _wait_of(ctx, state))
     # With no target yet, as in a menu, a condition about the target cannot be judged.
-    if action.only_if and not (scope.other is None and _is_about_other(action)) and not scope.holds(action.only_if):
+    judged = action.only_if and (scope.other is not None or not expression(action.only_if).is_about_other)
+    if judged and not scope.holds(action.only_if):
         return Reason("use.only_if", name, action.only_if)
     for attribute, amount in _costs(scope, action).items():
         has = scope.value_of(scope.owner, attribute)
@@ -69,19 +67,19 @@ def pay(act: ActState, scope: Scope, action: Action) -> None:
     ctx, actor = scope.ctx, scope.owner
     assert actor is not None
     if action.uses is not None or action.cooldown or action.cooldown_seconds or action.recharge:
-        _start_cooldown(scope, actor, action)
+        _start_cooldown(act, scope, actor, action)
     for attribute, amount in _costs(scope, action).items():
         before = exact(float(scope.value_of(actor, attribute)))
         if attribute == "hp":
             ctx.set_hit_points(actor, exact((ctx.hit_points(actor) or 0) - amount))
         else:
             write(ctx, actor, attribute, exact(scope.base_of(actor, attribute) - amount))
-        act.note("use.cost", amount, attribute.replace("_", " "), before, exact(before - amount))
+        act.note("use.cost", amount, attribute.replace("_", " "), exact(before - amount))
 
 
-def _start_cooldown(scope: Scope, actor: int, action: Action) -> None:
+def _start_cooldown(act: ActState, scope: Scope, actor: int, action: Action) -> None:
     ctx = scope.ctx
-    turns = max(0, floor(_rolled(scope, action.cooldown)))
+    turns = max(0, floor(roll_amount(scope, action.cooldown, "step", act, "cooldown")))
     real_time = max(0, round(scope.number(action.cooldown_seconds) * MICROS))
     recharge = max(0, min(6, floor(scope.number(action.recharge or 0))))
     # The turn in which it is used is not one of those that it waits.
@@ -120,19 +118,9 @@ def _wait_of(ctx: Context, state: Cooldown) -> Reason:
     left = min(state.left or 0, state.length)
     if not left:
         return Reason("gear.recharges", state.recharge)
-    return Reason("gear.waits", -(-left // ctx.turn)) if left >= ctx.turn or state.length % ctx.turn == 0 else Reason("gear.waits_seconds", left / MICROS)
-
-
-def _is_about_other(action: Action) -> bool:
-    return any(whose == OTHER for whose, _ in expression(action.only_if).names)
-
-
-def _rolled(scope: Scope, written: Any) -> Amount:
-    if not isinstance(written, str):
-        amount: Amount = written
-        return amount
-    roll = prepare(scope.ctx.rules, formula(filled(written, scope.work_out)), always=False)
-    return roll.throw(scope.ctx.dice, "step")[0]
+    if state.length % ctx.turn:
+        return Reason("gear.waits_seconds", left / MICROS)
+    return Reason("gear.waits", -(-left // ctx.turn))
 
 
 _UNUSED = Cooldown(name="")

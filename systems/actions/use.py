@@ -9,7 +9,7 @@ from scathe.components import Action, Attack, QueuedHit, ScatheError, Use, Weapo
 from scathe.components.names import find
 from scathe.systems.actions.readiness import pay, why_not_ready
 from scathe.systems.attack.start import start_attack, start_blast
-from scathe.systems.attack.weapons import BARE_HANDS, damage_of
+from scathe.systems.attack.weapons import BARE_HANDS, damage_of, filled_weapon
 from scathe.systems.core.act_state import ActState, why_missing
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
@@ -49,25 +49,32 @@ def action_of(ctx: Context, actor: int, action: str | Action) -> Action:
     return action if action.uses is None or known.get(action.name) is action else replace(action, uses=None)
 
 
+def as_part_of_routine(attack: Action, actor: int, target: int, aim: str | None) -> Use:
+    """One that is meant for a friend goes to the actor."""
+    if attack.aims_at != "enemy":
+        return Use(attack, actor)
+    return Use(attack, target, aim=None if attack.area else aim)
+
+
 def _routine(act: ActState, routine: Action, order: Use, free: bool) -> None:
-    """Each attack that is ready goes to the first target that is standing. Those meant for friends go to the actor."""
+    """Each attack that is ready goes to the first target that is standing."""
     ctx, actor, start = act.ctx, act.source, act.ctx.savepoint()
     assert actor is not None
     if order.mode or not order.targets:
         raise ScatheError(f"{routine.name} needs a target, and has no modes")
     ctx.log.append(Used(act.target, actor, routine.name, "routine"))
-    refusals = []
+    refusals: list[str] = []
     for attack in routine.attacks:
         standing_targets = (one for one in order.targets if ctx.exists(one) and standing(ctx, one))
-        target = next(standing_targets, None) if attack.aims_at == "enemy" else actor
-        if hindrance(ctx, actor) or (target is None and act.hits):
+        target = next(standing_targets, None)
+        if hindrance(ctx, actor) or (target is None and refusals):
             break
-        target = order.targets[0] if target is None else target
-        aim = order.aim if attack.aims_at == "enemy" and not attack.area else None
-        one = ActState(ctx, target, actor, actor)
-        _once(one, attack, Use(attack, target, aim=aim), resolve_all, free)
+        part = as_part_of_routine(attack, actor, order.targets[0] if target is None else target, order.aim)
+        one = ActState(ctx, part.targets[0], actor, actor)
+        _once(one, attack, part, resolve_all, free)
         refusals.append(one.reason)
-        act.hits, act.notes = [*act.hits, *one.hits], act.notes + one.notes * bool(one)
+        if one:
+            act.hits, act.notes = [*act.hits, *one.hits], act.notes + one.notes
     if all(refusals):
         ctx.rollback(start)
         _refuse(act, refusals[0])
@@ -90,12 +97,16 @@ def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: boo
         return
     start = ctx.savepoint()
     ctx.log.append(_announcement(act, action))
-    # A hit can still be refused once it is started, so a cooldown's dice are not rolled until that is known.
-    first = _aid(act, action, scope, free) if action.kind == "aid" else _strike(act, action, order, scope, resolve, free)
-    if first:
+    # Each pays only once it knows that it is not refused, since a cooldown may roll dice.
+    if action.kind == "aid":
+        reason = _aid(act, action, scope, free)
+    else:
+        reason = _strike(act, action, order, scope, resolve, free)
+    if reason:
         ctx.rollback(start)
-        act.hits = ()
-        _refuse(act, first)
+        _refuse(act, reason)
+    for hit in act.hits:  # so that the act's explanation is whole
+        act.notes += hit.notes
 
 
 def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Resolve, free: bool) -> str:
@@ -107,11 +118,15 @@ def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Re
             return Reason("command.area_aim" if order.aim else "target.no_weapon")
         # An area for enemies that covers no one hits no one, not its user.
         targets = order.targets or [actor] * (action.aims_at != "enemy")
+        weapon = filled_weapon(act, weapon)
         request = QueuedHit(damage_of(ctx, weapon, None, order.mode), actor)
         hits = start_blast(ctx, targets, request, weapon)
         first = next(hits, None)
     else:
-        hits, first = iter(()), start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim))
+        hits, first = (
+            iter(()),
+            start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim)),
+        )
         if first.over:
             return first.reason
     if not free:
@@ -127,7 +142,7 @@ def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
     """Heal, ward or raise the target, and then give it the aid's effects. Returns why it is refused, if it is."""
     ctx, actor, target, weapon = act.ctx, act.source, act.target, action.weapon
     effects = weapon.effects if weapon else ()
-    if not action.raises and (reason := care.why_beyond_help(ctx, target, action.magic or not action.heals)):
+    if not action.raises and (reason := care.why_beyond_help(ctx, target, bool(action.heals), action.magic)):
         return reason
     done = None
     if action.wards:
@@ -139,7 +154,8 @@ def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
     if not free:
         pay(act, scope, action)
     if action.heals:
-        done = care.heal(ctx, target, action.heals, action.magic, actor, sentence=weapon.hits if weapon else "")
+        sentence = weapon.hits if weapon else ""
+        done = care.heal(ctx, target, action.heals, action.magic, actor, action.name if sentence else "", sentence)
     if done:
         act.healed, act.notes = done.healed, act.notes + done.notes
     if weapon is not None and effects:

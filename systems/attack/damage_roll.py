@@ -3,13 +3,16 @@
 from fractions import Fraction
 
 from scathe.components.decimals import Amount
+from scathe.systems.attack.adding_up import add_up_again
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.plan import PartPlan
+from scathe.systems.core.plan import ATTACK, PartPlan
 from scathe.systems.core.resolver import recheck_fighters
 
 
 def roll(hit: HitState) -> None:
+    if hit.critical and hit.asked_critical and hit.plan.flags & ATTACK:
+        add_up_again(hit)
     bonuses = hit.bonuses
     for part in hit.plan.parts:
         dice = part.roll
@@ -36,11 +39,14 @@ def roll(hit: HitState) -> None:
     hit.rolled = tuple(hit.amounts)
 
 
-def _shared_roll(hit: HitState, part: PartPlan, rolls: dict[int, Thrown]) -> Thrown:
-    """The first hit of a blast rolls for them all."""
-    if part.index not in rolls:
-        rolls[part.index] = part.roll.throw(hit.ctx.dice, "damage")
-    return rolls[part.index]
+def _shared_roll(hit: HitState, part: PartPlan, rolls: dict[object, Thrown]) -> Thrown:
+    """The first hit of a blast rolls for them all. A formula may add a different amount for each."""
+    dice = part.shares[0].part.dice
+    key, fixed = (part.index, dice.terms), hit.ctx.rules.fit(dice.plus)
+    if key not in rolls:
+        total, faces = part.roll.throw(hit.ctx.dice, "damage")
+        rolls[key] = total - fixed, faces
+    return rolls[key][0] + fixed, rolls[key][1]
 
 
 def _add_bonuses(hit: HitState, part: PartPlan, total: Amount) -> Amount:

@@ -8,6 +8,7 @@ from scathe.components import (
 from scathe.components.damage import as_damage
 from scathe.systems.attack import weapons
 from scathe.systems.attack.start import start_attack, start_blast, start_hit
+from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.resolver import resolve_all
@@ -24,7 +25,9 @@ def resolve_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
 def resolve_blast(
     ctx: Context, targets: list[int], damage: object, source: int | None, spell: bool, cause: str | None
 ) -> list[HitState]:
-    weapon = damage if isinstance(damage, Weapon) else None
+    weapon = None
+    if isinstance(damage, Weapon):
+        weapon = weapons.filled_weapon(ActState(ctx, 0, ctx.holds(source)), damage)
     rolled = as_damage(damage) if weapon is None else weapons.damage_of(ctx, weapon, None, None)
     return [
         resolve_all(hit) for hit in start_blast(ctx, targets, QueuedHit(rolled, source, False, spell, cause), weapon)

@@ -2,25 +2,39 @@
 
 from collections.abc import Iterator, Sequence
 
+from msgspec.structs import replace
+
 from scathe.components import Attack, Damage, QueuedHit, Repairing, ScatheError, Skills, Weapon
 from scathe.components.base import recheck
 from scathe.components.damage import as_damage
 from scathe.components.limits import MAX_DICE, MAX_TARGETS, as_entity, number
-from scathe.systems.attack.weapons import as_weapon, bonuses_of, damage_of, explain_damage, mode_allowed
-from scathe.systems.core.act_state import interrupt, why_missing
+from scathe.systems.attack.adding_up import add_up
+from scathe.systems.attack.weapons import (
+    BARE_HANDS,
+    as_weapon,
+    bonuses_of,
+    damage_of,
+    explain_damage,
+    filled_weapon,
+    mode_allowed,
+)
+from scathe.systems.core.act_state import ActState, interrupt, why_missing
 from scathe.systems.core.bodies import find_part, parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.holdings import does_anything, holdings, meets_damage
+from scathe.systems.core.holders import Holding, does_anything, listed, meets_damage
 from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.resolver import find_target, fizzle
-from scathe.systems.core.statuses import hindrance, standing
+from scathe.systems.core.statuses import helpless_by, hindrance, standing
 from scathe.systems.data.definitions import Bonus
 
 
-def start_hit(ctx: Context, target: int, request: QueuedHit, flags: int = 0) -> HitState:
-    """Damage with no roll to hit."""
+def start_hit(
+    ctx: Context, target: int, request: QueuedHit, flags: int = 0, held: Sequence[Holding] | None = None
+) -> HitState:
+    """Damage with no roll to hit. `held` is what its source holds, if that has been listed already."""
     damage = as_damage(request.damage)
     source = ctx.holds(damage.source if request.source is None else request.source)
     hit = new_hit(ctx, as_entity(target), source, damage, flags | SPELL if request.spell else flags)
@@ -29,8 +43,11 @@ def start_hit(ctx: Context, target: int, request: QueuedHit, flags: int = 0) -> 
     if request.critical:
         hit.critical = ctx.on.critical
         hit.note("critical.given" if hit.critical else "critical.off")
-    if find_target(hit) and source is not None:
-        hit.source_held = holdings(ctx, source, meets_damage)
+    if find_target(hit):
+        if held is None:
+            held = () if source is None else listed(ctx, source, meets_damage)
+        if held or damage.formulas:
+            add_up(hit, damage, held)
         interrupt(ctx, source)
     return hit
 
@@ -43,17 +60,20 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
     ctx.pipeline.plan(request.damage, flags)  # bad damage is refused even with no targets
     unable = "" if weapon is None or source is None else hindrance(ctx, source)
     broken = weapon is not None and weapon.durability == 0
-    rolls: dict[int, Thrown] = {}
-    held = None
+    # The source is read once, since the first hits may change it. Only what depends on the target is left for later.
+    whole = ActState(ctx, 0, source)
+    if request.damage.formulas and not any(one.is_about_other for one in request.damage.formulas):
+        request = replace(request, damage=request.damage.filled(Scope(ctx, source, act=whole).work_out))
+    held = None if source is None else listed(ctx, source, meets_damage)
+    rolls: dict[object, Thrown] = {}
     for target in targets:
-        hit = start_hit(ctx, target, request, flags)
-        hit.weapon, hit.rolls = weapon, rolls
-        if not hit.over:
-            hit.source_held = held = hit.source_held if held is None else held
-            if unable:
-                fizzle(hit, "target.attacker", unable)
-            elif broken:
-                fizzle(hit, "target.no_weapon")
+        hit = start_hit(ctx, target, request, flags, held)
+        hit.weapon, hit.rolls, hit.sentence = weapon, rolls, weapon.hits if weapon else ""
+        hit.notes += whole.notes
+        if unable and not hit.over:
+            fizzle(hit, "target.attacker", unable)
+        elif broken and not hit.over:
+            fizzle(hit, "target.no_weapon")
         yield hit
 
 
@@ -64,25 +84,11 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
     if not ctx.exists(attacker):
         why_missing(ctx, attacker)
         return fizzle(new_hit(ctx, target, None, Damage(0), ATTACK), "target.attacker", "gone")
-    weapon = ctx.get(attacker, Weapon) if weapon is None else as_weapon(weapon)
-    skills, held = ctx.get(attacker, Skills), holdings(ctx, attacker, does_anything)
-    damage = listed = damage_of(ctx, weapon, skills, mode)
-    flags, helpless = _flags_of(ctx, weapon), ""
-    numbers = [one.numbers for one in held] if held else ()
-    for modifier in numbers:
-        if type(modifier.damage) is str and flags & ATTACK and not flags & HARMLESS:
-            damage += Damage.parse(modifier.damage)
-        if modifier.helpless:
-            helpless = helpless or modifier.name
-    hit = new_hit(ctx, target, attacker, damage, flags if order.aim is None else flags | AIMED)
-    hit.weapon, hit.source_held, hit.minds = weapon, held, does_anything
-    if weapon is not None and listed is not weapon.damage:
-        explain_damage(hit, weapon, mode, listed)
-    if flags & ATTACK:
-        trained = skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition))
-        hit.bonuses = (*bonuses_of(hit, weapon, skills), *numbers) if trained else numbers
+    weapon = ctx.get(attacker, Weapon) if weapon is None else None if weapon is BARE_HANDS else as_weapon(weapon)
+    hit = _new_attack(ctx, attacker, target, weapon, order)
     refusal = None if mode is order.aim is order.prefer is None and order.knockdown else _take_options(hit, order)
 
+    helpless = helpless_by(hit.source_held) if hit.source_held else ""
     if not ctx.hit_points(attacker) and not standing(ctx, attacker):
         helpless = "down"
     if helpless:
@@ -95,6 +101,28 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
         return fizzle(hit, "target.no_weapon")
     if find_target(hit) and ctx.get(attacker, Repairing) is not None:
         interrupt(ctx, attacker)
+    return hit
+
+
+def _new_attack(ctx: Context, attacker: int, target: int, weapon: Weapon | None, order: Attack) -> HitState:
+    """The hit, with its damage and the attacker's bonuses."""
+    skills, held, notes = ctx.get(attacker, Skills), listed(ctx, attacker, does_anything), None
+    if weapon is not None and weapon.varies:
+        act = ActState(ctx, target, attacker)
+        weapon, notes = filled_weapon(act, weapon), act.notes
+    damage, flags = damage_of(ctx, weapon, skills, order.mode), _flags_of(ctx, weapon)
+    hit = new_hit(ctx, target, attacker, damage, flags if order.aim is None else flags | AIMED)
+    hit.weapon, hit.minds, hit.written = weapon, does_anything, damage
+    if notes:
+        hit.notes += notes
+    if weapon is not None:
+        hit.sentence = weapon.hits
+        if damage is not weapon.damage:
+            explain_damage(hit, weapon, order.mode, damage)
+    if flags & ATTACK and (skills is not None or (weapon is not None and (weapon.enhancement or weapon.ammunition))):
+        hit.bonuses = bonuses_of(hit, weapon, skills)
+    if held or damage.formulas:
+        add_up(hit, damage, held)
     return hit
 
 
@@ -122,10 +150,10 @@ def _take_options(hit: HitState, order: Attack) -> str | None:
 
 
 def _flags_of(ctx: Context, weapon: Weapon | None) -> int:
-    """What is meant for a friend is no attack: it needs no roll, and sets off no `hits` or `struck`."""
+    """What is meant for a friend, or always lands, is no attack: it needs no roll, and sets off no `hits` or `struck`."""
     if weapon is None:
         return ATTACK
-    flags = ATTACK if weapon.aims_at == "enemy" else 0
+    flags = ATTACK if weapon.aims_at == "enemy" and weapon.rolls_to_hit else 0
     if weapon.kind == "spell":
         flags |= SPELL
     if not weapon.criticals and not weapon.knockdown and not weapon.effects:

@@ -2,7 +2,7 @@
 
 from operator import itemgetter
 
-from scathe.components import Attack, Damage, Incoming, Queued, QueuedHit
+from scathe.components import Attack, Damage, Incoming, Queued, QueuedHit, Use
 from scathe.systems.attack.start import start_attack, start_hit
 from scathe.systems.core.act_state import ActState, begin
 from scathe.systems.core.context import Context
@@ -16,16 +16,17 @@ from scathe.systems.log.wording import Reason
 
 
 class AttackSystem(System):
-    """Rolls each Attack, in order of entity id, and then the dice of each Damage and queued hit."""
+    """Rolls each Attack and Use, in order of entity id, and then the dice of each Damage and queued hit."""
 
     @staticmethod
     def run(ctx: Context, time: float) -> None:
         if time:
             ctx.events.age(round(time), ctx.turn, None)
-        orders = ctx.holders(Attack)
-        for attacker, _ in orders:
-            ctx.store.remove(attacker, Attack)
-        _hand_on(ctx, [ctx.attempt(_roll_attack, ctx, attacker, order) for attacker, order in orders])
+        orders: list[tuple[int, Attack | Use]] = [*ctx.holders(Attack), *ctx.holders(Use)]
+        orders.sort(key=itemgetter(0))
+        for actor, order in orders:
+            ctx.store.remove(actor, type(order))
+        _hand_on(ctx, [hit for actor, order in orders for hit in ctx.attempt(_roll_order, ctx, actor, order) or ()])
         roll_queued(ctx)
 
 
@@ -42,7 +43,7 @@ def queue(ctx: Context, target: int, hit: QueuedHit) -> ActState:
 
 def anything_waiting(ctx: Context) -> bool:
     having = ctx.store.having
-    return bool(ctx.queued or ctx.rolled) or any(any(having(kind)) for kind in (Attack, Damage, Queued, Incoming))
+    return bool(ctx.queued or ctx.rolled) or any(any(having(kind)) for kind in (Attack, Use, Damage, Queued, Incoming))
 
 
 def roll_queued(ctx: Context) -> None:
@@ -62,8 +63,14 @@ def roll_queued(ctx: Context) -> None:
     _hand_on(ctx, [ctx.attempt(_roll_hit, ctx, *one) for one in sorted(waiting, key=itemgetter(0))])
 
 
-def _roll_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
-    return _roll(start_attack(ctx, attacker, order))
+def _roll_order(ctx: Context, actor: int, order: Attack | Use) -> list[HitState]:
+    """The hits that the later systems are to finish. An aid or a routine is resolved whole, here and now."""
+    if isinstance(order, Attack):
+        return [_roll(start_attack(ctx, actor, order))]
+    act = ctx.pipeline.use_action(ctx, actor, order, _roll)
+    if not act:
+        ctx.log.append(Fizzled(act.target, actor, act.reason))
+    return [hit for hit in act.hits if hit.stage == DAMAGE_STAGE]
 
 
 def _roll_hit(ctx: Context, target: int, hit: QueuedHit) -> HitState:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from scathe.components import Defence, Modifier
-from scathe.systems.core.defence import USUAL_DEFENCE
+from scathe.systems.core.defence import USUAL_DEFENCE, net_advantage, roll_again
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import SPELL
 from scathe.systems.core.resolver import recheck_fighters
@@ -32,7 +32,10 @@ def to_hit(hit: HitState) -> bool:
         recheck_fighters(hit)
         dodge, guard, bonus = int(dodge), int(guard), int(bonus)
     roll = _roll_die if works_as == "roll" else _roll_percent
-    return roll(hit, dodge, guard, bonus, _advantage(hit, held) if lucky else 0)
+    if lucky:
+        signs = [(one.advantage, one.name) for one in hit.bonuses] + [(one.exposed, one.name) for one in held]
+        lucky = net_advantage(hit, signs)
+    return roll(hit, dodge, guard, bonus, lucky)
 
 
 def _roll_die(hit: HitState, dodge: int, guard: int, bonus: int, advantage: int) -> bool:
@@ -41,7 +44,7 @@ def _roll_die(hit: HitState, dodge: int, guard: int, bonus: int, advantage: int)
     cuts = None if hit.plan.margin_matters else (needs, rule.always_misses + 1, rule.always_hits, crits_from)
     face = ctx.dice.die("attack", rule.die, cuts)
     if advantage:
-        face = _roll_again(hit, face, rule.die, cuts, advantage > 0)
+        face = roll_again(hit, "attack", face, rule.die, cuts, advantage > 0)
     notes.append(("to_hit.die", TO_HIT, 0, face, rule.die))
     total = _add_bonuses(hit, face)
     if face <= rule.always_misses or (face < needs and face < rule.always_hits):
@@ -55,6 +58,8 @@ def _roll_die(hit: HitState, dodge: int, guard: int, bonus: int, advantage: int)
     if face >= crits_from and ctx.on.critical:
         hit.critical = True
         hit.note("critical.natural", face)
+    if ctx.on.critical and (hit.bonuses or hit.held):
+        _second_chance(hit)
     return False
 
 
@@ -64,7 +69,7 @@ def _roll_percent(hit: HitState, dodge: int, guard: int, bonus: int, advantage: 
     chance = max(rule.least, min(rule.most, _add_bonuses(hit, 100 - dodge - guard)))
     face = hit.ctx.dice.die("attack", 100, cuts := (chance + 1,))
     if advantage:
-        face = _roll_again(hit, face, 100, cuts, advantage < 0)
+        face = roll_again(hit, "attack", face, 100, cuts, advantage < 0)
     hit.note("to_hit.percent_hit" if face <= chance else "to_hit.percent_missed", face, chance)
     if face > chance:
         return hit.miss(parried=face <= min(rule.most, 100 + bonus - dodge))
@@ -82,25 +87,38 @@ def _roll_for_critical(hit: HitState) -> None:
         face = ctx.dice.die("attack", sides, None if hit.plan.hosted else (needs,))
         hit.critical = face >= needs
         hit.note("critical.rolled" if hit.critical else "critical.not_rolled", sides, face, needs)
+        _second_chance(hit)
     else:
-        face = ctx.dice.die("attack", 100, (rule.percent + 1,))
-        hit.critical = face <= rule.percent
-        hit.note("critical.rolled" if hit.critical else "critical.not_under", 100, face, rule.percent)
+        percent = max(0, min(100, rule.percent + _critical_points(hit)))
+        face = ctx.dice.die("attack", 100, (percent + 1,))
+        hit.critical = face <= percent
+        hit.note("critical.rolled" if hit.critical else "critical.not_under", 100, face, percent)
 
 
-def _roll_again(hit: HitState, first: int, sides: int, cuts: Sequence[int] | None, higher: bool) -> int:
-    second = hit.ctx.dice.die("attack", sides, cuts)
-    hit.note("advantage.twice", sides, first, second, kept := max(first, second) if higher else min(first, second))
-    return kept
+def _second_chance(hit: HitState) -> None:
+    """A die's face has no percentage to add to. So points above 0 may make a critical, and below 0 may undo one."""
+    points = _critical_points(hit)
+    if points and (points > 0) != hit.critical:
+        percent = min(100, abs(points))
+        face = hit.ctx.dice.die("attack", 100, (percent + 1,))
+        if points > 0:
+            hit.note("critical.rolled" if face <= percent else "critical.not_under", 100, face, percent)
+        else:
+            hit.note("critical.undone" if face <= percent else "critical.stands", face, percent)
+        hit.critical ^= face <= percent
 
 
-def _advantage(hit: HitState, held: Sequence[Modifier]) -> int:
-    """1, -1, or 0 where there are some of each."""
-    signs = [(one.advantage, one.name) for one in hit.bonuses] + [(one.exposed, one.name) for one in held]
-    for sign, name in signs:
-        if sign:
-            hit.note("advantage.for" if sign > 0 else "advantage.against", name)
-    return any(sign > 0 for sign, _ in signs) - any(sign < 0 for sign, _ in signs)
+def _critical_points(hit: HitState) -> int:
+    total = 0
+    for bonus in hit.bonuses:
+        if bonus.critical_chance:
+            total += bonus.critical_chance
+            hit.note("critical.points", bonus.critical_chance, bonus.name)
+    for one in hit.held:
+        if one.numbers.critical_against:
+            total += one.numbers.critical_against
+            hit.note("critical.points", one.numbers.critical_against, one.numbers.name)
+    return total
 
 
 def _add_bonuses(hit: HitState, total: int) -> int:

@@ -10,12 +10,23 @@ from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.formula import Formula
 from scathe.components.names import find, tidy
+from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.data.definitions import Bonus
 
 _MUSCLE = ("melee", "thrown", "bow")
 _MISSILES = ("bow", "crossbow", "gun")
+
+
+# As the weapon of an Attack: strike with bare hands, whatever Weapon the attacker has.
+BARE_HANDS = Weapon(name="bare hands")
+
+
+def filled_weapon(act: ActState, weapon: Weapon) -> Weapon:
+    """With the formulas in its whole numbers worked out, for the act's source against its target."""
+    return weapon.filled(Scope(act.ctx, act.source, act.target, act).work_out) if weapon.varies else weapon
 
 
 def as_weapon(weapon: object) -> Weapon:

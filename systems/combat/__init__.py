@@ -4,7 +4,7 @@ import copy
 import io
 import pickle
 import secrets
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from numbers import Integral
 from typing import Any, Self
 
@@ -17,6 +17,7 @@ from scathe.components.statuses import MICROS
 from scathe.systems import saves
 from scathe.systems.combat.acting import Acting
 from scathe.systems.combat.asking import Asking
+from scathe.systems.combat.characters import Characters
 from scathe.systems.combat.forecasting import Forecasting
 from scathe.systems.combat.ticking import Ticking
 from scathe.systems.core.binding import OWN_HEALTH, Binding
@@ -24,6 +25,7 @@ from scathe.systems.core.context import Context, Touching
 from scathe.systems.core.dice import Dice
 from scathe.systems.core.event_queue import Callback
 from scathe.systems.core.store import EsperStore, Store
+from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.older import pickles
 from scathe.systems.data.rulebook import Rulebook
@@ -32,16 +34,17 @@ from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.steps import BUILT_IN, Steps
 
 
-class Combat(Acting, Ticking, Asking, Forecasting):
+class Combat(Acting, Characters, Ticking, Asking, Forecasting):
     """The rules, the dice and the events of a fight. The fighters themselves stay in the game's world."""
 
     def __init__(
         self,
-        rules: PathLike | Rulebook = "standard",
+        rules: PathLike | Rulebook | Bestiary = "standard",
         *,
         seed: int | str | None = None,
         dice: Dice | None = None,
         health: Binding | None = None,
+        attributes: type[Any] | Sequence[type[Any]] = (),
         touching: Touching | None = None,
         seconds_per_turn: float | None = None,
         store: Store | None = None,
@@ -57,6 +60,11 @@ class Combat(Acting, Ticking, Asking, Forecasting):
                 raise ScatheError(f"{name} must be {example}, not {shown(value)}")
         if seed is not None and not isinstance(seed, str):
             whole(abs(seed := int(seed)), "a seed's size", 0, 2**256)
+        classes = tuple(attributes) if isinstance(attributes, list | tuple) else (attributes,)
+        if not all(isinstance(kind, type) for kind in classes):
+            raise ScatheError(f"attributes must be a component's class, or a list of them, not {shown(attributes)}")
+        if isinstance(rules, Bestiary):
+            self._bestiary, rules = rules, rules.rules
         rules = Rulebook.load(rules)
         seconds = rules.settings.seconds_per_turn if seconds_per_turn is None else seconds_per_turn
         if number(seconds, "seconds_per_turn", 10**6) < 0.001:
@@ -65,7 +73,7 @@ class Combat(Acting, Ticking, Asking, Forecasting):
         dice = dice or Dice()
         dice.seed(self.seed)
         store, health = EsperStore() if store is None else store, health or OWN_HEALTH
-        self._set_up(rules, store, dice, health, touching, round(seconds * MICROS))
+        self._set_up(rules, store, dice, health, touching, round(seconds * MICROS), classes)
 
     def _set_up(self, rules: Rulebook, *rest: Any) -> None:
         self.steps = Steps(rules)
@@ -131,7 +139,7 @@ class Combat(Acting, Ticking, Asking, Forecasting):
 
     def _state(self) -> dict[str, Any]:
         ctx, steps = self.context, (self.steps.stored(), [step.name for step in BUILT_IN])
-        made_of = ctx.rules, ctx.store, ctx.dice, ctx.health, ctx.touching, ctx.turn
+        made_of = ctx.rules, ctx.store, ctx.dice, ctx.health, ctx.touching, ctx.turn, ctx.attribute_classes
         state = {name: value for name, value in vars(self).items() if name not in ("steps", "_odds")}
         return state | {"context": (made_of, steps, ctx.elapsed, ctx.carry, ctx.log, ctx.events.dropped)}
 

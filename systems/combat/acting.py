@@ -99,8 +99,17 @@ class Acting:
         ctx = self.context
         return Hit(ctx.transact(lambda: resolve_all(start_fall(ctx, as_entity(target), feet, source))))
 
-    def heal(self, target: int, amount: float, *, magic: bool = False, source: int | None = None) -> Act:
-        return self._act(care.heal, target, amount, magic, source)
+    def heal(
+        self,
+        target: int,
+        amount: float | str,
+        *,
+        magic: bool = False,
+        source: int | None = None,
+        cause: str | None = None,
+    ) -> Act:
+        """`amount` is a number or dice."""
+        return self._act(care.heal, target, amount, magic, source, "" if cause is None else str(cause))
 
     def resurrect(self, target: int, level: int = 1, *, source: int | None = None) -> Act:
         return self._act(care.resurrect, target, level, source)

@@ -16,6 +16,7 @@ from scathe.systems.attack import weapons
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holdings import holdings, numbers_on
 from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
 from scathe.systems.damage.absorbs import left_to_absorb
@@ -55,49 +56,53 @@ class Asking:
 
     def damage_of(self, attacker: int, weapon: Weapon | None = None, mode: str | None = None) -> Damage:
         """The dice that an attack would roll, before the attacker's bonuses."""
-        ctx = self._asking(attacker)
+        ctx = asking(self.context, attacker)
         weapon = ctx.get(attacker, Weapon) if weapon is None else weapons.as_weapon(weapon)
-        return weapons.damage_of(ctx, weapon, ctx.get(attacker, Skills), mode)
+        scope = Scope(ctx, attacker)
+        weapon = weapon.filled(scope.work_out) if weapon is not None and weapon.varies else weapon
+        return weapons.damage_of(ctx, weapon, ctx.get(attacker, Skills), mode).filled(scope.work_out)
 
     def statuses(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
         """The time left by status; None for one that lasts until it is ended."""
-        return time_left.of_statuses(self._asking(entity), entity, unit)
+        return time_left.of_statuses(asking(self.context, entity), entity, unit)
 
     def stacks(self, entity: int, status: str) -> int:
         """0 for a status that it does not have."""
-        return statuses_of(self._asking(entity), entity).get(self.context.rules.status(status), 0)
+        return statuses_of(asking(self.context, entity), entity).get(self.context.rules.status(status), 0)
 
     def parts(self, entity: int) -> list[str]:
         """The body parts that can be aimed at and wounded. An object has none."""
-        act = ActState(self._asking(entity), entity)
+        act = ActState(asking(self.context, entity), entity)
         return list(parts_of(self.context, entity)) if look(act) and act.body == CREATURE else []
 
     def absorbs(self, entity: int) -> Amount:
         """Its temporary hit points."""
-        return plain(sum(map(left_to_absorb, holdings(self._asking(entity), entity))))
+        return plain(sum(map(left_to_absorb, holdings(asking(self.context, entity), entity))))
 
     def modifiers(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
         """The time left by key; None for one that lasts until it is removed."""
-        return time_left.of_modifiers(self._asking(entity), entity, unit)
+        return time_left.of_modifiers(asking(self.context, entity), entity, unit)
 
     def dying(self, entity: int, *, unit: Unit = "seconds") -> float | None:
         """The time until it dies, or None if it is not dying."""
-        return time_left.of_timer(self._asking(entity), entity, Dying, unit)
+        return time_left.of_timer(asking(self.context, entity), entity, Dying, unit)
 
     def repairing(self, entity: int, *, unit: Unit = "seconds") -> float | None:
         """The time until it finishes its repair, or None if it is not repairing anything."""
-        return time_left.of_timer(self._asking(entity), entity, Repairing, unit)
+        return time_left.of_timer(asking(self.context, entity), entity, Repairing, unit)
 
     def resistance(self, entity: int, type: str, *, intense: bool = False) -> float:
         """The percentage that all its resistances together take off this type; negative if they add."""
-        ctx = self._asking(entity)
+        ctx = asking(self.context, entity)
         act = ActState(ctx, entity, armour=ctx.get(entity, Armour), held=holdings(ctx, entity))
         found = resistances(act, ctx.pipeline.plan(Damage(0, type, intense=intense), 0))
-        return (WHOLE - found[0].factor) / 100 if found else 0
+        return float(WHOLE - found[0].factor) / 100 if found else 0
 
-    def _asking(self, entity: int) -> Context:
-        if not self.context.exists(as_entity(entity)) and not self.context.store.awaits_deletion(entity):
-            raise ScatheError(f"there is no entity {shown(entity)}")
-        if self.context.wait is not None:
-            self.context.wait.touch(entity)
-        return self.context
+
+def asking(ctx: Context, entity: int) -> Context:
+    """The context, once it is certain that the entity is there and that its timers are up to date."""
+    if not ctx.exists(as_entity(entity)) and not ctx.store.awaits_deletion(entity):
+        raise ScatheError(f"there is no entity {shown(entity)}")
+    if ctx.wait is not None:
+        ctx.wait.touch(entity)
+    return ctx

@@ -6,7 +6,7 @@ from typing import Any
 from scathe.components import Action, Equipment, Item, ScatheError, Use
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
-from scathe.components.expression import OWNER
+from scathe.components.expression import OWNER, as_amount
 from scathe.components.limits import as_entity
 from scathe.components.names import attribute_name
 from scathe.systems.actions import learning
@@ -45,8 +45,7 @@ class Characters:
 
     def attribute(self, entity: int, name: str) -> Amount:
         """Its value, with its bonuses."""
-        value = Scope(asking(self.context, entity), as_entity(entity)).read(OWNER, attribute_name(name))
-        return int(value) if value == int(value) else float(value)
+        return as_amount(Scope(asking(self.context, entity), as_entity(entity)).read(OWNER, attribute_name(name)))
 
     def equip(self, entity: int, item: str | Item, *, source: int | None = None) -> Act:
         """In a full slot it displaces the oldest, which the result's `removed` lists."""

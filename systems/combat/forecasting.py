@@ -1,18 +1,22 @@
 """Questions about what would happen."""
 
 from scathe.components import (
+    Action,
     Attack,
     Damage,
     QueuedHit,
     ScatheError,
+    Use,
     Weapon,
 )
 from scathe.components.damage import as_damage
 from scathe.components.limits import as_entity
+from scathe.systems.actions.use import action_of
+from scathe.systems.combat.asking import asking
 from scathe.systems.core.context import Context
 from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.odds.question import BUDGET, Question
-from scathe.systems.odds.requests import Attacking, Blasting, Hitting, Resolve
+from scathe.systems.odds.requests import Attacking, Blasting, Hitting, Resolve, using
 from scathe.systems.odds.result import Odds
 
 
@@ -73,3 +77,23 @@ class Forecasting:
         ctx, action = self.context, Attacking(attacker, order)
         question = Question(ctx, [action], target=order.target, hits=hits, turns=turns, budget=budget)
         return self._odds.odds(ctx, question, (order, attacker))
+
+    def use_odds(
+        self,
+        actor: int,
+        action: str | Action,
+        target: int | None = None,
+        *,
+        hits: int = 1,
+        turns: int = 0,
+        mode: str | None = None,
+        aim: str | None = None,
+        budget: int = BUDGET,
+    ) -> Odds:
+        """What `use` would do to one target, whether or not the action is ready. It changes nothing."""
+        ctx, actor = asking(self.context, actor), as_entity(actor)
+        order = Use(action, actor if target is None else target, mode=mode, aim=aim)
+        action, (target,) = action_of(ctx, actor, order.action), order.targets
+        actions = using(actor, action, target, mode=order.mode, aim=order.aim)
+        question = Question(ctx, actions, target=target, hits=hits, turns=turns, budget=budget)
+        return self._odds.odds(ctx, question, (action, actor, order.mode, order.aim))

@@ -1,15 +1,18 @@
 """The working state of anything done to an entity: what the target is, and the explanation so far."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 from msgspec import Struct
 
-from scathe.components import Armour, Dead, Durability, Dying, Piece, Repairing, ScatheError, Traits
+from scathe.components import Armour, Dead, Durability, Dying, Item, Piece, Repairing, ScatheError, Traits
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
+from scathe.systems.core import growth
 from scathe.systems.core.context import Context
-from scathe.systems.core.holdings import Holding, Minds, holdings, meets_damage
+from scathe.systems.core.holders import Holding, Minds, meets_damage
+from scathe.systems.core.holdings import holdings
+from scathe.systems.core.stats import max_hit_points
 from scathe.systems.log.events import RepairStopped
 from scathe.systems.log.explanation import SAID, Note
 from scathe.systems.log.wording import Reason
@@ -32,6 +35,9 @@ class ActState(Struct, eq=False):
     reason: str = ""
     healed: Amount = 0
     piece: Piece | None = None
+    # The HitStates of an action that was used, and the items that came off.
+    hits: Sequence[Any] = ()
+    removed: Sequence[Item] = ()
     # The target as it stands, kept by `look`.
     hp: Amount = 0
     body: int = CREATURE
@@ -49,9 +55,18 @@ class ActState(Struct, eq=False):
 
     @property
     def max_hp(self) -> Amount | None:
-        ctx = self.ctx
-        vitals = ctx.get(self.target, ctx.health.component) if ctx.exists(self.target) else None
-        return None if vitals is None or (most := ctx.health.most(vitals)) is None else ctx.reckonable(most)
+        return max_hit_points(self.ctx, self.target) if self.ctx.exists(self.target) else None
+
+    def about_hit(self, name: str) -> Amount:
+        """For a formula: `dealt`, `melee`, `spell` or `critical`. Each is 0 outside a hit."""
+        return 0
+
+    def resize(self) -> None:
+        """What the target holds has changed, so its maximum may have, and its hit points with that."""
+        if self.ctx.exists(self.target):
+            growth.resize(self.ctx, self.target)
+            if self.body <= OBJECT_WITH_HP and (hp := self.ctx.hit_points(self.target)) is not None:
+                self.hp = hp
 
     def set_hp(self, hp: Amount) -> None:
         self.hp = hp
@@ -97,7 +112,9 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    act.armour, act.held = get(target, Armour), holdings(ctx, target, act.minds)
+    act.armour, act.held = get(target, Armour), holdings(ctx, target, act.minds, act)
+    if ctx.busy and growth.is_out_of_date(ctx, target, act.held):
+        act.resize()
     return True
 
 

@@ -39,11 +39,14 @@ class Binding:
             pass
         raise ScatheError(f"{self.component.__name__}.{field} must be a finite number, not {shown(points)}")
 
+    def max_field(self, vitals: Any) -> str | None:
+        if self.max_hp != "":
+            return self.max_hp
+        found = (name for name in _names_for_maximum(self.hp) if hasattr(vitals, name))
+        return next((name for name in found if isinstance(getattr(vitals, name), Number)), None)
+
     def most(self, vitals: Any) -> Amount | None:
-        field = self.max_hp
-        if field == "":
-            found = (name for name in _names_for_maximum(self.hp) if hasattr(vitals, name))
-            field = next((name for name in found if isinstance(getattr(vitals, name), Number)), None)
+        field = self.max_field(vitals)
         return None if field is None else self.read(vitals, field)
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Any, Protocol
 
-from scathe.components import Damage, Queued, ScatheError
+from scathe.components import Damage, Queued, ScatheError, Use
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS
@@ -34,11 +34,14 @@ class Pipeline(Protocol):
     def plan(self, damage: Damage, flags: int) -> Plan: ...
     def without(self, plan: Plan, step: str) -> Plan: ...
     def finish_repairs(self, ctx: "Context", only: Only) -> None: ...
+    def use_action(self, ctx: "Context", actor: int, order: Use, resolve: Callable[[Any], Any]) -> Any: ...
 
 
 class Context(Transaction):
     # Only odds have this: which of an entity's components could hold something that a rule minds.
     worth_reading: Callable[[int, Any], Iterable[type[Any]]] | None = None
+    # Only odds have this too: each attribute that has been read, by entity and name.
+    attributes_read: set[tuple[int, str]] | None = None
 
     def __init__(
         self,
@@ -49,11 +52,14 @@ class Context(Transaction):
         health: Binding,
         touching: Touching | None,
         turn: int,
+        attribute_classes: tuple[type[Any], ...] = (),
     ) -> None:
         super().__init__(store, health)
         self.pipeline = pipeline
         self.dice = dice
         self.touching = touching
+        # The game's components that hold attributes.
+        self.attribute_classes = attribute_classes
         self.use(rules)
         # Times are microseconds. `carry` is what rounding left over: for everyone under None, or by entity.
         self.turn = turn
@@ -69,6 +75,8 @@ class Context(Transaction):
         # By world: this tick's hits that may have triggers to fire, but no Incoming to bring them to the status system.
         # They missed, or they felled someone whom the game may delete.
         self.strays: dict[object, list[Any]] = {}
+        # Whose values formulas have read: OWNER, OTHER or GIVER. The clock empties it before it tries a turn.
+        self.consulted: set[str] = set()
         # What went wrong during a tick, to be raised at its end.
         self.errors: list[Exception] = []
 

@@ -6,7 +6,17 @@ from msgspec import Struct
 
 from scathe.components import Equipment, Skills, Traits
 from scathe.components.decimals import Amount
-from scathe.components.expression import GIVER, MOMENT_NAMES, OTHER, OWNER, Exact, Expression, as_exact, expression
+from scathe.components.expression import (
+    GIVER,
+    MOMENT_NAMES,
+    OTHER,
+    OWNER,
+    Exact,
+    Expression,
+    as_amount,
+    as_exact,
+    expression,
+)
 from scathe.components.filling import is_formula
 from scathe.components.names import tidy
 from scathe.components.numbers import stacks_count
@@ -29,8 +39,6 @@ class Scope(Struct, gc=False):
     name: str = ""
     # Attributes are read without their bonuses, as a formula that gives such a bonus has to read them.
     bare: bool = False
-    # In place of the hit points that the hit has taken.
-    dealt: Amount | None = None
 
     def work_out(self, formula: Expression) -> Amount:
         value = formula.rounded(self, self.ctx.settings.decimals)
@@ -119,8 +127,6 @@ class Scope(Struct, gc=False):
         if name == "stacks":
             stacks: int = getattr(self.timer, "stacks", 1)
             return stacks
-        if name == "dealt" and self.dealt is not None:
-            return as_exact(self.dealt)
         return 0 if self.act is None else as_exact(self.act.about_hit(name))
 
     def _note(self, key: str, *words: object) -> None:
@@ -134,8 +140,7 @@ def read_from_giver(ctx: Context, giver: int | None, names: tuple[str, ...]) -> 
     if giver is None:
         return None
     scope = Scope(ctx, giver)
-    values = {name: scope.read(OWNER, name) for name in names}
-    return {name: int(value) if value == int(value) else float(value) for name, value in values.items()}
+    return {name: as_amount(scope.read(OWNER, name)) for name in names}
 
 
 def _gives_attributes(held: Holding) -> object:

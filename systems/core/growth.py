@@ -1,5 +1,7 @@
 """The number `max_hp`, which changes the real maximum for as long as its holder has it."""
 
+from collections.abc import Sequence
+
 from scathe.components import Grown
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.numbers import formulas_of, stacks_count
@@ -9,24 +11,33 @@ from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.stats import MAX_HP, max_hit_points, write
 
 
-def resize(ctx: Context, entity: int) -> Amount | None:
-    """Bring the maximum in line with what the entity now holds. Returns its hit points if they came down with it."""
+def is_out_of_date(ctx: Context, entity: int, held: Sequence[Holding]) -> bool:
+    """Whether the game has added or removed such a number by hand, as by giving the entity Abilities."""
+    grows = False
+    for one in held:
+        if one.numbers.max_hp:
+            if one.timer.grown is None:
+                return True
+            grows = True
+    return not grows and ctx.get(entity, Grown) is not None
+
+
+def resize(ctx: Context, entity: int) -> None:
+    """Bring the maximum in line with what the entity now holds."""
     growing, grown = [one for one in listed(ctx, entity, _grows) if _grows(one)], ctx.get(entity, Grown)
-    if not growing and grown is None or (most := max_hit_points(ctx, entity)) is None:
-        return None
+    if (not growing and grown is None) or (most := max_hit_points(ctx, entity)) is None:
+        return
     for kind in {one.component for one in growing}:
         ctx.own(entity, kind)
     natural = exact(most - (grown.max_hp if grown else 0))
     wanted = sum(_growth(ctx, entity, one) for one in listed(ctx, entity, _grows) if _grows(one))
     new_most = max(min(1, most), exact(natural + wanted))  # it never kills
     if new_most == most and (grown is None or growing):
-        return None
+        return
     write(ctx, entity, MAX_HP, new_most)
     ctx.put(entity, Grown, Grown(plain(exact(new_most - natural))) if new_most != natural and growing else None)
-    if new_most >= most or (ctx.hit_points(entity) or 0) <= new_most:
-        return None
-    ctx.set_hit_points(entity, new_most)
-    return new_most
+    if new_most < most and (ctx.hit_points(entity) or 0) > new_most:
+        ctx.set_hit_points(entity, new_most)
 
 
 def _grows(held: Holding) -> object:

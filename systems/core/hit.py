@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any, Generic, TypeVar
 
-from scathe.components import Damage, Effect, Modifier, Modifiers, Piece, ScatheError, Weapon
+from scathe.components import Damage, Effect, Item, Modifier, Modifiers, Piece, ScatheError, Weapon
 from scathe.components.damage import as_damage
 from scathe.components.decimals import Amount, amount, signed_amount
 from scathe.components.errors import shown
@@ -50,6 +50,16 @@ class Act(Explains):
 
     def __init__(self, state: ActState) -> None:
         self._state = state
+
+    @property
+    def hits(self) -> list["Hit"]:
+        """Each hit of an action that was used."""
+        return list(map(Hit, self._state.hits))
+
+    @property
+    def removed(self) -> list[Item]:
+        """The items that came off."""
+        return list(self._state.removed)
 
     def __bool__(self) -> bool:
         return not self._state.reason
@@ -213,6 +223,7 @@ class Hit(Act):
         modifier = Modifier(name=key, left=state.ctx.lasting(turns, seconds), **only_numbers(numbers))
         if self._present(None) is not None:
             add_modifier(state.ctx, self.target, modifier, state.actor)
+            state.resize()
             state.note(f"{state.step}.modifier", modifier.name)
 
     def pass_on(self, target: int, damage: Damage | str | float, *, source: int | None = None, cause: str = "") -> None:

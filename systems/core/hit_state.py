@@ -9,8 +9,9 @@ from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
-from scathe.systems.core.holdings import Holding
-from scathe.systems.core.plan import PASSED, SPELL, TICK, Plan, Share
+from scathe.systems.core.formulas import Scope
+from scathe.systems.core.holders import Holding
+from scathe.systems.core.plan import ATTACK, PASSED, SPELL, TICK, Plan, Share
 from scathe.systems.log.events import Damaged, Missed, Parried, Stopped
 
 
@@ -32,13 +33,17 @@ class HitState(ActState, eq=False, kw_only=True):
     prefer: str = ""
     knockdown: bool = True
     feet: float = 0
-    rolls: dict[int, Thrown] | None = None  # shared by the hits of a blast
-    # If a status deals it, on its turn or by a trigger; and that status's own sentence for it.
+    rolls: dict[object, Thrown] | None = None  # shared by the hits of a blast
+    # If a status deals it, on its turn or by a trigger; and that status's or the weapon's own sentence for it.
     origin: Literal["", "tick", "trigger"] = ""
     sentence: str = ""
     # What the two held when it began.
     source_held: Sequence[Holding] = ()
     target_held: Sequence[Holding] | None = None
+
+    # An attack's damage before formulas were filled in, and whether one of them asked if it is critical.
+    written: Damage | None = None
+    asked_critical: bool = False
 
     # What came of it.
     landed: bool = True
@@ -85,6 +90,25 @@ class HitState(ActState, eq=False, kw_only=True):
         for share in shares:
             total += self.amounts[share.index]
         return total
+
+    def about_hit(self, name: str) -> Amount:
+        if name == "dealt":
+            return min(self.hp_lost, self.dealt)
+        if name == "critical":
+            self.asked_critical = True
+            return int(self.critical)
+        if name == "spell":
+            return int(bool(self.plan.flags & SPELL))
+        return int(bool(self.plan.flags & ATTACK) and (self.weapon is None or self.weapon.kind == "melee"))
+
+    def fill(self, damage: Damage) -> Damage:
+        """With its formulas worked out for the source against the target."""
+        return damage.filled(Scope(self.ctx, self.source, self.target, self).work_out) if damage.formulas else damage
+
+    def set_damage(self, damage: Damage) -> None:
+        """Change what it deals, before that is rolled."""
+        self.plan = self.ctx.pipeline.plan(damage, self.plan.flags)
+        self.amounts = [0] * len(self.plan.shares)
 
     def struck_with(self) -> tuple[str, ...]:
         """The traits, such as silver, of the weapon behind this damage."""
@@ -138,6 +162,7 @@ class HitState(ActState, eq=False, kw_only=True):
         if not self.plan.flags & PASSED:
             hit = new_hit(self.ctx, target, source, damage, PASSED | self.plan.flags & SPELL)
             hit.cause, hit.weapon_traits = cause, self.struck_with() if source == self.source else ()
+            hit.set_damage(hit.fill(damage))
             self.adopt(hit)
 
     def adopt(self, hit: "HitState") -> None:
@@ -179,8 +204,8 @@ class HitState(ActState, eq=False, kw_only=True):
     def miss(self, *, parried: bool = False) -> bool:
         self.end()
         self.missed = True
-        weapon = self.weapon.name if self.weapon else ""
-        self.ctx.log.append((Parried if parried else Missed)(self.target, self.source, self.notes, weapon))
+        weapon, sentence = (self.weapon.name, self.weapon.misses) if self.weapon else ("", "")
+        self.ctx.log.append((Parried if parried else Missed)(self.target, self.source, self.notes, weapon, sentence))
         return True
 
     def stop(self) -> None:

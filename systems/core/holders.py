@@ -1,34 +1,42 @@
-"""The one list of what a fighter holds: its statuses, injuries, modifiers, suits and abilities.
+"""The one list of what a fighter holds: its statuses, injuries, modifiers, suits, items and abilities.
 
 Numbers, shields, triggers, time and odds all read this list, so a new kind of holder is one row in HOLDERS.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from functools import lru_cache
 from typing import Any
 
 from msgspec import Struct
 
 from scathe.components import (
     Abilities,
+    Action,
+    Actions,
     Armour,
     Burning,
     Chilled,
     Conditions,
+    Cooldowns,
+    Damage,
     Dying,
+    Equipment,
     Modifier,
     Modifiers,
     Repairing,
+    Trigger,
     Wound,
 )
 from scathe.components.numbers import NUMBERS
-from scathe.components.statuses import Timer
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.data.definitions import Status
+from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.rulebook import Rulebook
 
 NO_NUMBERS = Modifier(name="")
-_NOT_ROLLED = set(NUMBERS) - {"to_hit", "dodge", "guard", "save", "speed", "advantage", "exposed"}
+# The other numbers belong to a roll to hit, or are read afresh by the one rule that uses them.
+_OF_DAMAGE = "resistance", "damage", "damage_percent", "reduction", "absorbs", "helpless", "rooted", "max_hp"
 
 
 class Holding(Struct, gc=False):
@@ -45,6 +53,10 @@ class Holding(Struct, gc=False):
     # Whether its timer runs as time passes.
     timed: bool = True
 
+    @property
+    def stacks(self) -> int:
+        return 1 if self.status is None else int(min(self.timer.stacks, self.status.entry.stacks))
+
 
 class Holder(Struct, frozen=True):
     """A class of component that holds things."""
@@ -60,8 +72,8 @@ class Holder(Struct, frozen=True):
 Minds = Callable[[Holding], object]
 
 
-def holdings(ctx: Context, entity: int, minds: Minds | None = None) -> list[Holding]:
-    """Everything that an entity holds, in the order of HOLDERS.
+def listed(ctx: Context, entity: int, minds: Minds | None = None) -> list[Holding]:
+    """Everything that an entity holds, in the order of HOLDERS, with any formulas as they were written.
 
     Odds may leave out what the caller does not mind, so that outcomes which differ only in that can share their work.
     """
@@ -75,9 +87,13 @@ def holdings(ctx: Context, entity: int, minds: Minds | None = None) -> list[Hold
     return found
 
 
-def numbers_on(ctx: Context, entity: int) -> list[Modifier]:
-    """Every bonus and penalty on an entity."""
-    return [one.numbers for one in holdings(ctx, entity, does_anything)]
+def known_actions(ctx: Context, entity: int) -> Mapping[str, Action]:
+    """Its own actions, and then those of its items."""
+    own, equipment = ctx.get(entity, Actions), ctx.get(entity, Equipment)
+    known: Mapping[str, Action] = {} if own is None else own.known
+    if equipment is None:
+        return known
+    return {**known, **{action.name: action for item in equipment.items for action in item.actions}}
 
 
 def does_anything(held: Holding) -> object:
@@ -87,7 +103,7 @@ def does_anything(held: Holding) -> object:
 
 def meets_damage(held: Holding) -> object:
     """Whether it can matter to a hit that has no roll to hit. A save reads its own numbers when it is rolled."""
-    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in _NOT_ROLLED)
+    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in _OF_DAMAGE)
 
 
 def needs_time(ctx: Context, entity: int) -> bool:
@@ -134,8 +150,28 @@ def _suits(ctx: Context, entity: int, armour: Armour) -> list[Holding]:
     return found
 
 
-def _countdown(ctx: Context, entity: int, timer: Timer) -> list[Holding]:
-    return [Holding(type(timer), timer, NO_NUMBERS)]
+def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
+    found = []
+    for item in equipment.items:
+        if item.numbers is not None:
+            acts = item.triggers or item.tick or item.bypassed_by
+            status = _as_ability(ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by) if acts else None
+            found.append(Holding(Equipment, item.timer, item.numbers, status, status is not None))
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _as_ability(
+    rules: Rulebook, name: str, triggers: tuple[Trigger, ...], tick: Damage | None, bypassed_by: tuple[str, ...]
+) -> Status:
+    """An item carries its own definition, which is not in the rulebook."""
+    status = Status("", StatusEntry(triggers=triggers, tick=tick, bypassed_by=bypassed_by), rules.settings)
+    status.name = name  # only now, or an item called "burning" would be taken for that status
+    return status
+
+
+def _countdown(ctx: Context, entity: int, component: Any) -> list[Holding]:
+    return [Holding(type(component), timer, NO_NUMBERS) for timer in component.timers]
 
 
 def _has_timers(rules: Rulebook, component: Any) -> object:
@@ -150,6 +186,10 @@ def _has_turns(rules: Rulebook, abilities: Abilities) -> bool:
     return rules.any_has_turns(abilities.names)
 
 
+def _any_item_has_turns(rules: Rulebook, equipment: Equipment) -> bool:
+    return any(item.has_turns for item in equipment.items)
+
+
 # An entity's timers tick and expire in this order, its shields are used in it, and its triggers fire in it.
 HOLDERS: dict[type[Any], Holder] = {
     Burning: Holder(_statuses, _has_timers),
@@ -159,7 +199,8 @@ HOLDERS: dict[type[Any], Holder] = {
     Modifiers: Holder(_modifiers, _has_timers),
     Armour: Holder(_suits, _never, permanent=True),
     Abilities: Holder(_statuses, _has_turns, permanent=True),
+    Equipment: Holder(_items, _any_item_has_turns, permanent=True),
 }
-# All that time acts on: most of those, and two countdowns that give no numbers.
+# All that time acts on: most of those, and three countdowns that give no numbers.
 TIMED = {kind: holder for kind, holder in HOLDERS.items() if holder.needs_time is not _never}
-TIMED |= dict.fromkeys((Repairing, Dying), Holder(_countdown, _has_timers))
+TIMED |= dict.fromkeys((Repairing, Dying, Cooldowns), Holder(_countdown, _has_timers))

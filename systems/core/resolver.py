@@ -6,7 +6,7 @@ from scathe.components import Defence, Dying, Modifiers, Skills, Weapon
 from scathe.components.base import recheck
 from scathe.systems.core.act_state import CREATURE, look, why_missing
 from scathe.systems.core.hit_state import HitState, only_heals
-from scathe.systems.core.plan import DAMAGE_STAGE, STAGES, Run
+from scathe.systems.core.plan import ATTACK_STAGE, DAMAGE_STAGE, STAGES, Run
 from scathe.systems.log.events import Fizzled
 
 _DONE = len(STAGES)
@@ -28,7 +28,11 @@ def resolve(hit: HitState, steps: Sequence[Run]) -> HitState:
 def resolve_all(hit: HitState) -> HitState:
     """Run all four stages on a hit whose target has been found."""
     hit.stage = _DONE
-    resolve(hit, hit.plan.steps)
+    if hit.asked_critical:  # a critical may change its damage, and so the steps that follow the roll
+        resolve(hit, hit.plan.stages[ATTACK_STAGE])
+        resolve(hit, hit.plan.steps[len(hit.plan.stages[ATTACK_STAGE]) :])
+    else:
+        resolve(hit, hit.plan.steps)
     if hit.missed:
         for step in hit.plan.after_miss:
             step(hit)

@@ -3,19 +3,21 @@
 from collections.abc import Sequence
 from typing import Any
 
-from scathe.components import Damage, Dead, Identity, Modifier, Modifiers
+from scathe.components import Dead, Identity, Modifier, Modifiers
 from scathe.components.decimals import exact, plain
 from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
-from scathe.systems.core.holdings import HOLDERS, Holding, holdings, meets_damage
+from scathe.systems.core.growth import resize
+from scathe.systems.core.holders import HOLDERS, Holding, listed, meets_damage
+from scathe.systems.core.holdings import holdings
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Recovered
 
 
 def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
     """Each status that is not an ability, with its timer. Several poisons are several timers of one status."""
-    held = holdings(ctx, entity, _is_status)
+    held = listed(ctx, entity, _is_status)
     return [(one.status, one.timer) for one in held if one.status and not HOLDERS[one.component].permanent]
 
 
@@ -31,27 +33,26 @@ def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
 def has(ctx: Context, entity: int, name: str) -> bool:
     """Whether the entity has a status or an ability of this name."""
     status = ctx.rules.find_status(name)
-    return status is not None and any(map(status.defines, holdings(ctx, entity, status.defines)))
+    return status is not None and any(map(status.defines, listed(ctx, entity, status.defines)))
 
 
 def add_modifier(ctx: Context, entity: int, modifier: Modifier, actor: int | None) -> None:
     """Replace any modifier with the same key, keeping the greater amount left to absorb."""
-    if modifier.resistance is not None:
-        ctx.rules.check(modifier.resistance)
-    if isinstance(modifier.damage, str):
-        ctx.rules.check(Damage.parse(modifier.damage))
+    ctx.rules.check_names(modifier)
     modifier.fresh = entity == actor and modifier.left is not None
     active = (ctx.own(entity, Modifiers) or Modifiers()).active
     for old in active:
-        if old.name == modifier.name and modifier.absorbs:
+        if old.name == modifier.name and modifier.absorbs and "absorbs" not in (*old.varying, *modifier.varying):
             modifier.absorbs = max(modifier.absorbs, plain(exact(old.absorbs - old.absorbed)))
     ctx.add(entity, Modifiers([*(one for one in active if one.name != modifier.name), modifier]))
+    resize(ctx, entity)
 
 
 def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Timer]) -> None:
     """Take timers out of a component. They must be the entity's own: call `ctx.own` before choosing them."""
     if timers and (component := ctx.get(entity, kind)) is not None:
         ctx.put(entity, kind, component.without(timers))
+        resize(ctx, entity)
 
 
 def end_status(ctx: Context, entity: int, status: Status, source: int | None = None) -> bool:

@@ -27,6 +27,19 @@ class Wait(Protocol):
     def touch_all(self) -> None: ...
 
 
+class Deferred:
+    """A pending change to the game's own components. It is never stored: the commit carries it out."""
+
+    __slots__ = ()
+
+    def commit(self, ctx: Any, entity: int) -> None:
+        raise NotImplementedError
+
+
+# How long the journal and the log were, and the hit points and components that were waiting.
+Savepoint = tuple[int, int, dict[int, Amount], dict[tuple[int, type[Any]], Any]]
+
+
 class Transaction:
     """Fields are set at once and journalled. What the game could notice (structure, hit points) waits for the end."""
 
@@ -87,6 +100,15 @@ class Transaction:
         self.journal.append((setattr, thing, field, getattr(thing, field)))
         setattr(thing, field, value)
 
+    def write(self, component: Any, field: str, value: Any) -> None:
+        """`set` for a component of the game's, where a field may be read-only."""
+        before = getattr(component, field, None)
+        try:
+            setattr(component, field, value)
+        except AttributeError as error:
+            raise ScatheError(f"{type(component).__name__}.{field} cannot be written: {error}") from error
+        self.journal.append((setattr, component, field, before))
+
     def lend(self, entity: int, kind: type[C]) -> C | None:
         """A component for a game's step, which may change it in any way."""
         if self.wait is not None:
@@ -125,6 +147,8 @@ class Transaction:
         self.pools.clear()
         try:
             result = action(*args)
+            if self.pending:  # first, since a game's setter may hold hit points to the maximum
+                self._write_deferred()
             if self.hp:
                 self._write_hp()
             if self.pending:
@@ -153,6 +177,27 @@ class Transaction:
         self.get = self.store.get
         del self.log[start:]
 
+    def savepoint(self) -> Savepoint:
+        return len(self.journal), len(self.log), self.hp.copy(), self.pending.copy()
+
+    def rollback(self, to: Savepoint) -> None:
+        """Take back only what has been done since the savepoint."""
+        edits, events, hp, pending = to
+        earlier, self.journal[:edits] = self.journal[:edits], []
+        self.undo(events)
+        self.journal += earlier
+        self.hp.update(hp)
+        for (entity, kind), component in pending.items():
+            self.put(entity, kind, component)
+
+    def _write_deferred(self) -> None:
+        for key in [key for key, change in self.pending.items() if isinstance(change, Deferred)]:
+            change = self.pending.pop(key)
+            if self.exists(key[0]):
+                change.commit(self, key[0])
+        if not self.pending:
+            self.get = self.store.get
+
     def _refuse_unbound(self, entity: int) -> None:
         for kind in Health.__subclasses__() if self.health.component is Health else ():
             if self.get(entity, kind) is not None:
@@ -165,12 +210,7 @@ class Transaction:
             # A game's step, or the setter of its hit points, may have deleted it.
             if not self.exists(entity) or (vitals := self.get(entity, kind)) is None:
                 continue
-            before = getattr(vitals, field)
-            try:
-                setattr(vitals, field, hp if type(hp) is int and not self.rounds else self._as_written(vitals, hp))
-            except AttributeError as error:
-                raise ScatheError(f"{kind.__name__}.{field} cannot be written: {error}") from error
-            self.journal.append((setattr, vitals, field, before))
+            self.write(vitals, field, hp if type(hp) is int and not self.rounds else self._as_written(vitals, hp))
         self.hp.clear()
 
     def _as_written(self, vitals: Any, hp: Amount) -> Amount:

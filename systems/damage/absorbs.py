@@ -3,7 +3,8 @@
 from scathe.components import Modifiers
 from scathe.components.decimals import Amount, exact, plain
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holdings import HOLDERS, Holding, holdings
+from scathe.systems.core.holders import HOLDERS, Holding
+from scathe.systems.core.holdings import holdings
 from scathe.systems.core.statuses import end_status, stop_timers
 from scathe.systems.log.events import ModifierExpired
 
@@ -21,7 +22,7 @@ def absorbs(hit: HitState) -> None:
     ctx, target = hit.ctx, hit.target
     for kind in {one.component for one in hit.held if one.numbers.absorbs}:
         ctx.own(target, kind)
-    for shield in list(filter(left_to_absorb, holdings(ctx, target))):
+    for shield in list(filter(left_to_absorb, holdings(ctx, target, act=hit))):
         name, left = shield.numbers.name, ctx.rules.fit(left_to_absorb(shield))
         taken = hit.take_off(hit.plan.shares, left, "absorbs", name, left)
         hit.shielded += taken
@@ -34,3 +35,4 @@ def absorbs(hit: HitState) -> None:
             ctx.log.append(ModifierExpired(target, None, name))
         elif shield.status and not HOLDERS[shield.component].permanent:
             end_status(ctx, target, shield.status)
+        hit.resize()

@@ -3,7 +3,7 @@
 from scathe.components import Repairing
 from scathe.systems.core.act_state import OBJECT_WITH_HP, interrupt
 from scathe.systems.core.hit_state import HitState, only_heals
-from scathe.systems.core.holdings import Holding, holdings
+from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.plan import ATTACK, HARMLESS
 from scathe.systems.core.statuses import end_status
 from scathe.systems.log.events import Damaged
@@ -33,7 +33,7 @@ def hit_points(hit: HitState) -> None:
         Damaged(
             target, hit.source, hit.notes, dealt, hit.hp_lost, hit.absorbed, hit.resisted,
             types, amounts, hit.critical, hit.cause, weapon, hit.reduced, hit.added, hit.call,
-            hit.shielded, hit.origin, hit.sentence if dealt else "", saved, harmless,
+            hit.shielded, hit.origin, hit.sentence if dealt or not types else "", saved, harmless,
         ),
     )  # fmt: skip
     if dealt and ctx.get(target, Repairing) is not None:
@@ -42,7 +42,7 @@ def hit_points(hit: HitState) -> None:
 
 def waking(hit: HitState) -> None:
     """Where the sleep rule is off, damage wakes a sleeper."""
-    for one in holdings(hit.ctx, hit.target, _is_sleep) if hit.dealt else ():
+    for one in listed(hit.ctx, hit.target, _is_sleep) if hit.dealt else ():
         if one.status and _is_sleep(one) and end_status(hit.ctx, hit.target, one.status, hit.source):
             hit.note("sleep.wakes")
 

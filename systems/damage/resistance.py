@@ -2,12 +2,15 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from math import prod
 
 from msgspec import Struct
 
 from scathe.components import Damage, Resistance
 from scathe.components.decimals import Amount
+from scathe.components.expression import Exact, as_amount
 from scathe.systems.core.act_state import ActState
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState, spared_by
 from scathe.systems.core.plan import TICK, Plan, Share
 from scathe.systems.data.definitions import Status
@@ -21,7 +24,7 @@ class Resisted(Struct, frozen=True):
     """What a target's resistances do to one share, and the words for it."""
 
     share: Share
-    factor: int
+    factor: Exact
     key: str
     words: tuple[object, ...]
 
@@ -30,7 +33,9 @@ def resistance(hit: HitState) -> None:
     found = resistances(hit, hit.plan)
     for one in _resist_twinned(hit, found) if hit.plan.twinned else found:
         before = hit.amounts[one.share.index]
-        after = hit.amounts[one.share.index] = hit.ctx.rules.portion(before, one.factor, WHOLE)
+        after = hit.amounts[one.share.index] = hit.ctx.rules.portion(
+            before, one.factor.numerator, one.factor.denominator * WHOLE
+        )
         hit.notes.append((one.key, one.share.name, before, after) + one.words)
         _count(hit, before, after)
 
@@ -38,11 +43,11 @@ def resistance(hit: HitState) -> None:
 def resistances(act: ActState, plan: Plan) -> Sequence[Resisted]:
     """One for each share that the target has an entry for."""
     own = act.ctx.get(act.target, Resistance)
-    sources: tuple[Resistance, ...] = () if own is None else (own,)
+    sources: tuple[Resistance, ...] = () if own is None else (_filled(act, own) if own.varies else own,)
     if act.armour is not None:
         for piece in act.armour.pieces:
             if piece.resistance is not None and piece.points and act.armour.points:
-                sources += (piece.resistance,)
+                sources += (_filled(act, piece.resistance),)
     for one in act.held:
         if (given := one.numbers.resistance) is not None:
             sources += (_unless_bypassed(act, one.status, given) if one.status and one.status.bypassed_by else given,)
@@ -68,6 +73,19 @@ def immune_to_tick(act: ActState, damage: Damage) -> bool:
     return immune(act, plan, plan.shares)
 
 
+def _filled(act: ActState, resistance: Resistance) -> Resistance:
+    return resistance.filled(Scope(act.ctx, act.target, act.source, act).work_out) if resistance.varies else resistance
+
+
+def _combined(how: str, percents: list[int]) -> Exact:
+    """What several resistances to one type come to. Vulnerabilities are combined apart from them."""
+    if how == "best":
+        return max(percents, key=abs, default=0)
+    if how == "add" or len(percents) < 2:
+        return sum(percents)
+    return 100 - 100 * prod(Fraction(100 - min(100, percent), 100) for percent in percents)
+
+
 def _unless_bypassed(act: ActState, status: Status, resistance: Resistance) -> Resistance:
     """Against a weapon with the right trait, only its vulnerabilities count."""
     traits = act.struck_with() if isinstance(act, HitState) else ()
@@ -91,8 +109,9 @@ def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Seq
         if not (name := next((one for one in choices if one in entries), "")):
             continue
         intense, matters = share.part.intense, rules.on.intensity
-        resists = max((n for high, n in entries[name] if n > 0 and (high or not intense or not matters)), default=0)
-        weak = max((-n for high, n in entries[name] if n < 0 and (not high or intense or not matters)), default=0)
+        how = rules.settings.resistance.combines
+        resists = _combined(how, [n for high, n in entries[name] if n > 0 and (high or not intense or not matters)])
+        weak = -_combined(how, [n for high, n in entries[name] if n < 0 and (not high or intense or not matters)])
         key = "both" if resists and weak else "resists" if resists else "weak" if weak else "none"
         rule = "counts_as" if name not in (share.name, *covering) else "resistance"
         if resists and (unresisted := [one for one, bends in share.rules.items() if not bends.can_be_resisted]):
@@ -100,7 +119,8 @@ def _work_out(rules: Rulebook, plan: Plan, sources: Sequence[Resistance]) -> Seq
         elif key == "none" and any(percent for _, percent in entries[name]):
             rule, key = "intensity", "intense" if intense else "normal"
         resists = min(100, resists)
-        found.append(Resisted(share, (100 - resists) * (100 + weak), f"{rule}.{key}", (name, resists, weak)))
+        words = name, as_amount(resists), as_amount(weak)
+        found.append(Resisted(share, (100 - resists) * (100 + weak), f"{rule}.{key}", words))
     return tuple(found)
 
 

@@ -102,6 +102,7 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
         injury.left, injury.tick_in = lasts, ctx.turn
         credit(ctx, injury, act.source)
     ctx.add(target, Wound([*injuries, injury]))
+    act.resize()
     if place != part:
         act.note(f"{rule}.injury_moved", part)
     act.note(f"{rule}.injury_{mark}", place)

@@ -24,8 +24,11 @@ Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
 _SENTENCE_FIELDS = {
     "Afflicted": ("level",),
     "Recovered": (),
-    "Damaged": ("amount", "damage"),
-    "Healed": ("amount", "damage"),
+    "Damaged": ("amount", "damage", "weapon"),
+    "Healed": ("amount", "damage", "weapon"),
+    "Used": ("amount", "damage", "weapon"),
+    "Missed": ("weapon",),
+    "Parried": ("weapon",),
 }
 
 

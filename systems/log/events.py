@@ -7,6 +7,7 @@ import msgspec
 from msgspec import Struct
 
 from scathe.components import ScatheError
+from scathe.components.damage import UNTYPED
 from scathe.components.errors import shown
 from scathe.systems.data.fields import check_sentence
 from scathe.systems.data.older.events import upgrade_damaged
@@ -17,7 +18,7 @@ from scathe.systems.log.wording import Wording, figure, printable
 
 # Fields that only help to word an event. `plain` leaves them out while they hold these values.
 _USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "article": None}
-_USUAL |= {"saved": False, "harmless": False}
+_USUAL |= {"saved": False, "harmless": False, "named": False, "wielded": False}
 # Causes that do not belong to the source, and causes that would mean nothing to a player.
 _NOBODYS = "fall", "conduction", "reflection", "flames"
 _RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
@@ -89,12 +90,51 @@ class Explained(Event, Explains, gc=False):
         return self.notes
 
 
+Sort = Literal["melee", "spell", "missile", "aid", "area", "routine"]
+
+
+class Used(Event, gc=False):
+    """The source uses the action `gear` on the target, or first on it. What comes of that follows."""
+
+    gear: str
+    sort: Sort
+    article: str | None = None
+    plural: bool = False
+    sentence: str = ""
+
+    @property
+    def is_news(self) -> bool:
+        """A blow speaks for itself."""
+        return self.sort not in ("melee", "routine") or bool(self.sentence)
+
+    def _key(self, voice: Voice) -> str:
+        return f"Used.{self.sort}{'.self' * (self.target == self.source and self.sort != 'area')}.{self.gear}"
+
+    def _words(self, wording: Wording) -> dict[str, Any]:
+        return msgspec.structs.asdict(self) | {"weapon": self.gear, "amount": 0, "damage": 0}
+
+
+class Recharged(Event, gc=False):
+    """An action that was waiting is `ready`, or is not. `face` is that of the d6, or 0 after a cooldown."""
+
+    gear: str
+    ready: bool
+    face: int = 0
+    article: str | None = None
+    plural: bool = False
+
+    def _key(self, voice: Voice) -> str:
+        return "Recharged" if not self.face else "Recharged.rolled" if self.ready else "Recharged.not"
+
+
 class Missed(Explained, gc=False):
     weapon: str
+    sentence: str = ""
 
 
 class Parried(Explained, gc=False):
     weapon: str
+    sentence: str = ""
 
 
 class Damaged(Explained, gc=False):
@@ -148,7 +188,7 @@ class Damaged(Explained, gc=False):
         for name, amount in zip(self.types, self.amounts, strict=False):
             totals[name] += amount
         parts = [wording.word("damage", amount, wording.say(name)) for name, amount in totals.items() if amount]
-        damage = wording.listed(parts) or figure(self.dealt)
+        damage = wording.listed(parts) if parts and list(totals) != [UNTYPED] else figure(self.dealt)
         return msgspec.structs.asdict(self) | {"damage": damage, "amount": self.dealt, "status": self.cause}
 
 
@@ -178,6 +218,8 @@ class Healed(Explained, gc=False):
     amount: int | float
     cause: str = ""
     sentence: str = ""
+    # Whether the game gave the cause, so that the sentence names it.
+    named: bool = False
 
     @property
     def is_news(self) -> bool:
@@ -187,7 +229,7 @@ class Healed(Explained, gc=False):
         return f"Healed.{self.cause}"
 
     def _words(self, wording: Wording) -> dict[str, Any]:
-        return msgspec.structs.asdict(self) | {"status": self.cause, "damage": self.amount}
+        return msgspec.structs.asdict(self) | {"status": self.cause, "weapon": self.cause, "damage": self.amount}
 
 
 class Afflicted(Event, gc=False):
@@ -404,10 +446,12 @@ class ItemDestroyed(Event, gc=False):
 
 class Donned(Event, gc=False):
     item: str
+    wielded: bool = False
 
 
 class Doffed(Event, gc=False):
     item: str
+    wielded: bool = False
 
 
 class RepairStarted(Event, gc=False):

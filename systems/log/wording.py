@@ -12,8 +12,8 @@ from msgspec.structs import replace
 from scathe.components import Damage, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import printable as printable
-from scathe.systems.data.files import PathLike, read_toml
 from scathe.components.templates import Slot, chosen, parse
+from scathe.systems.data.files import PathLike, read_toml
 from scathe.systems.log.wording_file import (
     MAX_KEY,
     TABLES,

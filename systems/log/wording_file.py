@@ -7,10 +7,9 @@ from typing import Annotated, Any
 import msgspec
 from msgspec import Meta
 
-from scathe.components import ScatheError
+from scathe.components import ScatheError, templates
 from scathe.components.errors import shown
 from scathe.components.names import unknown
-from scathe.components import templates
 from scathe.systems.data.fields import Section
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
@@ -34,7 +33,7 @@ _MORE_FIELDS = {
 # One of these keys may be followed by the name of a status, a cause or a piece of gear.
 _TAKE_A_NAME = (
     "Afflicted", "Recovered", "Faded", "SavedAgainst", "Healed", "ModifierExpired", "Used.spell", "Used.spell.self",
-    "Used.missile", "Used.aid", "Used.aid.self",
+    "Used.missile", "Used.aid", "Used.aid.self", "Used.area", "Used.melee",
     *(f"Damaged.{harm}.{how}" for harm in ("harmed", "unharmed") for how in ("by", "with", "tick", "trigger")),
 )  # fmt: skip
 

@@ -26,6 +26,7 @@ class Later(Context):
             sandbox.rules, sandbox.pipeline, store, sandbox.dice, sandbox.health, sandbox.touching, sandbox.turn
         )
         self._sandbox = sandbox
+        self.attribute_classes, self.attributes_read = sandbox.attribute_classes, sandbox.attributes_read
         # As in a real tick, a game's step gets components that can be put back, and a missing target is no error.
         self.busy = self.events.held = True
         # The components that have been copied in this turn, by entity and class.

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.components import Attack, Identity, QueuedHit, Weapon
+from scathe.components import Action, Attack, Identity, QueuedHit, Weapon
 from scathe.components.names import tidy
 from scathe.systems.attack.weapons import as_weapon
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import is_fair
+from scathe.systems.core.stats import stored_attribute
 from scathe.systems.odds.question import Question
 from scathe.systems.odds.result import Odds
 from scathe.systems.odds.worlds import Address, encode
@@ -18,9 +19,10 @@ _DICTIONARIES = "hp_lost", "statuses", "source_hp", "hp_left"
 
 
 class _Known(NamedTuple):
-    """An answer, with the components that it was worked out from and their values at the time."""
+    """An answer, with the components and attributes that it was worked out from and their values at the time."""
 
     addresses: list[Address]
+    attributes: list[tuple[int, str]]
     values: bytes
     odds: Odds
 
@@ -32,8 +34,8 @@ class OddsMemory:
     def odds(self, ctx: Context, question: Question, about: tuple[Any, ...]) -> Odds:
         """The odds for the question's target.
 
-        Actions are functions and cannot be compared, so `about` stands for them: first their Attack, QueuedHit or
-        Weapon, and then anything else that they depend on, such as who makes them.
+        Actions are functions and cannot be compared, so `about` stands for them: first their Attack, QueuedHit,
+        Weapon or Action, and then anything else that they depend on, such as who makes them.
         """
         target = question.target
         assert target is not None
@@ -46,7 +48,7 @@ class OddsMemory:
         size = question.hits, question.turns, question.budget
         key = _request(about[0]), about[1:], target, size, ctx.turn, ctx.pipeline.edition
         known = self._answers.get(key)
-        if known is None or known.values != _values(ctx, known.addresses):
+        if known is None or known.values != _values(ctx, known.addresses, known.attributes):
             odds, sandbox = question.answer()[target].odds, question.sandbox
             # Neither who touches whom nor the reason for a refusal need be in a component, so they may change unseen.
             if sandbox.asked_touching or not odds.hit:
@@ -54,23 +56,26 @@ class OddsMemory:
             if len(self._answers) >= _MOST_ANSWERS:
                 del self._answers[next(iter(self._answers))]
             # An Identity says who is credited with a status's turns, so it matters only if time passes.
-            addresses = [one for one in sandbox.store.originals if question.turns or one[1] is not Identity]
-            known = self._answers[key] = _Known(addresses, _values(ctx, addresses), odds)
+            # Of a game's own component only the attributes count, since a property can change while its fields do not.
+            left_out = {*ctx.attribute_classes, *[Identity] * (not question.turns)} - {ctx.health.component}
+            addresses = [one for one in sandbox.store.originals if one[1] not in left_out]
+            attributes = sorted(sandbox.attributes_read or ())
+            known = self._answers[key] = _Known(addresses, attributes, _values(ctx, addresses, attributes), odds)
         # The caller gets its own dictionaries, so that changing them cannot spoil the next answer.
         return replace(known.odds, **{name: getattr(known.odds, name).copy() for name in _DICTIONARIES})
 
 
-def _request(request: Attack | QueuedHit | Weapon) -> object:
+def _request(request: Attack | QueuedHit | Weapon | Action) -> object:
     """A dictionary key for a request. A Weapon can be changed in place, so the key holds its present value."""
     if isinstance(request, QueuedHit):
         return request.damage, bool(request.critical), bool(request.spell)
-    if isinstance(request, Weapon):
+    if isinstance(request, Weapon | Action):
         return encode(request)
     names = (name if name is None else tidy(name) for name in (request.mode, request.aim, request.prefer))
     return request.weapon is not None and encode(as_weapon(request.weapon)), *names, bool(request.knockdown)
 
 
-def _values(ctx: Context, addresses: list[Address]) -> bytes:
+def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, str]]) -> bytes:
     """The present values of these components, as bytes to compare. It includes which entities share hit points."""
     health, values, pools = ctx.health, list[Any](), dict[int, int]()
     for entity, kind in addresses:
@@ -78,4 +83,5 @@ def _values(ctx: Context, addresses: list[Address]) -> bytes:
         if kind is health.component and held is not None and not isinstance(held, str):
             held = health.read(held, health.hp), health.most(held), pools.setdefault(id(held), entity)
         values.append(held)
+    values += [stored_attribute(ctx, entity, name) for entity, name in attributes if ctx.exists(entity)]
     return encode(values)

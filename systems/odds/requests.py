@@ -5,7 +5,8 @@ from functools import partial
 
 from msgspec import Struct
 
-from scathe.components import Attack, QueuedHit, Weapon
+from scathe.components import Action, Attack, QueuedHit, Use, Weapon
+from scathe.systems.actions.use import as_part_of_routine, use
 from scathe.systems.attack.immediate import resolve_attack, resolve_blast, resolve_hit
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
@@ -46,6 +47,25 @@ class Blasting(Struct, frozen=True):
 
     def __call__(self, ctx: Context) -> list[HitState]:
         return resolve_blast(ctx, self.targets, self.weapon, self.source, self.spell, self.cause)
+
+
+class Using(Struct, frozen=True):
+    """What `Combat.use` does, whether or not the action is ready, and at no cost."""
+
+    actor: int
+    order: Use
+
+    def __call__(self, ctx: Context) -> Sequence[HitState]:
+        return use(ctx, self.actor, self.order, free=True).hits
+
+
+def using(actor: int, action: Action, *targets: int, mode: str | None = None, aim: str | None = None) -> list[Resolve]:
+    """An action, for a Question. A routine on one target becomes its attacks, so that its odds can stay exact."""
+    if not action.attacks or len(targets) != 1 or mode:
+        return [Using(actor, Use(action, *targets, mode=mode, aim=aim))]
+    return until_down(
+        targets[0], [Using(actor, as_part_of_routine(one, actor, targets[0], aim)) for one in action.attacks]
+    )
 
 
 def until_down(target: int, attacks: Sequence[Resolve]) -> list[Resolve]:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
-from scathe.systems.core.holdings import HOLDERS, Minds
+from scathe.systems.core.holders import HOLDERS, Minds
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.quick_dice import QuickDice
@@ -31,6 +31,7 @@ class Sandbox(Context):
         self.busy, self.wait = True, real.wait
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
         self.asked_touching, self.worth_reading = False, self._worth_reading
+        self.attribute_classes, self.attributes_read = real.attribute_classes, set()
         # If the game's hit points have a setter, it must not run. So a game's step is given a stand-in for the
         # component, and `_shown` has the hit points that each stand-in shows.
         self._shown: dict[int, Amount] = {}

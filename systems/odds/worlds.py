@@ -14,8 +14,9 @@ from msgspec import Struct
 
 from scathe import components as parts
 from scathe.components.decimals import Amount
-from scathe.systems.core.holdings import HOLDERS
+from scathe.systems.core.holders import HOLDERS, TIMED
 from scathe.systems.core.snapshot import Saved, snapshot
+from scathe.systems.core.stats import Writes
 from scathe.systems.core.store import Store
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.paths import Fork
@@ -25,7 +26,7 @@ C = TypeVar("C")
 Address = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps change or add. The sandbox works on copies of these.
-CHANGING = frozenset((*HOLDERS, parts.Durability, parts.Age, parts.Sanity, parts.Dying, parts.Dead))
+CHANGING = frozenset((*HOLDERS, *TIMED, Writes, parts.Grown, parts.Durability, parts.Age, parts.Sanity, parts.Dead))
 # Stands in for a missing Identity. A new one has a random token, which would make equal worlds differ.
 _ANYONE = parts.Identity(0)
 # Turns one of Scathe's components into bytes, which are equal whenever the values in it are.

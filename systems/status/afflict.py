@@ -2,6 +2,8 @@
 
 from scathe.components import Abilities, Immune
 from scathe.systems.core.act_state import CREATURE, ActState
+from scathe.systems.core.holders import Holding
+from scathe.systems.core.holdings import numbers_on
 from scathe.systems.core.statuses import end_status, has
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.wording import Reason
@@ -25,10 +27,17 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
     for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
         if names is not None and status in map(ctx.rules.status, names):
             return Reason(key)
+    for numbers in numbers_on(ctx, act.target, _gives_immunity, act):
+        if status in map(ctx.rules.find_status, numbers.immune):
+            return Reason("is.immune")
     for other in ctx.rules.prevented_by.get(status, ()):
         if has(ctx, act.target, other.name):
             return Reason("is.status", other.name)
     return None
+
+
+def _gives_immunity(held: Holding) -> object:
+    return held.numbers.immune
 
 
 def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bool:
@@ -38,4 +47,6 @@ def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bo
         return False
     for ended in status.entry.ends:
         end_status(act.ctx, act.target, act.ctx.rules.status(ended), act.source)
-    return status_rule(status.component).start(act, rule, status, dose)
+    started = status_rule(status.component).start(act, rule, status, dose)
+    act.resize()
+    return started

@@ -1,13 +1,16 @@
 """Healing, treating, and starting or ending a status by hand. Each is refused whole or done whole."""
 
 from scathe.components import Burning, Dead, Dying, Health, Injury, Modifier, Modifiers, Ward, Wound
+from scathe.components.filling import as_dice
 from scathe.components.limits import MAX_STACKS, number, whole
 from scathe.components.names import tidy
 from scathe.components.statuses import MICROS
 from scathe.systems.core import statuses
 from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, why_missing
+from scathe.systems.core.amounts import roll_amount
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.healing import mend
 from scathe.systems.core.statuses import end_status, unable
 from scathe.systems.log.events import KeptBurning, Resurrected, Treated, Warded
@@ -19,23 +22,43 @@ from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import derange, incurable
 
 
-def heal(ctx: Context, target: int, amount: float, magic: bool, source: int | None) -> ActState:
-    amount = number(amount, "healing")
-    if ctx.health.component is Health or ctx.settings.decimals:
-        amount = ctx.rules.fit(amount)
+def heal(
+    ctx: Context, target: int, amount: float | str, magic: bool, source: int | None, cause: str, sentence: str = ""
+) -> ActState:
+    """`amount` may be dice. Its formulas are the source's, or with no source the target's own."""
+    if isinstance(amount, str):
+        amount = as_dice(amount)
+    elif ctx.health.component is Health or ctx.settings.decimals:
+        amount = ctx.rules.fit(number(amount, "healing"))
+    else:
+        amount = number(amount, "healing")
+    if not (act := _begin_healing(ctx, target, magic, source)):
+        return act
+    if isinstance(amount, str):
+        scope = Scope(ctx, target if act.source is None else act.source, target, act)
+        amount = max(0, roll_amount(scope, amount, "damage", act, "healing"))
+    down = not act.hp
+    interrupt(ctx, act.source)
+    mend(act, amount, sentence=sentence, cause=cause)
+    if down and act.hp:
+        derange(act)
+    return act
+
+
+def why_beyond_help(ctx: Context, target: int, heals: bool, magic: bool) -> str:
+    """Why an aid can do nothing for the target; empty if it can."""
+    act = _begin_healing(ctx, target, magic, None) if heals else begin(ctx, target)
+    return act.reason or ("" if act.hp or heals else Reason("hit_points.none_left"))
+
+
+def _begin_healing(ctx: Context, target: int, magic: bool, source: int | None) -> ActState:
     if not (act := begin(ctx, target, source)):
         return act
     if act.body != CREATURE:
         return act.refuse("healing.object")
-    if (down := not act.hp) and ctx.get(target, Dying) is None:
+    if not act.hp and ctx.get(target, Dying) is None:
         return act.refuse("healing.dead")
-    if down and not magic:
-        return act.refuse("dying.needs_magic")
-    interrupt(ctx, act.source)
-    mend(act, amount)
-    if down and act.hp:
-        derange(act)
-    return act
+    return act if act.hp or magic else act.refuse("dying.needs_magic")
 
 
 def resurrect(ctx: Context, target: int, level: int, source: int | None) -> ActState:
@@ -84,6 +107,7 @@ def treat(ctx: Context, target: int, part: str | None, source: int | None) -> Ac
     end_status(ctx, target, ctx.rules.status(Injury.name), act.source)
     left = [one for at, one in enumerate((ctx.get(target, Wound) or Wound()).injuries) if at != place]
     ctx.put(target, Wound, Wound(left) if left else None)
+    act.resize()
     return act
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from scathe.components import Dead, Dying, Repairing, ScatheError
 from scathe.components.statuses import MICROS, among
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.holdings import TIMED
+from scathe.systems.core.holders import TIMED
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
@@ -145,7 +145,7 @@ class _Wait:
         for one in turns:
             saves = one.ticking and one.ticking.entry.save_ends is not None and not TIMED[one.component].permanent
             if saves and one.ticking and one.timer.left != 0 and self._still_on(one):
-                ctx.attempt(save_to_end, ctx, one.entity, one.ticking)
+                ctx.attempt(save_to_end, ctx, one.entity, one.ticking, one.timer)
         for one in expired:
             if self._still_on(one) and not one.timer.left:  # a turn at this moment may have renewed it
                 ctx.attempt(one.rule.expire, ctx, one.entity, one.timer)

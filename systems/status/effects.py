@@ -4,26 +4,29 @@ All of them go through `fire`, whether a hit, a miss or a status's turn set them
 """
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Any, Literal
 
 from msgspec import Struct
 
 from scathe.components import Damage, Effect, Injury, ScatheError, Trigger
 from scathe.components.decimals import Amount
-from scathe.components.formula import formula
+from scathe.components.expression import OWNER, as_amount, as_exact
 from scathe.components.limits import MAX_CHAIN
 from scathe.components.names import printable
+from scathe.components.numbers import stacks_count
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, look
+from scathe.systems.core.amounts import roll_amount
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
-from scathe.systems.core.dice import prepare
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.holdings import holdings
-from scathe.systems.core.plan import ATTACK, SPELL, TICK
+from scathe.systems.core.plan import ATTACK, HARMLESS, SPELL, TICK
 from scathe.systems.core.resolver import find_target, resolve_all
-from scathe.systems.core.statuses import end_status, has, standing
+from scathe.systems.core.stats import write
+from scathe.systems.core.statuses import end_status, standing
 from scathe.systems.damage.nature import applies
 from scathe.systems.damage.wounds import connected, injure, part_struck
 from scathe.systems.log.events import KnockedBack, SavedAgainst, Triggered
@@ -42,14 +45,18 @@ class Cause(Struct, frozen=True):
     name: str
     # "trigger" for a status's trigger in a hit, and "tick" for its turn.
     origin: Literal["", "tick", "trigger"] = ""
-    # In a turn: the stacks that multiply damage and healing, and the status's own sentence for them.
+    # The status's timer, which its formulas can read.
+    timer: Any = None
+    # In a turn, the stacks that multiply damage, healing and gains. And the status's or the weapon's own sentence.
     stacks: int = 1
     sentence: str = ""
 
 
 def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
     """Fire effects that belong to the hit itself, such as its weapon's."""
-    cause = Cause(rule, printable(hit.weapon.name) if hit.weapon and hit.weapon.name else hit.cause or rule)
+    name = printable(hit.weapon.name) if hit.weapon and hit.weapon.name else hit.cause or rule
+    # A weapon's own sentence goes with its damage. One that has no damage and makes no attack gives it to its healing.
+    cause = Cause(rule, name, sentence=hit.sentence if hit.plan.flags & (HARMLESS | ATTACK) == HARMLESS else "")
     fire(hit, [(cause, effect) for effect in effects], hit.source, hit.target)
 
 
@@ -64,33 +71,35 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
     """Carry out an owner's effects in order, as part of this hit. `other` is the other party to it."""
     recipients: dict[int | None, HitState | None] = {}
     for place, (cause, effect) in enumerate(effects):
-        # Unless it says otherwise, a trigger acts on its holder, and any other effect on the other party.
-        to = owner if effect.to == "self" or (cause.origin and not effect.to) else other
+        to = owner if effect.is_on_owner else other
         if to not in recipients:
             # What a status does to its holder each turn is credited to whoever gave it.
             by = other if cause.origin == "tick" and to == owner else hit.ctx.holds(owner)
             recipients[to] = _recipient(hit, by, to)
         on = recipients[to]
-        if on is None or not _conditions_met(hit, on, effect) or not _owner_able(hit, owner, effect):
+        scope = Scope(hit.ctx, owner, other, hit, cause.timer, cause.name)
+        if on is None or not _owner_able(hit, owner, effect) or not _conditions_met(scope, on, effect):
             continue
         # Triggers and damage can set off more effects. Each happens once in a chain, so that every chain ends.
-        repeats = effects[:place].count((cause, effect))
+        repeats = sum(one.rule == cause.rule and earlier == effect for one, earlier in effects[:place])
         if (cause.origin or effect.damage) and not hit.first_time(owner, cause.rule, effect, repeats):
             continue
+        if effect.formulas:
+            effect = effect.filled(scope.work_out)
         if _chance_met(on, effect, cause.rule):
             if isinstance(effect, Trigger) and owner is not None:
                 hit.ctx.log.append(Triggered(owner, other, cause.rule, effect.when))
             if not _saves(on, effect, cause.rule):
-                _take_effect(hit, on, effect, cause)
+                _take_effect(scope, on, effect, cause)
         _explain_in(hit, on, effect, cause.rule)
         recipients.clear()  # the effect may have changed any of them
 
 
-def as_tick(hit: HitState, cause: Cause) -> None:
-    """Mark a hit as the damage of a status's turn."""
+def as_tick(hit: HitState, cause: Cause, stacks: int) -> None:
+    """Mark a hit as the damage of a status's turn, which was multiplied by so many stacks."""
     hit.cause, hit.origin, hit.sentence = cause.name, "tick", cause.sentence
-    if cause.stacks > 1:
-        hit.note(f"{cause.rule}.stacks", cause.rule, cause.stacks)
+    if stacks > 1:
+        hit.note(f"{cause.rule}.stacks", cause.rule, stacks)
 
 
 def _recipient(hit: HitState, by: int | None, to: int | None) -> HitState | None:
@@ -110,16 +119,12 @@ def _owner_able(hit: HitState, owner: int | None, effect: Effect) -> bool:
     return owner is not None and hit.ctx.exists(owner) and standing(hit.ctx, owner)
 
 
-def _conditions_met(hit: HitState, on: HitState, effect: Effect) -> bool:
-    if not on.hp or not applies(on, effect) or (effect.types and not _dealt_by(hit, effect)):
+def _conditions_met(scope: Scope, on: HitState, effect: Effect) -> bool:
+    if not on.hp or not applies(on, effect) or (effect.types and not _dealt_by(scope.act, effect)):
         return False
-    if effect.melee and not (hit.plan.flags & ATTACK and (hit.weapon is None or hit.weapon.kind == "melee")):
+    if effect.condition is not None and not effect.condition.value(scope):
         return False
-    if effect.below is not None and not on.hp * 100 < (on.max_hp or 0) * effect.below:
-        return False
-    if effect.has and not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.has):
-        return False
-    return not any(name in on.traits or has(on.ctx, on.target, name) for name in effect.unless)
+    return not effect.only_if or scope.holds(effect.only_if)
 
 
 def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
@@ -133,7 +138,9 @@ def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
 def _saves(on: HitState, effect: Effect, rule: str) -> bool:
     """Whether the recipient avoids the effect by a save. None is rolled against an effect that could do nothing."""
     injures = effect.injury and on.body == CREATURE and parts_of(on.ctx, on.target)
-    others = effect.status or effect.knockback or effect.sanity or effect.damage or effect.heal or effect.cure
+    others = (
+        effect.status or effect.knockback or effect.sanity or effect.damage or effect.heal or effect.cure or effect.gain
+    )
     if effect.save is False or not (injures or others):
         return False
     against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
@@ -144,17 +151,20 @@ def _saves(on: HitState, effect: Effect, rule: str) -> bool:
     return passed
 
 
-def _take_effect(hit: HitState, on: HitState, effect: Effect, cause: Cause) -> None:
+def _take_effect(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> None:
     """Do everything that the effect says. `doubles` and `wears_armour` are left to the steps that they change."""
     ctx, rule = on.ctx, cause.rule
     cured = ctx.rules.status(effect.cure) if effect.cure else None
     if cured and not incurable(on, cured) and end_status(ctx, on.target, cured, on.source):
         on.note(f"{rule}.cures", cured.name)
+        on.resize()
     if effect.status:
         time = round(effect.seconds * MICROS) if effect.seconds else effect.turns and effect.turns * ctx.turn
         afflict(on, rule, ctx.rules.status(effect.status), Dose(time, effect.stacks, trigger=rule * bool(cause.origin)))
-    if effect.heal and has_room(on) and (healing := _healing(hit, on, effect, cause)) > 0:
+    if effect.heal and has_room(on) and (healing := _healing(scope, on, effect, cause)) > 0:
         mend(on, healing, rule, "" if effect.damage else cause.sentence)
+    for name, amount in (effect.gain or {}).items():
+        _gain(on, rule, name, scope.number(amount) * stacks_count(amount, cause.stacks))
     if effect.injury and on.body == CREATURE:
         _injure(on, effect, rule)
     if effect.knockback:
@@ -163,7 +173,7 @@ def _take_effect(hit: HitState, on: HitState, effect: Effect, cause: Cause) -> N
     if effect.sanity and on.body == CREATURE and ctx.on.psionic:
         shake(on)
     if effect.damage is not None and on.hp:
-        _deal(hit, on, effect, effect.damage, cause)
+        _deal(scope, on, effect, effect.damage, cause)
 
 
 def _explain_in(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
@@ -180,14 +190,22 @@ def _explain_in(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
             hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
 
 
-def _healing(hit: HitState, on: HitState, effect: Effect, cause: Cause) -> Amount:
+def _healing(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> Amount:
     if effect.heal_percent is not None:
-        return _share_of_hit(hit, on, effect, effect.heal_percent, cause.rule)
-    roll = prepare(on.ctx.rules, formula(effect.heal), always=False)
-    total, faces = roll.throw(on.ctx.dice, "damage")
-    if faces:
-        on.note(f"{cause.rule}.step_roll", roll.written, faces, total)
-    return total * cause.stacks
+        return _share_of_hit(scope.act, on, effect, effect.heal_percent, cause.rule)
+    return roll_amount(scope, effect.heal, "damage", on, cause.rule) * stacks_count(effect.heal, cause.stacks)
+
+
+def _gain(on: HitState, rule: str, name: str, amount: Amount) -> None:
+    """Add to an attribute. One that has a maximum, as mana has max_mana, stays between 0 and that."""
+    ctx, scope = on.ctx, Scope(on.ctx, on.target, on.source)
+    before = scope.read(OWNER, name)
+    change = as_exact(amount)
+    if f"max_{name}" in ctx.settings.attributes:
+        change = max(min(0, -before), min(change, max(0, scope.read(OWNER, f"max_{name}") - before)))
+    if change:
+        write(ctx, on.target, name, as_amount(scope.base_of(on.target, name) + change))
+        on.note(f"{rule}.gain", as_amount(change), name.replace("_", " "), as_amount(before + change))
 
 
 def _share_of_hit(hit: HitState, on: HitState, effect: Effect, percent: int, rule: str) -> Amount:
@@ -201,16 +219,17 @@ def _share_of_hit(hit: HitState, on: HitState, effect: Effect, percent: int, rul
     return on.ctx.rules.portion(taken, percent * counted, 100 * hit.dealt)
 
 
-def _deal(hit: HitState, on: HitState, effect: Effect, damage: Damage, cause: Cause) -> None:
+def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cause) -> None:
     """An effect's damage is a further hit, which is resolved whole before the next effect."""
-    ctx = on.ctx
+    ctx, hit, stacks = on.ctx, scope.act, stacks_count(damage, cause.stacks)
+    damage = damage.filled(scope.work_out)
     if cause.origin == "tick":
-        further = new_hit(ctx, on.target, on.source, damage.times(cause.stacks), TICK)
-        as_tick(further, cause)
+        further = new_hit(ctx, on.target, on.source, damage.times(stacks), TICK)
+        as_tick(further, cause, stacks)
     else:
         further = new_hit(ctx, on.target, on.source, damage, hit.plan.flags & SPELL if on is hit else 0)
         further.cause, further.origin = cause.name, cause.origin
-        further.source_held = () if on.source is None else holdings(ctx, on.source)
+        further.source_held = () if on.source is None else holdings(ctx, on.source, act=further)
         further.weapon_traits = () if cause.origin else hit.struck_with()
         part_of_blow = on is hit and cause.rule != "critical" and getattr(effect, "when", "hits") == "hits"
         further.rides_critical = hit.critical and part_of_blow and effect.save is False

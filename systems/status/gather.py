@@ -7,7 +7,7 @@ from typing import Any
 from scathe.components import Dying, Repairing
 from scathe.components.statuses import Timer
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.holdings import TIMED, Holding, holdings
+from scathe.systems.core.holders import TIMED, Holding, listed
 from scathe.systems.status.fallen import has_risen
 from scathe.systems.status.ticks import Running
 from scathe.systems.status.timers import rule_for
@@ -62,7 +62,7 @@ def sort_out_quiet(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[
 
 def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:
     """What an entity gained in its own turn does not run down in that turn, which is about to pass and lasts `time`."""
-    for held in holdings(ctx, entity):
+    for held in listed(ctx, entity):
         if held.timer.fresh:
             _delay(ctx, held, time)
 

@@ -2,7 +2,7 @@
 
 from scathe.components import Repairing
 from scathe.systems.core.context import Context
-from scathe.systems.core.holdings import TIMED, holdings
+from scathe.systems.core.holders import TIMED, listed
 from scathe.systems.status.rule import StatusRule
 from scathe.systems.status.ticks import Running, Trial, try_turn
 
@@ -42,7 +42,7 @@ def outlasts(ctx: Context, one: Running, turns: int) -> bool:
 def anyone_affects_others(ctx: Context) -> bool:
     """Whether anyone is repairing, or holds a trigger that acts on someone else."""
     entities = {entity for kind in TIMED for entity, _ in ctx.holders(kind)}
-    held = (one for entity in entities for one in ctx.attempt(holdings, ctx, entity) or ())
+    held = (one for entity in entities for one in ctx.attempt(listed, ctx, entity) or ())
     triggers = (trigger for one in held if one.status for trigger in one.status.entry.triggers)
     return bool(ctx.holders(Repairing)) or any(trigger.to == "other" for trigger in triggers)
 

@@ -1,5 +1,6 @@
 """The life of a status: it starts, is renewed, ticks and expires. One that needs code overrides a part of this."""
 
+from math import floor
 from typing import Any
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope, read_from_giver
+from scathe.systems.core.growth import resize
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.statuses import credit, credited, stop_timers
@@ -59,13 +62,15 @@ class StatusRule(TimerRule):
 
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
         entry = self.status(ctx, timer).entry
-        return None if entry.forever else entry.turns * ctx.turn
+        return None if entry.forever else max(1, floor(Scope(ctx, entity, timer=timer).number(entry.turns))) * ctx.turn
 
     def start(self, act: ActState, rule: str, status: Status, dose: Dose) -> bool:
         """Start the status. If it is already running, add the stacks and keep the longer time."""
         ctx, entry = act.ctx, status.entry
         timer, is_new = self.timer_for(act, status, dose.tick)
         left_before, stacks_before = (0, 0) if is_new else (self.time_left(ctx, act.target, timer), timer.stacks)
+        if status.giver_names:
+            ctx.set(timer, "giver", read_from_giver(ctx, act.source, status.giver_names))
         if entry.stacks > 1:
             ctx.set(timer, "stacks", min(entry.stacks, stacks_before + dose.stacks))
         time = None if dose.time == FOREVER else dose.time or self.usual_time(ctx, act.target, timer)
@@ -83,8 +88,7 @@ class StatusRule(TimerRule):
             act.started += (status.name,)
         if timer.absorbed:
             # Stacks that it has no room for replace used ones, so a shield that does not stack is renewed whole.
-            spare_stacks = stacks_before + dose.stacks - timer.stacks
-            ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - spare_stacks * entry.absorbs))))
+            _restore_shield(ctx, act.target, status, timer, stacks_before + dose.stacks - timer.stacks)
         if status.has_turns or dose.tick:
             credit(ctx, timer, act.source)
         else:
@@ -128,7 +132,8 @@ class StatusRule(TimerRule):
         if status.entry.fades and (stacks := self.faded(ctx, timer)) > 0:
             ctx.set(timer, "stacks", stacks)
             if timer.absorbed:  # the stack that goes is the one that was used up first
-                ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - status.entry.absorbs))))
+                _restore_shield(ctx, entity, status, timer, 1)
+            resize(ctx, entity)
             ctx.set(timer, "left", self.usual_time(ctx, entity, timer))
             ctx.log.append(self.faded_event(entity, status, stacks))
             return
@@ -144,6 +149,12 @@ class StatusRule(TimerRule):
         """The stacks that are left when its time runs out."""
         stacks: int = timer.stacks
         return stacks - 1
+
+
+def _restore_shield(ctx: Context, entity: int, status: Status, timer: Any, stacks: int) -> None:
+    """Forget what so many stacks have absorbed."""
+    each = Scope(ctx, entity, timer=timer).number(status.entry.absorbs)
+    ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - stacks * each))))
 
 
 class OwnComponentRule(StatusRule):

@@ -1,16 +1,20 @@
 """One turn of a status: its tick damage and its `turn` triggers."""
 
 from collections.abc import Sequence
+from math import floor
 from typing import Any
 
 from msgspec import Struct
 
 from scathe.components import Damage
 from scathe.components.decimals import Amount
+from scathe.components.expression import OTHER
+from scathe.components.numbers import stacks_count
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import Dice, Pool, Rolled
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState, healed_by, new_hit, spared_by
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.resolver import resolve_all
@@ -124,9 +128,10 @@ def healing_first(ctx: Context, one: Running) -> tuple[bool, int, int, str]:
     return not heals_another, one.entity, int(bool(harms)), one.ticking.name
 
 
-def save_to_end(ctx: Context, entity: int, status: Status) -> None:
+def save_to_end(ctx: Context, entity: int, status: Status, timer: Any) -> None:
     act = ActState(ctx, entity)
-    passed, _ = roll_save(act, "save_ends", status.name, status.entry.save_ends, status.entry.save_with)
+    needs = floor(Scope(ctx, entity, None, act, timer, status.name).number(status.entry.save_ends))
+    passed, _ = roll_save(act, "save_ends", status.name, needs, status.entry.save_with)
     ctx.log.append(SavedAgainst(entity, None, act.notes, status.name, passed))
     if passed:
         end_status(ctx, entity, status)
@@ -142,7 +147,7 @@ def _could_be_idle(ctx: Context, one: Running) -> bool:
     if _runs_games_step(ctx, one):
         return False
     act = ActState(ctx, one.entity)
-    if one.damage is None or not look(act) or not act.hp or act.body != CREATURE:
+    if one.damage is None or one.damage.formulas or not look(act) or not act.hp or act.body != CREATURE:
         return True
     plan = ctx.pipeline.plan(one.damage, TICK)
     spared = any(spared_by(act, share) or healed_by(act, share) for share in plan.shares)
@@ -153,14 +158,17 @@ def _resolve_at_worst(ctx: Context, one: Running) -> tuple[Trial, bool]:
     """Resolve the turn on the worst dice, and leave its changes in place. Also returns whether it rolled any."""
     real, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
     ctx.dice = worst
+    ctx.consulted.clear()
     try:
         hit = _resolve_turn(ctx, one)
     finally:
         ctx.dice = real
     news = any(type(event) not in (Damaged, Triggered) for event in ctx.log[start:])
     only_hit_points = not (ctx.journal or ctx.pending or news)
-    steady = only_hit_points and not worst.rolled and hit is not None and not hit.may_trigger()
-    return Trial(only_hit_points and not ctx.hp, hit.hp_lost if hit else 0, steady), worst.rolled
+    # A formula may read hit points, which a steady turn changes; or someone else, who can change at any time.
+    steady = only_hit_points and not (worst.rolled or ctx.consulted) and hit is not None and not hit.may_trigger()
+    idle = only_hit_points and not ctx.hp and OTHER not in ctx.consulted
+    return Trial(idle, hit.hp_lost if hit else 0, steady), worst.rolled
 
 
 def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
@@ -168,12 +176,12 @@ def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
     status, damage = one.ticking, one.damage
     assert status is not None
     stacks = min(one.timer.stacks, status.entry.stacks)
-    cause = Cause(status.name, status.name, "tick", stacks, status.entry.ticks)
+    cause = Cause(status.name, status.name, "tick", one.timer, stacks, status.entry.ticks)
     if damage is None:
         _fire_triggers(ctx, one, status, cause)
         return None
     # The status's own sentence is about its tick, so its triggers do not borrow it.
-    triggers_cause = Cause(status.name, status.name, "tick", stacks)
+    triggers_cause = Cause(status.name, status.name, "tick", one.timer, stacks)
     heals = any(trigger.heal for trigger in status.each_turn)
     if heals:
         _fire_triggers(ctx, one, status, triggers_cause)
@@ -193,8 +201,14 @@ def _fire_triggers(ctx: Context, one: Running, status: Status, cause: Cause) -> 
 
 def _deal_tick(ctx: Context, one: Running, damage: Damage, cause: Cause) -> HitState:
     assert isinstance(one.rule, StatusRule)
-    hit = one.rule.tick(ctx, one.entity, one.timer, damage.times(cause.stacks))
-    as_tick(hit, cause)
+    stacks, notes = stacks_count(damage, cause.stacks), None
+    if damage.formulas:
+        act = ActState(ctx, one.entity, credited(ctx, one.timer))
+        scope = Scope(ctx, one.entity, act.source, act, one.timer, cause.name)
+        damage, notes = damage.filled(scope.work_out), act.notes
+    hit = one.rule.tick(ctx, one.entity, one.timer, damage.times(stacks))
+    hit.notes += notes or ()
+    as_tick(hit, cause, stacks)
     if not look(hit):
         return hit
     hit.target_held = hit.held

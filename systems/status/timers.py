@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from scathe.components import Burning, Chilled, Dead, Dying, Modifier, Modifiers, Repairing, Wound
+from scathe.components import Burning, Chilled, Cooldowns, Dead, Dying, Modifier, Modifiers, Repairing, Wound
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import interrupt
 from scathe.systems.core.context import Context
@@ -12,6 +12,7 @@ from scathe.systems.log.events import Died, ModifierExpired
 from scathe.systems.status.bleeding import BleedingRule
 from scathe.systems.status.burning import BurningRule
 from scathe.systems.status.chilled import ChilledRule
+from scathe.systems.status.cooldowns import CooldownRule
 from scathe.systems.status.rule import StatusRule, TimerRule
 
 
@@ -47,6 +48,7 @@ _OTHER_RULES: dict[type[Any], TimerRule] = {
     Modifiers: _ModifierRule(),
     Dying: _DyingRule(),
     Repairing: _RepairingRule(),
+    Cooldowns: CooldownRule(),
 }
 _ORDINARY = StatusRule()
 

@@ -6,7 +6,8 @@ from scathe.components import Effect
 from scathe.components.effect import When
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holdings import NO_NUMBERS, Holding, holdings
+from scathe.systems.core.holders import NO_NUMBERS, Holding
+from scathe.systems.core.holdings import holdings
 from scathe.systems.core.plan import ATTACK
 from scathe.systems.status.effects import Cause, fire
 
@@ -30,7 +31,7 @@ def triggers(hit: HitState) -> None:
         return
     if hit.source is not None:
         # A tick, a fall or a hit that was passed on has not read its source, which matters only if it kills.
-        held = hit.source_held or (holdings(hit.ctx, hit.source) if hit.felled else ())
+        held = hit.source_held or (holdings(hit.ctx, hit.source, act=hit) if hit.felled else ())
         fire(hit, _due(hit, held, SOURCE_MOMENTS), hit.source, hit.target)
     fire(hit, _due(hit, hit.target_held or (), TARGET_MOMENTS), hit.target, hit.source)
 
@@ -42,5 +43,5 @@ def _due(hit: HitState, held: Sequence[Holding], moments: Moments) -> list[tuple
         if one.status is not None and one.numbers is not NO_NUMBERS:
             for trigger in one.status.entry.triggers:
                 if trigger.when in moments and moments[trigger.when](hit):
-                    found.append((Cause(one.status.name, one.status.name, "trigger"), trigger))
+                    found.append((Cause(one.status.name, one.status.name, "trigger", one.timer), trigger))
     return found

@@ -23,10 +23,10 @@ from scathe import (
     Weapon,
     Wording,
 )
+from scathe.components.templates import Slot, parse
 from scathe.game.cli import main
 from scathe.game.encounter import Encounter, Ended, Entry, Strike, load_scene
 from scathe.game.encounter.events import Happening
-from scathe.components.templates import Slot, parse
 from scathe.systems.log.events import KINDS
 from scathe.systems.log.wording import ENGLISH
 from scathe.systems.log.wording_file import TEMPLATE_TABLES, allowed_fields, shipped

@@ -36,7 +36,7 @@ from scathe.game.encounter.play.actions import HANDLERS, Actor
 from scathe.game.encounter.play.terrain import ignites
 from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_combat, snapshots
 from scathe.game.encounter.world import PrivateStore
-from scathe.systems.core.holdings import needs_time
+from scathe.systems.core.holders import needs_time
 from scathe.systems.log.events import Event
 
 T = TypeVar("T")

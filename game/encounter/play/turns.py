@@ -6,7 +6,7 @@ from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
-from scathe.systems.core.holdings import needs_time
+from scathe.systems.core.holders import needs_time
 from scathe.systems.status.gather import sit_out_own_turn
 
 

@@ -9,7 +9,7 @@ from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import prepare
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holdings import holdings
+from scathe.systems.core.holders import listed
 from scathe.systems.core.store import as_entities
 from scathe.systems.damage.types.reflection import fixed_part
 from scathe.systems.log.events import Conducted, Route
@@ -72,4 +72,4 @@ def _conducts(ctx: Context, entity: int) -> bool:
     if ctx.get(entity, Dead) is not None or ctx.get(entity, Dying) is not None:
         return False
     marked = "conductor" in (ctx.get(entity, Traits) or Traits()).names
-    return marked or any(one.status and one.status.entry.conducts for one in holdings(ctx, entity))
+    return marked or any(one.status and one.status.entry.conducts for one in listed(ctx, entity))
