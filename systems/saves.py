@@ -1,7 +1,7 @@
 """A fight, or some entities' components, as versioned JSON."""
 
 import copy
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Annotated, Any
 
@@ -18,10 +18,13 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.dice import restored
 from scathe.systems.core.statuses import credited
 from scathe.systems.core.store import as_entities
+from scathe.systems.data import own
+from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
-from scathe.systems.data.references import references
+from scathe.systems.data.making import rejoin
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
+from scathe.systems.data.stored_actions import Listed, as_listed, listed_in, refreshed, with_own
 
 VERSION = 3
 KINDS: dict[str, type[Any]] = {
@@ -30,10 +33,12 @@ KINDS: dict[str, type[Any]] = {
         parts.Age, parts.Armour, Attack, parts.Burning, parts.Chilled, parts.Conditions, parts.Dead, parts.Defence,
         parts.Durability, parts.Dying, parts.Flammable, Health, parts.Modifiers, Queued, parts.Reflective,
         parts.Repairer, Repairing, parts.Resistance, parts.Sanity, parts.Skills, parts.Traits, parts.Ward,
-        parts.Weapon, parts.Wound, parts.Abilities, parts.Immune, parts.Body,
+        parts.Weapon, parts.Wound, parts.Abilities, parts.Immune, parts.Body, parts.Actions, parts.Attributes,
+        parts.Cooldowns, parts.Equipment, parts.Grown, parts.Item, parts.Use,
     )
 }  # fmt: skip
-# What an Attack is aimed at once its target is gone. It fizzles in the next tick.
+_LISTS_WITH_SOURCES = {parts.Conditions: "active", parts.Modifiers: "active", parts.Wound: "injuries", Queued: "blows"}
+# What an Attack or a Use is aimed at once its target is gone. It fizzles in the next tick.
 _GONE = -1
 # For a saved id: the game's own entity, or None to leave it out.
 Into = Mapping[int, int | None] | Callable[[int], int | None]
@@ -62,6 +67,25 @@ class _Entity(Struct, forbid_unknown_fields=True, omit_defaults=True):
     components: dict[str, Any]
     # Entities with the same pool share one Health. It is the lowest of their ids.
     pool: int | None = None
+    # If its Item is equipped: the wearer, and the item's place in that one's Equipment.
+    equipped: tuple[int, Annotated[int, Meta(ge=0)]] | None = None
+    # Its spells and aids that were just as the bestiary had them, so that `keep_rules` can bring them up to date.
+    listed: list[str] = []
+
+
+class _Target:
+    """One of a Use's targets, as a field that can be read and set like an Attack's."""
+
+    def __init__(self, targets: list[int], place: int) -> None:
+        self._targets, self._place = targets, place
+
+    @property
+    def target(self) -> int:
+        return self._targets[self._place]
+
+    @target.setter
+    def target(self, entity: int) -> None:
+        self._targets[self._place] = entity
 
 
 class _Save(Struct, forbid_unknown_fields=True):
@@ -70,14 +94,16 @@ class _Save(Struct, forbid_unknown_fields=True):
     fight: _Fight | None = None
 
 
-def save(ctx: Context, seed: int | str, entities: Iterable[int] | None) -> bytes:
+def save(ctx: Context, seed: int | str, entities: Iterable[int] | None, bestiary: Bestiary | None = None) -> bytes:
     if ctx.busy or any(ctx.exists(entity) for entity, _ in ctx.store.having(Incoming)):
         raise ScatheError("a fight cannot be saved while hits are half resolved; save between ticks")
     if ctx.wait is not None:
         ctx.wait.touch_all()
     saved = _everyone(ctx) if entities is None else _chosen(ctx, entities)
-    kept = [_Entity(entity, _components(ctx, entity, saved)) for entity in as_entities(saved, "save")]
+    listed = listed_in(bestiary)
+    kept = [_stored(ctx, entity, saved, listed) for entity in as_entities(saved, "save")]
     _mark_pools(ctx, kept)
+    _mark_items(ctx, kept)
     fight = None
     if entities is None:
         carries = [(entity, ctx.carry[entity]) for entity in sorted(saved) if entity in ctx.carry]
@@ -104,6 +130,34 @@ def _join_pools(entities: list[_Entity], loaded: dict[int, list[Any]]) -> None:
                 components[place] = pools.setdefault(entity.pool, component)
 
 
+def _mark_items(ctx: Context, entities: list[_Entity]) -> None:
+    places = {
+        id(item): (entity.id, place)
+        for entity in entities
+        for place, item in enumerate((ctx.get(entity.id, parts.Equipment) or parts.Equipment()).items)
+    }
+    for entity in entities if places else ():
+        entity.equipped = places.get(id(ctx.get(entity.id, parts.Item)))
+
+
+def _join_items(entities: list[_Entity], loaded: dict[int, list[Any]], wanted: Collection[int]) -> None:
+    """An Item in an inventory is the very one in its wearer's Equipment. If the wearer is left out, it comes off."""
+    for components in loaded.values():
+        rejoin(components)
+    for entity in entities:
+        components = loaded[entity.id]
+        wearer, place = entity.equipped or (None, 0)
+        wearers = loaded[wearer] if wearer is not None and wearer in wanted else ()
+        worn = next((one.items[place : place + 1] for one in wearers if type(one) is parts.Equipment), None)
+        for at, item in enumerate(components):
+            if type(item) is parts.Item and worn:
+                components[at] = worn[0]
+            elif type(item) is parts.Item:
+                item.timer.grown = None
+                for part in (item, *item.pieces):
+                    part.serial = 0
+
+
 def _everyone(ctx: Context) -> set[int]:
     """All that have a component of ours, and all that those refer to."""
     found: set[Any] = set()
@@ -123,13 +177,15 @@ def _chosen(ctx: Context, entities: Iterable[int]) -> set[int]:
     return chosen
 
 
-def _components(ctx: Context, entity: int, saved: set[int]) -> dict[str, Any]:
+def _stored(ctx: Context, entity: int, saved: set[int], listed: Listed) -> _Entity:
     found = {name: held for name, kind in KINDS.items() if (held := ctx.get(entity, kind)) is not None}
     try:
         found = {
-            name: copy.deepcopy(held) if name in ("Queued", "Attack") else copy.copy(held)
+            name: copy.deepcopy(held) if name in ("Queued", "Attack", "Use") else copy.copy(held)
             for name, held in found.items()
         }
+        unchanged = as_listed(found.values(), listed)
+        found = {name: with_own(held, own.stored) for name, held in found.items()}
         for record in _records(found):
             if isinstance(record, Timer) and isinstance(record.left, int | float):
                 record.left = max(0, record.left)  # the game may have cut it short by more than was left
@@ -140,7 +196,7 @@ def _components(ctx: Context, entity: int, saved: set[int]) -> dict[str, Any]:
         _read(_Entity(entity, msgspec.json.decode(msgspec.json.encode(plain))))
     except (ScatheError, ValueError, OverflowError) as error:
         raise ScatheError(f"entity {entity} cannot be saved: {error}") from None
-    return plain
+    return _Entity(entity, plain, listed=unchanged)
 
 
 def _records(value: Any) -> Iterator[Any]:
@@ -170,10 +226,12 @@ def _references(component: Any) -> Iterator[tuple[Any, str]]:
     """Each field in it that names another entity."""
     if isinstance(component, Attack):
         yield component, "target"
+    elif isinstance(component, parts.Use):
+        yield from ((_Target(component.targets, place), "target") for place in range(len(component.targets)))
     elif isinstance(component, Timer | Damage):
         yield component, "source"
-    for field in ("active", "injuries", "blows") if type(component) in KINDS.values() else ():
-        yield from ((inner, "source") for inner in getattr(component, field, ()))
+    elif field := _LISTS_WITH_SOURCES.get(type(component)):
+        yield from ((inner, "source") for inner in getattr(component, field))
 
 
 def saved_ids(data: bytes | str) -> list[int]:
@@ -181,8 +239,13 @@ def saved_ids(data: bytes | str) -> list[int]:
         return sorted(entity.id for entity in _open(data).entities)
 
 
-def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, int], int | str | None]:
-    """Everything is read and checked before anything changes. Returns the entities, and the seed if one was saved."""
+def load(
+    ctx: Context, data: bytes | str, into: Into | None, keep: Bestiary | None = None
+) -> tuple[dict[int, int], int | str | None]:
+    """Everything is read and checked before anything changes. Returns the entities, and the seed if one was saved.
+
+    With a bestiary to `keep`, the present rules stay, and spells and aids become as that has them.
+    """
     if ctx.busy:
         raise ctx.interrupted()
     if ctx.wait is not None:
@@ -190,19 +253,21 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
     with _reading():
         saved = _open(data)
         fight = saved.fight
-        rules = ctx.rules if fight is None else Rulebook.from_plain(fight.rules, "the save's rules")
+        # A party has no rules of its own, and may come from a game with others.
+        rules_stay = fight is None or keep is not None
+        rules = Rulebook.from_plain(fight.rules, "the save's rules") if fight and not rules_stay else ctx.rules
         dice = ctx.dice if fight is None else restored(fight.dice, ctx.dice)
         loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
     if len(loaded) < len(saved.entities):
         raise ScatheError("the save is damaged: it lists an entity twice")
     _join_pools(saved.entities, loaded)
-    # A party may come from a game with other rules.
-    for components in loaded.values() if fight is None else ():
-        body = next((one for one in components if isinstance(one, parts.Body)), ())
-        for what, word in _names(components):
-            if what != "part" or word not in body:
-                rules.check_name(what, word)
+    listed = listed_in(keep)
+    for one in saved.entities if keep is not None else ():
+        loaded[one.id] = [refreshed(component, one.listed, listed) for component in loaded[one.id]]
     places = _places(ctx, saved.bound, loaded, into)
+    for old in places if rules_stay else ():
+        _check_names(loaded[old], rules, with_kinds=keep is not None)
+    _join_items(saved.entities, loaded, places)
 
     ids = {old: ctx.store.create() if entity is None else entity for old, entity in sorted(places.items())}
     lined_up, filled = ctx.queued.get(ctx.store.world_key, []), set(ids.values())
@@ -213,8 +278,8 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
                 ctx.store.remove(entity, kind)
         for component in loaded[old]:
             _point_at(ctx, component, ids)
-            # A party may come from a game with longer turns.
-            for timer in getattr(component, "timers", ()) if fight is None else ():
+            # It may have been saved with longer turns.
+            for timer in _timers(component) if rules_stay else ():
                 timer.tick_in = min(timer.tick_in, ctx.turn)
             ctx.store.add(entity, component)
             if isinstance(component, Queued):
@@ -222,7 +287,7 @@ def load(ctx: Context, data: bytes | str, into: Into | None) -> tuple[dict[int, 
     if fight is None:
         return ids, None
     ctx.use(ctx.rules if rules == ctx.rules else rules)
-    ctx.dice, ctx.turn, ctx.elapsed = dice, fight.turn, fight.elapsed
+    ctx.dice, ctx.turn, ctx.elapsed = dice, ctx.turn if rules_stay else fight.turn, fight.elapsed
     ctx.carry = {one: carry for one, carry in ctx.carry.items() if one not in filled}
     ctx.carry |= {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
     return ids, fight.seed
@@ -249,19 +314,28 @@ def _read(entity: _Entity) -> list[Any]:
             points, component = msgspec.convert(plain, _Points), Health(0)
             component.hp, component.max_hp = points.hp, points.max_hp
         else:
-            component = from_plain(plain, KINDS[name])
+            component = with_own(from_plain(plain, KINDS[name]), own.restored)
         components.append(component)
     return components
 
 
-def _names(value: Any) -> Iterator[tuple[str, str]]:
-    """The types, statuses and body parts that the rulebook has to know."""
-    for one in _records(value):
-        yield from references(one)
-        if isinstance(one, parts.Condition):
-            yield "status", one.name
-        elif isinstance(one, parts.Injury):
-            yield "part", one.part
+def _check_names(components: list[Any], rules: Rulebook, *, with_kinds: bool) -> None:
+    """Raise for a name that the rules lack. A piece of armour has its own numbers, so a party may bring any kind."""
+    body = next((one for one in components if isinstance(one, parts.Body)), ())
+    for component in components:
+        for one in _records(component):
+            if not isinstance(one, list | tuple):  # whose items are records themselves
+                rules.check_names(one)
+            if isinstance(one, parts.Condition):
+                rules.status(one.name)
+            elif isinstance(one, parts.Injury) and one.part not in body:
+                rules.part(one.part)
+            elif isinstance(one, parts.Piece) and one.kind and with_kinds:
+                rules.kind(one.kind)
+
+
+def _timers(component: Any) -> Iterable[Timer]:
+    return component.timers if hasattr(type(component), "timers") else ()
 
 
 def _places(ctx: Context, bound: bool, loaded: Mapping[int, object], into: Into | None) -> dict[int, int | None]:

@@ -18,10 +18,11 @@ from scathe.game.pictures import picture_faults
 from scathe.systems.combat import Combat
 from scathe.systems.core.binding import bind
 from scathe.systems.core.store import MemoryStore
-from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary
-from scathe.systems.data.files import read_bytes, read_toml
+from scathe.systems.data.bestiary import FILE_KEYS, Bestiary
+from scathe.systems.data.files import is_sheet, read_bytes, read_toml
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.data.rulebook_file import OVERLAY_TABLES
 from scathe.systems.data.sealed import kind_of, unseal
 from scathe.systems.data.settings import Settings
 from scathe.systems.log.wording import Wording, printable
@@ -35,8 +36,8 @@ SCENARIO, WORDING, STORED = "scenario", "wording", "stored"
 _KINDS = RULEBOOK, STATUSES, DATA, SCENARIO, WORDING, STORED
 _FIELDS = {
     **dict.fromkeys(Settings.__struct_fields__, RULEBOOK),
-    **dict.fromkeys(RULE_TABLES, STATUSES),
-    **dict.fromkeys(TABLES, DATA),
+    **dict.fromkeys(FILE_KEYS, DATA),
+    **dict.fromkeys(OVERLAY_TABLES, STATUSES),
     **dict.fromkeys(("map", "fighters"), SCENARIO),
     **dict.fromkeys(WORDING_TABLES, WORDING),
 }
@@ -91,6 +92,8 @@ class _Checker:
                 before, bestiary = Bestiary.load(), Bestiary.load(rules=Path(path))
             else:
                 before, bestiary = self._take(path)
+                if is_sheet(path):
+                    _tell_own_columns(path, before)
             earlier = set(findings_in(before))
             found = [finding for finding in findings_in(bestiary) if finding not in earlier]
             self.told.update(found)
@@ -140,6 +143,13 @@ def _tell(path: str, kind: str, bestiary: Bestiary, found: list[Finding]) -> Non
         raise FileError(faults)
 
 
+def _tell_own_columns(path: str, before: Bestiary) -> None:
+    """So that a heading which was meant as one of our fields does not go unnoticed."""
+    rows = before.read(path)["creatures"].values()
+    if columns := dict.fromkeys(name for row in rows for name in row.get("own", ())):
+        say(printable(f"{path}: kept as your game's own: {', '.join(columns)}"))
+
+
 def _check_wording(path: str, statuses: set[str], lists_missing: bool) -> str:
     missing = Wording.load(Path(path)).missing
     for key, status in statuses_named(read_tables(read_toml(path), path)["events"]):
@@ -153,7 +163,7 @@ def kind_of_file(path: str) -> str:
     """By what the file holds. A misspelt table counts as the one that it is nearest to."""
     if path.lower().endswith(".json") or _head(path).startswith(b"{"):
         return STORED
-    if path.lower().endswith(".csv"):
+    if is_sheet(path):
         return DATA
     try:
         keys = [key.strip().lower()[:100] for key in read_toml(path)][:100]

@@ -41,7 +41,7 @@ def findings_in(bestiary: Bestiary, scene: Scene | None = None) -> list[Finding]
     faults = [f"{place}.{fault}" for place, fields in written.items() for fault in near.faults(fields)]
     faults += (f"{place}: can do nothing: {why}" for place, why in idle)
     return [
-        *(Finding(text, False) for text in (*warnings, *near.conditions())),
+        *(Finding(text, False) for text in (*warnings, *near.conditions(), *near.in_formulas(entries))),
         *(Finding(text, True) for text in faults),
         *_about_saves(entries, ours[CREATURES]),
     ]

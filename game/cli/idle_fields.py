@@ -7,19 +7,23 @@ from msgspec import structs
 
 from scathe.components import Conditions, Effect, Trigger
 from scathe.systems.data.entries import StatusEntry
-from scathe.systems.data.gear import AidEntry, CreatureEntry, SpellEntry, WeaponEntry
+from scathe.systems.data.gear import AidEntry, CreatureEntry, ItemEntry, SpellEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.settings import TypeEntry
 
 # The place of a field within its entry, and why it does nothing.
 Idle = Iterator[tuple[str, str]]
-_HAPPENINGS = ("status", "cure", "damage", "heal", "injury", "knockback", "sanity", "doubles", "wears_armour")
+_HAPPENINGS = ("status", "cure", "damage", "heal", "gain", "injury", "knockback", "sanity", "doubles", "wears_armour")
 
 
 def idle_fields(name: str, entry: Any, rules: Rulebook) -> Idle:
     match entry:
         case WeaponEntry() | SpellEntry():
             yield from _of_arm(entry)
+        case AidEntry():
+            yield from _given(entry, "an aid cannot miss", "misses")
+        case ItemEntry() if not entry.resistance:
+            yield from _given(entry, "it bypasses `resistance`, which is missing", "bypassed_by")
         case StatusEntry():
             yield from _of_status(name, entry, rules)
         case TypeEntry() if "polarity" not in entry.rules:
@@ -78,9 +82,9 @@ def _of_effect(effect: Effect, rules: Rulebook, *, is_critical: bool) -> Idle:
 
 
 def _of_arm(entry: WeaponEntry | SpellEntry) -> Idle:
-    if entry.area or entry.aims_at != "enemy":
-        what = "an area" if entry.area else f"what is aimed at {entry.aims_at}"
-        yield from _given(entry, f"{what} makes no roll to hit", "to_hit", "critical_face", "criticals")
+    if entry.area or entry.aims_at != "enemy" or not entry.rolls_to_hit:
+        what = "an area" if entry.area else "it" if entry.aims_at == "enemy" else f"what is aimed at {entry.aims_at}"
+        yield from _given(entry, f"{what} makes no roll to hit", "to_hit", "critical_face", "criticals", "misses")
     if isinstance(entry, WeaponEntry):
         if entry.kind not in ("bow", "crossbow", "gun"):
             yield from _given(entry, "only a bow, a crossbow or a gun has any", "ammunition")

@@ -69,6 +69,8 @@ def _show_names(tables: dict[str, Entries]) -> None:
 
 
 def _show_lines(tables: dict[str, Entries]) -> None:
+    if not tables:
+        say("There are none. Add a file of your own with --data.")
     for table, entries in tables.items():
         print_table([[table]])
         width = min(24, max(map(cell_len, entries)))

@@ -1,7 +1,7 @@
 """Names in a bestiary that load without complaint, but do nothing because they are misspelt."""
 
 import difflib
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 from scathe.components import Damage, Effect
@@ -9,10 +9,15 @@ from scathe.components.names import tidy, unknown
 from scathe.game.cli.idle_fields import effects_of
 from scathe.game.lab.paths import entries_of
 from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import read_asset
+from scathe.systems.data.reader import Reader
+from scathe.systems.data.references import HELD
 
 # The traits that the rules read, besides those that a rulebook names.
 _TRAITS = ("hero", "undead", "construct", "positive", "negative", "conductor", "object")
+# These look like slips for other slots, and are not.
+_USUAL_SLOTS = ("hands", "head", "band", "offhand", "off hand")
 _CLOSE = 0.75
 
 
@@ -40,15 +45,38 @@ class NearMisses:
 
     def conditions(self) -> Iterator[str]:
         """Warnings about `has`, `unless` and `bypassed_by`, whose names may be traits and so cannot be refused."""
-        data, statuses = self._bestiary.data, self._bestiary.rules.statuses
-        held = self._known.union(statuses, *(one.entry.also for one in statuses.values()))
-        held = held.union(*(entry.traits for entry in data.creatures.values()))
+        data, statuses, held = self._bestiary.data, self._bestiary.rules.statuses, self._held()
         for place, effect in _effects(self._bestiary):
             for field in ("has", "unless"):
                 yield from _near(f"{place}.{field}", "status or trait", getattr(effect, field), held)
         on_weapons = {trait for entry in data.arms.values() for trait in entry.traits}
         for name, status in statuses.items():
             yield from _near(f"statuses.{name}.bypassed_by", "weapon's trait", status.bypassed_by, on_weapons)
+        slots = {"hand", "body", *self._bestiary.rules.settings.slots}
+        for name, item in data.items.items():
+            bypassed_by = [item.bypassed_by] if isinstance(item.bypassed_by, str) else item.bypassed_by
+            yield from _near(f"items.{name}.bypassed_by", "weapon's trait", bypassed_by, on_weapons)
+            if item.slot not in _USUAL_SLOTS:
+                yield from _near(f"items.{name}.slot", "slot", [item.slot], slots)
+
+    def in_formulas(self, entries: Mapping[str, Any]) -> Iterator[str]:
+        """Warnings about each `has("name")` in these entries, by place, that nothing in the data could make true."""
+        held = self._held()
+        for place, entry in entries.items():
+            reader, plain = Reader(""), to_plain(entry)
+            if "has" in str(plain):
+                reader.clean(plain, type(entry), (place,))
+            for what, name, path in reader.references:
+                if what == HELD and name not in held:
+                    guess = "".join(f"; did you mean {one!r}?" for one in difflib.get_close_matches(name, held, n=1, cutoff=_CLOSE))
+                    yield f"{'.'.join(path)}: no status, trait or item is called {name!r}{guess}"
+
+    def _held(self) -> set[str]:
+        """The names of all that a fighter could have."""
+        data, rules = self._bestiary.data, self._bestiary.rules
+        held = self._known.union(rules.statuses, *(one.entry.also for one in rules.statuses.values()))
+        held.update(data.items, data.weapons, data.suits, rules.settings.armour.kinds)
+        return held.union(*(entry.traits for entry in data.creatures.values()))
 
 
 def _effects(bestiary: Bestiary) -> Iterator[tuple[str, Effect]]:

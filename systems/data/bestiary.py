@@ -72,10 +72,8 @@ class Bestiary(Mapping[str, Creature]):
         self.readings = readings or {}
         self.data: DataFile = from_plain(in_use(self.plain, rules), DataFile)
         # The game's own fields: those that were declared, and any others that its entries have.
-        in_entries = (
-            name for table in self.plain.values() for entry in table.values() for name in entry.get("own", ())
-        )
-        self.own_fields = tuple(dict.fromkeys((*own, *in_entries)))
+        entries = (entry for table in self.plain.values() for entry in table.values())
+        self.own_fields = tuple(dict.fromkeys((*own, *(name for entry in entries for name in entry.get("own", ())))))
         self._made: dict[str, Creature] = {}
 
     @classmethod
@@ -92,11 +90,12 @@ class Bestiary(Mapping[str, Creature]):
             if isinstance(source, Mapping):
                 bestiary = bestiary.extend(source)
             else:
-                bestiary = bestiary.extend(bestiary._read(source), str(source))
+                bestiary = bestiary.extend(bestiary.read(source), str(source))
                 bestiary.files += (Path(source).resolve(),)
         return bestiary
 
-    def _read(self, path: PathLike) -> dict[str, Any]:
+    def read(self, path: PathLike) -> dict[str, Any]:
+        """The tables of a file that is to be laid over this bestiary, whose attributes a sheet may have as columns."""
         if not isinstance(path, str | os.PathLike):
             raise ScatheError(f"a bestiary is loaded from a path, or a dict of a file's tables, not {shown(path)}")
         if is_sheet(path):

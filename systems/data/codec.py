@@ -15,12 +15,22 @@ from scathe.components import (
     Piece,
     Resistance,
     ScatheError,
+    Use,
 )
 from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.limits import plain_number
 from scathe.components.nature import Names
 from scathe.systems.data.own import Own, restored, stored
+
+
+class _Order(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """A Use."""
+
+    action: str | Action
+    targets: list[int]
+    mode: str | None = None
+    aim: str | None = None
 
 
 def to_plain(value: object) -> Any:
@@ -39,9 +49,11 @@ def _encode(value: object) -> object:
     if isinstance(value, Own):
         return stored(value)
     if isinstance(value, Attributes):
-        return vars(value)
+        return vars(Attributes(vars(value)))  # which checks what the game has assigned
     if isinstance(value, Names | Actions):
         return list(value)
+    if isinstance(value, Use):
+        return _Order(value.action, value.targets, value.mode, value.aim)
     if isinstance(value, Abilities):
         return value.timers
     if isinstance(value, Armour):
@@ -64,6 +76,9 @@ def _decode(kind: Any, plain: Any) -> object:
         return Attributes(plain)
     if kind is Actions:
         return Actions(*from_plain(plain, list[Action]))
+    if kind is Use:
+        order = from_plain(plain, _Order)
+        return Use(order.action, *order.targets, mode=order.mode, aim=order.aim)
     if kind is Abilities:
         return Abilities.of(from_plain(plain, list[Condition]))
     if kind is Armour:

@@ -256,7 +256,7 @@ class CreatureEntry(Section, frozen=True):
 
 
 class DataFile(Struct, kw_only=True, forbid_unknown_fields=True):
-    """Gear and creatures, laid over the shipped ones; and statuses, types, attributes and slots, laid over the rules."""
+    """Gear and creatures are laid over the shipped ones, and the other tables over the rulebook."""
 
     # The names of the game's own fields, which gear and creatures may then have.
     own: Annotated[tuple[str, ...], Meta(max_length=MAX_OWN_FIELDS)] = ()

@@ -114,7 +114,7 @@ def check_action(action: Action, rules: Rulebook) -> Action:
 
 
 def rejoin(components: Iterable[Any]) -> None:
-    """Make one entity's items hold its very Weapon and pieces again, after each component was copied or loaded apart."""
+    """Make an entity's items hold its very Weapon and pieces again, once its components are copied or loaded."""
     by_class = {type(component): component for component in components}
     if Equipment not in by_class:
         return

@@ -16,6 +16,7 @@ from scathe.components import (
     Piece,
     Repairer,
     Resistance,
+    Use,
     Weapon,
 )
 from scathe.components.expression import GIVER, Expression, expression
@@ -75,6 +76,8 @@ def references(value: object) -> Iterator[Reference]:
             yield from _named("cost", value.cost)
             yield from references([value.weapon, value.attacks])
             yield from _of_formulas(value, (*_ACTION_NUMBERS, "knockback"), value.only_if)
+        case Use():
+            yield from references(value.action)
         case Actions():
             yield from references(list(value))
         case Item():

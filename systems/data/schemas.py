@@ -5,6 +5,7 @@ from typing import Any
 import msgspec
 
 from scathe.components import Damage
+from scathe.systems.data.own import Own
 
 
 def schema_of(kind: type, title: str, *, keep_required: tuple[str, ...] = ()) -> dict[str, Any]:
@@ -13,8 +14,11 @@ def schema_of(kind: type, title: str, *, keep_required: tuple[str, ...] = ()) ->
     for name, definition in schema["$defs"].items():
         if name not in keep_required:
             definition.pop("required", None)
-        if name in ("StatusEntry", "TypeEntry", "WeaponEntry", "SpellEntry", "AidEntry", "SuitEntry"):
+        if name in ("StatusEntry", "TypeEntry", "WeaponEntry", "SpellEntry", "AidEntry", "SuitEntry", "ItemEntry"):
             definition["properties"]["like"] = {"type": "string", "description": "An entry to start from."}
+        if name.endswith("Entry") and "own" in definition["properties"]:
+            # A schema cannot know which fields a file's `own` names.
+            definition.pop("additionalProperties", None)
         for key, field in definition["properties"].items():
             if key in ("dice", "loss"):
                 field["type"] = ["string", "integer"]
@@ -30,4 +34,7 @@ def schema_of(kind: type, title: str, *, keep_required: tuple[str, ...] = ()) ->
 def _custom(kind: type) -> dict[str, Any]:
     if kind is Damage:
         return {"type": ["string", "number"], "description": "Written damage, such as 1d8+3 slashing + 3d6 fire."}
-    return {"type": "object", "description": "Percentages by damage type.", "additionalProperties": {"type": "integer"}}
+    if kind is Own:
+        return {"type": "object", "description": "Fields of the game's own."}
+    percent = {"type": ["integer", "string"]}
+    return {"type": "object", "description": "Percentages by damage type.", "additionalProperties": percent}

@@ -236,7 +236,7 @@ def _own_name(heading: str, own: Collection[str]) -> str:
 
 
 def _nearly(field: str, attributes: Collection[str]) -> str | None:
-    """The heading that this one looks like a slip for. `page` is no slip for `age`, nor `size` for the table `sizes`."""
+    """The name that a heading looks like a slip for. `page` is no slip for `age`, nor `size` for `sizes`."""
     known = {NAME, *_SPELLINGS, *_fields(), *attributes} - {"sizes", OWN}
     jumbled = sorted(name for name in known if sorted(name) == sorted(field))
     close = difflib.get_close_matches(field, [name for name in known if name[:1] == field[:1]], n=1, cutoff=0.74)
