@@ -68,7 +68,9 @@ class NearMisses:
                 reader.clean(plain, type(entry), (place,))
             for what, name, path in reader.references:
                 if what == HELD and name not in held:
-                    guess = "".join(f"; did you mean {one!r}?" for one in difflib.get_close_matches(name, held, n=1, cutoff=_CLOSE))
+                    guess = "".join(
+                        f"; did you mean {one!r}?" for one in difflib.get_close_matches(name, held, n=1, cutoff=_CLOSE)
+                    )
                     yield f"{'.'.join(path)}: no status, trait or item is called {name!r}{guess}"
 
     def _held(self) -> set[str]:

@@ -150,7 +150,7 @@ def _take_options(hit: HitState, order: Attack) -> str | None:
 
 
 def _flags_of(ctx: Context, weapon: Weapon | None) -> int:
-    """What is meant for a friend, or always lands, is no attack: it needs no roll, and sets off no `hits` or `struck`."""
+    """What is meant for a friend, or always lands, is no attack: it has no roll, and no `hits` or `struck`."""
     if weapon is None:
         return ATTACK
     flags = ATTACK if weapon.aims_at == "enemy" and weapon.rolls_to_hit else 0

@@ -8,7 +8,7 @@ from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.components.expression import OWNER, as_amount
 from scathe.components.limits import as_entity
-from scathe.components.names import attribute_name
+from scathe.components.names import attribute_name, tidy
 from scathe.systems.actions import learning
 from scathe.systems.actions.readiness import Readiness, readiness
 from scathe.systems.actions.use import use
@@ -41,7 +41,7 @@ class Characters:
 
     def spawn(self, name: str, *components: Any) -> int:
         """Create a creature, with the game's own components too. Under `bind` its hit points go into the game's."""
-        return self.context.transact(spawn, self.context, self.bestiary[name], components)
+        return self.context.transact(spawn, self.context, self.bestiary[tidy(name, "creature")], components)
 
     def attribute(self, entity: int, name: str) -> Amount:
         """Its value, with its bonuses."""

@@ -21,6 +21,7 @@ RULES = "".join(
     if path.parent.name != "data"
 )
 SOME = {"resistance": {"fire": 1}, "helpless": True, "rooted": True}
+SOME |= {"attributes": {"moved": 1}, "immune": ["prone"]}
 
 
 @pytest.mark.parametrize("number", NUMBERS)

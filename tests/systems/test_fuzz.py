@@ -103,9 +103,10 @@ def test_a_save_with_any_bytes_anywhere_is_refused_or_means_the_same(data):
 USUAL = {
     "target": 1, "entity": 1, "attacker": 2, "damage": "3 fire", "feet": 10, "amount": 2, "status": "burning",
     "level": 1, "piece": "fur", "points": 1, "key": "ring", "weapon": None, "type": "fire", "clock": "turn",
-    "callback": print, "data": b"", "targets": [1, 2], "dice": "2d6",
+    "callback": print, "data": b"", "targets": [1, 2], "dice": "2d6", "actor": 2, "action": "sword",
+    "item": "sword", "name": "goblin",
 }  # fmt: skip
-STARRED = ("args", "effects", "numbers")
+STARRED = inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD
 WRONG = [*ODD, [[1]], float("nan"), float("inf"), 10**5000, Fraction(1, 3), b"1", object(), Health, {1: 2}, "\ud800"]
 
 
@@ -114,11 +115,12 @@ def test_any_argument_gives_a_result_or_an_error_that_changes_nothing(scathe_wor
     start = Combat(seed=1, store=MemoryStore())
     start.store.create(Health(20), Armour(2))
     start.store.create(Health(20), Weapon(Damage(1, "fire")))
-    parameters = inspect.signature(getattr(start, name)).parameters.values()
-    usual = {one.name: USUAL[one.name] for one in parameters if one.default is one.empty and one.name not in STARRED}
+    start.learn(2, "sword")
+    parameters = [one for one in inspect.signature(getattr(start, name)).parameters.values() if one.kind not in STARRED]
+    usual = {one.name: USUAL[one.name] for one in parameters if one.default is one.empty}
     before = start.save([1, 2]), start.dice.state(), []
     combat = copy.deepcopy(start)
-    names = [one.name for one in parameters if one.name not in STARRED] + [*NUMBERS, "luck"] * (name == "add_modifier")
+    names = [one.name for one in parameters] + [*NUMBERS, "luck"] * (name == "add_modifier")
     for key, value in [(key, value) for key in names for value in WRONG]:
         if key in ("cause", "critical", "spell", "magic", "intense", "budget") and type(value) is int:
             continue

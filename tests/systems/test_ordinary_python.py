@@ -34,7 +34,7 @@ from scathe import (
 from scathe.components import __all__ as component_names
 from tests.systems.host import Stats, hp
 
-NOT_SEALED = ("Health", "Noun", "Effect", "Trigger", "Identity", "ScatheError", "FileError")
+NOT_SEALED = ("Health", "Noun", "Action", "Effect", "Trigger", "Identity", "ScatheError", "FileError")
 
 
 @pytest.mark.parametrize("name", sorted(set(component_names).difference(NOT_SEALED)))

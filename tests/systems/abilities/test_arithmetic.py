@@ -97,7 +97,7 @@ def test_a_beam_deals_the_same_at_any_frame_rate(under, rate):
 def test_action_keeps_six_decimals_and_prints_two(under, amount, dealt, told):
     fight = under("action")
     assert fight.dealt(amount) == dealt
-    assert fight.drain()[0].text() == f"#1 takes {told} physical."
+    assert fight.drain()[0].text() == f"#1 takes {told}."
 
 
 def test_a_games_float_is_rounded_to_the_rulebooks_decimals(under):

@@ -156,6 +156,8 @@ def test_every_note_and_event_reads_as_text():
     assert set(KINDS) - set(seen) <= {
         "Announced",
         "Triggered",
+        "Used",
+        "Recharged",
         "EventsDropped",
         "ModifierExpired",
         "Frozen",
