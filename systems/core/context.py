@@ -60,9 +60,9 @@ class Context(Transaction):
         self.elapsed = 0
         self.carry: dict[int | None, float] = {}
         self.most_carries = 1000
-        # The time since everyone was checked for hit points that the game set to 0, and how things stood then.
+        # For `fallen.notice_deaths`: the time since its last scan, and how things stood at that scan.
         self.unwatched = 0
-        self.last_look: object = None
+        self.last_look: tuple[object, ...] = ()
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}
         self.rolled: dict[object, list[Any]] = {}

@@ -1,12 +1,14 @@
 """Keeping Dead and Dying true, when the game changes hit points by itself."""
 
 from collections.abc import Collection
+from operator import is_
 
 from scathe.components import Dead, Durability, Dying, Health
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.context import Context, Only
 from scathe.systems.core.statuses import end_all
+from scathe.systems.core.store import EsperStore
 
 
 def notice_deaths(ctx: Context, time: int, only: Only) -> None:
@@ -47,12 +49,17 @@ def has_risen(ctx: Context, entity: int) -> bool:
 
 
 def _time_to_look(ctx: Context, time: int) -> bool:
-    """Everyone is looked at before each second passes, unless no Health has been emptied since the last look."""
+    """Whether to scan for the dead now: once a second, unless no Health has been emptied or added since last time."""
     ctx.unwatched += time
-    emptied = Health.last_emptied, ctx.store.world_key
-    if ctx.unwatched < min(MICROS, ctx.turn) or (ctx.health.component is Health and emptied == ctx.last_look):
+    if ctx.unwatched < min(MICROS, ctx.turn):
         return False
-    ctx.unwatched, ctx.last_look = 0, emptied
+    if ctx.health.component is Health and isinstance(ctx.store, EsperStore):
+        # esper returns the same list until a component is added or removed, or the world is switched.
+        state = Health.last_emptied, ctx.store.having(Health)
+        if ctx.last_look and all(map(is_, state, ctx.last_look)):
+            return False
+        ctx.last_look = state
+    ctx.unwatched = 0
     return True
 
 

@@ -50,4 +50,9 @@ def anyone_affects_others(ctx: Context) -> bool:
 def _trial(ctx: Context, one: Running) -> Trial | None:
     """None if one turn does not show what the next would do."""
     alike = isinstance(one.rule, StatusRule) and one.ticking and one.rule.ticks_alike(ctx, one.ticking)
-    return ctx.attempt(try_turn, ctx, one) if alike else None
+    # A trial is undone, so the wait must not hear of it. The wait cancels the booking of anyone whom a rule reads.
+    wait, ctx.wait = ctx.wait, None
+    try:
+        return ctx.attempt(try_turn, ctx, one) if alike else None
+    finally:
+        ctx.wait = wait

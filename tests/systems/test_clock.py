@@ -295,3 +295,29 @@ def test_an_ordinary_tick_is_resolved_once(combat, monkeypatch):
     combat.afflict(esper.create_entity(Health(99), Resistance(poison=50)), "venom")
     combat.advance(turns=9)
     assert len(resolved) == 6
+
+
+@pytest.mark.parametrize("slices", [1, 10])
+def test_a_trial_of_a_tick_that_would_kill_does_not_stop_its_sources_timers(slices):
+    combat = Combat("standard", seed=1, store=MemoryStore())
+    you, imp = combat.store.create(Health(9)), combat.store.create(Health(16), Resistance(fire=100))
+    combat.afflict(you, "prone", turns=20)
+    combat.afflict(imp, "burning", turns=20)
+    combat.afflict(imp, "venom", turns=20, source=you)
+    for _ in range(slices):
+        combat.advance(10 / slices)
+    assert combat.statuses(you, unit="turns") == {"prone": 10}
+
+
+@pytest.mark.parametrize("store", [None, MemoryStore])
+@pytest.mark.parametrize("replaces", [False, True])
+def test_a_health_that_was_emptied_before_it_was_added_starts_the_time_dead(scathe_world, store, replaces):
+    combat = Combat("standard", seed=1, store=store and store())
+    entity, empty = combat.store.create(Health(9)), Health(0, 9)
+    combat.advance(1)
+    if replaces:
+        combat.store.add(entity, empty)
+    else:
+        entity = combat.store.create(empty)
+    combat.advance(seconds=250)
+    assert not combat.resurrect(entity, level=5)
