@@ -42,6 +42,12 @@ class Owners:
         self.note(entity, component)
         return component
 
+    def forget(self, entity: int, kind: type[Any]) -> None:
+        """Treat the entity's own component as new, so that the next `claim` looks for other holders again."""
+        component = self._store.get(entity, kind)
+        for part in _parts(component) if self.is_owner(entity, component) else ():
+            self._notes.pop(id(part), None)
+
     def is_taken(self, entity: int, kind: type[Any], part: object) -> bool:
         """Whether a component, or a piece or timer in one, is a template or is still held by another owner."""
         owner = self._notes.get(id(part), (entity,))[0]
@@ -83,8 +89,13 @@ class Owners:
         """Whether anything but this entity refers to its component. If not, a crowd need not be searched."""
         inside = _inside(self._store.get(entity, kind))
         places = [(partial(inside.__getitem__, at), partial(inside.__setitem__, at)) for at in range(len(inside))]
-        whole = partial(self._store.get, entity, kind), partial(self._store.add, entity)
+        whole = partial(self._store.get, entity, kind), partial(self._replace, entity)
         return any(_outlives_its_place(*place) for place in (*places, whole))
+
+    def _replace(self, entity: int, component: object) -> None:
+        self._store.add(entity, component)
+        # esper's cached queries refer to the old component until the next query. This one finds nothing, so is quick.
+        self._store.having(Owners)
 
 
 def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> bool:

@@ -11,7 +11,7 @@ from scathe.systems.core.holdings import TIMED
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
-from scathe.systems.status.gather import gather, sort_out_quiet
+from scathe.systems.status.gather import gather, sort_out_quiet, unshare
 from scathe.systems.status.ticks import Running, healing_first, save_to_end, take_steady_turns, take_turn
 
 # How often one status may tick in one wait.
@@ -26,6 +26,8 @@ MAX_READ_AGAIN = 50_000
 def advance(ctx: Context, time: float, only: Only, own_turn: bool) -> None:
     """Let time pass for everyone, or for `only` these. With `own_turn`, it is their own turn that is ending."""
     world = ctx.store.world_key
+    if only is not None:
+        unshare(ctx, only)
     # Each entity of `only` carries its own remainder, so they may round differently.
     groups: dict[int, list[int]] = {}
     for entity in filter(ctx.exists, only or ()):

@@ -1,7 +1,7 @@
 """Finding the timers that are running, before time passes."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from scathe.components import Dying, Repairing
@@ -58,6 +58,18 @@ def sort_out_quiet(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[
     for entity in busy:
         quiet.pop(entity, None)
     return quiet, sorted(busy)
+
+
+def unshare(ctx: Context, only: Sequence[int]) -> None:
+    """Before time passes for only some entities, give a copy to anyone else who has been given their timers.
+
+    When time passes for everyone, `gather` meets those other holders anyway.
+    """
+    timed = [(one, kind) for one, kind, held in _timed_components(ctx, only) if TIMED[kind].needs_time(ctx.rules, held)]
+    for entity, kind in timed:
+        ctx.owners.forget(entity, kind)
+    for entity, kind in timed:
+        ctx.own(entity, kind)
 
 
 def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:

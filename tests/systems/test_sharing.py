@@ -3,7 +3,7 @@
 import esper
 import pytest
 
-from scathe import Armour, Burning, Combat, Durability, Health, MemoryStore, Weapon
+from scathe import Armour, Burning, Combat, Conditions, Durability, Health, MemoryStore, Weapon
 
 
 @pytest.fixture(params=[0, 1500])
@@ -55,6 +55,34 @@ def test_ones_fire_given_to_another_runs_down_once_a_turn(crowded):
     esper.add_component(b, esper.component_for_entity(a, Burning))
     crowded.advance(turns=1)
     assert [crowded.statuses(one) for one in (a, b)] == [{"burning": 10}] * 2
+
+
+@pytest.mark.parametrize("status, kind", [("burning", Burning), ("prone", Conditions)])
+@pytest.mark.parametrize("giver", [0, 1])
+@pytest.mark.parametrize("clock", ["own turns", "frames", "own frames"])
+def test_a_status_given_to_another_runs_down_once_on_any_clock(crowded, status, kind, giver, clock):
+    pair = [esper.create_entity(Health(99)) for _ in range(2)]
+    crowded.afflict(pair[giver], status, turns=3)
+    crowded.advance(seconds=1)
+    esper.add_component(pair[1 - giver], esper.component_for_entity(pair[giver], kind))
+    for only in [None] if clock == "frames" else [[one] for one in pair]:
+        for seconds in [10] if clock == "own turns" else [0.5] * 20:
+            crowded.advance(seconds=seconds, only=only)
+    assert [crowded.statuses(one) for one in pair] == [{status: 19}] * 2
+
+
+def test_taking_turns_one_at_a_time_does_not_search_the_crowd_each_time(combat, monkeypatch):
+    crowd, listed = [esper.create_entity(Health(99), Burning()) for _ in range(500)], []
+    combat.advance(seconds=1)
+
+    def having(kind):
+        listed.extend(found := esper.get_component(kind))
+        return found
+
+    monkeypatch.setattr(combat.store, "having", having)
+    for one in crowd:
+        combat.advance(turns=1, only=[one])
+    assert len(listed) < 1500
 
 
 def test_a_shared_weapon_wears_down_in_one_hand(combat):
