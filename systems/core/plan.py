@@ -62,6 +62,11 @@ class PartPlan(Struct, frozen=True, eq=False):
     # A poison that is dealt each turn, not at once.
     lingers: bool
 
+    @property
+    def has_damage(self) -> bool:
+        """Whether it is written with dice or points to deal at once, even if they then come to 0."""
+        return not self.lingers and bool(self.roll.pools or self.roll.plus > 0)
+
 
 class Plan:
     def __init__(self, rules: Rulebook, damage: Damage, flags: int, type_rules: Mapping[str, TypeRule]) -> None:

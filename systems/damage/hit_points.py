@@ -26,7 +26,7 @@ def hit_points(hit: HitState) -> None:
     weapon = hit.weapon.name if hit.weapon is not None else ""
     types, amounts = ((), ()) if hit.plan.flags & HARMLESS and not dealt else (hit.plan.types, hit.amounts)
     saved = any(passed and hit.rolled[share.index] for share, passed, _ in hit.checks) if hit.checks else False
-    harmless = not types or not (dealt or any(hit.rolled))
+    harmless = not types or not (dealt or any(hit.rolled) or any(part.has_damage for part in hit.plan.parts))
     # It goes before whatever the defences logged, because it is their cause.
     ctx.log.insert(
         hit.mark,

@@ -8,10 +8,12 @@ from scathe import (
     Abilities,
     Announced,
     Bestiary,
+    Combat,
     Defence,
     Effect,
     Event,
     FileError,
+    Health,
     Injury,
     MemoryStore,
     Missed,
@@ -263,3 +265,15 @@ def test_saves_and_temporary_hit_points_are_told():
         "The mage hits you.",
         "You make the save against being stunned.",
     ]
+
+
+@pytest.mark.parametrize(
+    "damage, percent, ending", [("1d2-2", 0, " for no damage."), ("5", -100, " for no damage."), ("0", 0, ".")]
+)
+def test_a_blow_that_comes_to_nothing_says_so_unless_it_never_had_damage(damage, percent, ending):
+    combat = Combat("plain", seed=1, store=MemoryStore())
+    attacker, target = combat.store.create(Health(9), Weapon(damage)), combat.store.create(Health(9))
+    combat.add_modifier(attacker, "feeble", damage_percent=percent)
+    combat.drain()
+    combat.attack(attacker, target)
+    assert [event.text() for event in combat.drain()] == [f"#1 hits #2{ending}"]
