@@ -44,6 +44,8 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     # The fewest hit points that it has been healed from, and how often it has been healed since.
     lowest: int | float | None = None
     heals: int = 0
+    # The ticks of its last wait that have yet to pass for its statuses.
+    put_off: int = 0
 
     @property
     def blocks(self) -> bool:

@@ -197,13 +197,14 @@ def _hindrance(
     for status, turns in toll.statuses.items():
         before = bare._replace(statuses=tuple(one for one in holder.statuses if one[0] == status[0] and one != status))
         after = bare._replace(statuses=(status,))
+        spent_at_once = False
         if (shield := vigour(setup, after).absorbs) and (blows := _damage_a_turn(setup, rival, bare)) > 0:
-            turns = min(turns, max(1, shield / blows))
+            turns, spent_at_once = min(turns, max(1, shield / blows)), shield <= blows
         cost = lead(before) - lead(after)
         if own and cost < 0 < turns:
-            # Buffing itself takes one of the goes that a trial looks ahead. A buff that then helps only one go counts
-            # for nothing, or the fighter would spend at least every second go on renewing it.
-            turns = min(turns, TURNS - 1) if round(turns, 6) > 1 else 0
+            # Buffing itself takes one of the goes that a trial looks ahead. A shield that is spent before its next
+            # go counts for nothing, or the fighter would renew it in every go and never strike.
+            turns = 0 if spent_at_once else min(turns, TURNS - 1)
         total += cost * turns
     return total
 

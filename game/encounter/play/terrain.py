@@ -60,6 +60,7 @@ def restate(field: Field, fighter: Fighter) -> None:
         fighter.state = "dead" if dead else "dying" if field.get(fighter.id, Dying) else "standing"
     if fighter.blocks and was not in ("standing", "object"):
         fighter.ready, fighter.pace, fighter.lag = field.state.now + TURN // 2, 0, 0
+        fighter.put_off = 0
         if fighter.at in field.blockers:
             # On a map with no free cell left, the two share one.
             cells = field.grid.spread(fighter.at, lambda cell: not field.grid.tiles[cell].drop_feet)

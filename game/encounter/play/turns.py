@@ -6,7 +6,8 @@ from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
-from scathe.systems.core.holdings import needs_time
+from scathe.systems.core.holdings import holdings, needs_time
+from scathe.systems.core.statuses import credited
 from scathe.systems.status.gather import sit_out_own_turn
 
 
@@ -14,7 +15,7 @@ def spend(field: Field, actor: Fighter, cost: int) -> None:
     """Set a fighter's next go by a cost in action points, or one turn off for a cost of 0.
 
     The time until then passes for its statuses now, so a one-turn status costs it one turn. What it gave itself in
-    this go starts to run down only at its next.
+    this go starts to run down only at its next. For the one exception, see `_time_to_put_off`.
     """
     state = field.state
     actor.pace = field.action_points(actor) if cost else 0
@@ -26,6 +27,8 @@ def spend(field: Field, actor: Fighter, cost: int) -> None:
     ctx, entity = field.engine.context, field.entities[actor.id]
     if needs_time(ctx, entity):
         sit_out_own_turn(ctx, entity, round(max(0, actor.lag) * ctx.turn / TURN))
+        actor.put_off = 0 if cost else _time_to_put_off(field, actor)
+        actor.lag -= actor.put_off
         while actor.lag > 0 and actor.state == "standing":
             _run_statuses(field, actor)
     actor.lag = min(0, actor.lag)
@@ -33,6 +36,19 @@ def spend(field: Field, actor: Fighter, cost: int) -> None:
         state.stirred = state.now
     if field.grid.tiles[actor.at].acts and actor.state == "standing":
         terrain.ground(field, actor)
+
+
+def _time_to_put_off(field: Field, actor: Fighter) -> int:
+    """The ticks of a wait that pass for a fighter's statuses only at its next go.
+
+    A fast fighter's wait is longer than its other goes. If all of it passed at once, a ward that it gave itself could
+    end before the enemy's blow. So then only the time of an ordinary action passes now.
+    """
+    ctx, entity = field.engine.context, field.entities[actor.id]
+    own = (held.timer for held in holdings(ctx, entity) if held.timed and credited(ctx, held.timer) == entity)
+    if not any(timer.left is not None and timer.left <= actor.lag * ctx.turn / TURN for timer in own):
+        return 0
+    return max(0, actor.lag - delay(field.stride, field.action_points(actor)))
 
 
 def _run_statuses(field: Field, actor: Fighter) -> None:
@@ -62,6 +78,10 @@ def next_go(field: Field) -> Fighter | None:
             stalemate.allow_for_walking(field)
             continue
         state.now = actor.ready = max(actor.ready, state.now)
+        if actor.put_off:
+            actor.lag, actor.put_off = actor.lag + actor.put_off, 0
+            _run_statuses(field, actor)
+            continue  # its statuses may have brought it down
         if actor.lurks and any(
             one.side != actor.side and field.grid.sees(actor.at, one.at) for one in field.near(actor.at, actor.lurks)
         ):

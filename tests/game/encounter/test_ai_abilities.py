@@ -140,17 +140,23 @@ def test_it_does_not_buff_itself_with_the_enemy_far_away():
     assert choice("A" + "." * 20 + "b", A=has(spells=["fury"]), b={}) == Move((4, 0))
 
 
-@pytest.mark.parametrize("spell", ["flash", "film"])
-def test_it_does_not_spend_every_turn_on_a_buff_that_is_gone_by_the_next(spell):
-    assert choice("Ab", A=has(spells=[spell], damage="2 slashing"), b={}) == Strike(2, "blow")
-
-
-def test_it_renews_a_buff_that_helps_two_goes_and_strikes_in_both():
-    fight, arms = fight_on("Ab", A=has(spells=["surge"], damage="2 slashing"), b={}), []
+@pytest.mark.parametrize(
+    "spell, damage, expected",
+    [
+        ("flash", 2, ["flash", "blow"] * 3),  # 8 in two goes, against 4
+        ("flash", 7, ["blow"] * 6),  # 14 in two goes, against 13
+        ("parry", 2, ["parry", "blow"] * 3),  # it spares 3 for a blow of 2
+        ("parry", 4, ["blow"] * 6),
+        ("film", 2, ["blow"] * 6),  # gone by its next go, so it would never strike
+        ("surge", 2, ["surge", "blow", "blow"] * 2),
+    ],
+)
+def test_it_gives_itself_a_short_buff_when_that_is_worth_more_than_a_blow(spell, damage, expected):
+    fight, arms = fight_on("Ab", A=has(spells=[spell], damage=f"{damage} slashing"), b={}), []
     for _ in range(6):
         arms.append(until(fight, 1).suggest().arm)
         fight.step()
-    assert arms == ["surge", "blow", "blow"] * 2
+    assert arms == expected
 
 
 @pytest.mark.parametrize("speed", [50, 100, 200])
@@ -166,6 +172,22 @@ def test_a_one_turn_ward_on_oneself_meets_the_enemys_next_blow_and_then_ends(spe
     assert next_blow() == [2]
     for _ in range(2):
         act(fight, 1, Strike(2))
+    assert next_blow() == [5]
+
+
+@pytest.mark.parametrize("speed", [100, 150, 200, 300])
+def test_a_one_turn_ward_also_meets_the_next_blow_of_one_who_then_waits(speed):
+    fight = fight_on("Ab", A=has(spells=["parry"], speed=speed), b={})
+
+    def next_blow():
+        while fight.current.id == 1:
+            fight.do(Wait())
+        return [event.hp_lost for event in act(fight, 2, Strike(1)) if isinstance(event, Damaged)]
+
+    act(fight, 1, Strike(1, "parry"))
+    assert next_blow() == [2]
+    for _ in range(2):
+        act(fight, 1, Wait())
     assert next_blow() == [5]
 
 
