@@ -141,9 +141,12 @@ def test_stronger_with_each_kill(fight):
 
 
 def test_an_antidote(fight):
-    fight.afflict(patient := fight.creature(hp=1, of=9), "venom")
-    fight.roll(damage=[2]).apply(patient, *fight.bestiary.data.aids["antidote"].effects)
+    exec(re.search(r"### An antidote.*?```python\n(.*?)```", PAGE, re.DOTALL)[1], recipe := {})
+    fight.afflict(patient := fight.creature(hp=1, of=20), "venom")
+    recipe["use"](fight.roll(damage=[2]), fight.bestiary, "antidote", patient)
     assert (fight.hp(patient), fight.statuses(patient)) == (3, {})
+    recipe["use"](fight, fight.bestiary, "potion", patient)
+    assert fight.hp(patient) == 15
 
 
 def on_a_map(fight, map, **marks):
