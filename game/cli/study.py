@@ -23,7 +23,7 @@ from scathe.game.encounter import Scene, new_seed
 from scathe.game.lab import MAX_FIGHTS, cores
 from scathe.game.lab.choices import changed, changed_bestiary, read_choices
 from scathe.game.lab.idle import idle_changes, rule_off
-from scathe.game.lab.paths import place_of
+from scathe.game.lab.paths import address_of
 from scathe.game.lab.run import Options
 from scathe.game.lab.watch import watch_command
 from scathe.game.lab.workers import MAX_JOBS
@@ -83,7 +83,7 @@ def bestiary_of(arguments: Namespace) -> Bestiary:
     """With the changes of `--set`."""
     bestiary = changed_bestiary(options.bestiary_of(arguments), arguments.changes)
     for key in read_choices(arguments.changes):
-        if note := rule_off(key, place_of(key, bestiary), bestiary):
+        if note := rule_off(key, address_of(key, bestiary), bestiary):
             complain(f"scathe: {note}")
     return bestiary
 

@@ -13,7 +13,7 @@ from scathe.game.encounter import Scene
 from scathe.game.lab import Tuning, tune
 from scathe.game.lab.choices import changed, key_label, read_choice
 from scathe.game.lab.file_edits import Fields, data_edit, rulebook_edit
-from scathe.game.lab.paths import RULES, place_of
+from scathe.game.lab.paths import RULES, address_of
 from scathe.game.lab.sheets import tuning_csv
 from scathe.game.lab.tuning import WITHIN
 from scathe.game.shell import quoted
@@ -86,7 +86,7 @@ def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
 
 def _file_lines(before: Scene, after: Scene, key: str) -> list[str]:
     """What a data file or a rulebook would say. Nothing where the value belongs to the scene, as a count does."""
-    if place_of(key, before.bestiary, before).table == RULES:
+    if address_of(key, before.bestiary, before).table == RULES:
         return ["# A rulebook, for --rules.", *_assignments(rulebook_edit(before, after))]
     lines = []
     for table, entries in data_edit(before, after).items():

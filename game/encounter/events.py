@@ -48,6 +48,12 @@ class AreaUsed(Happening, gc=False):
     cells: tuple[Cell, ...]
     article: str | None = None
     plural: bool = False
+    # The fighters and objects that were in those cells.
+    victims: tuple[int, ...] = ()
+
+    def _fields(self) -> dict[str, Any]:
+        """An empty `victims` is left out, so that an event from an older replay is stored again as it was."""
+        return {key: value for key, value in super()._fields().items() if key != "victims" or value}
 
 
 class Recharged(Happening, gc=False):

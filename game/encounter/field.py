@@ -21,11 +21,11 @@ from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried
+from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Triggered
 
 C = TypeVar("C")
 # After these, a fighter's speed and its picture are as they were.
-_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed}
+_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Triggered}
 
 
 def body_of(creature: Creature) -> list[Any]:

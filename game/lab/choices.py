@@ -13,7 +13,7 @@ from scathe.components.errors import shown
 from scathe.components.names import tidy
 from scathe.game.encounter import Scene, load_scene
 from scathe.game.lab.cast import OPPONENT
-from scathe.game.lab.paths import EXAMPLE, RULES, edited, place_of, with_value
+from scathe.game.lab.paths import EXAMPLE, RULES, address_of, edited, with_value
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
 
@@ -90,7 +90,7 @@ def changed_bestiary(bestiary: Bestiary, written: Iterable[str]) -> Bestiary:
     """`changed`, where there is no one scene. A creature's name stands for its entry."""
     choices = read_set(written)
     for key in sorted(choices, key=_order):
-        bestiary = edited(bestiary, place_of(key, bestiary), choices[key][0])
+        bestiary = edited(bestiary, address_of(key, bestiary), choices[key][0])
     return bestiary
 
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from scathe.components import ScatheError
 from scathe.components.names import tidy
 from scathe.game.encounter import Scene
-from scathe.game.lab.paths import RULES, Place, place_of
+from scathe.game.lab.paths import RULES, Address, address_of
 from scathe.game.lab.usage import carried
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import armour_names
@@ -37,26 +37,28 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
     """A sentence for each path that does nothing in these scenes, which it has been applied to."""
     scenes, notes = list(scenes), list[str]()
     for key in keys:
-        places = []
+        addresses = []
         for scene in scenes:
             with suppress(ScatheError):  # a count of 0, or another kind, has taken the fighter out
-                places.append((scene, place_of(key, scene.bestiary, scene)))
-        notes += filter(None, (rule_off(key, place, scene.bestiary) for scene, place in places))
-        gear = [(scene, place) for scene, place in places if place.table in ("weapons", "spells", "aids")]
-        if gear and not any(place.name in carried(one).values() for scene, place in gear for one in scene.creatures):
+                addresses.append((scene, address_of(key, scene.bestiary, scene)))
+        notes += filter(None, (rule_off(key, address, scene.bestiary) for scene, address in addresses))
+        gear = [(scene, address) for scene, address in addresses if address.table in ("weapons", "spells", "aids")]
+        if gear and not any(
+            address.name in carried(one).values() for scene, address in gear for one in scene.creatures
+        ):
             notes.append(f"{key.rstrip('+-')} has no effect: nobody in this fight has {gear[0][1].name}")
-        if places and all(_has_own_points(scene, place) for scene, place in places):
+        if addresses and all(_has_own_points(scene, address) for scene, address in addresses):
             notes.append(
                 f"{key.rstrip('+-')} has no effect: the suits of that kind have a `pool` or `points` of their own"
             )
     return list(dict.fromkeys(notes))
 
 
-def _has_own_points(scene: Scene, place: Place) -> bool:
+def _has_own_points(scene: Scene, address: Address) -> bool:
     """Whether the path is the points of a kind of armour, which everyone here wears as a suit that overrides them."""
-    if place.table != RULES or place.fields[:2] != ("armour", "kinds") or place.fields[3:] != ("points",):
+    if address.table != RULES or address.fields[:2] != ("armour", "kinds") or address.fields[3:] != ("points",):
         return False
-    kind, suits = tidy(place.fields[2]), scene.bestiary.data.suits
+    kind, suits = tidy(address.fields[2]), scene.bestiary.data.suits
     worn = {name for one in scene.creatures for name in (*armour_names(one.entry.armour), *one.entry.pack)}
     alike = [suits[name] for name in worn if name in suits and suits[name].kind == kind]
     is_pool = scene.rules.settings.armour.works_as == "pool"
@@ -64,13 +66,15 @@ def _has_own_points(scene: Scene, place: Place) -> bool:
     return kind not in worn and bool(own) and all(own)
 
 
-def rule_off(key: str, place: Place, bestiary: Bestiary) -> str:
-    if not place.fields or (place.table == RULES and (len(place.fields) < 2 or place.fields[:2] in _ALWAYS_READ)):
+def rule_off(key: str, address: Address, bestiary: Bestiary) -> str:
+    if not address.fields or (
+        address.table == RULES and (len(address.fields) < 2 or address.fields[:2] in _ALWAYS_READ)
+    ):
         return ""
-    rules, field = bestiary.rules, place.fields[0]
+    rules, field = bestiary.rules, address.fields[0]
     rule, armour = _RULE_OF.get(field, field), rules.settings.armour.works_as
     why = "" if getattr(rules.on, rule, True) else f"the rule {rule} is off"
-    if place.table != RULES and field in _FOR_THE_ROLL and rules.settings.to_hit.works_as == "always":
+    if address.table != RULES and field in _FOR_THE_ROLL and rules.settings.to_hit.works_as == "always":
         why = "every attack lands"
     if field == "pool" and armour != "pool":
         why = f"armour works as a {armour}"

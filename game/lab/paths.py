@@ -28,7 +28,7 @@ EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' o
 _SWITCH = {"on": True, "true": True, "off": False, "false": False}
 
 
-class Place(NamedTuple):
+class Address(NamedTuple):
     """`table` is one of a bestiary or a rulebook, or RULES or FIGHTERS. `sign` is 0 unless the path is relative."""
 
     table: str
@@ -37,7 +37,7 @@ class Place(NamedTuple):
     sign: int
 
 
-def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
+def address_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Address:
     """A fighter's name comes before that of an entry. With no scene, a creature's name means its entry."""
     sign = {"+": 1, "-": -1}.get(key[-1:], 0)
     head, _, rest = (key[:-1] if sign else key).partition(".")
@@ -46,28 +46,28 @@ def place_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Place:
         raise ScatheError(f"{shown(key[:-1])} is not a number, so it takes = and not {key[-1]}=")
     if name == RULES:
         if len(fields) > 2 and fields[0] in RULE_TABLES and tidy(fields[1]) in tables[fields[0]]:
-            return Place(fields[0], tidy(fields[1]), fields[2:], sign)
-        return Place(RULES, "", fields, sign)
+            return Address(fields[0], tidy(fields[1]), fields[2:], sign)
+        return Address(RULES, "", fields, sign)
     fighters = set() if scene is None else {*scene.named, cast.OPPONENT}
     if name in fighters and (fields or name == cast.OPPONENT):
-        return Place(FIGHTERS, name, fields, sign)
+        return Address(FIGHTERS, name, fields, sign)
     if not fields:
         raise ScatheError(f"say whose {shown(key)} to vary; {EXAMPLE}")
     if name in tables and "." in rest:
         entry, _, rest = rest.partition(".")
-        return Place(name, choose(f"entry of {name}", entry, tables[name]), field_path(rest), sign)
+        return Address(name, choose(f"entry of {name}", entry, tables[name]), field_path(rest), sign)
     if scene is not None:
         del tables[CREATURES]
     found = [table for table, entries in tables.items() if name in entries]
     if not found and name in bestiary.rules.settings.armour.kinds:
-        return Place(RULES, "", ("armour", "kinds", name, *fields), sign)
+        return Address(RULES, "", ("armour", "kinds", name, *fields), sign)
     if not found:
         names = {*fighters, *(entry for entries in tables.values() for entry in entries)}
         raise unknown("fighter, gear or status", name, names)
     found = [table for table in found if hasattr(tables[table][name], fields[0])] or found[:1]
     if len(found) > 1:
         raise ScatheError(f"{name} is in more than one table; write {' or '.join(f'{t}.{key}' for t in found)}")
-    return Place(found[0], name, fields, sign)
+    return Address(found[0], name, fields, sign)
 
 
 def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
@@ -81,43 +81,43 @@ def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
 
 
 def with_value(scene: Scene, key: str, value: Any) -> Scene:
-    return _with_value(scene, place_of(key, scene.bestiary, scene), value).fitted()
+    return _with_value(scene, address_of(key, scene.bestiary, scene), value).fitted()
 
 
-def _with_value(scene: Scene, place: Place, value: Any) -> Scene:
-    if place.table != FIGHTERS:
-        return replace(scene, bestiary=edited(scene.bestiary, place, value))
-    if place.fields in ((), ("kind",)):
-        return cast.recast(scene, place.name, str(value))
-    chosen = cast.chosen(scene, place.name)
-    if place.fields == ("count",):
-        return cast.recounted(scene, chosen, _shifted(len(chosen), place, value) if place.sign else value)
-    if not place.sign:
-        return scene.vary(chosen, ".".join(place.fields), value)
+def _with_value(scene: Scene, address: Address, value: Any) -> Scene:
+    if address.table != FIGHTERS:
+        return replace(scene, bestiary=edited(scene.bestiary, address, value))
+    if address.fields in ((), ("kind",)):
+        return cast.recast(scene, address.name, str(value))
+    chosen = cast.chosen(scene, address.name)
+    if address.fields == ("count",):
+        return cast.recounted(scene, chosen, _shifted(len(chosen), address, value) if address.sign else value)
+    if not address.sign:
+        return scene.vary(chosen, ".".join(address.fields), value)
     alike: dict[int, set[int]] = {}
     for index in sorted(chosen):
         alike.setdefault(id(scene.creatures[index]), set()).add(index)
     for group in alike.values():
-        scene = _with_shift(scene, group, place, value)
+        scene = _with_shift(scene, group, address, value)
     return scene
 
 
-def edited(bestiary: Bestiary, place: Place, value: Any) -> Bestiary:
+def edited(bestiary: Bestiary, address: Address, value: Any) -> Bestiary:
     """With one entry or rule changed."""
-    if place.table == RULES and not place.fields:
+    if address.table == RULES and not address.fields:
         return bestiary.rebased(value)
     if isinstance(value, str):
-        value = _SWITCH.get(value.lower(), typed(place.fields[-1], value))
-    if place.table == RULES and len(place.fields) == 1 and isinstance(value, bool):
-        switch = choose("rule", place.fields[0], bestiary.rules.on.__struct_fields__)
+        value = _SWITCH.get(value.lower(), typed(address.fields[-1], value))
+    if address.table == RULES and len(address.fields) == 1 and isinstance(value, bool):
+        switch = choose("rule", address.fields[0], bestiary.rules.on.__struct_fields__)
         return bestiary.under(bestiary.rules.extend(rules={switch: value}))
-    entry = bestiary.rules.settings if place.table == RULES else entries_of(bestiary)[place.table][place.name]
-    if place.fields == ("damage",) and place.table in ("weapons", "spells"):
-        changes = _new_damage(entry, place, value)
+    entry = bestiary.rules.settings if address.table == RULES else entries_of(bestiary)[address.table][address.name]
+    if address.fields == ("damage",) and address.table in ("weapons", "spells"):
+        changes = _new_damage(entry, address, value)
     else:
-        new = _shifted(value_at(entry, place.fields, bestiary.rules), place, value) if place.sign else value
-        changes = _setting(entry, place.fields, new, bestiary.rules)
-    return laid_over(bestiary, place.table, place.name, changes)
+        new = _shifted(value_at(entry, address.fields, bestiary.rules), address, value) if address.sign else value
+        changes = _setting(entry, address.fields, new, bestiary.rules)
+    return laid_over(bestiary, address.table, address.name, changes)
 
 
 def laid_over(bestiary: Bestiary, table: str, name: str, changes: dict[str, Any]) -> Bestiary:
@@ -166,13 +166,13 @@ def _index(items: tuple[Any, ...], field: str) -> int:
     return int(field) - 1
 
 
-def _with_shift(scene: Scene, group: set[int], place: Place, by: Any) -> Scene:
+def _with_shift(scene: Scene, group: set[int], address: Address, by: Any) -> Scene:
     """For fighters that are all alike."""
     entry = scene.creatures[min(group)].entry
     main = next(iter(scene.creatures[min(group)].arms))
-    if place.fields != ("damage",) or entry.damage or main not in scene.bestiary.data.arms:
-        fields = ("mastery",) if place.fields == ("damage",) and not entry.damage else place.fields
-        return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), place, by))
+    if address.fields != ("damage",) or entry.damage or main not in scene.bestiary.data.arms:
+        fields = ("mastery",) if address.fields == ("damage",) and not entry.damage else address.fields
+        return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), address, by))
     # The damage is its weapon's. If others carry that weapon too, it gets a copy.
     bestiary, name = scene.bestiary, main
     table = "weapons" if name in bestiary.data.weapons else "spells"
@@ -180,18 +180,18 @@ def _with_shift(scene: Scene, group: set[int], place: Place, by: Any) -> Scene:
         copy = ({"name": name} if table == "weapons" else {}) | bestiary.plain[table][name]
         name = f"{name} {min(group) + 1}"
         bestiary = laid_over(bestiary, table, name, copy)
-    bestiary = edited(bestiary, place._replace(table=table, name=name), by)
+    bestiary = edited(bestiary, address._replace(table=table, name=name), by)
     scene = replace(scene, bestiary=bestiary).vary(group, "weapon", name)
     routines = [[name if arm == main else arm for arm in routine] for routine in entry.routines]
     return scene.vary(group, "routine", routines) if routines and name != main else scene
 
 
-def _new_damage(arm: Any, place: Place, value: Any) -> dict[str, Any]:
+def _new_damage(arm: Any, address: Address, value: Any) -> dict[str, Any]:
     """A shift moves every mode. A new damage replaces the modes, and bare dice keep the type that they replace."""
     modes = getattr(arm, "modes", {})
-    if place.sign:
-        moved = {"modes": {mode: _shifted(old, place, value) for mode, old in modes.items()}} if modes else {}
-        return moved | ({"damage": _shifted(arm.damage, place, value)} if arm.damage or not modes else {})
+    if address.sign:
+        moved = {"modes": {mode: _shifted(old, address, value) for mode, old in modes.items()}} if modes else {}
+        return moved | ({"damage": _shifted(arm.damage, address, value)} if arm.damage or not modes else {})
     old = arm.damage or next(iter(modes.values()), None)
     if old is not None and len(old.parts) == 1:
         with suppress(ScatheError):  # it is more than dice
@@ -199,17 +199,17 @@ def _new_damage(arm: Any, place: Place, value: Any) -> dict[str, Any]:
     return {"damage": value} | ({"modes": dict.fromkeys(modes, False)} if modes else {})
 
 
-def _shifted(old: Any, place: Place, by: Any) -> Any:
-    path = ".".join(filter(None, (place.name or RULES, *place.fields)))
+def _shifted(old: Any, address: Address, by: Any) -> Any:
+    path = ".".join(filter(None, (address.name or RULES, *address.fields)))
     by = typed("", by) if isinstance(by, str) else by
     if type(by) not in (int, float):
         raise ScatheError(f"{path} can be raised or lowered only by a number, not {shown(by)}")
-    by *= place.sign
-    if isinstance(old, str) and old and place.fields[-1] == "damage":
+    by *= address.sign
+    if isinstance(old, str) and old and address.fields[-1] == "damage":
         old = Damage.parse(old)
     if isinstance(old, Damage):
         return _with_dice(old, _raised(old.parts[0].dice, by))
-    if isinstance(old, str) and place.fields[-1] == "heal":
+    if isinstance(old, str) and address.fields[-1] == "heal":
         return f"{int(old[:-1]) + by}%" if old[:-1].isdigit() and old[-1] == "%" else str(_raised(formula(old), by))
     if type(old) not in (int, float):
         raise ScatheError(f"{path} has no number to raise or lower; give it a value with =")

@@ -31,11 +31,10 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
     fallen: set[int] = set()
     announced: Counter[tuple[int | None, str]] = Counter()
     struck: Counter[tuple[int | None, str]] = Counter()
-    happened: set[type] = set()
+    areas: list[AreaUsed] = []
     # Every event of every fight passes here, and `match` would take several times as long.
     for entry in fight.log:
         event = entry.event
-        happened.add(type(event))
         if type(event) is events.Damaged:
             if not event.cause:
                 struck[event.source, event.weapon or HANDS] += 1
@@ -43,16 +42,21 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
             struck[event.source, event.weapon or HANDS] += 1
         elif type(event) is Used:
             announced[event.source, event.gear] += 1
-        elif type(event) is Kindled or type(event) is AreaUsed:
+        elif type(event) is Kindled:
             announced[event.target, event.gear] += 1
+        elif type(event) is AreaUsed:
+            announced[event.target, event.gear] += 1
+            areas.append(event)
         elif type(event) is events.Donned:
             announced[event.target, event.item] += 1
         elif type(event) is events.Felled or type(event) is events.Died:
             fallen.add(event.target)
     who = {id: (place.side, label(place)) for id, place in enumerate(fight.scene.placements, 1) if place.side}
     _count_effects(fight, who, usage)
-    if AreaUsed in happened:
-        _count_areas(fight, who, usage)
+    for area in areas:
+        if user := who.get(area.target):
+            for side, _ in filter(None, map(who.get, area.victims)):
+                usage[*user, FRIENDS if side == user[0] else ENEMIES, area.gear] += 1
     # A spell or a missile is announced once, however many it strikes. A melee attack has only its blow.
     for (id, gear), count in ({**struck, **announced}).items():
         if id in who:
@@ -84,25 +88,3 @@ def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usa
             usage[*who[event.target], GAINED, event.status] += 1
         elif type(event) is events.Triggered:
             usage[*who[event.target], TRIGGERED, event.status] += 1
-
-
-def _count_areas(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
-    """How many enemies and friends each area did something to."""
-    log = fight.log
-    for at, entry in enumerate(log):
-        if type(area := entry.event) is not AreaUsed or (user := area.target) not in who:
-            continue
-        weapon, caught = fight.creature(user).arms[area.gear].weapon, set()
-        for later in map(log.__getitem__, range(at + 1, len(log))):
-            if later.turn != entry.turn or type(later.event) is AreaUsed:
-                break
-            if (event := later.event).source != user or getattr(event, "cause", "") not in ("", "effects"):
-                continue
-            if getattr(event, "trigger", ""):
-                continue
-            if weapon and getattr(event, "weapon", weapon.name) != weapon.name:
-                break  # the next attack of a routine
-            if isinstance(event, events.Damaged | events.Afflicted | events.Healed):
-                caught.add(event.target)
-        for one in caught.intersection(who):
-            usage[*who[user], FRIENDS if who[one][0] == who[user][0] else ENEMIES, area.gear] += 1

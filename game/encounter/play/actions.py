@@ -135,9 +135,8 @@ class _Strike(Handler[Strike]):
         assert arm.area is not None
         cells, origin = covered(field, actor, command), areas.origin(arm.area, actor.at, _aim(field, command))
         victims = field.within(cells)
-        field.tell(
-            AreaUsed(actor.id, None, arm.name, origin, tuple(cells), *field.creatures[actor.id].grammar(arm.name))
-        )
+        grammar, ids = field.creatures[actor.id].grammar(arm.name), tuple(one.id for one in victims)
+        field.tell(AreaUsed(actor.id, None, arm.name, origin, tuple(cells), *grammar, victims=ids))
         terrain.settle(field, events)
         if deals_fire(field, actor, command):
             terrain.light_all(field, cells, actor)

@@ -98,6 +98,7 @@ def test_a_burst_rolls_once_for_enemies_friends_and_objects():
     assert [one.id for one in fight.cover(Strike(at=(2, 0)), 1).victims] == [2, 5, 3]
     events = act(fight, 1, Strike(at=(2, 0)), damage=[3, 5])
     assert isinstance(events[0], AreaUsed) and events[0].text(name=fight.name) == "Dummy 1 unleashes the bomb."
+    assert events[0].victims == (2, 5, 3)
     assert [(one.target, one.dealt) for one in events if isinstance(one, Damaged)] == [(2, 8), (5, 8), (3, 8)]
 
 
