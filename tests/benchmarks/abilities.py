@@ -43,9 +43,9 @@ def rounds(*abilities):
 
 
 def main():
-    report(f"a blast on {TARGETS:,} targets, over as many hits", ratio(blast, hits), "about 1")
+    report(f"a blast on {TARGETS:,} targets, over as many hits", ratio(blast, hits))
     figure = ratio(lambda: rounds(*IDLE), rounds)
-    report("a melee in which everyone has ten abilities that do not fire, over none", figure, "at most 2")
+    report("a melee in which everyone has ten abilities that do not fire, over none", figure)
 
 
 if __name__ == "__main__":

@@ -28,8 +28,8 @@ def ratio(top, bottom, rounds=ROUNDS):
     return median(settled(top) / settled(bottom) for _ in range(rounds))
 
 
-def report(measure, figure, reach):
-    print(f"{measure:74}{figure:8.2f}   {reach}")
+def report(measure, figure):
+    print(f"{measure:74}{figure:8.2f}")
 
 
 def rate(run, size, **options):
@@ -136,30 +136,31 @@ def profile():
         print(f"{own / stats.total_tt:6.1%}  {name} in {'/'.join(Path(file).parts[-2:])}")
 
 
-def main():
-    for way, options, reach in (
-        ("attack()", {}, "at least 0.55"),
-        ("esper.process()", {"processors": True}, "at least 0.42"),
+def headline():
+    """The figures that the README quotes."""
+    for way, options in (
+        ("attack()", {}),
+        ("esper.process()", {"processors": True}),
     ):
         for size in (1_000, 10_000):
             figure = ratio(rate(melee, size, **options), rate(baseline.melee, size))
-            report(f"attacks a second by {way}, {size:,} fighters, over the baseline", figure, reach)
+            report(f"attacks a second by {way}, {size:,} fighters, over the baseline", figure)
+
+
+def main():
+    headline()
     figure = ratio(rate(melee, 10_000), rate(melee, 100_000), rounds=3)
-    report("cost of an attack, 100,000 fighters over 10,000", figure, "at most 1.3")
+    report("cost of an attack, 100,000 fighters over 10,000", figure)
     figure = ratio(lambda: idle_ticks(100_000), lambda: idle_ticks(100), rounds=3)
-    report("an idle tick, 100,000 fighters over 100", figure, "at most 1.5")
+    report("an idle tick, 100,000 fighters over 100", figure)
     for hits in (1, 10):
         figure = host_frames(hits)
-        report(
-            f"a host's frame with the systems and {hits} hit{'s' * (hits > 1)}, over the host alone",
-            figure,
-            "at most 1.1",
-        )
+        report(f"a host's frame with the systems and {hits} hit{'s' * (hits > 1)}, over the host alone", figure)
     figure = ratio(lambda: bytes_held(lambda: melee(10_000)), lambda: bytes_held(lambda: baseline.melee(10_000)), 1)
-    report("memory for a fighter after the melee, over the baseline", figure, "at most 3")
-    report("peak memory in the last tenth of a million ticks, over the first", growth(1_000_000), "flat")
+    report("memory for a fighter after the melee, over the baseline", figure)
+    report("peak memory in the last tenth of a million ticks, over the first", growth(1_000_000))
     averages()
 
 
 if __name__ == "__main__":
-    profile() if "--profile" in sys.argv else main()
+    (profile if "--profile" in sys.argv else headline if "--headline" in sys.argv else main)()

@@ -100,7 +100,7 @@ def forecasts_and_waiting(blit):
         window = at_the_players_go(scene)
         waiting, (frames, forecasts) = cpu_of_a_second(window), pointing(window)
         window.arena.close()
-        print(f"{scene}: waiting takes {waiting / busy:.3f} of the battle's CPU (to be at most 0.1)")
+        print(f"{scene}: waiting takes {waiting / busy:.3f} of the battle's CPU")
         print(f"  pointing: {statistics.mean(frames) / blit:.1f} blits; the longest frame {max(frames) * 1000:.0f} ms")
         print(f"  the most that forecasts took of one frame: {max(forecasts) * 1000:.0f} ms")
 
@@ -114,9 +114,7 @@ def main(frames=1800):
             f"pygame{'-ce' * hasattr(pygame, 'IS_CE')} {pygame.__version__}, video driver {pygame.display.get_driver()}"
         )
         print(f"one full-window blit: {blit * 1000:.2f} ms")
-        print(
-            f"the battle of 100, {len(costs)} frames and {len(fight.history) - 1} goes (the mean is to be at most 12):"
-        )
+        print(f"the battle of 100, {len(costs)} frames and {len(fight.history) - 1} goes:")
         slow = sorted(costs)[len(costs) * 99 // 100]
         for name, cost in (
             ("mean", statistics.mean(costs)),
@@ -126,7 +124,7 @@ def main(frames=1800):
             print(f"  {name:12} {cost * 1000:6.2f} ms  {cost / blit:5.1f} blits")
         short, long = logs(window, frames // 3).values()
         print(f"a frame with a log of 100 lines: {short * 1000:.2f} ms")
-        print(f"with 10,000 lines: {long * 1000:.2f} ms, {long / short:.2f} times that (to be at most 1.1)")
+        print(f"with 10,000 lines: {long * 1000:.2f} ms, {long / short:.2f} times that")
     finally:
         window.arena.close()
     forecasts_and_waiting(blit)

@@ -12,9 +12,10 @@ from statistics import median
 from scathe.game.lab import cores, grid, simulate, tune
 
 MATCHUP, FIGHTS, ROUNDS = "knight v troll", 15_000, 3
-ROOT, RELEASE = Path(__file__).parents[2], "2bccc05"
+ROOT = Path(__file__).parents[2]
+RELEASE, ITS_COMMIT = "0.1.0", "2bccc05"
 COMPARED, COMPARED_FIGHTS = (MATCHUP, "knight + cleric + soldier v 6 goblins"), 5000
-# The changelog's data file for the creatures of that commit, so that both play the same fight.
+# The changelog's data file for the creatures of that release, so that both play the same fight.
 SAME = re.search(r"```toml\n(\[weapons].*?)```", (ROOT / "CHANGELOG.md").read_text(encoding="utf-8"), re.DOTALL)[1]
 # A fresh process each time, so that the AI's trials are paid for.
 RATE = """
@@ -36,12 +37,12 @@ def rate(tree, matchup, fights, *data):
 def against_the_release(fights=COMPARED_FIGHTS):
     with tempfile.TemporaryDirectory() as old:
         subprocess.run(
-            ["tar", "-x"], input=subprocess.check_output(["git", "archive", RELEASE], cwd=ROOT), cwd=old, check=True
+            ["tar", "-x"], input=subprocess.check_output(["git", "archive", ITS_COMMIT], cwd=ROOT), cwd=old, check=True
         )
         (data := Path(old, "same.toml")).write_text(SAME)
         for matchup in COMPARED:
             before, same, now = rate(old, matchup, fights), *(rate(ROOT, matchup, fights, *d) for d in ([data], []))
-            print(f"{f'{matchup}, over {RELEASE}':66}{same / before:8.2f}   at least 1.3 ({same:.0f} fights a second)")
+            print(f"{f'{matchup}, over {RELEASE}':66}{same / before:8.2f} ({same:.0f} fights a second)")
             print(f"{'the same with the creatures as they are shipped now':66}{now / before:8.2f}")
 
 
@@ -74,11 +75,11 @@ def main():
     print(f"{FIGHTS:,} fights of {MATCHUP}, on {cores()} cores")
     for jobs, seconds in enumerate(zip(*rounds, strict=True), 1):
         print(f"{f'fights a second with --jobs {jobs}':66}{FIGHTS / median(seconds):8.0f}")
-    print(f"{'two workers over one':66}{median(one / two for one, two in rounds):8.2f}   at least 1.7")
-    print(f"{'tuning a duel to 3 points, in the time of so many fights':66}{tuning_cost():8.0f}   at most 4,000")
+    print(f"{'two workers over one':66}{median(one / two for one, two in rounds):8.2f}")
+    print(f"{'tuning a duel to 3 points, in the time of so many fights':66}{tuning_cost():8.0f}")
     start = time.perf_counter()
     cells = sum(map(len, grid("knight", seed=1, jobs=2).cells.values()))
-    print(f"{f'seconds for {cells} cells of the grid, on 2 jobs':66}{time.perf_counter() - start:8.0f}   under 60")
+    print(f"{f'seconds for {cells} cells of the grid, on 2 jobs':66}{time.perf_counter() - start:8.0f}")
 
 
 if __name__ == "__main__":

@@ -60,16 +60,16 @@ def one_round():
 def main():
     rounds = [one_round() for _ in range(ROUNDS)]
     print(f"a real hit takes {median(times[0] for times in rounds) * 1e6:.1f} microseconds")
-    for measure, top, bottom, reach in (
-        ("the odds of one hit, over a real hit", 1, 0, "at most 1,000"),
-        ("the same with hits=3, over one", 2, 1, "at most 100"),
-        ("the same with hits=3, over a real hit", 2, 0, "at most 100,000"),
-        ("the same odds asked again, over a real hit", 4, 0, "at most 20"),
-        ("two flame sword attacks, over a real hit", 5, 0, ""),
-        ("icepool's bare distribution, over a real hit", 3, 0, ""),
+    for measure, top, bottom in (
+        ("the odds of one hit, over a real hit", 1, 0),
+        ("the same with hits=3, over one", 2, 1),
+        ("the same with hits=3, over a real hit", 2, 0),
+        ("the same odds asked again, over a real hit", 4, 0),
+        ("two flame sword attacks, over a real hit", 5, 0),
+        ("icepool's bare distribution, over a real hit", 3, 0),
     ):
         ratio, taken = median(times[top] / times[bottom] for times in rounds), median(times[top] for times in rounds)
-        print(f"{measure:50}{taken * 1000:9.2f} ms{ratio:10,.0f}   {reach}")
+        print(f"{measure:50}{taken * 1000:9.2f} ms{ratio:10,.0f}")
 
 
 if __name__ == "__main__":
