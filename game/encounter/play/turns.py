@@ -7,7 +7,6 @@ from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
 from scathe.systems.core.holdings import holdings, needs_time
-from scathe.systems.core.statuses import credited
 from scathe.systems.status.gather import sit_out_own_turn
 
 
@@ -45,7 +44,7 @@ def _time_to_put_off(field: Field, actor: Fighter) -> int:
     end before the enemy's blow. So then only the time of an ordinary action passes now.
     """
     ctx, entity = field.engine.context, field.entities[actor.id]
-    own = (held.timer for held in holdings(ctx, entity) if held.timed and credited(ctx, held.timer) == entity)
+    own = (held.timer for held in holdings(ctx, entity) if held.timed and held.timer.source == entity)
     if not any(timer.left is not None and timer.left <= actor.lag * ctx.turn / TURN for timer in own):
         return 0
     return max(0, actor.lag - delay(field.stride, field.action_points(actor)))
