@@ -35,7 +35,7 @@ class Fixed(float):
 
 
 def exact(value: float) -> Amount:
-    """A number to reckon with."""
+    """The number as an int if it is whole, and otherwise as a Fixed, so that sums with it stay exact."""
     if type(value) is int:
         return value
     value = round(float(value), 9)

@@ -34,7 +34,7 @@ class Timer(Component, kw_only=True, omit_defaults=True):
     identity: Identity | None = None
     # How much of its `absorbs` is used up.
     absorbed: int | float = 0
-    # Its holder gained it in its own turn, which has not ended yet.
+    # True if the holder gained it during its own turn. It then does not count down until that turn has ended.
     fresh: bool = False
 
     def __post_init__(self) -> None:

@@ -59,7 +59,7 @@ class ActState(Struct, eq=False):
 
     def own_armour(self) -> Armour | None:
         """The target's armour, ready to change."""
-        self.armour = None  # while anything refers to a new Armour, `own` has to search for other wearers
+        self.armour = None  # drop this reference, or `own` would take the Armour for shared and search
         self.armour = self.ctx.own(self.target, Armour)
         return self.armour
 

@@ -66,8 +66,8 @@ class Context(Transaction):
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}
         self.rolled: dict[object, list[Any]] = {}
-        # By world: this tick's hits that may have triggers to fire, but no Incoming to bring them to the status system.
-        # They missed, or they felled someone whom the game may delete.
+        # By world: this tick's misses, and hits that felled someone whom the game may delete. They may still have
+        # triggers to fire, and no Incoming component will carry them to the status system.
         self.strays: dict[object, list[Any]] = {}
         # What went wrong during a tick, to be raised at its end.
         self.errors: list[Exception] = []

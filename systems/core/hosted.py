@@ -42,7 +42,7 @@ def _hit_points(hit: HitState) -> Amount | None:
 
 
 def _held_back(ctx: Context) -> list[tuple[int, Any, Amount]]:
-    """Components whose setter has yet to be given this hit's result, with the hit points that they still show."""
+    """Health components with a setter, which is not called until the commit, and the old hit points in each."""
     health = ctx.health
     if not ctx.hp or not health.has_setter:
         return []

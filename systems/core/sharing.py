@@ -11,9 +11,9 @@ from scathe.components.base import Component
 from scathe.systems.core.store import Store
 
 C = TypeVar("C")
-# In place of an owner: the game has given it to several entities, so it is never changed.
+# Noted as the owner of an object that several entities held. Each got a copy, and the object is never changed.
 _TEMPLATE = None
-# Looking through this many holders takes about as long as asking whether anything else refers to a component.
+# Up to this many holders, search them all for sharing. Above it, `_is_referred_to` is the quicker first check.
 _FEW = 50
 
 
@@ -99,7 +99,7 @@ class Owners:
 
 
 def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> bool:
-    """Put a copy in an object's place. Python frees the original unless something else has it; if so, put it back."""
+    """Whether anything else refers to an object: swap in a copy, and see if Python frees it. If not, swap back."""
     reference = weakref.ref(get())
     put(copy.copy(get()))
     original = reference()

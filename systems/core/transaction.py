@@ -28,7 +28,7 @@ class Wait(Protocol):
 
 
 class Transaction:
-    """Fields are set at once and journalled. What the game could notice (structure, hit points) waits for the end."""
+    """Field changes apply at once and are recorded for undo. Hit points and added or removed components wait."""
 
     def __init__(self, store: Store, health: Binding) -> None:
         self.store = store
@@ -39,7 +39,7 @@ class Transaction:
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
         self.hp: dict[int, Amount] = {}
-        # Entities may share one component of hit points. By its id, the entity under which `hp` has them.
+        # For a health component that entities share: its id(), and the one entity that is its key in `self.hp`.
         self.pools: dict[int, int] = {}
         self.pending: dict[tuple[int, type[Any]], Any] = {}
         # Calls that put things back, oldest first.
@@ -72,7 +72,7 @@ class Transaction:
         self.hp[self.pools.setdefault(id(self.get(entity, self.health.component)), entity)] = hp
 
     def reckonable(self, hp: Amount) -> Amount:
-        """Hit points as the rules do their sums with them."""
+        """The game's hit points, converted for the rules' arithmetic. Context rounds them if there are decimals."""
         return hp
 
     def own(self, entity: int, kind: type[C]) -> C | None:

@@ -36,7 +36,7 @@ class Later(Context):
         self.dice, self.errors = self._sandbox.dice, []
         self._copied.clear()
         self.log.clear()
-        pass_time(self, self.turn, entities, calling=False)
+        pass_time(self, self.turn, entities, run_callbacks=False)
         self.pipeline.finish_repairs(self, entities)
         if self.errors:
             raise self.errors[0]

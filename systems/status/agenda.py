@@ -24,7 +24,7 @@ class Booking(Struct, frozen=True, gc=False):
     # When the timers were last counted down, and when one of them next ticks or runs out.
     since: int
     due: int
-    # If not 0, so many identical turns of each status are dealt at once when it is due.
+    # How many identical ticks of each status to apply at once when it is due. 0 means one ordinary tick.
     steady_turns: int = 0
 
 
@@ -36,7 +36,7 @@ class Agenda:
         # Timers that are not due before the end of the wait, by entity, and when they were last counted down.
         self.quiet: dict[int, list[Timer]] = {}
         self.quiet_since = 0
-        # Those who have been counted down to `now`, and so have to be booked again.
+        # Entities whose timers were counted down to `now`. That cancels a booking, so each needs a new one.
         self.touched: set[int] = set()
         self._moments: list[int] = []
         self._due_at: dict[int, list[int]] = defaultdict(list)
@@ -54,7 +54,7 @@ class Agenda:
             self.now = latest
             return []
         self.now = heappop(self._moments)
-        # An entity that was booked again has left its old entry behind.
+        # Booking an entity again does not remove its old entry, so skip entries that are out of date.
         bookings = (self.bookings.get(entity) for entity in sorted(set(self._due_at.pop(self.now))))
         return [booking for booking in bookings if booking is not None and booking.due == self.now]
 

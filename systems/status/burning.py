@@ -32,7 +32,7 @@ class BurningRule(OwnComponentRule):
             return super().usual_time(ctx, entity, timer)
         if look(act := ActState(ctx, entity)) and (act.body != CREATURE or kindling(act)):
             return None
-        # It has been alight with no end, so the cloth that was burning is gone.
+        # It had no time limit while it wore something flammable. That has burnt away, so the fire goes out now.
         return 0 if timer.alight and timer.left is None else super().usual_time(ctx, entity, timer)
 
     def tick(self, ctx: Context, entity: int, timer: Burning, damage: Damage) -> HitState:

@@ -76,7 +76,7 @@ def treat(ctx: Context, target: int, part: str | None, source: int | None) -> Ac
     places = [place for place, injury in enumerate(injuries) if part in (None, injury.part)]
     if not places:
         return act.refuse("treatment.not_there", part) if part else act.refuse("treatment.unhurt")
-    # A bleeding level first, and otherwise the newest.
+    # Treat a bleeding injury first, and otherwise the newest.
     place = max(places, key=lambda place: (injuries[place].mark == "bleeding", place))
     interrupt(ctx, target if act.source is None else act.source)
     act.note("treatment", injuries[place].part)

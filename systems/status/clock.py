@@ -11,15 +11,15 @@ from scathe.systems.core.holdings import TIMED
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
-from scathe.systems.status.gather import gather, sort_out_quiet, unshare
+from scathe.systems.status.gather import gather, split_not_due, unshare
 from scathe.systems.status.ticks import Running, healing_first, save_to_end, take_steady_turns, take_turn
 
 # How often one status may tick in one wait.
 MAX_TICKS = 100_000
 # Ticks that are the same for at least this many turns are dealt as one.
 _LEAP = 10_000
-# A callback may change anyone's timers by hand, so everyone is read again after it. Once that has come to this many
-# entities within one turn of a wait, only those whom the events name are, and everyone else at the end of the turn.
+# A callback may edit anyone's timers, so the clock reads every entity again after one. Past this many reads in one
+# turn, it reads only the entities that the events name, and reads the rest when the turn ends.
 MAX_READ_AGAIN = 50_000
 
 
@@ -52,11 +52,17 @@ def rounded(ctx: Context, time: float, entity: int | None) -> int:
 
 
 def pass_time(
-    ctx: Context, time: int, only: Only, fallen: Collection[int] = (), *, calling: bool = True, own_turn: bool = False
+    ctx: Context,
+    time: int,
+    only: Only,
+    fallen: Collection[int] = (),
+    *,
+    run_callbacks: bool = True,
+    own_turn: bool = False,
 ) -> None:
-    """`fallen` fell in this very tick, and lose none of it. Without `calling`, callbacks wait until the end."""
+    """The time does not count for `fallen`, who fell in this tick. Callbacks wait unless `run_callbacks`."""
     if time:
-        _Wait(ctx, time, only, fallen, calling, own_turn).run()
+        _Wait(ctx, time, only, fallen, run_callbacks, own_turn).run()
         return
     for kind in (Dead, Dying):
         for entity, _ in ctx.holders(kind, only):
@@ -67,14 +73,14 @@ class _Wait:
     """One stretch of time. At each moment in it: statuses take their turns, saves end some, and some run out."""
 
     def __init__(
-        self, ctx: Context, time: int, only: Only, fallen: Collection[int], calling: bool, own_turn: bool
+        self, ctx: Context, time: int, only: Only, fallen: Collection[int], run_callbacks: bool, own_turn: bool
     ) -> None:
-        self.ctx, self.end, self.only, self.fallen, self.calling = ctx, time, only, fallen, calling
+        self.ctx, self.end, self.only, self.fallen, self.run_callbacks = ctx, time, only, fallen, run_callbacks
         self.own_turn = ctx.turn if own_turn else 0
         self.agenda = Agenda(ctx)
         self.is_long = time > MAX_TICKS * ctx.turn
-        # Ticks can be dealt as one only if nothing can react to them.
-        watched = calling and ctx.events.subscribers
+        # Many ticks can be merged into one event only if no subscriber or trigger could react between them.
+        watched = run_callbacks and ctx.events.subscribers
         self.may_leap = time >= _LEAP * ctx.turn and not watched and not long_waits.anyone_affects_others(ctx)
 
     def run(self) -> None:
@@ -98,8 +104,8 @@ class _Wait:
         ctx, agenda, world = self.ctx, self.agenda, self.ctx.store.world_key
         chosen = None if self.only is None else set(self.only)
         self.tick_counts: Counter[tuple[int, int]] = Counter()
-        # How many entities have been read again in the turn that ends at `turn_end`, and whether any callback since
-        # may have changed one that was not.
+        # `read_again` counts the entities read again in the turn that ends at `turn_end`. `unread` is true while a
+        # callback has run since everyone was last read.
         read_again, turn_end, unread = 0, 0, False
         while True:
             idle = self._take_moment(min(self.end, turn_end) if unread else self.end)
@@ -107,7 +113,7 @@ class _Wait:
                 return
             if agenda.now > turn_end:
                 read_again, turn_end = 0, -(-agenda.now // ctx.turn) * ctx.turn
-            calls = self.calling and bool(ctx.events.waiting)
+            calls = self.run_callbacks and bool(ctx.events.waiting)
             everyone = (calls or unread) and (read_again < MAX_READ_AGAIN or agenda.now == turn_end)
             unread = (calls or unread) and not everyone
             if everyone:
@@ -118,7 +124,7 @@ class _Wait:
                 if ctx.store.world_key != world:
                     return
             touched = agenda.touched if chosen is None else agenda.touched & chosen
-            self._read(self.only if everyone else sorted(touched), idle, afresh=everyone)
+            self._read(self.only if everyone else sorted(touched), idle, everyone=everyone)
 
     def _take_moment(self, latest: int) -> set[int]:
         """Go to the next moment, and do what is due. Returns the entities that had an idle turn."""
@@ -163,14 +169,14 @@ class _Wait:
                 self.agenda.touch(event.source)
         self.ctx.deliver()
 
-    def _read(self, only: Only, idle: Collection[int] = (), *, afresh: bool = True) -> None:
-        """Book these entities for when they are next due. `afresh` means that they are all those of the wait."""
+    def _read(self, only: Only, idle: Collection[int] = (), *, everyone: bool = True) -> None:
+        """Read these entities' timers and schedule them. `everyone` means that `only` covers everyone in the wait."""
         ctx, agenda = self.ctx, self.agenda
         busy = only
-        if afresh:
+        if everyone:
             if ctx.on.resurrection:
                 notice_deaths(ctx, self.end - agenda.now, only)
-            agenda.quiet, busy = sort_out_quiet(ctx, only, self.end - agenda.now)
+            agenda.quiet, busy = split_not_due(ctx, only, self.end - agenda.now)
             agenda.quiet_since = agenda.now
         timers, dead = gather(ctx, busy, self.fallen, self.own_turn), corpses(ctx, only, self.fallen)
         bookings = {
@@ -201,7 +207,7 @@ class _Wait:
         return component is not None and among(one.timer, component.timers)
 
     def _endless(self) -> Running | None:
-        """A status that would plainly tick too often, so that the wait is refused rather than hang the game."""
+        """Find a status that is sure to tick over MAX_TICKS times. The caller refuses the wait, which would hang."""
         for booking in self.agenda.bookings.values():
             lasting = [one for one in booking.timers if (one.timer.left or self.end) > MAX_TICKS * self.ctx.turn]
             if not (self.may_leap and long_waits.steady_loss(self.ctx, lasting)):
@@ -211,7 +217,7 @@ class _Wait:
         return None
 
     def _count_tick(self, one: Running) -> None:
-        """Stop the wait at the limit on ticks. A step or a callback can keep a status going that looked short."""
+        """Stop the wait after MAX_TICKS ticks. `_endless` cannot foresee a step or callback that renews a status."""
         key, now = (one.entity, id(one.timer)), self.agenda.now
         self.tick_counts[key] += 1
         if self.tick_counts[key] >= MAX_TICKS and now < self.end and self._still_on(one) and one.timer.left != 0:

@@ -37,7 +37,8 @@ from scathe.systems.status.sanity import incurable, shake
 class Cause(Struct, frozen=True):
     """What an effect belongs to: a rule of the hit, or a status whose trigger it is."""
 
-    # What explanations credit, and what events give as the cause of its damage. For a trigger, both are its status.
+    # `rule` labels its lines in an explanation, and `name` is the `cause` in its events.
+    # A trigger uses its status for both.
     rule: str
     name: str
     # "trigger" for a status's trigger in a hit, and "tick" for its turn.
@@ -94,7 +95,7 @@ def as_tick(hit: HitState, cause: Cause) -> None:
 
 
 def _recipient(hit: HitState, by: int | None, to: int | None) -> HitState | None:
-    """The working state for an effect by one entity on another: the hit itself if it has the same two."""
+    """A HitState with source `by` and target `to`. It is `hit` itself if those match, and None if `to` is gone."""
     if to == hit.target and by == hit.source:
         return hit
     if to is None:
@@ -138,7 +139,8 @@ def _saves(on: HitState, effect: Effect, rule: str) -> bool:
         return False
     against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
     passed, _ = roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)
-    # Log the save, or a spell that only gives a status would leave no event. A critical hit has its damage to tell.
+    # Log the save, or a spell that only gives a status would log nothing.
+    # Criticals and called shots already log damage.
     if passed and effect.status and rule not in ("critical", "called_shot"):
         on.ctx.log.append(SavedAgainst(on.target, on.source, on.notes, on.ctx.rules.status(effect.status).name, True))
     return passed
@@ -171,7 +173,7 @@ def _explain_in(hit: HitState, on: HitState, effect: Effect, rule: str) -> None:
     if on is not hit and on.target == hit.target:
         hit.notes += on.notes
     elif on is not hit and on.notes:
-        # Leave out the before and after of someone else's numbers, which would not add up with the target's.
+        # These notes are about the source. Drop their before and after, which would read as the target's numbers.
         hit.note(f"{rule}.on_source")
         hit.notes += [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
     if on is not hit or effect.damage is not None:

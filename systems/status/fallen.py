@@ -1,4 +1,4 @@
-"""Keeping Dead and Dying true, when the game changes hit points by itself."""
+"""Adding and removing Dead and Dying when the game sets hit points directly."""
 
 from collections.abc import Collection
 from operator import is_

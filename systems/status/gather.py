@@ -32,10 +32,10 @@ def gather(ctx: Context, only: Only, fallen: Collection[int], own_turn: int) -> 
     return timers
 
 
-def sort_out_quiet(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[Timer]], Only]:
+def split_not_due(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[Timer]], Only]:
     """In a short wait, such as a frame, most timers are not due and need only be counted down.
 
-    Returns the timers of the entities for whom that holds, and the other entities, which have to be gathered.
+    Returns the timers of entities with nothing due, and a list of the other entities, for `gather`.
     """
     if time >= ctx.turn or only is not None:
         return {}, only
@@ -45,7 +45,7 @@ def sort_out_quiet(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[
         for entity, component in ctx.store.having(kind):
             if not holder.needs_time(ctx.rules, component):
                 continue
-            # Dying and repairs can be cut short by what the game does. Anything new has to be prepared first.
+            # Always gather Dying and Repairing, which the game can end at any time, and components not seen before.
             if kind is Dying or kind is Repairing or not is_owner(entity, component):
                 busy.add(entity)
                 continue
@@ -91,7 +91,7 @@ def _delay(ctx: Context, held: Holding, time: int) -> None:
     timer.fresh = False
     if timer.left is not None:
         timer.left += time
-    # Only a new status has no time to its tick yet. Renewing one never delays its next tick.
+    # `tick_in` is 0 only for a new status. Delay its first tick too; a renewed status keeps its next tick.
     if not timer.tick_in:
         timer.tick_in = ctx.turn + time
 

@@ -54,7 +54,7 @@ class StatusRule(TimerRule):
         return ctx.rules.status(timer.name)
 
     def refuses(self, act: ActState) -> str | None:
-        """The key of its own reason why the target cannot get it."""
+        """The wording key of a reason, particular to this status, why the target cannot get it. None if it can."""
         return None
 
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
@@ -82,7 +82,7 @@ class StatusRule(TimerRule):
                 return True
             act.started += (status.name,)
         if timer.absorbed:
-            # Stacks that it has no room for replace used ones, so a shield that does not stack is renewed whole.
+            # Stacks beyond the maximum refill used ones. So giving a one-stack shield again restores it in full.
             spare_stacks = stacks_before + dose.stacks - timer.stacks
             ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - spare_stacks * entry.absorbs))))
         if status.has_turns or dose.tick:

@@ -51,6 +51,6 @@ def incurable(act: ActState, status: Status) -> str:
 
 
 def derange(act: ActState) -> None:
-    """On losing sanity, and on getting up again, since falling ends every status."""
+    """Give the madness status to a target with no sanity. Also called on revival, since falling ended it."""
     if status := madness(act):
         afflict(act, "psionic", status, Dose(FOREVER))

@@ -16,7 +16,7 @@ from scathe.systems.status.effects import apply, apply_waiting
 from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import derange
 
-# Fair dice have caught long before this; loaded ones might never.
+# A cap for huge damage with a game's own dice, which might never roll low enough to ignite.
 _MOST_IGNITE_ROLLS = 1_000
 
 
@@ -26,7 +26,7 @@ def may_inflict(plan: Plan) -> bool:
 
 
 def inflicts(hit: HitState) -> None:
-    """What the damage and its types bring on every hit, and what earlier steps left for now."""
+    """Apply the damage's `inflicts`, its types' `effects`, and the effects that earlier steps put off."""
     if hit.healed and not hit.hp_before:
         derange(hit)
     saved = [share.part for share, passed, _ in hit.checks if passed]
@@ -39,7 +39,7 @@ def inflicts(hit: HitState) -> None:
         else:
             apply(hit, "inflicts", [Effect(status=part.inflicts, turns=part.turns or None)])
     if of_types := [effect for share in hit.dealing() for effect in share.type.entry.effects]:
-        _bring(hit, "inflicts", of_types)
+        _apply_once(hit, "inflicts", of_types)
     apply_waiting(hit)
 
 
@@ -102,7 +102,9 @@ def bleeding(hit: HitState) -> None:
 
 def called_shot(hit: HitState) -> None:
     kinds = [(share.type, hit.ctx.rules.counts_as(share.type, share.part)) for share in hit.dealing()]
-    _bring(hit, "called_shot", [effect for own, other in kinds if (effect := own.entry.aimed or other.entry.aimed)])
+    _apply_once(
+        hit, "called_shot", [effect for own, other in kinds if (effect := own.entry.aimed or other.entry.aimed)]
+    )
 
 
 def knockdown(hit: HitState) -> None:
@@ -121,11 +123,11 @@ def critical(hit: HitState) -> None:
     """The effects of each type that dealt damage, and the weapon's own."""
     if hit.critical:
         of_types = [one for share in hit.dealing() for one in share.type.entry.critical]
-        _bring(hit, "critical", [*of_types, *(hit.weapon.criticals if hit.weapon and hit.dealt else ())])
+        _apply_once(hit, "critical", [*of_types, *(hit.weapon.criticals if hit.weapon and hit.dealt else ())])
 
 
 def effects(hit: HitState) -> None:
-    """The weapon's own. If it rolled any damage, some has to get through."""
+    """Apply the weapon's effects, unless it rolled damage and none of that got through."""
     if hit.weapon and hit.weapon.effects:
         if hit.dealt or hit.healing or not any(hit.rolled):
             apply(hit, "effects", hit.weapon.effects)
@@ -133,8 +135,8 @@ def effects(hit: HitState) -> None:
             hit.note("effects.no_damage")
 
 
-def _bring(hit: HitState, rule: str, effects: list[Effect]) -> None:
-    """An effect that several of the hit's types share happens once."""
+def _apply_once(hit: HitState, rule: str, effects: list[Effect]) -> None:
+    """Apply these effects, each once even if several types list it. With none, explain why nothing follows."""
     if effects:
         apply(hit, rule, list(dict.fromkeys(effects)))
     elif rule != "critical" or hit.ctx.settings.critical.multiplies == "nothing":

@@ -19,7 +19,7 @@ class StatusSystem(System):
         hits = incoming(ctx, STATUS_STAGE)
         fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
         # No callback may see a hit that is only half resolved.
-        pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, calling=not ctx.holders(Incoming))
+        pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, run_callbacks=not ctx.holders(Incoming))
         for hit in ctx.strays.pop(ctx.store.world_key, ()) if ctx.strays else ():
             ctx.attempt(finish_miss if hit.missed else _finish_for_the_deleted, hit)
         for hit in hits:
@@ -27,7 +27,7 @@ class StatusSystem(System):
 
 
 def _finish_for_the_deleted(first: HitState) -> None:
-    """A game may delete a creature as it falls. The others still get what the hit owes them, such as life steal."""
+    """Finish the hits whose target the game deleted as it fell, so that life steal and `kills` still happen."""
     ctx = first.ctx
     gone = [hit for hit in first.chain() if hit.felled and hit.stage == STATUS_STAGE and not ctx.exists(hit.target)]
     for hit in gone:

@@ -33,7 +33,7 @@ class Running(Struct, frozen=True, gc=False):
     component: type[Any]
     timer: Any
     rule: TimerRule
-    # Its status, if that does something each turn.
+    # The timer's status if that ticks or has `turn` triggers, and otherwise None.
     ticking: Status | None
 
     @property
@@ -70,7 +70,10 @@ class _WorstDice(Dice):
 
 
 def take_turn(ctx: Context, one: Running) -> bool:
-    """Returns whether the turn was idle. An idle one rolls no dice, so skipping it changes no later roll."""
+    """Run one turn of a status. Returns True if it was idle, that is, if no roll could make it change anything.
+
+    An idle turn rolls no real dice, so a long wait can skip it without changing later rolls.
+    """
     if not _could_be_idle(ctx, one):
         _resolve_turn(ctx, one)
         return False
@@ -138,7 +141,7 @@ def _runs_games_step(ctx: Context, one: Running) -> bool:
 
 
 def _could_be_idle(ctx: Context, one: Running) -> bool:
-    """False for the usual tick: damage to a creature that nothing spares it from."""
+    """A quick check that saves most trials: plain damage to a creature with no resistance is never idle."""
     if _runs_games_step(ctx, one):
         return False
     act = ActState(ctx, one.entity)
@@ -185,7 +188,7 @@ def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
 
 def _fire_triggers(ctx: Context, one: Running, status: Status, cause: Cause) -> None:
     for trigger in status.each_turn:
-        # A turn has no hit, so an empty one holds the trigger's explanation and its chain.
+        # `fire` needs a hit for its notes and its record of what has fired, so give it one with no damage.
         turn = new_hit(ctx, one.entity, credited(ctx, one.timer), _NOTHING, TICK)
         if look(turn):
             fire(turn, [(cause, trigger)], one.entity, turn.source)
