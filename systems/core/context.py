@@ -66,14 +66,14 @@ class Context(Transaction):
         self.elapsed = 0
         self.carry: dict[int | None, float] = {}
         self.most_carries = 1000
-        # The time since everyone was checked for hit points that the game set to 0, and how things stood then.
+        # For `fallen.notice_deaths`: the time since its last scan, and how things stood at that scan.
         self.unwatched = 0
-        self.last_look: object = None
+        self.last_look: tuple[object, ...] = ()
         # By world: what `queue` lined up, and hits rolled but not landed. Kept here too, to report a vanished target.
         self.queued: dict[object, list[tuple[int, Queued]]] = {}
         self.rolled: dict[object, list[Any]] = {}
-        # By world: this tick's hits that may have triggers to fire, but no Incoming to bring them to the status system.
-        # They missed, or they felled someone whom the game may delete.
+        # By world: this tick's misses, and hits that felled someone whom the game may delete. They may still have
+        # triggers to fire, and no Incoming component will carry them to the status system.
         self.strays: dict[object, list[Any]] = {}
         # Whose values formulas have read: OWNER, OTHER or GIVER. The clock empties it before it tries a turn.
         self.consulted: set[str] = set()

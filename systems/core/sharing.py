@@ -11,9 +11,9 @@ from scathe.components.base import Component
 from scathe.systems.core.store import Store
 
 C = TypeVar("C")
-# In place of an owner: the game has given it to several entities, so it is never changed.
+# Noted as the owner of an object that several entities held. Each got a copy, and the object is never changed.
 _TEMPLATE = None
-# Looking through this many holders takes about as long as asking whether anything else refers to a component.
+# Up to this many holders, search them all for sharing. Above it, `_is_referred_to` is the quicker first check.
 _FEW = 50
 
 
@@ -41,6 +41,12 @@ class Owners:
         component = self._store.get(entity, kind)
         self.note(entity, component)
         return component
+
+    def forget(self, entity: int, kind: type[Any]) -> None:
+        """Treat the entity's own component as new, so that the next `claim` looks for other holders again."""
+        component = self._store.get(entity, kind)
+        for part in _parts(component) if self.is_owner(entity, component) else ():
+            self._notes.pop(id(part), None)
 
     def is_taken(self, entity: int, kind: type[Any], part: object) -> bool:
         """Whether a component, or a piece or timer in one, is a template or is still held by another owner."""
@@ -83,12 +89,17 @@ class Owners:
         """Whether anything but this entity refers to its component. If not, a crowd need not be searched."""
         inside = _inside(self._store.get(entity, kind))
         places = [(partial(inside.__getitem__, at), partial(inside.__setitem__, at)) for at in range(len(inside))]
-        whole = partial(self._store.get, entity, kind), partial(self._store.add, entity)
+        whole = partial(self._store.get, entity, kind), partial(self._replace, entity)
         return any(_outlives_its_place(*place) for place in (*places, whole))
+
+    def _replace(self, entity: int, component: object) -> None:
+        self._store.add(entity, component)
+        # esper's cached queries refer to the old component until the next query. This one finds nothing, so is quick.
+        self._store.having(Owners)
 
 
 def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> bool:
-    """Put a copy in an object's place. Python frees the original unless something else has it; if so, put it back."""
+    """Whether anything else refers to an object: swap in a copy, and see if Python frees it. If not, swap back."""
     reference = weakref.ref(get())
     put(copy.copy(get()))
     original = reference()

@@ -57,7 +57,7 @@ class StatusRule(TimerRule):
         return ctx.rules.status(timer.name)
 
     def refuses(self, act: ActState) -> str | None:
-        """The key of its own reason why the target cannot get it."""
+        """The wording key of a reason, particular to this status, why the target cannot get it. None if it can."""
         return None
 
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
@@ -87,7 +87,7 @@ class StatusRule(TimerRule):
                 return True
             act.started += (status.name,)
         if timer.absorbed:
-            # Stacks that it has no room for replace used ones, so a shield that does not stack is renewed whole.
+            # Stacks beyond the maximum refill used ones. So giving a one-stack shield again restores it in full.
             _restore_shield(ctx, act.target, status, timer, stacks_before + dose.stacks - timer.stacks)
         if status.has_turns or dose.tick:
             credit(ctx, timer, act.source)
