@@ -1,6 +1,7 @@
 """Worn armour, and the pieces it is made of."""
 
 import copy
+import sys
 from collections.abc import Iterable, Mapping
 from typing import Literal, cast, get_args
 
@@ -9,7 +10,7 @@ from scathe.components.converted import Converted, default
 from scathe.components.decimals import Amount, amount, exact, plain
 from scathe.components.errors import ScatheError, shown
 from scathe.components.limits import halves, several, whole
-from scathe.components.names import KindName, choose
+from scathe.components.names import KindName, choose, tidy
 from scathe.components.resistance import Resistance, as_resistance
 from scathe.components.statuses import Modifier
 
@@ -48,6 +49,7 @@ class Piece(Component, omit_defaults=True):
         self.points = amount(self.points, "armour points", 0, self.max_points)
         self.grade, self.corroded = amount(self.grade, "a grade"), amount(self.corroded, "corrosion")
         self.flammability = whole(self.flammability, "flammability")
+        self.slot = sys.intern(tidy(self.slot, "slot"))  # a save leaves out only the very object that is the default
         self.metal, self.magical = bool(self.metal), bool(self.magical)
         if self.covers not in _COVERS:
             self.covers = cast(Cover, choose("piece of armour", self.covers, _COVERS))

@@ -37,7 +37,7 @@ KINDS: dict[str, type[Any]] = {
         parts.Cooldowns, parts.Equipment, parts.Grown, parts.Item, parts.Use,
     )
 }  # fmt: skip
-_LISTS_WITH_SOURCES = {parts.Conditions: "active", parts.Modifiers: "active", parts.Wound: "injuries", Queued: "blows"}
+_LISTS_WITH_SOURCES: dict[type[Any], str] = {parts.Conditions: "active", parts.Modifiers: "active", parts.Wound: "injuries", Queued: "blows"}
 # What an Attack or a Use is aimed at once its target is gone. It fizzles in the next tick.
 _GONE = -1
 # For a saved id: the game's own entity, or None to leave it out.
@@ -153,9 +153,9 @@ def _join_items(entities: list[_Entity], loaded: dict[int, list[Any]], wanted: C
             if type(item) is parts.Item and worn:
                 components[at] = worn[0]
             elif type(item) is parts.Item:
-                item.timer.grown = None
-                for part in (item, *item.pieces):
-                    part.serial = 0
+                item.serial, item.timer.grown = 0, None
+                for piece in item.pieces:
+                    piece.serial = 0
 
 
 def _everyone(ctx: Context) -> set[int]:

@@ -113,16 +113,19 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
 
     def save(self, entities: Iterable[int] | None = None) -> bytes:
         """The whole fight as JSON, or only the components of these entities."""
-        return saves.save(self.context, self.seed, entities)
+        return saves.save(self.context, self.seed, entities, self._bestiary)
 
     @staticmethod
     def saved_ids(data: bytes | str) -> list[int]:
         """The ids of the entities in a save, lowest first."""
         return saves.saved_ids(data)
 
-    def load(self, data: bytes | str, *, into: saves.Into | None = None) -> dict[int, int]:
-        """Returns the entity for each saved id. `into`, a dict or a function of the id, names entities of your own."""
-        entities, seed = saves.load(self.context, data, into)
+    def load(self, data: bytes | str, *, into: saves.Into | None = None, keep_rules: bool = False) -> dict[int, int]:
+        """Returns the entity for each saved id. `into`, a dict or a function of the id, names entities of your own.
+
+        With `keep_rules` the present rules, spells and aids replace those of the save.
+        """
+        entities, seed = saves.load(self.context, data, into, self.bestiary if keep_rules else None)
         self.seed = self.seed if seed is None else seed
         return entities
 

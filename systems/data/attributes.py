@@ -15,7 +15,7 @@ from scathe.components.filling import FormulaText
 from scathe.components.limits import MAX_ATTRIBUTES
 
 # Every rulebook has these. The arena supplies them, and a game may.
-ALWAYS = {"moved": 0, "enemies_adjacent": 0, "friends_adjacent": 0}
+ALWAYS: dict[str, int | float | str] = {"moved": 0, "enemies_adjacent": 0, "friends_adjacent": 0}
 # A derived attribute is worked out afresh each time, through at most so many others, and reading so many values in all.
 MAX_DEPTH, MAX_READS = 20, 1_000
 

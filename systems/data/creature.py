@@ -25,6 +25,7 @@ from scathe.components import (
     Grown,
     Health,
     Immune,
+    Item,
     Modifier,
     Modifiers,
     Piece,
@@ -44,6 +45,7 @@ from scathe.components.statuses import Timer
 from scathe.systems.data.definitions import BodyPart, Status
 from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, WeaponEntry
 from scathe.systems.data.making import action_of, armour_names, check_action, item_entry, item_of, piece, rejoin
+from scathe.systems.data.older.creatures import made_from
 from scathe.systems.data.reader import NONE
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.unborn import Unborn, mean
@@ -93,7 +95,7 @@ class Creature:
     """
 
     def __init__(self, name: str, entry: CreatureEntry, data: DataFile, rules: Rulebook) -> None:
-        self.name, self.written, self.rules, self._suits = name, entry, rules, data.suits
+        self.name, self.written, self.rules, self._data = name, entry, rules, data
         self.own, self.is_object = entry.own, "object" in entry.traits
         self._formulas = {field: value for field in _AS_MODIFIERS if is_formula(value := getattr(entry, field))}
         self.entry = replace(entry, **dict.fromkeys(self._formulas, 0)) if self._formulas else entry
@@ -164,11 +166,11 @@ class Creature:
         worn = self.entry.armour
         if isinstance(worn, int | float):
             return Armour(worn)
-        return Armour(pieces=[piece(name, self._suits, self.rules) for name in armour_names(worn)])
+        return Armour(pieces=[piece(name, self._data.suits, self.rules) for name in armour_names(worn)])
 
     def pack(self) -> list[Piece]:
         """Fresh armour that it carries but does not wear."""
-        return [piece(name, self._suits, self.rules) for name in self.entry.pack]
+        return [piece(name, self._data.suits, self.rules) for name in self.entry.pack]
 
     def components(self, rolled_hp: Amount | None = None) -> list[Any]:
         """With `rolled_hp` in place of the mean of its `hp_dice`."""
@@ -190,7 +192,7 @@ class Creature:
     def _unborn(self, hp: Amount) -> Unborn:
         entry, abilities = self.entry, self._abilities
         held = frozenset({*entry.traits, *(one.name for one in abilities), *entry.equipment})
-        worn = [*self._items, *self.armour().pieces, *(one for item in self._items for one in item.pieces)]
+        worn: list[Item | Piece] = [*self._items, *self.armour().pieces, *(one for item in self._items for one in item.pieces)]
         numbers = [*(one.numbers() for one in abilities), *(one.numbers for one in worn if one.numbers)]
         return Unborn(self.rules, entry.attributes | {"hp": hp, "max_hp": hp, "might": entry.might}, held, numbers)
 
@@ -267,6 +269,13 @@ class Creature:
             yield Attributes(entry.attributes)
         if equipment.items:
             yield equipment
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Creature, (self.name, self.written, self._data, self.rules)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Only an earlier release's pickle has a state."""
+        Creature.__init__(self, *made_from(state))
 
     def __repr__(self) -> str:
         return f"<Creature {self.name}>"

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import Meta
+from msgspec import field, Meta
 
 from scathe.components import Damage, Trigger
 from scathe.components.armour import Cover
@@ -13,7 +13,7 @@ from scathe.components.limits import MAX_STACKS, halves
 from scathe.components.names import KindName, Name, PartName, StatusName
 from scathe.components.numbers import Numbers
 from scathe.systems.data.fields import Amount, Count, Positive, Signed, Some, Starts, Stops, Ticks
-from scathe.systems.data.own import NO_FIELDS, Own
+from scathe.systems.data.own import Own
 
 
 class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
@@ -56,7 +56,7 @@ class SuitEntry(Numbers, frozen=True):  # type: ignore[misc]
     flammability: Count | None = None
     points: Amount | None = None
     pool: Amount | None = None
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def __post_init__(self) -> None:
         if self.durability is not None:

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import field, Meta, Struct
 from msgspec.structs import replace
 
 from scathe.components import Damage, Resistance, ScatheError, Trigger, Weapon
@@ -13,7 +13,8 @@ from scathe.components.attributes import SignedNumber
 from scathe.components.converted import Converted, default
 from scathe.components.effect import MAX_EFFECTS, Effects
 from scathe.components.errors import shown
-from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula
+from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula, as_dice, is_formula
+from scathe.components.formula import formula
 from scathe.components.limits import MAX_ATTRIBUTES, MAX_ITEMS, halves
 from scathe.components.names import AttributeName, KindName, Name, StatusName, TypeName
 from scathe.components.nature import MAX_PARTS
@@ -23,7 +24,7 @@ from scathe.systems.data import entries
 from scathe.systems.data.attributes import Declared
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.fields import Amount, Colour, Count, Percent, Positive, Section, Sides, Signed
-from scathe.systems.data.own import MAX_OWN_FIELDS, NO_FIELDS, Own
+from scathe.systems.data.own import MAX_OWN_FIELDS, Own
 from scathe.systems.data.settings import Slots, TypeEntry
 
 MAX_CARRIED = 20
@@ -44,11 +45,22 @@ Recharge = Annotated[int, Meta(ge=1, le=6)]
 _Payable = Annotated[str, Meta(extra={"names": "cost", "underscores": True})]
 Cost = Annotated[dict[_Payable, Amount | FormulaText], Meta(max_length=MAX_ATTRIBUTES)]
 HitPoints = Positive | Annotated[float, Meta(gt=0, le=10**9)] | None
+
+
+def _as_hit_dice(text: str) -> str:
+    """A stat block prints the average before them, as in `11 (2d8 + 2)`."""
+    found = re.fullmatch(r"\s*[0-9]+\s*\((.*d.*)\)\s*", text, re.IGNORECASE)
+    dice = as_dice(found[1] if found else text)
+    if not is_formula(dice) and not formula(dice).terms:
+        raise ScatheError(f"must be a number with no quotes, or dice such as '2d8+2', not {shown(text)}")
+    return dice
+
+
 if TYPE_CHECKING:
     # A Creature's `entry` has the mean of the dice.
     HitPointsOrDice = Converted[HitPoints, str]
 else:
-    HitPointsOrDice = HitPoints | DiceText
+    HitPointsOrDice = HitPoints | Annotated[str, Meta(description="Dice.", extra={"formula": _as_hit_dice})]
 
 
 class Area(Struct, frozen=True):
@@ -88,7 +100,7 @@ class WeaponEntry(Weapon, kw_only=True):
     cost: Cost = {}
     only_if: Condition = ""
     cooldown_seconds: Amount | FormulaText = 0
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def weapon(self, name: str) -> Weapon:
         fields = {key: getattr(self, key) for key in Weapon.__struct_fields__}
@@ -122,7 +134,7 @@ class SpellEntry(Section, frozen=True):
     rolls_to_hit: bool = True
     hits: Hits = ""
     misses: Misses = ""
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def __post_init__(self) -> None:
         if not (self.school or self.damage or self.effects):
@@ -153,7 +165,7 @@ class AidEntry(Section, frozen=True):
     recharge: OrFormula[Recharge | None] = default(None)
     hits: Hits = ""
     misses: Misses = ""
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def __post_init__(self) -> None:
         if (kinds := sum(map(bool, (self.heals, self.wards, self.raises)))) > 1 or not (kinds or self.effects):
@@ -179,7 +191,7 @@ class ItemEntry(Numbers, frozen=True):  # type: ignore[misc]
     # Points, a kind or a suit.
     armour: Name | Amount = ""
     actions: Carried = ()
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def __post_init__(self) -> None:
         if not (self.slot or self.weapon or self.armour):
@@ -239,7 +251,7 @@ class CreatureEntry(Section, frozen=True):
     sizes: dict[Name, "CreatureEntry"] = {}
     attributes: Annotated[dict[AttributeName, SignedNumber], Meta(max_length=MAX_ATTRIBUTES)] = {}
     equipment: Annotated[tuple[Name, ...], Meta(max_length=MAX_ITEMS)] = ()
-    own: Own = NO_FIELDS
+    own: Own = field(default_factory=Own)
 
     def __post_init__(self) -> None:
         if any(size.like or size.sizes for size in self.sizes.values()):

@@ -48,9 +48,6 @@ class Own(Mapping[str, Any]):
         return repr(self._values)
 
 
-NO_FIELDS = Own()
-
-
 def stored(value: Any, depth: int = 0) -> Any:
     """As JSON can hold it."""
     if depth > MAX_OWN_NESTING + 1:

@@ -107,7 +107,10 @@ class Reader:
         if _is_struct(bare):
             return self._entry(_table(raw), bare, path, base)
         if origin is dict:
-            return self._entries(_table(raw), inner, path, base)
+            entries = self._entries(_table(raw), inner, path, base)
+            if bare is not kind and len(entries) > (most := get_args(kind)[1].max_length or len(entries)):
+                raise ScatheError(f"has at most {most:,} entries")
+            return entries
         if origin in (tuple, list):
             if not isinstance(raw, list | tuple):
                 raise ScatheError(f"must be a list in [brackets], not {shown(raw)}")

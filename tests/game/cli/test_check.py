@@ -191,3 +191,34 @@ def test_nothing_of_ours_is_idle(check, rules):
         0,
         [],
     )
+
+
+def test_it_lists_the_columns_that_are_the_games_own(check, tmp_path):
+    (tmp_path / "a.toml").write_text("attributes.sight = 5\nitems.cape.slot = 'back'")
+    (tmp_path / "m.csv").write_text("name,hp,CR,Sight,Notes\nogre,59,2,8,big\n")
+    status, out, _ = check("a.toml", "m.csv")
+    assert (status, out[1]) == (0, "m.csv: kept as your game's own: cr, notes")
+
+
+def test_it_checks_items_and_formulas(check):
+    status, _, errors = check(
+        a="""
+        slots.ring = 2
+        items.band = { slot = "rign", dodge = 1, only_if = 'other.has("undaed") or has("band") or has("blessed one")' }
+        items.cape = { slot = "back", bypassed_by = "silver" }
+        aids.ether = { effects = [{ gain = { moved = 1 } }] }
+        """
+    )
+    assert status == 2
+    assert [error.partition("a.toml: ")[2] for error in errors] == [
+        "warning: items.band.slot: unknown slot 'rign'; did you mean 'ring'? Choose from: ring.",
+        "warning: items.band.only_if: no status, trait or item is called 'blessed one'",
+        "warning: items.band.only_if: no status, trait or item is called 'undaed'; did you mean 'undead'?",
+        "items.cape.bypassed_by: can do nothing: it bypasses `resistance`, which is missing",
+    ]
+
+
+def test_items_are_listed(tmp_path, capsys):
+    (tmp_path / "a.toml").write_text("own = ['glyph']\nitems.cape = { slot = 'back', dodge = 1, glyph = '(' }")
+    assert main(["list", "items", "--data", str(tmp_path / "a.toml")]) == 0
+    assert "cape  slot=back, own={glyph=(}, dodge=1" in capsys.readouterr().out
