@@ -37,7 +37,12 @@ KINDS: dict[str, type[Any]] = {
         parts.Cooldowns, parts.Equipment, parts.Grown, parts.Item, parts.Use,
     )
 }  # fmt: skip
-_LISTS_WITH_SOURCES: dict[type[Any], str] = {parts.Conditions: "active", parts.Modifiers: "active", parts.Wound: "injuries", Queued: "blows"}
+_LISTS_WITH_SOURCES: dict[type[Any], str] = {
+    parts.Conditions: "active",
+    parts.Modifiers: "active",
+    parts.Wound: "injuries",
+    Queued: "blows",
+}
 # What an Attack or a Use is aimed at once its target is gone. It fizzles in the next tick.
 _GONE = -1
 # For a saved id: the game's own entity, or None to leave it out.

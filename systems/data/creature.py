@@ -192,7 +192,11 @@ class Creature:
     def _unborn(self, hp: Amount) -> Unborn:
         entry, abilities = self.entry, self._abilities
         held = frozenset({*entry.traits, *(one.name for one in abilities), *entry.equipment})
-        worn: list[Item | Piece] = [*self._items, *self.armour().pieces, *(one for item in self._items for one in item.pieces)]
+        worn: list[Item | Piece] = [
+            *self._items,
+            *self.armour().pieces,
+            *(one for item in self._items for one in item.pieces),
+        ]
         numbers = [*(one.numbers() for one in abilities), *(one.numbers for one in worn if one.numbers)]
         return Unborn(self.rules, entry.attributes | {"hp": hp, "max_hp": hp, "might": entry.might}, held, numbers)
 

@@ -2,7 +2,7 @@
 
 from typing import Annotated
 
-from msgspec import field, Meta
+from msgspec import Meta, field
 
 from scathe.components import Damage, Trigger
 from scathe.components.armour import Cover

@@ -5,7 +5,7 @@ from collections import ChainMap
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from msgspec import field, Meta, Struct
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
 from scathe.components import Damage, Resistance, ScatheError, Trigger, Weapon

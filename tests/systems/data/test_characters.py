@@ -205,7 +205,10 @@ def test_a_bad_cell_is_refused(sheet, text, message):
 def test_a_written_sheet_reads_back_with_own_fields_and_attributes(sheet):
     bestiary = dungeon('creatures.imp = { hp = "1d4", glyph = "=", attributes = { max_mana = 2 }, to_hit = "{level}" }')
     again = sheet(creatures_csv(bestiary, bestiary.yours))
-    assert [replace(again[name].written, like="") for name in again.yours] == [bestiary["orc"].written, bestiary["imp"].written]
+    assert [replace(again[name].written, like="") for name in again.yours] == [
+        bestiary["orc"].written,
+        bestiary["imp"].written,
+    ]
 
 
 # Attributes and formulas
