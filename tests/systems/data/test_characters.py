@@ -244,7 +244,7 @@ def test_a_status_lists_what_it_reads_from_its_giver():
         *(f"creatures.orc.{field}" for field in ("hp", "to_hit", "dodge", "reduction", "damage")),
         "attributes.mana",
         "parts.head.dodge",
-        "suits.furs.speed",
+        "suits.boiled-leather.speed",
     ],
 )
 def test_an_undeclared_attribute_is_refused_where_it_is_written(place):
@@ -252,7 +252,7 @@ def test_an_undeclared_attribute_is_refused_where_it_is_written(place):
     with pytest.raises(FileError) as caught:
         dungeon().rules.extend(tomllib.loads(line)) if place.startswith("parts") else dungeon(line)
     (problem,) = caught.value.problems
-    assert f": {place}: unknown attribute 'strenght'; did you mean 'strength'?" in problem
+    assert f": {place.replace('-', ' ')}: unknown attribute 'strenght'; did you mean 'strength'?" in problem
 
 
 @pytest.mark.parametrize(
