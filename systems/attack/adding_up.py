@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from scathe.components import Damage
 from scathe.components.statuses import among
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.holdings import holdings, worked_out
@@ -12,7 +13,9 @@ from scathe.systems.core.plan import ATTACK, HARMLESS
 
 def add_up(hit: HitState, written: Damage, held: Sequence[Holding]) -> None:
     """`held` is what the source holds, as `listed` gives it. Only an attack gets its bonuses and its extra damage."""
-    damage, flags = hit.fill(written), hit.plan.flags
+    damage, flags = written, hit.plan.flags
+    if written.formulas:
+        damage = written.filled(Scope(hit.ctx, hit.source, hit.target, hit, held=held).work_out)
     if held and hit.source is not None:
         hit.source_held = held = worked_out(hit.ctx, hit.source, held, hit)
         if flags & ATTACK:

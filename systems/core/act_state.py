@@ -5,13 +5,13 @@ from typing import Any, Self
 
 from msgspec import Struct
 
-from scathe.components import Armour, Dead, Durability, Dying, Item, Piece, Repairing, ScatheError, Traits
+from scathe.components import Armour, Dead, Durability, Dying, Grown, Item, Piece, Repairing, ScatheError, Traits
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.systems.core import growth
 from scathe.systems.core.context import Context
-from scathe.systems.core.holders import Holding, Minds, meets_damage
-from scathe.systems.core.holdings import holdings
+from scathe.systems.core.holders import Holding, Minds, listed, meets_damage
+from scathe.systems.core.holdings import worked_out
 from scathe.systems.core.stats import max_hit_points
 from scathe.systems.log.events import RepairStopped
 from scathe.systems.log.explanation import SAID, Note
@@ -112,8 +112,9 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    act.armour, act.held = get(target, Armour), holdings(ctx, target, act.minds, act)
-    if ctx.busy and growth.is_out_of_date(ctx, target, act.held):
+    held: Sequence[Holding] = listed(ctx, target, act.minds)
+    act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act)
+    if (held or get(target, Grown) is not None) and ctx.busy and growth.is_out_of_date(ctx, target, held):
         act.resize()
     return True
 

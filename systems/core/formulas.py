@@ -1,5 +1,6 @@
 """Working a formula out: where each name in it gets its value."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from msgspec import Struct
@@ -39,6 +40,8 @@ class Scope(Struct, gc=False):
     name: str = ""
     # Attributes are read without their bonuses, as a formula that gives such a bonus has to read them.
     bare: bool = False
+    # What the owner holds, if that has just been listed.
+    held: Sequence[Holding] | None = None
 
     def work_out(self, formula: Expression) -> Amount:
         value = formula.rounded(self, self.ctx.settings.decimals)
@@ -63,11 +66,11 @@ class Scope(Struct, gc=False):
         if whose == GIVER:
             kept = self.timer and self.timer.giver
             return as_exact(kept[name]) if kept and name in kept else self.value_of(None, name)
-        entity = self.ctx.holds(self.other if whose == OTHER else self.owner)
-        if entity is None and whose == OTHER:
-            self.value_of(None, name)  # refuses an unknown name
-            return 0
-        return self.value_of(entity, name)
+        entity = self.other if whose == OTHER else self.owner
+        if entity is not None and self.ctx.exists(entity):
+            return self.value_of(entity, name)
+        default = self.value_of(None, name)  # refuses an unknown name
+        return 0 if whose == OTHER else default
 
     def has(self, whose: str, name: str) -> int:
         """The stacks of a status; or 1 for an ability, a trait or an equipped item; or 0."""
@@ -103,25 +106,31 @@ class Scope(Struct, gc=False):
         default = self.ctx.rules.attribute_default(name)
         stored = None if entity is None else stored_attribute(self.ctx, entity, name)
         if stored is not None:
-            return as_exact(stored)
+            return stored if type(stored) is int else as_exact(stored)
         if isinstance(default, Expression):
-            return as_exact(default.rounded(self._about(entity, None, self.bare), self.ctx.settings.decimals))
+            return as_exact(default.rounded(self._about(entity, None, name, self.bare), self.ctx.settings.decimals))
         return as_exact(default)
 
     def _bonus(self, entity: int, name: str) -> Exact:
+        held = self.held if entity == self.owner else None
         total: Exact = 0
-        for one in listed(self.ctx, entity, _gives_attributes):
-            if one.numbers.attributes and (bonus := one.numbers.attributes.get(name)):
-                scope = self._about(entity, one.timer, bare=True)
-                if not one.numbers.only_if or expression(one.numbers.only_if).value(scope):
-                    scope.name = one.numbers.name
-                    total += as_exact(scope.number(bonus)) * stacks_count(bonus, one.stacks)
+        for one in listed(self.ctx, entity, _gives_attributes) if held is None else held:
+            numbers = one.numbers
+            bonus = numbers.attributes and numbers.attributes.get(name)
+            if not bonus:
+                continue
+            if type(bonus) is int and not numbers.only_if:
+                total += bonus * one.stacks
+                continue
+            scope = self._about(entity, one.timer, numbers.name, bare=True)
+            if not numbers.only_if or scope.holds(numbers.only_if):
+                total += as_exact(scope.number(bonus)) * stacks_count(bonus, one.stacks)
         return total
 
-    def _about(self, entity: int | None, timer: Any, bare: bool) -> "Scope":
+    def _about(self, entity: int | None, timer: Any, name: str, bare: bool) -> "Scope":
         """The scope of one of the two fighters' own formulas."""
         other = self.other if entity == self.owner else self.owner
-        return Scope(self.ctx, entity, other, self.act, timer, "", bare)
+        return Scope(self.ctx, entity, other, self.act, timer, name, bare)
 
     def _of_moment(self, name: str) -> Exact:
         if name == "stacks":

@@ -101,10 +101,6 @@ class HitState(ActState, eq=False, kw_only=True):
             return int(bool(self.plan.flags & SPELL))
         return int(bool(self.plan.flags & ATTACK) and (self.weapon is None or self.weapon.kind == "melee"))
 
-    def fill(self, damage: Damage) -> Damage:
-        """With its formulas worked out for the source against the target."""
-        return damage.filled(Scope(self.ctx, self.source, self.target, self).work_out) if damage.formulas else damage
-
     def set_damage(self, damage: Damage) -> None:
         """Change what it deals, before that is rolled."""
         self.plan = self.ctx.pipeline.plan(damage, self.plan.flags)
@@ -162,7 +158,7 @@ class HitState(ActState, eq=False, kw_only=True):
         if not self.plan.flags & PASSED:
             hit = new_hit(self.ctx, target, source, damage, PASSED | self.plan.flags & SPELL)
             hit.cause, hit.weapon_traits = cause, self.struck_with() if source == self.source else ()
-            hit.set_damage(hit.fill(damage))
+            hit.set_damage(damage.filled(Scope(self.ctx, source, target, hit).work_out))
             self.adopt(hit)
 
     def adopt(self, hit: "HitState") -> None:

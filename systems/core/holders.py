@@ -36,7 +36,7 @@ from scathe.systems.data.rulebook import Rulebook
 
 NO_NUMBERS = Modifier(name="")
 # The other numbers belong to a roll to hit, or are read afresh by the one rule that uses them.
-_OF_DAMAGE = "resistance", "damage", "damage_percent", "reduction", "absorbs", "helpless", "rooted", "max_hp"
+_OF_DAMAGE = "resistance", "damage", "damage_percent", "reduction", "absorbs", "helpless", "max_hp", "attributes"
 
 
 class Holding(Struct, gc=False):
@@ -153,10 +153,13 @@ def _suits(ctx: Context, entity: int, armour: Armour) -> list[Holding]:
 def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
     found = []
     for item in equipment.items:
-        if item.numbers is not None:
-            acts = item.triggers or item.tick or item.bypassed_by
-            status = _as_ability(ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by) if acts else None
-            found.append(Holding(Equipment, item.timer, item.numbers, status, status is not None))
+        if item.numbers is None:
+            continue
+        if item.triggers or item.tick or item.bypassed_by:
+            status = _as_ability(ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by)
+            found.append(Holding(Equipment, item.timer, item.numbers, status))
+        else:
+            found.append(Holding(Equipment, item.timer, item.numbers, None, False))
     return found
 
 

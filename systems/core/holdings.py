@@ -14,8 +14,7 @@ from scathe.systems.data.definitions import Bonus
 
 def holdings(ctx: Context, entity: int, minds: Minds | None = None, act: Any = None) -> Sequence[Holding]:
     """`act` is the hit or other act that the entity is a party to, if any. Its formulas can ask about that."""
-    held = listed(ctx, entity, minds)
-    return worked_out(ctx, entity, held, act) if held else held
+    return worked_out(ctx, entity, listed(ctx, entity, minds), act)
 
 
 def numbers_on(ctx: Context, entity: int, minds: Minds = does_anything, act: Any = None) -> list[Modifier]:
@@ -37,7 +36,7 @@ def worked_out(ctx: Context, entity: int, held: Sequence[Holding], act: Any) -> 
 def _worked_out(held: Holding, scope: Scope) -> Holding:
     numbers = held.numbers
     if numbers.only_if and not scope.holds(numbers.only_if):
-        numbers = Bonus(name=numbers.name, max_hp=numbers.max_hp)  # that one was settled when it started
+        numbers = Bonus(name=numbers.name)
     elif numbers.varying:
         numbers = copy.copy(numbers)
         for name, value in filled_in(numbers, numbers.varying, scope.work_out, held.stacks).items():
