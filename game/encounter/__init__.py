@@ -59,10 +59,8 @@ from scathe.game.encounter.events import (
     Moved,
     OilLit,
     Pushed,
-    Recharged,
     Roused,
     Skipped,
-    Used,
     turn_number,
 )
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, distance
@@ -79,6 +77,7 @@ from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter, Look
 from scathe.game.encounter.tiles import TERRAIN, TILES, Tile
+from scathe.systems.log.events import Recharged, Used
 
 __all__ = [
     "Action",

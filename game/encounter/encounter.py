@@ -3,7 +3,7 @@
 import heapq
 import secrets
 from collections.abc import Iterable, Sequence
-from typing import Self, cast
+from typing import Any, Self, cast
 
 import msgspec
 from msgspec import Struct
@@ -12,7 +12,7 @@ from scathe import Narrator, Wording
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
-from scathe.components.names import choose, find
+from scathe.components.names import choose
 from scathe.game.encounter.ai.choices import choose as ai_choice
 from scathe.game.encounter.ai.scores import meant_for_friends
 from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
@@ -20,6 +20,7 @@ from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.history import Checkpoint, CommandRecord
+from scathe.game.encounter.internals import for_anyone
 from scathe.game.encounter.play import actions, arms, cooldowns, dispatch, edits, opening, paths, turns, victory
 from scathe.game.encounter.scenes.scenario import OPENING, load_scene
 from scathe.game.encounter.scenes.scene import Scene
@@ -31,7 +32,7 @@ from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.wording import Reason
 from scathe.systems.odds.question import BUDGET, Question
-from scathe.systems.odds.requests import Resolve, until_down
+from scathe.systems.odds.requests import Resolve, until_down, using
 
 MAX_SEED = 2**63 - 1
 # The commands between checkpoints: at least so many, and so many for each fighter, since each is copied.
@@ -160,24 +161,19 @@ class Encounter(Field):
 
     def range_of(self, command: Action, fighter: int) -> int:
         """From how many cells away a fighter can do this."""
-        if isinstance(command, Strike | Kindle):
-            return arms.reach_of(self.creature(fighter), command)
-        if isinstance(command, Use):
-            return 0 if self.aims_at(command, fighter) == "self" else self.creature(fighter).aids[command.aid].range
-        return 1
+        if not isinstance(command, Strike | Kindle | Use):
+            return 1
+        return arms.reach(*(self.worked_out(fighter, one) for one in arms.actions_for(self.creature(fighter), command)))
 
     def aims_at(self, command: Strike | Use, fighter: int) -> str:
         """Whom its entry says that it is for: "enemy", "friend" (which includes the user) or "self"."""
-        creature = self.creature(fighter)
-        if isinstance(command, Use):
-            return find("aid", command.aid, creature.aids).aims_at
-        aims = [arms.aims_at(arm) for arm in arms.arms_of(creature, command)]
+        aims = [one.aims_at for one in arms.actions_for(self.creature(fighter), command)]
         return "enemy" if "enemy" in aims else aims[0]
 
     def cover(self, strike: Strike, fighter: int | None = None) -> Cover | None:
         """What an attack's area would cover, in reach or not. None if it has no area."""
         actor = self._actor(None) if fighter is None else self.fighter(fighter)
-        if strike.routine or not arms.arm_of(self.creatures[actor.id], strike.arm).area:
+        if strike.routine or not arms.action_for(self.creatures[actor.id], strike).area:
             return None
         cells = actions.covered(self, actor, strike)
         return Cover(tuple(cells), tuple(self.within(cells)))
@@ -202,10 +198,11 @@ class Encounter(Field):
         id = self._actor(None).id if fighter is None else fighter
         uses: list[Resolve] = []
         for attack in self.attacks_in(strike, id):
-            arm = arms.arm_of(self.creature(id), attack.arm)
+            arm = arms.action_for(self.creature(id), attack)
             targets = only if only and arm.area else self.targets_of(attack, id)
-            entities = [self.entity(target) for target in targets]
-            uses.append(arms.use_of(self.engine, self.entity(id), arm, entities, attack.mode, attack.aim))
+            entities, aim = map(self.entity, targets), None if arm.area else attack.aim
+            if targets:
+                uses += using(self.entity(id), for_anyone(arm), *entities, mode=attack.mode, aim=aim)
         if strike.routine:
             uses = until_down(self.entity(strike.target), uses)
         return Question(self.engine.context, uses, budget=budget)
@@ -315,6 +312,14 @@ class Encounter(Field):
 
     def __exit__(self, *error: object) -> None:
         self.close()
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """A pickle may be an earlier release's, and none holds the engine's weak references to the map."""
+        vars(self).update(state)
+        if state:  # each such reference is pickled as an Encounter with nothing in it
+            with self.world.visit():
+                self.reconnect()
+                cooldowns.take_over_released(self)
 
     def play(self, command: Command, *, auto: bool) -> list[Entry]:
         """Carry out a well-formed command, as `do`, `step` and a replay do."""

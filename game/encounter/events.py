@@ -1,7 +1,7 @@
 """The events that a map adds to those of the rules. Where no fighter is concerned, the target is 0."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -9,11 +9,15 @@ from msgspec import Struct
 from scathe.components import Noun, ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter.grid import Cell
+from scathe.systems.log import events
 from scathe.systems.log.events import Event
 from scathe.systems.log.narrator import Narrator
 from scathe.systems.log.sentence import Namer, Voice
 from scathe.systems.log.stored_text import as_reason
 from scathe.systems.log.wording import Wording, as_wording
+
+# The engine's now, but a fight that an earlier release pickled looks for them here.
+Used, Recharged = events.Used, events.Recharged
 
 
 class Happening(Event, gc=False):
@@ -26,18 +30,6 @@ class Happening(Event, gc=False):
         """A side or an edit can be a list of names, as in "knight + archer"."""
         words = super()._words(wording)
         return words | {key: wording.terms(words[key]) for key in ("winner", "side", "change") if words.get(key)}
-
-
-class Used(Happening, gc=False):
-    """The source turns a spell, a missile or an aid on the target. What comes of it follows."""
-
-    gear: str
-    sort: Literal["spell", "missile", "aid"]
-    article: str | None = None
-    plural: bool = False
-
-    def _key(self, voice: Voice) -> str:
-        return f"Used.{self.sort}{'.self' * (self.target == self.source)}.{self.gear}"
 
 
 class AreaUsed(Happening, gc=False):
@@ -54,19 +46,6 @@ class AreaUsed(Happening, gc=False):
     def _fields(self) -> dict[str, Any]:
         """An empty `victims` is left out, so that an event from an older replay is stored again as it was."""
         return {key: value for key, value in super()._fields().items() if key != "victims" or value}
-
-
-class Recharged(Happening, gc=False):
-    """A weapon or spell that was waiting is `ready`, or is not. `face` is that of the d6, or 0 after a cooldown."""
-
-    gear: str
-    ready: bool
-    face: int = 0
-    article: str | None = None
-    plural: bool = False
-
-    def _key(self, voice: Voice) -> str:
-        return "Recharged" if not self.face else "Recharged.rolled" if self.ready else "Recharged.not"
 
 
 class Moved(Happening, gc=False):

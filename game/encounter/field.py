@@ -4,33 +4,47 @@ import heapq
 import math
 import random
 import weakref
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any, TypeVar
 
-from scathe.components import Abilities, Armour, Chilled, Conditions, Durability, Health, Weapon, Wound
+from scathe.components import (
+    Abilities,
+    Action,
+    Armour,
+    Chilled,
+    Conditions,
+    Cooldowns,
+    Durability,
+    Equipment,
+    Health,
+    Wound,
+)
 from scathe.components.errors import shown
+from scathe.game.encounter import internals
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import CLOSE, Cell, DistanceMap, Grid, distance, nearness
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
+from scathe.game.encounter.surroundings import Surroundings
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
-from scathe.systems.data.creature import HANDS, Creature
+from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Triggered
+from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Triggered, Used
 
 C = TypeVar("C")
 # After these, a fighter's speed and its picture are as they were.
-_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Triggered}
+_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Triggered, Used}
 
 
-def body_of(creature: Creature) -> list[Any]:
-    """An attack that names no weapon uses the Weapon component, so one who may need bare hands goes without it."""
-    return [part for part in creature.components() if not (isinstance(part, Weapon) and HANDS in creature.arms)]
+def _is_told(event: Event) -> bool:
+    """A melee blow speaks for itself, and an area has the map's own event."""
+    return type(event) is not Used or event.sort in ("spell", "missile", "aid") or bool(event.sentence)
 
 
 class Field:
@@ -58,6 +72,8 @@ class Field:
         self._points: dict[int, float] = {}
         # The AI's maps, until the next sightings.
         self.distance_maps: dict[object, DistanceMap] = {}
+        # The hit points and attributes that anyone's formulas may read. They can change with no event.
+        self.reads: frozenset[str] = frozenset()
         self.use(bestiary)
         self.blockers: dict[Cell, Fighter] = {}
 
@@ -65,10 +81,23 @@ class Field:
         """Fight on with this bestiary, under its rules. The new Combat has yet to be given to `setup`."""
         self.bestiary, self.rules = bestiary, bestiary.rules
         seed = self.seed + (self.state.reseeds << 40)
-        # Weak, so that each of a lab's many fights is freed as it ends.
-        touching = partial(Field._touching, weakref.proxy(self))
-        self.engine = Combat(self.rules, seed=seed, touching=touching, store=self.world.store)
+        self.engine = Combat(
+            self.rules, seed=seed, touching=self._weak_touching(), store=self.world.store, attributes=Surroundings
+        )
         self.world.host(self.engine)
+
+    def reconnect(self) -> None:
+        """After unpickling: make the creatures anew, and let the engine see this map again."""
+        ctx = self.engine.context
+        ctx.touching, ctx.attribute_classes = self._weak_touching(), (Surroundings,)
+        for one in self.fighters:
+            self.embody(one, self.bestiary.changed(one.kind, one.changes), self.entities[one.id])
+        self.note_formulas()
+        self.forget()
+
+    def _weak_touching(self) -> Callable[[int], list[int]]:
+        """Weak, so that each of a lab's many fights is freed as it ends."""
+        return partial(Field._touching, weakref.proxy(self))
 
     def set_up_again(self) -> None:
         if self.setup:
@@ -121,7 +150,7 @@ class Field:
         return self.entities[self.fighter(id).id]
 
     def creature(self, id: int) -> Creature:
-        """Its bestiary entry with its overrides: `.arms`, `.aids`, `.entry`."""
+        """Its bestiary entry with its overrides: `.actions`, `.entry`."""
         return self.creatures[self.fighter(id).id]
 
     def get(self, id: int, kind: type[C]) -> C | None:
@@ -141,10 +170,23 @@ class Field:
         return self.blockers.get(cell) or min(lying, key=lambda one: one.state == "dead", default=None)
 
     def uses_left(self, id: int, name: str) -> int | None:
-        """Of an arm or an aid; None where it never runs out."""
-        creature = self.creatures[id]
-        uses = (creature.arms.get(name) or creature.aids[name]).uses
-        return uses and max(0, uses - self.state.fighters[id - 1].used.get(name, 0))
+        """Of a weapon, a spell or an aid; None where it never runs out."""
+        action = kit_of(self.creatures[id]).actions[name]
+        return None if action.uses is None else internals.readiness_of(self.engine, self.entities[id], action).uses_left
+
+    def used(self, id: int) -> dict[str, int]:
+        """The uses that a fighter has spent, by the name of the weapon, spell or aid."""
+        return {one.name: one.used for one in (self.get(id, Cooldowns) or Cooldowns()).active if one.used}
+
+    def worked_out(self, id: int, action: Action) -> Action:
+        """A fighter's action, with its range and knockback as they are now."""
+        if type(action.range) is int and type(action.knockback) is int:
+            return action
+        return internals.readiness_of(self.engine, self.entities[id], action).entry
+
+    def number(self, id: int, written: float | str) -> float:
+        """What a number or a formula of a fighter's comes to now."""
+        return internals.number(self.engine, self.entities[id], written)
 
     def health_share(self, id: int) -> float:
         """The share of its hit points that a fighter has left, from 0 to 1. Infinite if it has no `Health`."""
@@ -154,14 +196,14 @@ class Field:
     def action_points(self, fighter: Fighter) -> float:
         """What a turn gives it now: 0 if it cannot act."""
         points = self._points.get(fighter.id)
-        if points is None:
+        if points is None or self.reads:
             points = self._points[fighter.id] = self.engine.action_points(self.entities[fighter.id])
         return points
 
     def rooted(self, fighter: Fighter) -> bool:
         """Whether it could act but not step."""
         get, entity = self.world.store.get, self.entities[fighter.id]
-        if get(entity, Conditions) is None and get(entity, Abilities) is None:
+        if get(entity, Conditions) is None and get(entity, Abilities) is None and get(entity, Equipment) is None:
             return False
         return not self.engine.can_move(entity) and self.engine.can_act(entity)
 
@@ -246,20 +288,35 @@ class Field:
                 return cell
         raise Refused("there is no free cell")
 
-    def enlist(self, creature: Creature, body: list[Any], **fields: Any) -> Fighter:
-        """Add a fighter, whose first go comes at a seeded moment within one action's time."""
+    def enlist(self, creature: Creature, dress: Callable[[list[Any]], list[Any]] = list, **fields: Any) -> Fighter:
+        """Add a fighter, whose first go comes at a seeded moment within one action's time.
+
+        `dress` can change its components before it gets them.
+        """
         if len(self.entities) >= MAX_FIGHTERS:
             raise Refused(f"a fight has at most {MAX_FIGHTERS} fighters and objects")
         id = len(self.state.fighters) + 1
         ready = self.state.now + int(random.Random(f"{self.seed} {id}").random() * TURN * 100 / creature.entry.speed)
         state: Standing = "object" if creature.is_object else "standing"
         fighter = Fighter(id=id, kind=creature.name, state=state, ready=ready, pack=creature.pack(), **fields)
+        if fighter.rolled_hp is None:
+            fighter.rolled_hp = self.roll_hp(creature)
+        body = dress(creature.components(fighter.rolled_hp))
         self.state.fighters.append(fighter)
         self.embody(fighter, creature, self.world.store.create(*body))
         return fighter
 
+    def roll_hp(self, creature: Creature) -> float | None:
+        """None unless its hit points are dice."""
+        return None if creature.hp_dice is None else max(1, self.engine.roll(str(creature.hp_dice)))
+
     def embody(self, fighter: Fighter, creature: Creature, entity: int) -> None:
         self.creatures[fighter.id], self.entities[fighter.id], self._ids[entity] = creature, entity, fighter.id
+        self.world.store.add(entity, Surroundings(self, fighter))
+
+    def note_formulas(self) -> None:
+        """Call after any fighter's creature has come, gone or changed."""
+        self.reads = frozenset().union(*(kit_of(creature).reads for creature in set(self.creatures.values())))
 
     def recount(self) -> None:
         """Call after anyone rises, falls, comes, goes or changes side."""
@@ -288,7 +345,7 @@ class Field:
 
     def with_ids(self, events: list[Event]) -> list[Event]:
         """Put fighter ids in place of entities, and forget what was known of those whom the events changed."""
-        ids = self._ids
+        ids, events = self._ids, list(filter(_is_told, events))
         if self.setup:
             self.forget()  # the game's own steps can change anyone, with no event
         for event in events:

@@ -11,6 +11,7 @@ from scathe.game.encounter.commands import Command
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Grid, grid_of
+from scathe.game.encounter.play import cooldowns
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS
 from scathe.game.encounter.state import Look, State
 from scathe.systems.data.bestiary import Bestiary
@@ -91,6 +92,8 @@ class Checkpoint(Struct, frozen=True):
             else:
                 field.embody(one, self.bestiary.changed(one.kind, one.changes), entity)
         field.engine.load(self.combat, into={saved: field.entities[id] for id, saved in self.entities.items()})
+        cooldowns.take_over_released(field)
+        field.note_formulas()
         field.set_up_again()
         field.drain()
         field.recount()

@@ -4,13 +4,14 @@ import dataclasses
 import math
 from collections.abc import Iterator
 from copy import copy
-from typing import Any
+from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
 from scathe.components import (
     Age,
     Armour,
+    Attributes,
     Chilled,
     Conditions,
     Dead,
@@ -24,11 +25,14 @@ from scathe.components import (
 )
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.play import cooldowns
 from scathe.game.encounter.scenes.goals import Goal
+from scathe.game.encounter.scenes.overrides import merged
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import TURN, Fighter
 
+C = TypeVar("C")
 # A scene gives every status a time, so one that lasts until it is cured gets more turns than any fight has.
 _FOR_GOOD = 1_000_000
 
@@ -58,24 +62,22 @@ def _may_rise(field: Field, dead: Fighter) -> bool:
     return any(
         aid.raises
         and field.uses_left(friend.id, name) != 0
-        and field.scratch([dead.id]).resurrect(field.entity(dead.id), aid.raises)
+        and field.scratch([dead.id]).resurrect(field.entity(dead.id), max(0, int(field.number(friend.id, aid.raises))))
         for friend in friends
-        for name, aid in field.creatures[friend.id].aids.items()
+        for name, aid in kit_of(field.creatures[friend.id]).aids.items()
     )
 
 
 def _placement(field: Field, fighter: Fighter) -> Placement:
-    age = field.get(fighter.id, Age)
-    aged = {"age": age.years} if age and age.years != field.creatures[fighter.id].entry.age else {}
     return Placement(
         kind=fighter.kind,
         side=fighter.side,
         name="" if fighter.name == fighter.kind else fighter.name,
         player=fighter.player,
         lurks=fighter.lurks,
-        changes=fighter.changes | aged,
-        used=dict(fighter.used),
-        waiting=_waiting(field, fighter),
+        changes=merged(fighter.changes, _changes(field, fighter)),
+        used=field.used(fighter.id),
+        waiting=cooldowns.turns_until_due(field, fighter),
         at=fighter.at,
         **_armour(field, fighter),
         **_harm(field, fighter.id),
@@ -83,15 +85,27 @@ def _placement(field: Field, fighter: Fighter) -> Placement:
     )
 
 
-def _waiting(field: Field, fighter: Fighter) -> dict[str, int]:
-    """Counted from its next go, since the new fight begins with that."""
-    go = max(field.state.now, fighter.ready)
-    return {name: max(0, math.ceil((fighter.waits[name] - go) / TURN)) for name in cooldowns.waiting(field, fighter)}
+def _changes(field: Field, fighter: Fighter) -> dict[str, Any]:
+    """The fields of its entry that this fight has given other values."""
+    creature, age = field.creatures[fighter.id], field.get(fighter.id, Age)
+    changes: dict[str, Any] = {} if fighter.rolled_hp is None else {"hp": fighter.rolled_hp}
+    if age and age.years != creature.entry.age:
+        changes["age"] = age.years
+    now, own = vars(field.get(fighter.id, Attributes) or Attributes()), creature.entry.attributes
+    if attributes := {name: value for name, value in now.items() if value != own.get(name)}:
+        changes["attributes"] = attributes
+    return changes
+
+
+def _fresh(field: Field, id: int, kind: type[C]) -> C | None:
+    """A component as the fighter began with it."""
+    components = field.creatures[id].components(field.fighter(id).rolled_hp)
+    return next((one for one in components if isinstance(one, kind)), None)
 
 
 def _armour(field: Field, fighter: Fighter) -> dict[str, Any]:
     creature, armour = field.creatures[fighter.id], field.get(fighter.id, Armour) or Armour()
-    own = creature.armour()
+    own = _fresh(field, fighter.id, Armour) or Armour()
     fields: dict[str, Any] = {} if fighter.pack == creature.pack() else {"packed": tuple(map(copy, fighter.pack))}
     if armour == own:
         return fields
@@ -103,7 +117,8 @@ def _armour(field: Field, fighter: Fighter) -> dict[str, Any]:
 def _harm(field: Field, id: int) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     turn = field.rules.settings.seconds_per_turn * MICROS
-    if (health := field.get(id, Health)) and health.hp < health.max_hp:
+    health, usual = field.get(id, Health), _fresh(field, id, Health)
+    if health and health.hp < (usual or health).max_hp:
         fields["hp_left"] = health.hp
     if (durability := field.get(id, Durability)) and 0 < durability.points < durability.max_points:
         fields["durability_left"] = durability.points

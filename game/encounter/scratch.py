@@ -10,13 +10,15 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
-from scathe.components import Abilities
+from scathe.components import Abilities, Actions
+from scathe.game.encounter.surroundings import Surroundings
 from scathe.game.encounter.world import PrivateStore, WorldStore
 from scathe.systems.combat import Combat
 from scathe.systems.core.dice import Dice
 from scathe.systems.data.rulebook import Rulebook
 
 Setup = Callable[[Combat], object]
+_SHARED = Actions, Surroundings
 
 
 def is_custom(component: object) -> bool:
@@ -29,8 +31,10 @@ class Snapshot:
 
     def __init__(self, components: Iterable[Any]) -> None:
         components = list(components)
+        # Nothing that is done to a fighter changes these.
+        self._shared = [one for one in components if type(one) in _SHARED]
         # Pickle copies several times as fast as deepcopy, but a game's own classes may not pickle.
-        self._ours = [pickle.dumps(one) for one in components if not is_custom(one)]
+        self._ours = [pickle.dumps(one) for one in components if not is_custom(one) and type(one) not in _SHARED]
         self._custom = deepcopy([one for one in components if is_custom(one)])
 
     @cached_property
@@ -46,6 +50,7 @@ class Snapshot:
             ]
         else:
             ours = list(map(pickle.loads, self._ours))
+        ours += self._shared
         return ours + deepcopy(self._custom) if self._custom else ours
 
 
@@ -80,7 +85,9 @@ def scratch_combat(
 ) -> Combat:
     """A Combat that holds copies of these fighters. They keep their entity ids, so references between them work."""
     store, neighbours = PrivateStore(), touching or {}
-    combat = Combat(rules, seed=0, dice=dice, store=store, touching=lambda entity: neighbours.get(entity, ()))
+    combat = Combat(
+        rules, seed=0, dice=dice, store=store, touching=lambda one: neighbours.get(one, ()), attributes=Surroundings
+    )
     restore(store, fighters)
     if setup:
         set_up_again(setup, combat, store, fighters)

@@ -32,14 +32,19 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     # How far its statuses are behind that go, since a change of speed moved it.
     lag: int = 0
     changes: dict[str, Any] = {}
-    # Uses spent, by the name of the arm or aid.
-    used: dict[str, int] = {}
+    # What its `hp` came to, if that is dice.
+    rolled_hp: int | float | None = None
+    # The cells that it has walked since its last attack.
+    moved: int = 0
     pack: list[Piece] = []
     # Whose armour it is mending.
     mending: int = 0
     # The last turn in which flames on the ground burnt it.
     scorched: int = -1
-    # When each weapon or spell that has to wait is ready, or is next rolled for.
+    # The moment up to which its cooldowns have run.
+    cooled: int = 0
+    # Uses and cooldowns as an earlier release stored them. They go to the engine as such a fight is opened.
+    used: dict[str, int] = {}
     waits: dict[str, int] = {}
     # The fewest hit points that it has been healed from, and how often it has been healed since.
     lowest: int | float | None = None

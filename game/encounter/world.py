@@ -8,7 +8,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import esper
 
-from scathe.components import Attack, ScatheError
+from scathe import Act
+from scathe.components import ScatheError, Use
 from scathe.systems.combat import Combat
 from scathe.systems.core.store import MemoryStore, Store, bookmark_world
 
@@ -188,10 +189,13 @@ def _delete_finished() -> None:
             esper.delete_world(world)
 
 
-def attack(combat: Combat, attacker: int, order: Attack) -> None:
-    """Through the processors in an esper world, as a game would. Elsewhere an immediate call is quicker."""
-    if isinstance(combat.store, WorldStore):
-        combat.store.add(attacker, order)
-        esper.process()
-    else:
-        combat.attack(attacker, order.target, weapon=order.weapon, mode=order.mode, aim=order.aim)
+def attack(combat: Combat, attacker: int, order: Use) -> Act | None:
+    """Through the processors in an esper world, as a game would. Elsewhere an immediate call is quicker.
+
+    The processors return nothing, and tell of a refusal with a Fizzled event.
+    """
+    if not isinstance(combat.store, WorldStore):
+        return combat.use(attacker, order.action, *order.targets, mode=order.mode, aim=order.aim)
+    combat.store.add(attacker, order)
+    esper.process()
+    return None

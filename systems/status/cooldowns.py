@@ -1,6 +1,7 @@
 """An action's wait after it is used: for some time, for a roll, or for one and then the other."""
 
 from scathe.components import Cooldown, Cooldowns
+from scathe.components.statuses import among
 from scathe.systems.core.context import Context
 from scathe.systems.core.holders import known_actions
 from scathe.systems.log.events import Recharged
@@ -19,3 +20,13 @@ class CooldownRule(TimerRule):
             ctx.set(timer, "length", 0)
         elif (cooldowns := ctx.get(entity, Cooldowns)) is not None:
             ctx.put(entity, Cooldowns, cooldowns.without([timer]))
+
+
+def run_cooldowns(ctx: Context, entity: int, time: int) -> None:
+    """Let time pass for an entity's cooldowns and nothing else, one after the other."""
+    for timer in (ctx.own(entity, Cooldowns) or Cooldowns()).timers:
+        rest = time
+        while (left := timer.left or 0) <= rest and among(timer, (ctx.get(entity, Cooldowns) or Cooldowns()).active):
+            rest -= left
+            CooldownRule().expire(ctx, entity, timer)
+        ctx.set(timer, "left", max(0, left - rest))

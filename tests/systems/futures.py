@@ -57,7 +57,7 @@ def future_of_fight(fight, steps):
     def moment(entries):
         fighters = [
             state(fight.combat, fight.entity(one.id))
-            | {"waiting": sorted(fight.waiting(one.id)), "used": dict(one.used), "at": list(one.at)}
+            | {"waiting": sorted(fight.waiting(one.id)), "used": fight.used(one.id), "at": list(one.at)}
             for one in fight.fighters
         ]
         sentences = told((entry.event for entry in entries), name=fight.name)

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from scathe.components import (
     Abilities,
     Armour,
+    Attributes,
     Dead,
     Defence,
     Durability,
@@ -26,6 +27,8 @@ from scathe.game.arena.fight.written import described, out_of
 from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look, Strike
+from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.surroundings import SUPPLIED
 from scathe.systems.log.wording import figure
 
 
@@ -37,7 +40,8 @@ def outline(look: Look) -> list[Row]:
 
 def facts(fight: Encounter, id: int) -> list[Row]:
     """What changes in a fight comes first, since the panel may not have room for the rest."""
-    return [row for part in (_condition, _armour, _resistances, _attacks, _build, _glossary) for row in part(fight, id)]
+    parts = _condition, _attributes, _armour, _equipment, _resistances, _attacks, _build, _glossary
+    return [row for part in parts for row in part(fight, id)]
 
 
 def _stacked(look: Look, status: str) -> str:
@@ -50,9 +54,13 @@ def _stacked(look: Look, status: str) -> str:
 
 
 def _glossary(fight: Encounter, id: int) -> list[Row]:
-    """What its abilities and statuses do."""
+    """What its abilities, statuses and items do."""
     names = (*(fight.get(id, Abilities) or ()), *fight.look(id).statuses)
-    lines = (f"{name}: {words}" for name in names if (words := described(fight.rules.status(name).entry)))
+    lines = [f"{name}: {words}" for name in names if (words := described(fight.rules.status(name).entry))]
+    for item in {item.name: item for item in kit_of(fight.creature(id)).items}.values():
+        parts = [described(item.numbers)] if item.numbers else []
+        words = ", ".join(filter(None, (*parts, *(f"({described(one)})" for one in item.triggers))))
+        lines += [f"{item.name}: {words}"] * bool(words)
     return _under("Effects", lines, SOFT)
 
 
@@ -91,6 +99,24 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
             parts.append(f"{part} {level}" + f" ({', '.join(marks)})" * bool(marks))
         rows.append(Row(("Wounds", ", ".join(parts)), BAD))
     return rows
+
+
+def _attributes(fight: Encounter, id: int) -> list[Row]:
+    """Those that are not 0 or that it has spent, with their bonuses. One that has a maximum reads "mana 3/6"."""
+    own, combat, entity = vars(fight.get(id, Attributes) or Attributes()), fight.combat, fight.entity(id)
+    names = [name for name in fight.rules.settings.attributes if name not in SUPPLIED or name in fight.reads]
+    values, words = {name: combat.attribute(entity, name) for name in names}, []
+    for name, value in values.items():
+        most = values.get(f"max_{name}")
+        if (value or most or name in own) and not (name.startswith("max_") and name[4:] in values):
+            words.append(f"{name.replace('_', ' ')} {out_of(value, most) if most else figure(value)}")
+    return [Row(("Stats", ", ".join(words)))] if words and not fight.creature(id).is_object else []
+
+
+def _equipment(fight: Encounter, id: int) -> list[Row]:
+    slots = fight.combat.equipment(fight.entity(id))
+    words = [f"{' + '.join(item.name for item in items)} ({slot})" for slot, items in slots.items()]
+    return [Row(("Items", ", ".join(words)), STEEL)] if words else []
 
 
 def _armour(fight: Encounter, id: int) -> list[Row]:
@@ -133,7 +159,7 @@ def _resistances(fight: Encounter, id: int) -> list[Row]:
 
 def _attacks(fight: Encounter, id: int) -> list[Row]:
     creature, held, lines = fight.creature(id), fight.get(id, Weapon), []
-    for name in creature.arms:
+    for name in kit_of(creature).arms:
         lines.append(f"{_with_uses(fight, id, name)}: {what_it_does(fight, id, Strike(0, name))}")
     if held and held.durability is not None:
         lines[0] += f", durability {figure(held.durability)}"
@@ -158,7 +184,7 @@ def _build(fight: Encounter, id: int) -> list[Row]:
         rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
         rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
     extras = {
-        "Aids": [_with_uses(fight, id, aid) for aid in creature.aids],
+        "Aids": [_with_uses(fight, id, aid) for aid in kit_of(creature).aids],
         "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
         "Traits": list(creature.entry.traits),
     }

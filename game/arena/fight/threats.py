@@ -7,9 +7,10 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from scathe.game.arena.fight.forecaster import Job
-from scathe.game.arena.fight.gear import why_not_ready
+from scathe.game.arena.fight.gear import action_of, why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Fighter, Strike, distance
 from scathe.game.encounter.ai.trials import in_slices
+from scathe.game.encounter.kit import area_of
 
 
 class Threat(NamedTuple):
@@ -41,7 +42,7 @@ def attacks_of(fight: Encounter, id: int, target: int = 0) -> Generator[None, No
             continue
         may_recharge = not one.routine and one.arm in waiting and not waiting[one.arm].turns
         if not why_not_ready(fight, id, one) or (may_recharge and fight.uses_left(id, one.arm) != 0):
-            area = None if one.routine else fight.creature(id).arms[one.arm].area
+            area = None if one.routine else area_of(action_of(fight, id, one))
             burst = area.size if area and area.shape == "burst" else 0
             found[replace(one, target=target)] = Reach(fight.range_of(one, id), burst)
     return found

@@ -30,7 +30,7 @@ def described(entry: Struct) -> str:
     words: list[str] = []
     for field in sorted(fields(entry), key=lambda field: _FIRST.get(field.name, len(_FIRST))):
         value = getattr(entry, field.name)
-        if value == field.default or field.name in ("also", "starts", "ticks", "stops"):
+        if value == field.default or field.name in ("also", "starts", "ticks", "stops", "name", "varying"):
             continue
         if isinstance(value, tuple) and value and isinstance(value[0], Struct):
             words += (f"({described(one)})" for one in value)

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from scathe.game.arena.fight.gear import Gear, label_of, name_of, why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Move, Repair, Strike, Treat, Use
+from scathe.game.encounter.kit import kit_of
 from scathe.systems.log.wording import capital
 
 Care = Treat | Extinguish | Repair
@@ -62,7 +63,7 @@ def toward(fight: Encounter, hero: Fighter, readied: Aimed, target: Fighter) -> 
         return Click(why_not)
     if not (path := fight.approach(target.at, reach, hero.id)):
         return Click(f"there is no way to {name}")
-    others = [Strike(target.id, arm) for arm in creature.arms] if fight.harms(command, hero.id) else []
+    others = [Strike(target.id, arm) for arm in kit_of(creature).arms] if fight.harms(command, hero.id) else []
     reach_it = [one.arm for one in others if fight.harms(one, hero.id) and not fight.why_not(one)]
     also = f" {capital(reach_it[0])} would reach." if reach_it else ""
     return Click(f"walk towards {name}.{also}", Move(path[-1]), tuple(path))

@@ -24,6 +24,7 @@ from scathe.game.encounter import (
     SetStatus,
     Spawn,
 )
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes import overrides
 from scathe.systems.log.wording import capital, figure
 
@@ -111,7 +112,7 @@ class Editor:
                     partial(self._side_menu, "Side", fighter.side, lambda side: arena.do(SetSide(id, side))),
                     fighter.side,
                 ),
-                Item("Weapon...", partial(self._weapon_menu, id), next(iter(creature.arms))),
+                Item("Weapon...", partial(self._weapon_menu, id), next(iter(kit_of(creature).arms))),
                 Item(
                     "Armour...", partial(self._armour_menu, id), f"{figure(look.armour)} of {figure(look.max_armour)}"
                 ),

@@ -11,7 +11,9 @@ from scathe.game.encounter.areas import cells_of, covers
 from scathe.game.encounter.commands import Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
+from scathe.game.encounter.kit import area_of
 from scathe.game.encounter.play.actions import deals_fire
+from scathe.game.encounter.play.arms import action_for
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.gear import Area
@@ -24,9 +26,10 @@ class Aimer:
     """Scores the cells at which one area could be aimed. A cell's score is the sum of the scores of its victims."""
 
     def __init__(self, field: Field, me: Fighter, choice: Choice, foe: Fighter, zeal: Zeal) -> None:
-        assert choice.arm.area is not None and isinstance(choice.command, Strike)
+        area = area_of(choice.action)
+        assert area is not None and isinstance(choice.command, Strike)
         self.field, self.me, self.choice, self.foe, self.zeal = field, me, choice, foe, zeal
-        self.area, self.strike = choice.arm.area, choice.command
+        self.area, self.strike = area, choice.command
         self.near = field.near(me.at, span_of(choice))
         self.near += [one for one in field.fallen if one.state == "dying" and one.side == me.side]
         named = (field.state.fighters[id - 1] for _, id in field.scene.named_by_goals if id)
@@ -44,7 +47,9 @@ class Aimer:
                 tried.add(aim)
                 in_reach = self.area.shape != "burst" or field.reaches(me.at, aim, self.choice.reach)
                 if in_reach and (worth := self.worth(aim)) > most:
-                    most, best = worth, replace(self.strike, target=mark.id, at=None if aim == mark.at else aim)
+                    strike = replace(self.strike, target=mark.id, at=None if aim == mark.at else aim)
+                    if not (self.choice.action.only_if and why_not(field, me, strike)):
+                        most, best = worth, strike
         return most, best
 
     def worth(self, aim: Cell) -> float:
@@ -66,7 +71,7 @@ class Aimer:
 
 def span_of(choice: Choice) -> int:
     """How far from its user an area's furthest victim can be."""
-    area = choice.arm.area
+    area = area_of(choice.action)
     return choice.reach + (area.size if area and area.shape == "burst" else 0)
 
 
@@ -87,7 +92,7 @@ def _aims(area: Area, user: Cell, mark: Cell) -> Iterator[Cell]:
 def routine_worth(field: Field, me: Fighter, routine: Choice, target: Fighter, zeal: Zeal) -> float:
     """A routine's score. Its single attacks share one trial, and each of its areas is scored as aimed at the target."""
     creature = field.creatures[me.id]
-    blasts = [one for one in routine.played if isinstance(one, Strike) and creature.arms[one.arm].area]
+    blasts = [one for one in routine.played if isinstance(one, Strike) and action_for(creature, one).area]
     if not blasts:
         return zeal(target) * score(field, me, routine, target)
     if why_not(field, me, replace(routine.command, target=target.id)):
@@ -95,6 +100,6 @@ def routine_worth(field: Field, me: Fighter, routine: Choice, target: Fighter, z
     plain = routine._replace(played=tuple(one for one in routine.played if one not in blasts))
     total = zeal(target) * score(field, me, plain, target) if plain.played else 0
     for blast in blasts:
-        choice = next(one for one in choices_of(creature) if one.arm.name == blast.arm)._replace(cost=routine.cost)
+        choice = next(one for one in choices_of(creature) if one.action.name == blast.arm)._replace(cost=routine.cost)
         total += Aimer(field, me, choice, target, zeal).worth(target.at)
     return total

@@ -11,6 +11,8 @@ from scathe.game.encounter.ai.scores import heals, score
 from scathe.game.encounter.commands import Action, Extinguish, Move, Repair, Treat, Use, Wait, Wear
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import distance
+from scathe.game.encounter.kit import effects_of, kit_of
+from scathe.game.encounter.play.actions import why_not_ready
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 
@@ -28,9 +30,8 @@ def choose(field: Field, me: Fighter) -> Action:
     if me.lurks:
         return _WAIT
     mind = _Mind(field, me)
-    return (
-        mind.run() or mind.escape() or mind.staunch() or mind.aid() or mind.tend() or mind.mend() or mind.fight()
-    ) or _WAIT
+    urgent = mind.run() or mind.escape() or mind.staunch() or mind.aid()
+    return urgent or mind.tend() or mind.mend() or mind.refill() or mind.fight() or _WAIT
 
 
 class _Mind(Combatant):
@@ -91,18 +92,18 @@ class _Mind(Combatant):
 
     def aid(self) -> Action | None:
         """Rescue the dying, heal the hurt, raise the dead, and ward against a caster, in that order."""
-        field, me, creature = self.field, self.me, self.creature
-        if not creature.aids and not creature.entry.spells:
+        field, me, kit = self.field, self.me, kit_of(self.creature)
+        if not kit.aids and not kit.casts:
             return None
-        aids = [(name, aid) for name, aid in creature.aids.items() if field.uses_left(me.id, name) != 0]
-        if not creature.entry.spells and not any(aid.magic or not aid.heals for _, aid in aids):
+        aids = [
+            (name, field.worked_out(me.id, aid)) for name, aid in kit.aids.items() if not why_not_ready(field, me, aid)
+        ]
+        if not kit.casts and not any(aid.magic or not aid.heals for _, aid in aids):
             # It has only healing that is not magic, such as potions, and it keeps those for itself.
-            hurt = aids and field.health_share(me.id) < _HURT
-            return (
-                next((Use(me.id, name) for name, _ in aids if heals(field, me, Use(0, name), me)), None)
-                if hurt
-                else None
-            )
+            for name, aid in aids if field.health_share(me.id) < _HURT else ():
+                if heals(field, me, Use(0, name), me) and not why_not_ready(field, me, aid, me):
+                    return Use(me.id, name)
+            return None
         fallen = [one for one in field.fallen if one.side == me.side]
         hurt_friends = (one for one in field.standing if one.side == me.side and field.health_share(one.id) < _HURT)
         near = [one for one in hurt_friends if distance(me.at, one.at) <= _ERRAND]
@@ -111,10 +112,11 @@ class _Mind(Combatant):
         for one in sorted(needy, key=lambda one: one not in self.orders.wards):
             dying = one.state == "dying"
             cures: list[tuple[Action, int]] = [
-                (Use(one.id, name), aid.range)
+                (Use(one.id, name), int(aid.range))
                 for name, aid in aids
                 if (one is me or (aid.magic and aid.aims_at != "self"))
-                and (aid.heals if dying else (aid.heals or aid.effects) and heals(field, me, Use(0, name), one))
+                and (aid.heals if dying else (aid.heals or effects_of(aid)) and heals(field, me, Use(0, name), one))
+                and not why_not_ready(field, me, aid, one)
             ]
             for command, reach in cures + self._healing_spells(one):
                 found = self._go_and(command, one, reach, urgent=dying)
@@ -124,7 +126,7 @@ class _Mind(Combatant):
             for one in fallen if aid.raises and aid.aims_at != "self" else ():
                 if one.state != "dead" or why_not(field, me, Use(one.id, name), anywhere=True):
                     continue
-                if found := self._go_and(Use(one.id, name), one, aid.range):
+                if found := self._go_and(Use(one.id, name), one, int(aid.range)):
                     return found
             if aid.wards and not self.pressing and not field.get(me.id, Ward) and self._faces_caster():
                 return self._if_allowed(Use(me.id, name))
@@ -135,8 +137,9 @@ class _Mind(Combatant):
         return [
             (replace(choice.command, target=friend.id), choice.reach)
             for choice in self.choices
-            if choice.arm.is_spell
-            and not choice.arm.area
+            if choice.action.kind == "spell"
+            and not choice.action.area
+            and not why_not_ready(field, me, choice.action, friend)
             and self.may_help(choice, friend)
             and heals(field, me, choice.command, friend)
             and score(field, me, choice, friend) > 0
@@ -144,7 +147,7 @@ class _Mind(Combatant):
 
     def _faces_caster(self) -> bool:
         creatures = self.field.creatures
-        return any(creatures[one.id].entry.spells and not one.lurks for one in islice(self.enemies(), ENEMIES))
+        return any(kit_of(creatures[one.id]).casts and not one.lurks for one in islice(self.enemies(), ENEMIES))
 
     def tend(self) -> Action | None:
         """If no enemy is adjacent: put out a friend's fire, treat bleeding, or replace broken armour from the pack."""
@@ -174,6 +177,26 @@ class _Mind(Combatant):
             if smith is me and not field.get(me.id, Repairing):
                 return self._go_and(Repair(wearer.id), wearer, 1)
         return _WAIT if jobs else None
+
+    def refill(self) -> Action | None:
+        """If it cannot pay for an attack, use something that gives it more of what it lacks, such as a mana potion."""
+        field, me, entity = self.field, self.me, self.field.entities[self.me.id]
+        lacking = {
+            name
+            for arm in kit_of(self.creature).arms.values()
+            for name, amount in arm.cost.items()
+            if name != "hp" and field.number(me.id, amount) > field.engine.attribute(entity, name)
+            if field.uses_left(me.id, arm.name) != 0
+        }
+        for choice in self.choices if lacking and self._looming() else ():
+            gains = lacking.intersection(name for effect in effects_of(choice.action) for name in effect.gain or ())
+            command = replace(choice.command, target=me.id)
+            if gains and choice.aims_at != "enemy" and not why_not(field, me, command):
+                tried = field.scratch([me.id])
+                tried.use(entity, choice.action.name, entity)
+                if any(tried.attribute(entity, name) > field.engine.attribute(entity, name) for name in gains):
+                    return command
+        return None
 
     def _safe(self) -> bool:
         me = self.me

@@ -13,7 +13,9 @@ from scathe.game.encounter.ai.scores import can_shock, can_strike, lasts, score,
 from scathe.game.encounter.commands import Action, Move, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, distance
+from scathe.game.encounter.play import cooldowns
 from scathe.game.encounter.play.actions import covered
+from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import TURN, Fighter
 
 # How many of the nearest enemies it weighs up, and how many friends.
@@ -61,10 +63,10 @@ class Combatant:
             near = self.orders.quarry + [one for one in near if one not in self.orders.quarry]
         foe = self._weigh_attacks(near)
         for choice in self.choices:
-            if choice.arm.area:
+            if choice.action.area:
                 self._weigh_area(choice)
         if support := support_of(field.setup, self.creature):
-            self._weigh_support([one for one in self.choices if one.command in support and not one.arm.area], foe)
+            self._weigh_support([one for one in self.choices if one.command in support and not one.action.area], foe)
         if not isinstance(self._best, tuple):
             return self._best
         choice, target = self._best
@@ -83,13 +85,19 @@ class Combatant:
                 if far > choice.reach or choice.aims_at != "enemy":
                     continue
                 foe = foe or one
-                if not choice.arm.name:
+                if choice.action.attacks:
                     worth = routine_worth(field, me, choice, one, self._zeal)
                 else:
-                    worth = 0 if choice.arm.area else zeal * score(field, me, choice, one)
-                if worth > self._most:
+                    worth = 0 if choice.action.area else zeal * score(field, me, choice, one)
+                if worth > self._most and self.allows(choice, one):
                     self._best, self._most = (choice, one), worth
         return foe
+
+    def allows(self, choice: Choice, target: Fighter) -> bool:
+        """Whether its `only_if` holds with this target, who is in reach."""
+        if not any(one.only_if for one in choice.action.attacks or [choice.action]):
+            return True
+        return not why_not(self.field, self.me, replace(choice.command, target=target.id))
 
     def _zeal(self, enemy: Fighter) -> float:
         """A multiplier on the worth of hurting this enemy: up to double if it is wounded, and half if it lurks."""
@@ -122,7 +130,7 @@ class Combatant:
             friends = [one for one in near if one.side == me.side and self.may_help(choice, one)]
             for one in friends[: _FRIENDS + (choice.aims_at != "enemy")]:
                 worth = score(field, me, choice, one, foe)
-                if worth <= self._most or not field.grid.sees(me.at, one.at):
+                if worth <= self._most or not field.grid.sees(me.at, one.at) or not self.allows(choice, one):
                     continue
                 if engaged or lasts(field, me, choice, one) or (one is not me and can_strike(field, one)):
                     self._best, self._most = (choice, one), worth
@@ -161,17 +169,17 @@ class Combatant:
         return chain((one for one in self.enemies() if not one.lurks), (one for one in self.enemies() if one.lurks))
 
     def _way_to(self, enemies: Iterator[Fighter]) -> list[Cell]:
-        """The way to the first of these enemies that it can reach and harm. Attacks that are cooling down count too."""
+        """The way to the first of these enemies that it can reach and harm. Attacks that are not ready yet count."""
         field, me = self.field, self.me
         attacks = sorted((one for one in self.choices if one.aims_at == "enemy"), key=lambda one: -one.reach)
-        if me.waits:
-            attacks += (one for one in choices_of(self.creature) if one.arm.name in me.waits and one.aims_at == "enemy")
+        waiting, own = cooldowns.waiting(field, me), choices_of(self.creature)
+        attacks += (one for one in own if (one.action.name in waiting or one.action.only_if) and one.aims_at == "enemy")
         for enemy in enemies:
             choice = next((one for one in attacks if score(field, me, one, enemy) > 0), None)
             if choice is None:
                 continue
             # If an area is ready and in reach but was not used, friends must be in the way. So move up close.
-            blocked = choice.arm.area and choice in self.choices and field.reaches(me.at, enemy.at, choice.reach)
+            blocked = choice.action.area and choice in self.choices and field.reaches(me.at, enemy.at, choice.reach)
             reach = 1 if blocked else choice.reach or 1
             if walking.can_get_at(field, me, enemy, reach):
                 way = walking.route(field, me, enemy.at, reach, crowd=True, dry=self._fears_water())
@@ -220,8 +228,9 @@ class Combatant:
             strike = replace(choice.command, target=thing.id)
             if not isinstance(strike, Strike) or strike.routine or choice.aims_at != "enemy":
                 continue
-            if choice.arm.area and any(one.side == me.side for one in field.within(covered(field, me, strike))):
+            if choice.action.area and any(one.side == me.side for one in field.within(covered(field, me, strike))):
                 continue
-            if (worth := score(field, me, choice, thing)) > 0 and (not choice.arm.uses, worth) > most:
-                best, most = strike, (not choice.arm.uses, worth)
+            worth, is_free = score(field, me, choice, thing), not (choice.action.uses or choice.action.cost)
+            if worth > 0 and (is_free, worth) > most and self.allows(choice, thing):
+                best, most = strike, (is_free, worth)
         return best

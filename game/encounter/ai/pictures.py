@@ -7,15 +7,32 @@ trial can be cached and used again.
 import hashlib
 import math
 from collections.abc import Iterable
-from copy import deepcopy
+from copy import copy, deepcopy
 from functools import lru_cache
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
-from scathe import Abilities, Armour, Chilled, Combat, Condition, Conditions, Health, Modifier, Piece, Store, Ward
+from scathe import (
+    Abilities,
+    Armour,
+    Attributes,
+    Chilled,
+    Combat,
+    Conditions,
+    Equipment,
+    Health,
+    Item,
+    Piece,
+    Store,
+    Ward,
+)
 from scathe.components import Injury
-from scathe.game.encounter.field import Field, body_of
+from scathe.components.limits import MAX_NUMBER
+from scathe.components.statuses import Timer
+from scathe.game.encounter import internals
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
@@ -28,6 +45,7 @@ _Fields = frozenset[tuple[str, Any]]
 
 
 _HEALTH_STEPS = 20
+_HIT_POINTS = frozenset(("hp", "max_hp"))
 
 
 class _Keyed(str):
@@ -53,8 +71,10 @@ class Picture(NamedTuple):
     custom: _Keyed | None = None
     # Its hit points in twentieths, where a trigger or an effect depends on them. Otherwise 0.
     health: int = 0
-    # For each ability or status that is a shield and has been used, its name and how much it has absorbed.
+    # For each ability, status or item that is a shield and has been used, its name and how much it has absorbed.
     absorbed: tuple[tuple[str, float], ...] = ()
+    # Those of its attributes that a formula may read, without their bonuses.
+    attributes: tuple[tuple[str, float], ...] = ()
 
     @property
     def creature(self) -> Creature:
@@ -65,11 +85,25 @@ class Picture(NamedTuple):
 @lru_cache(maxsize=1024)
 def kind_of(creature: Creature) -> _Keyed:
     """A cache key for a creature and its rules. It goes by value, since a lab worker gets new objects in each batch."""
-    made_of = creature.rules.plain(), creature.entry, creature.arms, creature.aids
+    kit = kit_of(creature)
+    made_of = creature.rules.plain(), creature.written, kit.actions, kit.items, creature.armour().pieces
     return _keyed(repr(made_of), creature)
 
 
 def picture_of(field: Field, fighter: Fighter) -> Picture:
+    picture = _remembered(field, fighter)
+    if not field.reads and not field.setup:
+        return picture
+    entity, names = field.entities[fighter.id], field.reads - _HIT_POINTS
+    if field.setup:  # a game's steps may read any of them
+        names = names.union(vars(field.get(fighter.id, Attributes) or Attributes()))
+    values = ((name, internals.own_attribute(field.engine, entity, name)) for name in sorted(names))
+    picture = picture._replace(attributes=tuple((name, value) for name, value in values if value is not None))
+    return with_health(field, fighter, picture) if field.reads & _HIT_POINTS else picture
+
+
+def _remembered(field: Field, fighter: Fighter) -> Picture:
+    """The part of a picture that changes only with an event."""
     picture: Picture | None = field.pictures.get(fighter.id)
     if picture is None:
         store, entity = field.world.store, field.entities[fighter.id]
@@ -80,7 +114,7 @@ def picture_of(field: Field, fighter: Fighter) -> Picture:
             statuses_of(field.engine, entity),
             ward.level if ward else 0,
             _custom(field.custom(fighter.id)) if field.setup else None,
-            absorbed=tuple((timer.name, timer.absorbed) for timer in _timers(store, entity) if timer.absorbed),
+            absorbed=tuple((name, timer.absorbed) for name, timer in _timers(store, entity) if timer.absorbed),
         )
         if _minds_hp(field.creatures[fighter.id], picture.statuses):
             return with_health(field, fighter, picture)  # not remembered, since every hit changes it
@@ -88,17 +122,25 @@ def picture_of(field: Field, fighter: Fighter) -> Picture:
     return picture
 
 
-def _timers(store: Store, entity: int) -> list[Condition]:
-    """The timers of an entity's abilities and of its ordinary statuses."""
-    held = store.get(entity, Abilities), store.get(entity, Conditions)
-    return [timer for component in held if component is not None for timer in component.timers]
+def _timers(store: Store, entity: int) -> list[tuple[str, Timer]]:
+    """The timers of an entity's abilities, ordinary statuses and items, each with a name."""
+    held, equipment = (store.get(entity, Abilities), store.get(entity, Conditions)), store.get(entity, Equipment)
+    timers = [(timer.name, timer) for component in held if component is not None for timer in component.timers]
+    return [*timers, *((_name_of(item), item.timer) for item in (equipment.items if equipment else ()))]
+
+
+def _name_of(item: Item) -> str:
+    """Unlike that of a status, or of another of its items."""
+    return f"{item.name} #{item.serial}"
 
 
 @lru_cache(maxsize=1024)
 def spent_shields(creature: Creature) -> tuple[tuple[str, float], ...]:
-    """`Picture.absorbed` for a creature that has used up every ability that absorbs damage."""
+    """`Picture.absorbed` for a creature that has used up every ability and item that absorbs damage."""
     abilities = ((name, creature.rules.find_status(name)) for name in creature.entry.abilities)
-    return tuple((name, status.entry.absorbs) for name, status in abilities if status and status.entry.absorbs)
+    shields = [name for name, status in abilities if status and status.entry.absorbs]
+    shields += (_name_of(item) for item in kit_of(creature).items if item.numbers and item.numbers.absorbs)
+    return tuple((name, MAX_NUMBER) for name in shields)
 
 
 def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
@@ -109,7 +151,9 @@ def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
 def _minds_hp(creature: Creature, statuses: Statuses) -> bool:
     """Whether any of its triggers depends on how many hit points are left."""
     held = map(creature.rules.find_status, (*creature.entry.abilities, *(name for name, _ in statuses)))
-    return any(trigger.below for status in held if status for trigger in status.entry.triggers)
+    triggers = [trigger for status in held if status for trigger in status.entry.triggers]
+    triggers += (trigger for item in kit_of(creature).items for trigger in item.triggers)
+    return any(trigger.below for trigger in triggers)
 
 
 def statuses_of(combat: Combat, entity: int) -> Statuses:
@@ -128,7 +172,7 @@ def _coarse(piece: Piece) -> _Fields:
     fields = asdict(piece)
     fields.update(points=points, corroded=0, durability=piece.max_durability)
     if piece.numbers is not None:  # a Modifier cannot be hashed
-        fields["numbers"] = frozenset(asdict(piece.numbers).items())
+        fields["numbers"] = _keyed(repr(piece.numbers), copy(piece.numbers))
     return _shared(frozenset(fields.items()))
 
 
@@ -136,7 +180,7 @@ def _piece(coarse: _Fields) -> Piece:
     """The inverse of `_coarse`."""
     fields = dict(coarse)
     if fields["numbers"] is not None:
-        fields["numbers"] = Modifier(**dict(fields["numbers"]))
+        fields["numbers"] = copy(fields["numbers"].value)
     return Piece(**fields)
 
 
@@ -159,7 +203,7 @@ def custom_state(components: Iterable[Any]) -> str:
 
 def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
     """A fighter that fits the picture."""
-    body = body_of(picture.creature)
+    body = picture.creature.components()
     if setup:
         body = set_up_newcomer(picture.creature.rules, setup, body)
     if picture.custom:
@@ -168,6 +212,10 @@ def components_of(picture: Picture, setup: Setup | None) -> list[Any]:
     components = [one for one in components if type(one) is not Armour]
     if picture.armour:
         components.append(Armour(pieces=map(_piece, picture.armour)))
+    if picture.attributes:
+        own = next((vars(one) for one in components if type(one) is Attributes), {})
+        components = [one for one in components if type(one) is not Attributes]
+        components.append(Attributes(own | dict(picture.attributes)))
     if picture.ward:
         components.append(Ward(picture.ward))
     return components
@@ -188,5 +236,5 @@ def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> 
         else:
             combat.afflict(entity, name, turns=turns, stacks=level)
     absorbed = dict(picture.absorbed)
-    for timer in _timers(combat.store, entity):
-        timer.absorbed = absorbed.get(timer.name, 0)
+    for name, timer in _timers(combat.store, entity):
+        timer.absorbed = absorbed.get(name, 0)

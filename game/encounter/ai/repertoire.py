@@ -3,12 +3,14 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from scathe import Action
 from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.kit import effects_of, kit_of
 from scathe.game.encounter.play import arms
 from scathe.game.encounter.play.actions import why_not_ready
 from scathe.game.encounter.state import Fighter
-from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.data.creature import Creature
 
 
 class Choice(NamedTuple):
@@ -17,8 +19,8 @@ class Choice(NamedTuple):
     command: Strike | Use
     # What a trial plays: the command, or a routine's attacks on the enemy.
     played: tuple[Strike | Use, ...]
-    # The weapon or spell. For a routine this is an Arm with no name, and for an aid an Arm with no weapon.
-    arm: Arm
+    action: Action
+    # In action points.
     cost: int
     reach: int
     aims_at: str
@@ -28,46 +30,56 @@ class Choice(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def choices_of(creature: Creature) -> tuple[Choice, ...]:
-    """A creature's attacks, routines and spells, and those of its aids that have effects."""
-    found = [_attack(creature, strike) for strike in arms.strikes(creature)]
-    for name, aid in creature.aids.items():
-        if aid.effects and not aid.raises:
-            use, cost = Use(0, name), creature.rules.settings.weapon_modes.action_points
-            reach, minds_hp = aid.range * (aid.aims_at != "self"), any(one.below for one in aid.effects)
-            found.append(Choice(use, (use,), Arm(name, uses=aid.uses), cost, reach, aid.aims_at, minds_hp))
+    """A fresh creature's attacks, routines and spells, and those of its aids that have effects."""
+    commands: list[Strike | Use] = list(arms.strikes(creature))
+    commands += (Use(0, name) for name, aid in kit_of(creature).aids.items() if effects_of(aid) and not aid.raises)
+    found = (_choice(creature, command) for command in commands)
     return tuple(choice for choice in found if choice.played)
 
 
-def _attack(creature: Creature, strike: Strike) -> Choice:
-    used = arms.arms_of(creature, strike)
-    cost, reach = arms.cost_of(creature, strike), arms.reach_of(creature, strike)
+def _choice(creature: Creature, command: Strike | Use) -> Choice:
+    kit, used = kit_of(creature), arms.actions_for(creature, command)
+    reach = arms.reach(*(kit.fresh[one.name] for one in used))
     minds_hp = any(one.below for arm in used if arm.weapon for one in arm.weapon.effects + arm.weapon.criticals)
-    if not strike.routine:
-        return Choice(strike, (strike,), used[0], cost, reach, arms.aims_at(used[0]), minds_hp)
-    played = tuple(Strike(0, arm.name) for arm in used if arms.aims_at(arm) == "enemy")
-    return Choice(strike, played, Arm(""), cost, reach, "enemy", minds_hp)
+    stride = creature.rules.settings.weapon_modes.action_points
+    cost = stride if isinstance(command, Use) else arms.cost_of(creature, command)
+    if isinstance(command, Use) or not command.routine:
+        return Choice(command, (command,), used[0], cost, reach, used[0].aims_at, minds_hp)
+    played = tuple(Strike(0, arm.name) for arm in used if arm.aims_at == "enemy")
+    return Choice(command, played, kit.routines[command.routine - 1], cost, reach, "enemy", minds_hp)
 
 
 def ready_choices(field: Field, me: Fighter) -> tuple[Choice, ...]:
-    """The fighter's choices, without those that are used up, cooling down or recharging."""
+    """The fighter's choices, without those that are not ready, and with their reach as it is now."""
     creature = field.creatures[me.id]
-    if not me.used and not me.waits:
-        return choices_of(creature)
-    unready = {name for name in (*me.used, *me.waits) if _is_gear(creature, name) and why_not_ready(field, me, name)}
-    return _without(creature, frozenset(unready))
+    limited = _limited(creature)
+    unready = frozenset([name for name, action in limited.items() if why_not_ready(field, me, action)])
+    choices = _without(creature, unready) if unready else choices_of(creature)
+    return tuple(_with_reach(field, me, one) for one in choices) if field.reads else choices
 
 
-def _is_gear(creature: Creature, name: str) -> bool:
-    return name in creature.arms or name in creature.aids
+def _with_reach(field: Field, me: Fighter, choice: Choice) -> Choice:
+    used = choice.action.attacks or [choice.action]
+    return choice._replace(reach=arms.reach(*(field.worked_out(me.id, one) for one in used)))
+
+
+@lru_cache(maxsize=1024)
+def _limited(creature: Creature) -> dict[str, Action]:
+    """The actions of its choices that are not always ready."""
+    used = (one for choice in choices_of(creature) for one in choice.action.attacks or [choice.action])
+    return {
+        one.name: one
+        for one in used
+        if one.uses is not None or one.cooldown or one.cooldown_seconds or one.recharge or one.cost or one.only_if
+    }
 
 
 @lru_cache(maxsize=1024)
 def steady_choices(creature: Creature) -> tuple[Choice, ...]:
     """The attacks that a creature can make every turn. If it has none like that, all of its attacks."""
-    limited = frozenset(arm.name for arm in creature.arms.values() if arm.uses or arm.cooldown or arm.recharge)
     steady, every = (
         tuple(one for one in choices if one.aims_at == "enemy")
-        for choices in (_without(creature, limited), choices_of(creature))
+        for choices in (_without(creature, frozenset(_limited(creature))), choices_of(creature))
     )
     return steady or every
 

@@ -39,7 +39,7 @@ def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike | Us
 
     def helps(choice: Choice) -> bool:
         toll = _duel(setup, choice.played, me, me)[1]
-        return bool(choice.arm.name) and toll.mean + _hindrance(setup, toll, me, me) < 0
+        return not choice.action.attacks and toll.mean + _hindrance(setup, toll, me, me) < 0
 
     return frozenset(one.command for one in choices_of(creature) if one.aims_at != "enemy" or helps(one))
 
@@ -49,11 +49,18 @@ def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fight
 
     A status on a friend is judged by how it would help against `foe`. For an area, this scores just the one victim.
     """
+    worth = _outcome(field, me, choice, target, foe)
+    if worth > 0 and (blood := choice.action.cost.get("hp")):
+        worth = max(worth - max(0, field.number(me.id, blood)), worth * _GRUDGING)
+    return worth / choice.cost
+
+
+def _outcome(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None) -> float:
     actor, victim, foe = picture_of(field, me), picture_of(field, target), foe or target
     if choice.minds_hp:
         actor, victim = with_health(field, me, actor), with_health(field, target, victim)
     if target is me:
-        return _worth(field, me, me, trial(field.setup, choice.played, (actor,))[0], foe) / choice.cost
+        return _worth(field, me, me, trial(field.setup, choice.played, (actor,))[0], foe)
     on_me, on_target = _duel(field.setup, choice.played, actor, victim)
     tile, total, others = field.grid.tiles[target.at], 0.0, None
     if (tile.conducts or field.conductors) and _spreads(field, choice, actor, target):
@@ -65,9 +72,9 @@ def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fight
         bearable = others is None and max(on_me.losses, default=0) < _hit_points(field, me)[0]
         price = _worth(field, me, me, on_me, foe)
         total = max(total + price, total * _GRUDGING) if bearable and total > 0 else total + price
-    if tile.flammable and on_target.fire and not choice.arm.area:
+    if tile.flammable and on_target.fire and not choice.action.area:
         total += on_target.fire * blaze_worth(field, me, target.at, foe)
-    return total / choice.cost
+    return total
 
 
 def blaze_worth(field: Field, me: Fighter, cell: Cell, foe: Fighter) -> float:
@@ -211,7 +218,9 @@ def _hindrance(
 
 def _bare(picture: Picture) -> Picture:
     """The fighter as it is for most of a long duel: no armour, no statuses, and the shields of its abilities spent."""
-    return Picture(picture.kind, custom=picture.custom, absorbed=spent_shields(picture.creature))
+    return Picture(
+        picture.kind, custom=picture.custom, absorbed=spent_shields(picture.creature), attributes=picture.attributes
+    )
 
 
 def _damage_a_turn(setup: Setup | None, attacker: Picture, target: Picture) -> float:

@@ -13,6 +13,7 @@ from functools import cache, lru_cache
 from random import Random
 from typing import NamedTuple, TypeVar
 
+import scathe
 from scathe import (
     Afflicted,
     Aged,
@@ -30,9 +31,11 @@ from scathe import (
     WardSpent,
     WornDown,
 )
+from scathe.game.encounter import internals
 from scathe.game.encounter.ai.pictures import Picture, components_of, custom_state, give_statuses, statuses_of
-from scathe.game.encounter.commands import Action
-from scathe.game.encounter.play.actions import HANDLERS, Actor
+from scathe.game.encounter.commands import Strike, Use
+from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.play.arms import action_for
 from scathe.game.encounter.play.terrain import ignites
 from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_combat, snapshots
 from scathe.game.encounter.world import PrivateStore
@@ -120,7 +123,7 @@ def in_slices(ask: Callable[[], T]) -> Generator[None, None, T]:
 @lru_cache(maxsize=50_000)
 def trial(
     setup: Setup | None,
-    played: tuple[Action, ...] | Damage,
+    played: tuple[Strike | Use, ...] | Damage,
     cast: tuple[Picture, ...],
     touching: tuple[int, ...] = (),
     turns: int = TURNS,
@@ -180,7 +183,7 @@ class _Stage:
         self.armour = {entity: self._armour(entity) for entity in self.cast}
         self.statuses = {entity: statuses_of(self.combat, entity) for entity in self.cast}
 
-    def play(self, played: tuple[Action, ...] | Damage, run: int, chance: float, tolls: tuple[Toll, ...]) -> None:
+    def play(self, played: tuple[Strike | Use, ...] | Damage, run: int, chance: float, tolls: tuple[Toll, ...]) -> None:
         """One run, added to the tolls."""
         combat = self.combat
         self._reset(run)
@@ -188,7 +191,7 @@ class _Stage:
         if isinstance(played, Damage):
             combat.hit(self.target, played)
         for command in () if isinstance(played, Damage) else played:
-            HANDLERS[type(command)].call(combat, Actor(1, self.cast[1].creature, []), [self.target], command)
+            self._use(command)
         events = combat.drain()
         losses = self._losses(events)
         for entity, toll in zip(self.cast, tolls, strict=True):
@@ -208,10 +211,16 @@ class _Stage:
         if self.turns and (cured or Afflicted in kinds):
             self._follow_statuses(run, chance, tolls, losses, cured)
         for picture, loss, toll in zip(self.cast.values(), losses.values(), tolls, strict=True):
-            toll.mean += chance * min(loss, picture.creature.entry.hp or 1)
+            toll.mean += chance * min(loss, kit_of(picture.creature).max_hp or 1)
             toll.matters = toll.matters or bool(loss or toll.wear or toll.statuses)
             if loss:
                 toll.losses[loss] = toll.losses.get(loss, 0) + chance
+
+    def _use(self, command: Strike | Use) -> None:
+        """For free, since the AI asks the real fighter what is ready. The target may stand in for the user itself."""
+        action = internals.for_anyone(action_for(self.cast[1].creature, command))
+        mode = command.mode if isinstance(command, Strike) else None
+        internals.try_out(self.combat, 1, scathe.Use(action, self.target, mode=mode))
 
     def _follow_statuses(
         self, run: int, chance: float, tolls: tuple[Toll, ...], losses: dict[int, float], cured: bool
@@ -269,7 +278,7 @@ class _Stage:
         for event in events:
             if (picture := self.cast.get(event.target)) is None:
                 continue
-            hp = picture.creature.entry.hp
+            hp = kit_of(picture.creature).max_hp
             if isinstance(event, Damaged) and hp:
                 losses[event.target] += event.dealt
             elif isinstance(event, Healed):

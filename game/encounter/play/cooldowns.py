@@ -1,11 +1,19 @@
-"""Weapons and spells that have to wait after a use: for some turns, for a roll, or for one and then the other."""
+"""When time passes for the engine's cooldowns.
+
+A fighter's statuses run on to its next go as soon as it has acted. Its cooldowns run only as that go begins, so that no
+one knows beforehand whether a breath will recharge.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 
 from msgspec import Struct
 
-from scathe.game.encounter.events import Recharged
+from scathe import Action, Actions, Cooldown, Cooldowns
+from scathe.game.encounter import internals
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.state import TURN, Fighter
-from scathe.systems.data.creature import Arm
 from scathe.systems.log.wording import Reason
 
 
@@ -23,38 +31,101 @@ class Waiting(Struct, frozen=True):
         return str(self.reason)
 
 
-def start(field: Field, fighter: Fighter, arm: Arm) -> None:
-    """The turn in which it is used is not one of those that it waits."""
-    if arm.cooldown or arm.recharge:
-        fighter.waits[arm.name] = field.state.now + (arm.cooldown + 1) * TURN
-
-
-def waiting(field: Field, fighter: Fighter) -> dict[str, Waiting]:
-    arms, go, found = field.creatures[fighter.id].arms, max(field.state.now, fighter.ready), {}
-    for name, due in fighter.waits.items():
-        if arm := arms.get(name):
-            turns = max(0, -((go - due) // TURN))
-            if arm.recharge:  # a roll that has failed is no cooldown
-                turns = min(turns, arm.cooldown)
-            if turns or arm.recharge:
-                found[name] = Waiting(turns, arm.recharge)
-    return found
+@contextmanager
+def paused(field: Field, fighters: Iterable[Fighter]) -> Iterator[None]:
+    """Keep their cooldowns out of the time that passes in a `with` block."""
+    store = field.world.store
+    kept = {field.entities[one.id]: held for one in fighters if (held := field.get(one.id, Cooldowns)) and held.timers}
+    for entity in kept:
+        store.remove(entity, Cooldowns)
+    try:
+        yield
+    finally:
+        for entity, held in kept.items():
+            store.add(entity, held)
 
 
 def catch_up(field: Field, fighter: Fighter) -> None:
     """As its go begins: end the cooldowns that are over, and roll once for each turn that has passed."""
-    state, waits = field.state, fighter.waits
-    state.stirred = state.now
-    for name in list(waits):
-        arm = field.creatures[fighter.id].arms.get(name)
-        if arm is None or not (arm.cooldown or arm.recharge):  # an edit has changed its gear
-            del waits[name]
-            continue
-        while name in waits and waits[name] <= state.now:
-            face = int(field.engine.roll("d6")) if arm.recharge else 0
-            ready = face >= (arm.recharge or 0)
-            field.tell(Recharged(fighter.id, None, name, ready, face, *field.creatures[fighter.id].grammar(name)))
-            if ready:
-                del waits[name]
-            else:
-                waits[name] += TURN
+    state = field.state
+    if _timers(field, fighter):
+        state.stirred = state.now
+        internals.run_cooldowns(field.engine, field.entities[fighter.id], _behind(field, fighter, state.now))
+        for event in field.drain():
+            field.tell(event)
+    fighter.cooled = state.now
+
+
+def waiting(field: Field, fighter: Fighter) -> dict[str, Waiting]:
+    turn, found = field.engine.context.turn, {}
+    for timer in _timers(field, fighter):
+        turns = _turns_left(field, fighter, timer)
+        if timer.recharge:  # the wait for a roll is no cooldown
+            turns = min(turns, -(-timer.length // turn))
+        if turns or timer.recharge:
+            found[timer.name] = Waiting(turns, timer.recharge or None)
+    return found
+
+
+def turns_until_due(field: Field, fighter: Fighter) -> dict[str, int]:
+    """For each action that is `waiting`, the turns from its owner's next go until it is ready or is next rolled for."""
+    names = waiting(field, fighter)
+    return {one.name: _turns_left(field, fighter, one) for one in _timers(field, fighter) if one.name in names}
+
+
+def _turns_left(field: Field, fighter: Fighter, timer: Cooldown) -> int:
+    behind = _behind(field, fighter, max(field.state.now, fighter.ready))
+    return max(0, -((behind - (timer.left or 0)) // field.engine.context.turn))
+
+
+def start_with(field: Field, fighter: Fighter, used: Mapping[str, int], due: Mapping[str, int]) -> None:
+    """Give a fighter the uses that it has already spent, and the moment at which each waiting action is due."""
+    actions, timers = kit_of(field.creatures[fighter.id]).actions, dict[str, Cooldown]()
+    fighter.cooled = min([field.state.now, *due.values()])
+    for name, moment in due.items():
+        action, left = actions.get(name), _behind(field, fighter, moment)
+        if action and _has_to_wait(action):
+            is_fixed = isinstance(action.cooldown, int) and not action.cooldown_seconds
+            length = int(action.cooldown) * field.engine.context.turn if is_fixed else left
+            recharge = max(0, min(6, int(field.number(fighter.id, action.recharge or 0))))
+            timers[name] = Cooldown(name=name, left=left, length=length, recharge=recharge)
+    for name, count in used.items():
+        timers.setdefault(name, Cooldown(name=name)).used = count
+    if timers:
+        field.world.store.add(field.entities[fighter.id], Cooldowns(list(timers.values())))
+
+
+def refit(field: Field, fighter: Fighter, old_turn: int) -> None:
+    """After an edit. Gear that is gone, or no longer has to wait, is not waited for. The rest keeps its turns."""
+    actions, turn = kit_of(field.creatures[fighter.id]).actions, field.engine.context.turn
+    for timer in _timers(field, fighter):
+        if _has_to_wait(actions.get(timer.name)):
+            timer.left, timer.length = (timer.left or 0) * turn // old_turn, timer.length * turn // old_turn
+        else:
+            timer.left = None
+
+
+def _has_to_wait(action: Action | None) -> bool:
+    return action is not None and bool(action.cooldown or action.cooldown_seconds or action.recharge)
+
+
+def take_over_released(field: Field) -> None:
+    """Releases before 0.3.0 kept uses and cooldowns on the Fighter, and gave its entity no Actions."""
+    for fighter in field.fighters:
+        if field.get(fighter.id, Actions) is None:
+            for known in (one for one in field.creatures[fighter.id].components() if isinstance(one, Actions)):
+                field.world.store.add(field.entities[fighter.id], known)
+        if fighter.used or fighter.waits:
+            start_with(field, fighter, fighter.used, fighter.waits)
+            fighter.used, fighter.waits = {}, {}
+
+
+def _timers(field: Field, fighter: Fighter) -> Iterable[Cooldown]:
+    held = field.get(fighter.id, Cooldowns)
+    return held.timers if held else ()
+
+
+def _behind(field: Field, fighter: Fighter, moment: int) -> int:
+    """The engine's time from when its cooldowns last ran to this moment. Whole turns come out exact."""
+    turn = field.engine.context.turn
+    return moment * turn // TURN - fighter.cooled * turn // TURN

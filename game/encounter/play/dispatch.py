@@ -5,7 +5,7 @@ from copy import copy
 
 from msgspec.structs import replace
 
-from scathe import Armour, Combat, Fizzled, Piece, ScatheError
+from scathe import Combat, Fizzled, Piece, ScatheError
 from scathe.game.encounter.commands import (
     Action,
     Command,
@@ -22,9 +22,10 @@ from scathe.game.encounter.commands import (
     Wear,
 )
 from scathe.game.encounter.field import Field
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.play import arms, terrain
-from scathe.game.encounter.play.actions import HANDLERS, Actor, check_ready, covered, deals_fire, need, why_not_ready
-from scathe.game.encounter.play.arms import aims_at, arm_of
+from scathe.game.encounter.play.actions import HANDLERS, Actor, covered, deals_fire, need, removable, why_not_ready
+from scathe.game.encounter.play.arms import action_for
 from scathe.game.encounter.state import Fighter
 from scathe.systems.log.events import Event
 from scathe.systems.log.wording import Reason
@@ -49,24 +50,24 @@ def perform(field: Field, actor: Fighter, command: Action) -> int:
 
 def _as_area(field: Field, actor: Fighter, command: Kindle) -> Action:
     """An area hits all that it covers, even when it is only meant for the oil."""
-    if not arm_of(field.creatures[actor.id], command.arm).area:
+    arm = action_for(field.creatures[actor.id], command)
+    if not arm.area:
         return command
     need(field.grid.tile(command.at).flammable > 0, "command.no_oil")
     strike = Strike(0, command.arm, command.mode, at=command.at)
-    need(deals_fire(field, actor, command), "command.no_fire", arm_of(field.creatures[actor.id], command.arm).name)
+    need(deals_fire(field, actor, command), "command.no_fire", arm.name)
     need(command.at in covered(field, actor, strike), "command.oil_far")
     return strike
 
 
 def attacks_in(field: Field, actor: Fighter, routine: Strike) -> list[Strike]:
-    """The single attacks of a routine, less those that are used up or waiting."""
-    creature = field.creatures[actor.id]
+    """The single attacks of a routine, less those that are not ready."""
     return [
         Strike(actor.id, arm.name)
-        if aims_at(arm) != "enemy"
+        if arm.aims_at != "enemy"
         else Strike(routine.target, arm.name, aim="" if arm.area else routine.aim)
-        for arm in arms.arms_of(creature, routine)
-        if not why_not_ready(field, actor, arm.name)
+        for arm in arms.actions_for(field.creatures[actor.id], routine)
+        if not why_not_ready(field, actor, arm)
     ]
 
 
@@ -74,20 +75,23 @@ def _check_routine(field: Field, actor: Fighter, routine: Strike) -> list[Strike
     creature, attacks = field.creatures[actor.id], attacks_in(field, actor, routine)
     need(not routine.mode and routine.at is None, "command.routine")
     if not attacks:
-        check_ready(field, actor, arms.arms_of(creature, routine)[0].name)
+        raise Refused(why_not_ready(field, actor, arms.actions_for(creature, routine)[0]))
     for one in attacks:
         HANDLERS[Strike].check(field, actor, one)
     return attacks
 
 
 def _perform_routine(field: Field, actor: Fighter, routine: Strike) -> int:
-    """An attack that is no longer possible when its moment comes is left out."""
+    """Each attack is a command of its own, since it can push its target away, and the next has to be in reach.
+
+    An attack that is no longer possible when its moment comes is left out.
+    """
     attacks, target = _check_routine(field, actor, routine), field.fighter(routine.target)
     was, refusals = target.state, []
     for attack in attacks:
         if actor.state != "standing":
             break
-        cells = arms.reach(arm_of(field.creatures[actor.id], attack.arm))
+        cells = arms.reach(field.worked_out(actor.id, action_for(field.creatures[actor.id], attack)))
         if attack.target != actor.id:
             if target.state != was or not field.reaches(actor.at, target.at, cells):
                 enemies = (one for one in field.near(actor.at, cells) if one.side != actor.side)
@@ -142,11 +146,10 @@ def menu(field: Field, actor: Fighter, target: int) -> Iterator[tuple[Command, s
     creature = field.creatures[actor.id]
     for one in arms.strikes(creature, target):
         yield one, arms.label(creature, one)
-    yield from ((Use(target, name), name) for name in creature.aids)
+    yield from ((Use(target, name), name) for name in kit_of(creature).aids)
     yield Extinguish(target), "put out fire"
     yield Treat(target), "treat wounds"
     yield Repair(target), "repair armour"
     yield from ((Wear(index), f"put on {piece.name}") for index, piece in enumerate(actor.pack))
-    worn = (field.get(actor.id, Armour) or Armour()).pieces
-    yield from ((TakeOff(index), f"take off {piece.name}") for index, piece in enumerate(worn))
+    yield from ((TakeOff(index), f"take off {piece.name}") for index, piece in removable(field, actor).items())
     yield Wait(), "wait"

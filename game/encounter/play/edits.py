@@ -6,6 +6,7 @@ from typing import Any, cast
 from scathe.components import (
     Abilities,
     Armour,
+    Attributes,
     Body,
     Burning,
     Chilled,
@@ -13,14 +14,18 @@ from scathe.components import (
     Dead,
     Durability,
     Dying,
+    Equipment,
+    Grown,
     Health,
     Piece,
     Repairing,
+    Weapon,
     Wound,
 )
-from scathe.components.decimals import amount
+from scathe.components.decimals import amount, exact, plain
 from scathe.components.limits import MAX_NAME, whole
 from scathe.components.names import find
+from scathe.game.encounter import internals
 from scathe.game.encounter.commands import (
     Clone,
     Control,
@@ -38,8 +43,8 @@ from scathe.game.encounter.commands import (
     Spawn,
 )
 from scathe.game.encounter.events import Edited
-from scathe.game.encounter.field import Field, body_of
-from scathe.game.encounter.play import terrain
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.play import cooldowns, terrain
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import side_name, stored_bestiary
 from scathe.game.encounter.scratch import set_up_newcomer
@@ -49,6 +54,9 @@ from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.wording import Reason
+
+# When a component is swapped, so are those that keep account of it.
+_GOES_WITH: dict[type, tuple[type, ...]] = {Equipment: (Armour, Weapon), Armour: (Equipment,), Health: (Grown,)}
 
 
 def apply(field: Field, edit: Edit) -> None:
@@ -65,9 +73,17 @@ def apply(field: Field, edit: Edit) -> None:
         )
         fighter = field.fighter(edit.fighter)
         _EDITS[type(edit)](field, fighter, edit)
+        _resize(field, fighter)
+    field.note_formulas()
     field.forget()
     field.recount()
     field.take_sightings()
+
+
+def _resize(field: Field, fighter: Fighter) -> None:
+    """An edit can take away what was adding to a fighter's maximum, or give it."""
+    if fighter.id in field.entities:
+        internals.resize(field.engine, field.entities[fighter.id])
 
 
 def _spelt(changes: dict[str, Any]) -> dict[str, Any]:
@@ -90,10 +106,14 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
     taken, name = {one.name for one in field.state.fighters}, creature.name
     if not creature.is_object and any(one.kind == name for one in field.state.fighters):
         name = next(new for number in range(2, len(taken) + 3) if (new := f"{name} {number}") not in taken)
-    body = body_of(creature)
-    if field.setup:
-        body = [*body, *deepcopy(field.custom(copy))] if copy else set_up_newcomer(field.rules, field.setup, body)
-    fighter = field.enlist(creature, body, name=name, side=side, at=cell, changes=changes)
+
+    def dress(body: list[Any]) -> list[Any]:
+        if not field.setup:
+            return body
+        return [*body, *deepcopy(field.custom(copy))] if copy else set_up_newcomer(field.rules, field.setup, body)
+
+    rolled_hp = field.fighter(copy).rolled_hp if copy else None
+    fighter = field.enlist(creature, dress, name=name, side=side, at=cell, changes=changes, rolled_hp=rolled_hp)
     if copy:
         original, entity = field.entities[copy], field.entities[fighter.id]
         field.engine.load(field.engine.save([original]), into={original: entity})
@@ -108,7 +128,7 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
 
 def _clone(field: Field, fighter: Fighter, edit: Clone) -> None:
     twin = _spawn(field, field.creatures[fighter.id], fighter.side, edit.at or fighter.at, fighter.changes, fighter.id)
-    twin.used, twin.waits, twin.lurks = dict(fighter.used), dict(fighter.waits), fighter.lurks
+    twin.cooled, twin.moved, twin.lurks = fighter.cooled, fighter.moved, fighter.lurks
     twin.pack = from_plain(to_plain(fighter.pack), list[Piece])
 
 
@@ -157,6 +177,7 @@ def _refit(field: Field, fighter: Fighter, edit: Refit) -> None:
     )
     field.tell(Edited(fighter.id, None, ", ".join(said) or Reason("edit.unchanged")))
     _recast(field, fighter, creature, fresh_armour="armour" in new)
+    cooldowns.refit(field, fighter, field.engine.context.turn)
 
 
 def _check_same_sort(field: Field, fighter: Fighter, creature: Creature) -> None:
@@ -167,11 +188,16 @@ def _check_same_sort(field: Field, fighter: Fighter, creature: Creature) -> None
 def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour: bool = False) -> None:
     """Swap the components that differ between the old entry and the new. Harm already taken stays."""
     store, entity, old = field.world.store, field.entities[fighter.id], field.creatures[fighter.id]
-    before, after = ({type(part): part for part in body_of(one)} for one in (old, creature))
-    for kind in before | after | ({Armour: None} if fresh_armour else {}):
+    before = {type(part): part for part in old.components(fighter.rolled_hp)}
+    if creature.hp_dice != old.hp_dice:
+        fighter.rolled_hp = field.roll_hp(creature)
+    after = {type(part): part for part in creature.components(fighter.rolled_hp)}
+    swapped = [kind for kind in before | after if before.get(kind) != after.get(kind)] + [Armour] * fresh_armour
+    swapped += [other for one in swapped for other in _GOES_WITH.get(one, ())]
+    for kind in dict.fromkeys(swapped):
         new, held = after.get(kind), store.get(entity, kind)
-        if new == before.get(kind) and not (kind is Armour and fresh_armour):
-            continue
+        if kind is Attributes:
+            new = _recast_attributes(held, before.get(kind), new)
         if new is None:
             _strip(field, fighter, kind)
             continue
@@ -188,13 +214,21 @@ def _recast(field: Field, fighter: Fighter, creature: Creature, *, fresh_armour:
     terrain.ground(field, fighter, scorch=False)
 
 
+def _recast_attributes(held: Attributes | None, old: Attributes | None, new: Attributes | None) -> Attributes:
+    """What it has spent or gained stays, unless the entry's own value has changed."""
+    now, was, wanted = (vars(one or Attributes()) for one in (held, old, new))
+    return Attributes(wanted | {name: value for name, value in now.items() if was.get(name) == wanted.get(name)})
+
+
 def _set_hit_points(field: Field, fighter: Fighter, edit: SetHitPoints) -> None:
     hp, health = amount(edit.hp, "hit points", 0, 10**9), field.get(fighter.id, Health)
     field.rules.fit(hp)
     if health is None:
         raise Refused(f"{field.name(fighter.id)} has no hit points")
     if hp > health.max_hp:
-        fighter.changes = fighter.changes | {"hp": hp}
+        grown = field.get(fighter.id, Grown)
+        natural = max(min(1, hp), plain(exact(hp - grown.max_hp))) if grown else hp
+        fighter.changes, fighter.rolled_hp = fighter.changes | {"hp": natural}, None
         field.creatures[fighter.id] = field.bestiary.changed(fighter.kind, fighter.changes)
     health.hp, health.max_hp = hp, max(hp, health.max_hp)
     field.tell(Edited(fighter.id, None, Reason("edit.set", "hit points", hp)))
@@ -268,6 +302,7 @@ def _paint(field: Field, edit: Paint) -> None:
 
 def _set_rules(field: Field, edit: SetRules) -> None:
     rules, old = Rulebook.from_plain(edit.rules), field.rules
+    old_turn = field.engine.context.turn
     bestiary = (
         field.bestiary.under(rules) if edit.bestiary is None else stored_bestiary(edit.bestiary, rules, edit.overlays)
     )
@@ -283,6 +318,8 @@ def _set_rules(field: Field, edit: SetRules) -> None:
     field.set_up_again()
     for fighter, creature in creatures:
         _recast(field, fighter, creature)
+        cooldowns.refit(field, fighter, old_turn)
+        _resize(field, fighter)
 
 
 def _what_changed(old: Rulebook, new: Rulebook) -> str:
@@ -296,7 +333,7 @@ def _what_changed(old: Rulebook, new: Rulebook) -> str:
 
 
 def _forget_unknown(field: Field, fighter: Fighter) -> None:
-    """Statuses and body parts that the new rules lack are gone."""
+    """Statuses, attributes and body parts that the new rules lack are gone."""
     rules = field.rules
     if held := field.get(fighter.id, Conditions):
         held.active = [
@@ -306,6 +343,9 @@ def _forget_unknown(field: Field, fighter: Fighter) -> None:
         ]
         if not held.active:
             _strip(field, fighter, Conditions)
+    if attributes := field.get(fighter.id, Attributes):
+        known = {name: value for name, value in vars(attributes).items() if name in rules.settings.attributes}
+        field.world.store.add(field.entities[fighter.id], Attributes(known))
     if wound := field.get(fighter.id, Wound):
         parts = rules.parts_of(field.get(fighter.id, Body))
         wound.injuries = [injury for injury in wound.injuries if injury.part in parts]

@@ -2,11 +2,12 @@
 
 from copy import copy
 from functools import partial
+from typing import Any
 
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS
-from scathe.game.encounter.field import Field, body_of
-from scathe.game.encounter.play import terrain
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.play import cooldowns, terrain
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import TURN, Fighter, State
 from scathe.game.encounter.tiles import TILES
@@ -16,15 +17,20 @@ def set_out(field: Field, scene: Scene) -> None:
     field.reset(scene.bestiary, scene.grid, State())
     for place, creature, name in zip(scene.placements, scene.creatures, scene.names, strict=True):
         side = "" if creature.is_object else place.side
-        role = {"player": place.player and not creature.is_object, "lurks": place.lurks, "changes": place.changes}
-        fighter = field.enlist(
-            creature, body_of(creature), name=name, side=side, at=place.at, used=dict(place.used), **role
-        )
-        fighter.waits = {name: turns * TURN for name, turns in place.waiting.items()}
+        role: dict[str, Any] = {
+            "player": place.player and not creature.is_object,
+            "lurks": place.lurks,
+            "changes": place.changes,
+        }
+        fighter = field.enlist(creature, name=name, side=side, at=place.at, **role)
+        if place.used or place.waiting:
+            due = {name: turns * TURN for name, turns in place.waiting.items()}
+            cooldowns.start_with(field, fighter, place.used, due)
         _dress(field, fighter, place)
         _harm(field, fighter, place)
         if fighter.blocks:
             _afflict(field, fighter, place)
+    field.note_formulas()
     if field.setup:
         field.setup(field.engine)
         for fighter in field.state.fighters:

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from scathe.components import Burning, Damage, Dead, Dying, Flammable, Repairing
+from scathe.components import Action, Burning, Damage, Dead, Dying, Flammable, Repairing
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, Cell, distance
-from scathe.game.encounter.play import stalemate
+from scathe.game.encounter.play import cooldowns, stalemate
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.game.encounter.tiles import TILES, Tile
 from scathe.systems.data.rulebook import Rulebook
@@ -26,7 +26,7 @@ def settle(field: Field, drained: list[Event] | None = None) -> None:
     for event in drained:
         field.tell(event)
     for event in drained:
-        if event.target in field.entities:
+        if event.target in field.entities and type(event) is not events.Used:
             _react(field, event, state.fighters[event.target - 1])
 
 
@@ -185,9 +185,9 @@ def ignites(rules: Rulebook, types: Iterable[str]) -> bool:
     return any("ignite" in rules.damage_type(name).rules for name in types)
 
 
-def kindle(field: Field, actor: Fighter, at: Cell, gear: str) -> None:
+def kindle(field: Field, actor: Fighter, at: Cell, gear: Action) -> None:
     cells = tuple(sorted(field.grid.patch(at)))
-    field.tell(Kindled(actor.id, None, cells, gear, *field.creatures[actor.id].grammar(gear)))
+    field.tell(Kindled(actor.id, None, cells, gear.name, gear.article, gear.plural))
     field.state.stirred = field.state.now
     _blaze(field, cells, actor.id)
 
@@ -227,7 +227,8 @@ def upkeep(field: Field) -> None:
     if len(field.standing) == len(field.entities):
         return
     passive = [one for one in state.fighters if one.state in ("object", "dying", "dead")]
-    field.engine.advance(turns=1, only=[field.entities[one.id] for one in passive])
+    with cooldowns.paused(field, passive):
+        field.engine.advance(turns=1, only=[field.entities[one.id] for one in passive])
     settle(field)
     for one in passive:
         if one.state == "object":

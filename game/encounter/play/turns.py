@@ -57,7 +57,9 @@ def _run_statuses(field: Field, actor: Fighter) -> None:
         for seconds in (*engine.statuses(entity).values(), *engine.modifiers(entity).values()):
             if seconds:
                 ticks = min(ticks, math.ceil(seconds / engine.seconds_per_turn * TURN))
-    engine.advance(turns=ticks / TURN, only=[entity])
+    with cooldowns.paused(field, [actor]):
+        if needs_time(engine.context, entity):
+            engine.advance(turns=ticks / TURN, only=[entity])
     actor.lag -= ticks
     if events := field.drain():
         field.retime(actor, actor.ready - actor.lag)
@@ -85,8 +87,7 @@ def next_go(field: Field) -> Fighter | None:
             one.side != actor.side and field.grid.sees(actor.at, one.at) for one in field.near(actor.at, actor.lurks)
         ):
             terrain.rouse(field, actor)
-        if actor.waits:
-            cooldowns.catch_up(field, actor)
+        cooldowns.catch_up(field, actor)
         if field.action_points(actor):
             state.ended, actor.pace = False, 0
             return actor

@@ -8,6 +8,7 @@ import tomli_w
 
 from scathe.components import FileError, ScatheError
 from scathe.components.limits import MAX_FILE_BYTES
+from scathe.components.names import tidy
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary, overlay_entries, shipped_data
@@ -15,6 +16,7 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import PathLike, parse_toml, write_atomically
 from scathe.systems.data.reader import Reader, without_like
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
+from scathe.systems.data.rulebook_file import OVERLAY_TABLES
 from scathe.systems.data.shipped_names import ALONE, Readings, entries_in
 
 
@@ -26,6 +28,7 @@ def scenario_text(scene: Scene) -> str:
     file: dict[str, Any] = {"name": scene.name[:100], "about": scene.about or None}
     file["map"] = "".join(f"{row}\n" for row in scene.grid.rows)
     own = _take_own(changed, scene.bestiary)
+    file["own"] = scene.bestiary.own_fields or None
     file["rules"] = {"extends": base.name, **changed} if changed else base.name
     file["fighters"] = to_plain(scene.placements)
     file["goals"] = to_plain(scene.goals) or None
@@ -99,13 +102,13 @@ def _clears_a_field(change: dict[str, Any]) -> bool:
 
 
 def _take_own(changed: dict[str, Any], bestiary: Bestiary) -> dict[str, Any]:
-    """Move the statuses and types of data files out of the changes to the rules, so that they outlast a switch."""
+    """Move what data files add to the rules out of the changes to those, so that it outlasts a switch."""
     own = {}
-    for table in RULE_TABLES:
-        names = {name for overlay in bestiary.overlays for _, name, _ in entries_in(overlay, table)}
+    for table in OVERLAY_TABLES:
+        names = {tidy(name) for overlay in bestiary.overlays for _, name, _ in entries_in(overlay, table)}
         entries = changed.pop(table, {})
-        own[table] = {name: entry for name, entry in entries.items() if name in names} or None
-        if rest := {name: entry for name, entry in entries.items() if name not in names}:
+        own[table] = {name: entry for name, entry in entries.items() if tidy(name) in names} or None
+        if rest := {name: entry for name, entry in entries.items() if tidy(name) not in names}:
             changed[table] = rest
     return own
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from scathe.components import FileError
 from scathe.components.names import tidy
+from scathe.game.encounter.kit import area_of, kit_of
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
@@ -21,7 +22,8 @@ def check_areas(scene: str, size: tuple[int, int], bestiary: Bestiary, cast: Ite
     if is_matchup(scene):
         most = max(most, _LARGEST_IN_A_MATCHUP)
         limit = f"the map of this matchup allows, which is {most} cells"
-    large = {arm.name: arm.area for one in cast for arm in one.arms.values() if arm.area and arm.area.size > most}
+    areas = {name: area_of(arm) for one in cast for name, arm in kit_of(one).arms.items()}
+    large = {name: area for name, area in areas.items() if area and area.size > most}
     problems = []
     for name, area in large.items():
         shipped = Bestiary.load().data.arms.get(name)

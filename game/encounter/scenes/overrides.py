@@ -14,6 +14,8 @@ _LISTS = (
     "aids",
     "armour",
     "pack",
+    "equipment",
+    "actions",
     "wears",
     "repairs",
     "abilities",

@@ -13,6 +13,7 @@ from scathe.components import FileError, ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, grid_of
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
 from scathe.game.encounter.scenes.matchup import parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
@@ -191,11 +192,12 @@ def _checked(entry: FighterEntry, bestiary: Bestiary, reader: Reader, path: tupl
             reader.fault((*path, "side"), "is missing")
         if creature:
             # Allow up to the creature's usual hit points. If these rules give it fewer, the fighter starts unhurt.
-            usual = 0 if "hp" in changes else bestiary.plain["creatures"][kind].get("hp") or 0
-            if entry.hp_left is not None and entry.hp_left > (most := max(creature.entry.hp or 0, usual)):
+            usual, kit = 0 if "hp" in changes else bestiary.plain["creatures"][kind].get("hp"), kit_of(creature)
+            most = max(kit.max_hp, usual) if isinstance(usual, int | float) else kit.max_hp
+            if entry.hp_left is not None and entry.hp_left > most and creature.hp_dice is None:
                 reader.fault((*path, "hp_left"), f"is more than the {most} hit points of {kind}")
-            if entry.armour_left is not None and entry.armour_left > (points := creature.armour().points):
-                reader.fault((*path, "armour_left"), f"is more than the {points} points that {kind} wears")
+            if entry.armour_left is not None and entry.armour_left > kit.armour:
+                reader.fault((*path, "armour_left"), f"is more than the {kit.armour} points that {kind} wears")
             _check_state(entry, creature, reader, path)
         return {"kind": kind, "side": side_name(entry.side), "changes": changes}
     return {}
@@ -207,7 +209,7 @@ def _check_state(entry: FighterEntry, creature: Creature, reader: Reader, path: 
             creature.rules.fit(getattr(entry, key) or 0)
     for name in entry.waiting:
         with reader.at(*path, "waiting"):
-            find("weapon or spell", name, creature.arms)
+            find("weapon or spell", name, kit_of(creature).arms | kit_of(creature).aids)
     for name, stacks in entry.stacks.items():
         if (status := creature.rules.find_status(name)) and stacks > status.entry.stacks:
             reader.fault((*path, "stacks"), f"{name} has at most {status.entry.stacks}")

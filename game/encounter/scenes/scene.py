@@ -30,6 +30,7 @@ Pieces = Annotated[tuple[Piece, ...], Meta(max_length=2 * MAX_CARRIED)]
 _OUTDATED = {
     "hp": ("hp_left", "dying", "dead"),
     "armour": ("armour_left", "worn"),
+    "equipment": ("armour_left", "worn"),
     "pack": ("packed",),
     "durability": ("durability_left",),
 }

@@ -181,7 +181,7 @@ def condition(fight, id):
     ticks = {one.name: str(one.damage) for one in (fight.get(id, Conditions) or Conditions()).active if one.damage}
     parts = [fight.get(id, kind) for kind in (Health, Durability, Ward, Sanity, Age)]
     armour, statuses = fight.get(id, Armour) or Armour(), set(fight.combat.statuses(entity)) - {"drenched"}
-    return fighter.at, fighter.state, fighter.used, fighter.pack, armour, injuries, ticks, statuses, parts
+    return fighter.at, fighter.state, fight.used(fighter.id), fighter.pack, armour, injuries, ticks, statuses, parts
 
 
 @pytest.mark.parametrize("rules", ["standard", "chained", "larp"])

@@ -1,0 +1,66 @@
+"""What a map needs of the engine beyond the calls of a Combat. The rest of the encounter reaches it through here."""
+
+from functools import partial
+
+from msgspec.structs import replace
+
+from scathe import Act, Action, Combat, Use
+from scathe.systems.actions import readiness
+from scathe.systems.actions.use import use
+from scathe.systems.core import growth, holders, stats
+from scathe.systems.core.act_state import ActState
+from scathe.systems.core.formulas import Scope
+from scathe.systems.status import cooldowns
+
+
+def known_actions(combat: Combat, entity: int) -> dict[str, Action]:
+    """As they were written, with their formulas."""
+    return dict(holders.known_actions(combat.context, entity))
+
+
+def readiness_of(combat: Combat, entity: int, action: Action) -> readiness.Readiness:
+    """One entry of `combat.actions`, without the work of the rest."""
+    return readiness.readiness(combat.context, entity, action, None)
+
+
+def why_not_ready(combat: Combat, entity: int, action: Action, target: int | None) -> str:
+    """Its `reason`, as if the entity were able to act."""
+    return readiness.why_not_ready(Scope(combat.context, entity, target), action)
+
+
+def number(combat: Combat, entity: int, written: float | str) -> float:
+    """What a number or a formula of an entity's comes to now."""
+    value: float = Scope(combat.context, entity).number(written)
+    return value
+
+
+def own_attribute(combat: Combat, entity: int, name: str) -> float | None:
+    """Without its bonuses. None if the entity has the default."""
+    return stats.stored_attribute(combat.context, entity, name)
+
+
+def pay(combat: Combat, entity: int, action: Action) -> None:
+    """For an action that is used on the ground, and so has no target."""
+    ctx = combat.context
+    ctx.transact(readiness.pay, ActState(ctx, entity), Scope(ctx, entity), action)
+
+
+def try_out(combat: Combat, entity: int, order: Use) -> Act:
+    """Use an action on copies of fighters, ready or not, and for free."""
+    return Act(combat.context.transact(partial(use, free=True), combat.context, entity, order))
+
+
+def for_anyone(action: Action) -> Action:
+    """The same action, but one that is only for its user can be tried on someone else."""
+    if action.weapon is None or action.aims_at != "self":
+        return action
+    return replace(action, weapon=replace(action.weapon, aims_at="friend"))
+
+
+def run_cooldowns(combat: Combat, entity: int, time: int) -> None:
+    combat.context.transact(cooldowns.run_cooldowns, combat.context, entity, time)
+
+
+def resize(combat: Combat, entity: int) -> None:
+    """Bring an entity's maximum in line with what it holds."""
+    combat.context.transact(growth.resize, combat.context, entity)

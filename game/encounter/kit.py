@@ -1,0 +1,75 @@
+"""What every creature of one kind brings to a fight. Each answer is worked out once."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from typing import Any
+
+from scathe.components import Action, Armour, Effect, Equipment, Health, Item, Weapon
+from scathe.game.encounter import internals
+from scathe.game.encounter.world import PrivateStore
+from scathe.systems.combat import Combat
+from scathe.systems.data.codec import to_plain
+from scathe.systems.data.creature import Creature
+from scathe.systems.data.gear import Area
+from scathe.systems.data.rulebook import Rulebook
+
+
+class Kit:
+    """A fresh creature's actions, with those of its items. `arms` has its weapons and spells, the main one first."""
+
+    def __init__(self, creature: Creature) -> None:
+        combat = Combat(creature.rules, seed=0, store=PrivateStore())
+        entity = combat.store.create(*creature.components())
+        health, held = combat.store.get(entity, Health), combat.store.get(entity, Weapon)
+        # Where its hit points are dice, their mean. 0 if it has none.
+        self.max_hp = health.max_hp if health else 0
+        self.armour = (combat.store.get(entity, Armour) or Armour()).points
+        self.items: list[Item] = (combat.store.get(entity, Equipment) or Equipment()).items
+        self.actions = internals.known_actions(combat, entity)
+        # The same, with any formula in a range worked out.
+        self.fresh = {name: one.entry for name, one in combat.actions(entity).items()}
+        arms = [one for one in self.actions.values() if one.kind in ("weapon", "spell")]
+        if self.items and held is not None:
+            arms.sort(key=lambda arm: arm.weapon is None or arm.weapon.name != held.name)
+        self.arms = {arm.name: arm for arm in arms}
+        self.aids = {name: one for name, one in self.actions.items() if one.kind == "aid"}
+        self.routines = [one for one in self.actions.values() if one.kind == "routine"]
+        self.casts = any(arm.kind == "spell" for arm in arms)
+        pieces = [*creature.armour().pieces, *creature.pack()]
+        words = _words_in_rules(creature.rules).union(
+            _words(to_plain([creature.written, self.actions, self.items, pieces]))
+        )
+        # The hit points and attributes that its formulas or its rulebook's may read, of anyone.
+        self.reads = words.intersection(("hp", "max_hp", *creature.rules.settings.attributes))
+
+
+kit_of = lru_cache(maxsize=1024)(Kit)
+
+
+def effects_of(action: Action) -> tuple[Effect, ...]:
+    return action.weapon.effects if action.weapon else ()
+
+
+def area_of(action: Action) -> Area | None:
+    return _area(action.area) if action.area else None
+
+
+_area = lru_cache(maxsize=512)(Area.parse)
+
+
+@lru_cache(maxsize=64)
+def _words_in_rules(rules: Rulebook) -> frozenset[str]:
+    return frozenset(_words(rules.plain()))
+
+
+def _words(plain: Any, field: str = "") -> Iterator[str]:
+    """Each word in a formula, anywhere in some plain data."""
+    if isinstance(plain, Mapping):
+        for key, inner in plain.items():
+            yield from _words(inner, key)
+    elif isinstance(plain, list | tuple):
+        for inner in plain:
+            yield from _words(inner)
+    elif isinstance(plain, str) and ("{" in plain or field == "only_if"):
+        yield from re.findall(r"\w+", plain.lower())
