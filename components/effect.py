@@ -15,7 +15,7 @@ from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.decimals import amount
 from scathe.components.errors import ScatheError, shown
 from scathe.components.expression import Expression, expression
-from scathe.components.filling import Condition, OrFormula, WorkOut, as_condition, as_dice, is_formula, or_formula
+from scathe.components.filling import OnlyIf, OrFormula, WorkOut, as_condition, as_dice, is_formula, or_formula
 from scathe.components.limits import MAX_STACKS, several, signed, whole
 from scathe.components.names import Name, StatusName, TypeName, choose, tidy
 from scathe.components.numbers import formulas_of
@@ -71,7 +71,7 @@ class Effect(
     below: OrFormula[int | None] = default(None)
     has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
     unless: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
-    only_if: Condition = ""
+    only_if: OnlyIf = ""
     chance: OrFormula[int] = default(100)
     save: OrFormula[bool | int] = default(False)
     save_with: Name = ""

@@ -112,7 +112,7 @@ def fill(text: str, values: Sequence[Amount]) -> str:
 
 FormulaText = Annotated[str, Meta(description="A formula in braces.", extra={"formula": as_formula})]
 DiceText = Annotated[str, Meta(description="Dice, which may have formulas in braces.", extra={"formula": as_dice})]
-Condition = Annotated[str, Meta(description="A formula with no braces.", extra={"condition": True})]
+OnlyIf = Annotated[str, Meta(description="A formula with no braces.", extra={"condition": True})]
 
 if TYPE_CHECKING:
     # The rules see only filled-in values, so to a type checker the field is read as the number.

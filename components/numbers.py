@@ -17,8 +17,8 @@ from scathe.components.damage import Damage, as_damage
 from scathe.components.decimals import amount, exact, signed_amount
 from scathe.components.expression import Expression, expression
 from scathe.components.filling import (
-    Condition,
     FormulaText,
+    OnlyIf,
     OrFormula,
     WorkOut,
     as_condition,
@@ -107,7 +107,7 @@ class Numbers(Struct, kw_only=True, forbid_unknown_fields=True):
     critical_against: Points = default(0)
     save_advantage: Sign = default(0)
     # Not a number: it decides whether all those above count, at the instant that they are read.
-    only_if: Condition = ""
+    only_if: OnlyIf = ""
 
 
 _TYPES = get_type_hints(Numbers, include_extras=True)

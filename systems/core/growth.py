@@ -13,13 +13,14 @@ from scathe.systems.core.stats import MAX_HP, max_hit_points, write
 
 def is_out_of_date(ctx: Context, entity: int, held: Sequence[Holding]) -> bool:
     """Whether the game has added or removed such a number by hand, as by giving the entity Abilities."""
-    grows = False
+    total: Amount = 0
     for one in held:
         if one.numbers.max_hp:
             if one.timer.grown is None:
                 return True
-            grows = True
-    return not grows and ctx.get(entity, Grown) is not None
+            total += one.timer.grown * stacks_count(one.numbers.max_hp, one.stacks)
+    grown = ctx.get(entity, Grown)
+    return exact(total) != (0 if grown is None else grown.max_hp)
 
 
 def resize(ctx: Context, entity: int) -> None:

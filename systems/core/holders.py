@@ -35,8 +35,9 @@ from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.rulebook import Rulebook
 
 NO_NUMBERS = Modifier(name="")
-# The other numbers belong to a roll to hit, or are read afresh by the one rule that uses them.
-_OF_DAMAGE = "resistance", "damage", "damage_percent", "reduction", "absorbs", "helpless", "max_hp", "attributes"
+# Every number but those of a roll to hit, and those that their one rule reads afresh.
+_OF_DAMAGE = set(NUMBERS) - {"to_hit", "dodge", "guard", "advantage", "exposed", "critical_chance", "critical_against"}
+_OF_DAMAGE -= {"save", "save_advantage", "speed", "immune", "healing_percent"}
 
 
 class Holding(Struct, gc=False):

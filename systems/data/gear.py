@@ -13,7 +13,7 @@ from scathe.components.attributes import SignedNumber
 from scathe.components.converted import Converted, default
 from scathe.components.effect import MAX_EFFECTS, Effects
 from scathe.components.errors import shown
-from scathe.components.filling import Condition, DiceText, FormulaText, OrFormula, as_dice, is_formula
+from scathe.components.filling import DiceText, FormulaText, OnlyIf, OrFormula, as_dice, is_formula
 from scathe.components.formula import formula
 from scathe.components.limits import MAX_ATTRIBUTES, MAX_ITEMS, halves
 from scathe.components.names import AttributeName, KindName, Name, StatusName, TypeName
@@ -98,7 +98,7 @@ class WeaponEntry(Weapon, kw_only=True):
     recharge: OrFormula[Recharge | None] = default(None)
     article: Article | None = None
     cost: Cost = {}
-    only_if: Condition = ""
+    only_if: OnlyIf = ""
     cooldown_seconds: Amount | FormulaText = 0
     own: Own = field(default_factory=Own)
 
@@ -129,7 +129,7 @@ class SpellEntry(Section, frozen=True):
     article: Article = ""
     plural: bool = False
     cost: Cost = {}
-    only_if: Condition = ""
+    only_if: OnlyIf = ""
     cooldown_seconds: Amount | FormulaText = 0
     rolls_to_hit: bool = True
     hits: Hits = ""
@@ -159,7 +159,7 @@ class AidEntry(Section, frozen=True):
     article: Article | None = None
     plural: bool = False
     cost: Cost = {}
-    only_if: Condition = ""
+    only_if: OnlyIf = ""
     cooldown: Count | DiceText = 0
     cooldown_seconds: Amount | FormulaText = 0
     recharge: OrFormula[Recharge | None] = default(None)

@@ -10,7 +10,7 @@ from scathe.components.names import tidy
 from scathe.components.statuses import among
 from scathe.systems.core.act_state import ActState, begin, interrupt
 from scathe.systems.core.context import Context
-from scathe.systems.log.events import Doffed, Donned
+from scathe.systems.log.events import Doffed, Donned, ItemSort
 from scathe.systems.log.explanation import ARMOUR
 
 Wearable = Piece | Armour | str
@@ -127,9 +127,13 @@ def _change(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> None:
     ctx.put(entity, Equipment, after if after.items else None)
     interrupt(ctx, entity if act.source is None else act.source)
     act.removed = list(off)
-    ctx.log += [Doffed(entity, act.source, item.name, item.weapon is not None) for item in off]
-    ctx.log += [Donned(entity, act.source, item.name, item.weapon is not None) for item in on]
+    ctx.log += [Doffed(entity, act.source, item.name, _sort_of(item)) for item in off]
+    ctx.log += [Donned(entity, act.source, item.name, _sort_of(item)) for item in on]
     act.resize()
+
+
+def _sort_of(item: Item) -> ItemSort:
+    return "weapon" if item.weapon is not None else "suit" if item.pieces and item.slot == "body" else "item"
 
 
 def _change_armour(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> None:
@@ -146,6 +150,8 @@ def _change_armour(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> No
             ctx.set(item, "pieces", own)
         for piece in item.pieces:
             ctx.set(piece, "serial", 0)
+            if piece.numbers is not None:
+                ctx.set(piece.numbers, "grown", None)
             if not own and piece.durability is not None:
                 ctx.set(piece, "durability", 0.0)  # it was destroyed, which took it out of the Armour
     for item in on:

@@ -65,6 +65,7 @@ def _finish(ctx: Context, repairer: int, work: Repairing) -> None:
             ctx.set_hit_points(owner, act.max_hp or act.hp)
         if weapon := _blunted(act):
             ctx.set(ctx.own(owner, Weapon), "durability", weapon.max_durability)
+    act.resize()
     ctx.log.append(Repaired(owner, repairer))
 
 

@@ -18,7 +18,7 @@ from scathe.systems.log.wording import Wording, figure, printable
 
 # Fields that only help to word an event. `plain` leaves them out while they hold these values.
 _USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "article": None}
-_USUAL |= {"saved": False, "harmless": False, "named": False, "wielded": False}
+_USUAL |= {"saved": False, "harmless": False, "named": False, "sort": "suit"}
 # Causes that do not belong to the source, and causes that would mean nothing to a player.
 _NOBODYS = "fall", "conduction", "reflection", "flames"
 _RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
@@ -444,14 +444,23 @@ class ItemDestroyed(Event, gc=False):
     plural: bool = False
 
 
+ItemSort = Literal["suit", "weapon", "item"]
+
+
 class Donned(Event, gc=False):
     item: str
-    wielded: bool = False
+    sort: ItemSort = "suit"
+
+    def _key(self, voice: Voice) -> str:
+        return f"{type(self).__name__}.{self.sort}"
 
 
 class Doffed(Event, gc=False):
     item: str
-    wielded: bool = False
+    sort: ItemSort = "suit"
+
+    def _key(self, voice: Voice) -> str:
+        return f"{type(self).__name__}.{self.sort}"
 
 
 class RepairStarted(Event, gc=False):

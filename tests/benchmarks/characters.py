@@ -23,7 +23,9 @@ BESTIARY = Bestiary.load(DATA, rules="d20")
 
 def duel(damage, items=(), action=None):
     combat = Combat(BESTIARY, seed=1)
-    pair = [esper.create_entity(Health(10**8), Weapon(damage), Armour(1), Attributes(strength=2, mana=10**8)) for _ in "ab"]
+    pair = [
+        esper.create_entity(Health(10**8), Weapon(damage), Armour(1), Attributes(strength=2, mana=10**8)) for _ in "ab"
+    ]
     for item in items:
         assert combat.equip(pair[0], item)
 

@@ -42,7 +42,7 @@ def test_taking_a_weapon_off_brings_back_the_entitys_own(dungeon):
     assert fight.attack(you, fight.character()).dealt == 12
     fight.unequip(you, "hand")
     assert fight.get(you, Weapon) is fists and fight.get(you, Equipment) is None
-    assert fight.told(you)[::2] == ["You take up cleaver.", "You put away cleaver."]
+    assert fight.told(you)[::2] == ["You take up the cleaver.", "You put away the cleaver."]
 
 
 def test_lost_armour_points_stay_with_the_item(dungeon):

@@ -3,7 +3,7 @@
 import esper
 import pytest
 
-from scathe import Abilities, Bestiary, Combat, Weapon, bind
+from scathe import Abilities, Bestiary, Combat, Repairer, Weapon, bind
 from tests.systems.characters.dungeon import DUNGEON, Sheet
 
 
@@ -97,3 +97,14 @@ def test_a_bonus_to_an_attribute_reads_attributes_without_their_bonuses(dungeon)
     fight.equip(you := fight.character(strength=4), "giant's belt")
     fight.add_modifier(you, "rage", attributes={"strength": "{strength}"})
     assert fight.attribute(you, "strength") == 11
+
+
+def test_a_suits_max_hp_goes_when_it_breaks_and_returns_when_it_is_mended(dungeon):
+    fight = dungeon("standard")
+    you = fight.character(Repairer("chain"), hp=1000)
+    fight.wear(you, fight.rules.piece("chain", points=4, max_hp=10))
+    fight.hit(you, "4 slashing")
+    assert fight.health(you) == (1000, 1000)
+    fight.repair(you)
+    fight.advance(turns=100)
+    assert fight.health(you) == (1000, 1010)
