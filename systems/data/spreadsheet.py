@@ -287,7 +287,11 @@ def _value(column: Column, text: str) -> Any:
         return [name for part in re.split("[,;]", text) if (name := part.strip()) and name.lower() != "none"]
     if _values_in(kind) is not None and not column[1:]:
         raise ScatheError(f"each entry of {column[0]} needs a column of its own, such as resistance.fire")
-    return _DECIMAL_IN_DAMAGE.sub(_with_point, text) if is_damage else text
+    if not is_damage:
+        return text
+    # In a formula, a comma separates the arguments of `min` or `max`.
+    pieces = re.split(r"(\{[^{}]*\})", text)
+    return "".join(one if one.startswith("{") else _DECIMAL_IN_DAMAGE.sub(_with_point, one) for one in pieces)
 
 
 def _number(found: re.Match[str], field: str) -> int | float:

@@ -33,5 +33,6 @@ def made_from(state: dict[str, Any]) -> tuple[str, CreatureEntry, DataFile, Rule
 
 
 def _entry_of(arm: Any) -> WeaponEntry:
-    for_the_map = {field: getattr(arm, field) for field in PickledArm._fields[2:]}
-    return WeaponEntry(**asdict(arm.weapon), **for_the_map | {"area": str(arm.area or "")})
+    for_the_map: dict[str, Any] = {field: getattr(arm, field) for field in PickledArm._fields[2:]}
+    for_the_map["area"] = str(arm.area or "")
+    return WeaponEntry(**asdict(arm.weapon), **for_the_map)

@@ -178,6 +178,13 @@ def test_a_column_that_names_an_attribute_sets_it(sheet):
     assert (ogre.entry.hp, ogre.own, ogre.written.dodge) == (59, {}, "{10 + level}")
 
 
+def test_a_comma_in_a_formula_is_no_decimal_point(sheet):
+    assert (
+        sheet("name;hp;damage\nogre;5;{max(level,1,2)}+1,0 fire\n")["ogre"].entry.damage.text
+        == "{max(level,1,2)}+1.0 fire"
+    )
+
+
 @pytest.mark.parametrize(
     ("heading", "meant"),
     [("resistence.fire", "resistance"), ("strenght", "strength"), ("armr", "armour"), ("ph", "hp")],
