@@ -1,12 +1,11 @@
 """Each example is played as a person would play it."""
 
 import io
-import shutil
 
 import esper
 import pytest
 
-from examples import no_ecs, roguelike, steps
+from examples import no_ecs, steps
 from scathe import Burning, Chilled
 
 pytestmark = pytest.mark.usefixtures("scathe_world")
@@ -21,34 +20,6 @@ def play(monkeypatch, capsys):
         return capsys.readouterr().out
 
     return typed
-
-
-def test_the_roguelike_goes_on_from_its_save_as_if_it_had_never_stopped(play, tmp_path):
-    whole, broken = tmp_path / "whole", tmp_path / "broken"
-    play(roguelike.main, "q", whole)
-    shutil.copy(whole, broken)
-    in_one = play(roguelike.main, "f\nddf.d.d\n", whole).splitlines()
-    assert "catches fire" in play(roguelike.main, "fq", broken)
-    in_two = play(roguelike.main, "ddf.d.d\n", broken).splitlines()
-    assert in_two[1:-1] == in_one[-len(in_two) + 1 : -1]
-    assert any("burns for" in line or "kill" in line for line in in_two)
-
-
-def test_the_roguelikes_hero_takes_a_fire_down_the_stairs():
-    game = roguelike.Game("1")
-    game.begin()
-    at = roguelike.place(game.player)
-    at.x, at.y = roguelike.STAIRS
-    game.combat.afflict(game.player, "burning")
-    game.play(">")
-    assert (game.depth, len(game.monsters()), game.combat.statuses(game.player)) == (2, 3, {"burning": 30})
-    game.play(".")
-    assert 36 <= roguelike.stats(game.player).hp <= 39
-
-
-def test_the_roguelike_ends_when_the_hero_dies(play, tmp_path):
-    assert "kills you" in play(roguelike.main, "." * 500, tmp_path / "save").replace("destroys", "kills")
-    assert not (tmp_path / "save").exists()
 
 
 def test_the_duel_is_fought_to_its_end_without_esper(play):

@@ -105,7 +105,21 @@ class Bestiary(Mapping[str, Creature]):
     @property
     def yours(self) -> list[str]:
         """The names of the creatures that the user's files define or change."""
-        return [name for name in self.data.creatures if not self._is_ours("creatures", name)]
+        return self._yours_in("creatures")
+
+    @property
+    def your_items(self) -> list[str]:
+        """Likewise those of items, weapons and suits, for `item`."""
+        return self._yours_in("items", "weapons", "suits")
+
+    @property
+    def your_actions(self) -> list[str]:
+        """Likewise those of spells and aids, for `action`."""
+        return self._yours_in("spells", "aids")
+
+    def _yours_in(self, *tables: str) -> list[str]:
+        names = (name for table in tables for name in getattr(self.data, table) if not self._is_ours(table, name))
+        return list(dict.fromkeys(names))
 
     @classmethod
     def from_plain(cls, plain: Mapping[str, Any], rules: Rulebook, file: str = "bestiary") -> "Bestiary":

@@ -16,4 +16,5 @@ with TemporaryDirectory() as folder:
         Path(folder, f"{page.stem}_md.py").write_text(python_of(page), encoding="utf-8")
     for script in (*ROOT.glob("examples/*.py"), Path(__file__).with_name("game.py")):
         shutil.copy(script, folder)
+    shutil.copytree(ROOT / "examples/dungeon", Path(folder, "dungeon"))
     sys.exit(subprocess.call([sys.executable, "-m", "mypy", "--strict", *sys.argv[1:], "."], cwd=folder))
