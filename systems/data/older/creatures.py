@@ -35,4 +35,6 @@ def made_from(state: dict[str, Any]) -> tuple[str, CreatureEntry, DataFile, Rule
 def _entry_of(arm: Any) -> WeaponEntry:
     for_the_map: dict[str, Any] = {field: getattr(arm, field) for field in PickledArm._fields[2:]}
     for_the_map["area"] = str(arm.area or "")
+    if arm.article is None and arm.weapon.kind == "spell":  # 0.1.0 had no articles
+        for_the_map["article"] = ""
     return WeaponEntry(**asdict(arm.weapon), **for_the_map)
