@@ -26,7 +26,7 @@ class Kitchen(Stage):
         super().__init__(self.bestiary.rules)
 
     def arm(self, name):
-        return self.bestiary.arm(name).weapon
+        return self.bestiary.action(name).weapon
 
     def spawn(self, kind):
         return self.store.create(*self.bestiary[kind].components())

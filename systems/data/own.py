@@ -68,6 +68,15 @@ def stored(value: Any, depth: int = 0) -> Any:
     raise ScatheError(f"a field of the game's own holds what TOML can, such as text or numbers, not {shown(value)}")
 
 
+def with_dates_stored(value: Any) -> Any:
+    """For data that is not checked yet, in which a date can only be one of the game's own fields."""
+    if isinstance(value, dict):
+        return {key: with_dates_stored(one) for key, one in value.items()}
+    if isinstance(value, list):
+        return list(map(with_dates_stored, value))
+    return stored(value) if isinstance(value, date | time) else value
+
+
 def restored(plain: Any) -> Any:
     """The inverse of `stored`."""
     if isinstance(plain, list):

@@ -21,7 +21,7 @@ from scathe.components.limits import MAX_NAME
 from scathe.components.names import attribute_name, choose, find, printable, tidy, unknown
 from scathe.components.numbers import formulas_of
 from scathe.systems.data.codec import from_plain, to_plain
-from scathe.systems.data.own import Own, stored
+from scathe.systems.data.own import Own, stored, with_dates_stored
 from scathe.systems.data.references import references
 
 T = TypeVar("T")
@@ -141,6 +141,8 @@ class Reader:
             raw = raw.strip()
             if "check" in extra:
                 extra["check"](raw)
+        elif bare is Any:  # a table that is read later, such as a fighter's changes
+            raw = with_dates_stored(raw)
         elif bare is Own:
             raw = (base if isinstance(base, dict) else {}) | stored(_table(raw))
         elif bare is Resistance and isinstance(raw, Mapping):

@@ -63,6 +63,7 @@ def test_rulebooks_bestiaries_scenes_and_bindings_come_back(old):
     assert Encounter(old["scene"], seed=1, private=True).run().turns > 0
     assert (old["bound"].rules.name, old["bound"].seconds_per_turn, type(old["bound"].dice)) == ("larp", 6, HighestDice)
     assert old["odds"].mean and old["lines"][0].rule == "roll" and old["creature"].components()
+    assert old["creature"].components() == old["bestiary"][old["creature"].name].components()
 
 
 def test_pickles_name_only_these_modules(old):

@@ -152,7 +152,7 @@ def test_an_area_is_drawn_with_each_victims_exact_odds_and_cast_at_a_cell(stage)
     player.hover((3, 0))
     fight, strike = player.fight, Strike(arm="boom", at=(3, 0))
     foe, friend = fight.at((2, 0)), fight.at((4, 0))
-    weapon = fight.creature(1).arms["boom"].weapon
+    weapon = fight.creature(1).actions["boom"].weapon
     assert {one.id: one.odds for one in forecast(fight, 1, strike)} == {
         one.id: fight.combat.odds(fight.entity(one.id), weapon, source=fight.entity(1)) for one in (foe, friend)
     }

@@ -11,6 +11,7 @@ from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
 from scathe.game.encounter import Encounter, Move, Strike, load_scene
 from scathe.game.encounter.ai import trials
+from scathe.game.encounter.kit import kit_of
 from scathe.systems.odds.result import percent
 from tests.game.arena.test_understand import POST, colours_in
 
@@ -21,7 +22,7 @@ WET = ';on = "water"'
 
 def true_odds(player, attacker, target, arm=None, **how):
     fight = player.fight
-    weapon = fight.creature(attacker).arms[arm].weapon if arm else None
+    weapon = fight.creature(attacker).actions[arm].weapon if arm else None
     return fight.combat.attack_odds(fight.entity(attacker), fight.entity(target), weapon=weapon, **how)
 
 
@@ -72,7 +73,7 @@ def test_slow_odds_are_rough_at_once_and_exact_later_with_no_thread(staged, monk
 )
 def test_a_forecast_equals_the_engines_odds(matchup, rules):
     fight = Encounter(load_scene(matchup, rules=rules), seed=1, private=True)
-    for name, arm in fight.creature(1).arms.items():
+    for name, arm in kit_of(fight.creature(1)).arms.items():
         if not arm.area:
             assert forecast(fight, 1, Strike(2, name))[0].odds == fight.combat.attack_odds(
                 fight.entity(1), fight.entity(2), weapon=arm.weapon
@@ -81,7 +82,7 @@ def test_a_forecast_equals_the_engines_odds(matchup, rules):
 
 def test_a_pool_too_large_to_list_is_sampled():
     fight = Encounter(load_scene("orc(damage=200d100, hp=9) v orc(hp=99999)", rules="roguelike"), seed=1, private=True)
-    (victim,) = forecast(fight, 1, Strike(2, next(iter(fight.creature(1).arms))))
+    (victim,) = forecast(fight, 1, Strike(2, next(iter(kit_of(fight.creature(1)).arms))))
     assert victim.odds.samples >= 2000 and victim.odds.mean == pytest.approx(10_100, rel=0.01)
 
 
@@ -160,7 +161,7 @@ def test_intents_pause_between_the_ais_trials_and_come_to_the_same_choice():
 def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
     player = staged("Px", P="mage", x=POST)
     player.click(2, button=3)
-    for arm in player.fight.creature(1).arms:
+    for arm in kit_of(player.fight.creature(1)).arms:
         assert f"{line_of(true_odds(player, 1, 2, arm))}" in player.screen, arm
     assert "ignite" in player.screen and not player.flaws()
     player.press("esc", "c")
@@ -196,7 +197,7 @@ def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(
     lost = 0
     for seed in range(150):
         fight = Encounter(player.fight.scene, seed=seed, private=True, history=False)
-        fight.combat.attack(fight.entity(1), fight.entity(2), weapon=fight.creature(1).arms["lightning bolt"].weapon)
+        fight.combat.attack(fight.entity(1), fight.entity(2), weapon=fight.creature(1).actions["lightning bolt"].weapon)
         lost += fight.look(4).max_hp - fight.look(4).hp
     assert victims[0].odds.exact
     assert victims[0].odds.mean == pytest.approx(lost / 150, rel=0.25)

@@ -8,6 +8,7 @@ import pytest
 
 from scathe import Bestiary, Combat
 from scathe.game.cli import main
+from scathe.game.encounter.kit import kit_of
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.rulebook import BUILT_IN
 
@@ -138,7 +139,7 @@ def test_a_spreadsheet_has_the_new_columns(run):
 def test_every_shipped_creature_can_use_all_that_it_has(rules):
     bestiary, combat = Bestiary.load(rules=rules), Combat(rules, seed=1, store=MemoryStore())
     for creature in (one for one in bestiary.values() if not one.is_object):
-        for arm in creature.arms.values():
+        for arm in kit_of(creature).arms.values():
             pair = [combat.store.create(*one.components()) for one in (creature, bestiary["dragon"])]
             assert combat.attack(*pair, weapon=arm.weapon) and combat.hit(pair[0], 1, source=pair[1])
     combat.advance(turns=3)

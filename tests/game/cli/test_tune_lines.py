@@ -62,7 +62,7 @@ def played(scene):
     fight = Encounter(scene, seed=1, private=True)
     for _ in range(12):
         fight.current and fight.step()
-    fighters = [(replace(one.entry, like="", plural=""), one.arms, one.aids, one.armour()) for one in scene.creatures]
+    fighters = [(replace(one.entry, like="", plural=""), one.actions, one.armour()) for one in scene.creatures]
     return fighters, {name: status.entry for name, status in scene.rules.statuses.items()}, story(fight)
 
 

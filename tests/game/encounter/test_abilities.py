@@ -348,7 +348,7 @@ def test_export_keeps_what_a_file_made_of_the_fallbacks(data, tmp_path):
     for rules in (None, "d20"):
         was, again = load_scene("dragon v knight", data=[mine], rules=rules), load_scene(path, rules=rules)
         assert again.rules.plain() == was.rules.plain()
-        assert again.creatures[0].arms == was.creatures[0].arms
+        assert again.creatures[0].actions == was.creatures[0].actions
         assert again.creatures[0].components() == was.creatures[0].components()
 
 
@@ -356,7 +356,7 @@ def test_export_keeps_a_spell_that_has_the_name_of_a_fallback_weapon(tmp_path):
     (mine := tmp_path / "mine.toml").write_text('[spells]\n"talons" = { damage = "1 cold" }')
     scene = load_scene("mage(spells=talons) v knight", data=[mine])
     export_scenario(scene, path := tmp_path / "scene.toml")
-    assert load_scene(path).creatures[0].arms == scene.creatures[0].arms
+    assert load_scene(path).creatures[0].actions == scene.creatures[0].actions
 
 
 def test_a_shipped_area_fits_any_map():
@@ -387,7 +387,7 @@ def test_so_is_one_that_comes_by_a_change_or_an_edit(tmp_path):
             attempt()
     assert story(fight) == before
     export_scenario(scene, path := tmp_path / "out.toml")
-    assert load_scene(path).creatures[0].arms["puff"].area.size == 20
+    assert load_scene(path).creatures[0].actions["puff"].area_size == 20
 
 
 @pytest.mark.parametrize(

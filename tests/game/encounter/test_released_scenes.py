@@ -19,9 +19,13 @@ def test_an_export_of_the_first_release_keeps_its_fighters():
         "cut": "9 slashing",
         "stab": "1d6+1 piercing",
     }
-    assert (paladin.arms["sunbeam"].uses, paladin.aids["potion"].uses, paladin.pack()[0].flammability) == (1, 1, 4)
-    assert (paladin.arms["talons"].weapon.damage, paladin.armour().points, dragon.weapon) == (None, 4, None)
-    assert not paladin.arms["torch"].is_spell
+    assert (paladin.actions["sunbeam"].uses, paladin.actions["potion"].uses, paladin.pack()[0].flammability) == (
+        1,
+        1,
+        4,
+    )
+    assert (paladin.actions["talons"].weapon.damage, paladin.armour().points, dragon.weapon) == (None, 4, None)
+    assert paladin.actions["torch"].kind == "weapon"
     poisoned, venom, enraged = (scene.rules.status(name).entry for name in ("poisoned", "venom", "enraged"))
     assert (str(poisoned.tick), venom.stacks, enraged.forever) == ("1d4 poison", 1, False)
     assert scene.rules.damage_type("physical").entry.covers == ()
@@ -31,7 +35,7 @@ def has_the_second_releases_data(bestiary):
     poisoned, asleep, stunned = (bestiary.rules.status(name).entry for name in ("poisoned", "asleep", "stunned"))
     assert (poisoned.turns, str(poisoned.tick), asleep.helpless, stunned.helpless) == (10, "1d4 poison", True, False)
     assert (bestiary["orc"].weapon.knockdown, bestiary["orc"].entry.might, bestiary["dragon"].weapon) == (6, 3, None)
-    return not bestiary["paladin"].arms["torch"].is_spell
+    return bestiary["paladin"].actions["torch"].kind == "weapon"
 
 
 @pytest.mark.parametrize("rules", [None, "roguelike"])

@@ -7,6 +7,7 @@ import pytest
 
 from scathe import Armour
 from scathe.game.encounter import Encounter, Kindle, Move, Strike, Use, Wait, Wear, distance, load_scene, scenarios
+from scathe.game.encounter.kit import kit_of
 from scathe.game.lab import simulate
 
 SEEDS = 20
@@ -28,7 +29,7 @@ def go_and(fight, command, cell, reach=1):
 def nearest(fight, me):
     """With the first weapon that is not used up."""
     foe = enemies(fight, me)[0]
-    arm = next(arm for arm in fight.creature(me.id).arms.values() if fight.uses_left(me.id, arm.name) != 0)
+    arm = next(arm for arm in kit_of(fight.creature(me.id)).arms.values() if fight.uses_left(me.id, arm.name) != 0)
     return go_and(fight, Strike(foe.id, arm.name), foe.at, arm.range)
 
 

@@ -33,7 +33,7 @@ def test_a_fallback_status_changes_field_by_field(scene, path):
 def test_so_do_fallback_types_gear_and_creatures():
     sets = ["physical.passes_armour=on", "fiery breath.recharge=6", "tempered plate.pool-=4", "dragon.hp=99"]
     book = changed_bestiary(Bestiary.load(), sets)
-    physical, breath = book.rules.damage_type("physical").entry, book["dragon"].arms["fiery breath"]
+    physical, breath = book.rules.damage_type("physical").entry, book["dragon"].actions["fiery breath"]
     assert physical.passes_armour and "blunt" in physical.covers
     assert (breath.recharge, str(breath.area), book["dragon"].entry.hp) == (6, "cone 4", 99)
     assert book["knight"].armour().points == 20 and book["knight"].armour().pieces[0].durability == 8
@@ -54,7 +54,7 @@ def test_a_number_picks_one_trigger_or_effect(scene):
         "1d4+1",
         "3 fire",
     )
-    assert after.bestiary.arm("hex").weapon.effects[0].chance == 50
+    assert after.bestiary.action("hex").weapon.effects[0].chance == 50
     with pytest.raises(ScatheError, match="this list has 2"):
         changed(scene(), ["regenerating.triggers.3.heal=1"])
 
@@ -71,7 +71,9 @@ def test_a_number_picks_one_trigger_or_effect(scene):
     ],
 )
 def test_ranges_and_decimals_shift(scene, change, damage):
-    assert str(changed(scene(rules="action"), [change]).bestiary.arm(change.partition(".")[0]).weapon.damage) == damage
+    assert (
+        str(changed(scene(rules="action"), [change]).bestiary.action(change.partition(".")[0]).weapon.damage) == damage
+    )
 
 
 def test_a_sum_of_decimals_is_exact(scene):
@@ -139,7 +141,7 @@ def test_a_grid_keeps_the_attacker_out_of_its_own_burst():
 
 def test_a_fighters_damage_is_that_of_the_first_attack_of_its_routine(scene):
     one, other = changed(scene("dragon v troll(weapon=great jaws)"), ["dragon.damage+=2"]).creatures
-    assert [str(one.arms[name].weapon.damage) for name in one.entry.routines[0][:2]] == [
+    assert [str(one.actions[name].weapon.damage) for name in one.entry.routines[0][:2]] == [
         "2d8+2 piercing",
         "1d8 slashing",
     ]

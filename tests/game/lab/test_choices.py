@@ -96,7 +96,7 @@ def test_gear_statuses_and_types_change_one_field_at_a_time():
     scene = after(
         "knight v mage", "sword.damage+=2", "fireball.damage=9d6", "poisoned.turns=7", "types.fire.item_save=1"
     )
-    sword, fireball = scene.creatures[0].weapon, scene.creatures[1].arms["fireball"]
+    sword, fireball = scene.creatures[0].weapon, scene.creatures[1].actions["fireball"]
     assert [damage.text for damage in sword.modes.values()] == ["1d10+3 slashing", "1d6+3 piercing"]
     assert (fireball.weapon.damage.text, fireball.uses) == ("9d6 intense fire", 3)
     old, new = load_scene("duel").rules.plain(), scene.rules.plain()

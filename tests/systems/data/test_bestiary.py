@@ -25,7 +25,12 @@ def test_an_entry_gives_fresh_components_that_fight():
 
 def test_the_creatures_between_them_deal_all_23_types():
     bestiary = Bestiary.load()
-    weapons = [arm.weapon for creature in bestiary.values() for arm in creature.arms.values() if arm.weapon]
+    weapons = [
+        arm.weapon
+        for creature in bestiary.values()
+        for arm in creature.actions.values()
+        if arm.weapon and arm.kind != "aid"
+    ]
     dealt = {name for weapon in weapons for damage in damages(weapon) for name in damage.types}
     given = [bestiary.rules.status(effect.status) for weapon in weapons for effect in weapon.effects]
     dealt |= {name for status in given if status.entry.tick for name in status.entry.tick.types}
@@ -35,7 +40,7 @@ def test_the_creatures_between_them_deal_all_23_types():
 def test_cutting_weapons_and_light_have_the_highest_damage():
     bestiary, best = Bestiary.load(), {}
     for name in bestiary.data.arms:
-        for part in (part for damage in damages(bestiary.arm(name).weapon) for part in damage.parts):
+        for part in (part for damage in damages(bestiary.action(name).weapon) for part in damage.parts):
             mean = part.dice.plus + sum(term.count * (term.sides + 1) / 2 for term in part.dice.terms)
             for kind in part.types:
                 best[kind] = max(best.get(kind, 0), mean / len(part.types))

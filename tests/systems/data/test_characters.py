@@ -29,6 +29,7 @@ from scathe import (
     bind,
 )
 from scathe.components.formula import formula
+from scathe.game.encounter import load_scene
 from scathe.game.lab.sheets import creatures_csv
 from scathe.systems.data.unborn import mean
 
@@ -119,6 +120,12 @@ def test_own_fields_of_every_toml_type_survive_json_and_pickling():
     for one in (bestiary, stored, pickle.loads(pickle.dumps(bestiary))):
         assert one["orc"].own["xp"] == written
     assert stored.changed("orc", {"glyph": False}).own["glyph"] is False
+
+
+def test_a_date_in_a_fighters_changes_stays_a_date(tmp_path):
+    fighters = '[{ kind = "orc", side = "a", mark = "a", changes = { born = 1979-05-27 } }]'
+    (tmp_path / "s.toml").write_text(f'own = ["born"]\nmap = "a."\nfighters = {fighters}')
+    assert load_scene(tmp_path / "s.toml").creatures[0].own == {"born": datetime.date(1979, 5, 27)}
 
 
 def test_a_field_that_is_ours_and_the_games_serves_both():

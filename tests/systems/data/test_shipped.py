@@ -81,7 +81,7 @@ def test_the_undead_do_not_sleep():
     undead = [name for name, one in Bestiary.load().items() if "undead" in one.entry.traits]
     combat, *sleepers = spawned("orc", *undead)
     for one in sleepers:
-        combat.hit(one, Bestiary.load().arm("sleep").weapon.damage)
+        combat.hit(one, Bestiary.load().action("sleep").weapon.damage)
     assert [bool(combat.statuses(one)) for one in sleepers] == [True, False, False]
 
 
@@ -90,7 +90,7 @@ def test_under_larp_the_creatures_have_that_games_size():
     assert all(4 <= bestiary[name].entry.hp <= 6 for name in ("knight", "soldier", "archer", "cleric", "mage", "orc"))
     assert not any(one.entry.resistance and one.entry.resistance.entries for one in bestiary.values())
     combat, mage, orc = spawned("mage", "orc", rules="larp")
-    combat.attack(mage, orc, weapon=bestiary.arm("sleep").weapon)
+    combat.attack(mage, orc, weapon=bestiary.action("sleep").weapon)
     assert combat.statuses(orc) == {"asleep": 180}
     assert 7 < simulate(load_scene("knight v orc", rules="larp"), 20).turns.median < 14
 
@@ -127,7 +127,7 @@ def test_a_file_of_the_first_release_keeps_names_that_are_shipped_now(tmp_path):
     creatures.dragon = { hp = 300, weapon = "talons", armour = "tempered plate" }
     """
     dragon = load(tmp_path, text, rules="larp")["dragon"]
-    assert (dragon.entry.hp, dragon.entry.abilities, list(dragon.arms)) == (300, (), ["talons"])
+    assert (dragon.entry.hp, dragon.entry.abilities, list(dragon.actions)) == (300, (), ["talons"])
     assert dragon.armour().pieces == [Rulebook.load().piece("plate")]
 
 
@@ -138,7 +138,7 @@ def test_a_spell_or_a_kind_of_armour_can_take_the_name_of_new_gear(tmp_path):
     creatures.shaman = { hp = 9, spells = ["fiery breath"], armour = "boiled leather" }
     """
     bestiary = load(tmp_path, text, rules=rules)
-    assert bestiary["shaman"].armour().points == 3 and bestiary["shaman"].arms["fiery breath"].area is None
+    assert bestiary["shaman"].armour().points == 3 and bestiary["shaman"].actions["fiery breath"].area == ""
     assert all(creature.components() for creature in bestiary.values())
 
 
@@ -152,4 +152,4 @@ def test_the_scene_of_an_old_replay_is_exported_with_its_own_data(tmp_path):
     old = Replay(ROOT / "tests/game/encounter/fixtures/replay-1.json").scene()
     export_scenario(old, tmp_path / "old.toml")
     new = load_scene(tmp_path / "old.toml").bestiary
-    assert new.arm("fireball") == old.bestiary.arm("fireball") and new["troll"].entry.abilities == ()
+    assert new.action("fireball") == old.bestiary.action("fireball") and new["troll"].entry.abilities == ()

@@ -139,7 +139,7 @@ def test_a_rulebook_lists_differences():
 def test_the_rule_holds_in_a_spreadsheet(tmp_path):
     (sheet := tmp_path / "mine.csv").write_text("name,hp,damage\ndragon,200,\ntroll,16,4\n")
     mine = Bestiary.load(sheet)
-    assert list(mine["dragon"].arms) == list(OURS["dragon"].arms) and mine["dragon"].entry.hp == 200
+    assert list(mine["dragon"].actions) == list(OURS["dragon"].actions) and mine["dragon"].entry.hp == 200
     assert (mine["troll"].entry.abilities, mine["troll"].entry.resistance) == ((), None)
 
 
