@@ -22,8 +22,8 @@ RECIPES = {
 
 class Kitchen(Stage):
     def __init__(self, path):
-        self.path, self.bestiary = path, Bestiary.load(path, rules="plain")
-        super().__init__(self.bestiary.rules)
+        self.path = path
+        super().__init__(Bestiary.load(path, rules="plain"))
 
     def arm(self, name):
         return self.bestiary.action(name).weapon
