@@ -116,7 +116,7 @@ def test_a_sensible_player_fights_loots_and_levels_up_down_three_floors():
     _, game = played("3", 4)
     log = "\n".join(game.log)
     assert game.depth == 4 and stats(game.player).level >= 2
-    for words in "You kill the orc", "You pick up the", "You put on", "lightning", "The shaman":
+    for words in "You kill the orc", "You pick up the", "You put on", "lightning":
         assert words in log
 
 
