@@ -269,6 +269,10 @@ def _parse(written: str) -> Damage:
         words = _DICE.sub("", rest, count=1)
         dice = rest[: len(rest) - len(words)]
         words, more, rest = words.partition("+")
+        if dice.strip().endswith(("+", "-", "*")) and (name := words.split()[:1]):
+            raise ScatheError(
+                f"cannot read the damage {shown(written)}; an attribute goes in braces: {{{name[0][:40]}}}"
+            )
         found = _PART.fullmatch(_typed(words.strip())) if len(words) < 500 else None
         if not dice.strip() or not found:
             raise ScatheError(f"cannot read the damage {shown(written)}; {example}")

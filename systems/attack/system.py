@@ -18,6 +18,8 @@ from scathe.systems.log.wording import Reason
 class AttackSystem(System):
     """Rolls each Attack and Use, in order of entity id, and then the dice of each Damage and queued hit."""
 
+    before_clock = True
+
     @staticmethod
     def run(ctx: Context, time: float) -> None:
         if time:

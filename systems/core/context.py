@@ -7,7 +7,7 @@ from typing import Any, Protocol
 from scathe.components import Damage, Queued, ScatheError, Use
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_SECONDS, as_entity, number
-from scathe.components.statuses import MICROS
+from scathe.components.statuses import MICROS, Timer
 from scathe.systems.core.binding import Binding
 from scathe.systems.core.dice import Dice
 from scathe.systems.core.plan import Plan
@@ -75,6 +75,10 @@ class Context(Transaction):
         # By world: this tick's misses, and hits that felled someone whom the game may delete. They may still have
         # triggers to fire, and no Incoming component will carry them to the status system.
         self.strays: dict[object, list[Any]] = {}
+        # In a tick, time passes in the status system. A status that starts before that system is not to lose the time,
+        # so while `before_clock` is set, each is noted in `early`: its timer, its time left, and whether it is new.
+        self.before_clock = False
+        self.early: list[tuple[Timer, int | None, bool]] = []
         # Whose values formulas have read: OWNER, OTHER or GIVER. The clock empties it before it tries a turn.
         self.consulted: set[str] = set()
         # What went wrong during a tick, to be raised at its end.

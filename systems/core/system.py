@@ -25,6 +25,9 @@ class HasContext(Protocol):
 class System(esper.Processor):
     """Takes whatever arguments the game passes to `esper.process`."""
 
+    # Whether it comes before the status system, in which the tick's time passes.
+    before_clock = False
+
     def __init__(self, combat: HasContext, clock: Clock = "turn") -> None:
         self.combat = combat
         self.clock = clock if clock in CLOCKS else cast(Clock, choose("clock", clock, CLOCKS))
@@ -36,7 +39,11 @@ class System(esper.Processor):
     def process(self, *args: Any, **kwargs: Any) -> None:
         ctx = self.combat.context
         if not self.retired and (self.world is None or self.world == esper.current_world):
-            ctx.holding_events(self.run, ctx, self._time(args, kwargs))
+            before, ctx.before_clock = ctx.before_clock, self.before_clock
+            try:
+                ctx.holding_events(self.run, ctx, self._time(args, kwargs))
+            finally:
+                ctx.before_clock = before
         else:
             ctx.end_tick()
 

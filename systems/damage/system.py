@@ -10,6 +10,8 @@ from scathe.systems.core.system import System, incoming, run_stage
 class DamageSystem(System):
     """Takes each Incoming hit through defences to hit points."""
 
+    before_clock = True
+
     @staticmethod
     def run(ctx: Context, time: float) -> None:
         roll_queued(ctx)  # a game's processor may have queued more since the attack system ran

@@ -81,6 +81,8 @@ class StatusRule(TimerRule):
                 ctx.set(timer, "fresh", True)
         if is_new and not timer.fresh:
             timer.tick_in = ctx.turn
+        if ctx.before_clock and (is_new or timer.left != left_before):
+            ctx.early.append((timer, timer.left, is_new))
         if isinstance(act, HitState):
             if status.name in act.started and (left_before, stacks_before) == (timer.left, timer.stacks):
                 act.note(f"{rule}.again", status.name)

@@ -18,12 +18,25 @@ class StatusSystem(System):
     def run(ctx: Context, time: float) -> None:
         hits = incoming(ctx, STATUS_STAGE)
         fallen = {one.target for hit in hits if hit.felled or hit.passed for one in hit.chain() if one.felled}
+        whole = rounded(ctx, time, None) if time else 0
+        if ctx.early:
+            _make_up_for(ctx, whole)
         # No callback may see a hit that is only half resolved.
-        pass_time(ctx, rounded(ctx, time, None) if time else 0, None, fallen, run_callbacks=not ctx.holders(Incoming))
+        pass_time(ctx, whole, None, fallen, run_callbacks=not ctx.holders(Incoming))
         for hit in ctx.strays.pop(ctx.store.world_key, ()) if ctx.strays else ():
             ctx.attempt(finish_miss if hit.missed else _finish_for_the_deleted, hit)
         for hit in hits:
             run_stage(ctx, hit, STATUS_STAGE)
+
+
+def _make_up_for(ctx: Context, time: int) -> None:
+    """Give the statuses that started earlier in this tick the time that is about to pass."""
+    for timer, left, is_new in ctx.early:
+        if is_new:
+            timer.fresh, timer.tick_in = False, (timer.tick_in or ctx.turn) + time
+        if left is not None and timer.left == left:  # otherwise it has been undone, or renewed again
+            timer.left = left + time
+    ctx.early.clear()
 
 
 def _finish_for_the_deleted(first: HitState) -> None:

@@ -179,3 +179,10 @@ def test_healing_takes_dice_and_a_cause_and_untyped_damage_names_no_type(dungeon
     fight.hit(you := fight.character(), 9, source=fight.character())
     fight.roll(damage=[2, 3]).heal(you, "2d4", cause="the fountain")
     assert fight.told(you) == ["#2 hits you for 9.", "You are healed for 5 by the fountain."]
+
+
+def test_a_status_from_an_aid_in_a_tick_loses_none_of_that_tick(dungeon):
+    fight = dungeon(aids={"bad ale": {"effects": [{"status": "envenomed"}]}})
+    you = fight.character(knows=["bad ale"])
+    esper.add_component(you, Use("bad ale"))
+    assert [(fight.process(clock="turn"), fight.lost(you))[1] for _ in range(5)] == [0, 1, 2, 3, 3]

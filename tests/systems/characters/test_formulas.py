@@ -158,3 +158,8 @@ def test_spawn_rolls_hit_points_and_fills_the_games_component(scathe_world):
     assert combat.attack(orc, esper.create_entity(Sheet())).dealt == 6
     assert combat.hit(orc, "5 slashing").dealt == 3
     assert Health(11) in bestiary["orc"].components()
+
+
+def test_an_attribute_without_braces_is_refused_with_the_right_spelling():
+    with pytest.raises(ScatheError, match=r"goes in braces: \{str\}"):
+        Weapon("1d6+str slashing")
