@@ -204,6 +204,13 @@ def as_damage(value: object) -> Damage:
     raise ScatheError(f"damage is a number, text such as '1d8 slashing', or a Damage; got {shown(value)}")
 
 
+def split_dice(text: str) -> tuple[str, str]:
+    """Written damage as the dice of its first part, formulas and all, and the rest."""
+    masked = re.sub(r"\{[^{}]*\}", lambda found: "1" * len(found[0]), text)
+    end = len(masked) - len(_DICE.sub("", masked, count=1))
+    return text[:end].strip(), text[end:].strip()
+
+
 def as_check(check: object) -> Check | None:
     """From a flag, a total such as 15, or text such as "dex 15"."""
     if isinstance(check, bool | None):

@@ -12,7 +12,7 @@ from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
 from scathe.game.lab import Tuning, tune
 from scathe.game.lab.choices import changed, key_label, read_choice
-from scathe.game.lab.file_edits import Fields, data_edit, rulebook_edit
+from scathe.game.lab.file_edits import Fields, data_edit, declared_edit, rulebook_edit
 from scathe.game.lab.paths import RULES, address_of
 from scathe.game.lab.sheets import tuning_csv
 from scathe.game.lab.tuning import WITHIN
@@ -86,6 +86,8 @@ def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
 
 def _file_lines(before: Scene, after: Scene, key: str) -> list[str]:
     """What a data file or a rulebook would say. Nothing where the value belongs to the scene, as a count does."""
+    if declared := declared_edit(before, after):
+        return [line for table, fields in declared.items() for line in (f"[{table}]", *_assignments(fields))]
     if address_of(key, before.bestiary, before).table == RULES:
         return ["# A rulebook, for --rules.", *_assignments(rulebook_edit(before, after))]
     lines = []

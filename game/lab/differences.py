@@ -9,6 +9,7 @@ from msgspec import Struct
 from scathe.components import Conditions, ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter import TILES, Scene, parse_matchup
+from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
 from scathe.game.lab.rates import SURE, Change, Rate, in_common
@@ -95,7 +96,8 @@ def diff(
 
 
 def _make_up(creature: Creature) -> list[Any]:
-    own = [creature.entry, list(creature.arms.items()), creature.aids, creature.armour().pieces, creature.pack()]
+    kit = kit_of(creature)
+    own = [creature.written, list(kit.actions.values()), kit.items, creature.armour().pieces, creature.pack()]
     return [*own, _statuses_named(repr(own), creature.rules)]
 
 

@@ -7,10 +7,11 @@ from typing import Any
 from msgspec import structs
 
 from scathe.game.encounter import Scene
-from scathe.game.lab.paths import CREATURES, entries_of, value_at
+from scathe.game.encounter.kit import kit_of
+from scathe.game.lab.paths import CREATURES, DECLARED, entries_of, value_at
+from scathe.game.lab.usage import gear_of
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, shipped_data
 from scathe.systems.data.codec import to_plain
-from scathe.systems.data.creature import armour_names
 from scathe.systems.data.files import read_toml
 from scathe.systems.data.reader import by_field, like_of
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
@@ -26,6 +27,11 @@ def rulebook_edit(before: Scene, after: Scene) -> Fields:
     is_built_in = not before.rules.files and before.rules.name in BUILT_IN
     base = {"extends": before.rules.name} if is_built_in else {}
     return base | _difference(before.rules.plain(), after.rules.plain())
+
+
+def declared_edit(before: Scene, after: Scene) -> dict[str, Fields]:
+    """The attributes and slots that differ. They go in a data file, which is laid over any rulebook."""
+    return {table: fields for table, fields in rulebook_edit(before, after).items() if table in DECLARED}
 
 
 def data_edit(before: Scene, after: Scene) -> dict[str, dict[str, Fields]]:
@@ -94,10 +100,7 @@ def _kept_values(scene: Scene, edits: dict[_Key, Fields]) -> dict[_Key, Fields]:
 
 def _in_play(scene: Scene) -> Iterator[_Key]:
     """The entries that can bear on the fight."""
-    names = set()
-    for creature in scene.creatures:
-        names |= {creature.name, *creature.arms, *creature.aids, *armour_names(creature.entry.armour)}
-        names |= set(creature.entry.pack)
+    names = {name for one in scene.creatures for name in (one.name, *gear_of(one, scene.bestiary))}
     for table, entries in entries_of(scene.bestiary).items():
         yield from ((table, name) for name in entries if name in names or table in RULE_TABLES)
 
@@ -136,7 +139,9 @@ def _in_size(scene: Scene, kind: str, fields: Fields) -> Fields:
 
 def _fighters(scene: Scene) -> list[object]:
     """How each one starts, wherever its numbers were written."""
-    return [
-        (structs.replace(place, changes={}), structs.replace(creature.entry, like="", plural=""), creature.arms)
-        for place, creature in zip(scene.placements, scene.creatures, strict=True)
-    ]
+    found: list[object] = []
+    for place, creature in zip(scene.placements, scene.creatures, strict=True):
+        attributes = scene.rules.settings.attributes | creature.written.attributes
+        entry = structs.replace(creature.written, like="", plural="", attributes=attributes)
+        found.append((structs.replace(place, changes={}), entry, kit_of(creature).actions))
+    return found

@@ -1,15 +1,15 @@
-"""Changes that can make no difference, because their rule is off or nobody has the gear."""
+"""Changes that can make no difference: their rule is off, nobody has the gear, or nothing reads the attribute."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 
 from scathe.components import ScatheError
-from scathe.components.names import tidy
+from scathe.components.names import attribute_name, tidy
 from scathe.game.encounter import Scene
+from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.paths import RULES, Address, address_of
-from scathe.game.lab.usage import carried
+from scathe.game.lab.usage import gear_of
 from scathe.systems.data.bestiary import Bestiary
-from scathe.systems.data.creature import armour_names
 
 # Fields and tables whose rule has another name. Any other belongs to the rule of its own name, if there is one.
 _RULE_OF = {
@@ -30,6 +30,7 @@ _RULE_OF = {
 }
 # These settings are read whether or not their table's rule is on.
 _ALWAYS_READ = {("weapon_modes", "action_points"), ("weapon_modes", "cost"), ("might", "hands"), ("might", "without")}
+_GEAR = "weapons", "spells", "aids", "items"
 _FOR_THE_ROLL = ("to_hit", "dodge", "guard", "advantage", "exposed")
 
 
@@ -42,11 +43,11 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
             with suppress(ScatheError):  # a count of 0, or another kind, has taken the fighter out
                 addresses.append((scene, address_of(key, scene.bestiary, scene)))
         notes += filter(None, (rule_off(key, address, scene.bestiary) for scene, address in addresses))
-        gear = [(scene, address) for scene, address in addresses if address.table in ("weapons", "spells", "aids")]
-        if gear and not any(
-            address.name in carried(one).values() for scene, address in gear for one in scene.creatures
-        ):
+        gear = [(scene, address) for scene, address in addresses if address.table in _GEAR]
+        if gear and not any(address.name in _gear_in(scene) for scene, address in gear):
             notes.append(f"{key.rstrip('+-')} has no effect: nobody in this fight has {gear[0][1].name}")
+        if addresses and all(_is_unread_attribute(scene, address) for scene, address in addresses):
+            notes.append(f"{key.rstrip('+-')} has no effect: no formula or cost in this fight reads it")
         if addresses and all(_has_own_points(scene, address) for scene, address in addresses):
             notes.append(
                 f"{key.rstrip('+-')} has no effect: the suits of that kind have a `pool` or `points` of their own"
@@ -54,12 +55,30 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
     return list(dict.fromkeys(notes))
 
 
+def attributes_read(scene: Scene) -> list[str]:
+    """Those that a fighter's formulas or costs, or the formulas of the rules, may read."""
+    kits = list(map(kit_of, scene.creatures))
+    read = {name for kit in kits for action in kit.actions.values() for name in action.cost}
+    read = read.union(*(kit.reads for kit in kits))
+    # The effect `gain` reads a maximum.
+    return [name for name in scene.rules.settings.attributes if read & {name, name.removeprefix("max_")}]
+
+
+def _is_unread_attribute(scene: Scene, address: Address) -> bool:
+    is_attribute = len(address.fields) == 2 and address.fields[0] == "attributes"
+    return is_attribute and attribute_name(address.fields[1]) not in attributes_read(scene)
+
+
+def _gear_in(scene: Scene) -> set[str]:
+    return {name for creature in scene.creatures for name in gear_of(creature, scene.bestiary)}
+
+
 def _has_own_points(scene: Scene, address: Address) -> bool:
     """Whether the path is the points of a kind of armour, which everyone here wears as a suit that overrides them."""
     if address.table != RULES or address.fields[:2] != ("armour", "kinds") or address.fields[3:] != ("points",):
         return False
     kind, suits = tidy(address.fields[2]), scene.bestiary.data.suits
-    worn = {name for one in scene.creatures for name in (*armour_names(one.entry.armour), *one.entry.pack)}
+    worn = _gear_in(scene)
     alike = [suits[name] for name in worn if name in suits and suits[name].kind == kind]
     is_pool = scene.rules.settings.armour.works_as == "pool"
     own = [suit.points is not None or (is_pool and suit.pool is not None) for suit in alike]

@@ -9,23 +9,29 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from msgspec import Struct, structs
+from msgspec import Struct
 
-from scathe.components import Damage, Resistance, ScatheError
-from scathe.components.decimals import exact, plain
+from scathe.components import Resistance, ScatheError
+from scathe.components.damage import split_dice
 from scathe.components.errors import shown
-from scathe.components.formula import Formula, Term, formula
-from scathe.components.names import choose, tidy, unknown
+from scathe.components.filling import as_dice, is_formula
+from scathe.components.names import attribute_name, choose, tidy, unknown
 from scathe.game.encounter import Scene
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes.overrides import field_path, nested, typed
 from scathe.game.lab import cast
+from scathe.game.lab.shifts import shifted
 from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_as_shipped
 from scathe.systems.data.codec import to_plain
+from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
 
 RULES, FIGHTERS, CREATURES = "rules", "fighters", "creatures"
+# Tables of the rules that a data file may have too, and whose entries are single values.
+DECLARED = "attributes", "slots"
 EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' or 'rules=standard,classic'"
 _SWITCH = {"on": True, "true": True, "off": False, "false": False}
+_EMPTY = {"resistance": Resistance(), "attributes": {}, "gain": {}}
 
 
 class Address(NamedTuple):
@@ -53,6 +59,8 @@ def address_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Addr
         return Address(FIGHTERS, name, fields, sign)
     if not fields:
         raise ScatheError(f"say whose {shown(key)} to vary; {EXAMPLE}")
+    if name in DECLARED:
+        return Address(RULES, "", (name, *fields), sign)
     if name in tables and "." in rest:
         entry, _, rest = rest.partition(".")
         return Address(name, choose(f"entry of {name}", entry, tables[name]), field_path(rest), sign)
@@ -92,13 +100,14 @@ def _with_value(scene: Scene, address: Address, value: Any) -> Scene:
     chosen = cast.chosen(scene, address.name)
     if address.fields == ("count",):
         return cast.recounted(scene, chosen, _shifted(len(chosen), address, value) if address.sign else value)
-    if not address.sign:
+    wields = address.fields == ("damage",) and any(_wielded(scene, index) for index in chosen)
+    if not address.sign and not wields:
         return scene.vary(chosen, ".".join(address.fields), value)
     alike: dict[int, set[int]] = {}
     for index in sorted(chosen):
         alike.setdefault(id(scene.creatures[index]), set()).add(index)
     for group in alike.values():
-        scene = _with_shift(scene, group, address, value)
+        scene = _with_own_value(scene, group, address, value)
     return scene
 
 
@@ -111,6 +120,8 @@ def edited(bestiary: Bestiary, address: Address, value: Any) -> Bestiary:
     if address.table == RULES and len(address.fields) == 1 and isinstance(value, bool):
         switch = choose("rule", address.fields[0], bestiary.rules.on.__struct_fields__)
         return bestiary.under(bestiary.rules.extend(rules={switch: value}))
+    if address.table == RULES and address.fields[0] == "attributes" and address.fields[1:]:
+        bestiary.rules.attribute_default(attribute_name(address.fields[1]))  # or a slip would declare a new one
     entry = bestiary.rules.settings if address.table == RULES else entries_of(bestiary)[address.table][address.name]
     if address.fields == ("damage",) and address.table in ("weapons", "spells"):
         changes = _new_damage(entry, address, value)
@@ -132,19 +143,27 @@ def laid_over(bestiary: Bestiary, table: str, name: str, changes: dict[str, Any]
 
 
 def value_at(entry: Any, fields: Sequence[str], rules: Rulebook) -> Any:
+    """None where there is no plain value, as with a derived attribute that a creature does not set."""
+    if isinstance(entry, CreatureEntry) and len(fields) == 2 and fields[0] == "attributes":
+        name = attribute_name(fields[1])
+        rules.attribute_default(name)  # refuses an unknown name
+        value = entry.attributes.get(name, rules.settings.attributes[name])
+        return None if is_formula(value) else value
     for field in fields:
         if isinstance(entry, Struct):
             field = choose("field", field, entry.__struct_fields__)
             entry = getattr(entry, field)
-            entry = Resistance() if entry is None and field == "resistance" else entry
+            entry = _EMPTY.get(field) if entry is None else entry
         elif isinstance(entry, tuple):
             entry = entry[_index(entry, field)]
         elif isinstance(entry, Resistance):
             kind = rules.damage_type(tidy(field).removeprefix("intense "))
             intense = "intense " * tidy(field).startswith("intense ")
             entry = next(filter(None, (entry[intense + name] for name in (kind.name, *kind.entry.also))), 0)
+        elif isinstance(entry, Mapping):
+            entry = next((value for name, value in entry.items() if tidy(name) == tidy(field)), 0)
         else:
-            entry = entry.get(tidy(field), 0) if isinstance(entry, Mapping) else None
+            entry = None
     return entry
 
 
@@ -166,24 +185,54 @@ def _index(items: tuple[Any, ...], field: str) -> int:
     return int(field) - 1
 
 
-def _with_shift(scene: Scene, group: set[int], address: Address, by: Any) -> Scene:
-    """For fighters that are all alike."""
-    entry = scene.creatures[min(group)].entry
-    main = next(iter(scene.creatures[min(group)].arms))
-    if address.fields != ("damage",) or entry.damage or main not in scene.bestiary.data.arms:
-        fields = ("mastery",) if address.fields == ("damage",) and not entry.damage else address.fields
-        return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), address, by))
-    # The damage is its weapon's. If others carry that weapon too, it gets a copy.
-    bestiary, name = scene.bestiary, main
+def _with_own_value(scene: Scene, group: set[int], address: Address, value: Any) -> Scene:
+    """A change that depends on what the fighters have, for some that are all alike."""
+    creature = scene.creatures[min(group)]
+    entry, fields = creature.written, address.fields
+    if fields == ("damage",) and (item := _wielded(scene, min(group))):
+        return _with_item_damage(scene, group, item, address, value)
+    if not address.sign:
+        return scene.vary(group, ".".join(fields), value)
+    main = next(iter(creature.actions))
+    if fields != ("damage",) or entry.damage or main not in scene.bestiary.data.arms:
+        fields = ("mastery",) if fields == ("damage",) and not entry.damage else fields
+        return scene.vary(group, ".".join(fields), _shifted(value_at(entry, fields, scene.rules), address, value))
+    scene, name = _with_weapon_damage(scene, group, main, address, value)
+    scene = scene.vary(group, "weapon", name)
+    routines = [[name if arm == main else arm for arm in routine] for routine in entry.routines]
+    return scene.vary(group, "routine", routines) if routines and name != main else scene
+
+
+def _wielded(scene: Scene, index: int) -> str:
+    """The name of the item that gives a fighter its main weapon, if one does."""
+    creature = scene.creatures[index]
+    items = zip(creature.entry.equipment, kit_of(creature).items, strict=True)
+    return next((name for name, item in reversed(list(items)) if item.weapon), "")
+
+
+def _with_item_damage(scene: Scene, group: set[int], item: str, address: Address, value: Any) -> Scene:
+    entry = scene.bestiary.data.items.get(item)
+    weapon = entry.weapon if entry else item
+    scene, name = _with_weapon_damage(scene, group, weapon, address, value)
+    if name == weapon:
+        return scene
+    if entry:
+        copy = scene.bestiary.plain["items"][item] | {"weapon": name}
+        name = f"{item} {min(group) + 1}"
+        scene = replace(scene, bestiary=laid_over(scene.bestiary, "items", name, copy))
+    equipment = scene.creatures[min(group)].entry.equipment
+    return scene.vary(group, "equipment", [name if one == item else one for one in equipment])
+
+
+def _with_weapon_damage(scene: Scene, group: set[int], name: str, address: Address, value: Any) -> tuple[Scene, str]:
+    """If others carry that weapon too, a copy is changed. Returns the name of the one that was."""
+    bestiary = scene.bestiary
     table = "weapons" if name in bestiary.data.weapons else "spells"
-    if any(name in creature.arms for index, creature in enumerate(scene.creatures) if index not in group):
+    if any(name in kit_of(creature).arms for index, creature in enumerate(scene.creatures) if index not in group):
         copy = ({"name": name} if table == "weapons" else {}) | bestiary.plain[table][name]
         name = f"{name} {min(group) + 1}"
         bestiary = laid_over(bestiary, table, name, copy)
-    bestiary = edited(bestiary, address._replace(table=table, name=name), by)
-    scene = replace(scene, bestiary=bestiary).vary(group, "weapon", name)
-    routines = [[name if arm == main else arm for arm in routine] for routine in entry.routines]
-    return scene.vary(group, "routine", routines) if routines and name != main else scene
+    return replace(scene, bestiary=edited(bestiary, address._replace(table=table, name=name), value)), name
 
 
 def _new_damage(arm: Any, address: Address, value: Any) -> dict[str, Any]:
@@ -195,35 +244,11 @@ def _new_damage(arm: Any, address: Address, value: Any) -> dict[str, Any]:
     old = arm.damage or next(iter(modes.values()), None)
     if old is not None and len(old.parts) == 1:
         with suppress(ScatheError):  # it is more than dice
-            value = _with_dice(old, formula(value))
+            value = f"{as_dice(value)} {split_dice(old.text)[1]}".strip()
     return {"damage": value} | ({"modes": dict.fromkeys(modes, False)} if modes else {})
 
 
 def _shifted(old: Any, address: Address, by: Any) -> Any:
     path = ".".join(filter(None, (address.name or RULES, *address.fields)))
-    by = typed("", by) if isinstance(by, str) else by
-    if type(by) not in (int, float):
-        raise ScatheError(f"{path} can be raised or lowered only by a number, not {shown(by)}")
-    by *= address.sign
-    if isinstance(old, str) and old and address.fields[-1] == "damage":
-        old = Damage.parse(old)
-    if isinstance(old, Damage):
-        return _with_dice(old, _raised(old.parts[0].dice, by))
-    if isinstance(old, str) and address.fields[-1] == "heal":
-        return f"{int(old[:-1]) + by}%" if old[:-1].isdigit() and old[-1] == "%" else str(_raised(formula(old), by))
-    if type(old) not in (int, float):
-        raise ScatheError(f"{path} has no number to raise or lower; give it a value with =")
-    return plain(exact(exact(old) + exact(by)))
-
-
-def _raised(dice: Formula, by: float) -> Formula:
-    """A range stays a range where it can: `3 to 7` and 1 make `4 to 8`."""
-    match dice.terms, by:
-        case [Term(low=int(low), times=1) as term], int(step) if low + step >= 0:
-            return Formula((structs.replace(term, low=low + step),), dice.plus)
-    return Formula(dice.terms, exact(dice.plus + exact(by)))
-
-
-def _with_dice(damage: Damage, dice: Formula) -> str:
-    """With other dice for its first part."""
-    return Damage.of([structs.replace(damage.parts[0], dice=dice), *damage.parts[1:]]).text
+    by = typed(address.fields[-1] if isinstance(old, tuple) else "", by) if isinstance(by, str) else by
+    return shifted(old, by, address.sign, path)

@@ -4,7 +4,10 @@ from collections import Counter
 
 from scathe.components import Health
 from scathe.game.encounter import AreaUsed, Encounter, Kindled, Placement, Used
+from scathe.game.encounter.kit import kit_of
+from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import HANDS, Creature
+from scathe.systems.data.making import armour_names
 from scathe.systems.log import events
 
 # Hit points are counted in thousandths, so that sums are exact.
@@ -22,9 +25,18 @@ def label(place: Placement) -> str:
 
 def carried(creature: Creature) -> dict[str, str]:
     """Everything that a creature could use, as {its name in events: its name in the bestiary}."""
-    found = {name: name for name in (*creature.arms, *creature.aids) if name != HANDS}
-    found |= {arm.weapon.name: name for name, arm in creature.arms.items() if arm.weapon}
+    kit = kit_of(creature)
+    found = {name: name for name in kit.arms if name != HANDS}
+    found |= {arm.weapon.name: name for name, arm in kit.arms.items() if arm.weapon}
+    found |= {name: aid.weapon.name for name, aid in kit.aids.items() if aid.weapon}
     return found | {piece.name: piece.name for piece in creature.pack()}
+
+
+def gear_of(creature: Creature, bestiary: Bestiary) -> set[str]:
+    """The bestiary's names for all that it carries, wears or has equipped."""
+    entry, items = creature.entry, bestiary.data.items
+    suits = [armour_names(items[name].armour) for name in entry.equipment if name in items]
+    return {*carried(creature).values(), *entry.pack, *entry.equipment}.union(armour_names(entry.armour), *suits)
 
 
 def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:

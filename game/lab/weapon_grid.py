@@ -11,7 +11,9 @@ from scathe.components import ScatheError
 from scathe.components.names import choose
 from scathe.game.encounter import Placement, Refused, Scene, Strike, Wait
 from scathe.game.encounter.grid import MAX_SIZE, grid_of
+from scathe.game.encounter.kit import area_of, kit_of
 from scathe.game.encounter.scenes.matchup import Group, parse_group
+from scathe.game.encounter.scenes.overrides import merged
 from scathe.game.encounter.state import TURN
 from scathe.game.lab.paths import laid_over
 from scathe.game.lab.rates import Mean
@@ -92,14 +94,21 @@ def _one(written: str, bestiary: Bestiary) -> Group:
 
 def _armed(bestiary: Bestiary, fighter: Group, arm: str) -> Scene:
     """The attacker, alone so far at one end of a short room, with a weapon that never runs out."""
-    if bestiary.data.arms[arm].uses is not None:
+    entry = bestiary.data.arms[arm]
+    if entry.uses is not None or entry.cost:
         table = "weapons" if arm in bestiary.data.weapons else "spells"
-        bestiary = laid_over(bestiary, table, arm, {"uses": None})
-    place = Placement(kind=fighter.kind, side="attacker", at=(0, 0), changes=fighter.changes)
+        bestiary = laid_over(bestiary, table, arm, {"uses": None, "cost": dict.fromkeys(entry.cost, 0)})
+    changes, creature = merged(fighter.changes, {"weapon": arm}), bestiary.changed(fighter.kind, fighter.changes)
+    if equipment := creature.entry.equipment:
+        # An item's weapon would take the place of this one.
+        items = zip(equipment, kit_of(creature).items, strict=True)
+        changes["equipment"] = [name for name, item in items if item.weapon is None]
+    place = Placement(kind=fighter.kind, side="attacker", at=(0, 0), changes=changes)
+    action = next(iter(kit_of(bestiary.changed(fighter.kind, changes)).fresh.values()))
     # The target stands at the far end, so that a burst spares its user.
-    area, reach = bestiary.arm(arm).area, bestiary.arm(arm).range
+    area, reach = area_of(action), max(1, int(action.range))
     gap = min(area.size + 1, reach, MAX_SIZE - 1) if area and area.shape == "burst" else 1
-    return Scene(arm, "", bestiary, grid_of(("." * (gap + 1),)), (place,)).vary("attacker", "weapon", arm)
+    return Scene(arm, "", bestiary, grid_of(("." * (gap + 1),)), (place,)).fitted()
 
 
 @dataclass(frozen=True)

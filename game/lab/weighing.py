@@ -1,21 +1,27 @@
 """What one more point of each of a fighter's numbers is worth."""
 
-from typing import Unpack
+from collections.abc import Iterator, Mapping
+from typing import Any, Unpack
 
 from msgspec import Struct
 
 from scathe.components import ScatheError
+from scathe.components.filling import is_formula
 from scathe.components.names import tidy
 from scathe.game.encounter import Scene
+from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.fights import FIGHTS, contested, fight_count, side_of
-from scathe.game.lab.idle import idle_changes
+from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
 from scathe.game.lab.rates import Change, Rate, in_common
 from scathe.game.lab.run import Options, Run, code_of
+from scathe.game.lab.usage import gear_of
+from scathe.systems.data.attributes import ALWAYS
 from scathe.systems.data.files import PathLike
 
 # Weighed for everyone. Any other number is weighed if the fighter's entry gives it.
 _USUAL = ("hp", "to_hit", "damage", "dodge", "guard", "save", "reduction", "might", "speed")
+_NEVER = ("age", "lifespan", "own")
 
 
 class Weighing(Struct, frozen=True, kw_only=True):
@@ -65,19 +71,28 @@ def weigh(scene: Scene | PathLike, who: str, fights: int = FIGHTS, **options: Un
 
 
 def _numbers(scene: Scene, who: str) -> list[str]:
-    """Paths: its own numbers, and those of the gear that no one else in the fight has."""
-    chosen, fields, gear = scene.chosen(who), list(_USUAL), []
-    others = [creature for index, creature in enumerate(scene.creatures) if index not in chosen]
+    """Paths: its own numbers and attributes, and the numbers of the gear that no one else in the fight has."""
+    chosen, book, gear = scene.chosen(who), scene.bestiary, list[str]()
+    fields = [*_USUAL, *(f"attributes.{name}" for name in attributes_read(scene) if name not in ALWAYS)]
+    shared = {name for index, one in enumerate(scene.creatures) if index not in chosen for name in gear_of(one, book)}
     for index in sorted(chosen):
         place, creature = scene.placements[index], scene.creatures[index]
-        for field, value in (scene.bestiary.plain["creatures"][place.kind] | place.changes).items():
-            if type(value) is int and field not in ("age", "lifespan"):
-                fields.append(field)
-            elif isinstance(value, dict):
-                fields += (f"{field}.{name}" for name, number in value.items() if type(number) is int)
+        entry = book.plain["creatures"][place.kind] | place.changes
+        fields += _whole_numbers(entry | {"attributes": {}})
+        kit = kit_of(creature)
         for table, field in ("weapons", "damage"), ("spells", "damage"), ("aids", "heals"):
-            for name in (*list(creature.arms)[1:], *creature.aids):
-                own = not any(name in other.arms or name in other.aids for other in others)
-                if own and scene.bestiary.plain[table].get(name, {}).keys() & {field, "modes"}:
+            for name in (*list(kit.arms)[1:], *creature.entry.aids, *kit.aids):
+                if name not in shared and book.plain[table].get(name, {}).keys() & {field, "modes"}:
                     gear.append(f"{table}.{name}.{field}")
+        for name in creature.entry.equipment:
+            if name not in shared:
+                gear += (f"items.{name}.{field}" for field in _whole_numbers(book.plain["items"].get(name, {})))
     return list(dict.fromkeys([*(f"{who}.{field}" for field in fields), *gear]))
+
+
+def _whole_numbers(entry: Mapping[str, Any]) -> Iterator[str]:
+    """The fields that an entry gives a whole number or a formula, and those in its inner tables."""
+    for field, value in entry.items():
+        inner = {f"{field}.{name}": one for name, one in value.items()} if isinstance(value, dict) else {field: value}
+        if field not in _NEVER:
+            yield from (path for path, one in inner.items() if type(one) is int or is_formula(one))

@@ -15,6 +15,15 @@ from scathe.game.lab.choices import changed
 from tests.game.encounter.stage import story
 
 MINE = """
+[attributes]
+level = 1
+max_mana = 0
+
+[items]
+band = { slot = "ring", damage = "{level}", attributes = { level = 1 } }
+"old band" = { like = "band", dodge = 1 }
+heirloom = { weapon = "pike" }
+
 [statuses]
 rot = { turns = 3, tick = "2 poison" }
 "slow rot" = { like = "rot", speed = -10 }
@@ -29,6 +38,8 @@ skeleton = { hp = 33 }
 ogre = { like = "knight", hp = 70, weapon = "pike", resistance = { cold = 10 }, sizes.larp = { hp = 10 } }
 chief = { like = "ogre", weapon = "long pike" }
 brute = { like = "orc", to_hit = 1 }
+miner = { hp = "2d8+{level}", damage = "1d6+{level} blunt", dodge = "{9 + level}", equipment = ["band"] }
+foreman = { like = "miner", attributes = { max_mana = 2 }, equipment = ["old band", "heirloom"] }
 """
 
 
@@ -95,6 +106,17 @@ def played(scene):
         ("chief v ogre", "standard", "ogre.damage+=2"),
         ("chief v ogre", "standard", "rot.turns=5"),
         ("brute v orc", "standard", "orc.hp=44"),
+        # Attributes, items and formulas.
+        ("miner v orc", "standard", "miner.attributes.level=4"),
+        ("miner v orc", "standard", "orc.attributes.max_mana+=4"),
+        ("miner v orc", "standard", "attributes.level=4"),
+        ("miner v orc", "standard", "slots.ring=2"),
+        ("miner v orc", "standard", "miner.hp+=4"),
+        ("miner v orc", "standard", "miner.dodge+=4"),
+        ("miner v orc", "standard", "miner.damage+=4"),
+        ("miner v orc", "standard", "band.damage+=4"),
+        ("foreman v orc", "standard", "foreman.damage+=2"),
+        ("foreman v ogre", "standard", "foreman.damage+=2"),
     ],
 )
 def test_the_lines_give_the_tuned_fight_in_the_users_file_or_in_a_new_one(lines_for, matchup, rules, setting):
@@ -128,3 +150,11 @@ def test_there_are_no_lines_where_no_file_can_make_the_change(lines_for, matchup
 
 def test_the_lines_say_that_they_leave_out_other_changes(lines_for):
     assert "# The rate also needs your other --set" in lines_for("knight v orc", "orc.hp=44", "--set", "knight.hp=9")
+
+
+@pytest.mark.parametrize("setting", ["miner.attributes.level=4", "band.attributes.level=3", "band.to_hit=2"])
+def test_an_entry_that_is_like_the_tuned_one_keeps_its_attributes_and_numbers(lines_for, setting):
+    lines = lines_for("miner v foreman", setting)
+    Path("edited.toml").write_text(tomli_w.dumps(merged(tomllib.loads(MINE), tomllib.loads(lines))))
+    tuned = changed(load_scene("miner v foreman", data=["mine.toml"]), [setting])
+    assert lines and played(load_scene("miner v foreman", data=["edited.toml"]))[2] == played(tuned)[2]
