@@ -4,10 +4,10 @@ import copy
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from math import floor
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, get_args
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, cast, get_args
 
 from msgspec import Meta, Struct
-from msgspec.structs import force_setattr
+from msgspec.structs import asdict, force_setattr
 
 from scathe.components.attributes import ByAttribute, by_attribute
 from scathe.components.converted import Converted, default
@@ -22,8 +22,11 @@ from scathe.components.numbers import formulas_of
 
 Injures = Literal["", "plain", "broken", "bleeding"]
 On = Literal["any", "creature", "object"]
-To = Literal["", "self", "other"]
-When = Literal["hits", "struck", "hurt", "kills", "falls", "turn"]
+To = Literal["", "self", "other", "friends", "enemies", "everyone"]
+When = Literal[
+    "hits", "misses", "damages", "kills", "struck", "dodges", "hurt", "would_fall", "falls",
+    "turn", "starts", "ends", "uses",
+]  # fmt: skip
 MAX_EFFECTS = 20
 _HealText = Annotated[str, Meta(extra={"formula": str})]
 # For each whole number of an effect: what a formula's value is as one.
@@ -34,6 +37,7 @@ _FITS: dict[str, Callable[[float], float]] = {
     "knockback": lambda value: max(0, floor(value)),
     "chance": lambda value: max(0, min(100, floor(value))),
     "save": floor,
+    "within": lambda value: max(0, floor(value)),
 }
 
 
@@ -42,6 +46,13 @@ class _Gain(dict[str, Any]):
 
     def __hash__(self) -> int:  # type: ignore[override]
         return hash(frozenset(self.items()))
+
+
+class _NoTypes(tuple[str, ...]):
+    """Tells an Effect that 0.2.0 pickled, which has a plain empty tuple here, from one that is made today."""
+
+
+_NO_TYPES = _NoTypes()
 
 
 class Effect(
@@ -53,7 +64,7 @@ class Effect(
     status: StatusName = ""
     turns: OrFormula[int | None] = default(None)
     seconds: OrFormula[int | float | None] = default(None)
-    stacks: OrFormula[int] = default(1)
+    stacks: OrFormula[int | None] = default(None)
     cure: StatusName = ""
     damage: Converted[Damage | None, DamageLike] = default(None)
     heal: int | float | _HealText = 0
@@ -63,10 +74,13 @@ class Effect(
     sanity: bool = False
     doubles: bool = False
     wears_armour: bool = False
+    use: Name = ""
+    then: Converted["Effect | tuple[Effect, ...]", "Effect | Iterable[Effect]"] = default(())
     # To whom, and only if.
     to: To = ""
+    within: OrFormula[int | None] = default(None)
     on: On = "any"
-    types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(())
+    types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(_NO_TYPES)
     melee: bool = False
     below: OrFormula[int | None] = default(None)
     has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
@@ -77,7 +91,9 @@ class Effect(
     save_with: Name = ""
 
     def __post_init__(self) -> None:
-        tidied: dict[str, Any] = {name: tidy(getattr(self, name), name) for name in ("status", "cure", "save_with")}
+        tidied: dict[str, Any] = {
+            name: tidy(getattr(self, name), name) for name in ("status", "cure", "use", "save_with")
+        }
         for name in ("types", "has", "unless"):
             names = getattr(self, name)
             tidied[name] = tuple(
@@ -86,11 +102,15 @@ class Effect(
         for name, choices in (("injury", Injures), ("on", On), ("to", To)):
             if (given := getattr(self, name)) != "" or name == "on":
                 tidied[name] = choose(f"`{name}` of an effect", given, filter(None, get_args(choices)))
+        # 0.2.0 stored `stacks=1` in a cure that was meant to take them all.
+        all_stacks = self.stacks is None or (self.stacks == 1 and type(self.types) is tuple and not self.types)
+        tidied["types"] = tidied["types"] or _NO_TYPES
         tidied |= {name: bool(getattr(self, name)) for name in ("sanity", "doubles", "wears_armour", "melee")}
         tidied |= {
             "turns": None if self.turns is None else or_formula(whole, self.turns, "turns", 1, 10**9),
             "seconds": None if self.seconds is None else or_formula(amount, self.seconds, "seconds", 0, 10**9),
-            "stacks": or_formula(whole, self.stacks, "stacks", 1, MAX_STACKS),
+            "stacks": None if all_stacks else or_formula(whole, self.stacks, "stacks", 1, MAX_STACKS),
+            "within": None if self.within is None else or_formula(whole, self.within, "within, in cells,"),
             "damage": None if self.damage is None else as_damage(self.damage),
             "heal": _healing(self.heal),
             "gain": _Gain(by_attribute(self.gain, "gain")) if self.gain is not None and self.gain != {} else None,
@@ -104,10 +124,43 @@ class Effect(
         }
         if self.seconds == 0:
             raise ScatheError("a status has to last for some time, not 0 seconds")
-        if not self.status and (self.turns or self.seconds or self.stacks != 1):
-            raise ScatheError("turns, seconds and stacks go with a status")
+        if not self.status and (self.turns or self.seconds or (not self.cure and self.stacks not in (None, 1))):
+            raise ScatheError("turns, seconds and stacks go with a status; stacks may also go with a cure")
         for name, value in tidied.items():
             force_setattr(self, name, value)
+        if self.within is not None and not self.is_area:
+            raise ScatheError('within goes with to = "friends", "enemies" or "everyone"')
+        force_setattr(self, "then", self._following())
+
+    def _following(self) -> tuple["Effect", ...]:
+        """The effects of `then`. One that names no one goes to the same recipient as this one."""
+        listed = as_effects([self.then] if isinstance(self.then, Effect) else self.then, "the effects of `then`")
+        if sum(len(one.with_following) for one in listed) > MAX_EFFECTS:
+            raise ScatheError(f"`then` has at most {MAX_EFFECTS} effects in all")
+        if any(one.doubles or one.wears_armour for one in listed):
+            raise ScatheError("doubles and wears_armour belong to a critical, not to `then`")
+        same: To = "self" if self.is_on_owner else "other"
+        fields: list[dict[str, Any]] = [asdict(one) | {"to": one.to or ("" if one.use else same)} for one in listed]
+        return tuple(Effect(**one) for one in fields)
+
+    @property
+    def following(self) -> tuple["Effect", ...]:
+        """`then`, which is always a tuple once it has been checked."""
+        return cast(tuple[Effect, ...], self.then)
+
+    @cached_property
+    def with_following(self) -> tuple["Effect", ...]:
+        """This effect, and every one that may follow it."""
+        return self, *(one for effect in self.following for one in effect.with_following)
+
+    @property
+    def is_area(self) -> bool:
+        return self.to not in ("", "self", "other")
+
+    @property
+    def reaches_others(self) -> bool:
+        """Whether it, or anything that follows it, acts on anyone but its owner."""
+        return any(one.use or not one.is_on_owner for one in self.with_following)
 
     @property
     def is_on_owner(self) -> bool:
@@ -142,7 +195,7 @@ class Effect(
         for name, value in values.items():
             force_setattr(twin, name, _FITS[name](value))
         if values and 0 in (twin.turns, twin.seconds, twin.stacks):
-            force_setattr(twin, "status", "")  # no time or no stacks is no status
+            force_setattr(twin, "status" if self.status else "cure", "")  # no time or no stacks does nothing
         return twin
 
     @property
@@ -159,6 +212,8 @@ class Effect(
             raise ScatheError(f"heal = {self.heal!r} is a share of a hit, and {where} has none; give a number or dice")
         if self.types or self.melee:
             raise ScatheError(f"types and melee ask about a hit, and {where} has none")
+        for effect in self.following:
+            effect.refuse_without_hit(where)
 
 
 class Trigger(Effect, frozen=True, kw_only=True):
@@ -170,13 +225,13 @@ class Trigger(Effect, frozen=True, kw_only=True):
 
     @property
     def is_on_owner(self) -> bool:
-        return self.to != "other"
+        return self.to == "self" or not (self.to or self.use)
 
     def __post_init__(self) -> None:
         Effect.__post_init__(self)
         force_setattr(self, "when", choose("`when` of a trigger", self.when, get_args(When)))
-        if self.when == "turn":
-            self.refuse_without_hit("a turn")
+        if self.when in ("turn", "starts", "ends"):
+            self.refuse_without_hit("a turn" if self.when == "turn" else f"the moment {self.when}")
         if self.doubles or self.wears_armour:
             raise ScatheError("doubles and wears_armour belong to a critical, not to a trigger")
 

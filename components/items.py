@@ -30,11 +30,13 @@ class Item(Component, kw_only=True, omit_defaults=True):
 
     name: str
     slot: str
-    # What it does while it is equipped. `numbers` is None if it has none of these four.
+    # What it does while it is equipped. `numbers` is None if it has none of these.
     numbers: Modifier | None = None
     triggers: tuple[Trigger, ...] = ()
     tick: Damage | None = None
     bypassed_by: tuple[str, ...] = ()
+    charges: int | str | None = None
+    every: int | float | None = None
     weapon: Weapon | None = None
     pieces: list[Piece] = []
     actions: tuple[Action, ...] = ()

@@ -16,6 +16,8 @@ MAX_SIDES = 10_000
 MAX_PARTS = 64
 MAX_TARGETS = 100_000
 MAX_CHAIN = 50
+# The fewest seconds between two ticks of a status.
+MIN_EVERY = 0.01
 MAX_STACKS = 10_000
 MAX_TEXT = 4_000
 MAX_NAME = 100

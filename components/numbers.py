@@ -4,7 +4,7 @@ Each is declared once, in `Numbers`. Data files, schemas, `add_modifier`, saves 
 """
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 from math import floor
 from typing import Annotated, Any, NamedTuple, get_type_hints
@@ -17,18 +17,20 @@ from scathe.components.damage import Damage, as_damage
 from scathe.components.decimals import amount, exact, signed_amount
 from scathe.components.expression import Expression, expression
 from scathe.components.filling import (
+    DiceText,
     FormulaText,
     OnlyIf,
     OrFormula,
     WorkOut,
     as_condition,
+    as_dice,
     as_formula,
     formulas_in,
     is_formula,
     or_formula,
 )
 from scathe.components.limits import MAX_NUMBER, several, signed, whole
-from scathe.components.names import StatusName, WrittenDamage, tidy, unknown
+from scathe.components.names import StatusName, TypeName, WrittenDamage, tidy, unknown
 from scathe.components.resistance import Resistance, as_resistance
 
 
@@ -64,7 +66,11 @@ def _is_one_formula(value: object) -> bool:
     return isinstance(value, str) and re.fullmatch(r" *\{[^{}]*\} *", value) is not None
 
 
-def _as_statuses(names: Any, what: str) -> tuple[str, ...]:
+def _as_shield(value: Any, what: str) -> Any:
+    return as_dice(value) if isinstance(value, str) else amount(value, what)
+
+
+def _as_names(names: Any, what: str) -> tuple[str, ...]:
     return tuple(map(tidy, several([names] if isinstance(names, str) else names, str, what, "['asleep']")))
 
 
@@ -72,15 +78,16 @@ _SIGNED, _POSITIVE = Meta(ge=-MAX_NUMBER, le=MAX_NUMBER), Meta(ge=0, le=MAX_NUMB
 _Amount = Annotated[int, _POSITIVE] | Annotated[float, _POSITIVE]
 _Sign = Annotated[int, Meta(ge=-1, le=1)]
 Points = Annotated[OrFormula[Annotated[int, _SIGNED]], _sort(signed, floor)]
-Amount = Annotated[OrFormula[_Amount], _sort(amount, partial(max, 0))]
 SignedAmount = Annotated[OrFormula[SignedNumber], _sort(signed_amount, exact)]
 Sign = Annotated[OrFormula[_Sign], _sort(partial(whole, low=-1, high=1), lambda n: (n > 0) - (n < 0), stacks=False)]
 ExtraDamage = Annotated[SignedNumber | WrittenDamage, _other(_as_extra_damage, _fill_extra_damage, stacks=True)]
 Flag = Annotated[bool, _other(lambda value, what: bool(value))]
 Resistances = Annotated[Resistance | None, _other(lambda value, what: as_resistance(value), Resistance.filled)]
-Statuses = Annotated[tuple[StatusName, ...], _other(_as_statuses)]
-# These two are not filled in with the rest. The rules that use them work them out in their own way.
+Statuses = Annotated[tuple[StatusName, ...], _other(_as_names)]
+Types = Annotated[TypeName | tuple[TypeName, ...], _other(_as_names)]
+# These three are not filled in with the rest. The rules that use them work them out in their own way.
 AttributeBonuses = Annotated[ByAttribute | None, _other(lambda given, what: by_attribute(given, what) or None)]
+Shield = Annotated[_Amount | DiceText, _other(_as_shield, stacks=True)]
 Growth = Annotated[SignedNumber | FormulaText, _other(partial(or_formula, signed_amount))]
 
 
@@ -94,7 +101,7 @@ class Numbers(Struct, kw_only=True, forbid_unknown_fields=True):
     damage: ExtraDamage = 0
     damage_percent: Points = default(0)
     reduction: SignedAmount = default(0)
-    absorbs: Amount = default(0)
+    absorbs: Shield = 0
     advantage: Sign = default(0)
     exposed: Sign = default(0)
     helpless: Flag = False
@@ -106,6 +113,7 @@ class Numbers(Struct, kw_only=True, forbid_unknown_fields=True):
     critical_chance: Points = default(0)
     critical_against: Points = default(0)
     save_advantage: Sign = default(0)
+    absorbs_types: Converted[Types, Iterable[str]] = default(())
     # Not a number: it decides whether all those above count, at the instant that they are read.
     only_if: OnlyIf = ""
 
@@ -172,10 +180,11 @@ def only_numbers(given: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def stacked(holder: Numbers, stacks: int) -> dict[str, Any]:
-    """Every field by name, as so many stacks give it. Formulas are left for `filled_in`."""
+    """Every field by name, as so many stacks give it. Formulas, and a shield's dice, are left as they are."""
     fields = {name: getattr(holder, name) for name in _TYPES}
     for name, sort in _SORTS.items():
-        if sort.stacks and not is_formula(fields[name]):
+        is_left = is_formula(fields[name]) or (sort.fill is None and isinstance(fields[name], str))
+        if sort.stacks and not is_left:
             fields[name] = _multiplied(fields[name], stacks)
     return fields
 

@@ -40,6 +40,10 @@ class Timer(Component, kw_only=True, omit_defaults=True):
     grown: int | float | None = None
     # The values that its formulas read from `giver`, as they were when it was given.
     giver: dict[str, int | float] | None = None
+    # What its `absorbs` came to, if that is dice or a formula.
+    shield: int | float | None = None
+    # The charges that it has left, once one has been spent.
+    charges: int | None = None
 
     def __post_init__(self) -> None:
         if self.left is not None:
@@ -48,11 +52,11 @@ class Timer(Component, kw_only=True, omit_defaults=True):
         if self.source is not None:
             self.source = as_entity(self.source)
 
-    def count_down(self, time: int, turn: int) -> None:
-        """So much time has passed, and a turn lasts so long."""
+    def count_down(self, time: int, period: int) -> None:
+        """So much time has passed. `period` is the time between its ticks."""
         if self.left is not None:
             self.left = self.left - time if self.left > time else 0
-        self.tick_in = self.tick_in - time if self.tick_in > time else (self.tick_in - time - 1) % turn + 1
+        self.tick_in = self.tick_in - time if self.tick_in > time else (self.tick_in - time - 1) % period + 1
 
     @property
     def timers(self) -> Sequence[Self]:
@@ -70,8 +74,8 @@ class Burning(Timer, kw_only=True):
     # Time alight so far, by which it wears things down.
     alight: int = 0
 
-    def count_down(self, time: int, turn: int) -> None:
-        Timer.count_down(self, time, turn)
+    def count_down(self, time: int, period: int) -> None:
+        Timer.count_down(self, time, period)
         self.alight += time
 
 
@@ -217,6 +221,10 @@ class Wound(Component):
 
     def __copy__(self) -> "Wound":
         return Wound(list(map(copy.copy, self.injuries)))
+
+
+class Gripping(Component):
+    """On one who has given a status that ends with its giver. When it falls, those who have that are looked for."""
 
 
 class Dying(Timer):

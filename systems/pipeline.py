@@ -22,7 +22,7 @@ from scathe.systems.durability.system import DurabilitySystem
 from scathe.systems.durability.wear import wear
 from scathe.systems.status import sanity, steps
 from scathe.systems.status.system import StatusSystem
-from scathe.systems.status.triggers import triggers
+from scathe.systems.status.triggers import triggers, would_fall
 
 PIPELINE = {
     AttackSystem: (
@@ -46,6 +46,7 @@ PIPELINE = {
         Step(defences.least_damage, lambda plan: plan.settings.least_damage),
         Step(absorbs, ticks=True),
         Step(hit_points, ticks=True),
+        Step(would_fall, ticks=True),
         Step(wounds.falling, flagged(FALL)),
         Step(destruction, rule_on("destruction")),
         Step(death, ticks=True),

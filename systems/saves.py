@@ -16,7 +16,7 @@ from scathe.components.limits import as_entity
 from scathe.components.statuses import Timer
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import restored
-from scathe.systems.core.statuses import credited
+from scathe.systems.core.givers import credited
 from scathe.systems.core.store import as_entities
 from scathe.systems.data import own
 from scathe.systems.data.bestiary import Bestiary
@@ -34,7 +34,7 @@ KINDS: dict[str, type[Any]] = {
         parts.Durability, parts.Dying, parts.Flammable, Health, parts.Modifiers, Queued, parts.Reflective,
         parts.Repairer, Repairing, parts.Resistance, parts.Sanity, parts.Skills, parts.Traits, parts.Ward,
         parts.Weapon, parts.Wound, parts.Abilities, parts.Immune, parts.Body, parts.Actions, parts.Attributes,
-        parts.Cooldowns, parts.Equipment, parts.Grown, parts.Item, parts.Use,
+        parts.Cooldowns, parts.Equipment, parts.Gripping, parts.Grown, parts.Item, parts.Use,
     )
 }  # fmt: skip
 _LISTS_WITH_SOURCES: dict[type[Any], str] = {
@@ -220,11 +220,24 @@ def _detach(ctx: Context, entity: int, found: dict[str, Any], saved: set[int]) -
     """Leave only the references that will mean something after a load."""
     if (damage := ctx.get(entity, Damage)) is not None:
         found.setdefault("Queued", Queued()).blows.insert(0, QueuedHit(damage, damage.source))
+    if "Conditions" in found:
+        found["Conditions"].active = [one for one in found["Conditions"].active if not _is_orphan(ctx, one)]
     for holder, field in (place for component in found.values() for place in _references(component)):
         other = credited(ctx, holder) if isinstance(holder, Timer) else getattr(holder, field)
         setattr(holder, field, other if ctx.holds(other) in saved else _GONE if field == "target" else None)
         if isinstance(holder, Timer):
             holder.identity = None
+
+
+def _is_orphan(ctx: Context, timer: parts.Condition) -> bool:
+    """Whether it has ended with a giver who is gone. Saved with no giver, it would last."""
+    status = ctx.rules.find_status(timer.name)
+    return (
+        status is not None
+        and status.entry.ends_with_giver
+        and timer.source is not None
+        and credited(ctx, timer) is None
+    )
 
 
 def _references(component: Any) -> Iterator[tuple[Any, str]]:

@@ -5,9 +5,11 @@ from typing import Any
 
 from scathe.components import Attributes, Health, ScatheError
 from scathe.components.decimals import plain
+from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import prepare
 from scathe.systems.core.growth import resize
+from scathe.systems.core.shields import raise_shields
 from scathe.systems.core.stats import Writes, field_for, max_hit_points
 from scathe.systems.data.creature import Creature
 
@@ -35,6 +37,7 @@ def spawn(ctx: Context, creature: Creature, own: Sequence[Any]) -> int:
     resize(ctx, entity)
     if ctx.get(entity, Writes) is not None and Health not in given and (most := max_hit_points(ctx, entity)):
         ctx.set_hit_points(entity, most)
+    raise_shields(ActState(ctx, entity))
     return entity
 
 

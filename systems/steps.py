@@ -20,7 +20,7 @@ from scathe.systems.damage.ignored import any_rule_off, note_ignored
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.durability.repair import finish_repairs
 from scathe.systems.pipeline import PIPELINE, TYPE_RULES
-from scathe.systems.status.effects import apply_waiting
+from scathe.systems.status.firing import apply_waiting, fire_moments
 
 HostStep = Callable[[Hit], object]
 BUILT_IN = tuple(
@@ -35,6 +35,7 @@ class Steps:
     """The named steps of one Combat. Iterating gives their names, in order."""
 
     finish_repairs = staticmethod(finish_repairs)
+    fire_moments = staticmethod(fire_moments)
     use_action = staticmethod(use)
 
     def __init__(self, rules: Rulebook) -> None:

@@ -4,6 +4,7 @@ from scathe.components import Action, Actions, Cooldowns
 from scathe.components.names import tidy
 from scathe.systems.core.act_state import ActState, why_missing
 from scathe.systems.core.context import Context
+from scathe.systems.status.charges import restore_charges
 
 
 def learn(ctx: Context, actor: int, action: Action) -> ActState:
@@ -29,6 +30,8 @@ def forget(ctx: Context, actor: int, name: str) -> ActState:
 def rest(ctx: Context, actor: int) -> ActState:
     if act := _begin(ctx, actor):
         ctx.remove(actor, Cooldowns)
+        restore_charges(ctx, actor)
+        act.resize()
     return act
 
 

@@ -10,16 +10,19 @@ from scathe.components.names import find
 from scathe.systems.actions.readiness import pay, why_not_ready
 from scathe.systems.attack.start import start_attack, start_blast
 from scathe.systems.attack.weapons import BARE_HANDS, damage_of, filled_weapon
-from scathe.systems.core.act_state import ActState, why_missing
+from scathe.systems.core.act_state import ActState, look, why_missing
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
+from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holders import known_actions
-from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import hindrance, standing
+from scathe.systems.core.holders import known_actions, listed
+from scathe.systems.core.resolver import find_target, resolve_all
+from scathe.systems.core.statuses import hindrance
 from scathe.systems.log.events import Sort, Used
 from scathe.systems.log.wording import Reason
 from scathe.systems.status import care
+from scathe.systems.status.firing import empty_hit
+from scathe.systems.status.triggers import uses, waits_for_use
 
 # Takes a hit that has been started as far as it is to go now: to the end, or in a tick through the attack stage.
 Resolve = Callable[[HitState], HitState]
@@ -131,11 +134,25 @@ def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Re
             return first.reason
     if not free:
         pay(act, scope, action)
-    if first is not None:
-        if first.target == actor:
-            first.hp = ctx.hit_points(actor) or first.hp  # it may have paid in hit points
-        act.hits = [resolve(first), *map(resolve, hits)]
+    if first is None:
+        _fire_uses(act)
+        return ""
+    if not first.over:
+        uses(first)
+        if first.target == actor or first.fired:  # a cost or a trigger may have changed its target
+            find_target(first, must=False)
+    act.hits = [resolve(first), *map(resolve, hits)]
     return ""
+
+
+def _fire_uses(act: ActState) -> None:
+    """For an action that has no hit to come. Whatever its triggers hit counts among its hits."""
+    ctx = act.ctx
+    if act.source is not None and any(map(waits_for_use, listed(ctx, act.source, waits_for_use))):
+        look(empty := empty_hit(ctx, act.target, act.source))
+        uses(empty)
+        act.notes += empty.notes
+        act.hits = [*act.hits, *(hit for hit in empty.passed or () if hit.landed)]
 
 
 def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
@@ -163,6 +180,7 @@ def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
         request = QueuedHit(damage_of(ctx, carrier, None, None), actor, cause=action.name)
         act.hits = list(map(resolve_all, start_blast(ctx, [target], request, carrier)))
         act.healed += act.hits[0].healed
+    _fire_uses(act)
     return ""
 
 

@@ -23,11 +23,12 @@ from scathe.systems.core.bodies import find_part, parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
+from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.holders import Holding, does_anything, listed, meets_damage
 from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.resolver import find_target, fizzle
-from scathe.systems.core.statuses import helpless_by, hindrance, standing
+from scathe.systems.core.statuses import helpless_by, hindrance
 from scathe.systems.data.definitions import Bonus
 
 

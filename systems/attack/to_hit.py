@@ -7,6 +7,7 @@ from scathe.systems.core.defence import USUAL_DEFENCE, net_advantage, roll_again
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import SPELL
 from scathe.systems.core.resolver import recheck_fighters
+from scathe.systems.core.statuses import helpless_by
 from scathe.systems.log.explanation import TO_HIT
 
 
@@ -132,17 +133,18 @@ def _add_bonuses(hit: HitState, total: int) -> int:
 
 
 def _dodge_and_guard(hit: HitState, dodge: int, guard: int, held: Sequence[Modifier]) -> tuple[int, int]:
+    helpless = helpless_by(hit.held) or ("" if hit.hp else "dying")
+    if helpless and not hit.ctx.settings.to_hit.helpless_dodge:
+        hit.note("to_hit.helpless", helpless)
+        return 0, 0
     for modifier in held:
-        if modifier.helpless:
-            hit.note("to_hit.helpless", modifier.name)
-            return 0, 0
         if modifier.dodge or modifier.guard:
             dodge += modifier.dodge
             guard += modifier.guard
             hit.note("to_hit.defence", modifier.name, modifier.dodge, modifier.guard)
-    if not hit.hp:
-        hit.note("to_hit.helpless", "dying")
-        return 0, 0
+    if helpless and guard > 0:
+        hit.note("to_hit.no_guard", helpless)
+        return dodge, 0
     if guard > 0 and hit.plan.by_rule.get("ignores_guard") == hit.plan.shares:
         hit.note("ignores_guard", guard)
         return dodge, 0

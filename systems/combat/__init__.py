@@ -21,7 +21,7 @@ from scathe.systems.combat.characters import Characters
 from scathe.systems.combat.forecasting import Forecasting
 from scathe.systems.combat.ticking import Ticking
 from scathe.systems.core.binding import OWN_HEALTH, Binding
-from scathe.systems.core.context import Context, Touching
+from scathe.systems.core.context import Context, Nearby, Touching
 from scathe.systems.core.dice import Dice
 from scathe.systems.core.event_queue import Callback
 from scathe.systems.core.store import EsperStore, Store
@@ -46,6 +46,7 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
         health: Binding | None = None,
         attributes: type[Any] | Sequence[type[Any]] = (),
         touching: Touching | None = None,
+        nearby: Nearby | None = None,
         seconds_per_turn: float | None = None,
         store: Store | None = None,
     ) -> None:
@@ -54,6 +55,7 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
             ("dice", dice, Dice, "Dice, such as LoadedDice(attack=[20])"),
             ("health", health, Binding, "bind(YourComponent, hp='hp')"),
             ("touching", touching, Callable, "a function from an entity to its neighbours"),
+            ("nearby", nearby, Callable, "a function such as nearby(entity, cells, whom)"),
             ("store", store, Store, "an instance of a subclass of Store"),
         ):
             if value is not None and not isinstance(value, kind):  # type: ignore[arg-type]
@@ -73,11 +75,12 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
         dice = dice or Dice()
         dice.seed(self.seed)
         store, health = EsperStore() if store is None else store, health or OWN_HEALTH
-        self._set_up(rules, store, dice, health, touching, round(seconds * MICROS), classes)
+        self._set_up(rules, store, dice, health, touching, round(seconds * MICROS), classes, nearby)
 
     def _set_up(self, rules: Rulebook, *rest: Any) -> None:
         self.steps = Steps(rules)
         self.context = Context(rules, self.steps, *rest)
+        self.context.find_action = lambda name: self.bestiary.action(name)
         self._odds = OddsMemory()
 
     @property
@@ -131,6 +134,7 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
 
     def __getstate__(self) -> dict[str, Any]:
         _check_picklable(self.context.touching, "the touching function")
+        _check_picklable(self.context.nearby, "the nearby function")
         for name, _, step, _, _ in self.steps.stored():
             _check_picklable(step, f"the step {name!r}")
         return self._state()
@@ -142,7 +146,7 @@ class Combat(Acting, Characters, Ticking, Asking, Forecasting):
 
     def _state(self) -> dict[str, Any]:
         ctx, steps = self.context, (self.steps.stored(), [step.name for step in BUILT_IN])
-        made_of = ctx.rules, ctx.store, ctx.dice, ctx.health, ctx.touching, ctx.turn, ctx.attribute_classes
+        made_of = ctx.rules, ctx.store, ctx.dice, ctx.health, ctx.touching, ctx.turn, ctx.attribute_classes, ctx.nearby
         state = {name: value for name, value in vars(self).items() if name not in ("steps", "_odds")}
         return state | {"context": (made_of, steps, ctx.elapsed, ctx.carry, ctx.log, ctx.events.dropped)}
 

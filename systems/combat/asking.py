@@ -19,7 +19,6 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holdings import holdings, numbers_on
 from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
-from scathe.systems.damage.absorbs import left_to_absorb
 from scathe.systems.damage.resistance import WHOLE, resistances
 from scathe.systems.status import time_left
 from scathe.systems.status.time_left import Unit
@@ -77,7 +76,7 @@ class Asking:
 
     def absorbs(self, entity: int) -> Amount:
         """Its temporary hit points."""
-        return plain(sum(map(left_to_absorb, holdings(asking(self.context, entity), entity))))
+        return plain(sum(one.left_to_absorb for one in holdings(asking(self.context, entity), entity)))
 
     def modifiers(self, entity: int, *, unit: Unit = "seconds") -> dict[str, float | None]:
         """The time left by key; None for one that lasts until it is removed."""

@@ -85,7 +85,7 @@ class Characters:
         return self._do(learning.forget, actor, name)
 
     def rest(self, actor: int) -> Act:
-        """Restore the uses of its actions, and end their cooldowns."""
+        """Restore the uses of its actions and the charges of its abilities and items, and end its cooldowns."""
         return self._do(learning.rest, actor)
 
     def _do(self, action: Callable[..., ActState], entity: int, *arguments: Any) -> Act:

@@ -1,10 +1,11 @@
 """What every rule works with: the rulebook, the entities, the dice and the clock."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from operator import itemgetter
 from typing import Any, Protocol
 
-from scathe.components import Damage, Queued, ScatheError, Use
+from scathe.components import Action, Damage, Queued, ScatheError, Use
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.limits import MAX_SECONDS, as_entity, number
 from scathe.components.statuses import MICROS, Timer
@@ -16,6 +17,8 @@ from scathe.systems.core.transaction import Args, C, R, Transaction
 from scathe.systems.data.rulebook import Rulebook
 
 Touching = Callable[[int], Iterable[int]]
+# Given an entity, a number of cells, and "friends", "enemies" or "everyone": those of them who are so near it.
+Nearby = Callable[[int, int, str], Iterable[int]]
 # Some entities, or None for all of them.
 Only = Sequence[int] | None
 _MOST_ERRORS = 10
@@ -34,6 +37,7 @@ class Pipeline(Protocol):
     def plan(self, damage: Damage, flags: int) -> Plan: ...
     def without(self, plan: Plan, step: str) -> Plan: ...
     def finish_repairs(self, ctx: "Context", only: Only) -> None: ...
+    def fire_moments(self, ctx: "Context") -> None: ...
     def use_action(self, ctx: "Context", actor: int, order: Use, resolve: Callable[[Any], Any]) -> Any: ...
 
 
@@ -53,11 +57,18 @@ class Context(Transaction):
         touching: Touching | None,
         turn: int,
         attribute_classes: tuple[type[Any], ...] = (),
+        nearby: Nearby | None = None,
     ) -> None:
         super().__init__(store, health)
         self.pipeline = pipeline
         self.dice = dice
         self.touching = touching
+        self.nearby = nearby
+        # For an effect that uses an action which its owner does not know. A Combat looks in its bestiary.
+        self.find_action: Callable[[str], Action] | None = None
+        # While effects fire: the hit that they are part of, and the area effects that are waiting for their turn.
+        self.firing: Any = None
+        self.bursts: deque[Callable[[], None]] | None = None
         # The game's components that hold attributes.
         self.attribute_classes = attribute_classes
         self.use(rules)
@@ -76,9 +87,10 @@ class Context(Transaction):
         # triggers to fire, and no Incoming component will carry them to the status system.
         self.strays: dict[object, list[Any]] = {}
         # In a tick, time passes in the status system. A status that starts before that system is not to lose the time,
-        # so while `before_clock` is set, each is noted in `early`: its timer, its time left, and whether it is new.
+        # so while `before_clock` is set, each is noted in `early`: its timer, its time left, and if it is new,
+        # the time between its ticks.
         self.before_clock = False
-        self.early: list[tuple[Timer, int | None, bool]] = []
+        self.early: list[tuple[Timer, int | None, int]] = []
         # Whose values formulas have read: OWNER, OTHER or GIVER. The clock empties it before it tries a turn.
         self.consulted: set[str] = set()
         # What went wrong during a tick, to be raised at its end.
@@ -110,6 +122,13 @@ class Context(Transaction):
             return [(one, held) for one in only if self.exists(one) and (held := self.get(one, kind)) is not None]
         found = self.store.having(kind)
         return sorted([pair for pair in found if self.exists(pair[0])], key=itemgetter(0)) if found else []
+
+    def may_have(self, kind: type[Any]) -> set[int]:
+        """Every entity that has this component, even if only since this action began, and perhaps some others."""
+        return {entity for entity, _ in (*self.store.having(kind), *self.pending)}
+
+    def fire_moments(self) -> None:
+        self.pipeline.fire_moments(self)
 
     def duration(self, turns: float | None, seconds: float | None) -> float | None:
         """In microseconds, not yet rounded."""

@@ -80,9 +80,8 @@ class Scope(Struct, gc=False):
         if entity is None:
             return 0
         status = ctx.rules.find_status(name)
-        for one in listed(ctx, entity, status.defines) if status else ():
-            if one.status is status:
-                return one.stacks
+        if status and (stacks := [one.stacks for one in listed(ctx, entity, status.defines) if one.status is status]):
+            return sum(stacks) if status.entry.separate else stacks[0]
         traits, equipment = ctx.get(entity, Traits), ctx.get(entity, Equipment)
         if traits is not None and name in traits.names:
             return 1

@@ -16,6 +16,7 @@ from scathe.systems.core.dice import PURPOSES, Purpose, prepare
 from scathe.systems.core.healing import mend
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import ATTACK, SPELL, TICK, Share
+from scathe.systems.core.shields import raise_shields
 from scathe.systems.core.statuses import add_modifier, has
 from scathe.systems.data.definitions import Bonus
 from scathe.systems.log.events import Announced
@@ -224,6 +225,7 @@ class Hit(Act):
         if self._present(None) is not None:
             add_modifier(state.ctx, self.target, modifier, state.actor)
             state.resize()
+            raise_shields(state)
             state.note(f"{state.step}.modifier", modifier.name)
 
     def pass_on(self, target: int, damage: Damage | str | float, *, source: int | None = None, cause: str = "") -> None:

@@ -163,9 +163,14 @@ class HitState(ActState, eq=False, kw_only=True):
 
     def adopt(self, hit: "HitState") -> None:
         """Make another hit part of this one's chain."""
-        self.passed, self.fired = self.passed or [], set() if self.fired is None else self.fired
+        self.passed = self.passed or []
         self.passed.append(hit)
-        hit.depth, hit.fired, hit.actor = self.depth + 1, self.fired, self.actor
+        hit.follow(self)
+
+    def follow(self, earlier: "HitState") -> None:
+        """Share the record of what has fired with the hit that led to this one."""
+        earlier.fired = set() if earlier.fired is None else earlier.fired
+        self.depth, self.fired, self.actor = earlier.depth + 1, earlier.fired, earlier.actor
 
     def first_time(self, *what: object) -> bool:
         """Whether this has not yet fired anywhere in the chain. From now on it has."""

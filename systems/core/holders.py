@@ -18,18 +18,18 @@ from scathe.components import (
     Chilled,
     Conditions,
     Cooldowns,
-    Damage,
     Dying,
     Equipment,
     Modifier,
     Modifiers,
     Repairing,
-    Trigger,
     Wound,
 )
+from scathe.components.decimals import Amount, exact
 from scathe.components.numbers import NUMBERS
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
+from scathe.systems.core.givers import has_lost_giver
 from scathe.systems.data.definitions import Status
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.rulebook import Rulebook
@@ -57,6 +57,12 @@ class Holding(Struct, gc=False):
     @property
     def stacks(self) -> int:
         return 1 if self.status is None else int(min(self.timer.stacks, self.status.entry.stacks))
+
+    @property
+    def left_to_absorb(self) -> Amount:
+        """Dice or a formula count once they have been rolled."""
+        written = self.numbers.absorbs
+        return max(0, exact(((self.timer.shield or 0) if isinstance(written, str) else written) - self.timer.absorbed))
 
 
 class Holder(Struct, frozen=True):
@@ -117,11 +123,19 @@ def needs_time(ctx: Context, entity: int) -> bool:
 
 
 def _statuses(ctx: Context, entity: int, component: Any) -> list[Holding]:
-    """Several poisons, or several bleeding injuries, are timers of one status. Only the newest has its numbers."""
+    """Several poisons, or several bleeding injuries, are timers of one status. Only the newest has its numbers.
+
+    An ability with no charges left is not listed.
+    """
     found: list[Holding] = []
     for timer in component.timers:
         status = ctx.rules.status(timer.name)
-        for older in found:
+        if timer.charges == 0:
+            continue
+        if status.entry.ends_with_giver and has_lost_giver(ctx, timer):
+            found.append(Holding(type(component), timer, NO_NUMBERS))  # it is over, and the clock will clear it away
+            continue
+        for older in () if status.entry.separate else found:
             if older.status is status:
                 older.numbers = NO_NUMBERS
         found.append(Holding(type(component), timer, status.numbers(timer.stacks), status))
@@ -154,10 +168,12 @@ def _suits(ctx: Context, entity: int, armour: Armour) -> list[Holding]:
 def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
     found = []
     for item in equipment.items:
-        if item.numbers is None:
+        if item.numbers is None or item.timer.charges == 0:
             continue
         if item.triggers or item.tick or item.bypassed_by:
-            status = _as_ability(ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by)
+            status = _as_ability(
+                ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by, item.charges, item.every
+            )
             found.append(Holding(Equipment, item.timer, item.numbers, status))
         else:
             found.append(Holding(Equipment, item.timer, item.numbers, None, False))
@@ -165,11 +181,10 @@ def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
 
 
 @lru_cache(maxsize=4096)
-def _as_ability(
-    rules: Rulebook, name: str, triggers: tuple[Trigger, ...], tick: Damage | None, bypassed_by: tuple[str, ...]
-) -> Status:
+def _as_ability(rules: Rulebook, name: str, *fields: Any) -> Status:
     """An item carries its own definition, which is not in the rulebook."""
-    status = Status("", StatusEntry(triggers=triggers, tick=tick, bypassed_by=bypassed_by), rules.settings)
+    entry = dict(zip(("triggers", "tick", "bypassed_by", "charges", "every"), fields, strict=True))
+    status = Status("", StatusEntry(**entry), rules.settings)
     status.name = name  # only now, or an item called "burning" would be taken for that status
     return status
 

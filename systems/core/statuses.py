@@ -3,16 +3,18 @@
 from collections.abc import Sequence
 from typing import Any
 
-from scathe.components import Dead, Identity, Modifier, Modifiers
-from scathe.components.decimals import exact, plain
+from scathe.components import Conditions, Gripping, Modifier, Modifiers
+from scathe.components.decimals import plain
+from scathe.components.effect import When
 from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
+from scathe.systems.core.givers import has_lost_giver, standing
 from scathe.systems.core.growth import resize
-from scathe.systems.core.holders import HOLDERS, Holding, listed, meets_damage
+from scathe.systems.core.holders import HOLDERS, NO_NUMBERS, Holding, listed, meets_damage
 from scathe.systems.core.holdings import holdings
 from scathe.systems.data.definitions import Status
-from scathe.systems.log.events import Recovered
+from scathe.systems.log.events import Faded, Recovered
 
 
 def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
@@ -27,7 +29,11 @@ def _is_status(held: Holding) -> bool:
 
 def statuses_of(ctx: Context, entity: int) -> dict[Status, int]:
     """The stacks of each status."""
-    return {status: min(timer.stacks, status.entry.stacks) for status, timer in running(ctx, entity)}
+    found: dict[Status, int] = {}
+    for status, timer in running(ctx, entity):
+        others = found.get(status, 0) if status.entry.separate else 0
+        found[status] = min(others + timer.stacks, status.entry.stacks)
+    return found
 
 
 def has(ctx: Context, entity: int, name: str) -> bool:
@@ -42,8 +48,8 @@ def add_modifier(ctx: Context, entity: int, modifier: Modifier, actor: int | Non
     modifier.fresh = entity == actor and modifier.left is not None
     active = (ctx.own(entity, Modifiers) or Modifiers()).active
     for old in active:
-        if old.name == modifier.name and modifier.absorbs and "absorbs" not in (*old.varying, *modifier.varying):
-            modifier.absorbs = max(modifier.absorbs, plain(exact(old.absorbs - old.absorbed)))
+        if old.name == modifier.name and modifier.absorbs and not isinstance(modifier.absorbs, str):
+            modifier.absorbs = max(modifier.absorbs, plain(Holding(Modifiers, old, old).left_to_absorb))
     ctx.add(entity, Modifiers([*(one for one in active if one.name != modifier.name), modifier]))
     resize(ctx, entity)
 
@@ -55,14 +61,59 @@ def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Tim
         resize(ctx, entity)
 
 
-def end_status(ctx: Context, entity: int, status: Status, source: int | None = None) -> bool:
-    """False if the entity did not have it."""
+def timers_of(ctx: Context, entity: int, status: Status) -> list[Any]:
+    """The timers of one status, oldest first, ready to change."""
     component = ctx.own(entity, status.component)
-    timers = [] if component is None else [one for one in component.timers if ctx.rules.status(one.name) is status]
-    stop_timers(ctx, entity, status.component, timers)
-    if timers:
-        ctx.log.append(Recovered(entity, source, status.name, status.entry.stops))
+    return [] if component is None else [one for one in component.timers if ctx.rules.status(one.name) is status]
+
+
+def end_status(ctx: Context, entity: int, status: Status, source: int | None = None, stacks: int | None = None) -> bool:
+    """End it, or with `stacks` take off only so many. False if the entity did not have it."""
+    timers = timers_of(ctx, entity, status)
+    ended = timers if stacks is None else take_stacks(ctx, timers, stacks)
+    if timers and len(ended) < len(timers):
+        stop_timers(ctx, entity, status.component, ended)
+        ctx.log.append(Faded(entity, source, status.name, sum(one.stacks for one in timers[len(ended) :])))
+    elif timers:
+        end_timers(ctx, entity, status, timers, source)
     return bool(timers)
+
+
+def take_stacks(ctx: Context, timers: Sequence[Any], stacks: int) -> Sequence[Any]:
+    """Take stacks from the oldest timers first. Returns those that have none left, for the caller to stop."""
+    for place, timer in enumerate(timers):
+        if timer.stacks > stacks:
+            if stacks:
+                ctx.set(timer, "stacks", timer.stacks - stacks)
+            return timers[:place]
+        stacks -= timer.stacks
+    return timers
+
+
+def end_timers(ctx: Context, entity: int, status: Status, timers: Sequence[Any], source: int | None = None) -> None:
+    """Stop some of a status's timers. With the last of them, the entity has lost the status."""
+    stop_timers(ctx, entity, status.component, timers)
+    others = timers_of(ctx, entity, status)
+    if not others:
+        ctx.log.append(Recovered(entity, source, status.name, status.entry.stops))
+        note_moment(ctx, "ends", entity, Holding(status.component, timers[-1], NO_NUMBERS, status))
+    elif status.entry.separate:
+        ctx.log.append(Faded(entity, source, status.name, sum(one.stacks for one in others)))
+
+
+def end_held(ctx: Context, entity: int, held: Holding) -> None:
+    """A status is used up. If its stacks are separate, only this one is."""
+    assert held.status is not None
+    if held.status.entry.separate:
+        end_timers(ctx, entity, held.status, [held.timer])
+    else:
+        end_status(ctx, entity, held.status)
+
+
+def note_moment(ctx: Context, when: When, entity: int, held: Holding) -> None:
+    """A status starts or ends. Its triggers wait until the step or the effect that did this is done."""
+    if held.status is not None and when in held.status.moments:
+        ctx.moments.append((when, entity, held))
 
 
 def end_all(ctx: Context, entity: int) -> None:
@@ -71,12 +122,19 @@ def end_all(ctx: Context, entity: int) -> None:
     for kind, holder in HOLDERS.items():
         if not holder.permanent and (component := ctx.own(entity, kind)) is not None:
             stop_timers(ctx, entity, kind, component.timers)
+    if ctx.get(entity, Gripping) is not None:
+        ctx.remove(entity, Gripping)
+        for other in sorted(filter(ctx.exists, ctx.may_have(Conditions))):
+            if any(timer.source == entity for timer in (ctx.get(other, Conditions) or Conditions()).active):
+                end_orphans(ctx, other)
 
 
-def standing(ctx: Context, entity: int) -> bool:
-    """Whether the entity is above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
-    hp = ctx.hit_points(entity)
-    return ctx.get(entity, Dead) is None if hp is None else hp > 0
+def end_orphans(ctx: Context, entity: int) -> None:
+    """End the entity's statuses that end with their giver, where that one has fallen or gone."""
+    for timer in (ctx.own(entity, Conditions) or Conditions()).active:
+        status = ctx.rules.status(timer.name)
+        if status.entry.ends_with_giver and has_lost_giver(ctx, timer):
+            end_timers(ctx, entity, status, [timer])
 
 
 def hindrance(ctx: Context, entity: int) -> str:
@@ -108,21 +166,3 @@ def speed_percent(ctx: Context, entity: int) -> int:
         return 0
     held = holdings(ctx, entity)
     return 0 if helpless_by(held) else max(ctx.settings.speed.least, 100 + sum([one.numbers.speed for one in held]))
-
-
-def credit(ctx: Context, timer: Timer, source: int | None) -> None:
-    """Record who started a timer. esper reuses ids, so the source's Identity is recorded too."""
-    identity = None
-    if source is not None and (identity := ctx.get(source, Identity)) is None:
-        ctx.add(source, identity := Identity())
-    ctx.set(timer, "source", source)
-    ctx.set(timer, "identity", identity)
-
-
-def credited(ctx: Context, timer: Timer) -> int | None:
-    """Who started a timer, or None if that entity is gone."""
-    source = ctx.holds(timer.source)
-    if source is None or timer.identity is None:
-        return source
-    identity = ctx.get(source, Identity)
-    return source if identity is not None and identity.token == timer.identity.token else None

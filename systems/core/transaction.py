@@ -57,6 +57,8 @@ class Transaction:
         self.pending: dict[tuple[int, type[Any]], Any] = {}
         # Calls that put things back, oldest first.
         self.journal: list[tuple[Callable[..., None], Any, Any, Any]] = []
+        # Statuses that have started or ended, and whose triggers for that have yet to fire.
+        self.moments: list[Any] = []
         self.busy = False
         self.wait: Wait | None = None
         # Whether the rules keep decimals, and so work with the game's numbers rounded.
@@ -147,6 +149,8 @@ class Transaction:
         self.pools.clear()
         try:
             result = action(*args)
+            if self.moments:
+                self.fire_moments()
             if self.pending:  # first, since a game's setter may hold hit points to the maximum
                 self._write_deferred()
             if self.hp:
@@ -164,6 +168,9 @@ class Transaction:
             self.events.publish(start)
         return result
 
+    def fire_moments(self) -> None:
+        raise NotImplementedError
+
     def interrupted(self) -> ScatheError:
         return ScatheError("a hit is being resolved: a step acts through its `hit`, and a reaction goes in `subscribe`")
 
@@ -174,6 +181,7 @@ class Transaction:
             put_back(thing, field, value)
         self.hp.clear()
         self.pending.clear()
+        self.moments.clear()
         self.get = self.store.get
         del self.log[start:]
 
@@ -184,7 +192,9 @@ class Transaction:
         """Take back only what has been done since the savepoint."""
         edits, events, hp, pending = to
         earlier, self.journal[:edits] = self.journal[:edits], []
+        moments = self.moments.copy()
         self.undo(events)
+        self.moments += moments
         self.journal += earlier
         self.hp.update(hp)
         for (entity, kind), component in pending.items():

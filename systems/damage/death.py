@@ -4,8 +4,9 @@ from scathe.components import Dead, Dying
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.defence import roll_save
+from scathe.systems.core.givers import credit
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.statuses import credit, end_all
+from scathe.systems.core.statuses import end_all
 from scathe.systems.log.events import Destroyed, Died, Felled
 from scathe.systems.log.explanation import HP
 from scathe.systems.log.wording import Reason
@@ -24,12 +25,18 @@ def destruction(hit: HitState) -> None:
 
 
 def death(hit: HitState) -> None:
-    if hit.doomed and hit.hp:
+    if hit.doomed:
+        die_outright(hit)
+    if not hit.hp and hit.hp_lost and not hit.felled:
+        fell(hit)
+
+
+def die_outright(hit: HitState) -> None:
+    """Take whatever hit points it has left."""
+    if hit.hp:
         hit.notes.append(("death.outright", HP, hit.hp, 0))
         hit.lose_more(hit.hp)
         hit.set_hp(0)
-    if not hit.hp and hit.hp_lost:
-        fell(hit)
 
 
 def fell(hit: HitState) -> None:

@@ -6,9 +6,9 @@ from scathe.components.statuses import Mark
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.defence import roll_save
+from scathe.systems.core.givers import credit
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import AIMED, PASSED
-from scathe.systems.core.statuses import credit
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.events import Injured
 from scathe.systems.log.wording import Reason
@@ -99,7 +99,7 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
         return False
     injury = Injury(place, mark)
     if mark == "bleeding":
-        injury.left, injury.tick_in = lasts, ctx.turn
+        injury.left, injury.tick_in = lasts, ctx.rules.status(Injury.name).period(ctx.turn)
         credit(ctx, injury, act.source)
     ctx.add(target, Wound([*injuries, injury]))
     act.resize()

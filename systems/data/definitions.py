@@ -5,8 +5,10 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scathe.components import Burning, Chilled, Conditions, Injury, Modifier, Wound
+from scathe.components import Burning, Chilled, Conditions, Injury, Modifier, ScatheError, Wound
+from scathe.components.limits import MAX_STACKS
 from scathe.components.numbers import Numbers, stacked, varying
+from scathe.components.statuses import MICROS
 from scathe.systems.data.entries import PartEntry, StatusEntry
 from scathe.systems.data.references import FROM_GIVER, references
 from scathe.systems.data.settings import Settings, TypeEntry
@@ -26,7 +28,10 @@ class Bonus(Modifier, kw_only=True):
 
     @classmethod
     def of(cls, name: str, entry: Numbers, stacks: int = 1) -> "Bonus":
-        return cls(name=name, varying=varying(entry), **stacked(entry, stacks))
+        numbers = stacked(entry, stacks)
+        if isinstance(types := entry.absorbs_types, str):
+            numbers["absorbs_types"] = (types,)
+        return cls(name=name, varying=varying(entry), **numbers)
 
 
 class DamageType(Struct, frozen=True, eq=False):
@@ -54,15 +59,26 @@ class Status:
         self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
         self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
         self.bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
+        self.moments = frozenset(trigger.when for trigger in entry.triggers)
+        # Whether it is kept exactly who gave it, for credit or to end with them.
+        self.knows_giver = self.has_turns or entry.ends_with_giver or bool(self.moments & {"starts", "ends"})
         # What its formulas read as `giver.NAME`.
         self.giver_names = tuple(dict.fromkeys(one for what, one in references(entry) if what == FROM_GIVER))
         self._numbers: dict[int, Bonus] = {}
+        if self.component is not Conditions and (entry.separate or entry.ends_with_giver):
+            raise ScatheError(f"{name} has a component of its own, so it cannot have separate or ends_with_giver")
+        if entry.separate and entry.stacks == 1:
+            self.entry = replace(entry, stacks=MAX_STACKS)
         if self.component is Chilled:
             most = settings.chill.most
             self.entry = replace(entry, stacks=most, fades=True)
             self._numbers[most] = replace(self.numbers(most), name="frozen", helpless=True)
         elif self.component is not Conditions:
             self.entry = replace(entry, stacks=1, fades=False)
+
+    def period(self, turn: int) -> int:
+        """The microseconds between its ticks, where a turn lasts so many."""
+        return turn if self.entry.every is None else round(self.entry.every * MICROS)
 
     def defines(self, holding: Any) -> bool:
         """Whether something that a fighter holds is this status."""

@@ -4,16 +4,19 @@ from typing import Annotated
 
 from msgspec import Meta, field
 
-from scathe.components import Damage, Trigger
+from scathe.components import Damage, ScatheError, Trigger
 from scathe.components.armour import Cover
 from scathe.components.converted import default
 from scathe.components.effect import MAX_EFFECTS
 from scathe.components.filling import OrFormula
-from scathe.components.limits import MAX_STACKS, halves
+from scathe.components.limits import MAX_STACKS, MIN_EVERY, halves
 from scathe.components.names import KindName, Name, PartName, StatusName
 from scathe.components.numbers import Numbers
 from scathe.systems.data.fields import Amount, Count, Positive, Signed, Some, Starts, Stops, Ticks
 from scathe.systems.data.own import Own
+
+_SECONDS = Meta(ge=MIN_EVERY, le=10**9)
+Seconds = Annotated[int, Meta(ge=1, le=10**9)] | Annotated[float, _SECONDS]
 
 
 class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
@@ -37,6 +40,16 @@ class StatusEntry(Numbers, frozen=True):  # type: ignore[misc]
     starts: Starts = ""
     ticks: Ticks = ""
     stops: Stops = ""
+    # Its time in place of `turns`, and the time between its ticks in place of a turn.
+    seconds: OrFormula[Seconds | None] = default(None)
+    every: Seconds | None = None
+    charges: OrFormula[Positive | None] = default(None)
+    separate: bool = False
+    ends_with_giver: bool = False
+
+    def __post_init__(self) -> None:
+        if self.separate and self.fades:
+            raise ScatheError("separate stacks each run out by themselves, so they cannot also fade")
 
 
 class PartEntry(Numbers, frozen=True):  # type: ignore[misc]

@@ -192,6 +192,8 @@ class ItemEntry(Numbers, frozen=True):  # type: ignore[misc]
     armour: Name | Amount = ""
     actions: Carried = ()
     own: Own = field(default_factory=Own)
+    charges: OrFormula[Positive | None] = default(None)
+    every: entries.Seconds | None = None
 
     def __post_init__(self) -> None:
         if not (self.slot or self.weapon or self.armour):

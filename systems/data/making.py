@@ -81,6 +81,8 @@ def item_of(name: str, entry: ItemEntry, data: DataFile, rules: Rulebook) -> Ite
         triggers=entry.triggers,
         tick=entry.tick,
         bypassed_by=(entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by,
+        charges=entry.charges,
+        every=entry.every,
         weapon=weapon,
         pieces=pieces,
         actions=tuple(actions),

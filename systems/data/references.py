@@ -63,7 +63,7 @@ def references(value: object) -> Iterator[Reference]:
             yield from _named("status", (value.status, value.cure))
             yield from _named("type", value.types)
             yield from _named("attribute", value.gain or ())
-            yield from references([value.damage, value.formulas])
+            yield from references([value.damage, value.formulas, value.then])
         case Modifier() | Numbers():
             yield from _of_numbers(value)
         case Weapon():
@@ -84,17 +84,19 @@ def references(value: object) -> Iterator[Reference]:
             yield from references(
                 [value.numbers, value.triggers, value.tick, value.weapon, value.pieces, value.actions]
             )
+            yield from _of_formulas(value, ["charges"])
 
 
 def _of_numbers(holder: Numbers) -> Iterator[Reference]:
     yield from _named("attribute", holder.attributes or ())
     yield from _named("status", holder.immune)
+    yield from _named("type", [types] if isinstance(types := holder.absorbs_types, str) else types)
     extra_damage = Damage.parse(holder.damage) if isinstance(holder.damage, str) else None
     yield from references([holder.resistance, extra_damage])
     yield from _of_formulas(holder, NUMBERS, holder.only_if)
     if isinstance(holder, StatusEntry):
         yield from references([holder.tick, holder.triggers])
-        yield from _of_formulas(holder, ("turns", "save_ends"))
+        yield from _of_formulas(holder, ("turns", "seconds", "charges", "save_ends"))
 
 
 def _of_formulas(holder: Any, fields: Iterable[str], only_if: str = "") -> Iterator[Reference]:

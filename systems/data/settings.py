@@ -65,6 +65,8 @@ class ToHit(Section, frozen=True):
     works_as: Literal["roll", "always", "percent"] = "roll"
     least: Percent = 5
     most: Percent = 100
+    # A target that cannot act keeps its dodge, and loses only its guard.
+    helpless_dodge: bool = False
 
     def __post_init__(self) -> None:
         if self.least > self.most:

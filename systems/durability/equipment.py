@@ -4,12 +4,16 @@ import copy
 from collections.abc import Sequence
 
 from scathe.components import Armour, Equipment, Item, Piece, ScatheError, Skills, Weapon
+from scathe.components.effect import When
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_ITEMS
 from scathe.components.names import tidy
 from scathe.components.statuses import among
 from scathe.systems.core.act_state import ActState, begin, interrupt
 from scathe.systems.core.context import Context
+from scathe.systems.core.holders import HOLDERS
+from scathe.systems.core.shields import raise_shields
+from scathe.systems.core.statuses import note_moment
 from scathe.systems.log.events import Doffed, Donned, ItemSort
 from scathe.systems.log.explanation import ARMOUR
 
@@ -121,6 +125,7 @@ def _change(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> None:
         _change_armour(act, off, on)
     if before.wielded is not after.wielded:
         _change_weapon(act, before.wielded, after)
+    _note_moments(act, "ends", off)
     for item in off:
         ctx.set(item, "serial", 0)
         ctx.set(item.timer, "grown", None)
@@ -130,6 +135,13 @@ def _change(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> None:
     ctx.log += [Doffed(entity, act.source, item.name, _sort_of(item)) for item in off]
     ctx.log += [Donned(entity, act.source, item.name, _sort_of(item)) for item in on]
     act.resize()
+    raise_shields(act)
+    _note_moments(act, "starts", on)
+
+
+def _note_moments(act: ActState, when: When, items: Sequence[Item]) -> None:
+    for held in HOLDERS[Equipment].lists(act.ctx, act.target, Equipment(list(items))):
+        note_moment(act.ctx, when, act.target, held)
 
 
 def _sort_of(item: Item) -> ItemSort:

@@ -7,7 +7,8 @@ from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, OBJECT_WITH_HP, ActState, begin, look
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.statuses import credit, credited, unable
+from scathe.systems.core.givers import credit, credited
+from scathe.systems.core.statuses import unable
 from scathe.systems.log.events import Repaired, RepairStarted, RepairStopped
 
 

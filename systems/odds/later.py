@@ -27,6 +27,7 @@ class Later(Context):
         )
         self._sandbox = sandbox
         self.attribute_classes, self.attributes_read = sandbox.attribute_classes, sandbox.attributes_read
+        self.nearby, self.find_action = sandbox.nearby, sandbox.find_action
         # As in a real tick, a game's step gets components that can be put back, and a missing target is no error.
         self.busy = self.events.held = True
         # The components that have been copied in this turn, by entity and class.
@@ -53,6 +54,9 @@ class Later(Context):
                 self._sandbox.put(entity, kind, copy.copy(component))
         return self.get(entity, kind)
 
+    def may_have(self, kind: type[Any]) -> set[int]:
+        return self._sandbox.may_have(kind) | {entity for entity, _ in self.pending}
+
     def lend(self, entity: int, kind: type[C]) -> C | None:
         self._sandbox.lend(entity, kind)  # so that a game's step sees the hit points that the sandbox has
         return super().lend(entity, kind)
@@ -66,6 +70,8 @@ class Later(Context):
         self.pools.clear()
         try:
             result = action(*args)
+            if self.moments:
+                self.fire_moments()
         except BaseException:
             self.undo(start)
             raise

@@ -50,8 +50,8 @@ class OddsMemory:
         known = self._answers.get(key)
         if known is None or known.values != _values(ctx, known.addresses, known.attributes):
             odds, sandbox = question.answer()[target].odds, question.sandbox
-            # Neither who touches whom nor the reason for a refusal need be in a component, so they may change unseen.
-            if sandbox.asked_touching or not odds.hit:
+            # Neither who is near whom nor the reason for a refusal need be in a component, so they may change unseen.
+            if sandbox.asked_map or not odds.hit:
                 return odds
             if len(self._answers) >= _MOST_ANSWERS:
                 del self._answers[next(iter(self._answers))]

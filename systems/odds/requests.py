@@ -9,8 +9,8 @@ from scathe.components import Action, Attack, QueuedHit, Use, Weapon
 from scathe.systems.actions.use import as_part_of_routine, use
 from scathe.systems.attack.immediate import resolve_attack, resolve_blast, resolve_hit
 from scathe.systems.core.context import Context
+from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.statuses import standing
 
 # Resolves one action and returns its hits. It is called many times, so it must change things only through the context.
 Resolve = Callable[[Context], Sequence[HitState]]

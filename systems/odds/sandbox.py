@@ -30,7 +30,8 @@ class Sandbox(Context):
         self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
         self.busy, self.wait = True, real.wait
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
-        self.asked_touching, self.worth_reading = False, self._worth_reading
+        self.asked_map, self.worth_reading = False, self._worth_reading
+        self.nearby, self.find_action = real.nearby and self._nearby, real.find_action
         self.attribute_classes, self.attributes_read = real.attribute_classes, set()
         # If the game's hit points have a setter, it must not run. So a game's step is given a stand-in for the
         # component, and `_shown` has the hit points that each stand-in shows.
@@ -129,7 +130,15 @@ class Sandbox(Context):
         )
         return twin
 
+    def may_have(self, kind: type[Any]) -> set[int]:
+        return super().may_have(kind) | {entity for entity, _ in self.store.originals}
+
+    def _nearby(self, entity: int, cells: int, whom: str) -> Iterable[int]:
+        assert self._real.nearby is not None
+        self.asked_map = True
+        return self._real.nearby(entity, cells, whom)
+
     def _touching(self, entity: int) -> Iterable[int]:
         assert self._real.touching is not None
-        self.asked_touching = True
+        self.asked_map = True
         return self._real.touching(entity)

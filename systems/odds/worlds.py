@@ -26,13 +26,21 @@ C = TypeVar("C")
 Address = tuple[int, type[Any]]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps change or add. The sandbox works on copies of these.
-CHANGING = frozenset((*HOLDERS, *TIMED, Writes, parts.Grown, parts.Durability, parts.Age, parts.Sanity, parts.Dead))
+CHANGING = frozenset(
+    (*HOLDERS, *TIMED, Writes, parts.Grown, parts.Gripping, parts.Durability, parts.Age, parts.Sanity, parts.Dead)
+)
 # Stands in for a missing Identity. A new one has a random token, which would make equal worlds differ.
 _ANYONE = parts.Identity(0)
+
+
+def _contents(thing: Any) -> Any:
+    if isinstance(thing, parts.Actions):
+        return list(thing)
+    return getattr(thing, "pieces", None) or getattr(thing, "timers", None) or repr(thing)
+
+
 # Turns one of Scathe's components into bytes, which are equal whenever the values in it are.
-encode = msgspec.json.Encoder(
-    enc_hook=lambda thing: getattr(thing, "pieces", None) or getattr(thing, "timers", None) or repr(thing)
-).encode
+encode = msgspec.json.Encoder(enc_hook=_contents).encode
 
 
 class Version(Struct, frozen=True, eq=False):

@@ -84,6 +84,6 @@ class Agenda:
             return
         passed = self.now - booking.since
         for one in booking.timers:
-            one.timer.count_down(passed, self._ctx.turn)
+            one.timer.count_down(passed, one.period)
         if booking.corpse is not None:
             booking.corpse.elapsed = min(too_late(self._ctx), booking.corpse.elapsed + passed)

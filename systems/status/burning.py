@@ -40,7 +40,8 @@ class BurningRule(OwnComponentRule):
         if not ctx.on.burning_wear:
             return hit
         period = ctx.settings.burning_wear.seconds * MICROS
-        points = ctx.settings.burning_wear.points * (timer.alight // period - (timer.alight - ctx.turn) // period)
+        last_tick = timer.alight - self.status(ctx, timer).period(ctx.turn)
+        points = ctx.settings.burning_wear.points * (timer.alight // period - last_tick // period)
         if ctx.get(entity, Durability) is not None and look(hit) and hit.body == OBJECT_WITH_DURABILITY:
             hit = super().tick(ctx, entity, timer, damage := Damage(points * ctx.settings.wear.per, damage.types[0]))
             hit.note("burning_wear", points, damage)

@@ -12,6 +12,7 @@ from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.healing import mend
+from scathe.systems.core.shields import raise_shields
 from scathe.systems.core.statuses import end_status, unable
 from scathe.systems.log.events import KeptBurning, Resurrected, Treated, Warded
 from scathe.systems.log.explanation import HP
@@ -176,6 +177,7 @@ def add_modifier(ctx: Context, entity: int, modifier: Modifier, source: int | No
         return ActState(ctx, entity).refuse(why_missing(ctx, entity))
     act = ActState(ctx, entity, ctx.holds(source))
     statuses.add_modifier(ctx, entity, modifier, act.source)
+    raise_shields(act)
     return act
 
 

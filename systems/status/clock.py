@@ -5,6 +5,7 @@ from collections.abc import Collection
 from functools import partial
 
 from scathe.components import Dead, Dying, Repairing, ScatheError
+from scathe.components.limits import MIN_EVERY
 from scathe.components.statuses import MICROS, among
 from scathe.systems.core.context import Context, Only
 from scathe.systems.core.holders import TIMED
@@ -78,7 +79,7 @@ class _Wait:
         self.ctx, self.end, self.only, self.fallen, self.run_callbacks = ctx, time, only, fallen, run_callbacks
         self.own_turn = ctx.turn if own_turn else 0
         self.agenda = Agenda(ctx)
-        self.is_long = time > MAX_TICKS * ctx.turn
+        self.is_long = time > MAX_TICKS * min(ctx.turn, MIN_EVERY * MICROS)
         # Many ticks can be merged into one event only if no subscriber or trigger could react between them.
         watched = run_callbacks and ctx.events.subscribers
         self.may_leap = time >= _LEAP * ctx.turn and not watched and not long_waits.anyone_affects_others(ctx)
@@ -135,7 +136,7 @@ class _Wait:
         for booking in agenda.go_to_next(latest):
             entity, passed = booking.timers[0].entity, agenda.now - booking.since
             steady[entity] = booking.steady_turns
-            turns += (one for one in booking.timers if one.ticking and (steady[entity] or _ticks(ctx, one, passed)))
+            turns += (one for one in booking.timers if one.ticking and (steady[entity] or _ticks(one, passed)))
             agenda.count_down(entity)
             expired += (one for one in booking.timers if one.timer.left == 0)
         ctx.elapsed += agenda.now - before if self.only is None else 0
@@ -196,7 +197,7 @@ class _Wait:
             if timer.left is not None and timer.left < soonest:
                 soonest = max(0, timer.left)  # the game may have cut it short by more than was left
             if one.ticking and timer.tick_in < soonest:
-                worth_a_trial = was_idle and timer.tick_in + 2 * ctx.turn < soonest
+                worth_a_trial = was_idle and timer.tick_in + 2 * one.period < soonest
                 if not (worth_a_trial and long_waits.is_idle(ctx, one)):
                     soonest = timer.tick_in
         return Booking(timers, corpse, now, now + soonest)
@@ -209,7 +210,7 @@ class _Wait:
     def _endless(self) -> Running | None:
         """Find a status that is sure to tick over MAX_TICKS times. The caller refuses the wait, which would hang."""
         for booking in self.agenda.bookings.values():
-            lasting = [one for one in booking.timers if (one.timer.left or self.end) > MAX_TICKS * self.ctx.turn]
+            lasting = [one for one in booking.timers if (one.timer.left or self.end) > MAX_TICKS * one.period]
             if not (self.may_leap and long_waits.steady_loss(self.ctx, lasting)):
                 for one in lasting:
                     if long_waits.outlasts(self.ctx, one, MAX_TICKS):
@@ -225,9 +226,9 @@ class _Wait:
             self.end = now
 
 
-def _ticks(ctx: Context, one: Running, passed: int) -> bool:
+def _ticks(one: Running, passed: int) -> bool:
     """Whether a tick falls exactly so long after the timer was last counted down."""
-    return bool(passed >= one.timer.tick_in and (passed - one.timer.tick_in) % ctx.turn == 0)
+    return bool(passed >= one.timer.tick_in and (passed - one.timer.tick_in) % one.period == 0)
 
 
 def _too_many(one: Running) -> str:

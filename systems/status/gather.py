@@ -93,7 +93,7 @@ def _delay(ctx: Context, held: Holding, time: int) -> None:
         timer.left += time
     # `tick_in` is 0 only for a new status. Delay its first tick too; a renewed status keeps its next tick.
     if not timer.tick_in:
-        timer.tick_in = ctx.turn + time
+        timer.tick_in = _period(ctx, held) + time
 
 
 def _prepare(ctx: Context, entity: int, held: Holding, own_turn: int) -> Running | None:
@@ -107,5 +107,9 @@ def _prepare(ctx: Context, entity: int, held: Holding, own_turn: int) -> Running
     if ticking and timer.damage:
         ctx.rules.check(timer.damage)
     if timer.tick_in <= 0:
-        timer.tick_in = ctx.turn
-    return Running(entity, held.component, timer, rule, ticking)
+        timer.tick_in = _period(ctx, held)
+    return Running(entity, held.component, timer, rule, ticking, _period(ctx, held))
+
+
+def _period(ctx: Context, held: Holding) -> int:
+    return ctx.turn if held.status is None else held.status.period(ctx.turn)

@@ -25,6 +25,8 @@ def steady_turns(ctx: Context, timers: list[Running], time: int) -> int:
 
 def steady_loss(ctx: Context, timers: list[Running]) -> float:
     """The hit points that these take in a turn, if that is the same every turn; otherwise 0."""
+    if any(one.ticking and one.period != ctx.turn for one in timers):
+        return 0
     total: float = 0
     for trial in (_trial(ctx, one) for one in timers if one.ticking):
         if trial is None or not (trial.steady or trial.idle):
@@ -40,11 +42,11 @@ def outlasts(ctx: Context, one: Running, turns: int) -> bool:
 
 
 def anyone_affects_others(ctx: Context) -> bool:
-    """Whether anyone is repairing, or holds a trigger that acts on someone else."""
+    """Whether anyone is repairing, or holds a trigger that acts on, or waits for harm to, someone else."""
     entities = {entity for kind in TIMED for entity, _ in ctx.holders(kind)}
     held = (one for entity in entities for one in ctx.attempt(listed, ctx, entity) or ())
     triggers = (trigger for one in held if one.status for trigger in one.status.entry.triggers)
-    return bool(ctx.holders(Repairing)) or any(trigger.to == "other" for trigger in triggers)
+    return bool(ctx.holders(Repairing)) or any(one.reaches_others or one.when == "damages" for one in triggers)
 
 
 def _trial(ctx: Context, one: Running) -> Trial | None:

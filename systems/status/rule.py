@@ -1,22 +1,25 @@
 """The life of a status: it starts, is renewed, ticks and expires. One that needs code overrides a part of this."""
 
-from math import floor
 from typing import Any
 
 from msgspec import Struct
 
-from scathe.components import Condition, Conditions, Damage
-from scathe.components.decimals import exact, plain
+from scathe.components import Condition, Conditions, Damage, Gripping
+from scathe.components.decimals import Amount, exact, plain
+from scathe.components.numbers import stacks_count
 from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope, read_from_giver
+from scathe.systems.core.givers import credit, credited
 from scathe.systems.core.growth import resize
 from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.holders import NO_NUMBERS, Holding
 from scathe.systems.core.plan import TICK
-from scathe.systems.core.statuses import credit, credited, stop_timers
+from scathe.systems.core.shields import roll_shield
+from scathe.systems.core.statuses import end_orphans, end_timers, note_moment, stop_timers, take_stacks, timers_of
 from scathe.systems.data.definitions import Status
-from scathe.systems.log.events import Afflicted, Event, Faded, Recovered
+from scathe.systems.log.events import Afflicted, Event, Faded
 
 # As a time: it lasts until it is ended.
 FOREVER = -1
@@ -61,52 +64,65 @@ class StatusRule(TimerRule):
         return None
 
     def usual_time(self, ctx: Context, entity: int, timer: Any) -> int | None:
-        entry = self.status(ctx, timer).entry
-        return None if entry.forever else max(1, floor(Scope(ctx, entity, timer=timer).number(entry.turns))) * ctx.turn
+        entry, scope = self.status(ctx, timer).entry, Scope(ctx, entity, timer=timer)
+        if entry.forever:
+            return None
+        if entry.seconds is not None:
+            return max(1, round(scope.number(entry.seconds) * MICROS))
+        return max(1, int(scope.number(entry.turns))) * ctx.turn
 
     def start(self, act: ActState, rule: str, status: Status, dose: Dose) -> bool:
         """Start the status. If it is already running, add the stacks and keep the longer time."""
         ctx, entry = act.ctx, status.entry
+        if entry.ends_with_giver:
+            end_orphans(ctx, act.target)
+        stacks_held = sum(one.stacks for one in timers_of(ctx, act.target, status))
+        if entry.separate:
+            _make_room(ctx, act.target, status, stacks_held + dose.stacks - entry.stacks)
         timer, is_new = self.timer_for(act, status, dose.tick)
         left_before, stacks_before = (0, 0) if is_new else (self.time_left(ctx, act.target, timer), timer.stacks)
         if status.giver_names:
             ctx.set(timer, "giver", read_from_giver(ctx, act.source, status.giver_names))
         if entry.stacks > 1:
             ctx.set(timer, "stacks", min(entry.stacks, stacks_before + dose.stacks))
-        time = None if dose.time == FOREVER else dose.time or self.usual_time(ctx, act.target, timer)
-        # New stacks do not restart the time of a status that fades.
-        if left_before is not None and (is_new or not entry.fades) and (time is None or time >= left_before):
-            ctx.set(timer, "left", time)
-            if act.actor == act.target:
-                ctx.set(timer, "fresh", True)
-        if is_new and not timer.fresh:
-            timer.tick_in = ctx.turn
-        if ctx.before_clock and (is_new or timer.left != left_before):
-            ctx.early.append((timer, timer.left, is_new))
+        self._set_time(act, status, timer, dose, is_new)
         if isinstance(act, HitState):
             if status.name in act.started and (left_before, stacks_before) == (timer.left, timer.stacks):
                 act.note(f"{rule}.again", status.name)
                 return True
             act.started += (status.name,)
-        if timer.absorbed:
-            # Stacks beyond the maximum refill used ones. So giving a one-stack shield again restores it in full.
-            _restore_shield(ctx, act.target, status, timer, stacks_before + dose.stacks - timer.stacks)
-        if status.has_turns or dose.tick:
-            credit(ctx, timer, act.source)
+        _refill(act, status, timer, stacks_before, dose.stacks)
+        _note_giver(act, status, timer, dose)
+        if entry.separate:
+            stacks_before, stacks = stacks_held, min(entry.stacks, stacks_held + dose.stacks)
         else:
-            ctx.set(timer, "source", act.source)
-        renewed = timer.stacks == stacks_before
-        ctx.log.append(
-            Afflicted(act.target, act.source, status.name, timer.stacks, renewed, entry.starts, dose.trigger)
-        )
+            stacks = timer.stacks
+        renewed = stacks == stacks_before
+        ctx.log.append(Afflicted(act.target, act.source, status.name, stacks, renewed, entry.starts, dose.trigger))
         self.explain(act, rule, timer, stacks_before)
+        if not stacks_held:
+            note_moment(ctx, "starts", act.target, Holding(status.component, timer, NO_NUMBERS, status))
         return True
+
+    def _set_time(self, act: ActState, status: Status, timer: Any, dose: Dose, is_new: bool) -> None:
+        ctx, period = act.ctx, status.period(act.ctx.turn)
+        before = 0 if is_new else self.time_left(ctx, act.target, timer)
+        time = None if dose.time == FOREVER else dose.time or self.usual_time(ctx, act.target, timer)
+        # New stacks do not restart the time of a status that fades.
+        if before is not None and (is_new or not status.entry.fades) and (time is None or time >= before):
+            ctx.set(timer, "left", time)
+            if act.actor == act.target:
+                ctx.set(timer, "fresh", True)
+        if is_new and not timer.fresh:
+            timer.tick_in = period
+        if ctx.before_clock and (is_new or timer.left != before):
+            ctx.early.append((timer, timer.left, period * is_new))
 
     def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
         """The status's running timer or a new one, and whether it is new. Each distinct poison has its own."""
         ctx, tick = act.ctx, None if tick == status.entry.tick else tick
         active = (ctx.own(act.target, Conditions) or Conditions()).active
-        for one in active:
+        for one in () if status.entry.separate else active:
             if ctx.rules.status(one.name) is status and one.damage == tick:
                 return one, False
         timer = Condition(status.name, tick)
@@ -127,22 +143,19 @@ class StatusRule(TimerRule):
 
     def ticks_alike(self, ctx: Context, status: Status) -> bool:
         """Whether one turn shows what the next would do, for as long as nothing happens to the holder."""
-        return status.entry.save_ends is None and all(trigger.to != "other" for trigger in status.each_turn)
+        return status.entry.save_ends is None and not any(trigger.reaches_others for trigger in status.each_turn)
 
     def expire(self, ctx: Context, entity: int, timer: Any) -> None:
         status = self.status(ctx, timer)
         if status.entry.fades and (stacks := self.faded(ctx, timer)) > 0:
+            if status.entry.absorbs:
+                _lose_a_stack_of_shield(ctx, status, timer)
             ctx.set(timer, "stacks", stacks)
-            if timer.absorbed:  # the stack that goes is the one that was used up first
-                _restore_shield(ctx, entity, status, timer, 1)
             resize(ctx, entity)
             ctx.set(timer, "left", self.usual_time(ctx, entity, timer))
             ctx.log.append(self.faded_event(entity, status, stacks))
-            return
-        stop_timers(ctx, entity, status.component, [timer])
-        held = ctx.get(entity, status.component)
-        if held is None or all(ctx.rules.status(one.name) is not status for one in held.timers):
-            ctx.log.append(Recovered(entity, None, status.name, status.entry.stops))
+        else:
+            end_timers(ctx, entity, status, [timer])
 
     def faded_event(self, entity: int, status: Status, stacks: int) -> Event:
         return Faded(entity, None, status.name, stacks)
@@ -153,10 +166,48 @@ class StatusRule(TimerRule):
         return stacks - 1
 
 
-def _restore_shield(ctx: Context, entity: int, status: Status, timer: Any, stacks: int) -> None:
-    """Forget what so many stacks have absorbed."""
-    each = Scope(ctx, entity, timer=timer).number(status.entry.absorbs)
-    ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - stacks * each))))
+def _make_room(ctx: Context, entity: int, status: Status, excess: int) -> None:
+    """Separate stacks past the most that a status can have push out the oldest."""
+    if excess > 0:
+        stop_timers(ctx, entity, status.component, take_stacks(ctx, timers_of(ctx, entity, status), excess))
+
+
+def _refill(act: ActState, status: Status, timer: Any, stacks_before: int, given: int) -> None:
+    """A status that is given again has all its charges, and more to absorb."""
+    ctx, gained = act.ctx, timer.stacks - stacks_before
+    if timer.charges is not None:
+        ctx.set(timer, "charges", None)
+    if isinstance(status.entry.absorbs, str):
+        left, rolled = (timer.shield or 0) - timer.absorbed, roll_shield(act, timer, status.numbers(), gained or given)
+        adds = gained and stacks_count(status.entry.absorbs, 2) > 1  # a formula with `stacks` is for them all
+        ctx.set(timer, "shield", plain(exact(left + rolled if adds else max(left, rolled))))
+        ctx.set(timer, "absorbed", 0)
+    elif timer.absorbed:
+        # Stacks beyond the maximum refill used ones. So giving a one-stack shield again restores it in full.
+        _forget_absorbed(ctx, timer, (given - gained) * status.entry.absorbs)
+
+
+def _forget_absorbed(ctx: Context, timer: Any, amount: Amount) -> None:
+    ctx.set(timer, "absorbed", max(0, plain(exact(timer.absorbed - amount))))
+
+
+def _lose_a_stack_of_shield(ctx: Context, status: Status, timer: Any) -> None:
+    """The stack that goes is the one that was used up first."""
+    each = status.entry.absorbs
+    if isinstance(each, str):
+        each = ctx.rules.portion(timer.shield or 0, 1, timer.stacks)
+        ctx.set(timer, "shield", plain(exact((timer.shield or 0) - each)))
+    _forget_absorbed(ctx, timer, each)
+
+
+def _note_giver(act: ActState, status: Status, timer: Any, dose: Dose) -> None:
+    ctx = act.ctx
+    if status.knows_giver or dose.tick:
+        credit(ctx, timer, act.source)
+    else:
+        ctx.set(timer, "source", act.source)
+    if status.entry.ends_with_giver and act.source is not None and ctx.get(act.source, Gripping) is None:
+        ctx.add(act.source, Gripping())
 
 
 class OwnComponentRule(StatusRule):

@@ -12,7 +12,7 @@ from scathe.systems.damage.resistance import immune, immune_to_tick
 from scathe.systems.log.wording import Reason
 from scathe.systems.status.afflict import afflict, proof_against
 from scathe.systems.status.burning import flammability, kindling
-from scathe.systems.status.effects import apply, apply_waiting
+from scathe.systems.status.firing import apply, apply_waiting
 from scathe.systems.status.rule import Dose
 from scathe.systems.status.sanity import derange
 

@@ -31,9 +31,9 @@ class StatusSystem(System):
 
 def _make_up_for(ctx: Context, time: int) -> None:
     """Give the statuses that started earlier in this tick the time that is about to pass."""
-    for timer, left, is_new in ctx.early:
-        if is_new:
-            timer.fresh, timer.tick_in = False, (timer.tick_in or ctx.turn) + time
+    for timer, left, period in ctx.early:
+        if period:
+            timer.fresh, timer.tick_in = False, period + time
         if left is not None and timer.left == left:  # otherwise it has been undone, or renewed again
             timer.left = left + time
     ctx.early.clear()

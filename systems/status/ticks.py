@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scathe.components import Damage
+from scathe.components import Damage, Effect
 from scathe.components.decimals import Amount
 from scathe.components.expression import OTHER
 from scathe.components.numbers import stacks_count
@@ -15,19 +15,20 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.dice import Dice, Pool, Rolled
 from scathe.systems.core.formulas import Scope
-from scathe.systems.core.hit_state import HitState, healed_by, new_hit, spared_by
+from scathe.systems.core.givers import credited
+from scathe.systems.core.hit_state import HitState, healed_by, spared_by
+from scathe.systems.core.holders import NO_NUMBERS, Holding
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import credited, end_all, end_status
+from scathe.systems.core.statuses import end_all, end_status
 from scathe.systems.damage.nature import may_heal
 from scathe.systems.damage.resistance import resistances
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Damaged, SavedAgainst, Triggered
 from scathe.systems.log.explanation import HP
-from scathe.systems.status.effects import Cause, as_tick, fire
+from scathe.systems.status.effects import Cause, as_tick
+from scathe.systems.status.firing import empty_hit, fire
 from scathe.systems.status.rule import StatusRule, TimerRule
-
-_NOTHING = Damage(0)
 
 
 class Running(Struct, frozen=True, gc=False):
@@ -39,6 +40,8 @@ class Running(Struct, frozen=True, gc=False):
     rule: TimerRule
     # The timer's status if that ticks or has `turn` triggers, and otherwise None.
     ticking: Status | None
+    # The microseconds between its ticks.
+    period: int
 
     @property
     def damage(self) -> Damage | None:
@@ -122,12 +125,12 @@ def healing_first(ctx: Context, one: Running) -> tuple[bool, int, int, str]:
     goes before them all.
     """
     assert one.ticking is not None
-    damage, triggers = one.damage, one.ticking.each_turn
+    damage, triggers = one.damage, _effects_of_turn(one.ticking)
     heals_by_type = damage is not None and may_heal(ctx.pipeline.plan(damage, TICK))
     if not heals_by_type and not any(trigger.heal for trigger in triggers):
         return True, one.entity, 2, ""
     harms = (damage and not heals_by_type) or any(trigger.damage for trigger in triggers)
-    heals_another = any(trigger.heal and trigger.to == "other" for trigger in triggers)
+    heals_another = any(trigger.heal and not trigger.is_on_owner for trigger in triggers)
     return not heals_another, one.entity, int(bool(harms)), one.ticking.name
 
 
@@ -142,12 +145,17 @@ def save_to_end(ctx: Context, entity: int, status: Status, timer: Any) -> None:
 
 def _runs_games_step(ctx: Context, one: Running) -> bool:
     assert one.ticking is not None
-    return ctx.pipeline.host_ticks and bool(one.damage or any(trigger.damage for trigger in one.ticking.each_turn))
+    return ctx.pipeline.host_ticks and bool(one.damage or any(each.damage for each in _effects_of_turn(one.ticking)))
+
+
+def _effects_of_turn(status: Status) -> list[Effect]:
+    return [effect for trigger in status.each_turn for effect in trigger.with_following]
 
 
 def _could_be_idle(ctx: Context, one: Running) -> bool:
     """A quick check that saves most trials: plain damage to a creature with no resistance is never idle."""
-    if _runs_games_step(ctx, one):
+    assert one.ticking is not None
+    if _runs_games_step(ctx, one) or any(each.is_area or each.use for each in _effects_of_turn(one.ticking)):
         return False
     act = ActState(ctx, one.entity)
     if one.damage is None or one.damage.formulas or not look(act) or not act.hp or act.body != CREATURE:
@@ -179,13 +187,14 @@ def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
     status, damage = one.ticking, one.damage
     assert status is not None
     stacks = min(one.timer.stacks, status.entry.stacks)
-    cause = Cause(status.name, status.name, "tick", one.timer, stacks, status.entry.ticks)
+    held = Holding(one.component, one.timer, NO_NUMBERS, status)
+    cause = Cause(status.name, status.name, "tick", held, stacks, status.entry.ticks, "turn")
     if damage is None:
         _fire_triggers(ctx, one, status, cause)
         return None
     # The status's own sentence is about its tick, so its triggers do not borrow it.
-    triggers_cause = Cause(status.name, status.name, "tick", one.timer, stacks)
-    heals = any(trigger.heal for trigger in status.each_turn)
+    triggers_cause = Cause(status.name, status.name, "tick", held, stacks, when="turn")
+    heals = any(effect.heal for effect in _effects_of_turn(status))
     if heals:
         _fire_triggers(ctx, one, status, triggers_cause)
     hit = _deal_tick(ctx, one, damage, cause)
@@ -196,8 +205,7 @@ def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
 
 def _fire_triggers(ctx: Context, one: Running, status: Status, cause: Cause) -> None:
     for trigger in status.each_turn:
-        # `fire` needs a hit for its notes and its record of what has fired, so give it one with no damage.
-        turn = new_hit(ctx, one.entity, credited(ctx, one.timer), _NOTHING, TICK)
+        turn = empty_hit(ctx, one.entity, credited(ctx, one.timer), TICK)
         if look(turn):
             fire(turn, [(cause, trigger)], one.entity, turn.source)
 

@@ -2,11 +2,23 @@
 
 from typing import Any
 
-from scathe.components import Burning, Chilled, Cooldowns, Dead, Dying, Modifier, Modifiers, Repairing, Wound
-from scathe.components.statuses import MICROS
+from scathe.components import (
+    Burning,
+    Chilled,
+    Conditions,
+    Cooldowns,
+    Dead,
+    Dying,
+    Modifier,
+    Modifiers,
+    Repairing,
+    Wound,
+)
+from scathe.components.statuses import MICROS, Timer
 from scathe.systems.core.act_state import interrupt
 from scathe.systems.core.context import Context
-from scathe.systems.core.statuses import credited, hindrance, stop_timers
+from scathe.systems.core.givers import credited
+from scathe.systems.core.statuses import end_orphans, hindrance, stop_timers
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Died, ModifierExpired
 from scathe.systems.status.bleeding import BleedingRule
@@ -42,6 +54,14 @@ class _RepairingRule(TimerRule):
         return bool(timer.left)
 
 
+class _OrphanRule(TimerRule):
+    """For a status that has ended with its giver, whom the game has deleted or set to 0."""
+
+    def prepare(self, ctx: Context, entity: int, timer: Timer) -> bool:
+        ctx.attempt(end_orphans, ctx, entity)
+        return False
+
+
 # By component, the timers that need code of their own. Any other status is all data, and follows StatusRule.
 _STATUS_RULES: dict[type[Any], StatusRule] = {Burning: BurningRule(), Chilled: ChilledRule(), Wound: BleedingRule()}
 _OTHER_RULES: dict[type[Any], TimerRule] = {
@@ -49,6 +69,7 @@ _OTHER_RULES: dict[type[Any], TimerRule] = {
     Dying: _DyingRule(),
     Repairing: _RepairingRule(),
     Cooldowns: CooldownRule(),
+    Conditions: _OrphanRule(),
 }
 _ORDINARY = StatusRule()
 

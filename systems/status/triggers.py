@@ -1,4 +1,7 @@
-"""The moments of a hit that a trigger can wait for. The clock has the only other one, `turn`."""
+"""The moments of a hit that a trigger can wait for.
+
+The others have no hit: the clock has `turn`, a status has `starts` and `ends`, and an action has `uses`.
+"""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -6,34 +9,70 @@ from scathe.components import Effect
 from scathe.components.effect import When
 from scathe.systems.core.act_state import CREATURE
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holders import NO_NUMBERS, Holding
-from scathe.systems.core.holdings import holdings
-from scathe.systems.core.plan import ATTACK
-from scathe.systems.status.effects import Cause, fire
+from scathe.systems.core.holders import NO_NUMBERS, Holding, listed
+from scathe.systems.core.plan import ATTACK, FALL, PASSED, TICK
+from scathe.systems.damage.death import die_outright
+from scathe.systems.status.effects import Cause
+from scathe.systems.status.firing import fire, fire_moments
 
 # For each moment, whether it has come in this hit.
 Moments = Mapping[When, Callable[[HitState], object]]
 
 SOURCE_MOMENTS: Moments = {
     "hits": lambda hit: hit.landed and hit.plan.flags & ATTACK,
+    "misses": lambda hit: hit.missed,
+    "damages": lambda hit: hit.hp_lost and hit.body == CREATURE and hit.source != hit.target,
     "kills": lambda hit: hit.felled and hit.body == CREATURE,
 }
 TARGET_MOMENTS: Moments = {
     "struck": lambda hit: hit.landed and hit.plan.flags & ATTACK,
+    "dodges": lambda hit: hit.missed,
     "hurt": lambda hit: hit.hp_lost or (hit.body != CREATURE and hit.dealt),
     "falls": lambda hit: hit.felled,
 }
+_WOULD_FALL: Moments = {"would_fall": lambda hit: True}
+_USES: Moments = {"uses": lambda hit: True}
 
 
 def triggers(hit: HitState) -> None:
     """Fire the source's triggers and then the target's, out of those that they held when the hit began."""
-    if not hit.felled and not hit.may_trigger():
+    ctx, source = hit.ctx, hit.source
+    if ctx.moments:
+        fire_moments(ctx, hit)
+    # A tick, a fall or a hit that was passed on has not read its source yet.
+    if source is not None and hit.plan.flags & (TICK | FALL | PASSED) and (hit.hp_lost or hit.felled):
+        hit.source_held = [one for one in listed(ctx, source, _waits_for_harm) if _waits_for_harm(one)]
+    if hit.may_trigger():
+        if source is not None:
+            fire(hit, _due(hit, hit.source_held, SOURCE_MOMENTS), source, hit.target)
+        fire(hit, _due(hit, hit.target_held or (), TARGET_MOMENTS), hit.target, source)
+
+
+def would_fall(hit: HitState) -> None:
+    """A creature at 0 has not fallen yet. What it holds has its say, one thing at a time, until one heals it."""
+    if (hit.hp and not hit.doomed) or hit.body != CREATURE or not (hit.hp_lost or hit.doomed):
         return
+    for one in hit.target_held or ():
+        if due := _due(hit, [one], _WOULD_FALL):
+            die_outright(hit)
+            fire(hit, due, hit.target, hit.source)
+            if hit.hp:
+                hit.doomed = False
+                return
+
+
+def uses(hit: HitState) -> None:
+    """The hit's source has paid for an action, and this is its first hit, which is not yet resolved."""
     if hit.source is not None:
-        # A tick, a fall or a hit that was passed on has not read its source, which matters only if it kills.
-        held = hit.source_held or (holdings(hit.ctx, hit.source, act=hit) if hit.felled else ())
-        fire(hit, _due(hit, held, SOURCE_MOMENTS), hit.source, hit.target)
-    fire(hit, _due(hit, hit.target_held or (), TARGET_MOMENTS), hit.target, hit.source)
+        fire(hit, _due(hit, listed(hit.ctx, hit.source, waits_for_use), _USES), hit.source, hit.target)
+
+
+def waits_for_use(held: Holding) -> object:
+    return held.status and "uses" in held.status.moments
+
+
+def _waits_for_harm(held: Holding) -> object:
+    return held.status and not held.status.moments.isdisjoint(("damages", "kills"))
 
 
 def _due(hit: HitState, held: Sequence[Holding], moments: Moments) -> list[tuple[Cause, Effect]]:
@@ -43,5 +82,5 @@ def _due(hit: HitState, held: Sequence[Holding], moments: Moments) -> list[tuple
         if one.status is not None and one.numbers is not NO_NUMBERS:
             for trigger in one.status.entry.triggers:
                 if trigger.when in moments and moments[trigger.when](hit):
-                    found.append((Cause(one.status.name, one.status.name, "trigger", one.timer), trigger))
+                    found.append((Cause(one.status.name, one.status.name, "trigger", one, when=trigger.when), trigger))
     return found

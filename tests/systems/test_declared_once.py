@@ -20,8 +20,9 @@ RULES = "".join(
     for path in Path(scathe.systems.__file__).parent.rglob("*.py")
     if path.parent.name != "data"
 )
+ELSEWHERE = "would_fall", "turn", "starts", "ends", "uses"
 SOME = {"resistance": {"fire": 1}, "helpless": True, "rooted": True}
-SOME |= {"attributes": {"moved": 1}, "immune": ["prone"]}
+SOME |= {"attributes": {"moved": 1}, "immune": ["prone"], "absorbs_types": ["fire"]}
 
 
 @pytest.mark.parametrize("number", NUMBERS)
@@ -45,7 +46,7 @@ def test_some_rule_reads_every_number(number):
 
 
 def test_something_fires_every_moment():
-    assert sorted(get_args(When)) == sorted([*triggers.SOURCE_MOMENTS, *triggers.TARGET_MOMENTS, "turn"])
+    assert sorted(get_args(When)) == sorted([*triggers.SOURCE_MOMENTS, *triggers.TARGET_MOMENTS, *ELSEWHERE])
 
 
 @pytest.mark.parametrize("in_a_tick", [False, True])
