@@ -13,7 +13,7 @@ from scathe.components.errors import shown
 from scathe.components.limits import several
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
-from scathe.systems.data.creature import Arm, Creature
+from scathe.systems.data.creature import Creature
 from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.files import PathLike, is_sheet, read_bytes, read_toml
 from scathe.systems.data.gear import CreatureEntry, DataFile, ItemEntry
@@ -300,10 +300,6 @@ class Bestiary(Mapping[str, Creature]):
         reader.check_references(self.rules.check_name)
         reader.finish()
         return changed
-
-    def arm(self, name: str) -> Arm:
-        """A weapon or a harmful spell."""
-        return Arm.of(tidy(name), find("weapon", name, self.data.arms))
 
     def _check(self, name: str, entry: CreatureEntry, reader: Reader, path: Place) -> Creature | None:
         data = self.data

@@ -7,7 +7,6 @@ from functools import cached_property
 from math import floor
 from typing import Any, cast
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import (
@@ -43,7 +42,7 @@ from scathe.components.names import find, tidy
 from scathe.components.numbers import formulas_of
 from scathe.components.statuses import Timer
 from scathe.systems.data.definitions import BodyPart, Status
-from scathe.systems.data.gear import AidEntry, Area, CreatureEntry, DataFile, SpellEntry, WeaponEntry
+from scathe.systems.data.gear import CreatureEntry, DataFile
 from scathe.systems.data.making import action_of, armour_names, check_action, item_entry, item_of, piece, rejoin
 from scathe.systems.data.older.creatures import made_from
 from scathe.systems.data.reader import NONE
@@ -54,38 +53,6 @@ HANDS = "bare hands"
 # Where one of these is a formula, the creature has a Modifier with it.
 _AS_MODIFIERS = "to_hit", "dodge", "guard", "save", "reduction"
 _TABLE_IN: dict[type[Any], str] = {Weapon: "modes", Defence: "saves", Skills: "proficiency"}
-
-
-class Arm(Struct, frozen=True):
-    """A weapon or a harmful spell in a creature's hands. `weapon` is None for bare hands."""
-
-    name: str
-    weapon: Weapon | None = None
-    range: int = 1
-    uses: int | None = None
-    knockback: int = 0
-    area: Area | None = None
-    cooldown: int = 0
-    recharge: int | None = None
-    article: str | None = None
-
-    @classmethod
-    def of(cls, name: str, entry: WeaponEntry | SpellEntry) -> "Arm":
-        return cls(
-            name,
-            entry.weapon(name),
-            entry.range,
-            entry.uses,
-            entry.knockback,
-            Area.parse(entry.area),
-            entry.cooldown,
-            entry.recharge,
-            entry.article,
-        )
-
-    @property
-    def is_spell(self) -> bool:
-        return self.weapon is not None and self.weapon.kind == "spell"
 
 
 class Creature:
@@ -102,22 +69,6 @@ class Creature:
         self.actions = _actions(entry, data)
         # Never handed out, only copies of them.
         self._items = [item_of(one, item_entry(one, data, rules), data, rules) for one in entry.equipment]
-        self.arms = {
-            name: Arm(
-                name,
-                one.weapon,
-                one.range,
-                one.uses,
-                one.knockback,
-                Area.parse(one.area),
-                one.cooldown,
-                one.recharge,
-                one.article,
-            )  # type: ignore[arg-type]
-            for name, one in self.actions.items()
-            if one.kind in ("weapon", "spell")
-        }
-        self.aids: dict[str, AidEntry] = {name: find("aid", name, data.aids) for name in entry.aids}
         self._check()
         self.hp_dice: Formula | None = None
         if isinstance(dice := cast(object, entry.hp), str):
@@ -155,12 +106,6 @@ class Creature:
     @property
     def parts(self) -> dict[str, BodyPart]:
         return {} if self.is_object else self.rules.parts_of(self.body)
-
-    def grammar(self, gear: str) -> tuple[str | None, bool]:
-        """The article of a weapon, a spell or an aid, and whether its name is plural."""
-        if arm := self.arms.get(gear):
-            return arm.article, arm.weapon is None or arm.weapon.plural
-        return self.aids[gear].article, self.aids[gear].plural
 
     def armour(self) -> Armour:
         worn = self.entry.armour

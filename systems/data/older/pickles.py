@@ -9,6 +9,7 @@ from types import ModuleType
 from typing import Any
 
 from scathe.systems.data import entries
+from scathe.systems.data.older.creatures import PickledArm
 
 _STEP_MODULES = "order", "armour", "attack", "durability", "health", "nature", "resistance", "spread", "status"
 # Modules that a release had, and where their names are now.
@@ -51,6 +52,7 @@ def register(package: ModuleType, built_in_step: Callable[[str], object]) -> Non
     globals().update({name: built_in_step(name) for name in _FIRST_STEPS.split()}, _blank=_Kept, Steps=_Kept)
     vars(package.components.weapon).update(Effect=package.Effect)
     vars(package.components.requests).update(Blow=package.QueuedHit)
+    vars(package.systems.data.creature).update(Arm=PickledArm)
     for name, (module, fields) in _FIRST_ENTRIES.items():
         setattr(getattr(package.systems.data, module), name, _by_position(getattr(entries, name), fields.split()))
 

@@ -32,46 +32,9 @@ from scathe.components.formula import formula
 from scathe.game.encounter import load_scene
 from scathe.game.lab.sheets import creatures_csv
 from scathe.systems.data.unborn import mean
+from tests.systems.characters import dungeon as small_game
 
-DUNGEON = tomllib.loads("""
-own = ["glyph", "xp"]
-
-[attributes]
-level = 1
-strength = 0
-mana = 0
-max_mana = 0
-
-[slots]
-ring = 2
-
-[statuses]
-envenomed = { turns = 3, tick = "{giver.level} poison" }
-cornered = { only_if = "hp * 2 < max_hp", damage_percent = 50 }
-
-[weapons]
-cleaver = { damage = "1d6+{strength} slashing", glyph = "/" }
-
-[spells]
-firebolt = { damage = "{level}d4 fire", cost = { mana = 3 }, cooldown = 1 }
-
-[aids]
-tonic = { effects = [{ heal = "{other.max_hp / 4}" }] }
-
-[items]
-helmet = { slot = "head", armour = 2, glyph = "[" }
-"ember ring" = { slot = "ring", resistance = { fire = 25 }, actions = ["firebolt"] }
-"giant's belt" = { slot = "waist", attributes = { strength = 3 }, max_hp = 10 }
-
-[creatures.orc]
-hp = "2d8+2"
-attributes = { strength = 2 }
-weapon = "cleaver"
-equipment = ["helmet"]
-abilities = ["cornered"]
-glyph = "o"
-xp = 35
-""")
+DUNGEON = small_game.DUNGEON | {"weapons": {"cleaver": small_game.DUNGEON["weapons"]["cleaver"] | {"glyph": "/"}}}
 
 
 def dungeon(toml=""):
