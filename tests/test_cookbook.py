@@ -141,11 +141,10 @@ def test_stronger_with_each_kill(fight):
 
 
 def test_an_antidote(fight):
-    exec(re.search(r"### An antidote.*?```python\n(.*?)```", PAGE, re.DOTALL)[1], recipe := {})
     fight.afflict(patient := fight.creature(hp=1, of=20), "venom")
-    recipe["use"](fight.roll(damage=[2]), fight.bestiary, "antidote", patient)
+    fight.roll(damage=[2]).use(patient, fight.bestiary.action("antidote"))
     assert (fight.hp(patient), fight.statuses(patient)) == (3, {})
-    recipe["use"](fight, fight.bestiary, "potion", patient)
+    fight.use(patient, fight.bestiary.action("potion"))
     assert fight.hp(patient) == 15
 
 
