@@ -83,3 +83,46 @@ def data_file(seed, decimals=False):
         "creatures": (CREATURES, creature),
     }
     return {table: {name: entry() for name in names} for table, (names, entry) in tables.items()}
+
+
+ITEMS = ["band", "cap", "wand", "belt"]
+_FORMULAS = ["{level}", "{level + 1}", "{moved}", "{mana - 2}", "{hp / 4}", "{other.level}", "{enemies_adjacent}"]
+_CONDITIONS = ["hp * 2 > max_hp", "other.hp * 2 > other.max_hp", "other.enemies_adjacent > 1", "mana > 2", "not moved"]
+
+
+def with_characters(tables, seed):
+    """Those tables with attributes, items and costs, and with formulas in place of some of their numbers."""
+    draw = Random(seed)
+
+    def formulas(*fields):
+        return {field: draw.choice(_FORMULAS) for field in draw.sample(fields, 2)}
+
+    def limit():
+        costs = [{"mana": 2}, {"mana": "{level}"}, {"hp": 3}, {"mana": 1, "hp": 1}, {"moved": 1}]
+        limits = [{"cost": cost} for cost in costs] + [{"only_if": text} for text in _CONDITIONS]
+        return draw.choice([*limits, {"cooldown": "1d2"}, {"cooldown": "{level}"}, {"cooldown_seconds": 7}])
+
+    def numbers():
+        grants = [{"max_hp": 6}, {"attributes": {"level": 1}}, {"only_if": draw.choice(_CONDITIONS)}, {}]
+        return formulas("to_hit", "dodge", "speed", "damage", "reduction", "absorbs") | draw.choice(grants)
+
+    for arm in (*tables["weapons"].values(), *tables["spells"].values()):
+        arm |= formulas("range", "uses", "to_hit", "knockback", "recharge") | limit()
+        if "damage" in arm and draw.random() < 0.5:
+            arm["damage"] = draw.choice(["{level}d4 fire", "1d6+{moved} blunt", "{other.max_hp / 4} magic"])
+    for aid in tables["aids"].values():
+        aid |= {field: draw.choice(_FORMULAS) for field in ("heals", "wards", "raises") if field in aid}
+        aid |= formulas("range", "uses", "recharge") | limit()
+    tables["aids"]["ether"] = {"effects": [{"gain": {"mana": 3}}], "uses": 1}
+    for name in draw.sample(NAMES, 3):
+        tables["statuses"][name] |= numbers()
+    tables["suits"][draw.choice(SUITS)] |= numbers()
+    parts = {"band": {"slot": "ring", "actions": draw.sample(SPELLS + AIDS, 2)}, "cap": {"slot": "head", "armour": 1}}
+    parts |= {"wand": {"weapon": draw.choice(WEAPONS)}, "belt": {"slot": "waist", "tick": "1 poison"}}
+    items = {name: parts[name] | numbers() | {"glyph": name[0]} for name in ITEMS}
+    for creature in tables["creatures"].values():
+        creature["attributes"] = {"level": draw.randint(1, 3), "mana": draw.randint(0, 6)}
+        creature["equipment"] = draw.sample([*ITEMS, "band"], draw.randrange(4))
+        creature |= draw.choice([{"hp": "3d6+{level}"}, {"aids": ["ether"]}, {"dodge": "{5 + level}"}, {}])
+    attributes = {"level": 1, "mana": 0, "max_mana": "{level * 3}"}
+    return {"own": ["glyph"], **tables, "items": items, "attributes": attributes, "slots": {"ring": 2}}
