@@ -101,4 +101,10 @@ def _look_again(hit: HitState) -> bool:
         if hp is not None and (hit.hp or not hp):
             hit.hp = hp
             return True
-    return look(hit)
+    held, noted = hit.held, len(hit.notes)
+    found = look(hit)
+    if len(hit.notes) > noted:  # its formulas keep the values that they had before the damage, as in an immediate call
+        before = {(id(one.timer), one.numbers.name): one for one in held}
+        hit.held = [before.get((id(one.timer), one.numbers.name), one) for one in hit.held]
+        hit.notes[noted:] = [note for note in hit.notes[noted:] if not note[0].startswith("formula")]
+    return found

@@ -43,7 +43,7 @@ def what_it_does(fight: Encounter, id: int, gear: Gear) -> str:
     fields = {
         "": area,
         "range": ranged and action.range,
-        "costs": price_of(fight, id, action),
+        "costs": " + ".join(_costs(fight, id, action)),
         "cooldown": action.cooldown or (action.cooldown_seconds and f"{action.cooldown_seconds} s"),
         "recharge": action.recharge,
         "only if": action.only_if,
@@ -51,10 +51,10 @@ def what_it_does(fight: Encounter, id: int, gear: Gear) -> str:
     return ", ".join(words + [f"{name} {value}".strip() for name, value in fields.items() if value])
 
 
-def price_of(fight: Encounter, id: int, action: Action) -> str:
+def _costs(fight: Encounter, id: int, action: Action) -> list[str]:
     """What it would cost now, as in "3 mana"."""
     amounts = {name.replace("_", " "): fight.number(id, amount) for name, amount in action.cost.items()}
-    return " + ".join(f"{figure(amount)} {name}" for name, amount in amounts.items() if amount > 0)
+    return [f"{figure(amount)} {name}" for name, amount in amounts.items() if amount > 0]
 
 
 def why_not_ready(fight: Encounter, id: int, gear: Gear) -> str:
@@ -72,7 +72,10 @@ def note_on(fight: Encounter, id: int, gear: Gear) -> str:
     left, wait = fight.uses_left(id, action.name), fight.waiting(id).get(action.name)
     if wait and left != 0:
         return f"wait {wait.turns}" if wait.turns else f"d6: {wait.recharge}+"
-    return price_of(fight, id, action) if left is None else f"\N{MULTIPLICATION SIGN}{left}"
+    if left is not None:
+        return f"\N{MULTIPLICATION SIGN}{left}"
+    costs = _costs(fight, id, action)
+    return costs[0] + " +" * (len(costs) > 1) if costs else ""
 
 
 def name_of(gear: Gear) -> str:

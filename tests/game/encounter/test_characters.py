@@ -245,3 +245,12 @@ def test_fights_of_both_releases_resume_with_their_uses_and_cooldowns():
     assert [first.used(id) for id in (1, 3)] == [{}, {"fire arrows": 1}]
     assert second.used(1) == {"spit": 1} and list(second.waiting(1)) == ["spit"] and list(second.waiting(2)) == ["gale"]
     assert not second.combat.actions(second.entity(1))["spit"].ready
+
+
+def test_a_fight_that_the_second_release_pickled_keeps_its_uses_and_cooldowns():
+    fight = pickle.loads((FIXTURES / "fight-0.2.0-cooldowns.pickle").read_bytes())
+    assert (fight.used(2), fight.waiting(3)) == ({"force bolt": 1}, {"fiery breath": Waiting(0, 5)})
+    told = len(fight.log)
+    assert (fight.run().winner, fight.outcome.turns) == ("dragon", 9.223)
+    rolls = [entry.event.face for entry in fight.log[told:] if isinstance(entry.event, Recharged)]
+    assert rolls == [5, 3, 6, 6, 2, 6, 3]
