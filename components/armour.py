@@ -184,7 +184,7 @@ class Armour(Final):
         return plain(exact(max(piece.max_points + self.joined(piece, mended=True)[1] for piece in self.pieces)))
 
     def __copy__(self) -> "Armour":
-        return Armour(pieces=map(copy.copy, self.pieces))
+        return Armour(pieces=[copy.copy(piece) for piece in self.pieces])
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Armour) and self.pieces == other.pieces
