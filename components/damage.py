@@ -15,7 +15,7 @@ from scathe.components.errors import ScatheError, shown
 from scathe.components.expression import Expression
 from scathe.components.filling import WorkOut, fill, formulas_in, is_formula, with_ones
 from scathe.components.formula import Formula, formula, plain_signs
-from scathe.components.limits import MAX_PARTS, MAX_TEXT, as_entity, whole
+from scathe.components.limits import MAX_DAMAGE_TURNS, MAX_PARTS, MAX_TEXT, as_entity, whole
 from scathe.components.names import tidy
 
 # The type of damage that names none.
@@ -101,7 +101,8 @@ class Damage(Value):
         names = tuple(type) if isinstance(type, tuple | list) else (type,)
         if not all(isinstance(name, str) for name in (*names, counts_as, inflicts)):
             raise ScatheError(f"a damage type or status is a name such as 'fire', not {shown(type)}")
-        options = bool(intense), counts_as, whole(turns, "turns", 0, 10**6), inflicts, as_check(check), bool(direct)
+        turns = whole(turns, "turns", 0, MAX_DAMAGE_TURNS)
+        options = bool(intense), counts_as, turns, inflicts, as_check(check), bool(direct)
         if type is UNTYPED and isinstance(amount, str) and re.search("[a-z]{3}", _without_formulas(amount).lower()):
             raise ScatheError(
                 f"Damage takes dice and a type; to read both from text, use Damage.parse({shown(amount)})"
@@ -140,7 +141,13 @@ class Damage(Value):
 
     def filled(self, work_out: WorkOut) -> "Damage":
         """With the value of each formula in its place."""
-        return _parse(fill(self.text, tuple(map(work_out, self.formulas)))) if self.formulas else self
+        if not self.formulas:
+            return self
+        values = tuple(map(work_out, self.formulas))
+        try:
+            return _parse(fill(self.text, values))
+        except ScatheError as error:
+            raise ScatheError(f"{shown(self.text)} is past a limit: {error}") from None
 
     @property
     def types(self) -> tuple[str, ...]:
@@ -167,7 +174,9 @@ class Damage(Value):
     @property
     def _typed_text(self) -> str:
         """Its text, ending in a word. A plus after bare dice would add to them, not start a new part."""
-        return self.text if re.search("[a-z]{3}", self.text.rpartition("}")[2]) else f"{self.text} {UNTYPED}"
+        text = self.text.removesuffix(".")
+        last_term = _PLUS.sub("+", _without_formulas(text)).rpartition("+")[2]
+        return f"{text} {UNTYPED}" if _DICE.fullmatch(last_term) else text
 
     def __radd__(self, other: int) -> "Damage":
         """So that `sum` works, which starts from 0."""

@@ -14,6 +14,7 @@ from typing import Any, Protocol
 
 from scathe.components.decimals import Amount, exact
 from scathe.components.errors import ScatheError, shown
+from scathe.components.formula import plain_signs
 from scathe.components.limits import MAX_FORMULA, MAX_NUMBER
 from scathe.components.names import attribute_name, tidy, unknown
 
@@ -48,8 +49,11 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
     ast.NotEq: operator.ne,
 }
 _SIGNS: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Not: operator.not_}
-# A quoted text, or a word. Words get a prefix before parsing, so that an attribute may be called `def` or `class`.
-_WORD = re.compile(r"""("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*')|(?<!\w)([^\W\d]\w*)""")
+_QUOTED = re.compile(r""""(?:\\['"\\]|[^"\\])*"|'(?:\\['"\\]|[^'\\])*'""")
+# What Python would take for a comment or an escape, or for a number with a word stuck to it.
+_STRAY = re.compile(r"[#\\]|(?<!\w)[0-9][0-9._]*[a-z]")
+# Words get a prefix before parsing, so that an attribute may be called `def` or `class`.
+_WORD = re.compile(rf"({_QUOTED.pattern})|(?<!\w)([^\W\d]\w*)")
 _PREFIX = "_"
 
 
@@ -63,6 +67,8 @@ class Expression:
         self.names: set[tuple[str, str]] = set()
         self.held: set[str] = set()
         try:
+            if _STRAY.search(_QUOTED.sub("", text)):
+                raise SyntaxError
             tree = ast.parse(_WORD.sub(_prefixed, text), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise ScatheError(f"cannot read the formula {shown(text)}; write it like 'level * 2 + 1'") from None
@@ -147,7 +153,7 @@ def expression(text: object) -> Expression:
 
 @lru_cache(maxsize=4096)
 def _parsed(text: str) -> Expression:
-    text = " ".join(text.lower().split())
+    text = plain_signs(text)
     if re.fullmatch(r"\{[^{}]*\}", text):
         text = text[1:-1].strip()
     return Expression(text.replace("{", "(").replace("}", ")"))

@@ -5,6 +5,7 @@ They are kept as text. Before a rule reads such a field, the formulas are worked
 
 import re
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from functools import lru_cache
 from math import floor
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
@@ -12,23 +13,25 @@ from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 from msgspec import Meta
 
 from scathe.components.converted import Converted
-from scathe.components.decimals import MAX_DECIMALS, Amount
+from scathe.components.decimals import MAX_DECIMALS, Amount, amount
 from scathe.components.errors import ScatheError, shown
-from scathe.components.expression import Expression, expression
+from scathe.components.expression import Exact, Expression, as_exact, expression
 from scathe.components.formula import formula, plain_signs
-from scathe.components.limits import MAX_TEXT
+from scathe.components.limits import MAX_CHECK, MAX_DAMAGE_TURNS, MAX_TEXT
 
 T = TypeVar("T")
 # Gives a formula's value, rounded to the rulebook's decimals.
 WorkOut = Callable[[Expression], Amount]
 
 _BRACES = re.compile(r"\{([^{}]*)\}")
+_JOINED_TO_NUMBER = re.compile(r"[0-9.}]\{|\}\.?[0-9]")
 # While values are filled in, each formula is its number in angle brackets.
-_ANY = r"(?:<[0-9]+>|[0-9]+)"
-_DICE = re.compile(rf"(?<![a-z])({_ANY})? ?d ?({_ANY}|%)( ?!)?(?:( ?k[hl]) ?({_ANY}))?")
-_RANGE = re.compile(rf"({_ANY}) ?to ?({_ANY})")
-_WHOLE = re.compile(r"(\* ?|check [^<+]*|for )<([0-9]+)>|<([0-9]+)>(?= ?\*)")
-_TERM = re.compile(r"<([0-9]+)>")
+_WHOLE = r"(?:<[0-9]+>|[0-9]{1,15})"
+_CLAUSE = re.compile(r"(check [^<+]*|for )(<[0-9]+>)")
+_RANGE = re.compile(rf"({_WHOLE}) ?to ?({_WHOLE})")
+_DICE = re.compile(rf"(?:({_WHOLE}) ?)?d ?({_WHOLE}|%)( ?!)?(?:( ?k[hl])(?: ?({_WHOLE}))?)?")
+_FACTOR = re.compile(rf"\([^()]*\)|{_DICE.pattern}|[0-9]{{0,15}}\.[0-9]{{1,15}}|{_WHOLE}")
+_TERM = re.compile(rf"(?P<before>^ ?|[-+(] ?|plus )(?P<product>(?:{_FACTOR.pattern})(?: ?\* ?(?:{_FACTOR.pattern}))*)")
 
 
 def is_formula(value: object) -> bool:
@@ -66,6 +69,8 @@ def formulas_in(text: str) -> tuple[Expression, ...]:
         raise ScatheError(f"dice are written in at most {MAX_TEXT:,} characters")
     if re.search("[{}<>]", _BRACES.sub("", text)):
         raise ScatheError(f"a formula stands in one pair of braces, as in '1d6+{{strength}}', not {shown(text)}")
+    if _JOINED_TO_NUMBER.search(_BRACES.sub("{}", text)):
+        raise ScatheError(f"a formula cannot be a digit of a number; put + or * between them in {shown(text)}")
     return tuple(map(expression, _BRACES.findall(plain_signs(text))))
 
 
@@ -82,32 +87,57 @@ def filled(text: str, work_out: WorkOut) -> str:
 def fill(text: str, values: Sequence[Amount]) -> str:
     """Put each value in its formula's place, in a form that can stand there: no dice at all count as 0, for example."""
     places = iter(range(len(values)))
-    text = _BRACES.sub(lambda _: f"<{next(places)}>", plain_signs(text))
+    text, filler = _BRACES.sub(lambda _: f"<{next(places)}>", plain_signs(text)), _Filler(values)
+    return _TERM.sub(filler.term, _RANGE.sub(filler.range, _CLAUSE.sub(filler.clause, text)))
 
-    def count(token: str | None, default: int = 1) -> int:
-        return default if not token else max(0, floor(values[int(token[1:-1])])) if "<" in token else int(token)
 
-    def dice(found: re.Match[str]) -> str:
+class _Filler:
+    """Rewrites each piece of written damage that has a formula's place in it."""
+
+    def __init__(self, values: Sequence[Amount]) -> None:
+        self._values = values
+
+    def clause(self, found: re.Match[str]) -> str:
+        least, most = (1, MAX_DAMAGE_TURNS) if found[1] == "for " else (0, MAX_CHECK)
+        return f"{found[1]}{max(least, min(most, self._count(found[2])))}"
+
+    def range(self, found: re.Match[str]) -> str:
+        low, high = self._count(found[1]), self._count(found[2])
+        return f"{low} to {max(low, high)}" if "<" in found[0] else found[0]
+
+    def term(self, found: re.Match[str]) -> str:
+        """A number, dice or a bracket, with its sign and whatever multiplies it."""
         if "<" not in found[0]:
             return found[0]
-        number, sides = count(found[1]), 100 if found[2] == "%" else count(found[2])
-        kept = f"{found[4]}{min(number, max(1, count(found[5])))}" if found[4] else ""
-        return f"{number}d{sides}{found[3] or ''}{kept}" if number and sides else "0*1"
+        times: Exact = 1
+        rolled = []
+        for factor in (one[0] for one in _FACTOR.finditer(found["product"])):
+            if factor.startswith("("):
+                rolled.append(f"({_TERM.sub(self.term, factor[1:-1])})")
+            elif dice := _DICE.fullmatch(factor):
+                rolled.append(self._dice(dice) or "1d1")
+                times *= bool(self._dice(dice))
+            else:
+                times *= self._number(factor)
+        if rolled:
+            size = "*".join([*rolled, str(abs(floor(times)))])
+        else:
+            size = f"{amount(abs(times), 'an amount'):.{MAX_DECIMALS}f}"
+        # With a 0 on each side, its sign is never taken for the plus between two parts, or for the dash of a range.
+        sign = "-" if (times < 0) != found["before"].startswith("-") else "+"
+        return f"{found['before']}0{sign}{size}+0"
 
-    def between(found: re.Match[str]) -> str:
-        return f"{count(found[1])} to {max(count(found[1]), count(found[2]))}" if "<" in found[0] else found[0]
+    def _dice(self, found: re.Match[str]) -> str:
+        """Empty if there are none to roll."""
+        count, sides = self._count(found[1] or "1"), self._count(found[2].replace("%", "100"))
+        kept = min(count, self._count(found[5] or "1"))
+        return f"{count}d{sides}{found[3] or ''}{f'{found[4]}{kept}' if found[4] else ''}" if kept and sides else ""
 
-    def whole(found: re.Match[str]) -> str:
-        if found[3]:
-            return str(floor(values[int(found[3])]))
-        return found[1] + str(max(int(found[1] == "for "), floor(values[int(found[2])])))
+    def _count(self, written: str) -> int:
+        return max(0, floor(self._number(written)))
 
-    def term(found: re.Match[str]) -> str:
-        # The "+0" keeps `3-{x}` from reading as a range.
-        return f"{values[int(found[1])]:.{MAX_DECIMALS}f}".rstrip("0").rstrip(".") + "+0"
-
-    text = _TERM.sub(term, _WHOLE.sub(whole, _RANGE.sub(between, _DICE.sub(dice, text))))
-    return re.sub(r"\+ ?-", "-", re.sub(r"- ?-", "+", re.sub(r"(?<=[a-z] )\+ -(?=[0-9])", "+ 0-", text)))
+    def _number(self, written: str) -> Exact:
+        return as_exact(self._values[int(written[1:-1])]) if written.startswith("<") else Fraction(written)
 
 
 FormulaText = Annotated[str, Meta(description="A formula in braces.", extra={"formula": as_formula})]
