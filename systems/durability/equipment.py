@@ -29,6 +29,7 @@ def equip(ctx: Context, entity: int, item: Item, source: int | None) -> ActState
     if _can_wear(act, item.pieces):
         in_slot = [one for one in _equipped(act) if one.slot == item.slot]
         _change(act, in_slot[: max(0, len(in_slot) + 1 - room)], [item])
+        _drop_empty_armour(act)
     return act
 
 
@@ -48,9 +49,13 @@ def unequip(ctx: Context, entity: int, what: Item | str, source: int | None) -> 
     if not places:
         return act.refuse("equip.not_equipped", name)
     _change(act, [_equipped(act)[place] for place in places], [])
-    if act.armour is not None and not act.armour.pieces and any(item.pieces for item in act.removed):
-        ctx.remove(entity, Armour)
+    _drop_empty_armour(act)
     return act
+
+
+def _drop_empty_armour(act: ActState) -> None:
+    if act.armour is not None and not act.armour.pieces and any(item.pieces for item in act.removed):
+        act.ctx.remove(act.target, Armour)
 
 
 def put_on(ctx: Context, entity: int, what: Wearable, source: int | None) -> ActState:
