@@ -6,6 +6,7 @@ from math import floor
 from msgspec.structs import replace
 
 from scathe.components import Action, Attack, QueuedHit, ScatheError, Use, Weapon
+from scathe.components.filling import filled, is_formula
 from scathe.components.names import find
 from scathe.systems.actions.readiness import pay, why_not_ready
 from scathe.systems.attack.start import start_attack, start_blast
@@ -15,7 +16,7 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.holders import known_actions
-from scathe.systems.core.resolver import resolve_all
+from scathe.systems.core.resolver import find_target, resolve_all
 from scathe.systems.core.statuses import hindrance, standing
 from scathe.systems.log.events import Sort, Used
 from scathe.systems.log.wording import Reason
@@ -97,7 +98,8 @@ def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: boo
         return
     start = ctx.savepoint()
     ctx.log.append(_announcement(act, action))
-    # Each pays only once it knows that it is not refused, since a cooldown may roll dice.
+    # Each pays only once it knows that it is not refused, since a cooldown may roll dice. By then it has worked out
+    # its damage or healing, which may read the very attribute that it spends.
     if action.kind == "aid":
         reason = _aid(act, action, scope, free)
     else:
@@ -120,21 +122,18 @@ def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Re
         targets = order.targets or [actor] * (action.aims_at != "enemy")
         weapon = filled_weapon(act, weapon)
         request = QueuedHit(damage_of(ctx, weapon, None, order.mode), actor)
-        hits = start_blast(ctx, targets, request, weapon)
-        first = next(hits, None)
+        hits = list(start_blast(ctx, targets, request, weapon))
     else:
-        hits, first = (
-            iter(()),
-            start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim)),
-        )
-        if first.over:
-            return first.reason
+        hits = [start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim))]
+        if hits[0].over:
+            return hits[0].reason
     if not free:
         pay(act, scope, action)
-    if first is not None:
-        if first.target == actor:
-            first.hp = ctx.hit_points(actor) or first.hp  # it may have paid in hit points
-        act.hits = [resolve(first), *map(resolve, hits)]
+    for hit in hits:
+        if not hit.over and (action.area or hit.target == actor):
+            find_target(hit)  # the cost or an earlier hit may have changed it
+        resolve(hit)
+    act.hits = hits
     return ""
 
 
@@ -151,11 +150,12 @@ def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
         done = care.resurrect(ctx, target, max(0, floor(scope.number(action.raises))), actor)
     if done is not None and not done and not (effects and action.wards):
         return done.reason
+    heals = filled(str(action.heals), scope.work_out) if is_formula(action.heals) else action.heals
     if not free:
         pay(act, scope, action)
     if action.heals:
         sentence = weapon.hits if weapon else ""
-        done = care.heal(ctx, target, action.heals, action.magic, actor, action.name if sentence else "", sentence)
+        done = care.heal(ctx, target, heals, action.magic, actor, action.name if sentence else "", sentence)
     if done:
         act.healed, act.notes = done.healed, act.notes + done.notes
     if weapon is not None and effects:

@@ -53,7 +53,7 @@ def start_hit(
 
 
 def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon: Weapon | None) -> Iterator[HitState]:
-    """A hit for each target, which all share one roll. Resolve each before taking the next."""
+    """A hit for each target, which all share one roll. Each looks at its target only when it is taken."""
     if len(targets) > MAX_TARGETS:
         raise ScatheError(f"a blast has at most {MAX_TARGETS:,} targets")
     flags, source = _flags_of(ctx, weapon) & ~ATTACK, ctx.holds(request.source)

@@ -11,9 +11,11 @@ from scathe.components import (
 )
 from scathe.components.damage import as_damage
 from scathe.components.limits import as_entity
+from scathe.systems.actions.readiness import why_not_ready
 from scathe.systems.actions.use import action_of
 from scathe.systems.combat.asking import asking
 from scathe.systems.core.context import Context
+from scathe.systems.core.formulas import Scope
 from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.odds.question import BUDGET, Question
 from scathe.systems.odds.requests import Attacking, Blasting, Hitting, Resolve, using
@@ -94,6 +96,9 @@ class Forecasting:
         ctx, actor = asking(self.context, actor), as_entity(actor)
         order = Use(action, actor if target is None else target, mode=mode, aim=aim)
         action, (target,) = action_of(ctx, actor, order.action), order.targets
-        actions = using(actor, action, target, mode=order.mode, aim=order.aim)
+        # One use of an action that is ready is played in full: its effects may read what its cost leaves, and a
+        # routine leaves out the attacks that are not ready.
+        free = hits != 1 or bool(why_not_ready(Scope(ctx, actor, target), action))
+        actions = using(actor, action, target, mode=order.mode, aim=order.aim, free=free)
         question = Question(ctx, actions, target=target, hits=hits, turns=turns, budget=budget)
-        return self._odds.odds(ctx, question, (action, actor, order.mode, order.aim))
+        return self._odds.odds(ctx, question, (action, actor, order.mode, order.aim, free))

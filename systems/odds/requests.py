@@ -50,21 +50,24 @@ class Blasting(Struct, frozen=True):
 
 
 class Using(Struct, frozen=True):
-    """What `Combat.use` does, whether or not the action is ready, and at no cost."""
+    """What `Combat.use` does. With `free`, the action need not be ready and costs nothing."""
 
     actor: int
     order: Use
+    free: bool = True
 
     def __call__(self, ctx: Context) -> Sequence[HitState]:
-        return use(ctx, self.actor, self.order, free=True).hits
+        return use(ctx, self.actor, self.order, free=self.free).hits
 
 
-def using(actor: int, action: Action, *targets: int, mode: str | None = None, aim: str | None = None) -> list[Resolve]:
+def using(
+    actor: int, action: Action, *targets: int, mode: str | None = None, aim: str | None = None, free: bool = True
+) -> list[Resolve]:
     """An action, for a Question. A routine on one target becomes its attacks, so that its odds can stay exact."""
     if not action.attacks or len(targets) != 1 or mode:
-        return [Using(actor, Use(action, *targets, mode=mode, aim=aim))]
+        return [Using(actor, Use(action, *targets, mode=mode, aim=aim), free)]
     return until_down(
-        targets[0], [Using(actor, as_part_of_routine(one, actor, targets[0], aim)) for one in action.attacks]
+        targets[0], [Using(actor, as_part_of_routine(one, actor, targets[0], aim), free) for one in action.attacks]
     )
 
 
