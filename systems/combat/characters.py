@@ -39,6 +39,11 @@ class Characters:
             self._bestiary = self._bestiary.under(rules)
         return self._bestiary
 
+    @bestiary.setter
+    def bestiary(self, bestiary: Bestiary) -> None:
+        """It is used under the Combat's own rules."""
+        self._bestiary = bestiary
+
     def spawn(self, name: str, *components: Any) -> int:
         """Create a creature, with the game's own components too. Under `bind` its hit points go into the game's."""
         return self.context.transact(spawn, self.context, self.bestiary[tidy(name, "creature")], components)
