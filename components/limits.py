@@ -14,6 +14,8 @@ MAX_DICE = 10_000
 MAX_KEPT_FROM = 100
 MAX_SIDES = 10_000
 MAX_PARTS = 64
+MAX_DAMAGE_TURNS = 10**6
+MAX_CHECK = 999_999_999
 MAX_TARGETS = 100_000
 MAX_CHAIN = 50
 # The fewest seconds between two ticks of a status.
