@@ -9,6 +9,7 @@ from scathe.game.encounter import Scene
 from scathe.game.lab.paths import CREATURES, entries_of
 from scathe.systems.data.bestiary import Bestiary, shipped_data
 from scathe.systems.data.gear import CreatureEntry
+from scathe.systems.data.uses import unknown_action, unknown_uses
 
 
 class Finding(NamedTuple):
@@ -38,6 +39,9 @@ def findings_in(bestiary: Bestiary, scene: Scene | None = None) -> list[Finding]
             entries[place], written[place] = creature.entry, role.changes
             idle += _newly_idle(place, role.kind, creature.entry, bestiary.data.creatures[role.kind], bestiary)
     warnings = [f"{place}.{warning}" for place, fields in written.items() for warning in near.warnings(fields)]
+    # Only a rulebook's are left by now, and its actions may be in a file that is not being checked.
+    unmet = unknown_uses(bestiary.data, bestiary.rules)
+    warnings += (f"{place}: {unknown_action(name, bestiary.data)}" for place, name in unmet)
     faults = [f"{place}.{fault}" for place, fields in written.items() for fault in near.faults(fields)]
     faults += (f"{place}: can do nothing: {why}" for place, why in idle)
     return [

@@ -6,14 +6,19 @@ from typing import Any
 from msgspec import structs
 
 from scathe.components import Conditions, Effect, Trigger
+from scathe.components.numbers import Numbers
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.gear import AidEntry, CreatureEntry, ItemEntry, SpellEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.settings import TypeEntry
+from scathe.systems.data.uses import effects_of
 
 # The place of a field within its entry, and why it does nothing.
 Idle = Iterator[tuple[str, str]]
-_HAPPENINGS = ("status", "cure", "damage", "heal", "gain", "injury", "knockback", "sanity", "doubles", "wears_armour")
+_HAPPENINGS = (
+    *("status", "cure", "damage", "heal", "gain", "injury", "knockback", "sanity"),
+    *("doubles", "wears_armour", "use", "then"),
+)
 
 
 def idle_fields(name: str, entry: Any, rules: Rulebook) -> Idle:
@@ -22,8 +27,8 @@ def idle_fields(name: str, entry: Any, rules: Rulebook) -> Idle:
             yield from _of_arm(entry)
         case AidEntry():
             yield from _given(entry, "an aid cannot miss", "misses")
-        case ItemEntry() if not entry.resistance:
-            yield from _given(entry, "it bypasses `resistance`, which is missing", "bypassed_by")
+        case ItemEntry():
+            yield from _of_ability(entry, ticks=False)
         case StatusEntry():
             yield from _of_status(name, entry, rules)
         case TypeEntry() if "polarity" not in entry.rules:
@@ -32,23 +37,18 @@ def idle_fields(name: str, entry: Any, rules: Rulebook) -> Idle:
                 yield from _given(entry, "it needs polarity or life in `rules`", "cures")
         case CreatureEntry():
             yield from _of_creature(entry)
+    if isinstance(entry, Numbers) and not entry.absorbs:
+        yield from _given(entry, "it limits `absorbs`, which is missing", "absorbs_types")
     for place, effect in effects_of(entry):
+        spends_a_charge = isinstance(effect, Trigger) and entry.charges is not None
+        if not spends_a_charge and not any(getattr(effect, field) for field in _HAPPENINGS):
+            yield place, "it has no status, cure, damage, heal or anything else to happen"
         idle = list(_of_effect(effect, rules, is_critical=place.startswith("critical")))
         if isinstance(entry, WeaponEntry | SpellEntry):
             idle += _of_arms_effect(effect, name, entry)
-        yield from ((f"{place}.{field}".rstrip("."), why) for field, why in idle)
+        yield from ((f"{place}.{field}", why) for field, why in idle)
     if isinstance(entry, AidEntry | SpellEntry | WeaponEntry) and entry.aims_at == "self":
         yield from _given(entry, "it is aimed only at its user", "range")
-
-
-def effects_of(entry: Any) -> Iterator[tuple[str, Effect]]:
-    """An entry's effects and triggers, each with its place."""
-    for field in ("effects", "criticals", "critical", "triggers"):
-        for number, effect in enumerate(getattr(entry, field, ()), 1):
-            yield f"{field}.{number}", effect
-    # `aimed = {}` is the way to take a type's away.
-    if getattr(entry, "aimed", None) not in (None, Effect()):
-        yield "aimed", entry.aimed
 
 
 def _given(entry: Any, why: str, *fields: str) -> Idle:
@@ -59,12 +59,12 @@ def _given(entry: Any, why: str, *fields: str) -> Idle:
 
 def _of_effect(effect: Effect, rules: Rulebook, *, is_critical: bool) -> Idle:
     when = effect.when if isinstance(effect, Trigger) else ""
-    if not any(getattr(effect, field) for field in _HAPPENINGS):
-        yield "", "it has no status, cure, damage, heal or anything else to happen"
-    if when == "falls" and effect.to != "other":
+    if when == "falls" and effect.is_on_owner:
         why = 'on `falls` its holder is at 0 hit points, where no effect works; `to = "other"` reaches the source'
         yield from _given(effect, why, *_HAPPENINGS)
-    if when == "kills" and effect.to == "other":
+    elif when == "falls":
+        yield from _given(effect, "on `falls` its holder is at 0 hit points, and can use no action", "use")
+    if when == "kills" and not (effect.is_on_owner or effect.is_area):
         yield from _given(effect, "on `kills` the other is at 0 hit points, where no effect works", *_HAPPENINGS)
     if not is_critical:
         yield from _given(effect, "it works only in a critical's effects", "doubles", "wears_armour")
@@ -101,13 +101,26 @@ def _of_arms_effect(effect: Effect, name: str, entry: WeaponEntry | SpellEntry) 
         yield from _given(effect, f"it asks about the damage of the hit, and {name} deals none", "types", *share)
 
 
+def _of_ability(entry: StatusEntry | ItemEntry, *, ticks: bool) -> Idle:
+    """`ticks` is whether it has work in each turn besides a `tick` or a trigger."""
+    if not entry.resistance:
+        yield from _given(entry, "it bypasses `resistance`, which is missing", "bypassed_by")
+    if not entry.triggers:
+        yield from _given(entry, "only `triggers` spend them, and it has none", "charges")
+    if not (ticks or entry.tick or any(trigger.when == "turn" for trigger in entry.triggers)):
+        yield from _given(entry, "it is the time between ticks, and nothing here ticks", "every")
+
+
 def _of_status(name: str, entry: StatusEntry, rules: Rulebook) -> Idle:
     if entry.save_ends is None:
         yield from _given(entry, "it names the save for `save_ends`, which is missing", "save_with")
-    if not entry.resistance:
-        yield from _given(entry, "it bypasses `resistance`, which is missing", "bypassed_by")
+    # A poison brings its own damage to the status that it starts.
+    is_poison = rules.status(name) is rules.status(rules.settings.poison.status)
+    yield from _of_ability(entry, ticks=is_poison or entry.save_ends is not None)
     if entry.forever:
-        yield from _given(entry, "the status lasts `forever`; set that to false", "turns")
+        yield from _given(entry, "the status lasts `forever`; set that to false", "turns", "seconds")
+    elif entry.seconds is not None:
+        yield from _given(entry, "`seconds` is used in its place", "turns")
     if rules.status(name).component is not Conditions:
         yield from _given(entry, f"{name} has its own rule for that", "stacks", "fades")
 

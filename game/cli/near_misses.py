@@ -6,13 +6,13 @@ from typing import Any
 
 from scathe.components import Damage, Effect
 from scathe.components.names import tidy, unknown
-from scathe.game.cli.idle_fields import effects_of
 from scathe.game.lab.paths import entries_of
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.references import HELD
+from scathe.systems.data.uses import effects_of
 
 # The traits that the rules read, besides those that a rulebook names.
 _TRAITS = ("hero", "undead", "construct", "positive", "negative", "conductor", "object")

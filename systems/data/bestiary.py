@@ -42,6 +42,7 @@ from scathe.systems.data.tables import Plain, entry_over, in_use, sized
 from scathe.systems.data.tables import is_as_shipped as is_as_shipped
 from scathe.systems.data.tables import overlay_entries as overlay_entries
 from scathe.systems.data.tables import shipped_data as shipped_data
+from scathe.systems.data.uses import unknown_action, unknown_uses
 
 E = TypeVar("E")
 # All that a data file may have at its top.
@@ -148,6 +149,7 @@ class Bestiary(Mapping[str, Creature]):
         extended = Bestiary(plain, rules, self.files, overlays, readings, faults.own.values())
         faults.check_references(rules.check_name)
         extended._check_changes(self.plain, tables, faults)
+        extended._check_uses(self, faults)
         if reader is None:
             faults.finish()
         return extended
@@ -167,6 +169,14 @@ class Bestiary(Mapping[str, Creature]):
             matters = removed if is_as_shipped(new, "creatures", name) else touched
             if name in touched or matters.intersection((*gear, *armour_names(entry.armour))):
                 self._check(name, entry, reader, ("creatures", name))
+
+    def _check_uses(self, before: "Bestiary", reader: Reader) -> None:
+        """A file answers for its own. A rulebook comes before any gear, so its `use` may await a later file."""
+        if found := unknown_uses(self.data, self.rules):
+            earlier = set(unknown_uses(before.data, before.rules))
+            for place, name in found:
+                if (place, name) not in earlier:
+                    reader.fault((place,), unknown_action(name, self.data))
 
     def _check_item(self, name: str, entry: ItemEntry, reader: Reader) -> None:
         if entry.weapon not in NONE:

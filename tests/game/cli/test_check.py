@@ -152,6 +152,16 @@ def test_a_game_may_name_its_saves_as_it_likes(check):
         ('statuses.a.triggers = [{ when = "falls", damage = "5" }]', "statuses.a.triggers.1.damage"),
         ('statuses.a.triggers = [{ when = "kills", to = "other", status = "prone" }]', "statuses.a.triggers.1.status"),
         ('statuses.a.triggers = [{ when = "hits", chance = 5 }]', "statuses.a.triggers.1"),
+        ('statuses.a.triggers = [{ when = "falls", use = "attack" }]', "statuses.a.triggers.1.use"),
+        ('statuses.a.triggers = [{ when = "kills", use = "attack" }]', "statuses.a.triggers.1.use"),
+        ('statuses.a.triggers = [{ when = "hits", then = [{ chance = 5 }] }]', "statuses.a.triggers.1.then.1"),
+        ("statuses.a = { every = 0.5, dodge = 1 }", "statuses.a.every"),
+        ('items.a = { slot = "ring", every = 2 }', "items.a.every"),
+        ("statuses.a = { charges = 1, dodge = 1 }", "statuses.a.charges"),
+        ('statuses.a.absorbs_types = "fire"', "statuses.a.absorbs_types"),
+        ('suits.a = { kind = "fur", absorbs_types = ["fire"] }', "suits.a.absorbs_types"),
+        ("statuses.a = { turns = 2, seconds = 5 }", "statuses.a.turns"),
+        ("statuses.a = { forever = true, seconds = 5 }", "statuses.a.seconds"),
         ('statuses.a.save_with = "luck"', "statuses.a.save_with"),
         ('statuses.a.bypassed_by = "silver"', "statuses.a.bypassed_by"),
         ("statuses.enraged.turns = 2", "statuses.enraged.turns"),
@@ -180,6 +190,29 @@ def test_a_field_that_can_do_nothing_where_it_stands_is_a_fault_of_a_file_that_l
     status, _, (error,) = check(a=text)
     assert status == 2 and error.startswith(f"a.toml: {place}: can do nothing: ")
     assert Rulebook.load("a.toml") if "extends" in text else Bestiary.load("a.toml")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        'statuses.a = { charges = 1, exposed = 1, triggers = [{ when = "struck" }] }',
+        'items.a = { slot = "ring", charges = 2, damage = 1, triggers = [{ when = "hits" }] }',
+        'statuses.a.triggers = [{ when = "kills", to = "enemies", status = "prone" }]',
+        'statuses.a.triggers = [{ when = "kills", to = "self", use = "potion" }]',
+        'statuses.a.triggers = [{ when = "would_fall", heal = 1 }]',
+        'spells.a.effects = [{ save = 12, then = [{ status = "prone" }, { cure = "venom", stacks = 2 }] }]',
+        'statuses.a = { seconds = 2, every = 0.25, tick = "1 fire" }',
+        "statuses.a = { every = 2, save_ends = 12 }",
+        'statuses.a = { separate = true, dodge = 1 }\nspells.a.effects = [{ status = "a", stacks = 2 }]',
+    ],
+)
+def test_a_field_that_has_work_to_do_is_not_idle(check, text):
+    assert check(a=text)[::2] == (0, [])
+
+
+def test_a_rulebooks_use_of_an_action_that_no_file_has_is_a_warning(check):
+    status, _, (warning,) = check(a='extends = "plain"\nstatuses.a.triggers = [{ when = "hits", use = "firebal" }]')
+    assert status == 0 and "statuses.a.triggers.1.use: unknown action 'firebal'; did you mean 'fireball'?" in warning
 
 
 @pytest.mark.parametrize("rules", BUILT_IN)
