@@ -13,7 +13,7 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.definitions import OWN_COMPONENTS
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.files import read_asset
-from scathe.systems.data.reader import Reader, like_of
+from scathe.systems.data.reader import Reader, by_field, like_of, spelling
 from scathe.systems.data.settings import Settings, TypeEntry
 from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
 
@@ -47,18 +47,27 @@ def starting_point(
     """The settings that a file is laid over, and the way that each of its shipped names is read."""
     plain, readings = to_plain(base), dict(earlier)
     listed = {table: fallbacks.spellings(getattr(base, table)) for table in RULE_TABLES}
+    added = added_statuses(base, earlier)
     ours, theirs = _names(built_in_settings("standard")), _names(base)
     shipped = {table: ours[table] & theirs[table] for table in RULE_TABLES}
+    shipped["statuses"] |= added
     for table, written, entry in entries_in(raw, *RULE_TABLES):
         name = listed[table].get(written, written)
+        is_added = table == "statuses" and name in added
+        if table == "statuses":
+            for taken in added.intersection(_other_names(entry)):
+                plain[table].pop(taken, None)
         if name not in shipped[table]:
             continue
         is_listed, is_ours = name in listed[table], _is_ours(base, earlier, table, name)
         # A rulebook lists its differences from the one that it extends, so there it takes `like` to stand alone.
-        is_difference = is_listed and not is_data and entry is not False and like_of(entry) is None
+        lists_differences = is_listed and not is_data and not is_added
+        is_difference = lists_differences and entry is not False and like_of(entry) is None
         way = way_to_read(table, written, {} if is_difference else entry, is_ours)
         if way == CHANGES_OURS and not is_listed:
             plain[table][name] = fallbacks.shipped().plain[table][name]
+        elif way == ALONE and is_added:
+            plain[table].pop(name, None)
         elif way == ALONE and is_listed and is_data:
             also = plain[table][name]["also"]
             if written == name:
@@ -68,6 +77,18 @@ def starting_point(
                 plain[table][name]["also"] = [other for other in also if other != written]
         readings[file, table, written if way == ALONE and is_data else name] = way
     return plain, readings
+
+
+def added_statuses(settings: Settings, readings: Readings) -> set[str]:
+    """Those that a built-in rulebook lists and `standard` does not. Like the fallbacks, they give way to a user's."""
+    standard = built_in_settings("standard").statuses
+    listed = {name for book in BUILT_IN for name in built_in_settings(book).statuses if name not in standard}
+    return {name for name in listed & settings.statuses.keys() if _is_ours(settings, readings, "statuses", name)}
+
+
+def _other_names(entry: object) -> list[str]:
+    also = by_field(entry).get("also")
+    return [spelling(name) for name in also] if isinstance(also, list | tuple) else []
 
 
 def _names(settings: Settings) -> dict[str, set[str]]:
@@ -102,8 +123,8 @@ def check_whole(settings: Settings, reader: Reader) -> None:
         taken = set(entries)
         for name, entry in entries.items():
             with reader.at(table, name):
-                for spelling in (name, *entry.also):
-                    writable(spelling, "name")
+                for written in (name, *entry.also):
+                    writable(written, "name")
             for also in entry.also:
                 if also in taken:
                     reader.fault((table, name, "also"), f"{also!r} already names something")

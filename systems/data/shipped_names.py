@@ -18,6 +18,12 @@ Readings = dict[tuple[str, str, str], str]
 
 # The rules of a fire, a chill and a wound rely on the fields of these.
 _ALWAYS_MERGED = (Burning.name, Chilled.name, Injury.name)
+# Older files have these names for entries of their own, however few fields they list. So only `like` reaches ours.
+LATER_NAMES = {
+    "creatures": {"mushroom", "duellist", "constrictor"},
+    "weapons": {"rapier", "coils"},
+    "statuses": {"explosive", "riposting", "constricted", "blinded", "frightened", "grappled", "restrained"},
+}
 _ATTACKS = ("weapon", "damage", "routine", "sidearms", "spells", "mastery")
 _STATUS_DOES = (*NUMBERS, "tick", "sleep", "conducts", "ends", "prevents")
 
@@ -35,6 +41,8 @@ def way_to_read(table: str, name: str, raw: object, is_ours: bool) -> str:
 
 
 def _stands_alone(table: str, name: str, fields: Mapping[str, Any]) -> bool:
+    if name in LATER_NAMES.get(table, ()):
+        return True
     given = {key for key, value in fields.items() if value and spelling(value) != "none"}
     match table:
         case "creatures":
@@ -52,7 +60,7 @@ def _stands_alone(table: str, name: str, fields: Mapping[str, Any]) -> bool:
         case "suits":
             return "kind" in given  # which gives it its points
         case "statuses" if name not in _ALWAYS_MERGED:
-            has_time = bool(given & {"turns", "forever"})
+            has_time = bool(given & {"turns", "seconds", "forever"})
             return "triggers" in given or (has_time and bool(given.intersection(_STATUS_DOES)))
     return False
 

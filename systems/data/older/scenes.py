@@ -6,7 +6,7 @@ from typing import Any
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, shipped_data
 from scathe.systems.data.older.data_files import with_like
 from scathe.systems.data.reader import like_of
-from scathe.systems.data.shipped_names import entries_in
+from scathe.systems.data.shipped_names import LATER_NAMES, entries_in
 
 _GEAR = ("weapons", "spells", "aids", "suits")
 # An export of 0.1.0 that has one of these names has the user's own entry, whole.
@@ -59,4 +59,5 @@ def gear_as_released(tables: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _was_shipped(table: str, name: str) -> bool:
-    return name in shipped_data()[table] and name not in _NOT_IN_THE_FIRST_RELEASE.get(table, ())
+    later = (*_NOT_IN_THE_FIRST_RELEASE.get(table, ()), *LATER_NAMES.get(table, ()))
+    return name in shipped_data()[table] and name not in later

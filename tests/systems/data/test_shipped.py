@@ -153,3 +153,34 @@ def test_the_scene_of_an_old_replay_is_exported_with_its_own_data(tmp_path):
     export_scenario(old, tmp_path / "old.toml")
     new = load_scene(tmp_path / "old.toml").bestiary
     assert new.action("fireball") == old.bestiary.action("fireball") and new["troll"].entry.abilities == ()
+
+
+@pytest.mark.parametrize("rules", sorted(set(BUILT_IN) - {"larp"}))
+def test_the_mushroom_burns_whoever_is_beside_it(rules):
+    bestiary = Bestiary.load(rules=rules)
+    dice = LoadedDice(damage=[1, 1, 2], save=[11, 12])
+    combat = Combat(bestiary, store=MemoryStore(), dice=dice, nearby=lambda entity, cells, whom: [2, 3])
+    mushroom, *others = (combat.spawn(kind) for kind in ("mushroom", "monk", "monk"))
+    combat.hit(mushroom, "6 dark")
+    assert [combat.store.get(one, Health).hp for one in others] == [28, 30]
+
+
+def test_the_duellist_answers_a_miss_in_melee_and_no_other():
+    combat, duellist, monk, archer = spawned("duellist", "monk", "archer", rules="plain", attack=[2, 2, 19], damage=[5])
+    combat.attack(archer, duellist)
+    combat.attack(monk, duellist)
+    assert [combat.store.get(one, Health).hp for one in (archer, monk)] == [18, 27]
+
+
+def test_the_constrictor_holds_and_squeezes_until_it_falls():
+    combat, snake, monk = spawned("constrictor", "monk", rules="plain", attack=[19], damage=[2, 3], save=[11, 11])
+    combat.attack(snake, monk)
+    combat.advance(turns=1)
+    assert (combat.store.get(monk, Health).hp, combat.can_move(monk)) == (27, False)
+    combat.hit(snake, 24)
+    assert combat.can_move(monk)
+
+
+@pytest.mark.parametrize("rules", BUILT_IN)
+def test_a_duellist_and_a_constrictor_fight_it_out_under_any_rules(rules):
+    assert simulate(load_scene("duellist v constrictor", rules=rules), 3).turns.median < 100

@@ -11,6 +11,8 @@ from scathe.components.numbers import NUMBERS
 from scathe.game.encounter import load_scene
 from scathe.game.lab.choices import changed
 from scathe.systems.data.entries import StatusEntry
+from scathe.systems.data.older.scenes import gear_as_released
+from scathe.systems.data.overlays import tables_of
 from scathe.systems.data.shipped_names import _STATUS_DOES
 from tests.systems.data.test_bestiary import load
 
@@ -215,3 +217,51 @@ def test_a_circle_of_likes_is_refused(tmp_path, table, a, b):
         load(tmp_path, f'[{table}]\nlead.like = "{a}"\n{a}.like = "{b}"\n{b}.like = "{a}"')
     (problem,) = refusal.value.problems
     assert problem.endswith(f"{table}.{a}.like: goes round in a circle: {a} is like {b} is like {a}")
+
+
+@pytest.mark.parametrize(
+    ("table", "name", "fields"),
+    [
+        ("creatures", "mushroom", {"hp": 5}),
+        ("weapons", "rapier", {"length": 30}),
+        ("statuses", "explosive", {"turns": 2}),
+        ("statuses", "constricted", {"speed": -50}),
+    ],
+)
+def test_a_name_that_older_files_had_for_themselves_is_ours_only_with_like(table, name, fields):
+    mine = OURS.extend({table: {name: fields, "nameless": fields}})
+    assert entry(mine, table, name) == entry(mine, table, "nameless")
+    ours_but = OURS.extend({table: {name: {"like": name, **fields}}})
+    assert entry(ours_but, table, name) == replace(entry(OURS, table, name), **fields)
+
+
+@pytest.mark.parametrize("is_data", [True, False])
+def test_the_conditions_that_d20_adds_give_way_to_the_users(is_data):
+    d20 = Rulebook.load("d20")
+    own = {"blinded": {"to_hit": -4}, "grappled": {"turns": 2}, "stunned": {"turns": 2, "dodge": -2}}
+    own["afraid"] = {"also": ("frightened",), "save": -1}
+    rules = d20.overlaid({"statuses": own | {"restrained": {"like": "restrained", "turns": 9}}}, "a", is_data=is_data)
+    assert {name: rules.status(name).entry for name in own} == {name: StatusEntry(**own[name]) for name in own}
+    assert rules.status("frightened").name == "afraid"
+    assert rules.status("restrained").entry == replace(d20.status("restrained").entry, turns=9)
+    later = rules.overlaid({"statuses": {"blinded": {"turns": 7}}}, "b", is_data=is_data)
+    assert later.status("blinded").entry == StatusEntry(to_hit=-4, turns=7)
+    longer = d20.overlaid({"statuses": {"stunned": {"turns": 2}}}, "a", is_data=is_data)
+    assert longer.status("stunned").entry == replace(d20.status("stunned").entry, turns=2)
+
+
+def test_so_they_do_to_the_data_that_a_released_fight_stored():
+    d20, stored = Rulebook.load("d20"), {"statuses": {"blinded": {"to_hit": -4}, "stunned": {"turns": 2}}}
+    rules = d20.overlaid(tables_of(stored, d20), "a")
+    assert [rules.status(name).entry for name in stored["statuses"]] == [StatusEntry(to_hit=-4), StatusEntry(turns=2)]
+
+
+def test_set_changes_one_field_of_a_later_name_too():
+    scene = load_scene("mushroom v duellist", rules="d20")
+    mine = changed(scene, ["mushroom.hp=9", "rapier.to_hit=3", "blinded.turns=4", "constricted.save_ends=9"])
+    assert mine.creatures[0].entry.abilities == ("explosive",) and mine.bestiary.data.weapons["rapier"].length == 40
+    assert mine.rules.status("blinded").entry.exposed == 1 and mine.rules.status("constricted").entry.rooted
+
+
+def test_so_does_a_later_name_to_the_gear_of_a_released_scene():
+    assert OURS.extend(gear_as_released({"weapons": {"rapier": {"length": 30}}})).data.weapons["rapier"].damage is None
