@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from scathe import Abilities, Bestiary, Damaged, Defence, Traits, Weapon
+from scathe import Abilities, Attributes, Bestiary, Damaged, Defence, Traits, Weapon
 from scathe.components.names import tidy
 from scathe.game.encounter import Encounter, Strike, load_scene
 from tests.game.encounter.stage import DUMMY, act, staged
@@ -23,7 +23,22 @@ RECIPES = {
 class Kitchen(Stage):
     def __init__(self, path):
         self.path = path
-        super().__init__(Bestiary.load(path, rules="plain"))
+        super().__init__(Bestiary.load(path, rules="plain"), nearby=self.within)
+        # By entity, its cell in a row and its side.
+        self.places = {}
+
+    def within(self, entity, cells, whom):
+        x, side = self.places[entity]
+        near = {
+            one: "friends" if its == side else "enemies"
+            for one, (at, its) in self.places.items()
+            if abs(at - x) <= cells
+        }
+        return [one for one in near if whom in ("everyone", near[one])]
+
+    def placed(self, x, side, *components, **options):
+        self.places[entity := self.creature(*components, **options)] = x, side
+        return entity
 
     def arm(self, name):
         return self.bestiary.action(name).weapon
@@ -40,8 +55,8 @@ def fight(request, tmp_path, scathe_world):
     assert kitchen.unrolled() == {}
 
 
-def test_there_are_twenty_recipes_after_the_first_status_and_each_has_a_test():
-    assert len(RECIPES) == 21 and set(RECIPES) <= set(globals())
+def test_each_recipe_has_a_test():
+    assert len(RECIPES) == 34 and set(RECIPES) <= set(globals())
 
 
 def test_a_first_status(fight):
@@ -130,9 +145,110 @@ def test_a_finishing_blow(fight):
     assert [fight.swing(axe, at=fight.creature(hp=hp, of=100)).killed for hp in (30, 29)] == [False, True]
 
 
-def test_a_creature_that_explodes_when_it_dies(fight):
-    hit = fight.roll(damage=[2, 3, 4], save=[12]).swing(Weapon(5), at=fight.creature(Abilities("volatile"), hp=5))
-    assert fight.lost(hit.source) == 4
+def test_a_death_burst(fight):
+    bomb = fight.placed(0, "imps", Abilities("volatile"), hp=5)
+    others = fight.placed(1, "imps"), fight.placed(2, "heroes"), fight.placed(3, "heroes")
+    fight.roll(damage=[2, 3, 4], save=[11, 12]).hit(bomb, 5, source=others[2])
+    assert list(map(fight.lost, others)) == [9, 4, 0]
+
+
+def test_an_aura(fight):
+    imp = fight.placed(0, "imps", Abilities("smouldering"))
+    others = fight.placed(1, "imps"), fight.placed(-1, "heroes"), fight.placed(2, "heroes")
+    fight.roll(damage=[5, 2]).advance(2)
+    assert list(map(fight.lost, (imp, *others))) == [0, 0, 7, 0]
+
+
+def test_a_last_stand(fight):
+    orc = fight.creature(Abilities("relentless"), hp=5)
+    assert (fight.hit(orc, 9).killed, fight.hp(orc)) == (False, 1)
+    fight.rest(orc)
+    assert [fight.hit(orc, 9).killed for _ in range(2)] == [False, True]
+
+
+def test_a_riposte(fight):
+    fencer, thug = fight.creature(Abilities("en garde"), Weapon(6)), fight.creature(Weapon(3))
+    fight.roll(attack=[15]).attack(thug, fencer)
+    fight.roll(attack=[2, 15]).attack(thug, fencer)
+    assert (fight.lost(fencer), fight.lost(thug)) == (3, 6)
+
+
+def test_a_grapple(fight):
+    hit = fight.swing(fight.arm("tentacle"))
+    fight.roll(save=[12]).advance()
+    assert not fight.can_move(hit.target)
+    fight.hit(hit.source, fight.hp(hit.source))
+    assert fight.can_move(hit.target)
+
+
+def test_pack_tactics(fight):
+    wolf = fight.creature(Abilities("pack tactics"), Weapon(1))
+    prey = [fight.creature(Defence(11), Attributes(enemies_adjacent=count)) for count in (1, 2)]
+    assert [fight.attack_odds(wolf, one).hit for one in prey] == [Fraction(1, 2), Fraction(3, 4)]
+
+
+def test_a_charge(fight):
+    fight.roll(damage=[3, 4], save=[10])
+    targets = [fight.swing(fight.arm("tusks"), Attributes(moved=cells)).target for cells in (3, 4)]
+    assert [(fight.lost(one), list(fight.statuses(one))) for one in targets] == [(5, []), (12, ["prone"])]
+
+
+def test_a_sneak_attack_once_a_turn(fight):
+    rogue, flanked = fight.creature(Abilities("sneaky"), Weapon(1)), fight.creature(Attributes(enemies_adjacent=2))
+    fight.roll(attack=[15]).attack(rogue, fight.creature())
+    lost = []
+    for only in ([rogue], [rogue], None, None):
+        fight.roll(attack=[15, 15], damage=[3, 5])
+        fight.attack(rogue, flanked)
+        fight.attack(rogue, flanked)
+        fight.advance(turns=1, only=only)
+        lost.append(fight.lost(flanked))
+    assert lost == [10, 20, 30, 40]
+
+
+def test_magic_resistance(fight):
+    satyr = fight.creature(Abilities("magic resistance"))
+    halved = [fight.odds(satyr, "8 fire check 11", spell=spell).hp_lost[4] for spell in (False, True)]
+    assert halved == [Fraction(1, 2), Fraction(3, 4)]
+
+
+def test_a_mark_that_the_next_attack_spends(fight):
+    target = fight.creature()
+    for better_face, lands in ((15, True), (3, False)):
+        fight.afflict(target, "marked")
+        assert fight.roll(attack=[2]).swing(Weapon(1), face=better_face, at=target).landed == lands
+        assert fight.statuses(target) == {}
+
+
+def test_one_save_with_two_results(fight):
+    fight.roll(save=[12, 13], damage=[3, 4])
+    targets = [fight.swing(fight.arm("thunderclap"), face=None).target for _ in range(2)]
+    assert [(fight.lost(one), fight.can_act(one)) for one in targets] == [(7, False), (0, True)]
+
+
+def test_a_poison_for_a_share_of_the_maximum(fight):
+    victims = fight.creature(hp=55), fight.creature(hp=8)
+    for victim in victims:
+        fight.afflict(victim, "wasting")
+    fight.advance(5)
+    assert list(map(fight.lost, victims)) == [15, 3]
+
+
+def test_life_drain_over_time(fight):
+    witch, victim = fight.creature(hp=1, of=30), fight.creature(hp=10)
+    fight.afflict(victim, "siphoned", source=witch)
+    fight.advance(2)
+    assert (fight.hp(victim), fight.hp(witch)) == (2, 9)
+
+
+def test_spell_slots(fight):
+    mage, target = fight.creature(), fight.creature()
+    for name in ("scorch", "freeze", "meditate"):
+        fight.learn(mage, name)
+    fight.roll(attack=[15, 15])
+    assert [bool(fight.use(mage, spell, target)) for spell in ("scorch", "freeze", "scorch")] == [True, True, False]
+    fight.use(mage, "meditate")
+    assert (fight.lost(target), fight.attribute(mage, "slots")) == (14, 2)
 
 
 def test_stronger_with_each_kill(fight):

@@ -21,6 +21,8 @@ _WIDTH = 110
 _SINGULAR = {"statuses": "status"}
 # In a line about an entry, these would crowd out the numbers.
 _LOOKS = ("about", "colour", "shape", "plural", "like")
+# An effect reads in the order that it happens: its moment first, and what follows it last.
+_PLACES = {"when": -1, "then": 1}
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
@@ -92,7 +94,8 @@ def _show_in_full(tables: dict[str, Entries]) -> None:
 
 def _written(value: Any) -> str:
     if isinstance(value, dict) and value:
-        return "{" + ", ".join(f"{key}={_written(inner)}" for key, inner in value.items()) + "}"
+        keys = sorted(value, key=lambda key: _PLACES.get(key, 0))
+        return "{" + ", ".join(f"{key}={_written(value[key])}" for key in keys) + "}"
     if isinstance(value, list | tuple) and value:
         return "[" + ", ".join(map(_written, value)) + "]"
     if value is None or value in ("", [], (), {}):

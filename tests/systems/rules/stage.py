@@ -10,11 +10,11 @@ PLENTY = 1000
 class Stage(Combat):
     """Any roll that was not loaded raises. Keyword arguments are laid over the rulebook."""
 
-    def __init__(self, rules="standard", /, *, store=None, **changes):
+    def __init__(self, rules="standard", /, *, store=None, nearby=None, **changes):
         self.links = set()
         book = Rulebook.load(rules).extend(changes) if changes else rules
         dice = LoadedDice(**dict.fromkeys(PURPOSES, ()))
-        super().__init__(book, dice=dice, touching=self._neighbours, store=store)
+        super().__init__(book, dice=dice, touching=self._neighbours, nearby=nearby, store=store)
 
     def _neighbours(self, entity):
         return [other for link in self.links if entity in link for other in link if other != entity]
