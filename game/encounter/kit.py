@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from scathe.components import Action, Armour, Effect, Equipment, Health, Item, Weapon
+from scathe.components.filling import is_formula
 from scathe.game.encounter import internals
 from scathe.game.encounter.world import PrivateStore
 from scathe.systems.combat import Combat
@@ -49,6 +50,13 @@ kit_of = lru_cache(maxsize=1024)(Kit)
 
 def effects_of(action: Action) -> tuple[Effect, ...]:
     return action.weapon.effects if action.weapon else ()
+
+
+def may_depend_on_target(action: Action) -> bool:
+    """Whether it could be ready for one target and not for another."""
+    if action.attacks:
+        return any(map(may_depend_on_target, action.attacks))
+    return bool(action.only_if) or any(map(is_formula, (action.uses, *action.cost.values())))
 
 
 def area_of(action: Action) -> Area | None:

@@ -179,10 +179,14 @@ def _build(fight: Encounter, id: int) -> list[Row]:
         pace = f"{speed:.0%}, {combat.action_points(entity):g} action points a turn" if speed else "cannot act"
         pace += ", cannot step" * fight.rooted(fight.fighter(id))
         rows.append(Row(("Speed", pace), INK if speed * 100 >= creature.entry.speed - 0.5 else ICE))
-        numbers = [f"dodge {defence.dodge}", f"guard {defence.guard}", f"save {defence.save:+}"]
+        dodge, guard, save, reduction = (
+            _own_number(fight, id, name, getattr(defence, name)) for name in ("dodge", "guard", "save", "reduction")
+        )
+        numbers = [f"dodge {dodge}", f"guard {guard}", f"save {save:+}"]
         numbers += (f"{name} save {bonus:+}" for name, bonus in dict(defence.saves or {}).items())
-        rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {defence.reduction}"] * bool(defence.reduction)))))
-        rows += [Row(("To hit", f"{creature.entry.to_hit:+}"))] * bool(creature.entry.to_hit)
+        rows.append(Row(("Defence", ", ".join(numbers + [f"reduction {reduction}"] * bool(reduction)))))
+        if to_hit := _own_number(fight, id, "to_hit", creature.entry.to_hit):
+            rows.append(Row(("To hit", f"{to_hit:+}")))
     extras = {
         "Aids": [_with_uses(fight, id, aid) for aid in kit_of(creature).aids],
         "Pack": [_piece(piece) for piece in fight.fighter(id).pack],
@@ -190,6 +194,12 @@ def _build(fight: Encounter, id: int) -> list[Row]:
     }
     rows += (Row((label, ", ".join(words)), SOFT) for label, words in extras.items() if words)
     return rows + [Row(("About", creature.entry.about), SOFT)] * bool(creature.entry.about)
+
+
+def _own_number(fight: Encounter, id: int, field: str, fixed: float) -> float:
+    """A field of its entry. If that is a formula, its value now."""
+    written = getattr(fight.creature(id).written, field)
+    return fight.number(id, written) if isinstance(written, str) else fixed
 
 
 def _with_uses(fight: Encounter, id: int, gear: str) -> str:

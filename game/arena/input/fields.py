@@ -20,9 +20,9 @@ _HELP = (
 
 
 def choose_field(arena: Arena, id: int) -> None:
-    entry, items = arena.fight.creature(id).entry, []
-    # These two only mean something in a file.
-    for name in sorted(_DEFAULTS.keys() - {"like", "sizes"}):
+    entry, items = arena.fight.creature(id).written, []
+    # These only mean something in a file.
+    for name in sorted(_DEFAULTS.keys() - {"like", "sizes", "own"}):
         now = to_plain(getattr(entry, name))
         text = written(now) or "none" * (now is not None and _DEFAULTS[name] is None)
         prompt = Prompt(name, text, partial(_change, arena, id, name, now), _HELP)

@@ -11,7 +11,7 @@ from scathe.game.encounter.areas import cells_of, covers
 from scathe.game.encounter.commands import Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
-from scathe.game.encounter.kit import area_of
+from scathe.game.encounter.kit import area_of, may_depend_on_target
 from scathe.game.encounter.play.actions import deals_fire
 from scathe.game.encounter.play.arms import action_for
 from scathe.game.encounter.play.dispatch import why_not
@@ -48,7 +48,7 @@ class Aimer:
                 in_reach = self.area.shape != "burst" or field.reaches(me.at, aim, self.choice.reach)
                 if in_reach and (worth := self.worth(aim)) > most:
                     strike = replace(self.strike, target=mark.id, at=None if aim == mark.at else aim)
-                    if not (self.choice.action.only_if and why_not(field, me, strike)):
+                    if not (may_depend_on_target(self.choice.action) and why_not(field, me, strike)):
                         most, best = worth, strike
         return most, best
 

@@ -13,6 +13,7 @@ from scathe.game.encounter.ai.scores import can_shock, can_strike, lasts, score,
 from scathe.game.encounter.commands import Action, Move, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, distance
+from scathe.game.encounter.kit import may_depend_on_target
 from scathe.game.encounter.play import cooldowns
 from scathe.game.encounter.play.actions import covered
 from scathe.game.encounter.play.dispatch import why_not
@@ -94,8 +95,8 @@ class Combatant:
         return foe
 
     def allows(self, choice: Choice, target: Fighter) -> bool:
-        """Whether its `only_if` holds with this target, who is in reach."""
-        if not any(one.only_if for one in choice.action.attacks or [choice.action]):
+        """Whether its condition and its cost allow it on this target, who is in reach."""
+        if not may_depend_on_target(choice.action):
             return True
         return not why_not(self.field, self.me, replace(choice.command, target=target.id))
 

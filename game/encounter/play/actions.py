@@ -308,9 +308,9 @@ def deals_fire(field: Field, actor: Fighter, command: Strike | Kindle) -> bool:
 
 def why_not_ready(field: Field, actor: Fighter, action: scathe.Action, target: Fighter | None = None) -> str:
     """The engine's reason, if it has one, but with a cooldown as it will be at the fighter's next go."""
-    is_limited = action.uses is not None or action.cost or action.only_if
-    if not is_limited and field.get(actor.id, Cooldowns) is None:
-        return ""
+    held = field.get(actor.id, Cooldowns)
+    if not (held and held.of(action.name)) and not (action.cost or action.only_if or isinstance(action.uses, str)):
+        return ""  # as for most attacks of most fights
     entities = field.entities
     reason = internals.why_not_ready(field.engine, entities[actor.id], action, entities[target.id] if target else None)
     if not isinstance(reason, Reason) or reason.key != "command.waiting":

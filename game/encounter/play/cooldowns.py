@@ -115,8 +115,7 @@ def take_over_released(field: Field) -> None:
         if field.get(fighter.id, Actions) is None:
             for known in (one for one in field.creatures[fighter.id].components() if isinstance(one, Actions)):
                 field.world.store.add(field.entities[fighter.id], known)
-        if fighter.used or fighter.waits:
-            start_with(field, fighter, fighter.used, fighter.waits)
+                start_with(field, fighter, fighter.used, fighter.waits)
             fighter.used, fighter.waits = {}, {}
 
 

@@ -98,7 +98,7 @@ def with_characters(tables, seed):
         return {field: draw.choice(_FORMULAS) for field in draw.sample(fields, 2)}
 
     def limit():
-        costs = [{"mana": 2}, {"mana": "{level}"}, {"hp": 3}, {"mana": 1, "hp": 1}]
+        costs = [{"mana": 2}, {"mana": "{other.level}"}, {"hp": 3}, {"mana": 1, "hp": 1}]
         limits = [{"cost": cost} for cost in costs] + [{"only_if": text} for text in _CONDITIONS]
         return draw.choice([*limits, {"cooldown": "1d2"}, {"cooldown": "{level}"}, {"cooldown_seconds": 7}])
 

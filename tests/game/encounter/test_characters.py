@@ -15,6 +15,7 @@ from scathe.game.encounter import (
     Recharged,
     Refit,
     Refused,
+    Replay,
     SetHitPoints,
     SetStatus,
     Strike,
@@ -245,6 +246,17 @@ def test_fights_of_both_releases_resume_with_their_uses_and_cooldowns():
     assert [first.used(id) for id in (1, 3)] == [{}, {"fire arrows": 1}]
     assert second.used(1) == {"spit": 1} and list(second.waiting(1)) == ["spit"] and list(second.waiting(2)) == ["gale"]
     assert not second.combat.actions(second.entity(1))["spit"].ready
+
+
+@pytest.mark.parametrize("name", ["fight-0.2.0", "fight-3"])
+def test_a_cooldown_that_starts_in_an_older_fight_runs_from_that_moment(name, tmp_path):
+    fight = resume_fight(FIXTURES / f"{name}.json", private=True)
+    id = fight.current.id
+    fight.do(Refit(id, {"weapon": "fiery breath"}))
+    act(fight, id, Strike(at=next(cell for cell in fight.grid.beside(fight.current.at))))
+    fight.run()
+    save_fight(fight, path := tmp_path / "again.json")
+    assert Replay(path).verify() == ""
 
 
 def test_a_fight_that_the_second_release_pickled_keeps_its_uses_and_cooldowns():
