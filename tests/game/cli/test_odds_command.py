@@ -94,3 +94,16 @@ def test_an_object_has_odds_of_breaking(odds):
 )
 def test_bad_input_is_one_line(odds, words, message):
     assert message in odds(*words, status=2)
+
+
+def test_a_character_attacks_with_what_it_has_equipped(odds, tmp_path):
+    (data := tmp_path / "data.toml").write_text(
+        """
+        attributes = { strength = 0, mana = 0 }
+        weapons.cleaver = { damage = "2+{strength} slashing", cost = { mana = 1 } }
+        items.belt = { slot = "waist", attributes = { strength = 3 } }
+        creatures.butcher = { hp = "2d8", attributes = { strength = 1 }, equipment = ["cleaver", "belt"] }
+        """
+    )
+    for attacker, lost in (("butcher", "6"), ("butcher(attributes.strength=4)", "9"), ("cleaver", "2")):
+        assert odds(attacker, DUMMY, "--data", data, "--rules", "roguelike", "--json")["hp_lost"] == {lost: 1}
