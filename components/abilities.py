@@ -28,7 +28,7 @@ class Abilities(Final):
     @classmethod
     def of(cls, timers: Sequence[Condition]) -> "Abilities":
         abilities = cls()
-        abilities.names, abilities.timers = tuple(timer.name for timer in timers), list(timers)
+        abilities.names, abilities.timers = tuple([timer.name for timer in timers]), list(timers)
         return abilities
 
     @property
