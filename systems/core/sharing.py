@@ -110,7 +110,8 @@ def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> b
 
 def _inside(component: Any) -> list[Any]:
     """The list in which a component keeps its pieces or timers."""
-    inside: list[Any] = getattr(component, "contents", [])
+    # Ask the class, since a game may have an attribute of that name.
+    inside: list[Any] = component.contents if hasattr(type(component), "contents") else []
     return inside
 
 

@@ -36,18 +36,22 @@ class Writes(Struct, Deferred, frozen=True):
 
 def write(ctx: Context, entity: int, name: str, value: Amount) -> None:
     """Set an attribute, wherever it is kept, or with MAX_HP the maximum."""
-    waiting = ctx.get(entity, Writes)
-    ctx.add(entity, Writes({**(waiting.values if waiting else {}), name: plain(value)}))
+    component, _ = _home_of(ctx, entity, name)
+    if component is not None and type(component) is not Attributes:
+        ctx.pools.setdefault(id(component), entity)
+    keeper = _keeper(ctx, entity, component)
+    waiting = ctx.get(keeper, Writes)
+    ctx.add(keeper, Writes({**(waiting.values if waiting else {}), name: plain(value)}))
 
 
 def stored_attribute(ctx: Context, entity: int, name: str) -> Amount | None:
     """An entity's own value, without bonuses. None if it has none, and so has the default."""
-    waiting = ctx.get(entity, Writes)
-    if waiting is not None and name in waiting.values:
-        return waiting.values[name]
     if ctx.attributes_read is not None:
         ctx.attributes_read.add((entity, name))
     component, field = _home_of(ctx, entity, name)
+    waiting = ctx.get(_keeper(ctx, entity, component) if ctx.pools else entity, Writes)
+    if waiting is not None and name in waiting.values:
+        return waiting.values[name]
     if component is None:
         return None
     value = getattr(component, field)
@@ -64,7 +68,7 @@ def max_hit_points(ctx: Context, entity: int) -> Amount | None:
     vitals = ctx.get(entity, ctx.health.component)
     if vitals is None or (most := ctx.health.most(vitals)) is None:
         return None
-    waiting = ctx.get(entity, Writes)
+    waiting = ctx.get(_keeper(ctx, entity, vitals), Writes)
     return ctx.reckonable(most if waiting is None else waiting.values.get(MAX_HP, most))
 
 
@@ -75,6 +79,12 @@ def field_for(component: object, name: str) -> str | None:
         if value is not None and not callable(value):
             return field
     return None
+
+
+def _keeper(ctx: Context, entity: int, component: object) -> int:
+    """Whose Writes hold the changes to a component. Entities that share one of the game's share its values too."""
+    keeper = ctx.pools.get(id(component), entity)
+    return keeper if keeper == entity or ctx.exists(keeper) else entity
 
 
 def _home_of(ctx: Context, entity: int, name: str) -> tuple[Any, str]:

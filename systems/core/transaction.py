@@ -52,7 +52,7 @@ class Transaction:
         self.get: Getter = store.get
         # New hit points by entity, and components to add (or to remove, where None).
         self.hp: dict[int, Amount] = {}
-        # For a health component that entities share: its id(), and the one entity that is its key in `self.hp`.
+        # For a game's component that entities share: its id(), and the one entity under which changes to it wait.
         self.pools: dict[int, int] = {}
         self.pending: dict[tuple[int, type[Any]], Any] = {}
         # Calls that put things back, oldest first.

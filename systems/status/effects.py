@@ -11,7 +11,7 @@ from msgspec import Struct
 from scathe.components import Damage, Effect, Injury, ScatheError, Trigger
 from scathe.components.decimals import Amount
 from scathe.components.expression import OWNER, as_amount, as_exact
-from scathe.components.limits import MAX_CHAIN
+from scathe.components.limits import MAX_CHAIN, MAX_NUMBER
 from scathe.components.names import printable
 from scathe.components.numbers import stacks_count
 from scathe.components.statuses import MICROS
@@ -205,6 +205,7 @@ def _gain(on: HitState, rule: str, name: str, amount: Amount) -> None:
     change = as_exact(amount)
     if f"max_{name}" in ctx.settings.attributes:
         change = max(min(0, -before), min(change, max(0, scope.read(OWNER, f"max_{name}") - before)))
+    change = max(-MAX_NUMBER - before, min(MAX_NUMBER - before, change))
     if change:
         write(ctx, on.target, name, as_amount(scope.base_of(on.target, name) + change))
         on.note(f"{rule}.gain", as_amount(change), name.replace("_", " "), as_amount(before + change))

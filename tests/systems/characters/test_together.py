@@ -1,0 +1,39 @@
+"""Formulas, items and actions where they meet each other, shared components and long waits."""
+
+import pytest
+
+from scathe import Abilities, Attributes, Combat, Effect, Health, MemoryStore, Weapon
+from scathe.components.limits import MAX_NUMBER
+from tests.systems.characters.cast import Plain, bestiary
+from tests.systems.host import YEAR
+
+
+@pytest.mark.parametrize("name", ["contents", "pieces", "timers"])
+def test_an_attribute_may_have_the_name_of_a_components_field(dungeon, name):
+    game = dungeon(attributes={name: 0}, aids={"sip": {"heals": 1, "cost": {name: 1}}})
+    drinker = game.character(hp=5, of=9, knows=["sip"], **{name: 3})
+    assert game.use(drinker, "sip").healed == 1
+    assert game.get(drinker, Attributes) == Attributes({name: 2})
+
+
+def test_a_gain_stops_at_the_largest_number(dungeon):
+    game = dungeon(attributes={"rage": 0})
+    berserker = game.character(rage=MAX_NUMBER - 1)
+    game.apply(berserker, Effect(gain={"rage": 5}))
+    assert game.attribute(berserker, "rage") == MAX_NUMBER
+
+
+def test_one_blast_on_two_who_share_hit_points_raises_the_maximum_for_both(dungeon):
+    game, pool = dungeon(statuses={"big": {"turns": 1, "max_hp": 10}}), Health(30)
+    heads = [game.store.create(pool), game.store.create(pool)]
+    game.blast(heads, Weapon(effects=[Effect(status="big")]))
+    assert pool == Health(30, 50)
+    game.advance(turns=2)
+    assert pool == Health(30, 30)
+
+
+def test_two_who_share_the_games_component_both_add_to_it():
+    combat, sheet = Combat(bestiary("roguelike"), store=MemoryStore(), attributes=Plain), Plain()
+    twins = [combat.store.create(Health(3), sheet) for _ in range(2)]
+    combat.blast(twins, Weapon(effects=[Effect(gain={"mana": 1})]))
+    assert sheet.mana == 2
