@@ -60,7 +60,7 @@ class Scope(Struct, gc=False):
         return holds
 
     def read(self, whose: str, name: str) -> Exact:
-        self.ctx.consulted.add(whose)
+        self._consult(whose)
         if name in MOMENT_NAMES:
             return self._of_moment(name)
         if whose == GIVER:
@@ -75,7 +75,7 @@ class Scope(Struct, gc=False):
     def has(self, whose: str, name: str) -> int:
         """The stacks of a status; or 1 for an ability, a trait or an equipped item; or 0."""
         ctx = self.ctx
-        ctx.consulted.add(whose)
+        self._consult(whose)
         entity = ctx.holds(self.other if whose == OTHER else self.owner)
         if entity is None:
             return 0
@@ -131,6 +131,10 @@ class Scope(Struct, gc=False):
         """The scope of one of the two fighters' own formulas."""
         other = self.other if entity == self.owner else self.owner
         return Scope(self.ctx, entity, other, self.act, timer, name, bare)
+
+    def _consult(self, whose: str) -> None:
+        if whose != OTHER or self.other is not None:  # with no other party, its values stay 0
+            self.ctx.consulted.add(whose)
 
     def _of_moment(self, name: str) -> Exact:
         if name == "stacks":

@@ -37,3 +37,11 @@ def test_two_who_share_the_games_component_both_add_to_it():
     twins = [combat.store.create(Health(3), sheet) for _ in range(2)]
     combat.blast(twins, Weapon(effects=[Effect(gain={"mana": 1})]))
     assert sheet.mana == 2
+
+
+def test_a_year_passes_for_one_who_regenerates_and_has_pack_tactics(dungeon):
+    pack = {"advantage": 1, "only_if": "other.enemies_adjacent > 1"}
+    game = dungeon(statuses={"packed": pack, "knitting": {"triggers": [{"when": "turn", "heal": "{level}"}]}})
+    wolf = game.character(Abilities("packed", "knitting"), hp=3, of=30)
+    game.advance(seconds=YEAR)
+    assert (game.health(wolf), game.seconds) == ((30, 30), YEAR)
