@@ -5,7 +5,7 @@ from math import floor
 from msgspec import Struct
 from msgspec.structs import replace
 
-from scathe.components import Action, Cooldown, Cooldowns
+from scathe.components import Action, Cooldown, Cooldowns, Equipment, Weapon
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.expression import expression
 from scathe.components.statuses import MICROS
@@ -33,12 +33,24 @@ class Readiness(Struct, frozen=True):
 
 def readiness(ctx: Context, actor: int, action: Action, target: int | None) -> Readiness:
     scope, state = Scope(ctx, actor, target), _state(ctx, actor, action)
-    unable = hindrance(ctx, actor)
+    unable, weapon = hindrance(ctx, actor), weapon_of(ctx, actor, action)
     reason = Reason("target.attacker", unable) if unable else why_not_ready(scope, action)
+    if not reason and weapon is not None and weapon.durability == 0:
+        reason = Reason("target.no_weapon")
     waiting = min(state.left or 0, state.length) / ctx.turn
     reach = {name: max(0, floor(scope.number(getattr(action, name)))) for name in ("range", "knockback")}
     entry = action if all(getattr(action, name) == value for name, value in reach.items()) else replace(action, **reach)
     return Readiness(entry, not reason, reason, _uses_left(scope, action), plain(exact(waiting)))
+
+
+def weapon_of(ctx: Context, actor: int, action: Action) -> Weapon | None:
+    """The actor's own weapon of that name if it has one, since that has the wear and the game's changes."""
+    if action.weapon is None:
+        return None
+    owned = [ctx.get(actor, Weapon)]
+    if (equipment := ctx.get(actor, Equipment)) is not None:
+        owned += [*(item.weapon for item in reversed(equipment.items)), equipment.own_weapon]
+    return next((one for one in owned if one is not None and one.name == action.weapon.name), action.weapon)
 
 
 def why_not_ready(scope: Scope, action: Action) -> str:

@@ -5,10 +5,10 @@ from math import floor
 
 from msgspec.structs import replace
 
-from scathe.components import Action, Attack, QueuedHit, ScatheError, Use, Weapon
+from scathe.components import Action, Attack, QueuedHit, ScatheError, Use
 from scathe.components.filling import filled, is_formula
 from scathe.components.names import find
-from scathe.systems.actions.readiness import pay, why_not_ready
+from scathe.systems.actions.readiness import pay, weapon_of, why_not_ready
 from scathe.systems.attack.start import start_attack, start_blast
 from scathe.systems.attack.weapons import BARE_HANDS, damage_of, filled_weapon
 from scathe.systems.core.act_state import ActState, why_missing
@@ -113,8 +113,9 @@ def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: boo
 
 def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Resolve, free: bool) -> str:
     """Attack with a weapon or a spell, or blast with one that has an area. Returns why it is refused, if it is."""
-    ctx, actor, weapon = act.ctx, scope.owner, _weapon_of(act, action)
+    ctx, actor = act.ctx, scope.owner
     assert actor is not None
+    weapon = weapon_of(ctx, actor, action)
     if action.area:
         if order.aim or weapon is None or weapon.durability == 0:
             return Reason("command.area_aim" if order.aim else "target.no_weapon")
@@ -164,13 +165,6 @@ def _aid(act: ActState, action: Action, scope: Scope, free: bool) -> str:
         act.hits = list(map(resolve_all, start_blast(ctx, [target], request, carrier)))
         act.healed += act.hits[0].healed
     return ""
-
-
-def _weapon_of(act: ActState, action: Action) -> Weapon | None:
-    """The actor's own Weapon component if it is this one, since that has the wear and the game's changes."""
-    assert act.source is not None
-    held = act.ctx.get(act.source, Weapon)
-    return held if held is not None and action.weapon is not None and held.name == action.weapon.name else action.weapon
 
 
 def _announcement(act: ActState, action: Action) -> Used:

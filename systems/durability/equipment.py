@@ -128,7 +128,10 @@ def _change(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> None:
         _change_weapon(act, before.wielded, after)
     for item in off:
         ctx.set(item, "serial", 0)
-        ctx.set(item.timer, "grown", None)
+    # Its `max_hp` is worked out for each wearer, even if the last one was deleted and never took it off.
+    for item in (*off, *on):
+        for timer in filter(None, (item.timer, *(piece.numbers for piece in item.pieces))):
+            ctx.set(timer, "grown", None)
     ctx.put(entity, Equipment, after if after.items else None)
     interrupt(ctx, entity if act.source is None else act.source)
     act.removed = list(off)
@@ -155,8 +158,6 @@ def _change_armour(act: ActState, off: Sequence[Item], on: Sequence[Item]) -> No
             ctx.set(item, "pieces", own)
         for piece in item.pieces:
             ctx.set(piece, "serial", 0)
-            if piece.numbers is not None:
-                ctx.set(piece.numbers, "grown", None)
             if not own and piece.durability is not None:
                 ctx.set(piece, "durability", 0.0)  # it was destroyed, which took it out of the Armour
     for item in on:

@@ -45,3 +45,26 @@ def test_a_year_passes_for_one_who_regenerates_and_has_pack_tactics(dungeon):
     wolf = game.character(Abilities("packed", "knitting"), hp=3, of=30)
     game.advance(seconds=YEAR)
     assert (game.health(wolf), game.seconds) == ((30, 30), YEAR)
+
+
+def test_an_item_from_a_deleted_wearer_is_worked_out_for_the_next(dungeon):
+    game = dungeon(items={"girdle": {"slot": "waist", "max_hp": "{level}"}})
+    ogre, thief, girdle = game.character(level=9), game.character(), game.bestiary.item("girdle")
+    game.equip(ogre, girdle)
+    game.store.delete(ogre)
+    game.equip(thief, girdle)
+    assert game.health(thief) == (30, 31)
+
+
+@pytest.mark.parametrize("as_item", [False, True])
+def test_a_broken_weapon_stays_broken_while_another_is_wielded(dungeon, as_item):
+    brittle = {"glass knife": {"damage": "3 slashing", "durability": 1}}
+    game = dungeon(weapons=brittle, slots={"hand": 2}, creatures={"imp": {"hp": 9, "weapon": "glass knife"}})
+    imp = game.character() if as_item else game.spawn("imp")
+    if as_item:
+        game.equip(imp, "glass knife")
+    game.wear_down(imp, 1, item=game.get(imp, Weapon))
+    game.equip(imp, "cleaver")
+    refused = game.use(imp, "glass knife", game.character())
+    assert not refused
+    assert game.actions(imp)["glass knife"].reason == refused.reason
