@@ -50,6 +50,7 @@ _OPERATORS: dict[type, Callable[[Any, Any], Any]] = {
 }
 _SIGNS: dict[type, Callable[[Any], Any]] = {ast.USub: operator.neg, ast.UAdd: operator.pos, ast.Not: operator.not_}
 _QUOTED = re.compile(r""""(?:\\['"\\]|[^"\\])*"|'(?:\\['"\\]|[^'\\])*'""")
+_QUOTED_OR_SIGN = re.compile(rf"({_QUOTED.pattern})|[^\w ]")
 # What Python would take for a comment or an escape, or for a number with a word stuck to it.
 _STRAY = re.compile(r"[#\\]|(?<!\w)[0-9][0-9._]*[a-z]")
 # Words get a prefix before parsing, so that an attribute may be called `def` or `class`.
@@ -153,7 +154,7 @@ def expression(text: object) -> Expression:
 
 @lru_cache(maxsize=4096)
 def _parsed(text: str) -> Expression:
-    text = plain_signs(text)
+    text = _QUOTED_OR_SIGN.sub(lambda found: found[1] or plain_signs(found[0]), " ".join(text.lower().split()))
     if re.fullmatch(r"\{[^{}]*\}", text):
         text = text[1:-1].strip()
     return Expression(text.replace("{", "(").replace("}", ")"))

@@ -92,7 +92,8 @@ def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: boo
     if not action.area and not ctx.exists(act.target):
         act.refuse(why_missing(ctx, act.target))
         return
-    scope = Scope(ctx, actor, act.target, act)
+    covers_no_one = action.area and action.aims_at == "enemy" and not order.targets
+    scope = Scope(ctx, actor, None if covers_no_one else act.target, act)
     if not free and (reason := why_not_ready(scope, action)):
         _refuse(act, reason)
         return

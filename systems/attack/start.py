@@ -57,11 +57,11 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
     if len(targets) > MAX_TARGETS:
         raise ScatheError(f"a blast has at most {MAX_TARGETS:,} targets")
     flags, source = _flags_of(ctx, weapon) & ~ATTACK, ctx.holds(request.source)
-    ctx.pipeline.plan(request.damage, flags)  # bad damage is refused even with no targets
     unable = "" if weapon is None or source is None else hindrance(ctx, source)
     broken = weapon is not None and weapon.durability == 0
+    # This stands for the whole blast, and refuses bad damage even with no targets.
     # The source is read once, since the first hits may change it. Only what depends on the target is left for later.
-    whole = ActState(ctx, 0, source)
+    whole = new_hit(ctx, 0, source, request.damage, flags | SPELL if request.spell else flags)
     if request.damage.formulas and not any(one.is_about_other for one in request.damage.formulas):
         request = replace(request, damage=request.damage.filled(Scope(ctx, source, act=whole).work_out))
     held = None if source is None else listed(ctx, source, meets_damage)

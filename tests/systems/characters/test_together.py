@@ -68,3 +68,24 @@ def test_a_broken_weapon_stays_broken_while_another_is_wielded(dungeon, as_item)
     refused = game.use(imp, "glass knife", game.character())
     assert not refused
     assert game.actions(imp)["glass knife"].reason == refused.reason
+
+
+def test_a_blasts_formula_knows_that_it_is_a_spell(dungeon):
+    game = dungeon()
+    blasts = [game.blast([game.character()], "{1 + spell * 5} fire", spell=spell) for spell in (False, True)]
+    assert [hit.dealt for (hit,) in blasts] == [1, 6]
+
+
+def test_an_area_that_covers_no_one_does_not_take_its_user_for_the_other(dungeon):
+    game = dungeon(spells={"cull": {"damage": "3 fire", "area": "burst 1", "only_if": "other.hp < 5"}})
+    act = game.use(game.character(knows=["cull"]), "cull")
+    assert (act.reason, act.hits) == ("", [])
+
+
+def test_a_name_in_a_formula_keeps_its_dash(dungeon):
+    name = "ring \N{EN DASH} cursed"
+    game = dungeon(items={name: {"slot": "ring"}})
+    victim = game.character()
+    game.equip(victim, name)
+    game.apply(victim, Effect(damage=2, only_if=f"other.has('{name}') \N{MINUS SIGN} 1 == 0"))
+    assert game.health(victim) == (28, 30)
