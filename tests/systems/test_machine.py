@@ -20,6 +20,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 import scathe as s
 from examples.steps import Shield, Team, plug_in
 from scathe.systems.data.rulebook import BUILT_IN
+from tests.systems.characters import cast
 from tests.systems.host import STATS, YEAR, Stats, another_world, told
 
 STANDARD = s.Rulebook.load()
@@ -28,7 +29,7 @@ AID = [
     ("wear", "plate"), ("afflict", "burning"), ("afflict", "drenched"),
 ]  # fmt: skip
 anyone = st.integers(0, 7)
-types, statuses = st.sampled_from(list(STANDARD.types)), st.sampled_from(list(STANDARD.statuses))
+types, statuses = st.sampled_from(list(STANDARD.types)), st.sampled_from([*STANDARD.statuses, *cast.STATUSES])
 armours = st.sampled_from(list(STANDARD.settings.armour.kinds))
 parts = st.builds(
     s.Damage,
@@ -40,6 +41,7 @@ damages = (
     parts
     | st.builds(lambda a, b: a + b, parts, parts)
     | st.sampled_from(["1d4 poison for 2 turns", "1 water inflicts drenched", "6 psionic check"]).map(s.Damage.parse)
+    | st.sampled_from(["{level}d4+{strength} fire", "{other.hp / 2} dark check {9 + brawn}"]).map(s.Damage.parse)
 )
 extras = st.lists(
     st.sampled_from(["hero", "undead", "object", "negative", "conductor"]).map(s.Traits)
@@ -49,6 +51,7 @@ extras = st.lists(
         s.Flammable(20), s.Reflective(50), s.Durability(2), s.Age(20, 40), s.Sanity(2), s.Armour(3), s.Burning(),
         s.Chilled(5), s.Skills(might=3), s.Repairer("fur", "chain", "plate"), Shield(6), Team("red"),
         s.Abilities("thorny", "vampiric"), s.Abilities("regenerating", "wrathful"), s.Immune("burning", "prone"),
+        s.Abilities("cornered", "seething", "stout"), s.Attributes(level=3, strength=-1, mana=9, rage=2),
         s.Weapon("1d4", 5, effects=[s.Effect(status="venom", chance=50), s.Effect(damage="1 fire", to="self")]),
     ]),
     max_size=4,
@@ -61,7 +64,7 @@ class Level:
     def __init__(self, world, rules, bound, plugged, seed):
         self.world, self.vitals = world, Stats if bound else s.Health
         self.entities, self.heard, self.dead = [], [], set()
-        self.combat = s.Combat(rules, seed=seed, health=STATS if bound else None, touching=touching)
+        self.combat = s.Combat(cast.bestiary(rules), seed=seed, health=STATS if bound else None, touching=touching)
         self.combat.install(clock="dt")
         self.combat.subscribe(self.heard.append)
         if plugged:
@@ -85,6 +88,8 @@ def play_on(combat, entities):
         combat.advance(seconds=3.3)
         if harmable(target):
             combat.attack(entities[step - 1], target)
+            for action in list(combat.actions(entities[step - 1]))[-2:]:
+                combat.use(entities[step - 1], action, target)
     combat.advance(turns=4)
     # A hit on one who was gone before the save is reported in the first game only.
     return [line for line in told(combat, entities) if not line[0].endswith("the target is gone.")]
@@ -107,13 +112,15 @@ class Host(RuleBasedStateMachine):
         bound=st.booleans(),
         plugged=st.booleans(),
         seed=st.integers(0, 99),
-        cast=st.lists(extras, max_size=2),
+        others=st.lists(extras, max_size=2),
     )
-    def begin(self, rules, bound, plugged, seed, cast):
+    def begin(self, rules, bound, plugged, seed, others):
         for book in ("standard", rules):
             self.levels.insert(0, Level(self.worlds.enter_context(another_world()), book, bound, plugged, seed))
-            for components in (*self.regulars(), *cast):
+            for components in (*self.regulars(), *others):
                 self.spawn(30, components)
+            for name in cast.CREATURES:
+                self.spawn_character(name)
 
     def regulars(self):
         """Between them they reach the rules that random components seldom do."""
@@ -159,6 +166,50 @@ class Host(RuleBasedStateMachine):
     def spawn(self, hp, components):
         self.spawn_one(hp, components)
 
+    @rule(name=st.sampled_from(cast.CREATURES))
+    def spawn_character(self, name):
+        self.level.entities.append(self.combat.spawn(name, *[Stats(1)] * (self.level.vitals is Stats)))
+
+    @rule(whom=anyone, item=st.sampled_from(cast.ITEMS), on=st.booleans())
+    def equip(self, whom, item, on):
+        self.act(whom, whom, ("equip" if on else "unequip", item))
+
+    @rule(seed=st.integers(0, 10**6))
+    def adventure(self, seed):
+        """As in `skirmish`, plain chance picks a run of items and actions for one fighter."""
+        chance = random.Random(seed)
+        who = chance.randrange(8)
+        for _ in range(4):
+            self.equip(who, chance.choice(cast.ITEMS), chance.random() < 0.8)
+            self.combat.learn(self.pick(who), chance.choice(cast.ACTIONS))
+            self.use(who, chance.randrange(8), chance.randrange(20), chance.random() < 0.7)
+
+    @rule(who=anyone, whom=anyone, which=st.integers(0, 19), now=st.booleans())
+    def use(self, who, whom, which, now):
+        who, whom = self.pick(who), self.pick(whom)
+        known = [state.entry for state in self.combat.actions(who).values()] or [self.combat.bestiary.action("tonic")]
+        action = known[which % len(known)]
+        if not now:
+            esper.add_component(who, s.Use(action, whom))
+            return
+        before = self.settled_state(who, whom)
+        act = self.combat.use(who, action, whom)
+        assert act.explain() or act
+        assert act or self.level.state() == before, act.reason
+
+    @rule(whom=anyone, level=st.integers(0, 5), rests=st.booleans())
+    def level_up(self, whom, level, rests):
+        if not esper.has_component(whom := self.pick(whom), s.Attributes):
+            esper.add_component(whom, s.Attributes())
+        esper.component_for_entity(whom, s.Attributes).level = level
+        if rests:
+            self.combat.rest(whom)
+
+    def settled_state(self, *entities):
+        for entity in entities:  # a refused act lets it notice one whom the host has raised
+            self.combat.take_off(entity, self.combat.rules.piece("fur"))
+        return self.level.state()
+
     @rule(whom=anyone, source=anyone, damage=damages, critical=st.booleans(), spell=st.booleans())
     def hit(self, whom, source, damage, critical, spell):
         hit = self.combat.hit(self.pick(whom), damage, source=self.pick(source), critical=critical, spell=spell)
@@ -202,13 +253,15 @@ class Host(RuleBasedStateMachine):
             esper.process(seconds)
         else:
             self.combat.advance(seconds=seconds, only=[self.pick(who)] if how == "one" else None)
-        for kind in (s.Attack, s.Damage, s.Queued, s.Incoming):
+        for kind in (s.Attack, s.Use, s.Damage, s.Queued, s.Incoming):
             assert not [entity for entity, _ in esper.get_component(kind) if esper.entity_exists(entity)]
 
     @rule()
     def a_year_ends_every_timed_status(self):
         # Bleeding that can never kill would tick for ever, which is past the limit on a wait.
         self.combat.advance(seconds=0)
+        for entity in filter(harmable, self.level.everyone()):  # and so would a charm's tick
+            self.combat.unequip(entity, "charm")
         for entity, _ in list(esper.get_component(s.Wound)):
             held = [*(esper.try_component(entity, s.Abilities) or ()), *self.combat.statuses(entity)]
             if "regenerating" in held or not harmable(entity):
@@ -229,8 +282,7 @@ class Host(RuleBasedStateMachine):
     )
     def act(self, whom, source, action):
         whom, source, (name, *args) = self.pick(whom), self.pick(source), action
-        self.combat.take_off(whom, self.combat.rules.piece("fur"))  # lets it notice one whom the host has raised
-        before = self.level.state()
+        before = self.settled_state(whom)
         done = getattr(self.combat, name)(whom, *args, source=source)
         if not done and name not in ("extinguish", "fall"):
             assert self.level.state() == before, done.reason
@@ -293,6 +345,7 @@ class Host(RuleBasedStateMachine):
         for odds in (
             self.combat.odds(whom, damage, hits=2, budget=300),
             self.combat.attack_odds(who, whom, budget=300),
+            self.combat.use_odds(who, self.combat.bestiary.action("fangs"), whom, turns=1, budget=300),
         ):
             assert sum(odds.hp_lost.values()) == 1
         assert self.level.state() == before
@@ -339,6 +392,8 @@ class Host(RuleBasedStateMachine):
                 assert 0 <= piece.points <= piece.max_points
             assert s.Wound not in held or 0 < max(Counter(one.part for one in held[s.Wound].injuries).values()) <= 3
             assert all(held[kind].active for kind in (s.Conditions, s.Modifiers) if kind in held)
+            items = held.get(s.Equipment, s.Equipment()).items
+            assert len({item.serial for item in items} - {0}) == len(items)
             assert (self.combat.speed(entity) > 0) == self.combat.can_act(entity)
 
 
