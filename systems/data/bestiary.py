@@ -347,6 +347,9 @@ class Bestiary(Mapping[str, Creature]):
     def __reduce__(self) -> tuple[Any, ...]:
         return Bestiary, (self.plain, self.rules, self.files, self.overlays, self.readings, self.own_fields)
 
+    def __deepcopy__(self, memo: object) -> "Bestiary":
+        return self
+
     def __repr__(self) -> str:
         return f"<Bestiary of {len(self)}>"
 

@@ -158,7 +158,7 @@ def test_memory_does_not_grow_with_the_number_of_fights():
         tracemalloc.stop()
         return most
 
-    peak(20)
+    peak(600)  # fills Python's free lists, which would otherwise count as growth
     assert peak(600) < 1.5 * peak(150)
 
 
