@@ -5,7 +5,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scathe.components import Equipment, Skills, Traits
+from scathe.components import Effect, Equipment, Skills, Traits
 from scathe.components.decimals import Amount
 from scathe.components.expression import (
     GIVER,
@@ -42,6 +42,8 @@ class Scope(Struct, gc=False):
     bare: bool = False
     # What the owner holds, if that has just been listed.
     held: Sequence[Holding] | None = None
+    # Shared by the scopes of all that one fighter holds, so that each bonus is added up once and not once for each.
+    bonuses: dict[tuple[int, str], Exact] | None = None
 
     def work_out(self, formula: Expression) -> Amount:
         value = formula.rounded(self, self.ctx.settings.decimals)
@@ -58,6 +60,12 @@ class Scope(Struct, gc=False):
         holds = bool(formula.value(self))
         self._note("formula.holds" if holds else "formula.fails", formula.text)
         return holds
+
+    def allows(self, effect: Effect) -> bool:
+        """Whether an effect's `only_if`, and its shorthand such as `below`, are true."""
+        if effect.condition is not None and not effect.condition.value(self):
+            return False
+        return not effect.only_if or self.holds(effect.only_if)
 
     def read(self, whose: str, name: str) -> Exact:
         self._consult(whose)
@@ -112,6 +120,13 @@ class Scope(Struct, gc=False):
         return as_exact(default)
 
     def _bonus(self, entity: int, name: str) -> Exact:
+        if self.bonuses is None:
+            return self._add_bonuses(entity, name)
+        if (entity, name) not in self.bonuses:
+            self.bonuses[entity, name] = self._add_bonuses(entity, name)
+        return self.bonuses[entity, name]
+
+    def _add_bonuses(self, entity: int, name: str) -> Exact:
         held = self.held if entity == self.owner else None
         total: Exact = 0
         for one in listed(self.ctx, entity, _gives_attributes) if held is None else held:
@@ -130,7 +145,7 @@ class Scope(Struct, gc=False):
     def _about(self, entity: int | None, timer: Any, name: str, bare: bool) -> "Scope":
         """The scope of one of the two fighters' own formulas."""
         other = self.other if entity == self.owner else self.owner
-        return Scope(self.ctx, entity, other, self.act, timer, name, bare)
+        return Scope(self.ctx, entity, other, self.act, timer, name, bare, bonuses=self.bonuses)
 
     def _consult(self, whose: str) -> None:
         if whose != OTHER or self.other is not None:  # with no other party, its values stay 0

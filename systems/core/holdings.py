@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from scathe.components import Modifier
+from scathe.components.expression import Exact
 from scathe.components.numbers import filled_in
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
@@ -30,7 +31,10 @@ def worked_out(ctx: Context, entity: int, held: Sequence[Holding], act: Any) -> 
     else:
         return held
     other = None if act is None else act.source if entity == act.target else act.target
-    return [_worked_out(one, Scope(ctx, entity, other, act, one.timer, one.numbers.name)) for one in held]
+    bonuses: dict[tuple[int, str], Exact] = {}
+    return [
+        _worked_out(one, Scope(ctx, entity, other, act, one.timer, one.numbers.name, bonuses=bonuses)) for one in held
+    ]
 
 
 def _worked_out(held: Holding, scope: Scope) -> Holding:

@@ -2,6 +2,7 @@
 
 from scathe.components import Effect
 from scathe.systems.core.act_state import CREATURE
+from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState, healed_by, spared_by
 from scathe.systems.core.plan import SPECIAL, Plan, Share
 from scathe.systems.log.wording import Reason
@@ -38,13 +39,21 @@ def doubling(hit: HitState) -> None:
         for rule in share.rules.values():
             if rule.doubles:
                 rule.doubles(hit, share)
-        if any(effect.doubles and applies(hit, effect) for effect in critical_effects(hit, share)):
+        if any(
+            effect.doubles and applies(hit, effect) and is_allowed(hit, effect)
+            for effect in critical_effects(hit, share)
+        ):
             hit.multiply(share, hit.ctx.settings.critical.times, "critical.times")
 
 
 def critical_effects(hit: HitState, share: Share) -> tuple[Effect, ...]:
     """Those of the share's type and of the weapon, if the hit is critical."""
     return share.type.entry.critical + (hit.weapon.criticals if hit.weapon else ()) if hit.critical else ()
+
+
+def is_allowed(hit: HitState, effect: Effect) -> bool:
+    """Whether the conditions of one of the hit's own effects hold."""
+    return Scope(hit.ctx, hit.source, hit.target, hit, name="critical").allows(effect)
 
 
 def applies(hit: HitState, effect: Effect) -> bool:

@@ -10,7 +10,7 @@ from scathe.systems.core.defence import roll_save
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.plan import TICK
 from scathe.systems.damage.death import fell
-from scathe.systems.damage.nature import critical_effects
+from scathe.systems.damage.nature import critical_effects, is_allowed
 from scathe.systems.log.events import ItemDestroyed, WornDown
 from scathe.systems.log.explanation import ARMOUR, DURABILITY
 from scathe.systems.log.wording import Reason
@@ -114,7 +114,8 @@ def _wear_armour(hit: HitState) -> None:
     damage: float = 0
     direct: float = 0
     for share in hit.plan.shares:
-        dents = hit.amounts[share.index] and any(effect.wears_armour for effect in critical_effects(hit, share))
+        wearing = (effect for effect in critical_effects(hit, share) if effect.wears_armour)
+        dents = hit.amounts[share.index] and any(is_allowed(hit, effect) for effect in wearing)
         if dents or any(rule.wears and rule.wears(hit, share, piece) for rule in share.rules.values()):
             if share.part.direct:
                 direct += hit.at_armour[share.index]

@@ -123,9 +123,7 @@ def _owner_able(hit: HitState, owner: int | None, effect: Effect) -> bool:
 def _conditions_met(scope: Scope, on: HitState, effect: Effect) -> bool:
     if not on.hp or not applies(on, effect) or (effect.types and not _dealt_by(scope.act, effect)):
         return False
-    if effect.condition is not None and not effect.condition.value(scope):
-        return False
-    return not effect.only_if or scope.holds(effect.only_if)
+    return scope.allows(effect)
 
 
 def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:

@@ -89,3 +89,14 @@ def test_a_name_in_a_formula_keeps_its_dash(dungeon):
     game.equip(victim, name)
     game.apply(victim, Effect(damage=2, only_if=f"other.has('{name}') \N{MINUS SIGN} 1 == 0"))
     assert game.health(victim) == (28, 30)
+
+
+@pytest.mark.parametrize(("level", "dealt", "durability"), [(1, 4, 5), (2, 8, 4.5)])
+def test_only_if_decides_whether_a_critical_doubles_and_dents(dungeon, level, dealt, durability):
+    game = dungeon("standard", types={"goo": {}})
+    criticals = [Effect(doubles=True, only_if="level > 1"), Effect(wears_armour=True, only_if="level > 1")]
+    ooze = game.character(Weapon("4 goo", criticals=criticals), level=level)
+    knight = game.character(armour := game.rules.armour("fur", durability=5), hp=99)
+    game.dice.load(attack=[20])
+    hit = game.attack(ooze, knight)
+    assert (hit.dealt + hit.absorbed, armour.pieces[0].durability) == (dealt, durability)
