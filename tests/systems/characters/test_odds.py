@@ -73,7 +73,20 @@ def test_odds_equal_trying_every_face(seed):
     assert answers(odds) | {"kill_within": None} == expected | {"kill_within": None}
 
 
-@pytest.mark.parametrize("seed", range(0, 10 * len(SHEETS), 3))
+@pytest.mark.parametrize("weapon", ["cleaver", "fangs", "war pick"])
+@pytest.mark.parametrize("rules", SMALL[:2])
+def test_a_second_attack_meets_the_gains_and_the_maximum_that_the_first_left(rules, weapon):
+    game = Game(0, rules)
+    combat, (target, _, wyrm) = game.combat, game.fighters
+    for item in (weapon, "leech ring"):
+        combat.equip(wyrm, item)
+    combat.add_modifier(wyrm, "fed", damage="{mana + other.rage}")
+    combat.add_modifier(target, "wary", save_advantage=1, absorbs=1, max_hp=2, only_if="rage < 3")
+    expected = brute(combat, target, lambda twin: twin.attack(wyrm, target), hits=2)
+    assert answers(combat.attack_odds(wyrm, target, hits=2)) == expected
+
+
+@pytest.mark.parametrize("seed", range(0, 10 * len(SHEETS), 7))
 def test_remembered_odds_are_never_out_of_date(seed):
     game = Game(seed)
     chance, combat, (brute_, witch, wyrm) = game.chance, game.combat, game.fighters

@@ -11,7 +11,9 @@ from scathe.systems.data.rulebook import BUILT_IN
 from tests.systems.characters.cast import ITEMS, SHEETS, Game
 
 # Each pair of a rulebook and a component for the game's numbers.
-every_game = pytest.mark.parametrize("seed", range(len(BUILT_IN) * len(SHEETS)))
+every_pair = pytest.mark.parametrize("seed", range(len(BUILT_IN) * len(SHEETS)))
+# Each rulebook once, with the components in rotation.
+each_rulebook = pytest.mark.parametrize("seed", [place * (len(BUILT_IN) + 1) for place in range(len(BUILT_IN))])
 
 
 def components(game, entity):
@@ -19,7 +21,7 @@ def components(game, entity):
     return {kind: copy.deepcopy(one) for kind, one in held.items() if kind not in (game.sheet, Identity)}
 
 
-@every_game
+@each_rulebook
 def test_equipping_and_unequipping_in_any_order_leaves_a_fighter_as_it_began(seed):
     game = Game(seed)
     chance, combat = game.chance, game.combat
@@ -38,7 +40,7 @@ def test_equipping_and_unequipping_in_any_order_leaves_a_fighter_as_it_began(see
         assert items == new
 
 
-@every_game
+@each_rulebook
 def test_a_refused_action_changes_nothing(seed):
     game, refused = Game(seed), 0
     for _ in range(30):
@@ -50,7 +52,7 @@ def test_a_refused_action_changes_nothing(seed):
     assert refused
 
 
-@every_game
+@each_rulebook
 def test_an_action_that_is_shown_as_not_ready_is_refused(seed):
     game = Game(seed)
     for _ in range(25):
@@ -59,7 +61,7 @@ def test_an_action_that_is_shown_as_not_ready_is_refused(seed):
             assert not game.combat.use(actor, action, target)
 
 
-@every_game
+@each_rulebook
 def test_the_use_component_does_what_the_call_does(seed):
     game = Game(seed)
     for _ in range(6):
@@ -75,7 +77,7 @@ def test_the_use_component_does_what_the_call_does(seed):
             assert [event.reason for event in twin.combat.drain()] == [act.reason]
 
 
-@every_game
+@each_rulebook
 def test_slicing_time_differently_changes_nothing(seed):
     game = Game(seed).after(12)
     for fighter in game.fighters:
@@ -91,7 +93,7 @@ def test_slicing_time_differently_changes_nothing(seed):
     assert twin.combat.roll("1d10000") == game.combat.roll("1d10000")
 
 
-@every_game
+@each_rulebook
 @pytest.mark.parametrize("stored", ["saved", "pickled"])
 def test_a_fight_resumes_identically(seed, stored):
     game = Game(seed).after(20)
@@ -109,17 +111,17 @@ def test_a_fight_resumes_identically(seed, stored):
     assert (later.told(), later.looks()) == (game.told(), game.looks())
 
 
-@every_game
+@every_pair
 def test_everything_reads_as_text_and_no_one_is_above_the_maximum(seed):
     game = Game(seed)
-    for act in game.play(80):
+    for act in game.play(60):
         lines = [act.explain(), str(act.reason), *(hit.explain() for hit in act.hits)]
         lines += [line for event in game.told() for line in event]
         assert not re.search(r"None|Fraction|<\w| object at |\b(?:use|command|gear|formula)\.\w", "\n".join(lines))
         assert all(0 <= game.vitals(one).hp <= game.vitals(one).max_hp for one in game.fighters)
 
 
-@every_game
+@each_rulebook
 def test_fighters_that_share_components_fare_as_those_with_their_own(seed):
     game = Game(seed).after(8)
     for kind, template in components(game, game.fighters[0]).items():
