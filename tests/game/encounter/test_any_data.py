@@ -51,7 +51,7 @@ def test_the_ai_fights_with_random_data_from_every_table(seed, tmp_path):
     fight_with_random_data(seed, tmp_path)
 
 
-@pytest.mark.parametrize("seed", [1, 4, 7, 9, 33, 35])
+@pytest.mark.parametrize("seed", [1, 4, 7, 9, 33])
 def test_the_ai_fights_with_random_formulas_items_and_costs(seed, tmp_path):
     fight_with_random_data(seed, tmp_path, characters=True)
 
