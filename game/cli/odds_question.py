@@ -161,7 +161,12 @@ class OddsRequest:
 
     def _stage(self) -> tuple[Combat, int, int]:
         """A fresh fight, and the entities of the attacker and the target in it. Bare damage has an attacker of 0."""
-        combat = Combat(self._bestiary.rules, seed=0, store=MemoryStore())
+
+        def nearby(entity: int, cells: int, whom: str) -> list[int]:
+            """The two are enemies, and stand side by side."""
+            return [one for one in (attacker, target) if one] if cells and whom != "friends" else []
+
+        combat = Combat(self._bestiary, seed=0, store=MemoryStore(), nearby=nearby)
         target, attacker = combat.store.create(*self._victim.components()), 0
         if self._action:
             body: list[Any] = self._creature.components() if self._creature else [Health(1000), self._action.weapon]

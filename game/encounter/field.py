@@ -29,7 +29,7 @@ from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
-from scathe.game.encounter.surroundings import Surroundings
+from scathe.game.encounter.surroundings import Surroundings, is_among
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
@@ -81,23 +81,23 @@ class Field:
         """Fight on with this bestiary, under its rules. The new Combat has yet to be given to `setup`."""
         self.bestiary, self.rules = bestiary, bestiary.rules
         seed = self.seed + (self.state.reseeds << 40)
-        self.engine = Combat(
-            self.rules, seed=seed, touching=self._weak_touching(), store=self.world.store, attributes=Surroundings
-        )
+        self.engine = Combat(self.rules, seed=seed, store=self.world.store)
+        self._connect()
         self.world.host(self.engine)
 
     def reconnect(self) -> None:
         """After unpickling: make the creatures anew, and let the engine see this map again."""
-        ctx = self.engine.context
-        ctx.touching, ctx.attribute_classes = self._weak_touching(), (Surroundings,)
+        self._connect()
         for one in self.fighters:
             self.embody(one, self.bestiary.changed(one.kind, one.changes), self.entities[one.id])
         self.note_formulas()
         self.forget()
 
-    def _weak_touching(self) -> Callable[[int], list[int]]:
-        """Weak, so that each of a lab's many fights is freed as it ends."""
-        return partial(Field._touching, weakref.proxy(self))
+    def _connect(self) -> None:
+        """Let the engine see this map. Its references are weak, so that each of a lab's fights is freed as it ends."""
+        ctx, field = self.engine.context, weakref.proxy(self)
+        ctx.touching, ctx.nearby = partial(Field._touching, field), partial(Field._nearby, field)
+        ctx.attribute_classes, ctx.find_action = (Surroundings,), self.bestiary.action
 
     def set_up_again(self) -> None:
         if self.setup:
@@ -105,7 +105,12 @@ class Field:
 
     def scratch(self, ids: Iterable[int]) -> Combat:
         """A throwaway Combat with copies of these fighters, under their own entities."""
-        return scratch_combat(self.rules, self.setup, snapshots(self.world.store, map(self.entity, ids)))
+        copies = snapshots(self.world.store, map(self.entity, ids))
+
+        def nearby(entity: int, cells: int, whom: str) -> list[int]:
+            return [one for one in self._nearby(entity, cells, whom) if one in copies]
+
+        return scratch_combat(self.rules, self.bestiary.action, self.setup, copies, nearby=nearby)
 
     def custom(self, id: int) -> list[Any]:
         """The components of the game's own that a fighter has."""
@@ -240,6 +245,14 @@ class Field:
             if -cells <= (across := one.at[0] - x) <= cells and -cells <= (down := one.at[1] - y) <= cells
         ]
         return [one for _, _, one in sorted(placed)]
+
+    def in_sight(self, cell: Cell, cells: int) -> list[Fighter]:
+        """The standing and the objects within so many cells, but not behind a wall."""
+        if (2 * cells + 1) ** 2 < len(self.blockers):
+            close: Iterable[Fighter] = filter(None, map(self.blockers.get, self.grid.around(cell, cells)))
+        else:
+            close = self.blockers.values()
+        return sorted((one for one in close if self.reaches(cell, one.at, cells)), key=lambda one: one.id)
 
     def take_sightings(self) -> None:
         self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]
@@ -387,3 +400,8 @@ class Field:
 
     def _touching(self, entity: int) -> list[int]:
         return [self.entities[one.id] for one in self.touching(self.state.fighters[self._ids[entity] - 1])]
+
+    def _nearby(self, entity: int, cells: int, whom: str) -> list[int]:
+        owner = self.state.fighters[self._ids[entity] - 1]
+        others = (one for one in self.in_sight(owner.at, cells) if one is not owner)
+        return [self.entities[one.id] for one in others if is_among(whom, owner.side, one.side)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 from scathe.components import Action, Armour, Effect, Equipment, Health, Item, Weapon
@@ -12,7 +12,8 @@ from scathe.game.encounter.world import PrivateStore
 from scathe.systems.combat import Combat
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.gear import Area
+from scathe.systems.data.gear import Area, DataFile
+from scathe.systems.data.making import check_action, find_action
 from scathe.systems.data.rulebook import Rulebook
 
 
@@ -37,6 +38,8 @@ class Kit:
         self.aids = {name: one for name, one in self.actions.items() if one.kind == "aid"}
         self.routines = [one for one in self.actions.values() if one.kind == "routine"]
         self.casts = any(arm.kind == "spell" for arm in arms)
+        # For an effect's `use`, which may name any action of the bestiary.
+        self.find_action = partial(_action_in, creature._data, creature.rules)
         pieces = [*creature.armour().pieces, *creature.pack()]
         words = _words_in_rules(creature.rules).union(
             _words(to_plain([creature.written, self.actions, self.items, pieces]))
@@ -46,6 +49,10 @@ class Kit:
 
 
 kit_of = lru_cache(maxsize=1024)(Kit)
+
+
+def _action_in(data: DataFile, rules: Rulebook, name: str) -> Action:
+    return check_action(find_action(name, data), rules)
 
 
 def effects_of(action: Action) -> tuple[Effect, ...]:

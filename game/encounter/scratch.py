@@ -10,10 +10,11 @@ from copy import deepcopy
 from functools import cached_property
 from typing import Any
 
-from scathe.components import Abilities, Actions
+from scathe.components import Abilities, Action, Actions
 from scathe.game.encounter.surroundings import Surroundings
 from scathe.game.encounter.world import PrivateStore, WorldStore
 from scathe.systems.combat import Combat
+from scathe.systems.core.context import Nearby
 from scathe.systems.core.dice import Dice
 from scathe.systems.data.rulebook import Rulebook
 
@@ -76,18 +77,32 @@ def set_up_again(setup: Setup, combat: Combat, store: PrivateStore | WorldStore,
     combat.drain()
 
 
+def no_one(entity: int, cells: int, whom: str) -> Sequence[int]:
+    """`nearby` for a fighter who stands alone."""
+    return ()
+
+
 def scratch_combat(
     rules: Rulebook,
+    find_action: Callable[[str], Action],
     setup: Setup | None,
     fighters: Mapping[int, Snapshot],
     touching: Mapping[int, Sequence[int]] | None = None,
     dice: Dice | None = None,
+    nearby: Nearby = no_one,
 ) -> Combat:
     """A Combat that holds copies of these fighters. They keep their entity ids, so references between them work."""
     store, neighbours = PrivateStore(), touching or {}
     combat = Combat(
-        rules, seed=0, dice=dice, store=store, touching=lambda one: neighbours.get(one, ()), attributes=Surroundings
+        rules,
+        seed=0,
+        dice=dice,
+        store=store,
+        touching=lambda one: neighbours.get(one, ()),
+        nearby=nearby,
+        attributes=Surroundings,
     )
+    combat.context.find_action = find_action
     restore(store, fighters)
     if setup:
         set_up_again(setup, combat, store, fighters)
@@ -98,5 +113,5 @@ def set_up_newcomer(rules: Rulebook, setup: Setup, components: list[Any]) -> lis
     """The components of a new fighter, once `setup` has seen it."""
     store = PrivateStore()
     entity = store.create(*components)
-    setup(Combat(rules, seed=0, store=store))
+    setup(Combat(rules, seed=0, store=store, nearby=no_one))
     return list(store.components(entity))

@@ -1,4 +1,4 @@
-"""The attributes that a map supplies."""
+"""What a map tells the engine: some attributes, and who counts as a friend or an enemy."""
 
 import weakref
 from typing import Any, Protocol
@@ -7,6 +7,11 @@ from scathe.game.encounter.grid import Cell
 from scathe.game.encounter.state import Fighter
 
 SUPPLIED = "moved", "enemies_adjacent", "friends_adjacent"
+
+
+def is_among(whom: str, own_side: str, side: str) -> bool:
+    """Whether one of this side is among an owner's "friends", "enemies" or "everyone". An object has no side."""
+    return whom == "everyone" or (bool(side) and (side == own_side) == (whom == "friends"))
 
 
 class Map(Protocol):

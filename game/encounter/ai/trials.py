@@ -170,7 +170,8 @@ class _Stage:
         self.dice.start(0)
         fighters = {entity: Snapshot(components_of(picture, setup)) for entity, picture in self.cast.items()}
         links = {self.target: [place + 1 for place in touching]} | {place + 1: [self.target] for place in touching}
-        self.combat: Combat = scratch_combat(cast[0].creature.rules, setup, fighters, links, self.dice)
+        lead = cast[0].creature
+        self.combat: Combat = scratch_combat(lead.rules, kit_of(lead).find_action, setup, fighters, links, self.dice)
         assert isinstance(self.combat.store, PrivateStore)
         self.store = self.combat.store
         for entity, picture in self.cast.items():
