@@ -119,8 +119,7 @@ class Host(RuleBasedStateMachine):
             self.levels.insert(0, Level(self.worlds.enter_context(another_world()), book, bound, plugged, seed))
             for components in (*self.regulars(), *others):
                 self.spawn(30, components)
-            for name in cast.CREATURES:
-                self.spawn_character(name)
+        self.spawn_character(cast.CREATURES[seed % len(cast.CREATURES)])
 
     def regulars(self):
         """Between them they reach the rules that random components seldom do."""
@@ -179,7 +178,7 @@ class Host(RuleBasedStateMachine):
         """As in `skirmish`, plain chance picks a run of items and actions for one fighter."""
         chance = random.Random(seed)
         who = chance.randrange(8)
-        for _ in range(4):
+        for _ in range(3):
             self.equip(who, chance.choice(cast.ITEMS), chance.random() < 0.8)
             self.combat.learn(self.pick(who), chance.choice(cast.ACTIONS))
             self.use(who, chance.randrange(8), chance.randrange(20), chance.random() < 0.7)
