@@ -269,9 +269,15 @@ def _typed(words: str) -> str:
     return f"{intense}{UNTYPED} {rest}".strip() if rest.partition(" ")[0] in {"", *_KEYWORDS} else words
 
 
+# In "check 8+{bonus}", what follows the plus would be read as more damage.
+_CHECK_WITH_SUM = re.compile(r"check [a-z ]{0,200}(?:[0-9]{1,20}|\{[^{}]*\}) ?\+ ?\{[^{}]*\} ?(?:\+|$)")
+
+
 @lru_cache(maxsize=1024)
 def _parse(written: str) -> Damage:
     if "{" in written or "}" in written:
+        if _CHECK_WITH_SUM.search(plain_signs(written)):
+            raise ScatheError(f"in {shown(written)}, put a check's whole sum in braces, as in 'check {{8 + bonus}}'")
         try:
             return Damage._made(_parse(with_ones(written)).parts, plain_signs(written), None)
         except ScatheError as error:

@@ -44,9 +44,10 @@ def readiness(ctx: Context, actor: int, action: Action, target: int | None) -> R
 
 
 def weapon_of(ctx: Context, actor: int, action: Action) -> Weapon | None:
-    """The actor's own weapon of that name if it has one, since that has the wear and the game's changes."""
-    if action.weapon is None:
-        return None
+    """For an action that the actor knows, its own weapon of that name, which has the wear and the game's changes."""
+    known = known_actions(ctx, actor).get(action.name)
+    if action.weapon is None or known is None or (known is not action and known.weapon != action.weapon):
+        return action.weapon
     owned = [ctx.get(actor, Weapon)]
     if (equipment := ctx.get(actor, Equipment)) is not None:
         owned += [*(item.weapon for item in reversed(equipment.items)), equipment.own_weapon]

@@ -5,6 +5,7 @@ import weakref
 from collections import Counter
 from collections.abc import Callable
 from functools import partial
+from itertools import starmap
 from typing import Any, TypeVar
 
 from scathe.components.base import Component
@@ -44,6 +45,10 @@ class Owners:
 
     def forget(self, entity: int, kind: type[Any]) -> None:
         """Treat the entity's own component as new, so that the next `claim` looks for other holders again."""
+        if kind not in self._crowded:
+            holders = list(self._store.having(kind))
+            if len(holders) <= _FEW and all(starmap(self.is_owner, holders)):
+                return  # no holder is new
         component = self._store.get(entity, kind)
         for part in _parts(component) if self.is_owner(entity, component) else ():
             self._notes.pop(id(part), None)

@@ -52,7 +52,8 @@ def stop_timers(ctx: Context, entity: int, kind: type[Any], timers: Sequence[Tim
     """Take timers out of a component. They must be the entity's own: call `ctx.own` before choosing them."""
     if timers and (component := ctx.get(entity, kind)) is not None:
         ctx.put(entity, kind, component.without(timers))
-        resize(ctx, entity)
+        if any(timer.grown for timer in timers):
+            resize(ctx, entity)
 
 
 def end_status(ctx: Context, entity: int, status: Status, source: int | None = None) -> bool:

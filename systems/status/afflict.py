@@ -48,5 +48,6 @@ def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bo
     for ended in status.entry.ends:
         end_status(act.ctx, act.target, act.ctx.rules.status(ended), act.source)
     started = status_rule(status.component).start(act, rule, status, dose)
-    act.resize()
+    if status.entry.max_hp or status.entry.ends:
+        act.resize()
     return started

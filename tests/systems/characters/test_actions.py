@@ -186,3 +186,9 @@ def test_a_status_from_an_aid_in_a_tick_loses_none_of_that_tick(dungeon):
     you = fight.character(knows=["bad ale"])
     esper.add_component(you, Use("bad ale"))
     assert [(fight.process(clock="turn"), fight.lost(you))[1] for _ in range(5)] == [0, 1, 2, 3, 3]
+
+
+def test_a_variant_of_an_action_is_not_mistaken_for_the_weapon_in_hand(dungeon):
+    fight = dungeon()
+    fight.equip(you := fight.character(), "cleaver")
+    assert fight.use(you, fight.bestiary.action("cleaver", damage="20"), fight.character()).hits[0].dealt == 20

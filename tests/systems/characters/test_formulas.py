@@ -163,3 +163,9 @@ def test_spawn_rolls_hit_points_and_fills_the_games_component(scathe_world):
 def test_an_attribute_without_braces_is_refused_with_the_right_spelling():
     with pytest.raises(ScatheError, match=r"goes in braces: \{str\}"):
         Weapon("1d6+str slashing")
+
+
+def test_a_check_with_half_of_its_sum_in_braces_is_refused():
+    with pytest.raises(ScatheError, match="whole sum in braces"):
+        Weapon("2d6 fire check dex 8+{level}")
+    assert Weapon("2d6 fire check 8 + {level} cold").damage.types == ("fire", "cold")
