@@ -51,12 +51,13 @@ def starting_point(
     ours, theirs = _names(built_in_settings("standard")), _names(base)
     shipped = {table: ours[table] & theirs[table] for table in RULE_TABLES}
     shipped["statuses"] |= added
+    statuses = {name: entry for _, name, entry in entries_in(raw, "statuses")}
+    other_names = {also for entry in statuses.values() for also in _other_names(entry)}
+    for taken in (added & other_names) - statuses.keys():
+        del plain["statuses"][taken]
     for table, written, entry in entries_in(raw, *RULE_TABLES):
         name = listed[table].get(written, written)
         is_added = table == "statuses" and name in added
-        if table == "statuses":
-            for taken in added.intersection(_other_names(entry)):
-                plain[table].pop(taken, None)
         if name not in shipped[table]:
             continue
         is_listed, is_ours = name in listed[table], _is_ours(base, earlier, table, name)

@@ -32,7 +32,7 @@ def _over_the_released(name: str, raw: Any, rules: Rulebook) -> Any:
     """`d20` had the statuses of `standard`, so a change to one that it has since rewritten is a change to that."""
     name, standard, d20 = spelling(name), built_in_settings("standard").statuses, built_in_settings("d20").statuses
     is_rewritten = name in standard and standard[name] != d20[name] == rules.settings.statuses.get(name)
-    if not is_rewritten or not isinstance(raw, Mapping) or like_of(raw) not in (None, name):
+    if not is_rewritten or not isinstance(raw, Mapping) or like_of(raw) is not None:
         return raw
     return {**to_plain(standard[name]), **by_field(raw), "like": "none"}
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from scathe import Bestiary, Combat, FileError, Health, MemoryStore, Rulebook
 from scathe.components.numbers import NUMBERS
-from scathe.game.encounter import load_scene
+from scathe.game.encounter import export_scenario, load_scene
 from scathe.game.lab.choices import changed
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.older.scenes import gear_as_released
@@ -265,3 +265,14 @@ def test_set_changes_one_field_of_a_later_name_too():
 
 def test_so_does_a_later_name_to_the_gear_of_a_released_scene():
     assert OURS.extend(gear_as_released({"weapons": {"rapier": {"length": 30}}})).data.weapons["rapier"].damage is None
+
+
+def test_an_export_keeps_the_users_conditions_under_d20(tmp_path):
+    (data := tmp_path / "mine.toml").write_text("""[statuses]
+    held = { also = ["grappled"], rooted = true }
+    blinded.to_hit = -4
+    prone.turns = 2
+    """)
+    scene = load_scene("knight v orc", rules="d20", data=[data])
+    export_scenario(scene, path := tmp_path / "scene.toml")
+    assert load_scene(path).rules.plain() == scene.rules.plain()
