@@ -48,11 +48,14 @@ class _Gain(dict[str, Any]):
         return hash(frozenset(self.items()))
 
 
-class _NoTypes(tuple[str, ...]):
-    """Tells an Effect that 0.2.0 pickled, which has a plain empty tuple here, from one that is made today."""
+class _LeftOut(tuple[Any, ...]):
+    """An empty default that can be told from an empty tuple which was given. A pickle has the plain one."""
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, ()
 
 
-_NO_TYPES = _NoTypes()
+_LEFT_OUT = _LeftOut()
 
 
 class Effect(
@@ -75,16 +78,16 @@ class Effect(
     doubles: bool = False
     wears_armour: bool = False
     use: Name = ""
-    then: Converted["Effect | tuple[Effect, ...]", "Effect | Iterable[Effect]"] = default(())
+    then: Converted["Effect | tuple[Effect, ...]", "Effect | Iterable[Effect]"] = default(_LEFT_OUT)
     # To whom, and only if.
     to: To = ""
     within: OrFormula[int | None] = default(None)
     on: On = "any"
-    types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(_NO_TYPES)
+    types: Converted[TypeName | tuple[TypeName, ...], Iterable[str]] = default(_LEFT_OUT)
     melee: bool = False
     below: OrFormula[int | None] = default(None)
-    has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
-    unless: Converted[Name | tuple[Name, ...], Iterable[str]] = default(())
+    has: Converted[Name | tuple[Name, ...], Iterable[str]] = default(_LEFT_OUT)
+    unless: Converted[Name | tuple[Name, ...], Iterable[str]] = default(_LEFT_OUT)
     only_if: OnlyIf = ""
     chance: OrFormula[int] = default(100)
     save: OrFormula[bool | int] = default(False)
@@ -96,15 +99,14 @@ class Effect(
         }
         for name in ("types", "has", "unless"):
             names = getattr(self, name)
-            tidied[name] = tuple(
-                map(tidy, several([names] if isinstance(names, str) else names, str, name, "['fire']"))
-            )
+            listed = several([names] if isinstance(names, str) else names, str, name, "['fire']")
+            tidied[name] = tuple(map(tidy, listed)) or _LEFT_OUT
         for name, choices in (("injury", Injures), ("on", On), ("to", To)):
             if (given := getattr(self, name)) != "" or name == "on":
                 tidied[name] = choose(f"`{name}` of an effect", given, filter(None, get_args(choices)))
-        # 0.2.0 stored `stacks=1` in a cure that was meant to take them all.
-        all_stacks = self.stacks is None or (self.stacks == 1 and type(self.types) is tuple and not self.types)
-        tidied["types"] = tidied["types"] or _NO_TYPES
+        # A pickle gives every field that its release had. In 0.2.0 a cure took all stacks, and `stacks` was 1.
+        is_old = self.then is _LEFT_OUT and all(type(one) is tuple for one in (self.types, self.has, self.unless))
+        all_stacks = self.stacks is None or (self.stacks == 1 and is_old)
         tidied |= {name: bool(getattr(self, name)) for name in ("sanity", "doubles", "wears_armour", "melee")}
         tidied |= {
             "turns": None if self.turns is None else or_formula(whole, self.turns, "turns", 1, 10**9),
@@ -130,7 +132,7 @@ class Effect(
             force_setattr(self, name, value)
         if self.within is not None and not self.is_area:
             raise ScatheError('within goes with to = "friends", "enemies" or "everyone"')
-        force_setattr(self, "then", self._following())
+        force_setattr(self, "then", self._following() or _LEFT_OUT)
 
     def _following(self) -> tuple["Effect", ...]:
         """The effects of `then`. One that names no one goes to the same recipient as this one."""
@@ -139,9 +141,8 @@ class Effect(
             raise ScatheError(f"`then` has at most {MAX_EFFECTS} effects in all")
         if any(one.doubles or one.wears_armour for one in listed):
             raise ScatheError("doubles and wears_armour belong to a critical, not to `then`")
-        same: To = "self" if self.is_on_owner else "other"
-        fields: list[dict[str, Any]] = [asdict(one) | {"to": one.to or ("" if one.use else same)} for one in listed]
-        return tuple(Effect(**one) for one in fields)
+        same: dict[str, Any] = {"to": "self" if self.is_on_owner else "other"}
+        return tuple(one if one.to or one.use else Effect(**asdict(one) | same) for one in listed)
 
     @property
     def following(self) -> tuple["Effect", ...]:
