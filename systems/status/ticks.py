@@ -20,7 +20,7 @@ from scathe.systems.core.hit_state import HitState, healed_by, spared_by
 from scathe.systems.core.holders import NO_NUMBERS, Holding
 from scathe.systems.core.plan import TICK
 from scathe.systems.core.resolver import resolve_all
-from scathe.systems.core.statuses import end_all, end_status
+from scathe.systems.core.statuses import end_all, end_held
 from scathe.systems.damage.nature import may_heal
 from scathe.systems.damage.resistance import resistances
 from scathe.systems.data.definitions import Status
@@ -140,7 +140,7 @@ def save_to_end(ctx: Context, entity: int, status: Status, timer: Any) -> None:
     passed, _ = roll_save(act, "save_ends", status.name, needs, status.entry.save_with)
     ctx.log.append(SavedAgainst(entity, None, act.notes, status.name, passed))
     if passed:
-        end_status(ctx, entity, status)
+        end_held(ctx, entity, Holding(status.component, timer, NO_NUMBERS, status))
 
 
 def _runs_games_step(ctx: Context, one: Running) -> bool:
