@@ -42,11 +42,20 @@ def outlasts(ctx: Context, one: Running, turns: int) -> bool:
 
 
 def anyone_affects_others(ctx: Context) -> bool:
-    """Whether anyone is repairing, or holds a trigger that acts on, or waits for harm to, someone else."""
+    """Whether anyone is repairing, or holds a status that ties it to someone else, or that can lead to one."""
     entities = {entity for kind in TIMED for entity, _ in ctx.holders(kind)}
     held = (one for entity in entities for one in ctx.attempt(listed, ctx, entity) or ())
-    triggers = (trigger for one in held if one.status for trigger in one.status.entry.triggers)
-    return bool(ctx.holders(Repairing)) or any(one.reaches_others or one.when == "damages" for one in triggers)
+    seen = {one.status for one in held if one.status}
+    unread = list(seen)
+    while unread:
+        entry = unread.pop().entry
+        if entry.ends_with_giver or any(one.reaches_others or one.when == "damages" for one in entry.triggers):
+            return True
+        effects = (effect for trigger in entry.triggers for effect in trigger.with_following)
+        given = {ctx.rules.status(effect.status) for effect in effects if effect.status} - seen
+        seen |= given
+        unread += given
+    return bool(ctx.holders(Repairing))
 
 
 def _trial(ctx: Context, one: Running) -> Trial | None:
