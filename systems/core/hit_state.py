@@ -78,6 +78,7 @@ class HitState(ActState, eq=False, kw_only=True):
     shaken: bool = False  # it has lost its sanity for this hit
     started: tuple[str, ...] = ()  # the statuses that this hit has given
     later: tuple[tuple[str, Effect], ...] = ()  # effects for the status stage, each with its rule
+    moments: Sequence[object] = ()  # in a tick: statuses that have started or ended, for the status stage
     scorch: float = 0  # wear on flammable pieces, for the durability stage
 
     # Its chain: the hits that it has set off, how many hits led to it, and what has fired in any of them.
@@ -178,6 +179,13 @@ class HitState(ActState, eq=False, kw_only=True):
         new = what not in self.fired
         self.fired.add(what)
         return new
+
+    def add_stack(self, timer: object) -> None:
+        """Note a separate stack that is given in this chain to one who had the status already."""
+        self.first_time("stack", id(timer))
+
+    def has_added(self, timer: object) -> bool:
+        return self.fired is not None and ("stack", id(timer)) in self.fired
 
     def chain(self) -> Iterator["HitState"]:
         """This hit, and every one that it has led to."""

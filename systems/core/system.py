@@ -11,7 +11,7 @@ from scathe.components.names import choose
 from scathe.components.statuses import MICROS
 from scathe.systems.core.context import Context
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.plan import DAMAGE_STAGE
+from scathe.systems.core.plan import DAMAGE_STAGE, STATUS_STAGE
 from scathe.systems.core.resolver import resolve_stage
 
 Clock = Literal["turn", "dt", "manual"]
@@ -71,15 +71,26 @@ def run_stage(ctx: Context, hit: HitState, stage: int) -> None:
     """A failure undoes this stage of this hit, and is raised at the end of the tick."""
     if hit.plan.hosted and stage > DAMAGE_STAGE:
         _run_without_failures(ctx, hit, stage)
-    elif ctx.attempt(resolve_stage, hit, stage) is None:
+    elif ctx.attempt(_one_stage, hit, stage) is None:
         hit.over = True
+
+
+def _one_stage(hit: HitState, stage: int) -> HitState:
+    """The triggers of a status that ends in the damage stage wait for the status stage, as in an immediate call."""
+    ctx = hit.ctx
+    if stage == STATUS_STAGE and hit.moments:
+        ctx.moments += hit.moments
+    resolve_stage(hit, stage)
+    if stage == DAMAGE_STAGE and ctx.moments and not hit.over:
+        hit.moments, ctx.moments = ctx.moments, []
+    return hit
 
 
 def _run_without_failures(ctx: Context, hit: HitState, stage: int) -> None:
     """The damage has landed, so a game's step that fails now is left out rather than leave half a hit."""
     before = [(one, len(one.notes), _fields(one)) for one in hit.chain()]
     fired = set(hit.fired or ())
-    while ctx.attempt(resolve_stage, hit, stage) is None:
+    while ctx.attempt(_one_stage, hit, stage) is None:
         failed = next((one for one, _, _ in before if one.step and one.step not in one.plan.skipped), None)
         if failed is None:
             hit.over = True

@@ -36,8 +36,8 @@ class Deferred:
         raise NotImplementedError
 
 
-# How long the journal and the log were, and the hit points and components that were waiting.
-Savepoint = tuple[int, int, dict[int, Amount], dict[tuple[int, type[Any]], Any]]
+# How long the journal and the log were, and the hit points, components and moments that were waiting.
+Savepoint = tuple[int, int, dict[int, Amount], dict[tuple[int, type[Any]], Any], list[Any]]
 
 
 class Transaction:
@@ -186,13 +186,12 @@ class Transaction:
         del self.log[start:]
 
     def savepoint(self) -> Savepoint:
-        return len(self.journal), len(self.log), self.hp.copy(), self.pending.copy()
+        return len(self.journal), len(self.log), self.hp.copy(), self.pending.copy(), self.moments.copy()
 
     def rollback(self, to: Savepoint) -> None:
         """Take back only what has been done since the savepoint."""
-        edits, events, hp, pending = to
+        edits, events, hp, pending, moments = to
         earlier, self.journal[:edits] = self.journal[:edits], []
-        moments = self.moments.copy()
         self.undo(events)
         self.moments += moments
         self.journal += earlier

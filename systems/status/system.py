@@ -44,6 +44,7 @@ def _finish_for_the_deleted(first: HitState) -> None:
     ctx = first.ctx
     gone = [hit for hit in first.chain() if hit.felled and hit.stage == STATUS_STAGE and not ctx.exists(hit.target)]
     for hit in gone:
+        ctx.moments += hit.moments
         hit.source = ctx.holds(hit.source)
         resolve(hit, [step for step in hit.plan.stages[STATUS_STAGE] if step in (critical, effects, triggers)])
         hit.over = True
