@@ -17,7 +17,8 @@ MAX_PARTS = 64
 MAX_DAMAGE_TURNS = 10**6
 MAX_CHECK = 999_999_999
 MAX_TARGETS = 100_000
-MAX_CHAIN = 50
+# Last stands that set each other off, with the effects between them.
+MAX_CHAIN = 40
 # The fewest seconds between two ticks of a status.
 MIN_EVERY = 0.01
 MAX_STACKS = 10_000

@@ -223,8 +223,14 @@ class Wound(Component):
         return Wound(list(map(copy.copy, self.injuries)))
 
 
+class Grip(Component):
+    target: int
+
+
 class Gripping(Component):
-    """On one who has given a status that ends with its giver. When it falls, those who have that are looked for."""
+    """On one who has given a status that ends with its giver: those to look at when it falls."""
+
+    grips: tuple[Grip, ...] = ()
 
 
 class Dying(Timer):

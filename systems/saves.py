@@ -186,7 +186,7 @@ def _stored(ctx: Context, entity: int, saved: set[int], listed: Listed) -> _Enti
     found = {name: held for name, kind in KINDS.items() if (held := ctx.get(entity, kind)) is not None}
     try:
         found = {
-            name: copy.deepcopy(held) if name in ("Queued", "Attack", "Use") else copy.copy(held)
+            name: copy.deepcopy(held) if name in ("Queued", "Attack", "Use", "Gripping") else copy.copy(held)
             for name, held in found.items()
         }
         unchanged = as_listed(found.values(), listed)
@@ -220,13 +220,14 @@ def _detach(ctx: Context, entity: int, found: dict[str, Any], saved: set[int]) -
     """Leave only the references that will mean something after a load."""
     if (damage := ctx.get(entity, Damage)) is not None:
         found.setdefault("Queued", Queued()).blows.insert(0, QueuedHit(damage, damage.source))
-    if "Conditions" in found:
-        found["Conditions"].active = [one for one in found["Conditions"].active if not _is_orphan(ctx, one)]
+    orphans = [one for one in found.get("Conditions", parts.Conditions()).active if _is_orphan(ctx, one)]
     for holder, field in (place for component in found.values() for place in _references(component)):
         other = credited(ctx, holder) if isinstance(holder, Timer) else getattr(holder, field)
         setattr(holder, field, other if ctx.holds(other) in saved else _GONE if field == "target" else None)
         if isinstance(holder, Timer):
             holder.identity = None
+    for timer in orphans:
+        timer.source = _GONE
 
 
 def _is_orphan(ctx: Context, timer: parts.Condition) -> bool:
@@ -244,6 +245,8 @@ def _references(component: Any) -> Iterator[tuple[Any, str]]:
     """Each field in it that names another entity."""
     if isinstance(component, Attack):
         yield component, "target"
+    elif isinstance(component, parts.Gripping):
+        yield from ((grip, "target") for grip in component.grips)
     elif isinstance(component, parts.Use):
         yield from ((_Target(component.targets, place), "target") for place in range(len(component.targets)))
     elif isinstance(component, Timer | Damage):
@@ -383,11 +386,12 @@ def _places(ctx: Context, bound: bool, loaded: Mapping[int, object], into: Into 
 
 def _point_at(ctx: Context, component: Any, ids: Mapping[int, int]) -> None:
     for holder, field in _references(component):
-        other = ids.get(getattr(holder, field), _GONE if field == "target" else None)
+        saved_id = getattr(holder, field)
+        other = ids.get(saved_id, _GONE if field == "target" or saved_id == _GONE else None)
         setattr(holder, field, other)
         if isinstance(holder, Timer):
             holder.identity = None
-        if isinstance(holder, Timer) and other is not None:
+        if isinstance(holder, Timer) and other is not None and other != _GONE:
             if ctx.get(other, Identity) is None:
                 ctx.store.add(other, Identity())
             holder.identity = ctx.get(other, Identity)

@@ -66,9 +66,12 @@ class Context(Transaction):
         self.nearby = nearby
         # For an effect that uses an action which its owner does not know. A Combat looks in its bestiary.
         self.find_action: Callable[[str], Action] | None = None
-        # While effects fire: the hit that they are part of, and the area effects that are waiting for their turn.
+        # While effects fire: the hit that they are part of, how many are under way inside each other, those that wait
+        # for the outermost to finish, and a timer for each charge that those under way are going to spend.
         self.firing: Any = None
-        self.bursts: deque[Callable[[], None]] | None = None
+        self.depth = 0
+        self.waiting: deque[Any] = deque()
+        self.spending: list[Timer] = []
         # The game's components that hold attributes.
         self.attribute_classes = attribute_classes
         self.use(rules)
@@ -101,6 +104,9 @@ class Context(Transaction):
         self.settings = rules.settings
         self.on = rules.on
         self.rounds = bool(rules.settings.decimals)
+        # Every spelling of the statuses that end with their giver. Most rulebooks have none to look for.
+        tied = (status for status in rules.statuses.values() if status.entry.ends_with_giver)
+        self.ending_with_giver = {name for status in tied for name in (status.name, *status.entry.also)}
         self.pipeline.use(rules)
 
     def reckonable(self, hp: Amount) -> Amount:
@@ -122,10 +128,6 @@ class Context(Transaction):
             return [(one, held) for one in only if self.exists(one) and (held := self.get(one, kind)) is not None]
         found = self.store.having(kind)
         return sorted([pair for pair in found if self.exists(pair[0])], key=itemgetter(0)) if found else []
-
-    def may_have(self, kind: type[Any]) -> set[int]:
-        """Every entity that has this component, even if only since this action began, and perhaps some others."""
-        return {entity for entity, _ in (*self.store.having(kind), *self.pending)}
 
     def fire_moments(self) -> None:
         self.pipeline.fire_moments(self)

@@ -123,11 +123,10 @@ def end_all(ctx: Context, entity: int) -> None:
     for kind, holder in HOLDERS.items():
         if not holder.permanent and (component := ctx.own(entity, kind)) is not None:
             stop_timers(ctx, entity, kind, component.timers)
-    if ctx.get(entity, Gripping) is not None:
+    if (gripping := ctx.get(entity, Gripping)) is not None:
         ctx.remove(entity, Gripping)
-        for other in sorted(filter(ctx.exists, ctx.may_have(Conditions))):
-            if any(timer.source == entity for timer in (ctx.get(other, Conditions) or Conditions()).active):
-                end_orphans(ctx, other)
+        for other in sorted(grip.target for grip in gripping.grips if ctx.exists(grip.target)):
+            end_orphans(ctx, other)
 
 
 def end_orphans(ctx: Context, entity: int) -> None:

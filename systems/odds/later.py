@@ -54,9 +54,6 @@ class Later(Context):
                 self._sandbox.put(entity, kind, copy.copy(component))
         return self.get(entity, kind)
 
-    def may_have(self, kind: type[Any]) -> set[int]:
-        return self._sandbox.may_have(kind) | {entity for entity, _ in self.pending}
-
     def lend(self, entity: int, kind: type[C]) -> C | None:
         self._sandbox.lend(entity, kind)  # so that a game's step sees the hit points that the sandbox has
         return super().lend(entity, kind)

@@ -4,6 +4,7 @@ import copy
 from collections.abc import Iterable
 from typing import Any, TypeVar
 
+from scathe.components import Conditions
 from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
 from scathe.systems.core.holders import HOLDERS, Minds
@@ -55,7 +56,9 @@ class Sandbox(Context):
 
     def _may_matter(self, entity: int, kind: type[Any], minds: Minds) -> bool:
         variants = self.store.variants((entity, kind))
-        return any(minds(one) for variant in variants for one in HOLDERS[kind].lists(self, entity, variant))
+        held = (one for variant in variants for one in HOLDERS[kind].lists(self, entity, variant))
+        # A status whose giver has fallen on this path is listed with no definition. On another path it may still count.
+        return any(minds(one) or (kind is Conditions and one.status is None) for one in held)
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
         if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:
@@ -129,9 +132,6 @@ class Sandbox(Context):
             twin := copy.copy(vitals), "__class__", type(type(vitals).__name__, (type(vitals),), namespace)
         )
         return twin
-
-    def may_have(self, kind: type[Any]) -> set[int]:
-        return super().may_have(kind) | {entity for entity, _ in self.store.originals}
 
     def _nearby(self, entity: int, cells: int, whom: str) -> Iterable[int]:
         assert self._real.nearby is not None

@@ -2,6 +2,7 @@
 
 from scathe.components import Abilities, Immune
 from scathe.systems.core.act_state import CREATURE, ActState
+from scathe.systems.core.givers import standing
 from scathe.systems.core.holders import Holding
 from scathe.systems.core.holdings import numbers_on
 from scathe.systems.core.statuses import end_status, has
@@ -24,6 +25,8 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
     if why := status_rule(status.component).refuses(act):
         return Reason(why)
     ctx = act.ctx
+    if status.entry.ends_with_giver and act.source is not None and not standing(ctx, act.source):
+        return Reason("is.from_the_fallen")
     for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
         if names is not None and status in map(ctx.rules.status, names):
             return Reason(key)

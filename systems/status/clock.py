@@ -12,7 +12,7 @@ from scathe.systems.core.holders import TIMED
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
-from scathe.systems.status.gather import gather, split_not_due, unshare
+from scathe.systems.status.gather import clear_orphans, gather, split_not_due, unshare
 from scathe.systems.status.ticks import Running, healing_first, save_to_end, take_steady_turns, take_turn
 
 # How often one status may tick in one wait.
@@ -177,6 +177,7 @@ class _Wait:
         if everyone:
             if ctx.on.resurrection:
                 notice_deaths(ctx, self.end - agenda.now, only)
+            clear_orphans(ctx, only)
             agenda.quiet, busy = split_not_due(ctx, only, self.end - agenda.now)
             agenda.quiet_since = agenda.now
         timers, dead = gather(ctx, busy, self.fallen, self.own_turn), corpses(ctx, only, self.fallen)
@@ -205,7 +206,7 @@ class _Wait:
     def _still_on(self, one: Running) -> bool:
         """Whether the timer is still on its entity. Something earlier in this moment may have ended it."""
         component = self.ctx.get(one.entity, one.component) if self.ctx.exists(one.entity) else None
-        return component is not None and among(one.timer, component.timers)
+        return component is not None and one.timer.charges != 0 and among(one.timer, component.timers)
 
     def _endless(self) -> Running | None:
         """Find a status that is sure to tick over MAX_TICKS times. The caller refuses the wait, which would hang."""

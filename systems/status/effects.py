@@ -47,11 +47,10 @@ class Cause(Struct, frozen=True):
     # In a turn, the stacks that multiply damage, healing and gains. And the status's or the weapon's own sentence.
     stacks: int = 1
     sentence: str = ""
-    # The moment of its trigger. And whether the effect is one of another's `then`.
+    # The moment of its trigger.
     when: str = ""
-    follows: bool = False
-    # In an area: the dice that all its hits share, for each written damage.
-    rolls: dict[Damage, dict[object, Thrown]] | None = None
+    # In an area: the dice that all the hits of this effect share.
+    rolls: dict[object, Thrown] | None = None
 
 
 def as_tick(hit: HitState, cause: Cause, stacks: int) -> None:
@@ -67,20 +66,18 @@ def take_effect(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> boo
     `doubles` and `wears_armour` are left to the steps that they change.
     """
     ctx, rule = on.ctx, cause.rule
-    if effect.use and not _use(scope, on, effect, rule):
-        return False
     heals_first = not on.hp  # a last stand, after which it can take a status
+    if effect.use:
+        if not _use(scope, on, effect, rule):
+            return False
+        if not on.hp:
+            return True  # the action has felled the recipient
     if heals_first:
         _heal(scope, on, effect, cause)
-    cured = ctx.rules.status(effect.cure) if effect.cure else None
-    stacks = None if effect.status else effect.stacks
-    if cured and not incurable(on, cured) and end_status(ctx, on.target, cured, on.source, stacks):
-        on.note(f"{rule}.cures", cured.name) if stacks is None else on.note(f"{rule}.cures_some", cured.name, stacks)
-        on.resize()
+    if effect.cure:
+        _cure(on, effect, rule)
     if effect.status:
-        time = round(effect.seconds * MICROS) if effect.seconds else effect.turns and effect.turns * ctx.turn
-        dose = Dose(time, effect.stacks or 1, trigger=rule * bool(cause.origin))
-        afflict(on, rule, ctx.rules.status(effect.status), dose)
+        _give_status(on, effect, cause)
     if not heals_first:
         _heal(scope, on, effect, cause)
     for name, amount in (effect.gain or {}).items():
@@ -97,29 +94,71 @@ def take_effect(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> boo
     return True
 
 
+def is_for_owner(scope: Scope, effect: Effect) -> bool:
+    """Whether the owner is the recipient. With no `to`, an action that is meant for friends goes to the owner."""
+    if effect.to or not effect.use:
+        return effect.is_on_owner
+    owner = scope.ctx.holds(scope.owner)
+    return owner is not None and _action_called(scope.ctx, owner, effect.use).aims_at != "enemy"
+
+
+def catch_up(hit: HitState, rule: str) -> None:
+    """Read the hit's target again, and explain any change that other hits have made to its hit points."""
+    before = hit.hp
+    if look(hit) and hit.hp != before:
+        hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
+
+
+def _cure(on: HitState, effect: Effect, rule: str) -> None:
+    status = on.ctx.rules.status(effect.cure)
+    stacks = None if effect.status else effect.stacks  # beside a status, `stacks` are that status's
+    if incurable(on, status) or not end_status(on.ctx, on.target, status, on.source, stacks):
+        return
+    if stacks is None:
+        on.note(f"{rule}.cures", status.name)
+    else:
+        on.note(f"{rule}.cures_some", status.name, stacks)
+    on.resize()
+
+
+def _give_status(on: HitState, effect: Effect, cause: Cause) -> None:
+    time = None
+    if effect.seconds:
+        time = max(1, round(effect.seconds * MICROS))
+    elif effect.turns:
+        time = effect.turns * on.ctx.turn
+    dose = Dose(time, effect.stacks or 1, trigger=cause.rule if cause.origin else "")
+    afflict(on, cause.rule, on.ctx.rules.status(effect.status), dose)
+
+
 def _use(scope: Scope, on: HitState, effect: Effect, rule: str) -> bool:
     """The owner uses an action on the recipient. False if it cannot."""
     ctx, owner = on.ctx, on.ctx.holds(scope.owner)
     if owner is None:
         return False
     action = _action_called(ctx, owner, effect.use)
-    target = on.target if action.aims_at == "enemy" or effect.to else owner
-    act = ctx.pipeline.use_action(ctx, owner, Use(action, target), resolve_all)
-    on.note(f"{rule}.uses", action.name) if act else on.note(f"{rule}.cannot_use", action.name, act.reason)
+    act = ctx.pipeline.use_action(ctx, owner, Use(action, on.target), resolve_all)
+    if act:
+        on.note(f"{rule}.uses", action.name)
+    else:
+        on.note(f"{rule}.cannot_use", action.name, act.reason)
     for hit in act.hits:
         ctx.firing.adopt(hit)
         note_fall(ctx.firing, hit)
-    look(on)
+    catch_up(on, rule)
     return bool(act)
 
 
 def _action_called(ctx: Context, owner: int, name: str) -> Action:
     """One that the owner knows; or for "attack" whatever Weapon it holds; or else the bestiary's."""
     known = known_actions(ctx, owner)
-    if name not in known and name == "attack":
+    if name in known:
+        return known[name]
+    if name == "attack":
         weapon = ctx.get(owner, Weapon)
-        return known.get(weapon.name if weapon else "") or Action(name=(weapon and weapon.name) or name, weapon=weapon)
-    return find("action", name, known) if name in known or ctx.find_action is None else ctx.find_action(name)
+        weapon_name = weapon.name if weapon else ""
+        return known.get(weapon_name) or Action(name=weapon_name or name, weapon=weapon)
+    return find("action", name, known) if ctx.find_action is None else ctx.find_action(name)
 
 
 def _heal(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> None:
@@ -160,14 +199,14 @@ def _share_of_hit(hit: HitState, on: HitState, effect: Effect, percent: int, cau
 def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cause) -> None:
     """An effect's damage is a further hit, which is resolved whole before the next effect."""
     ctx, hit, stacks = on.ctx, scope.act, stacks_count(damage, cause.stacks)
-    written, damage = damage, damage.filled(scope.work_out)
+    damage = damage.filled(scope.work_out)
     if cause.origin == "tick" and cause.rolls is None:
         further = new_hit(ctx, on.target, on.source, damage.times(stacks), TICK)
         as_tick(further, cause, stacks)
     else:
         further = new_hit(ctx, on.target, on.source, damage.times(stacks), hit.plan.flags & SPELL if on is hit else 0)
         further.cause, further.origin = cause.name, cause.origin and "trigger"
-        further.rolls = None if cause.rolls is None else cause.rolls.setdefault(written, {})
+        further.rolls = cause.rolls
         further.source_held = () if on.source is None else holdings(ctx, on.source, act=further)
         further.weapon_traits = () if cause.origin else hit.struck_with()
         part_of_blow = on is hit and cause.rule != "critical" and cause.when in ("", "hits")
@@ -177,6 +216,9 @@ def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cau
     resolve_all(further)
     on.notes.append((f"{cause.rule}.further", HP, on.hp, further.hp, damage, further.dealt))
     note_fall(ctx.firing, further)
+    on.hp = further.hp
+    if on is hit:
+        catch_up(hit, cause.rule)
 
 
 def note_fall(hit: HitState, further: HitState) -> None:

@@ -1,13 +1,16 @@
 """The one way in which effects fire: a weapon's, a damage type's, a critical's or a trigger's.
 
 An effect finds its recipients, tests its conditions, rolls its chance, and allows each recipient its save.
+
+What an effect sets off is resolved inside it. The exceptions are an area, and an effect that is already deep inside
+others: these wait until the outermost effect is done. So a row of any length needs no deeper a stack than a short one.
 """
 
-from collections import deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from itertools import chain
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from scathe.components import Damage, Effect, ScatheError, Trigger
@@ -17,6 +20,7 @@ from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.defence import roll_save
+from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.givers import credited, standing
 from scathe.systems.core.hit_state import HitState, new_hit
@@ -24,14 +28,30 @@ from scathe.systems.core.plan import ATTACK, HARMLESS
 from scathe.systems.core.store import as_entities
 from scathe.systems.damage.nature import applies
 from scathe.systems.log.events import SavedAgainst, Triggered
-from scathe.systems.log.explanation import HP
 from scathe.systems.log.wording import Reason
-from scathe.systems.status.charges import has_charge, spend_charge
-from scathe.systems.status.effects import Cause, dealt_by, note_fall, take_effect
+from scathe.systems.status.charges import Charge, has_charge
+from scathe.systems.status.effects import Cause, catch_up, dealt_by, is_for_owner, note_fall, take_effect
 
 _NOTHING = Damage(0)
 # At these moments the other party is the giver, who is credited with what the status does to its holder.
 _WITH_GIVER = "turn", "starts", "ends"
+_SAVED_AGAINST = "status", "knockback", "sanity", "damage", "heal", "cure", "gain", "use", "then"
+# An effect that is inside this many others waits.
+_WAITS_AT_DEPTH = 16
+
+
+class _Firing(Struct, frozen=True):
+    """An effect that is to fire. Its scope has the owner, the other party and the hit."""
+
+    scope: Scope
+    cause: Cause
+    effect: Effect
+    # What the chain remembers it by, so that it fires only once there. None if it cannot keep a chain going.
+    key: tuple[object, ...] | None
+    # Whether it is one of another effect's `then`. If so, the key is that effect's.
+    follows: bool = False
+    # In an area, and in what follows one: the dice that each effect's hits share, by the effect's id.
+    rolls: dict[int, dict[object, Thrown]] | None = None
 
 
 def apply(hit: HitState, rule: str, effects: Sequence[Effect]) -> None:
@@ -51,29 +71,33 @@ def apply_waiting(hit: HitState) -> None:
 
 def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | None, other: int | None) -> None:
     """Carry out an owner's effects in order, as part of this hit. `other` is the other party to it."""
+    if not effects:
+        return
     ctx, outer = hit.ctx, hit.ctx.firing
     if outer is not None and outer is not hit and (outer.fired is None or hit.fired is not outer.fired):
         hit.follow(outer)  # an effect has used an action, whose hits are part of the same chain
-    if hit.depth >= MAX_CHAIN and effects:
-        raise ScatheError(f"effects kept setting off effects, past the limit of {MAX_CHAIN} in one chain")
     ctx.firing = hit
     try:
-        seen: dict[tuple[str, Effect], int] = {}
+        repeats: Counter[tuple[str, Effect]] = Counter()
         for cause, effect in effects:
             # Two rings of one kind, or an effect that is listed twice, fire twice.
-            repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
+            repeats[cause.rule, effect] += 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
-            _fire_one(scope, cause, effect, repeat)
-            if ctx.moments:
-                fire_moments(ctx, hit)
+            if not isinstance(effect, Trigger) or _may_fire_triggers(scope, cause):
+                _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeats[cause.rule, effect])))
+            while outer is None and ctx.waiting:
+                _fire_late(ctx.waiting.popleft())
+                catch_up(hit, cause.rule)
     finally:
         ctx.firing = outer
+        if outer is None:
+            ctx.waiting.clear()
 
 
 def fire_moments(ctx: Context, hit: HitState | None = None) -> None:
     """Fire the triggers of the statuses that have started or ended, as part of the hit that did it, if any."""
-    waiting, ctx.moments = ctx.moments, []
-    for when, holder, held in waiting:
+    moments, ctx.moments = ctx.moments, []
+    for when, holder, held in moments:
         cause = Cause(held.status.name, held.status.name, "trigger", held, when=when)
         due: list[tuple[Cause, Effect]] = [(cause, one) for one in held.status.entry.triggers if one.when == when]
         empty = empty_hit(ctx, holder, credited(ctx, held.timer))
@@ -93,106 +117,134 @@ def empty_hit(ctx: Context, target: int, source: int | None, flags: int = 0) -> 
     return hit
 
 
-def _fire_one(scope: Scope, cause: Cause, effect: Effect, repeat: int) -> None:
-    if not _owner_able(scope, cause, effect):
-        return
-    if effect.is_area:
-        _take_turns(scope.ctx, partial(_burst, scope, cause, effect, repeat))
+def _may_fire_triggers(scope: Scope, cause: Cause) -> bool:
+    """A holder at 0 hit points fires no trigger but those that wait for its fall."""
+    ctx = scope.ctx
+    if cause.when != "ends" and scope.act.has_added(scope.timer):
+        return False  # or a trigger that adds a stack of its own status would never stop
+    if cause.when in ("falls", "would_fall"):
+        return True
+    return scope.owner is not None and ctx.exists(scope.owner) and standing(ctx, scope.owner)
+
+
+def _key(scope: Scope, cause: Cause, effect: Effect, repeat: int) -> tuple[object, ...] | None:
+    """Triggers, damage and actions can set off more effects. Each happens once in a chain, so every chain ends."""
+    if not (cause.origin or effect.damage or effect.use or effect.then):
+        return None
+    victim = scope.other if cause.when == "damages" else None  # life is drained from each victim of a burst
+    return scope.owner, cause.rule, effect, repeat, victim
+
+
+def _fire_or_wait(firing: _Firing) -> None:
+    ctx, effect = firing.scope.ctx, firing.effect
+    must_wait = ctx.depth >= _WAITS_AT_DEPTH or (effect.is_area and ctx.depth and not firing.follows)
+    if must_wait and not _is_last_stand(firing):
+        ctx.waiting.append(firing)
+    elif ctx.depth >= MAX_CHAIN:
+        raise ScatheError(f"last stands kept setting off last stands, past the limit of {MAX_CHAIN} in one chain")
     else:
-        _reach(_recipients(scope, cause, effect, [scope.other]), cause, effect, repeat)
+        _fire_now(firing)
 
 
-def _take_turns(ctx: Context, burst: partial[None]) -> None:
-    """One burst that sets off another waits for it to finish, so a row of a thousand needs no deeper a stack."""
-    if ctx.bursts is not None:
-        ctx.bursts.append(burst)
-        return
-    ctx.bursts = deque([burst])
+def _is_last_stand(firing: _Firing) -> bool:
+    """It decides whether its owner falls, so it cannot wait."""
+    heals_owner = (one.heal and one.is_on_owner for one in firing.effect.with_following)
+    return firing.cause.when == "would_fall" and any(heals_owner)
+
+
+def _fire_late(firing: _Firing) -> None:
+    """Its hit's target may have changed while it waited."""
+    catch_up(firing.scope.act, firing.cause.rule)
+    _fire_now(firing)
+
+
+def _fire_now(firing: _Firing) -> None:
+    ctx, effect = firing.scope.ctx, firing.effect
+    rolls = {} if effect.is_area else firing.rolls
+    if rolls is not None:
+        firing = replace(firing, rolls=rolls, cause=replace(firing.cause, rolls=rolls.setdefault(id(effect), {})))
+    ctx.depth += 1
     try:
-        while ctx.bursts:
-            ctx.bursts.popleft()()
+        _reach(firing, _nearby(firing) if effect.is_area else [firing.scope.other])
+        if ctx.moments:
+            fire_moments(ctx, ctx.firing)
     finally:
-        ctx.bursts = None
-    look(ctx.firing)
+        ctx.depth -= 1
 
 
-def _burst(scope: Scope, cause: Cause, effect: Effect, repeat: int) -> None:
+def _nearby(firing: _Firing) -> list[int]:
+    scope, effect = firing.scope, firing.effect
     ctx, owner = scope.ctx, scope.ctx.holds(scope.owner)
     if ctx.nearby is None:
-        raise ScatheError(f"{cause.name} reaches {effect.to}, so the game has to say who that is: Combat(nearby=...)")
-    if owner is not None:
-        cells = 1 if effect.within is None else max(0, int(scope.number(effect.within)))
-        near = sorted(set(as_entities(ctx.nearby(owner, cells, effect.to), "nearby")) - {owner})
-        _reach(_recipients(scope, cause, effect, near), replace(cause, rolls={}), effect, repeat)
+        name = firing.cause.name
+        raise ScatheError(f"{name} reaches {effect.to}, so the game has to say who that is: Combat(nearby=...)")
+    if owner is None:
+        return []
+    cells = 1 if effect.within is None else max(0, int(scope.number(effect.within)))
+    return sorted(set(as_entities(ctx.nearby(owner, cells, effect.to), "nearby")) - {owner})
 
 
-def _recipients(
-    scope: Scope, cause: Cause, effect: Effect, others: Iterable[int | None]
-) -> Iterator[tuple[Scope, HitState]]:
-    """With each of these as the other party, the one that the effect acts on, if its conditions hold."""
-    ctx, hit, owner = scope.ctx, scope.act, scope.owner
-    for other in others:
-        scope = scope if other == scope.other else replace(scope, other=other)
-        to = owner if effect.is_on_owner else other
-        if to is None or (effect.condition is not None and not effect.condition.value(scope)):
-            continue
-        by = other if cause.when in _WITH_GIVER and to == owner else ctx.holds(owner)
-        if to == hit.target and by == hit.source:
-            on = hit
-        elif not look(on := HitState(ctx, to, by, actor=hit.actor, plan=hit.plan, amounts=[])):
-            continue
-        if not (on.hp or (cause.when == "would_fall" and to == owner)) or not applies(on, effect):
-            continue
-        if (not effect.types or dealt_by(hit, effect)) and (not effect.only_if or scope.holds(effect.only_if)):
-            yield scope, on
-
-
-def _reach(recipients: Iterator[tuple[Scope, HitState]], cause: Cause, effect: Effect, repeat: int) -> None:
+def _reach(firing: _Firing, others: Iterable[int | None]) -> None:
     """One chance decides for all the recipients, and each has its own save."""
+    recipients = _recipients(firing, others)
     if (first := next(recipients, None)) is None:
         return
-    scope, on = first
-    ctx, hit, is_trigger = scope.ctx, scope.act, isinstance(effect, Trigger)
-    if not _first_in_chain(scope, cause, effect, repeat) or (
-        is_trigger and not has_charge(scope, cause.held, cause.when)
-    ):
+    (scope, on), cause, effect = first, firing.cause, firing.effect
+    hit, is_trigger = scope.act, isinstance(effect, Trigger)
+    if not _first_in_chain(firing) or (is_trigger and not has_charge(scope, cause.held, cause.when)):
         return
     if not _chance_met(on, effect.filled(scope.work_out) if effect.formulas else effect, cause.rule):
         _explain_in(hit, on, cause.rule)
         return
     if is_trigger and scope.owner is not None:
-        ctx.log.append(Triggered(scope.owner, None if effect.is_area else scope.other, cause.rule, cause.when))
-    fired = False
-    for scope, on in chain([first], recipients):
-        filled = effect.filled(scope.work_out) if effect.formulas else effect
-        saved = _saves(on, filled, cause.rule)
-        happened = not saved and take_effect(scope, on, filled, cause)
-        fired = fired or saved or happened
-        if on is not hit or effect.damage is not None or effect.use:
-            _explain_in(hit, on, cause.rule)
-        for following in effect.following if happened else ():
-            _fire_one(scope, replace(cause, follows=True), following, 1)
-    if fired and is_trigger and cause.held is not None and cause.when != "ends":
-        spend_charge(scope, cause.held)
+        scope.ctx.log.append(Triggered(scope.owner, None if effect.is_area else scope.other, cause.rule, cause.when))
+    with Charge(scope, cause.held if is_trigger else None, cause.when) as charge:
+        for scope, on in chain([first], recipients):
+            charge.used |= _affect(firing, scope, on)
 
 
-def _owner_able(scope: Scope, cause: Cause, effect: Effect) -> bool:
-    """A holder at 0 hit points fires no trigger but those that wait for its fall."""
-    if not isinstance(effect, Trigger) or cause.when in ("falls", "would_fall"):
-        return True
-    return scope.owner is not None and scope.ctx.exists(scope.owner) and standing(scope.ctx, scope.owner)
+def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple[Scope, HitState]]:
+    """With each of these as the other party, the one that the effect acts on, if its conditions hold."""
+    scope, cause, effect = firing.scope, firing.cause, firing.effect
+    ctx, hit, owner, for_owner = scope.ctx, scope.act, scope.owner, is_for_owner(scope, effect)
+    for other in others:
+        scope = scope if other == scope.other else replace(scope, other=other)
+        to = owner if for_owner else other
+        if to is None or (effect.condition is not None and not effect.condition.value(scope)):
+            continue
+        by = ctx.holds(other if cause.when in _WITH_GIVER and to == owner else owner)
+        if to == hit.target and by == hit.source:
+            on = hit
+        elif not look(on := HitState(ctx, to, by, actor=hit.actor, plan=hit.plan, amounts=[])):
+            continue
+        is_about_to_fall = cause.when == "would_fall" and to == owner and not hit.felled
+        if not (on.hp or is_about_to_fall) or not applies(on, effect):
+            continue
+        if (not effect.types or dealt_by(hit, effect)) and (not effect.only_if or scope.holds(effect.only_if)):
+            yield scope, on
 
 
-def _first_in_chain(scope: Scope, cause: Cause, effect: Effect, repeat: int) -> bool:
-    """Triggers, damage and actions can set off more effects. Each happens once in a chain, so every chain ends."""
-    if cause.follows:
-        return True  # the one that it follows has been counted
-    if not (cause.origin or effect.damage or effect.use or effect.then):
-        return True
-    # Life is drained from each victim of a burst.
-    victim = scope.other if cause.when == "damages" else None
-    first: bool = scope.act.first_time(scope.owner, cause.rule, effect, repeat, victim)
-    return first
+def _first_in_chain(firing: _Firing) -> bool:
+    hit: HitState = firing.scope.act
+    if not firing.follows:
+        return firing.key is None or hit.first_time(firing.key)
+    # An area is around the owner, so it follows once, however many recipients lead to it.
+    return not firing.effect.is_area or hit.first_time(firing.key, id(firing.effect))
+
+
+def _affect(firing: _Firing, scope: Scope, on: HitState) -> bool:
+    """One recipient's save, the effect on it, and what follows. False if the effect has a `use` that is refused."""
+    hit, cause, effect = scope.act, firing.cause, firing.effect
+    filled = effect.filled(scope.work_out) if effect.formulas else effect
+    saved = _saves(on, filled, cause.rule)
+    happened = not saved and take_effect(scope, on, filled, cause)
+    if on is not hit:
+        _explain_in(hit, on, cause.rule)
+    for following in effect.following if happened else ():
+        if scope.ctx.moments:
+            fire_moments(scope.ctx, scope.ctx.firing)
+        _fire_or_wait(replace(firing, scope=scope, effect=following, follows=True))
+    return saved or happened
 
 
 def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
@@ -205,19 +257,10 @@ def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
 
 def _saves(on: HitState, effect: Effect, rule: str) -> bool:
     """Whether the recipient avoids the effect by a save. None is rolled against an effect that could do nothing."""
+    if effect.save is False:
+        return False
     injures = effect.injury and on.body == CREATURE and parts_of(on.ctx, on.target)
-    others = (
-        effect.status
-        or effect.knockback
-        or effect.sanity
-        or effect.damage
-        or effect.heal
-        or effect.cure
-        or effect.gain
-        or effect.use
-        or effect.then
-    )
-    if effect.save is False or not (injures or others):
+    if not injures and not any(getattr(effect, name) for name in _SAVED_AGAINST):
         return False
     against = effect.status or Reason("against.broken" if effect.injury == "broken" else "against.effect")
     passed, _ = roll_save(on, rule, against, None if effect.save is True else effect.save, effect.save_with)
@@ -232,10 +275,9 @@ def _explain_in(hit: HitState, on: HitState, rule: str) -> None:
     """Add what happened to the recipient to the hit's explanation, and read the hit's target again."""
     if on is not hit and on.target == hit.target:
         hit.notes += on.notes
+        hit.hp = on.hp
     elif on is not hit and on.notes:
         # These notes are about someone else. Drop their before and after, which would read as the target's numbers.
         hit.note(f"{rule}.on_source" if on.target == hit.source else f"{rule}.on_another")
         hit.notes += [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
-    before = hit.hp
-    if look(hit) and on.target != hit.target and hit.hp != before:
-        hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
+    catch_up(hit, rule)

@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Any
 
-from scathe.components import Dying, Repairing
+from scathe.components import Conditions, Dying, Repairing
 from scathe.components.statuses import Timer
 from scathe.systems.core.context import Context, Only
+from scathe.systems.core.givers import has_lost_giver
 from scathe.systems.core.holders import TIMED, Holding, listed
+from scathe.systems.core.statuses import end_orphans
 from scathe.systems.status.fallen import has_risen
 from scathe.systems.status.ticks import Running
 from scathe.systems.status.timers import rule_for
@@ -50,6 +52,8 @@ def split_not_due(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[T
                 busy.add(entity)
                 continue
             for timer in component.timers:
+                if timer.charges == 0:
+                    continue  # a spent ability stands still
                 runs_on = timer is not component if timer.left is None else time < timer.left
                 if runs_on and time < timer.tick_in and not timer.fresh:
                     quiet[entity].append(timer)
@@ -58,6 +62,16 @@ def split_not_due(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[T
     for entity in busy:
         quiet.pop(entity, None)
     return quiet, sorted(busy)
+
+
+def clear_orphans(ctx: Context, only: Only) -> None:
+    """End the statuses that have gone with a giver whom the game has deleted or set to 0."""
+    if names := ctx.ending_with_giver:
+        holders = ctx.store.having(Conditions) if only is None else ctx.holders(Conditions, only)
+        at_risk = [(entity, timer) for entity, held in holders for timer in held.active if timer.name in names]
+        orphaned = {entity for entity, timer in at_risk if has_lost_giver(ctx, timer)}
+        for entity in filter(ctx.exists, sorted(orphaned)):
+            ctx.attempt(end_orphans, ctx, entity)
 
 
 def unshare(ctx: Context, only: Sequence[int]) -> None:

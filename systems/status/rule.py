@@ -7,7 +7,7 @@ from msgspec import Struct
 from scathe.components import Condition, Conditions, Damage, Gripping
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.numbers import stacks_count
-from scathe.components.statuses import MICROS
+from scathe.components.statuses import MICROS, Grip
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope, read_from_giver
@@ -102,6 +102,8 @@ class StatusRule(TimerRule):
         self.explain(act, rule, timer, stacks_before)
         if not stacks_held:
             note_moment(ctx, "starts", act.target, Holding(status.component, timer, NO_NUMBERS, status))
+        elif entry.separate and ctx.firing is not None:
+            ctx.firing.add_stack(timer)
         return True
 
     def _set_time(self, act: ActState, status: Status, timer: Any, dose: Dose, is_new: bool) -> None:
@@ -206,8 +208,10 @@ def _note_giver(act: ActState, status: Status, timer: Any, dose: Dose) -> None:
         credit(ctx, timer, act.source)
     else:
         ctx.set(timer, "source", act.source)
-    if status.entry.ends_with_giver and act.source is not None and ctx.get(act.source, Gripping) is None:
-        ctx.add(act.source, Gripping())
+    if status.entry.ends_with_giver and act.source is not None:
+        grips = (ctx.get(act.source, Gripping) or Gripping()).grips
+        if (grip := Grip(act.target)) not in grips:
+            ctx.add(act.source, Gripping((*(one for one in grips if ctx.exists(one.target)), grip)))
 
 
 class OwnComponentRule(StatusRule):

@@ -18,7 +18,7 @@ from scathe.components.statuses import MICROS, Timer
 from scathe.systems.core.act_state import interrupt
 from scathe.systems.core.context import Context
 from scathe.systems.core.givers import credited
-from scathe.systems.core.statuses import end_orphans, hindrance, stop_timers
+from scathe.systems.core.statuses import hindrance, stop_timers
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Died, ModifierExpired
 from scathe.systems.status.bleeding import BleedingRule
@@ -55,10 +55,9 @@ class _RepairingRule(TimerRule):
 
 
 class _OrphanRule(TimerRule):
-    """For a status that has ended with its giver, whom the game has deleted or set to 0."""
+    """A status that has ended with its giver, and is yet to be cleared away, does not run."""
 
     def prepare(self, ctx: Context, entity: int, timer: Timer) -> bool:
-        ctx.attempt(end_orphans, ctx, entity)
         return False
 
 

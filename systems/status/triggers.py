@@ -56,7 +56,7 @@ def would_fall(hit: HitState) -> None:
         if due := _due(hit, [one], _WOULD_FALL):
             die_outright(hit)
             fire(hit, due, hit.target, hit.source)
-            if hit.hp:
+            if hit.hp or hit.felled:  # it may have stood up, and been felled by what that set off
                 hit.doomed = False
                 return
 
