@@ -1,4 +1,4 @@
-"""What blasts and idle abilities cost. Each ratio is the median over rounds that time both sides in turn."""
+"""What blasts, bursts and idle abilities cost. Each ratio is the median over rounds that time both sides in turn."""
 
 import esper
 
@@ -11,7 +11,8 @@ IDLE = {
     f"idle {place}": {"triggers": [{"when": when, "status": "enraged", "below": 1}]}
     for place, when in enumerate(["hits", "struck", "hurt", "kills", "falls"] * 2)
 }
-RULES = Rulebook.load().extend(statuses=IDLE)
+VOLATILE = {"triggers": [{"when": "falls", "damage": "2d6 fire", "to": "everyone"}]}
+RULES = Rulebook.load().extend(statuses=IDLE | {"volatile": VOLATILE})
 
 
 def crowd(*abilities):
@@ -30,6 +31,13 @@ def hits():
     return seconds(lambda: [combat.hit(target, "2d6 fire") for target in targets], 5)
 
 
+def burst():
+    _, targets = crowd()
+    combat = Combat(RULES, seed=1, nearby=lambda entity, cells, whom: targets)
+    mushrooms = [esper.create_entity(Health(1), Abilities("volatile")) for _ in range(5)]
+    return seconds(lambda: combat.hit(mushrooms.pop(), "1 fire"), 5)
+
+
 def rounds(*abilities):
     combat, fighters = crowd(*abilities)
 
@@ -44,6 +52,7 @@ def rounds(*abilities):
 
 def main():
     report(f"a blast on {TARGETS:,} targets, over as many hits", ratio(blast, hits))
+    report(f"a burst in a crowd of {TARGETS:,}, over {TARGETS:,} hits", ratio(burst, hits))
     figure = ratio(lambda: rounds(*IDLE), rounds)
     report("a melee in which everyone has ten abilities that do not fire, over none", figure)
 
