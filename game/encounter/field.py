@@ -35,11 +35,11 @@ from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Triggered, Used
+from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Used
 
 C = TypeVar("C")
 # After these, a fighter's speed and its picture are as they were.
-_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Triggered, Used}
+_CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Used}
 
 
 def _is_told(event: Event) -> bool:
@@ -276,7 +276,8 @@ class Field:
         if armour := self.get(id, Armour):
             seen.update(armour=armour.points, max_armour=armour.max_points)
         if held := self.get(id, Conditions):
-            seen.update(stacks=tuple((one.name, one.stacks) for one in held.active if one.stacks > 1))
+            stacks = {one.name: self.engine.stacks(self.entities[id], one.name) for one in held.active}
+            seen.update(stacks=tuple((name, count) for name, count in stacks.items() if count > 1))
         seen.update(absorbs=self.engine.absorbs(self.entities[id]))
         chilled, wound, entry = self.get(id, Chilled), self.get(id, Wound), self.creatures[id].entry
         seen.update(chill=chilled.level if chilled else 0, injuries=len(wound.injuries) if wound else 0)

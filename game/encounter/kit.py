@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from functools import lru_cache, partial
 from typing import Any
 
-from scathe.components import Action, Armour, Effect, Equipment, Health, Item, Weapon
+from scathe.components import Action, Armour, Effect, Equipment, Health, Item, ScatheError, Weapon
 from scathe.components.filling import is_formula
 from scathe.game.encounter import internals
 from scathe.game.encounter.world import PrivateStore
@@ -41,9 +42,16 @@ class Kit:
         # For an effect's `use`, which may name any action of the bestiary.
         self.find_action = partial(_action_in, creature._data, creature.rules)
         pieces = [*creature.armour().pieces, *creature.pack()]
-        words = _words_in_rules(creature.rules).union(
-            _words(to_plain([creature.written, self.actions, self.items, pieces]))
-        )
+        plain = to_plain([creature.written, self.actions, self.items, pieces])
+        # The actions that effects may have it use, which it does not know itself.
+        self.borrowed: dict[str, Action] = {}
+        wanted = [*_uses_in_rules(creature.rules), *_uses(plain)]
+        for name in wanted:
+            if name not in self.actions and name not in self.borrowed:
+                with suppress(ScatheError):  # the engine reports an unknown one, if it is ever used
+                    self.borrowed[name] = self.find_action(name)
+                    wanted += _uses(to_plain(self.borrowed[name]))
+        words = _words_in_rules(creature.rules).union(_words([plain, to_plain(self.borrowed)]))
         # The hit points and attributes that its formulas or its rulebook's may read, of anyone.
         self.reads = words.intersection(("hp", "max_hp", *creature.rules.settings.attributes))
 
@@ -78,13 +86,30 @@ def _words_in_rules(rules: Rulebook) -> frozenset[str]:
     return frozenset(_words(rules.plain()))
 
 
-def _words(plain: Any, field: str = "") -> Iterator[str]:
-    """Each word in a formula, anywhere in some plain data."""
+def _words(plain: Any) -> Iterator[str]:
+    """Each word in a formula."""
+    for field, text in _texts(plain):
+        if "{" in text or field == "only_if":
+            yield from re.findall(r"\w+", text.lower())
+
+
+@lru_cache(maxsize=64)
+def _uses_in_rules(rules: Rulebook) -> tuple[str, ...]:
+    return tuple(_uses(rules.plain()))
+
+
+def _uses(plain: Any) -> list[str]:
+    """Each action that an effect names in `use`."""
+    return [text for field, text in _texts(plain) if field == "use" and text]
+
+
+def _texts(plain: Any, field: str = "") -> Iterator[tuple[str, str]]:
+    """Each string anywhere in some plain data, after the name of its field."""
     if isinstance(plain, Mapping):
         for key, inner in plain.items():
-            yield from _words(inner, key)
+            yield from _texts(inner, key)
     elif isinstance(plain, list | tuple):
         for inner in plain:
-            yield from _words(inner)
-    elif isinstance(plain, str) and ("{" in plain or field == "only_if"):
-        yield from re.findall(r"\w+", plain.lower())
+            yield from _texts(inner)
+    elif isinstance(plain, str):
+        yield field, plain

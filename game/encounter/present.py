@@ -13,6 +13,7 @@ from scathe.components import (
     Armour,
     Attributes,
     Chilled,
+    Condition,
     Conditions,
     Dead,
     Durability,
@@ -23,10 +24,12 @@ from scathe.components import (
     Ward,
     Wound,
 )
+from scathe.components.decimals import exact, plain
 from scathe.components.statuses import MICROS, Mark
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.play import cooldowns
+from scathe.game.encounter.play.held import timers_of
 from scathe.game.encounter.scenes.goals import Goal
 from scathe.game.encounter.scenes.overrides import merged
 from scathe.game.encounter.scenes.scene import Placement, Scene
@@ -44,8 +47,22 @@ def present_scene(field: Field, name: str = "sandbox") -> Scene:
     """
     kept = [one for one in field.fighters if one.state not in ("dead", "destroyed") or _may_rise(field, one)]
     scene = Scene(name, "", field.bestiary, field.grid, tuple(_placement(field, one) for one in kept))
-    goals = _goals(field, {one.id: called for one, called in zip(kept, scene.names, strict=True)})
+    names = {one.id: called for one, called in zip(kept, scene.names, strict=True)}
+    by_entity = {field.entities[id]: called for id, called in names.items() if scene.names.count(called) == 1}
+    placements = zip(kept, scene.placements, strict=True)
+    given = tuple(replace(place, givers=_givers(field, one, by_entity)) for one, place in placements)
+    scene, goals = dataclasses.replace(scene, placements=given), _goals(field, names)
     return dataclasses.replace(scene, goals=tuple(goal for goal in goals if not any(scene.faults_in(goal))))
+
+
+def _givers(field: Field, fighter: Fighter, names: dict[int, str]) -> dict[str, str]:
+    """Of the statuses that end with their giver. `names` is by entity."""
+    return {
+        name: names[timer.source]
+        for name, timer in timers_of(field, fighter.id).items()
+        if isinstance(timer, Condition) and timer.source in names
+        if field.rules.status(timer.name).entry.ends_with_giver
+    }
 
 
 def _goals(field: Field, names: dict[int, str]) -> Iterator[Goal]:
@@ -141,6 +158,7 @@ def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
     left, turn = field.combat.statuses(entity), field.rules.settings.seconds_per_turn
     chilled, ward = field.get(fighter.id, Chilled), field.get(fighter.id, Ward)
     conditions = (field.get(fighter.id, Conditions) or Conditions()).active
+    timers = timers_of(field, fighter.id)
     turns = {
         status: _FOR_GOOD if seconds is None else min(_FOR_GOOD, math.ceil(seconds / turn))
         for status, seconds in left.items()
@@ -153,7 +171,15 @@ def _statuses(field: Field, fighter: Fighter) -> dict[str, Any]:
             for one in conditions
             if one.name in turns and (stacks := field.engine.stacks(entity, one.name)) > 1
         },
-        "absorbed": {one.name: one.absorbed for one in conditions if one.absorbed and one.name in turns},
+        "absorbed": {
+            one.name: one.absorbed for one in conditions if one.absorbed and one.shield is None and one.name in turns
+        },
+        "shields": {
+            name: plain(max(0, exact(one.shield - one.absorbed)))
+            for name, one in timers.items()
+            if one.shield is not None
+        },
+        "charges": {name: one.charges for name, one in timers.items() if one.charges is not None},
         "ticks": {one.name: one.damage for one in conditions if one.damage is not None},
         "chill": chilled.level if chilled else None,
         "ward": ward.level if ward else 0,

@@ -14,11 +14,11 @@ from scathe.components import Abilities, Action, Actions
 from scathe.game.encounter.surroundings import Surroundings
 from scathe.game.encounter.world import PrivateStore, WorldStore
 from scathe.systems.combat import Combat
-from scathe.systems.core.context import Nearby
 from scathe.systems.core.dice import Dice
 from scathe.systems.data.rulebook import Rulebook
 
 Setup = Callable[[Combat], object]
+Nearby = Callable[[int, int, str], Iterable[int]]
 _SHARED = Actions, Surroundings
 
 

@@ -22,6 +22,7 @@ from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat
 from scathe.game.encounter.play.arms import cost_of
 from scathe.systems.log.wording import capital
+from scathe.systems.odds.result import percent
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 
@@ -65,7 +66,10 @@ def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
             return f"{whose} Click an enemy to attack it, or the floor to walk.", GOLD
         click = controls.actions.click(arena.cursor)
         if preview and isinstance(click.command, Strike) and (strike := controls.actions.aimed_strike(preview)):
-            friends = preview.friends_hurt(strike)
+            friends = preview.warned(strike)
+            if chance := preview.chance_to_fall(strike):
+                whom = "you" if hero.id == arena.you else arena.source.name(hero.id)
+                return f"This can bring {whom} down ({percent(chance)})! Click or Enter: {click.words}", BAD
             if names := ["you" if id == arena.you else str(arena.source.name(id)) for id in friends]:
                 whom = " and ".join(names) if len(names) < 3 else f"{len(names)} of your side"
                 return f"This can hurt {whom}! Click or Enter: {click.words}", BAD

@@ -27,7 +27,8 @@ class MapForecasts:
         self.wakes = preview.wakes_at(enemy) if enemy and enemy.lurks else set()
         self.reach = preview.reach(enemy) if enemy and not enemy.lurks else {}
         self.threats = [] if cover else preview.threats() or []
-        self.warned = preview.friends_hurt(strike) if strike else []
+        self.warned = preview.warned(strike) if strike else []
+        self.own_loss = preview.own_loss(strike) if strike else ""
         self.victims = preview.bystanders(strike) if strike else []
         self.intents = preview.intents() if preview.arena.shows_intents else {}
         covers = (preview.cover(one, id) for id, one in self.intents.items() if isinstance(one, Strike))
@@ -65,6 +66,7 @@ class MapForecasts:
                 self._arrow(self._at(victim.via), at, colour)
             pygame.draw.rect(self.canvas.surface, colour, self.rect(at), self.canvas.px(2))
             labels.append((at, victim.brief, colour))
+        labels += [(self.preview.me.at, self.own_loss, BAD)] * bool(self.own_loss)
         taken: list[Rect] = []
         for cell, words, colour in reversed(labels) if self.size >= self.canvas.px(SMALL_CELL) else ():
             self._label(cell, words, colour, taken)

@@ -78,8 +78,11 @@ def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
 
 
 def _area(canvas: Canvas, area: Rect, title: str, preview: Preview, strike: Strike) -> None:
-    cover, friends, lines = preview.cover(strike), preview.friends_hurt(strike), []
+    cover, friends = preview.cover(strike), preview.friends_hurt(strike)
+    lines: list[tuple[str, Colour]] = []
     _title(canvas, area, f"{title} hits {len(cover.victims) if cover and cover.victims else 'no one'} there")
+    if loss := preview.own_loss(strike):
+        lines.append((f"{capital(preview.call(preview.me.id))}: {loss} in return", BAD))
     for victim in preview.bystanders(strike):
         words = f"{capital(preview.call(victim.id))}:"
         # As many of its odds as fit.

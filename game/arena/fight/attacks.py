@@ -77,14 +77,14 @@ def _one_by_one(
 ) -> Generator[list[Victim] | None, None, bool]:
     """Ask about each fighter in an area separately, which takes far fewer paths than asking about them together.
 
-    The odds are the same unless damage spreads from one victim to another. If it does, this stops and returns False.
+    The odds are the same unless damage spreads from a victim to anyone else. If it does, this stops and returns False.
     """
     found: dict[int, Victim] = {}
     for target in targets:
         for answer in _ask(fight, attacker, strike, [target]):
             if answer is None:
                 yield None
-            elif len(answer) > 1:
+            elif len(answer) > 1 or any(change < 0 for one in answer for change in one.odds.source_hp):
                 return False
             else:
                 found |= {victim.id: victim for victim in answer}

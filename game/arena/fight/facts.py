@@ -28,6 +28,7 @@ from scathe.game.arena.theme import BAD, GOLD, GOOD, ICE, INK, RUST, SOFT, STEEL
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Encounter, Look, Strike
 from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.play.held import timers_of, written
 from scathe.game.encounter.surroundings import SUPPLIED
 from scathe.systems.log.wording import figure
 
@@ -90,6 +91,8 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
         rows.append(Row(("Status", ", ".join(timers)), ICE if look.statuses == ("chilled",) else GOLD))
     if abilities := list(fight.get(id, Abilities) or ()):
         rows.append(Row(("Abilities", ", ".join(abilities)), GOLD))
+    if charges := _charges(fight, id):
+        rows.append(Row(("Charges", ", ".join(charges)), GOLD))
     if waits := fight.waiting(id):
         rows.append(Row(("Not ready", "; ".join(f"{name} {wait}" for name, wait in waits.items())), ICE))
     if injuries := (fight.get(id, Wound) or Wound()).injuries:
@@ -99,6 +102,16 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
             parts.append(f"{part} {level}" + f" ({', '.join(marks)})" * bool(marks))
         rows.append(Row(("Wounds", ", ".join(parts)), BAD))
     return rows
+
+
+def _charges(fight: Encounter, id: int) -> list[str]:
+    """Such as "last stand 0/1", for each status, ability and item that has charges."""
+    words = []
+    for numbered, timer in timers_of(fight, id).items():
+        if full := written(fight, id, numbered, "charges"):
+            most = max(1, int(fight.number(id, full)))
+            words.append(f"{numbered} {out_of(most if timer.charges is None else timer.charges, most)}")
+    return words
 
 
 def _attributes(fight: Encounter, id: int) -> list[Row]:

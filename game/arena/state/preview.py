@@ -1,11 +1,15 @@
 """What the window forecasts for the cursor's position. Each answer is None or empty until it has been worked out."""
 
+from fractions import Fraction
+
+from scathe import Health
 from scathe.game.arena.fight import attacks, threats
 from scathe.game.arena.fight.attacks import Victim
 from scathe.game.arena.fight.gear import why_not_ready
 from scathe.game.arena.fight.threats import Threat
 from scathe.game.arena.state.arena import Arena
 from scathe.game.encounter import Action, Cell, Cover, Fighter, Strike
+from scathe.systems.log.wording import figure
 
 
 class Preview:
@@ -59,6 +63,25 @@ class Preview:
         ids = dict.fromkeys([*(one.id for one in (cover.victims if cover else ())), *known])
         at_risk = (id for id in ids if id not in known or known[id].harmed or known[id].odds.statuses)
         return [id for id in at_risk if id != strike.target and self.is_friend(id)]
+
+    def warned(self, strike: Strike) -> list[int]:
+        """`friends_hurt`, with `me` first if any harm may come back."""
+        return list(dict.fromkeys([self.me.id] * bool(self.own_loss(strike)) + self.friends_hurt(strike)))
+
+    def own_loss(self, strike: Strike) -> str:
+        """The hit points that may come back on `me`, as from thorns, a riposte or a burst: "0 to 7". Empty if none."""
+        changes = [change for one in self.victims(strike) for change in one.odds.source_hp]
+        if min(changes, default=0) >= 0:
+            return ""
+        return " to ".join(dict.fromkeys(map(figure, (max(0, -max(changes)), -min(changes)))))
+
+    def chance_to_fall(self, strike: Strike) -> Fraction:
+        """That what comes back takes all the hit points of `me`."""
+        hp, chances = (self.fight.get(self.me.id, Health) or Health(1)).hp, [Fraction(0)]
+        for victim in self.victims(strike):
+            changes = victim.odds.source_hp.items()
+            chances.append(sum((chance for change, chance in changes if 0 < hp <= -change), Fraction(0)))
+        return max(chances)
 
     def call(self, id: int) -> str:
         return "you" if id == self.arena.you else self.fight.fighter(id).name

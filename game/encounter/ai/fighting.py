@@ -1,6 +1,7 @@
 """How the AI fights: its best attack or spell from where it stands, or else its way to the enemy."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain, islice
 
 from msgspec.structs import replace
@@ -9,7 +10,7 @@ from scathe.game.encounter.ai import walking
 from scathe.game.encounter.ai.aiming import Aimer, routine_worth, span_of
 from scathe.game.encounter.ai.orders import NO_ORDERS, orders_for
 from scathe.game.encounter.ai.repertoire import Choice, choices_of, ready_choices
-from scathe.game.encounter.ai.scores import can_shock, can_strike, lasts, score, support_of
+from scathe.game.encounter.ai.scores import burst_of, can_shock, can_strike, lasts, score, support_of
 from scathe.game.encounter.commands import Action, Move, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, distance
@@ -29,6 +30,11 @@ _LOOMING = 8
 _PATIENCE = 3
 
 
+def _is_clear(field: Field, enemy: Fighter, burst: int, reach: int, cell: Cell) -> bool:
+    """Whether a cell is beyond an enemy's burst, but still has that enemy in reach."""
+    return distance(cell, enemy.at) > burst and field.reaches(cell, enemy.at, reach)
+
+
 class Combatant:
     """Chooses one fighter's attack or move. A new one is made for each go."""
 
@@ -41,6 +47,8 @@ class Combatant:
         # The best thing to do that it has found so far.
         self._best: tuple[Choice, Fighter] | Strike | None = None
         self._most = 0.0
+        # The attacks in reach that would do more harm than good, each with its target.
+        self._shunned: list[tuple[Choice, Fighter]] = []
 
     def fight(self) -> Action | None:
         field, me, orders = self.field, self.me, self.orders
@@ -52,6 +60,8 @@ class Combatant:
                 return chase
         if action or (orders.holds and not self._under_fire()):
             return action
+        if self._shunned and (back := self._step_back()):
+            return back
         way = None if orders.wards else walking.march(field, me, reach)
         return self.along(self._way_to(self._prey()) if way is None else way, wary=True)
 
@@ -90,7 +100,9 @@ class Combatant:
                     worth = routine_worth(field, me, choice, one, self._zeal)
                 else:
                     worth = 0 if choice.action.area else zeal * score(field, me, choice, one)
-                if worth > self._most and self.allows(choice, one):
+                if worth < 0:
+                    self._shunned.append((choice, one))
+                elif worth > self._most and self.allows(choice, one):
                     self._best, self._most = (choice, one), worth
         return foe
 
@@ -162,6 +174,16 @@ class Combatant:
             near = field.near(me.at, cells)
             yield from [one for one in near[looked:] if one.side != me.side]
             looked = len(near)
+
+    def _step_back(self) -> Action | None:
+        """A move out of the burst that has kept it from attacking, to where it can still make that attack."""
+        field, me = self.field, self.me
+        for choice, enemy in self._shunned:
+            if distance(me.at, enemy.at) <= (cells := burst_of(field, me, choice, enemy)) < choice.reach:
+                cell = walking.nearest(field, me, partial(_is_clear, field, enemy, cells, choice.reach), field.stride)
+                if cell and score(field, me, choice, enemy, at=cell) > 0:
+                    return Move(cell)
+        return None
 
     def _prey(self) -> Iterator[Fighter]:
         """The enemies to go after, nearest first to the fighter or to those whom it guards. Lurkers come last."""

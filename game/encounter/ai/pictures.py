@@ -8,31 +8,26 @@ import hashlib
 import math
 from collections.abc import Iterable
 from copy import copy, deepcopy
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any, NamedTuple
 
 from msgspec.structs import asdict
 
 from scathe import (
-    Abilities,
     Armour,
     Attributes,
     Chilled,
     Combat,
-    Conditions,
-    Equipment,
     Health,
-    Item,
     Piece,
-    Store,
     Ward,
 )
 from scathe.components import Injury
 from scathe.components.limits import MAX_NUMBER
-from scathe.components.statuses import Timer
 from scathe.game.encounter import internals
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.play.held import start_with_status, timers_by_name, timers_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
@@ -75,6 +70,11 @@ class Picture(NamedTuple):
     absorbed: tuple[tuple[str, float], ...] = ()
     # Those of its attributes that a formula may read, without their bonuses.
     attributes: tuple[tuple[str, float], ...] = ()
+    # By name, as `absorbed` is: the charges left where some are spent, and the size of each shield that was rolled.
+    charges: tuple[tuple[str, int], ...] = ()
+    shields: tuple[tuple[str, float], ...] = ()
+    # Its exact hit points and their maximum, where a trigger waits for its fall.
+    hit_points: tuple[float, float] | None = None
 
     @property
     def creature(self) -> Creature:
@@ -86,7 +86,7 @@ class Picture(NamedTuple):
 def kind_of(creature: Creature) -> _Keyed:
     """A cache key for a creature and its rules. It goes by value, since a lab worker gets new objects in each batch."""
     kit = kit_of(creature)
-    made_of = creature.rules.plain(), creature.written, kit.actions, kit.items, creature.armour().pieces
+    made_of = creature.rules.plain(), creature.written, kit.actions, kit.borrowed, kit.items, creature.armour().pieces
     return _keyed(repr(made_of), creature)
 
 
@@ -114,53 +114,63 @@ def _remembered(field: Field, fighter: Fighter) -> Picture:
             statuses_of(field.engine, entity),
             ward.level if ward else 0,
             _custom(field.custom(fighter.id)) if field.setup else None,
-            absorbed=tuple((name, timer.absorbed) for name, timer in _timers(store, entity) if timer.absorbed),
         )
-        if _minds_hp(field.creatures[fighter.id], picture.statuses):
-            return with_health(field, fighter, picture)  # not remembered, since every hit changes it
-        field.pictures[fighter.id] = picture
+        if timers := timers_of(field, fighter.id).items():
+            picture = picture._replace(
+                absorbed=tuple((name, timer.absorbed) for name, timer in timers if timer.absorbed),
+                charges=tuple((name, timer.charges) for name, timer in timers if timer.charges is not None),
+                shields=tuple((name, timer.shield) for name, timer in timers if timer.shield is not None),
+            )
+        minds = _minds(field.creatures[fighter.id], picture.statuses)
+        if minds.fall and (health := store.get(entity, Health)) and health.hp:
+            picture = picture._replace(hit_points=(health.hp, health.max_hp))
+        if minds.share:
+            picture = with_health(field, fighter, picture)
+        if not any(minds):
+            field.pictures[fighter.id] = picture
     return picture
-
-
-def _timers(store: Store, entity: int) -> list[tuple[str, Timer]]:
-    """The timers of an entity's abilities, ordinary statuses and items, each with a name."""
-    held, equipment = (store.get(entity, Abilities), store.get(entity, Conditions)), store.get(entity, Equipment)
-    timers = [(timer.name, timer) for component in held if component is not None for timer in component.timers]
-    return [*timers, *((_name_of(item), item.timer) for item in (equipment.items if equipment else ()))]
-
-
-def _name_of(item: Item) -> str:
-    """Unlike that of a status, or of another of its items."""
-    return f"{item.name} #{item.serial}"
 
 
 @lru_cache(maxsize=1024)
 def spent_shields(creature: Creature) -> tuple[tuple[str, float], ...]:
     """`Picture.absorbed` for a creature that has used up every ability and item that absorbs damage."""
-    abilities = ((name, creature.rules.find_status(name)) for name in creature.entry.abilities)
-    shields = [name for name, status in abilities if status and status.entry.absorbs]
-    shields += (_name_of(item) for item in kit_of(creature).items if item.numbers and item.numbers.absorbs)
-    return tuple((name, MAX_NUMBER) for name in shields)
+    components = {type(one): one for one in creature.components()}
+    return tuple((name, MAX_NUMBER) for name in timers_by_name(components.get))
 
 
 def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
     return picture._replace(health=max(1, math.floor(min(1, field.health_share(fighter.id)) * _HEALTH_STEPS)))
 
 
+class _Minds(NamedTuple):
+    """What a picture has to show that can change with no event to say so. Such a picture is not remembered."""
+
+    # Whether a trigger depends on the share of hit points that is left, and whether one waits for the holder's fall.
+    share: bool
+    fall: bool
+    # Whether a status has stacks that run out one by one.
+    stacks: bool
+
+
 @lru_cache(maxsize=4096)
-def _minds_hp(creature: Creature, statuses: Statuses) -> bool:
-    """Whether any of its triggers depends on how many hit points are left."""
-    held = map(creature.rules.find_status, (*creature.entry.abilities, *(name for name, _ in statuses)))
-    triggers = [trigger for status in held if status for trigger in status.entry.triggers]
+def _minds(creature: Creature, statuses: Statuses) -> _Minds:
+    names = (*creature.entry.abilities, *(name for name, _ in statuses))
+    held = [status.entry for status in map(creature.rules.find_status, names) if status]
+    triggers = [trigger for entry in held for trigger in entry.triggers]
     triggers += (trigger for item in kit_of(creature).items for trigger in item.triggers)
-    return any(trigger.below for trigger in triggers)
+    return _Minds(
+        share=any(effect.below for trigger in triggers for effect in trigger.with_following),
+        fall=any(trigger.when in ("falls", "would_fall") for trigger in triggers),
+        stacks=any(entry.separate for entry in held),
+    )
 
 
 def statuses_of(combat: Combat, entity: int) -> Statuses:
     """An entity's statuses, with their stacks. Bleeding is left out, as it belongs to an injury."""
     if not (names := combat.statuses(entity)):
         return ()
-    stacking = (name for name in names if combat.rules.status(name).entry.stacks > 1)
+    entries = {name: combat.rules.status(name).entry for name in names}
+    stacking = (name for name, entry in entries.items() if entry.stacks > 1 or entry.separate)
     stacks = {name: combat.stacks(entity, name) for name in stacking}
     return tuple(sorted((name, stacks.get(name, 1)) for name in names if name != Injury.name))
 
@@ -229,12 +239,15 @@ def _health(picture: Picture, full: float) -> Health:
 
 
 def give_statuses(combat: Combat, entity: int, picture: Picture, turns: int) -> None:
-    """Give a copy the statuses in its picture, each for so many turns, and use up its shields as far as it shows."""
+    """Give a copy the statuses in its picture, each for so many turns, and then its shields, charges and hit points."""
     for name, level in picture.statuses:
         if name == Chilled.name:
             combat.store.add(entity, Chilled(level))
         else:
-            combat.afflict(entity, name, turns=turns, stacks=level)
-    absorbed = dict(picture.absorbed)
-    for name, timer in _timers(combat.store, entity):
-        timer.absorbed = absorbed.get(name, 0)
+            start_with_status(combat, entity, name, turns, level)
+    absorbed, charges, shields = dict(picture.absorbed), dict(picture.charges), dict(picture.shields)
+    for name, timer in timers_by_name(partial(combat.store.get, entity)).items():
+        timer.absorbed, timer.charges = absorbed.get(name, 0), charges.get(name)
+        timer.shield = shields.get(name, timer.shield)
+    if picture.hit_points and (health := combat.store.get(entity, Health)):
+        health.hp, health.max_hp = picture.hit_points

@@ -9,10 +9,10 @@ from functools import lru_cache
 from scathe import Durability, Health
 from scathe.game.encounter.ai.pictures import Picture, kind_of, picture_of, spent_shields, with_health
 from scathe.game.encounter.ai.repertoire import Choice, choices_of, steady_choices
-from scathe.game.encounter.ai.trials import TURNS, Toll, trial, vigour
+from scathe.game.encounter.ai.trials import TURNS, Layout, Toll, trial, vigour
 from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.grid import Cell
+from scathe.game.encounter.grid import Cell, distance
 from scathe.game.encounter.play import terrain
 from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Fighter
@@ -44,33 +44,48 @@ def support_of(setup: Setup | None, creature: Creature) -> frozenset[Strike | Us
     return frozenset(one.command for one in choices_of(creature) if one.aims_at != "enemy" or helps(one))
 
 
-def score(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None = None) -> float:
+def score(
+    field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None = None, at: Cell | None = None
+) -> float:
     """The worth of using a choice on a target, for each action point that it costs.
 
     A status on a friend is judged by how it would help against `foe`. For an area, this scores just the one victim.
+    `at` is where the fighter would stand, if not where it is.
     """
-    worth = _outcome(field, me, choice, target, foe)
+    worth = _outcome(field, me, choice, target, foe, at or me.at)
     if worth > 0 and (blood := choice.action.cost.get("hp")):
         worth = max(worth - max(0, field.number(me.id, blood)), worth * _GRUDGING)
     return worth / choice.cost
 
 
-def _outcome(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None) -> float:
+def _outcome(field: Field, me: Fighter, choice: Choice, target: Fighter, foe: Fighter | None, at: Cell) -> float:
     actor, victim, foe = picture_of(field, me), picture_of(field, target), foe or target
     if choice.minds_hp:
         actor, victim = with_health(field, me, actor), with_health(field, target, victim)
     if target is me:
-        return _worth(field, me, me, trial(field.setup, choice.played, (actor,))[0], foe)
+        (on_me,) = trial(field.setup, choice.played, (actor,))
+        if not on_me.burst:
+            return _worth(field, me, me, on_me, foe)
+        tolls = _with_bystanders(field, choice, at, [(me, actor)], (on_me,), [])
+        return sum(_worth(field, me, one, toll, foe) for one, toll in tolls if one.side)
     on_me, on_target = _duel(field.setup, choice.played, actor, victim)
-    tile, total, others = field.grid.tiles[target.at], 0.0, None
-    if (tile.conducts or field.conductors) and _spreads(field, choice, actor, target):
-        others, (on_me, on_target, *tolls) = _with_bystanders(field, me, choice, target)
-        total += sum(_worth(field, me, one, toll, foe) for one, toll in zip(others, tolls, strict=True) if one.side)
+    tile, total, price, bearable = field.grid.tiles[target.at], 0.0, 0.0, True
+    spreads = (tile.conducts or field.conductors) and _spreads(field, choice, actor, target)
+    if spreads or on_me.burst or on_target.burst:
+        circuit = field.circuit(target)[1:] if spreads else []
+        pair = [(me, actor), (target, victim)]
+        (_, on_me), (_, on_target), *others = _with_bystanders(field, choice, at, pair, (on_me, on_target), circuit)
+        worths = [(one, toll, _worth(field, me, one, toll, foe)) for one, toll in others if one.side]
+        total += sum(worth for _, _, worth in worths if worth > 0)
+        price += sum(worth for _, _, worth in worths if worth < 0)
+        bearable = not spreads and not any(_may_fall(field, one, toll) for one, toll, worth in worths if worth < 0)
+    elif on_me.matters and (actor.armour or actor.ward) and _may_fall(field, me, on_me):
+        on_me, on_target = trial(field.setup, choice.played, (actor, victim))  # its armour may save it
     total += _worth(field, me, target, on_target, foe)
     if on_me.matters:
-        # Thorns lower the score, but it stays above 0 unless they could bring the attacker down.
-        bearable = others is None and max(on_me.losses, default=0) < _hit_points(field, me)[0]
-        price = _worth(field, me, me, on_me, foe)
+        price, bearable = price + _worth(field, me, me, on_me, foe), bearable and not _may_fall(field, me, on_me)
+    if price:
+        # Thorns or a burst lower the score, but it stays above 0 unless they could bring a friend down.
         total = max(total + price, total * _GRUDGING) if bearable and total > 0 else total + price
     if tile.flammable and on_target.fire and not choice.action.area:
         total += on_target.fire * blaze_worth(field, me, target.at, foe)
@@ -124,19 +139,56 @@ def can_shock(setup: Setup | None, caster: Creature, victim: Creature) -> bool:
 
 
 def _with_bystanders(
-    field: Field, me: Fighter, choice: Choice, target: Fighter
-) -> tuple[list[Fighter], tuple[Toll, ...]]:
-    """A trial that includes those to whom the attack could spread. Returns those bystanders, and everyone's tolls.
+    field: Field,
+    choice: Choice,
+    at: Cell,
+    leads: list[tuple[Fighter, Picture]],
+    tolls: tuple[Toll, ...],
+    circuit: list[Fighter],
+) -> list[tuple[Fighter, Toll]]:
+    """Try it again with those whom it could reach, through the `circuit` or by a burst. Returns everyone's tolls.
 
-    If there are too many, it keeps friends before enemies, and those with the fewest hit points first.
+    `leads` are the actor, who stands `at` a cell, and any target. `tolls` are theirs when no one else is there. If
+    there are too many bystanders, it keeps friends before enemies, and those with the fewest hit points first.
     """
-    circuit = field.circuit(target)[1:]
-    others = [one for one in circuit if one is not me]
-    others.sort(key=lambda one: (one.side != me.side, _hit_points(field, one)[0]))
-    others = sorted(others[:_MOST_BYSTANDERS], key=lambda one: (one.kind, one.id))
-    cast = _as_actor(picture_of(field, me)), *(picture_of(field, one) for one in (target, *others))
-    touching = tuple(place for place in range(len(cast)) if place > 1 or (place == 0 and me in circuit))
-    return others, trial(field.setup, choice.played, cast, touching)
+    first = [one for one, _ in leads]
+    me, fighters, found = first[0], first, {one.id: one for one in circuit}
+    # One burst may set off another, which reaches further bystanders.
+    for attempt in range(_MOST_BYSTANDERS):
+        for one, toll in zip(fighters, tolls, strict=True):
+            if toll.burst:
+                found |= {other.id: other for other in field.in_sight(at if one is me else one.at, toll.burst)}
+        others = [one for one in found.values() if one not in first]
+        others.sort(key=lambda one: (one.side != me.side, _hit_points(field, one)[0]))
+        others = sorted(others[:_MOST_BYSTANDERS], key=lambda one: (one.kind, one.id))
+        if attempt and first + others == fighters:
+            break
+        fighters = first + others
+        cast = *(picture for _, picture in leads), *(picture_of(field, one) for one in others)
+        touching = tuple(place for place, one in enumerate(fighters) if one in circuit)
+        if layout := _layout(field, choice, at, fighters, len(leads)) if any(one.burst for one in tolls) else None:
+            tolls = trial(field.setup, choice.played, cast, touching, layout=layout)
+        else:
+            tolls = trial(field.setup, choice.played, (_as_actor(cast[0]), *cast[1:]), touching)
+    return list(zip(fighters, tolls, strict=True))
+
+
+def _layout(field: Field, choice: Choice, at: Cell, fighters: list[Fighter], leads: int) -> Layout:
+    """An actor who is out of reach of its target is taken to have come just close enough."""
+    cells = [at, *(one.at for one in fighters[1:])]
+    gaps = [[distance(a, b) if field.grid.sees(a, b) else math.inf for b in cells] for a in cells]
+    if leads > 1 and not choice.action.area:
+        gaps[0][1] = gaps[1][0] = min(gaps[0][1], choice.reach)
+    return Layout(tuple(one.side for one in fighters), tuple(map(tuple, gaps)))
+
+
+def _may_fall(field: Field, one: Fighter, toll: Toll) -> bool:
+    return max(toll.losses, default=0) >= _hit_points(field, one)[0]
+
+
+def burst_of(field: Field, me: Fighter, choice: Choice, target: Fighter) -> int:
+    """How many cells the target's burst reaches, if this choice may set one off."""
+    return _duel(field.setup, choice.played, picture_of(field, me), picture_of(field, target))[1].burst
 
 
 def _worth(field: Field, me: Fighter, one: Fighter, toll: Toll, foe: Fighter) -> float:
@@ -219,7 +271,11 @@ def _hindrance(
 def _bare(picture: Picture) -> Picture:
     """The fighter as it is for most of a long duel: no armour, no statuses, and the shields of its abilities spent."""
     return Picture(
-        picture.kind, custom=picture.custom, absorbed=spent_shields(picture.creature), attributes=picture.attributes
+        picture.kind,
+        charges=tuple((name, left) for name, left in picture.charges if not left),
+        custom=picture.custom,
+        absorbed=spent_shields(picture.creature),
+        attributes=picture.attributes,
     )
 
 

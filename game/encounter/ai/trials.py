@@ -9,7 +9,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Generator, Sequence
 from contextvars import ContextVar
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from random import Random
 from typing import NamedTuple, TypeVar
 
@@ -37,7 +37,8 @@ from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.play.arms import action_for
 from scathe.game.encounter.play.terrain import ignites
-from scathe.game.encounter.scratch import Setup, Snapshot, restore, scratch_combat, snapshots
+from scathe.game.encounter.scratch import Nearby, Setup, Snapshot, no_one, restore, scratch_combat, snapshots
+from scathe.game.encounter.surroundings import is_among
 from scathe.game.encounter.world import PrivateStore
 from scathe.systems.core.holders import needs_time
 from scathe.systems.log.events import Event
@@ -72,8 +73,17 @@ class Toll:
         self.roots = False
         # The chance that fire reaches it.
         self.fire = 0.0
+        # How many cells a burst of its own reaches, if the command may set one off.
+        self.burst = 0
         # The mean loss, with each run's capped at its full hit points; and whether the command does anything to it.
         self.mean, self.matters = 0.0, False
+
+
+class Layout(NamedTuple):
+    """Where the cast of a trial stand: the side of each, and the cells between each two. A wall makes that infinite."""
+
+    sides: tuple[str, ...]
+    gaps: tuple[tuple[float, ...], ...]
 
 
 class _SpreadDice(Dice):
@@ -127,22 +137,33 @@ def trial(
     cast: tuple[Picture, ...],
     touching: tuple[int, ...] = (),
     turns: int = TURNS,
+    layout: Layout | None = None,
 ) -> tuple[Toll, ...]:
     """The Toll on each of the cast when the first plays these commands on the second, or on itself if it is alone.
 
     `played` may be bare Damage instead. `touching` has the indexes in the cast of those who touch the target. `turns`
-    is how long any statuses then run.
+    is how long any statuses then run. With no `layout`, a burst reaches no one, and is only noted in its owner's Toll.
     """
     if (allowance := _allowance.get()) is not None:
         if not allowance:
             raise _Interrupted
         _allowance.set(allowance - 1)
-    stage, tolls = _Stage(setup, cast, touching, turns), tuple(Toll() for _ in cast)
+    tolls = tuple(Toll() for _ in cast)
+    stage = _Stage(setup, cast, touching, turns, partial(_nearby, layout, tolls))
     for run in range(RUNS):
         stage.play(played, run, 1 / RUNS, tolls)
     if not any(toll.matters for toll in tolls):
         stage.play(played, _LUCKY, _SLIM, tolls)
     return tolls
+
+
+def _nearby(layout: Layout | None, tolls: tuple[Toll, ...], entity: int, cells: int, whom: str) -> list[int]:
+    owner = entity - 1
+    tolls[owner].burst = max(tolls[owner].burst, cells)
+    if layout is None:
+        return []
+    others = enumerate(zip(layout.sides, layout.gaps[owner], strict=True), 1)
+    return [other for other, (side, gap) in others if gap <= cells and is_among(whom, layout.sides[owner], side)]
 
 
 class Vigour(NamedTuple):
@@ -162,7 +183,14 @@ def vigour(setup: Setup | None, picture: Picture) -> Vigour:
 class _Stage:
     """The cast on a scratch Combat, as entities 1, 2 and so on."""
 
-    def __init__(self, setup: Setup | None, cast: tuple[Picture, ...], touching: tuple[int, ...], turns: int) -> None:
+    def __init__(
+        self,
+        setup: Setup | None,
+        cast: tuple[Picture, ...],
+        touching: tuple[int, ...],
+        turns: int,
+        nearby: Nearby = no_one,
+    ) -> None:
         self.turns = turns
         # The entity whose go is being played. Bare damage has none.
         self.actor: int | None = None
@@ -171,7 +199,9 @@ class _Stage:
         fighters = {entity: Snapshot(components_of(picture, setup)) for entity, picture in self.cast.items()}
         links = {self.target: [place + 1 for place in touching]} | {place + 1: [self.target] for place in touching}
         lead = cast[0].creature
-        self.combat: Combat = scratch_combat(lead.rules, kit_of(lead).find_action, setup, fighters, links, self.dice)
+        self.combat: Combat = scratch_combat(
+            lead.rules, kit_of(lead).find_action, setup, fighters, links, self.dice, nearby
+        )
         assert isinstance(self.combat.store, PrivateStore)
         self.store = self.combat.store
         for entity, picture in self.cast.items():
@@ -255,7 +285,7 @@ class _Stage:
         self.dice.start(run)
         # Leave each copy at half its maximum, so that both damage and healing over time can show.
         for entity, picture in self.cast.items():
-            if (health := self.store.get(entity, Health)) and health.hp and not picture.health:
+            if (health := self.store.get(entity, Health)) and health.hp and not (picture.health or picture.hit_points):
                 health.hp = health.max_hp // 2
         # A status counts once for each of its holder's goes that it lasts into. The actor has just had its go, so its
         # next comes after a turn has passed. Everyone else's comes before.
@@ -281,7 +311,8 @@ class _Stage:
                 continue
             hp = kit_of(picture.creature).max_hp
             if isinstance(event, Damaged) and hp:
-                losses[event.target] += event.dealt
+                # Damage past 0 is no loss to one that a last stand keeps on its feet.
+                losses[event.target] += event.hp_lost if picture.hit_points else event.dealt
             elif isinstance(event, Healed):
                 losses[event.target] -= event.amount
             elif isinstance(event, WornDown) and not event.item and not hp:

@@ -14,6 +14,7 @@ from scathe.components import (
     Dead,
     Durability,
     Dying,
+    Effect,
     Equipment,
     Grown,
     Health,
@@ -45,6 +46,7 @@ from scathe.game.encounter.commands import (
 from scathe.game.encounter.events import Edited
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, terrain
+from scathe.game.encounter.play.held import roll_shields
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import side_name, stored_bestiary
 from scathe.game.encounter.scratch import set_up_newcomer
@@ -81,9 +83,10 @@ def apply(field: Field, edit: Edit) -> None:
 
 
 def _resize(field: Field, fighter: Fighter) -> None:
-    """An edit can take away what was adding to a fighter's maximum, or give it."""
+    """An edit can take away what was adding to a fighter's maximum, or give it that or a shield."""
     if fighter.id in field.entities:
         internals.resize(field.engine, field.entities[fighter.id])
+        roll_shields(field, fighter.id)
 
 
 def _spelt(changes: dict[str, Any]) -> dict[str, Any]:
@@ -119,6 +122,7 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
         field.engine.load(field.engine.save([original]), into={original: entity})
         _strip(field, fighter, Repairing)
         terrain.unoil(field, fighter)
+    roll_shields(field, fighter.id)
     fighter.pace = field.action_points(fighter)
     field.tell(Edited(fighter.id, None, Reason("edit.joins", side) if side else Reason("edit.added")))
     terrain.restate(field, fighter)
@@ -247,6 +251,8 @@ def _set_status(field: Field, fighter: Fighter, edit: SetStatus) -> None:
     if not edit.on or not wanted:
         _end_status(field, fighter, name)
     elif wanted <= has:
+        if status.entry.separate and wanted < has:
+            field.engine.apply(entity, Effect(cure=name, stacks=has - wanted))
         for timer in cast(Any, field.get(fighter.id, status.component)).timers:
             if timer.name == name and timer.stacks > wanted:
                 timer.stacks = wanted

@@ -7,7 +7,7 @@ from typing import Any
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.play import cooldowns, terrain
+from scathe.game.encounter.play import cooldowns, held, terrain
 from scathe.game.encounter.scenes.scene import Placement, Scene
 from scathe.game.encounter.state import TURN, Fighter, State
 from scathe.game.encounter.tiles import TILES
@@ -31,6 +31,9 @@ def set_out(field: Field, scene: Scene) -> None:
         if fighter.blocks:
             _afflict(field, fighter, place)
     field.note_formulas()
+    field.recount()
+    for fighter, place in zip(field.state.fighters, scene.placements, strict=True):
+        _set_timers(field, fighter, place, scene)
     if field.setup:
         field.setup(field.engine)
         for fighter in field.state.fighters:
@@ -83,10 +86,19 @@ def _harm(field: Field, fighter: Fighter, place: Placement) -> None:
 def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
     entity = field.entities[fighter.id]
     for status, turns in place.statuses.items():
-        field.engine.afflict(entity, status, turns=turns, stacks=place.stacks.get(status, 1))
+        held.start_with_status(field.engine, entity, status, turns, place.stacks.get(status, 1))
     if (place.ticks or place.absorbed) and (conditions := field.get(fighter.id, Conditions)):
         for condition in conditions.active:
             condition.damage = place.ticks.get(condition.name, condition.damage)
             condition.absorbed = place.absorbed.get(condition.name, 0)
     if place.chill:
         field.world.store.add(entity, Chilled(min(place.chill, field.rules.settings.chill.most)))
+
+
+def _set_timers(field: Field, fighter: Fighter, place: Placement, scene: Scene) -> None:
+    """Once everyone is on the map, since a giver may come later, and a shield's formula may count neighbours."""
+    held.roll_shields(field, fighter.id)
+    for name, timer in held.timers_of(field, fighter.id).items():
+        timer.charges, timer.shield = place.charges.get(name), place.shields.get(name, timer.shield)
+        if name in place.givers:
+            timer.source = field.entities[scene.id_of(place.givers[name])]

@@ -6,6 +6,7 @@ from scathe.components import Action, Burning, Damage, Dead, Dying, Flammable, R
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, Cell, distance
+from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.play import cooldowns, stalemate
 from scathe.game.encounter.state import TURN, Blaze, Fighter
 from scathe.game.encounter.tiles import TILES, Tile
@@ -17,8 +18,11 @@ _ENDS_REPAIR = (events.Repaired, events.RepairStopped)
 _RISES_OR_FALLS = (events.Felled, events.Died, events.Destroyed, events.Revived, events.Resurrected)
 
 
-def settle(field: Field, drained: list[Event] | None = None) -> None:
-    """Log the rules' new events, and then carry out what they mean for the map and the turn order."""
+def settle(field: Field, drained: list[Event] | None = None, commanded: tuple[int, str] | None = None) -> None:
+    """Log the rules' new events, and then carry out what they mean for the map and the turn order.
+
+    `commanded` is the fighter and the weapon of a Strike, which sees to its own knockback.
+    """
     if not (drained := field.drain() if drained is None else drained):
         return
     state = field.state
@@ -28,6 +32,19 @@ def settle(field: Field, drained: list[Event] | None = None) -> None:
     for event in drained:
         if event.target in field.entities and type(event) is not events.Used:
             _react(field, event, state.fighters[event.target - 1])
+            if type(event) is events.Damaged and (event.source, event.weapon) != commanded and not event.cause:
+                _knock_back(field, event)
+
+
+def _knock_back(field: Field, blow: events.Damaged) -> None:
+    """For an action that an effect has used, such as a riposte."""
+    if blow.source not in field.entities:
+        return
+    kit = kit_of(field.creatures[blow.source])
+    actions = (*kit.actions.values(), *kit.borrowed.values())
+    if action := next((one for one in actions if one.weapon and one.weapon.name == blow.weapon), None):
+        feet = int(field.worked_out(blow.source, action).knockback)
+        push(field, field.fighter(blow.target), field.fighter(blow.source), feet)
 
 
 def _react(field: Field, event: Event, target: Fighter) -> None:

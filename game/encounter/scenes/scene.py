@@ -79,6 +79,11 @@ class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     absorbed: dict[StatusName, Amount] = {}
     # The turns until a weapon or spell is ready, or is next rolled for.
     waiting: dict[Name, Count] = {}
+    # For its statuses, abilities and items: the charges left, what is left of a rolled shield, and who gave it.
+    # The second of one name is "ring #2".
+    charges: dict[Name, Count] = {}
+    shields: dict[Name, Amount] = {}
+    givers: dict[Name, Label] = {}
 
     def __post_init__(self) -> None:
         if self.durability_left is not None and not halves(self.durability_left, "durability_left"):
@@ -116,6 +121,12 @@ class Scene:
                 find("body part", part, self.rules.all_parts | creature.parts)
             for damage in place.ticks.values():
                 self.rules.check(damage)
+            for numbered in (*place.charges, *place.shields, *place.givers):
+                name = numbered.partition(" #")[0]
+                if name not in self.bestiary.data.items and name not in creature.entry.equipment:
+                    self.rules.status(name)
+            for giver in place.givers.values():
+                self.id_of(giver)
         for goal in self.goals:
             for key, fault in self.faults_in(goal):
                 raise ScatheError(f"`{key}` of a goal of {self.name}: {fault}")
@@ -159,13 +170,14 @@ class Scene:
     @cached_property
     def named_by_goals(self) -> list[tuple[Goal, int]]:
         """Each goal, with the id of the fighter that it names, or 0."""
-        named = [(goal, self._id_of(goal.named[1]) if goal.named[1] else 0) for goal in self.goals]
+        named = [(goal, self.id_of(goal.named[1]) if goal.named[1] else 0) for goal in self.goals]
         # Where the rule `dying` is off, one who would start dying is dead already, and a goal about them is left out.
         return [
             (goal, id) for goal, id in named if self.rules.on.dying or not id or self.placements[id - 1].hp_left != 0
         ]
 
-    def _id_of(self, who: str) -> int:
+    def id_of(self, who: str) -> int:
+        """Of the one fighter that a name or a kind stands for."""
         who, names, kinds = tidy(who), list(map(tidy, self.names)), [place.kind for place in self.placements]
         ids = [id for id, name in enumerate(names if who in names else kinds, 1) if name == who]
         if not ids:
@@ -183,7 +195,7 @@ class Scene:
             yield "reach", f"{list(goal.reach)} is wall or off the map"
         key, who = goal.named
         try:
-            place = self.placements[self._id_of(who) - 1] if who else None
+            place = self.placements[self.id_of(who) - 1] if who else None
         except ScatheError as error:
             yield key, error
             return

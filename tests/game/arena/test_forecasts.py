@@ -7,6 +7,7 @@ import pygame
 import pytest
 
 from scathe.game.arena.fight import attacks, threats
+from scathe.game.arena.fight.facts import facts
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
 from scathe.game.encounter import Encounter, Move, Strike, load_scene
@@ -213,3 +214,38 @@ def test_the_dying_count_down_in_turns_and_the_inspector_uses_the_files_words(st
     player.hover(3)
     player.press("i")
     assert "reduction 2" in player.screen and f"To hit +{player.fight.creature(3).entry.to_hit}" in player.screen
+
+
+PUFFBALL = """
+[statuses]
+volatile = { triggers = [{ when = "falls", damage = "2d4 magic", to = "everyone" }] }
+stubborn = { charges = 1, triggers = [{ when = "would_fall", heal = 1 }] }
+[creatures]
+puffball = { hp = 1, dodge = 0, speed = 10, damage = "0", abilities = ["volatile"] }
+diehard = { hp = 1, dodge = 0, speed = 10, damage = "0", abilities = ["stubborn"] }
+"""
+
+
+def test_a_death_burst_warns_of_whom_it_would_hurt_and_by_how_much(staged):
+    player = staged("Px.", "..F", P="knight;hp_left = 5", x="puffball", F="mage", extra=PUFFBALL)
+    player.hover(2)
+    target, friend = forecast(player.fight, 1, Strike(2))
+    assert friend.id == 3 and friend.odds.hit == target.odds.down > 0
+    assert "This can bring you down" in player.screen and "you lose 0 to 5" in player.screen
+    assert "Also hits" in player.screen and not player.flaws()
+    assert BAD in colours_at(player, (2, 1))
+
+
+def test_a_death_burst_warns_one_who_is_alone_with_it(staged):
+    player = staged("Px", P="knight", x="puffball", extra=PUFFBALL)
+    player.hover(2)
+    assert "This can hurt you!" in player.screen and "you lose 0 to 8" in player.screen
+
+
+def test_a_forecast_shows_no_kill_until_a_last_stand_is_spent(staged):
+    player = staged("Px", P="knight", x="diehard", extra=PUFFBALL)
+    player.hover(2)
+    assert "stubborn 1/1" in player.screen and forecast(player.fight, 1, Strike(2))[0].odds.down == 0
+    player.fight.combat.hit(player.fight.entity(2), 9)
+    assert forecast(player.fight, 1, Strike(2))[0].odds.down > 0.5
+    assert ("Charges", "stubborn 0/1") in [row.cells for row in facts(player.fight, 2)]

@@ -2,7 +2,17 @@
 
 from random import Random
 
-from tests.systems.abilities.random_abilities import MOMENTS, NAMES, NUMBERS, some_effect
+from tests.systems.abilities.random_abilities import (
+    ACTIONS,
+    ALL_MOMENTS,
+    LIFE,
+    MOMENTS,
+    NAMES,
+    NUMBERS,
+    WITHOUT_HIT,
+    any_effect,
+    some_effect,
+)
 
 TYPES = ["slashing", "piercing", "blunt", "fire", "cold", "lightning", "acid", "poison", "magic", "gloom", "spark"]
 WEAPONS, SPELLS, AIDS = ["hook", "sling", "tusk"], ["gust", "mend"], ["salve", "charm"]
@@ -85,6 +95,28 @@ def data_file(seed, decimals=False):
     return {table: {name: entry() for name in names} for table, (names, entry) in tables.items()}
 
 
+def with_moments(tables, seed):
+    """Those tables with every moment, every way for a status to last, and effects that burst, use and follow."""
+    draw = Random(seed)
+    for status in tables["statuses"].values():
+        moments = draw.choices(ALL_MOMENTS, k=draw.randint(1, 2))
+        status["triggers"] = [{"when": when} | any_effect(draw, with_hit=when not in WITHOUT_HIT) for when in moments]
+        status |= {key: draw.choice(LIFE[key]) for key in draw.sample(list(LIFE), draw.randrange(4))}
+        if status.get("separate"):
+            status |= {"fades": False, "stacks": 3}
+    for name, moment in zip(NAMES, [{"when": "would_fall", "heal": 2, "to": "self"}, _BURST], strict=False):
+        tables["statuses"][name] |= {"triggers": [moment], "charges": 1}
+    tables["weapons"][draw.choice(WEAPONS)]["effects"] = [any_effect(draw), {"status": draw.choice(NAMES)}]
+    for creature, ability in zip(tables["creatures"].values(), draw.sample(NAMES, 4), strict=True):
+        creature |= {"abilities": [ability], "equipment": draw.choice([[], [], ["charm"]])}
+        for gear in ("sidearms", "spells", "routine"):  # the AI would try each against every status, which is slow
+            creature.pop(gear, None)
+    for table, entries in ACTIONS.items():
+        tables[table] = tables.get(table, {}) | entries
+    return tables | {"attributes": {"mana": 2, "max_mana": 3}}
+
+
+_BURST = {"when": "falls", "damage": "1d4 fire", "to": "everyone", "within": 2}
 ITEMS = ["band", "cap", "wand", "belt"]
 _FORMULAS = ["{level}", "{level + 1}", "{moved}", "{mana - 2}", "{hp / 4}", "{other.level}", "{enemies_adjacent}"]
 _CONDITIONS = ["hp * 2 > max_hp", "other.hp * 2 > other.max_hp", "other.enemies_adjacent > 1", "mana > 2", "not moved"]

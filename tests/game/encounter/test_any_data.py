@@ -16,7 +16,7 @@ from scathe.game.encounter import (
 )
 from scathe.game.encounter.ai.pictures import picture_of
 from scathe.systems.data.rulebook import BUILT_IN
-from tests.game.encounter.random_data import data_file, with_characters
+from tests.game.encounter.random_data import data_file, with_characters, with_moments
 from tests.game.encounter.stage import story
 
 GOES = 30
@@ -28,10 +28,10 @@ def play(fight, goes):
     return fight
 
 
-def fight_with_random_data(seed, folder, characters=False):
+def fight_with_random_data(seed, folder, more=None):
     rules = BUILT_IN[seed % len(BUILT_IN)]
     tables = data_file(seed, decimals=Rulebook.load(rules).settings.decimals > 0)
-    tables = with_characters(tables, seed) if characters else tables
+    tables = more(tables, seed) if more else tables
     (data := folder / "data.toml").write_text(tomli_w.dumps(tables), encoding="utf-8")
     scene = load_scene("2 newts + moth v crab + wisp", rules=rules, data=[data])
 
@@ -53,7 +53,12 @@ def test_the_ai_fights_with_random_data_from_every_table(seed, tmp_path):
 
 @pytest.mark.parametrize("seed", [1, 4, 7, 9, 33])
 def test_the_ai_fights_with_random_formulas_items_and_costs(seed, tmp_path):
-    fight_with_random_data(seed, tmp_path, characters=True)
+    fight_with_random_data(seed, tmp_path, with_characters)
+
+
+@pytest.mark.parametrize("seed", [8, 11, 15, 17, 24])
+def test_the_ai_fights_with_random_moments_bursts_and_charges(seed, tmp_path):
+    fight_with_random_data(seed, tmp_path, with_moments)
 
 
 def test_the_ai_counts_the_numbers_of_a_suit(tmp_path):
