@@ -1,5 +1,6 @@
 """What one effect does to one recipient, once it is certain to happen."""
 
+from collections.abc import Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -19,8 +20,8 @@ from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.holders import Holding, known_actions
-from scathe.systems.core.holdings import holdings
+from scathe.systems.core.holders import Holding, known_actions, listed
+from scathe.systems.core.holdings import worked_out
 from scathe.systems.core.plan import SPELL, TICK
 from scathe.systems.core.resolver import find_target, resolve_all
 from scathe.systems.core.stats import write
@@ -49,8 +50,9 @@ class Cause(Struct, frozen=True):
     sentence: str = ""
     # The moment of its trigger.
     when: str = ""
-    # In an area: the dice that all the hits of this effect share.
+    # In an area: the dice that all the hits of this effect share, and what the owner held when it began.
     rolls: dict[object, Thrown] | None = None
+    owner_held: Sequence[Holding] | None = None
 
 
 def as_tick(hit: HitState, cause: Cause, stacks: int) -> None:
@@ -207,12 +209,19 @@ def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cau
         further = new_hit(ctx, on.target, on.source, damage.times(stacks), hit.plan.flags & SPELL if on is hit else 0)
         further.cause, further.origin = cause.name, cause.origin and "trigger"
         further.rolls = cause.rolls
-        further.source_held = () if on.source is None else holdings(ctx, on.source, act=further)
+        if on.source is not None:
+            held = listed(ctx, on.source) if cause.owner_held is None else cause.owner_held
+            further.source_held = worked_out(ctx, on.source, held, further)
         further.weapon_traits = () if cause.origin else hit.struck_with()
         part_of_blow = on is hit and cause.rule != "critical" and cause.when in ("", "hits")
         further.rides_critical = hit.critical and part_of_blow and effect.save is False
     ctx.firing.adopt(further)
-    find_target(further)
+    is_unchanged = on is not hit and not (effect.status or effect.use or effect.injury or effect.sanity)
+    if is_unchanged and not on.held:  # it has just been read, which in a crowd is half the work
+        further.hp, further.body, further.traits, further.target_held = on.hp, on.body, on.traits, ()
+        further.armour, on.armour = on.armour, None  # with a second reference, `own` would take it for shared
+    else:
+        find_target(further)
     resolve_all(further)
     on.notes.append((f"{cause.rule}.further", HP, on.hp, further.hp, damage, further.dealt))
     note_fall(ctx.firing, further)
@@ -223,7 +232,7 @@ def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cau
 
 def note_fall(hit: HitState, further: HitState) -> None:
     """A hit has felled its target if anything that it set off has."""
-    for one in further.chain():
+    for one in further.chain() if further.passed else (further,):
         if one.target == hit.target and one.felled:
             hit.felled, hit.killed, hit.destroyed = True, one.killed, one.destroyed
 

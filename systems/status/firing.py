@@ -24,6 +24,7 @@ from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.givers import credited, standing
 from scathe.systems.core.hit_state import HitState, new_hit
+from scathe.systems.core.holders import listed
 from scathe.systems.core.plan import ATTACK, HARMLESS
 from scathe.systems.core.store import as_entities
 from scathe.systems.damage.nature import applies
@@ -107,6 +108,7 @@ def fire_moments(ctx: Context, hit: HitState | None = None) -> None:
             fire(empty, due, holder, empty.source)
             if hit is not None:
                 _explain_in(hit, empty, cause.rule)
+                catch_up(hit, cause.rule)
                 note_fall(hit, empty)
 
 
@@ -160,9 +162,8 @@ def _fire_late(firing: _Firing) -> None:
 
 def _fire_now(firing: _Firing) -> None:
     ctx, effect = firing.scope.ctx, firing.effect
-    rolls = {} if effect.is_area else firing.rolls
-    if rolls is not None:
-        firing = replace(firing, rolls=rolls, cause=replace(firing.cause, rolls=rolls.setdefault(id(effect), {})))
+    if effect.is_area or firing.rolls is not None:
+        firing = _as_blast(firing)
     ctx.depth += 1
     try:
         _reach(firing, _nearby(firing) if effect.is_area else [firing.scope.other])
@@ -170,6 +171,16 @@ def _fire_now(firing: _Firing) -> None:
             fire_moments(ctx, ctx.firing)
     finally:
         ctx.depth -= 1
+
+
+def _as_blast(firing: _Firing) -> _Firing:
+    """As in a blast, an area's hits share one roll, and their source is read once. What follows has its own roll."""
+    scope, effect = firing.scope, firing.effect
+    rolls = {} if effect.is_area or firing.rolls is None else firing.rolls
+    owner = scope.ctx.holds(scope.owner) if effect.is_area else None
+    owner_held = None if owner is None else listed(scope.ctx, owner)
+    cause = replace(firing.cause, rolls=rolls.setdefault(id(effect), {}), owner_held=owner_held)
+    return replace(firing, cause=cause, rolls=rolls)
 
 
 def _nearby(firing: _Firing) -> list[int]:
@@ -194,13 +205,16 @@ def _reach(firing: _Firing, others: Iterable[int | None]) -> None:
     if not _first_in_chain(firing) or (is_trigger and not has_charge(scope, cause.held, cause.when)):
         return
     if not _chance_met(on, effect.filled(scope.work_out) if effect.formulas else effect, cause.rule):
-        _explain_in(hit, on, cause.rule)
+        if on is not hit:
+            _explain_in(hit, on, cause.rule)
         return
     if is_trigger and scope.owner is not None:
         scope.ctx.log.append(Triggered(scope.owner, None if effect.is_area else scope.other, cause.rule, cause.when))
     with Charge(scope, cause.held if is_trigger else None, cause.when) as charge:
         for scope, on in chain([first], recipients):
             charge.used |= _affect(firing, scope, on)
+        if effect.is_area:
+            catch_up(hit, cause.rule)
 
 
 def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple[Scope, HitState]]:
@@ -208,7 +222,7 @@ def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple
     scope, cause, effect = firing.scope, firing.cause, firing.effect
     ctx, hit, owner, for_owner = scope.ctx, scope.act, scope.owner, is_for_owner(scope, effect)
     for other in others:
-        scope = scope if other == scope.other else replace(scope, other=other)
+        scope = Scope(ctx, owner, other, hit, scope.timer, scope.name)
         to = owner if for_owner else other
         if to is None or (effect.condition is not None and not effect.condition.value(scope)):
             continue
@@ -240,11 +254,18 @@ def _affect(firing: _Firing, scope: Scope, on: HitState) -> bool:
     happened = not saved and take_effect(scope, on, filled, cause)
     if on is not hit:
         _explain_in(hit, on, cause.rule)
+        # Most recipients in an area leave the hit's own target as it was, and reading it again costs half a hit.
+        if not effect.is_area or effect.then or on.target == hit.target or _has_changed(hit):
+            catch_up(hit, cause.rule)
     for following in effect.following if happened else ():
         if scope.ctx.moments:
             fire_moments(scope.ctx, scope.ctx.firing)
         _fire_or_wait(replace(firing, scope=scope, effect=following, follows=True))
     return saved or happened
+
+
+def _has_changed(hit: HitState) -> bool:
+    return hit.ctx.exists(hit.target) and hit.ctx.hit_points(hit.target) != hit.hp
 
 
 def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
@@ -272,12 +293,11 @@ def _saves(on: HitState, effect: Effect, rule: str) -> bool:
 
 
 def _explain_in(hit: HitState, on: HitState, rule: str) -> None:
-    """Add what happened to the recipient to the hit's explanation, and read the hit's target again."""
-    if on is not hit and on.target == hit.target:
+    """Add what happened to the recipient to the hit's explanation."""
+    if on.target == hit.target:
         hit.notes += on.notes
         hit.hp = on.hp
-    elif on is not hit and on.notes:
+    elif on.notes:
         # These notes are about someone else. Drop their before and after, which would read as the target's numbers.
         hit.note(f"{rule}.on_source" if on.target == hit.source else f"{rule}.on_another")
         hit.notes += [(key, "", None, None, *words) for key, _, _, _, *words in on.notes]
-    catch_up(hit, rule)

@@ -43,9 +43,10 @@ def triggers(hit: HitState) -> None:
     if source is not None and hit.plan.flags & (TICK | FALL | PASSED) and (hit.hp_lost or hit.felled):
         hit.source_held = [one for one in listed(ctx, source, _waits_for_harm) if _waits_for_harm(one)]
     if hit.may_trigger():
-        if source is not None:
-            fire(hit, _due(hit, hit.source_held, SOURCE_MOMENTS), source, hit.target)
-        fire(hit, _due(hit, hit.target_held or (), TARGET_MOMENTS), hit.target, source)
+        if source is not None and (due := _due(hit, hit.source_held, SOURCE_MOMENTS)):
+            fire(hit, due, source, hit.target)
+        if hit.target_held:
+            fire(hit, _due(hit, hit.target_held, TARGET_MOMENTS), hit.target, source)
 
 
 def would_fall(hit: HitState) -> None:
