@@ -76,49 +76,51 @@ class StatusRule(TimerRule):
         ctx, entry = act.ctx, status.entry
         if entry.ends_with_giver:
             end_orphans(ctx, act.target)
-        stacks_held = sum(one.stacks for one in timers_of(ctx, act.target, status))
+        # The holder may have several timers of one status: separate stacks, different poisons, or bleeding injuries.
+        held_in_all = sum(one.stacks for one in timers_of(ctx, act.target, status))
         if entry.separate:
-            _make_room(ctx, act.target, status, stacks_held + dose.stacks - entry.stacks)
+            _make_room(ctx, act.target, status, held_in_all + dose.stacks - entry.stacks)
         timer, is_new = self.timer_for(act, status, dose.tick)
         left_before, stacks_before = (0, 0) if is_new else (self.time_left(ctx, act.target, timer), timer.stacks)
         if status.giver_names:
             ctx.set(timer, "giver", read_from_giver(ctx, act.source, status.giver_names))
         if entry.stacks > 1:
             ctx.set(timer, "stacks", min(entry.stacks, stacks_before + dose.stacks))
-        self._set_time(act, status, timer, dose, is_new)
-        if isinstance(act, HitState):
-            if status.name in act.started and (left_before, stacks_before) == (timer.left, timer.stacks):
-                act.note(f"{rule}.again", status.name)
-                return True
-            act.started += (status.name,)
+        self._set_time(act, status, timer, dose, left_before, is_new)
+        if _given_twice(act, status) and (left_before, stacks_before) == (timer.left, timer.stacks):
+            act.note(f"{rule}.again", status.name)
+            return True
         _refill(act, status, timer, stacks_before, dose.stacks)
         _note_giver(act, status, timer, dose)
-        if entry.separate:
-            stacks_before, stacks = stacks_held, min(entry.stacks, stacks_held + dose.stacks)
-        else:
-            stacks = timer.stacks
-        renewed = stacks == stacks_before
-        ctx.log.append(Afflicted(act.target, act.source, status.name, stacks, renewed, entry.starts, dose.trigger))
-        self.explain(act, rule, timer, stacks_before)
-        if not stacks_held:
+
+        # The event counts all the separate stacks together.
+        before = held_in_all if entry.separate else stacks_before
+        after = min(entry.stacks, held_in_all + dose.stacks) if entry.separate else timer.stacks
+        ctx.log.append(
+            Afflicted(act.target, act.source, status.name, after, after == before, entry.starts, dose.trigger)
+        )
+        self.explain(act, rule, timer, before)
+        if not held_in_all:
             note_moment(ctx, "starts", act.target, Holding(status.component, timer, NO_NUMBERS, status))
         elif entry.separate and ctx.firing is not None:
             ctx.firing.add_stack(timer)
         return True
 
-    def _set_time(self, act: ActState, status: Status, timer: Any, dose: Dose, is_new: bool) -> None:
+    def _set_time(
+        self, act: ActState, status: Status, timer: Any, dose: Dose, before: int | None, is_new: bool
+    ) -> None:
+        """`before` is the time that it had left. Here, as on a timer, a time of None is for ever."""
         ctx, period = act.ctx, status.period(act.ctx.turn)
-        before = 0 if is_new else self.time_left(ctx, act.target, timer)
         time = None if dose.time == FOREVER else dose.time or self.usual_time(ctx, act.target, timer)
-        # New stacks do not restart the time of a status that fades.
-        if before is not None and (is_new or not status.entry.fades) and (time is None or time >= before):
+        lasts_as_long = before is not None and (time is None or time >= before)
+        if lasts_as_long and (is_new or not status.entry.fades):  # new stacks do not restart a status that fades
             ctx.set(timer, "left", time)
             if act.actor == act.target:
                 ctx.set(timer, "fresh", True)
         if is_new and not timer.fresh:
             timer.tick_in = period
         if ctx.before_clock and (is_new or timer.left != before):
-            ctx.early.append((timer, timer.left, period * is_new))
+            ctx.early.append((timer, timer.left, period if is_new else 0))
 
     def timer_for(self, act: ActState, status: Status, tick: Damage | None) -> tuple[Any, bool]:
         """The status's running timer or a new one, and whether it is new. Each distinct poison has its own."""
@@ -168,6 +170,15 @@ class StatusRule(TimerRule):
         return stacks - 1
 
 
+def _given_twice(act: ActState, status: Status) -> bool:
+    """Whether this hit has given the status already. From now on it has."""
+    if not isinstance(act, HitState):
+        return False
+    already = status.name in act.started
+    act.started += (status.name,)
+    return already
+
+
 def _make_room(ctx: Context, entity: int, status: Status, excess: int) -> None:
     """Separate stacks past the most that a status can have push out the oldest."""
     if excess > 0:
@@ -180,7 +191,8 @@ def _refill(act: ActState, status: Status, timer: Any, stacks_before: int, given
     if timer.charges is not None:
         ctx.set(timer, "charges", None)
     if isinstance(status.entry.absorbs, str):
-        left, rolled = (timer.shield or 0) - timer.absorbed, roll_shield(act, timer, status.numbers(), gained or given)
+        left = (timer.shield or 0) - timer.absorbed
+        rolled = roll_shield(act, timer, status.numbers(), gained or given)
         adds = gained and stacks_count(status.entry.absorbs, 2) > 1  # a formula with `stacks` is for them all
         ctx.set(timer, "shield", plain(exact(left + rolled if adds else max(left, rolled))))
         ctx.set(timer, "absorbed", 0)
