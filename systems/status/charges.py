@@ -66,6 +66,7 @@ def _spend(scope: Scope, held: Holding) -> None:
         return
     ctx.set(now.timer, "charges", _left(scope, now) - 1)
     if now.timer.charges == 0:
+        ctx.set(now.timer, "tick_in", 0)  # after a rest, its first tick is a whole turn away
         if not HOLDERS[now.component].permanent:
             end_held(ctx, owner, now)
         ActState(ctx, owner).resize()

@@ -6,7 +6,6 @@ What an effect sets off is resolved inside it. The exceptions are an area, and a
 others: these wait until the outermost effect is done. So a row of any length needs no deeper a stack than a short one.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
@@ -79,13 +78,13 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
         hit.follow(outer)  # an effect has used an action, whose hits are part of the same chain
     ctx.firing = hit
     try:
-        repeats: Counter[tuple[str, Effect]] = Counter()
+        seen: dict[tuple[str, Effect], int] = {}
         for cause, effect in effects:
             # Two rings of one kind, or an effect that is listed twice, fire twice.
-            repeats[cause.rule, effect] += 1
+            repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
             if not isinstance(effect, Trigger) or _may_fire_triggers(scope, cause):
-                _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeats[cause.rule, effect])))
+                _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeat)))
             while outer is None and ctx.waiting:
                 _fire_late(ctx.waiting.popleft())
                 catch_up(hit, cause.rule)

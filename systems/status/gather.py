@@ -52,12 +52,10 @@ def split_not_due(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[T
                 busy.add(entity)
                 continue
             for timer in component.timers:
-                if timer.charges == 0:
-                    continue  # a spent ability stands still
                 runs_on = timer is not component if timer.left is None else time < timer.left
                 if runs_on and time < timer.tick_in and not timer.fresh:
                     quiet[entity].append(timer)
-                else:
+                elif timer.charges != 0:  # a spent ability stands still, with no tick to wait for
                     busy.add(entity)
     for entity in busy:
         quiet.pop(entity, None)

@@ -148,8 +148,8 @@ def _runs_games_step(ctx: Context, one: Running) -> bool:
     return ctx.pipeline.host_ticks and bool(one.damage or any(each.damage for each in _effects_of_turn(one.ticking)))
 
 
-def _effects_of_turn(status: Status) -> list[Effect]:
-    return [effect for trigger in status.each_turn for effect in trigger.with_following]
+def _effects_of_turn(status: Status) -> Sequence[Effect]:
+    return status.each_turn and [effect for trigger in status.each_turn for effect in trigger.with_following]
 
 
 def _could_be_idle(ctx: Context, one: Running) -> bool:
@@ -192,6 +192,8 @@ def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
     if damage is None:
         _fire_triggers(ctx, one, status, cause)
         return None
+    if not status.each_turn:
+        return _deal_tick(ctx, one, damage, cause)
     # The status's own sentence is about its tick, so its triggers do not borrow it.
     triggers_cause = Cause(status.name, status.name, "tick", held, stacks, when="turn")
     heals = any(effect.heal for effect in _effects_of_turn(status))

@@ -82,6 +82,16 @@ def test_slicing_time_differently_changes_nothing():
             assert whole.told() == sliced.told(), seed
 
 
+def test_frames_of_the_processors_equal_one_wait():
+    for seed in SEEDS[::2]:
+        whole, frames = Brawl(seed, hp=40), Brawl(seed, hp=40)
+        whole.strike(), frames.strike()
+        whole.combat.advance(turns=3)
+        for _ in range(24):
+            frames.combat.process(frames.combat.seconds_per_turn / 8)
+        assert whole.told() == frames.told(), seed
+
+
 def test_a_long_wait_equals_its_turns_one_by_one():
     for seed in SEEDS[::3]:
         whole, sliced = Brawl(seed), Brawl(seed)
