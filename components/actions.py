@@ -44,9 +44,6 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
     article: str | None = None
     own: dict[str, Any] = {}
 
-    def __repr__(self) -> str:
-        return f"<Action {self.name}>"
-
     @property
     def aims_at(self) -> str:
         return self.weapon.aims_at if self.weapon else "enemy"

@@ -56,9 +56,6 @@ class Item(Component, kw_only=True, omit_defaults=True):
     def has_turns(self) -> bool:
         return self.tick is not None or any(trigger.when == "turn" for trigger in self.triggers)
 
-    def __repr__(self) -> str:
-        return f"<Item {self.name}, for the slot {self.slot}>"
-
     def __copy__(self) -> "Item":
         changing = {name: copy.copy(getattr(self, name)) for name in ("numbers", "weapon", "timer", "own")}
         fields: dict[str, Any] = asdict(self) | changing | {"pieces": list(map(copy.copy, self.pieces))}

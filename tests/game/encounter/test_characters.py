@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from scathe import Damaged, Health, Used
+from scathe import Bestiary, Damaged, Health, Used
 from scathe.game.encounter import (
     Clone,
     Encounter,
@@ -29,6 +29,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
+from scathe.game.encounter.ai.pictures import kind_of
 from tests.game.encounter.stage import DUMMY, act, kinds, staged, story, until
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -266,3 +267,15 @@ def test_a_fight_that_the_second_release_pickled_keeps_its_uses_and_cooldowns():
     assert (fight.run().winner, fight.outcome.turns) == ("dragon", 9.223)
     rolls = [entry.event.face for entry in fight.log[told:] if isinstance(entry.event, Recharged)]
     assert rolls == [5, 3, 6, 6, 2, 6, 3]
+
+
+def test_the_ai_tells_apart_creatures_whose_gear_differs_only_in_its_numbers():
+    def kind(damage, dodge):
+        data = {
+            "weapons": {"pin": {"damage": damage}},
+            "items": {"cape": {"slot": "back", "dodge": dodge}},
+            "creatures": {"imp": {"hp": 3, "weapon": "pin", "equipment": ["cape"]}},
+        }
+        return kind_of(Bestiary.load(data)["imp"])
+
+    assert kind("1", 1) == kind("1", 1) and kind("2", 1) != kind("1", 1) != kind("1", 2)
