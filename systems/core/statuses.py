@@ -125,7 +125,7 @@ def end_all(ctx: Context, entity: int) -> None:
             stop_timers(ctx, entity, kind, component.timers)
     if (gripping := ctx.get(entity, Gripping)) is not None:
         ctx.remove(entity, Gripping)
-        for other in sorted(grip.target for grip in gripping.grips if ctx.exists(grip.target)):
+        for other in sorted({grip.target for grip in gripping.grips if ctx.exists(grip.target)}):
             end_orphans(ctx, other)
 
 

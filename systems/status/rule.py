@@ -221,9 +221,18 @@ def _note_giver(act: ActState, status: Status, timer: Any, dose: Dose) -> None:
     else:
         ctx.set(timer, "source", act.source)
     if status.entry.ends_with_giver and act.source is not None:
-        grips = (ctx.get(act.source, Gripping) or Gripping()).grips
-        if (grip := Grip(act.target)) not in grips:
-            ctx.add(act.source, Gripping((*(one for one in grips if ctx.exists(one.target)), grip)))
+        _note_grip(ctx, act.source, act.target)
+
+
+def _note_grip(ctx: Context, giver: int, holder: int) -> None:
+    """Repeats and the deleted are cleared out only when the list has doubled, since an aura may grip a crowd."""
+    grips = (ctx.get(giver, Gripping) or Gripping()).grips
+    if len(grips).bit_count() == 1:
+        holders = sorted(filter(ctx.exists, {grip.target for grip in grips}))
+        if 2 * len(holders) <= len(grips):
+            grips = tuple(map(Grip, holders))
+    if not grips or grips[-1].target != holder:
+        ctx.add(giver, Gripping((*grips, Grip(holder))))
 
 
 class OwnComponentRule(StatusRule):

@@ -13,6 +13,7 @@ from scathe import (
     Bestiary,
     Combat,
     Effect,
+    Gripping,
     Health,
     LoadedDice,
     MemoryStore,
@@ -186,6 +187,16 @@ def test_a_status_whose_giver_is_deleted_ends_in_the_next_frame():
     assert [event.status for event in line.drain() if isinstance(event, Recovered)] == ["held"]
     line.advance(turns=5)
     assert line.hp[0] == 48
+
+
+def test_an_aura_that_grips_again_and_again_lets_everyone_go_and_keeps_a_short_list():
+    line = Line([50] * 6, {"held": HELD, "web": when("turn", status="held", to="everyone", within=9)})
+    line.store.add(1, Abilities("web"))
+    line.advance(turns=50)
+    assert len(line.store.get(1, Gripping).grips) <= 16
+    line.drain()
+    line.hit(1, 50)
+    assert [event.target for event in line.drain() if isinstance(event, Recovered)] == [2, 3, 4, 5, 6]
 
 
 def test_one_who_has_fallen_cannot_give_a_status_that_ends_with_its_giver():
