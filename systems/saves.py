@@ -17,6 +17,7 @@ from scathe.components.statuses import Timer
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import restored
 from scathe.systems.core.givers import credited
+from scathe.systems.core.holders import is_known
 from scathe.systems.core.store import as_entities
 from scathe.systems.data import own
 from scathe.systems.data.bestiary import Bestiary
@@ -189,6 +190,9 @@ def _stored(ctx: Context, entity: int, saved: set[int], listed: Listed) -> _Enti
             name: copy.deepcopy(held) if name in ("Queued", "Attack", "Use", "Gripping") else copy.copy(held)
             for name, held in found.items()
         }
+        order = ctx.get(entity, parts.Use)
+        if order is not None and not isinstance(order.action, str) and is_known(ctx, entity, order.action):
+            found["Use"].action = order.action.name  # a copy of it would count as a scroll
         unchanged = as_listed(found.values(), listed)
         found = {name: with_own(held, own.stored) for name, held in found.items()}
         for record in _records(found):

@@ -16,7 +16,7 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState
-from scathe.systems.core.holders import known_actions, listed
+from scathe.systems.core.holders import is_known, known_actions, listed
 from scathe.systems.core.resolver import find_target, resolve_all
 from scathe.systems.core.statuses import hindrance
 from scathe.systems.log.events import Sort, Used
@@ -47,10 +47,9 @@ def use(ctx: Context, actor: int, order: Use, resolve: Resolve = resolve_all, *,
 
 def action_of(ctx: Context, actor: int, action: str | Action) -> Action:
     """An action that is given whole is from outside, like a scroll's, so it has no uses to count."""
-    known = known_actions(ctx, actor)
     if isinstance(action, str):
-        return find("action", action, known)
-    return action if action.uses is None or known.get(action.name) is action else replace(action, uses=None)
+        return find("action", action, known_actions(ctx, actor))
+    return action if action.uses is None or is_known(ctx, actor, action) else replace(action, uses=None)
 
 
 def as_part_of_routine(attack: Action, actor: int, target: int, aim: str | None) -> Use:

@@ -103,6 +103,13 @@ def known_actions(ctx: Context, entity: int) -> Mapping[str, Action]:
     return {**known, **{action.name: action for item in equipment.items for action in item.actions}}
 
 
+def is_known(ctx: Context, entity: int, action: Action) -> bool:
+    """Whether it is the entity's very own, from `Combat.actions`, and not a scroll of the same name."""
+    own = known_actions(ctx, entity).get(action.name)
+    # `Combat.actions` may hand out a copy with its range worked out, which has the same weapon.
+    return own is not None and own.weapon is action.weapon and own.attacks is action.attacks
+
+
 def does_anything(held: Holding) -> object:
     """Whether it has any number or trigger."""
     return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in NUMBERS)

@@ -5,7 +5,7 @@ from fractions import Fraction
 import esper
 import pytest
 
-from scathe import Fizzled, ScatheError, Use
+from scathe import Combat, Fizzled, MemoryStore, ScatheError, Use
 
 
 def end_turn(fight, actor):
@@ -192,3 +192,13 @@ def test_a_variant_of_an_action_is_not_mistaken_for_the_weapon_in_hand(dungeon):
     fight = dungeon()
     fight.equip(you := fight.character(), "cleaver")
     assert fight.use(you, fight.bestiary.action("cleaver", damage="20"), fight.character()).hits[0].dealt == 20
+
+
+def test_an_entry_from_the_menu_spends_a_use_even_with_a_formula_in_its_range_or_after_a_save(dungeon):
+    fight = dungeon(spells={"spark": {"damage": "1", "uses": 2, "range": "{level}"}})
+    you, orc = fight.character(knows=["spark"]), fight.character()
+    fight.use(you, fight.actions(you)["spark"].entry, orc)
+    esper.add_component(you, Use(fight.actions(you)["spark"].entry, orc))
+    (loaded := Combat(store=MemoryStore())).load(fight.save())
+    loaded.process(clock="manual")
+    assert loaded.actions(you)["spark"].uses_left == 0
