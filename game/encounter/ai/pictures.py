@@ -115,18 +115,19 @@ def _remembered(field: Field, fighter: Fighter) -> Picture:
             ward.level if ward else 0,
             _custom(field.custom(fighter.id)) if field.setup else None,
         )
-        if timers := timers_of(field, fighter.id).items():
+        minds = _minds(field.creatures[fighter.id], picture.statuses)
+        if minds.timers:
+            timers = timers_of(field, fighter.id).items()
             picture = picture._replace(
                 absorbed=tuple((name, timer.absorbed) for name, timer in timers if timer.absorbed),
                 charges=tuple((name, timer.charges) for name, timer in timers if timer.charges is not None),
                 shields=tuple((name, timer.shield) for name, timer in timers if timer.shield is not None),
             )
-        minds = _minds(field.creatures[fighter.id], picture.statuses)
         if minds.fall and (health := store.get(entity, Health)) and health.hp:
             picture = picture._replace(hit_points=(health.hp, health.max_hp))
         if minds.share:
             picture = with_health(field, fighter, picture)
-        if not any(minds):
+        if not (minds.share or minds.fall or minds.stacks):
             field.pictures[fighter.id] = picture
     return picture
 
@@ -143,8 +144,10 @@ def with_health(field: Field, fighter: Fighter, picture: Picture) -> Picture:
 
 
 class _Minds(NamedTuple):
-    """What a picture has to show that can change with no event to say so. Such a picture is not remembered."""
+    """What more a picture has to show. All but `timers` can change with no event, so that picture is not kept."""
 
+    # Whether anything that it holds is a shield or has charges.
+    timers: bool
     # Whether a trigger depends on the share of hit points that is left, and whether one waits for the holder's fall.
     share: bool
     fall: bool
@@ -159,6 +162,7 @@ def _minds(creature: Creature, statuses: Statuses) -> _Minds:
     triggers = [trigger for entry in held for trigger in entry.triggers]
     triggers += (trigger for item in kit_of(creature).items for trigger in item.triggers)
     return _Minds(
+        timers=bool(kit_of(creature).items) or any(entry.absorbs or entry.charges for entry in held),
         share=any(effect.below for trigger in triggers for effect in trigger.with_following),
         fall=any(trigger.when in ("falls", "would_fall") for trigger in triggers),
         stacks=any(entry.separate for entry in held),

@@ -153,33 +153,45 @@ def _with_bystanders(
     """
     first = [one for one, _ in leads]
     me, fighters, found = first[0], first, {one.id: one for one in circuit}
+    bursts: dict[int, int] = {}
     # One burst may set off another, which reaches further bystanders.
-    for attempt in range(_MOST_BYSTANDERS):
-        for one, toll in zip(fighters, tolls, strict=True):
-            if toll.burst:
-                found |= {other.id: other for other in field.in_sight(at if one is me else one.at, toll.burst)}
+    for _ in range(_MOST_BYSTANDERS):
+        wider = [(one, toll) for one, toll in zip(fighters, tolls, strict=True) if toll.burst > bursts.get(one.id, 0)]
+        if fighters is not first and not wider:
+            break
+        for one, toll in wider:
+            bursts[one.id] = toll.burst
+            found |= {other.id: other for other in field.in_sight(at if one is me else one.at, toll.burst)}
         others = [one for one in found.values() if one not in first]
         others.sort(key=lambda one: (one.side != me.side, _hit_points(field, one)[0]))
         others = sorted(others[:_MOST_BYSTANDERS], key=lambda one: (one.kind, one.id))
-        if attempt and first + others == fighters:
-            break
         fighters = first + others
         cast = *(picture for _, picture in leads), *(picture_of(field, one) for one in others)
         touching = tuple(place for place, one in enumerate(fighters) if one in circuit)
-        if layout := _layout(field, choice, at, fighters, len(leads)) if any(one.burst for one in tolls) else None:
-            tolls = trial(field.setup, choice.played, cast, touching, layout=layout)
+        if bursts:
+            reach = choice.reach if len(leads) > 1 and not choice.action.area else math.inf
+            tolls = trial(
+                field.setup, choice.played, cast, touching, layout=_layout(field, at, fighters, bursts, reach)
+            )
         else:
             tolls = trial(field.setup, choice.played, (_as_actor(cast[0]), *cast[1:]), touching)
     return list(zip(fighters, tolls, strict=True))
 
 
-def _layout(field: Field, choice: Choice, at: Cell, fighters: list[Fighter], leads: int) -> Layout:
-    """An actor who is out of reach of its target is taken to have come just close enough."""
+def _layout(field: Field, at: Cell, fighters: list[Fighter], bursts: dict[int, int], reach: float) -> Layout:
+    """Only the gaps that a known burst can cross are kept, so that the same layout comes up often.
+
+    An actor who is out of `reach` of its target is taken to have come just close enough.
+    """
     cells = [at, *(one.at for one in fighters[1:])]
     gaps = [[distance(a, b) if field.grid.sees(a, b) else math.inf for b in cells] for a in cells]
-    if leads > 1 and not choice.action.area:
-        gaps[0][1] = gaps[1][0] = min(gaps[0][1], choice.reach)
-    return Layout(tuple(one.side for one in fighters), tuple(map(tuple, gaps)))
+    if len(cells) > 1:
+        gaps[0][1] = gaps[1][0] = min(gaps[0][1], reach)
+    # Others of the same kind are likely to burst too, and allowing for that now saves a trial.
+    widest = [max(bursts.get(other.id, 0) for other in fighters if other.kind == one.kind) for one in fighters]
+    rows = zip(widest, gaps, strict=True)
+    kept = (tuple(gap if gap <= burst else math.inf for gap in row) for burst, row in rows)
+    return Layout(tuple(one.side for one in fighters), tuple(kept))
 
 
 def _may_fall(field: Field, one: Fighter, toll: Toll) -> bool:

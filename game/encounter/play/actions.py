@@ -127,7 +127,7 @@ class _Strike(Handler[Strike]):
         if arm.area:
             self._finish_area(field, actor, command, arm, events)
         else:
-            terrain.settle(field, events, _commanded(actor, arm))
+            terrain.settle(field, events, (actor.id, arm.weapon.name if arm.weapon else ""))
             if arm.knockback:
                 _knock_back(field, actor, [field.fighter(command.target)], arm, events, actor.at)
         return attack_cost(field.creatures[actor.id], arm.name, command.mode)
@@ -141,16 +141,12 @@ class _Strike(Handler[Strike]):
         victims = field.within(cells)
         ids = tuple(one.id for one in victims)
         field.tell(AreaUsed(actor.id, None, arm.name, origin, tuple(cells), arm.article, arm.plural, ids))
-        terrain.settle(field, events, _commanded(actor, arm))
+        terrain.settle(field, events, (actor.id, arm.weapon.name if arm.weapon else ""))
         if deals_fire(field, actor, command):
             terrain.light_all(field, cells, actor)
         if arm.knockback:
             # The furthest go first, to make room for the rest.
             _knock_back(field, actor, victims[::-1], arm, events, origin)
-
-
-def _commanded(actor: Fighter, arm: scathe.Action) -> tuple[int, str]:
-    return actor.id, arm.weapon.name if arm.weapon else ""
 
 
 def covered(field: Field, actor: Fighter, command: Strike) -> list[Cell]:

@@ -32,8 +32,9 @@ def set_out(field: Field, scene: Scene) -> None:
             _afflict(field, fighter, place)
     field.note_formulas()
     field.recount()
-    for fighter, place in zip(field.state.fighters, scene.placements, strict=True):
-        _set_timers(field, fighter, place, scene)
+    for fighter, place, creature in zip(field.state.fighters, scene.placements, scene.creatures, strict=True):
+        if place.statuses or creature.entry.abilities or creature.entry.equipment:
+            _set_timers(field, fighter, place, scene)
     if field.setup:
         field.setup(field.engine)
         for fighter in field.state.fighters:
@@ -98,6 +99,8 @@ def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
 def _set_timers(field: Field, fighter: Fighter, place: Placement, scene: Scene) -> None:
     """Once everyone is on the map, since a giver may come later, and a shield's formula may count neighbours."""
     held.roll_shields(field, fighter.id)
+    if not (place.charges or place.shields or place.givers):
+        return
     for name, timer in held.timers_of(field, fighter.id).items():
         timer.charges, timer.shield = place.charges.get(name), place.shields.get(name, timer.shield)
         if name in place.givers:
