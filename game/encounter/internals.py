@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from scathe import Act, Action, Combat, Use
 from scathe.systems.actions import readiness
 from scathe.systems.actions.use import use
-from scathe.systems.core import growth, holders, stats
+from scathe.systems.core import growth, holders, shields, stats
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.formulas import Scope
 from scathe.systems.status import cooldowns
@@ -64,3 +64,8 @@ def run_cooldowns(combat: Combat, entity: int, time: int) -> None:
 def resize(combat: Combat, entity: int) -> None:
     """Bring an entity's maximum in line with what it holds."""
     combat.context.transact(growth.resize, combat.context, entity)
+
+
+def raise_shields(combat: Combat, entity: int) -> None:
+    """Roll those that are dice or a formula, and have yet to be rolled."""
+    combat.context.transact(shields.raise_shields, ActState(combat.context, entity))

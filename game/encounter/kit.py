@@ -40,7 +40,7 @@ class Kit:
         self.routines = [one for one in self.actions.values() if one.kind == "routine"]
         self.casts = any(arm.kind == "spell" for arm in arms)
         # For an effect's `use`, which may name any action of the bestiary.
-        self.find_action = partial(_action_in, creature._data, creature.rules)
+        self.find_action = partial(_action_in, creature.data, creature.rules)
         pieces = [*creature.armour().pieces, *creature.pack()]
         plain = to_plain([creature.written, self.actions, self.items, pieces])
         # The actions that effects may have it use, which it does not know itself.

@@ -62,7 +62,7 @@ class Creature:
     """
 
     def __init__(self, name: str, entry: CreatureEntry, data: DataFile, rules: Rulebook) -> None:
-        self.name, self.written, self.rules, self._data = name, entry, rules, data
+        self.name, self.written, self.rules, self.data = name, entry, rules, data
         self.own, self.is_object = entry.own, "object" in entry.traits
         self._formulas = {field: value for field in _AS_MODIFIERS if is_formula(value := getattr(entry, field))}
         self.entry = replace(entry, **dict.fromkeys(self._formulas, 0)) if self._formulas else entry
@@ -111,11 +111,11 @@ class Creature:
         worn = self.entry.armour
         if isinstance(worn, int | float):
             return Armour(worn)
-        return Armour(pieces=[piece(name, self._data.suits, self.rules) for name in armour_names(worn)])
+        return Armour(pieces=[piece(name, self.data.suits, self.rules) for name in armour_names(worn)])
 
     def pack(self) -> list[Piece]:
         """Fresh armour that it carries but does not wear."""
-        return [piece(name, self._data.suits, self.rules) for name in self.entry.pack]
+        return [piece(name, self.data.suits, self.rules) for name in self.entry.pack]
 
     def components(self, rolled_hp: Amount | None = None) -> list[Any]:
         """With `rolled_hp` in place of the mean of its `hp_dice`."""
@@ -220,7 +220,7 @@ class Creature:
             yield equipment
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Creature, (self.name, self.written, self._data, self.rules)
+        return Creature, (self.name, self.written, self.data, self.rules)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Only an earlier release's pickle has a state."""

@@ -46,7 +46,6 @@ from scathe.game.encounter.commands import (
 from scathe.game.encounter.events import Edited
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, terrain
-from scathe.game.encounter.play.held import roll_shields
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import side_name, stored_bestiary
 from scathe.game.encounter.scratch import set_up_newcomer
@@ -86,7 +85,7 @@ def _resize(field: Field, fighter: Fighter) -> None:
     """An edit can take away what was adding to a fighter's maximum, or give it that or a shield."""
     if fighter.id in field.entities:
         internals.resize(field.engine, field.entities[fighter.id])
-        roll_shields(field, fighter.id)
+        internals.raise_shields(field.engine, field.entities[fighter.id])
 
 
 def _spelt(changes: dict[str, Any]) -> dict[str, Any]:
@@ -122,7 +121,7 @@ def _spawn(field: Field, creature: Creature, side: str, at: Any, changes: dict[s
         field.engine.load(field.engine.save([original]), into={original: entity})
         _strip(field, fighter, Repairing)
         terrain.unoil(field, fighter)
-    roll_shields(field, fighter.id)
+    internals.raise_shields(field.engine, field.entities[fighter.id])
     fighter.pace = field.action_points(fighter)
     field.tell(Edited(fighter.id, None, Reason("edit.joins", side) if side else Reason("edit.added")))
     terrain.restate(field, fighter)

@@ -6,7 +6,6 @@ from functools import partial
 from typing import Any
 
 from scathe import Abilities, Combat, Condition, Conditions, Equipment
-from scathe.components.filling import filled
 from scathe.components.statuses import MICROS, Timer
 from scathe.game.encounter import internals
 from scathe.game.encounter.field import Field
@@ -57,11 +56,3 @@ def start_with_status(combat: Combat, entity: int, name: str, turns: int, stacks
     new = (Condition(name=status.name, left=left, stacks=count) for count in counts)
     combat.store.add(entity, Conditions([*others, *new]))
     internals.resize(combat, entity)
-
-
-def roll_shields(field: Field, id: int) -> None:
-    """Those that are dice or a formula and have yet to be rolled. The engine would wait for the first hit."""
-    for name, timer in timers_of(field, id).items():
-        if timer.shield is None and isinstance(size := written(field, id, name, "absorbs"), str):
-            dice = filled(size, lambda formula: field.number(id, f"{{{formula.text}}}"))
-            timer.shield = max(0, field.engine.roll(dice))

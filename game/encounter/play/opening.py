@@ -6,6 +6,7 @@ from typing import Any
 
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS
+from scathe.game.encounter import internals
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, held, terrain
 from scathe.game.encounter.scenes.scene import Placement, Scene
@@ -98,7 +99,7 @@ def _afflict(field: Field, fighter: Fighter, place: Placement) -> None:
 
 def _set_timers(field: Field, fighter: Fighter, place: Placement, scene: Scene) -> None:
     """Once everyone is on the map, since a giver may come later, and a shield's formula may count neighbours."""
-    held.roll_shields(field, fighter.id)
+    internals.raise_shields(field.engine, field.entities[fighter.id])
     if not (place.charges or place.shields or place.givers):
         return
     for name, timer in held.timers_of(field, fighter.id).items():
