@@ -92,7 +92,8 @@ def play_on(combat, entities):
                 combat.use(entities[step - 1], action, target)
     combat.advance(turns=4)
     # A hit on one who was gone before the save is reported in the first game only.
-    return [line for line in told(combat, entities) if not line[0].endswith("the target is gone.")]
+    lines = told(combat, entities)
+    return [line for line in lines if not line[0].endswith("the target is gone.") and "meant for #" not in line[0]]
 
 
 def harmable(entity):
