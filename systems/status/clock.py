@@ -78,6 +78,7 @@ class _Wait:
     ) -> None:
         self.ctx, self.end, self.only, self.fallen, self.run_callbacks = ctx, time, only, fallen, run_callbacks
         self.own_turn = ctx.turn if own_turn else 0
+        self.chosen = None if only is None else set(only)
         self.agenda = Agenda(ctx)
         self.is_long = time > MAX_TICKS * min(ctx.turn, MIN_EVERY * MICROS)
         # Many ticks can be merged into one event only if no subscriber or trigger could react between them.
@@ -103,7 +104,6 @@ class _Wait:
 
     def _run_moments(self) -> None:
         ctx, agenda, world = self.ctx, self.agenda, self.ctx.store.world_key
-        chosen = None if self.only is None else set(self.only)
         self.tick_counts: Counter[tuple[int, int]] = Counter()
         # `read_again` counts the entities read again in the turn that ends at `turn_end`. `unread` is true while a
         # callback has run since everyone was last read.
@@ -124,7 +124,7 @@ class _Wait:
                 self._call_back()
                 if ctx.store.world_key != world:
                     return
-            touched = agenda.touched if chosen is None else agenda.touched & chosen
+            touched = self._in_wait(agenda.touched)
             self._read(self.only if everyone else sorted(touched), idle, everyone=everyone)
 
     def _take_moment(self, latest: int) -> set[int]:
@@ -173,20 +173,32 @@ class _Wait:
     def _read(self, only: Only, idle: Collection[int] = (), *, everyone: bool = True) -> None:
         """Read these entities' timers and schedule them. `everyone` means that `only` covers everyone in the wait."""
         ctx, agenda = self.ctx, self.agenda
-        busy = only
         if everyone:
             if ctx.on.resurrection:
                 notice_deaths(ctx, self.end - agenda.now, only)
             clear_orphans(ctx, only)
+        dead, busy = corpses(ctx, only, self.fallen), only
+        if everyone:
             agenda.quiet, busy = split_not_due(ctx, only, self.end - agenda.now)
             agenda.quiet_since = agenda.now
-        timers, dead = gather(ctx, busy, self.fallen, self.own_turn), corpses(ctx, only, self.fallen)
+        agenda.touched.clear()
+        timers = gather(ctx, busy, self.fallen, self.own_turn)
         bookings = {
             entity: self._booking(timers[entity], dead.get(entity), entity in idle) for entity in {*timers, *dead}
         }
         for entity, booking in bookings.items():
             agenda.book(entity, booking, self.end)
+        # A rule that read someone else meanwhile has cancelled that one's booking, so it needs a new one.
+        others = set() if busy is None else self._in_wait(agenda.touched.difference(busy))
         agenda.touched.clear()
+        if others:
+            again = sorted(others.union(busy or ()))  # with the first ones too, so that this cannot go back and forth
+            for entity in again:
+                agenda.count_down(entity)
+            self._read(again, everyone=False)
+
+    def _in_wait(self, entities: set[int]) -> set[int]:
+        return entities if self.chosen is None else entities & self.chosen
 
     def _booking(self, timers: list[Running], corpse: Dead | None, was_idle: bool) -> Booking:
         ctx, now = self.ctx, self.agenda.now

@@ -202,3 +202,15 @@ def test_an_entry_from_the_menu_spends_a_use_even_with_a_formula_in_its_range_or
     (loaded := Combat(store=MemoryStore())).load(fight.save())
     loaded.process(clock="manual")
     assert loaded.actions(you)["spark"].uses_left == 0
+
+
+def test_a_corpses_cooldown_loses_no_time_when_a_callback_runs_in_a_short_wait(dungeon):
+    fight = dungeon("standard", spells={"roar": {"damage": "1", "cooldown_seconds": 9}})
+    you, orc = fight.character(knows=["roar"]), fight.character()
+    fight.roll(attack=[10]).use(you, "roar", orc)
+    fight.roll(save=[20]).hit(you, 30)
+    fight.advance(seconds=1)
+    fight.subscribe(lambda event: None)
+    fight.add_modifier(orc, "brief", seconds=0.5, dodge=1)
+    fight.advance(seconds=3)
+    assert fight.actions(you)["roar"].waiting * fight.seconds_per_turn == 5
