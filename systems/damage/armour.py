@@ -54,6 +54,7 @@ def spend(hit: HitState, worn: Armour, points: Amount, key: str) -> None:
             ctx.set(piece, "points", left)
             if not left:
                 ctx.log.append(ArmourBroke(hit.target, hit.source, piece.name))
+            if not left and any(one.numbers.max_hp for one in hit.held):
                 hit.resize()
     if len(worn.pieces) > 1 and worn.points != before - points:
         hit.notes.append(("layers", ARMOUR, before - points, worn.points))

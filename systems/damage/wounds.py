@@ -4,7 +4,7 @@ from scathe.components import Injury, Wound
 from scathe.components.decimals import Amount
 from scathe.components.statuses import Mark
 from scathe.systems.core.act_state import CREATURE, ActState
-from scathe.systems.core.bodies import parts_of
+from scathe.systems.core.bodies import find_part, parts_of
 from scathe.systems.core.defence import roll_save
 from scathe.systems.core.givers import credit
 from scathe.systems.core.hit_state import HitState
@@ -102,7 +102,8 @@ def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int
         injury.left, injury.tick_in = lasts, ctx.rules.status(Injury.name).period(ctx.turn)
         credit(ctx, injury, act.source)
     ctx.add(target, Wound([*injuries, injury]))
-    act.resize()
+    if find_part(ctx, target, place).numbers.max_hp or ctx.rules.status(Injury.name).entry.max_hp:
+        act.resize()
     if place != part:
         act.note(f"{rule}.injury_moved", part)
     act.note(f"{rule}.injury_{mark}", place)

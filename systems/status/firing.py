@@ -83,6 +83,8 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
             # Two rings of one kind, or an effect that is listed twice, fire twice.
             repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
+            if _is_ruled_out(scope, effect):
+                continue
             if not isinstance(effect, Trigger) or _may_fire_triggers(scope, cause):
                 _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeat)))
             while outer is None and ctx.waiting:
@@ -116,6 +118,12 @@ def empty_hit(ctx: Context, target: int, source: int | None, flags: int = 0) -> 
     hit = new_hit(ctx, target, source, _NOTHING, flags)
     hit.end()
     return hit
+
+
+def _is_ruled_out(scope: Scope, effect: Effect) -> bool:
+    """Most triggers that wait for a condition never meet it, so that is tested before any other work."""
+    fires_now = not effect.is_area and scope.ctx.depth < _WAITS_AT_DEPTH
+    return effect.condition is not None and fires_now and not effect.condition.value(scope)
 
 
 def _may_fire_triggers(scope: Scope, cause: Cause) -> bool:
