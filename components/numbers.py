@@ -114,6 +114,7 @@ class Numbers(Struct, kw_only=True, forbid_unknown_fields=True):
     critical_against: Points = default(0)
     save_advantage: Sign = default(0)
     absorbs_types: Converted[Types, Iterable[str]] = default(())
+    move: Points = default(0)
     # Not a number: it decides whether all those above count, at the instant that they are read.
     only_if: OnlyIf = ""
 

@@ -223,7 +223,7 @@ class Encounter(Field):
         return [] if self.rooted(actor) else paths.approach(self, actor, to, reach) or []
 
     def path(self, to: Cell) -> list[Cell]:
-        """The current fighter's whole way to a cell, or nothing. One Move goes `stride` steps of it."""
+        """The current fighter's whole way to a cell, or nothing. One Move goes `move_range` steps of it."""
         try:
             return paths.path(self, self._actor(None), to)
         except Refused:

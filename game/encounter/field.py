@@ -123,7 +123,7 @@ class Field:
 
     @property
     def stride(self) -> int:
-        """The most steps in one move, which is a turn's action points at normal speed."""
+        """A turn's action points at normal speed. A step usually costs one, so it is also the usual `move_range`."""
         return self.rules.settings.weapon_modes.action_points
 
     @property
@@ -204,6 +204,14 @@ class Field:
         if points is None or self.reads:
             points = self._points[fighter.id] = self.engine.action_points(self.entities[fighter.id])
         return points
+
+    def step_cost(self, fighter: Fighter) -> float:
+        """The action points that one step costs it: 1, unless its `move` is changed."""
+        return 100 / internals.move_percent(self.engine, self.entities[fighter.id])
+
+    def move_range(self, fighter: Fighter) -> int:
+        """The most steps in one Move: those that `stride` points pay for, and at least one."""
+        return max(1, self.stride * internals.move_percent(self.engine, self.entities[fighter.id]) // 100)
 
     def rooted(self, fighter: Fighter) -> bool:
         """Whether it could act but not step."""

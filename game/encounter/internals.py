@@ -10,6 +10,7 @@ from scathe.systems.actions.use import use
 from scathe.systems.core import growth, holders, shields, stats
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.formulas import Scope
+from scathe.systems.core.holdings import numbers_on
 from scathe.systems.status import cooldowns
 
 
@@ -32,6 +33,12 @@ def number(combat: Combat, entity: int, written: float | str) -> float:
     """What a number or a formula of an entity's comes to now."""
     value: float = Scope(combat.context, entity).number(written)
     return value
+
+
+def move_percent(combat: Combat, entity: int) -> int:
+    """How fast its steps are, on top of its speed. 100 is normal."""
+    ctx = combat.context
+    return max(ctx.settings.speed.least, 100 + sum([one.move for one in numbers_on(ctx, entity)]))
 
 
 def own_attribute(combat: Combat, entity: int, name: str) -> float | None:

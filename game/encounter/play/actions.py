@@ -64,7 +64,7 @@ class Handler(Generic[A]):
         """The engine's part. Menus also run it on copies of fighters, so it may change only `combat`."""
         return None
 
-    def finish(self, field: Field, actor: Fighter, command: A, events: list[Event]) -> int:
+    def finish(self, field: Field, actor: Fighter, command: A, events: list[Event]) -> float:
         """The map's part, given the events of `call`. Returns the cost in action points."""
         terrain.settle(field, events)
         return A_TURN
@@ -74,14 +74,15 @@ class _Move(Handler[Move]):
     def check(self, field: Field, actor: Fighter, command: Move) -> None:
         path(field, actor, command.to)
 
-    def finish(self, field: Field, actor: Fighter, command: Move, events: list[Event]) -> int:
+    def finish(self, field: Field, actor: Fighter, command: Move, events: list[Event]) -> float:
         climbs = field.grid.tiles[actor.at].drop_feet
-        steps = path(field, actor, command.to)[: 1 if climbs else field.stride]
+        steps = path(field, actor, command.to)[: 1 if climbs else field.move_range(actor)]
+        cost = field.stride if climbs else len(steps) * field.step_cost(actor)
         field.tell(Moved(actor.id, None, (actor.at, *steps)))
         field.state.stirred = field.state.now
         actor.moved += len(steps)
         terrain.travel(field, actor, steps)
-        return field.stride if climbs else len(steps)
+        return cost
 
 
 class _Strike(Handler[Strike]):

@@ -31,7 +31,7 @@ from scathe.systems.log.events import Event
 from scathe.systems.log.wording import Reason
 
 
-def perform(field: Field, actor: Fighter, command: Action) -> int:
+def perform(field: Field, actor: Fighter, command: Action) -> float:
     """Returns the cost. A refusal comes before any change."""
     if type(command) is Move or type(command) is Wait:  # most goes of a big fight, and no business of the engine's
         return HANDLERS[type(command)].finish(field, actor, command, [])

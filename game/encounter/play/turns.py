@@ -10,7 +10,7 @@ from scathe.systems.core.holders import listed, needs_time
 from scathe.systems.status.gather import sit_out_own_turn
 
 
-def spend(field: Field, actor: Fighter, cost: int) -> None:
+def spend(field: Field, actor: Fighter, cost: float) -> None:
     """Set a fighter's next go by a cost in action points, or one turn off for a cost of 0.
 
     The time until then passes for its statuses now, so a one-turn status costs it one turn. What it gave itself in
@@ -100,6 +100,6 @@ def next_go(field: Field) -> Fighter | None:
     return None
 
 
-def delay(cost: int, points: float) -> int:
+def delay(cost: float, points: float) -> int:
     """The ticks that it takes to earn a cost back, at so many points a turn."""
     return max(1, round(TURN * cost / points)) if cost and points else TURN
