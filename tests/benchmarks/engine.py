@@ -15,8 +15,10 @@ import esper
 from scathe import Combat, Damage, Health
 from tests.benchmarks import baseline
 from tests.benchmarks.melee import fight, melee, muster
+from tests.benchmarks.release import against_the_release
 
 ROUNDS = 7
+WAYS = {"attack()": {}, "esper.process()": {"processors": True}}
 
 
 def ratio(top, bottom, rounds=ROUNDS):
@@ -138,17 +140,24 @@ def profile():
 
 def headline():
     """The figures that the README quotes."""
-    for way, options in (
-        ("attack()", {}),
-        ("esper.process()", {"processors": True}),
-    ):
+    for way, options in WAYS.items():
         for size in (1_000, 10_000):
             figure = ratio(rate(melee, size, **options), rate(baseline.melee, size))
             report(f"attacks a second by {way}, {size:,} fighters, over the baseline", figure)
 
 
+def attacks():
+    """The seconds of one attack in the melee, at its best."""
+    return {
+        f"an attack by {way}, {size:,} fighters": 1 / max(rate(melee, size, **options)() for _ in range(rounds))
+        for way, options in WAYS.items()
+        for size, rounds in ((1_000, 7), (10_000, 2))
+    }
+
+
 def main():
     headline()
+    against_the_release(attacks)
     figure = ratio(rate(melee, 10_000), rate(melee, 100_000), rounds=3)
     report("cost of an attack, 100,000 fighters over 10,000", figure)
     figure = ratio(lambda: idle_ticks(100_000), lambda: idle_ticks(100), rounds=3)
