@@ -37,7 +37,7 @@ from scathe.systems.data.rulebook import Rulebook
 NO_NUMBERS = Modifier(name="")
 # Every number but those of a roll to hit, and those that their one rule reads afresh.
 _OF_DAMAGE = set(NUMBERS) - {"to_hit", "dodge", "guard", "advantage", "exposed", "critical_chance", "critical_against"}
-_OF_DAMAGE -= {"save", "save_advantage", "speed", "immune", "healing_percent"}
+_OF_DAMAGE -= {"save", "save_advantage", "speed", "move", "immune", "healing_percent"}
 
 
 class Holding(Struct, gc=False):
