@@ -55,6 +55,11 @@ class Item(Component, kw_only=True, omit_defaults=True):
         return bool(self.serial)
 
     @property
+    def is_ability(self) -> bool:
+        """Whether it has more than numbers, so that its timer runs."""
+        return bool(self.triggers or self.tick or self.bypassed_by)
+
+    @property
     def has_turns(self) -> bool:
         return self.tick is not None or any(trigger.when == "turn" for trigger in self.triggers)
 
@@ -84,7 +89,7 @@ class Equipment(Component, omit_defaults=True):
 
     @property
     def timers(self) -> Sequence[ItemTimer]:
-        return [item.timer for item in self.items if item.numbers is not None]
+        return [item.timer for item in self.items if item.numbers is not None and item.is_ability]
 
     def __copy__(self) -> "Equipment":
         return Equipment(list(map(copy.copy, self.items)), copy.copy(self.own_weapon))

@@ -52,12 +52,6 @@ class Timer(Component, kw_only=True, omit_defaults=True):
         if self.source is not None:
             self.source = as_entity(self.source)
 
-    def count_down(self, time: int, period: int) -> None:
-        """So much time has passed. `period` is the time between its ticks."""
-        if self.left is not None:
-            self.left = self.left - time if self.left > time else 0
-        self.tick_in = self.tick_in - time if self.tick_in > time else (self.tick_in - time - 1) % period + 1
-
     @property
     def timers(self) -> Sequence[Self]:
         """Every component that time acts on lists its timers. A timer that is a component lists itself."""
@@ -73,10 +67,6 @@ class Burning(Timer, kw_only=True):
     damage: ClassVar[None] = None
     # Time alight so far, by which it wears things down.
     alight: int = 0
-
-    def count_down(self, time: int, period: int) -> None:
-        Timer.count_down(self, time, period)
-        self.alight += time
 
 
 class Chilled(Timer):

@@ -1,6 +1,7 @@
 """The attack system, and lining hits up for it."""
 
 from operator import itemgetter
+from typing import Any
 
 from scathe.components import Attack, Damage, Incoming, Queued, QueuedHit, Use
 from scathe.systems.attack.start import start_attack, start_hit
@@ -13,6 +14,9 @@ from scathe.systems.core.resolver import resolve
 from scathe.systems.core.system import System
 from scathe.systems.log.events import Fizzled
 from scathe.systems.log.wording import Reason
+
+# The components that hold hits for the systems.
+_WAITING: tuple[type[Any], ...] = Attack, Use, Damage, Queued, Incoming
 
 
 class AttackSystem(System):
@@ -44,8 +48,7 @@ def queue(ctx: Context, target: int, hit: QueuedHit) -> ActState:
 
 
 def anything_waiting(ctx: Context) -> bool:
-    having = ctx.store.having
-    return bool(ctx.queued or ctx.rolled) or any(any(having(kind)) for kind in (Attack, Use, Damage, Queued, Incoming))
+    return bool(ctx.queued or ctx.rolled) or any(map(any, map(ctx.store.having, _WAITING)))
 
 
 def roll_queued(ctx: Context) -> None:

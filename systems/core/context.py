@@ -108,6 +108,17 @@ class Context(Transaction):
         tied = (status for status in rules.statuses.values() if status.entry.ends_with_giver)
         self.ending_with_giver = {name for status in tied for name in (status.name, *status.entry.also)}
         self.pipeline.use(rules)
+        self._remembered: dict[object, Any] = {}
+        self._edition = object()
+
+    def remembered(self, query: Callable[["Context", *Args], R], *args: *Args) -> R:
+        """The result of a query about who has which components. It is run again only once that has changed."""
+        if (edition := self.store.edition()) is not self._edition:
+            self._edition, self._remembered = edition, {}
+        if (query, args) not in self._remembered:
+            self._remembered[query, args] = query(self, *args)
+        result: R = self._remembered[query, args]
+        return result
 
     def reckonable(self, hp: Amount) -> Amount:
         return exact(hp) if self.rounds else hp

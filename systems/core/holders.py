@@ -177,7 +177,7 @@ def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
     for item in equipment.items:
         if item.numbers is None or item.timer.charges == 0:
             continue
-        if item.triggers or item.tick or item.bypassed_by:
+        if item.is_ability:
             status = _as_ability(
                 ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by, item.charges, item.every
             )

@@ -23,15 +23,16 @@ class Owners:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        # By the id of a component, or of a piece or timer in it: its owner, and a reference that drops the note.
-        self._notes: dict[int, tuple[int | None, weakref.ref[Any]]] = {}
+        # By the id of a component, or of a piece or timer in it: its owner, and a reference that drops that note.
+        self.by_id: dict[int, int | None] = {}
+        self._references: dict[int, weakref.ref[Any]] = {}
         # The classes that many entities had at the last search.
         self._crowded: set[type[Any]] = set()
 
     def claim(self, entity: int, kind: type[C]) -> C | None:
         """The entity's component, once it is certain that changing it changes no one else's."""
         component = self._store.get(entity, kind)
-        if component is None or self.is_owner(entity, component):
+        if component is None or self.by_id.get(id(component)) == entity:
             return component
         if any(self.is_taken(entity, kind, part) for part in _parts(component)):
             self._store.add(entity, copy.copy(component))
@@ -51,11 +52,11 @@ class Owners:
                 return  # no holder is new
         component = self._store.get(entity, kind)
         for part in _parts(component) if self.is_owner(entity, component) else ():
-            self._notes.pop(id(part), None)
+            self.by_id.pop(id(part), None)
 
     def is_taken(self, entity: int, kind: type[Any], part: object) -> bool:
         """Whether a component, or a piece or timer in one, is a template or is still held by another owner."""
-        owner = self._notes.get(id(part), (entity,))[0]
+        owner = self.by_id.get(id(part), entity)
         if owner is _TEMPLATE:
             return True
         theirs = self._store.get(owner, kind) if owner != entity and self._store.exists(owner) else None
@@ -63,17 +64,21 @@ class Owners:
 
     def adopt(self, entity: int, component: object) -> None:
         """Note a component that the rules have just added. A game's step may add one that is not new."""
-        if isinstance(component, Component) and id(component) not in self._notes:
+        if isinstance(component, Component) and id(component) not in self.by_id:
             self.note(entity, component)
 
     def note(self, owner: int | None, component: object) -> None:
         for part in _parts(component):
-            forget = partial(self._notes.pop, id(part))
-            self._notes[id(part)] = owner, weakref.ref(part, forget)
+            self.by_id[id(part)] = owner
+            if id(part) not in self._references:
+                self._references[id(part)] = weakref.ref(part, partial(self._drop, id(part)))
 
     def is_owner(self, entity: int, component: object) -> bool:
-        note = self._notes.get(id(component))
-        return note is not None and note[0] == entity
+        return self.by_id.get(id(component)) == entity
+
+    def _drop(self, key: int, _: object) -> None:
+        self.by_id.pop(key, None)
+        del self._references[key]
 
     def _search(self, kind: type[Any]) -> None:
         """Look through all the new holders of a class, and give copies to those who share."""

@@ -55,6 +55,10 @@ class Store(ABC):
         """Changes when the game switches to another set of entities."""
         return None
 
+    def edition(self) -> object:
+        """An object that is the same one for as long as no component is added or removed. A new one is always safe."""
+        return object()
+
 
 def _from_esper(function: str) -> Any:
     return staticmethod(getattr(esper, function)) if ESPER_HAS_WORLDS else None
@@ -88,6 +92,10 @@ class EsperStore(Store):
     def world_key(self) -> Hashable:
         return esper.current_world
 
+    def edition(self) -> object:
+        # esper keeps the result of a query, even an empty one, until something changes.
+        return esper.get_component(EsperStore)
+
 
 def bookmark_world() -> Callable[[], None]:
     """Returns a function that switches esper back to the present world, with all that is in it."""
@@ -106,6 +114,8 @@ def bookmark_world() -> Callable[[], None]:
 class MemoryStore(Store):
     """Entities that no one else can see, so that fights can run side by side."""
 
+    _edition: object = None
+
     def __init__(self) -> None:
         self._entities: dict[int, dict[type[Any], Any]] = {}
         self._kinds: dict[type[Any], dict[int, Any]] = {}
@@ -120,9 +130,14 @@ class MemoryStore(Store):
     def add(self, entity: int, component: Any, /) -> None:
         self._entities[entity][type(component)] = component
         self._kinds.setdefault(type(component), {})[entity] = component
+        self._edition = object()
 
     def remove(self, entity: int, kind: type[Any], /) -> None:
         del self._entities[entity][kind], self._kinds[kind][entity]
+        self._edition = object()
+
+    def edition(self) -> object:
+        return self._edition
 
     def having(self, kind: type[C], /) -> Iterable[tuple[int, C]]:
         found = self._kinds.get(kind)
@@ -138,3 +153,4 @@ class MemoryStore(Store):
     def delete(self, entity: int) -> None:
         for kind in self._entities.pop(entity):
             del self._kinds[kind][entity]
+        self._edition = object()

@@ -57,6 +57,10 @@ class Status:
     def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
         self.name, self.entry, self.component = name, entry, OWN_COMPONENTS.get(name, Conditions)
         self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
+        self.turn_effects = tuple(effect for trigger in self.each_turn for effect in trigger.with_following)
+        self.heals_each_turn = any(effect.heal for effect in self.turn_effects)
+        # Its turn has an area or uses an action, so one trial of it cannot show that it does nothing.
+        self.acts_widely = any(effect.is_area or effect.use for effect in self.turn_effects)
         self.has_turns = bool(entry.tick or self.each_turn) or entry.save_ends is not None
         self.bypassed_by = (entry.bypassed_by,) if isinstance(entry.bypassed_by, str) else entry.bypassed_by
         self.moments = frozenset(trigger.when for trigger in entry.triggers)

@@ -1,8 +1,8 @@
 """Time passing. The clock goes from one due moment to the next, so slicing time differently changes nothing."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
+from typing import Any
 
 from scathe.components import Dead, Dying, Repairing, ScatheError
 from scathe.components.limits import MIN_EVERY
@@ -12,7 +12,8 @@ from scathe.systems.core.holders import TIMED
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
-from scathe.systems.status.gather import clear_orphans, gather, split_not_due, unshare
+from scathe.systems.status.gather import clear_orphans, gather
+from scathe.systems.status.quiet import split_not_due
 from scathe.systems.status.ticks import Running, healing_first, save_to_end, take_steady_turns, take_turn
 
 # How often one status may tick in one wait.
@@ -26,18 +27,23 @@ MAX_READ_AGAIN = 50_000
 
 def advance(ctx: Context, time: float, only: Only, own_turn: bool) -> None:
     """Let time pass for everyone, or for `only` these. With `own_turn`, it is their own turn that is ending."""
+    if only is None:
+        groups: dict[int, Only] = {rounded(ctx, time, None): None}
+    else:  # each entity carries its own remainder, so they may round differently
+        groups = _by_rounded_time(ctx, time, only)
     world = ctx.store.world_key
-    if only is not None:
-        unshare(ctx, only)
-    # Each entity of `only` carries its own remainder, so they may round differently.
-    groups: dict[int, list[int]] = {}
-    for entity in filter(ctx.exists, only or ()):
-        groups.setdefault(rounded(ctx, time, entity), []).append(entity)
-    for whole, group in [(rounded(ctx, time, None), None)] if only is None else groups.items():
-        pass_time(ctx, whole, group, own_turn=own_turn)
+    for whole, group in groups.items():
+        pass_time(ctx, whole, group, own_turn=own_turn, unshare=only is not None)
         if ctx.store.world_key != world:
             return
         ctx.pipeline.finish_repairs(ctx, group)
+
+
+def _by_rounded_time(ctx: Context, time: float, only: Sequence[int]) -> dict[int, Any]:
+    groups: dict[int, list[int]] = {}
+    for entity in filter(ctx.exists, only):
+        groups.setdefault(rounded(ctx, time, entity), []).append(entity)
+    return groups
 
 
 def rounded(ctx: Context, time: float, entity: int | None) -> int:
@@ -60,10 +66,14 @@ def pass_time(
     *,
     run_callbacks: bool = True,
     own_turn: bool = False,
+    unshare: bool = False,
 ) -> None:
-    """The time does not count for `fallen`, who fell in this tick. Callbacks wait unless `run_callbacks`."""
+    """The time does not count for `fallen`, who fell in this tick. Callbacks wait unless `run_callbacks`.
+
+    `own_turn` and `unshare` are as in `gather`.
+    """
     if time:
-        _Wait(ctx, time, only, fallen, run_callbacks, own_turn).run()
+        _Wait(ctx, time, only, fallen, run_callbacks, own_turn).run(unshare)
         return
     for kind in (Dead, Dying):
         for entity, _ in ctx.holders(kind, only):
@@ -85,12 +95,12 @@ class _Wait:
         watched = run_callbacks and ctx.events.subscribers
         self.may_leap = time >= _LEAP * ctx.turn and not watched and not long_waits.anyone_affects_others(ctx)
 
-    def run(self) -> None:
+    def run(self, unshare: bool) -> None:
         ctx, agenda = self.ctx, self.agenda
         if ctx.wait is not None:  # a callback is letting time pass in the middle of another wait
             ctx.wait.touch_all()
-        self._read(self.only)
-        if not agenda.bookings and not agenda.quiet:
+        self._read(self.only, unshare=unshare)
+        if not agenda:
             ctx.elapsed += self.end if self.only is None else 0
         elif self.is_long and (endless := self._endless()):
             ctx.blame(ScatheError(f"no time has passed: {_too_many(endless)}"))
@@ -100,11 +110,11 @@ class _Wait:
                 self._run_moments()
             finally:  # even after a KeyboardInterrupt, every timer agrees with the clock
                 ctx.wait = outer
-                agenda.touch_all()
+                agenda.count_all_down()
 
     def _run_moments(self) -> None:
         ctx, agenda, world = self.ctx, self.agenda, self.ctx.store.world_key
-        self.tick_counts: Counter[tuple[int, int]] = Counter()
+        self.tick_counts: dict[tuple[int, int], int] = {}
         # `read_again` counts the entities read again in the turn that ends at `turn_end`. `unread` is true while a
         # callback has run since everyone was last read.
         read_again, turn_end, unread = 0, 0, False
@@ -118,7 +128,7 @@ class _Wait:
             everyone = (calls or unread) and (read_again < MAX_READ_AGAIN or agenda.now == turn_end)
             unread = (calls or unread) and not everyone
             if everyone:
-                read_again += len(agenda.bookings) + len(agenda.quiet)
+                read_again += len(agenda)
                 agenda.touch_all()
             if calls:
                 self._call_back()
@@ -136,9 +146,12 @@ class _Wait:
         for booking in agenda.go_to_next(latest):
             entity, passed = booking.timers[0].entity, agenda.now - booking.since
             steady[entity] = booking.steady_turns
-            turns += (one for one in booking.timers if one.ticking and (steady[entity] or _ticks(one, passed)))
+            for one in booking.timers:
+                if one.ticking and (booking.steady_turns or _ticks(one, passed)):
+                    turns.append(one)
+                if one.timer.left is not None and one.timer.left <= passed:
+                    expired.append(one)
             agenda.count_down(entity)
-            expired += (one for one in booking.timers if one.timer.left == 0)
         ctx.elapsed += agenda.now - before if self.only is None else 0
 
         idle = set()
@@ -158,7 +171,7 @@ class _Wait:
         for one in expired:
             if self._still_on(one) and not one.timer.left:  # a turn at this moment may have renewed it
                 ctx.attempt(one.rule.expire, ctx, one.entity, one.timer)
-        if agenda.now < self.end:
+        if expired and agenda.now < self.end:
             ctx.pipeline.finish_repairs(ctx, [one.entity for one in expired if one.component is Repairing])
         return idle
 
@@ -170,24 +183,27 @@ class _Wait:
                 self.agenda.touch(event.source)
         self.ctx.deliver()
 
-    def _read(self, only: Only, idle: Collection[int] = (), *, everyone: bool = True) -> None:
+    def _read(self, only: Only, idle: Collection[int] = (), *, everyone: bool = True, unshare: bool = False) -> None:
         """Read these entities' timers and schedule them. `everyone` means that `only` covers everyone in the wait."""
-        ctx, agenda = self.ctx, self.agenda
+        ctx, agenda, time_left = self.ctx, self.agenda, self.end - self.agenda.now
         if everyone:
             if ctx.on.resurrection:
-                notice_deaths(ctx, self.end - agenda.now, only)
+                notice_deaths(ctx, time_left, only)
             clear_orphans(ctx, only)
-        dead, busy = corpses(ctx, only, self.fallen), only
-        if everyone:
-            agenda.quiet, busy = split_not_due(ctx, only, self.end - agenda.now)
             agenda.quiet_since = agenda.now
+        dead, busy = corpses(ctx, only, self.fallen), only
+        if only is None and time_left < ctx.turn:
+            agenda.quiet, busy = split_not_due(ctx, time_left)
         agenda.touched.clear()
-        timers = gather(ctx, busy, self.fallen, self.own_turn)
+        timers = gather(ctx, busy, self.fallen, self.own_turn, unshare=unshare)
         bookings = {
-            entity: self._booking(timers[entity], dead.get(entity), entity in idle) for entity in {*timers, *dead}
+            entity: self._booking(timers[entity], dead.pop(entity, None), entity in idle)
+            for entity in (timers if everyone else {*timers, *dead})
         }
         for entity, booking in bookings.items():
             agenda.book(entity, booking, self.end)
+        if everyone:
+            agenda.corpses = dead
         # A rule that read someone else meanwhile has cancelled that one's booking, so it needs a new one.
         others = set() if busy is None else self._in_wait(agenda.touched.difference(busy))
         agenda.touched.clear()
@@ -233,7 +249,7 @@ class _Wait:
     def _count_tick(self, one: Running) -> None:
         """Stop the wait after MAX_TICKS ticks. `_endless` cannot foresee a step or callback that renews a status."""
         key, now = (one.entity, id(one.timer)), self.agenda.now
-        self.tick_counts[key] += 1
+        self.tick_counts[key] = self.tick_counts.get(key, 0) + 1
         if self.tick_counts[key] >= MAX_TICKS and now < self.end and self._still_on(one) and one.timer.left != 0:
             self.ctx.blame(ScatheError(f"only {now // MICROS:,} s have passed: {_too_many(one)}"))
             self.end = now

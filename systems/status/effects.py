@@ -55,11 +55,11 @@ class Cause(Struct, frozen=True):
     owner_held: Sequence[Holding] | None = None
 
 
-def as_tick(hit: HitState, cause: Cause, stacks: int) -> None:
+def as_tick(hit: HitState, status: str, sentence: str, stacks: int) -> None:
     """Mark a hit as the damage of a status's turn, which was multiplied by so many stacks."""
-    hit.cause, hit.origin, hit.sentence = cause.name, "tick", cause.sentence
+    hit.cause, hit.origin, hit.sentence = status, "tick", sentence
     if stacks > 1:
-        hit.note(f"{cause.rule}.stacks", cause.rule, stacks)
+        hit.note(f"{status}.stacks", status, stacks)
 
 
 def take_effect(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> bool:
@@ -204,7 +204,7 @@ def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cau
     damage = damage.filled(scope.work_out)
     if cause.origin == "tick" and cause.rolls is None:
         further = new_hit(ctx, on.target, on.source, damage.times(stacks), TICK)
-        as_tick(further, cause, stacks)
+        as_tick(further, cause.name, cause.sentence, stacks)
     else:
         further = new_hit(ctx, on.target, on.source, damage.times(stacks), hit.plan.flags & SPELL if on is hit else 0)
         further.cause, further.origin = cause.name, cause.origin and "trigger"

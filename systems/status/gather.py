@@ -1,11 +1,10 @@
 """Finding the timers that are running, before time passes."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from typing import Any
 
-from scathe.components import Conditions, Dying, Repairing
-from scathe.components.statuses import Timer
+from scathe.components import Conditions, Dying
 from scathe.systems.core.context import Context, Only
 from scathe.systems.core.givers import has_lost_giver
 from scathe.systems.core.holders import TIMED, Holding, listed
@@ -15,17 +14,21 @@ from scathe.systems.status.ticks import Running
 from scathe.systems.status.timers import rule_for
 
 
-def gather(ctx: Context, only: Only, fallen: Collection[int], own_turn: int) -> dict[int, list[Running]]:
+def gather(
+    ctx: Context, only: Only, fallen: Collection[int], own_turn: int, *, unshare: bool
+) -> dict[int, list[Running]]:
     """The running timers, by entity.
 
     `fallen` fell in this very tick, so their time to live starts after it. `own_turn` is as in `sit_out_own_turn`.
+    With `unshare`, others who have been given these very timers get copies, since time is not to pass for them.
     """
     timers: dict[int, list[Running]] = defaultdict(list)
-    for entity, kind, component in _timed_components(ctx, only):
-        stopped = kind is Dying and (entity in fallen or has_risen(ctx, entity))
-        if stopped or not TIMED[kind].needs_time(ctx.rules, component):
+    for entity, kind in _timed_components(ctx, only):
+        if kind is Dying and (entity in fallen or has_risen(ctx, entity)):
             continue
         try:
+            if unshare:
+                ctx.owners.forget(entity, kind)
             for held in TIMED[kind].lists(ctx, entity, ctx.own(entity, kind)):
                 if held.timed and (running := _prepare(ctx, entity, held, own_turn)):
                     timers[entity].append(running)
@@ -34,54 +37,16 @@ def gather(ctx: Context, only: Only, fallen: Collection[int], own_turn: int) -> 
     return timers
 
 
-def split_not_due(ctx: Context, only: Only, time: int) -> tuple[dict[int, list[Timer]], Only]:
-    """In a short wait, such as a frame, most timers are not due and need only be counted down.
-
-    Returns the timers of entities with nothing due, and a list of the other entities, for `gather`.
-    """
-    if time >= ctx.turn or only is not None:
-        return {}, only
-    quiet: dict[int, list[Timer]] = defaultdict(list)
-    busy, is_owner = set(), ctx.owners.is_owner
-    for kind, holder in TIMED.items():
-        for entity, component in ctx.store.having(kind):
-            if not holder.needs_time(ctx.rules, component):
-                continue
-            # Always gather Dying and Repairing, which the game can end at any time, and components not seen before.
-            if kind is Dying or kind is Repairing or not is_owner(entity, component):
-                busy.add(entity)
-                continue
-            for timer in component.timers:
-                runs_on = timer is not component if timer.left is None else time < timer.left
-                if runs_on and time < timer.tick_in and not timer.fresh:
-                    quiet[entity].append(timer)
-                elif timer.charges != 0:  # a spent ability stands still, with no tick to wait for
-                    busy.add(entity)
-    for entity in busy:
-        quiet.pop(entity, None)
-    return quiet, sorted(busy)
-
-
 def clear_orphans(ctx: Context, only: Only) -> None:
     """End the statuses that have gone with a giver whom the game has deleted or set to 0."""
     if names := ctx.ending_with_giver:
-        holders = ctx.store.having(Conditions) if only is None else ctx.holders(Conditions, only)
-        at_risk = [(entity, timer) for entity, held in holders for timer in held.active if timer.name in names]
-        orphaned = {entity for entity, timer in at_risk if has_lost_giver(ctx, timer)}
+        orphaned = set()
+        for entity, conditions in ctx.store.having(Conditions) if only is None else ctx.holders(Conditions, only):
+            for timer in conditions.active:
+                if timer.name in names and has_lost_giver(ctx, timer):
+                    orphaned.add(entity)
         for entity in filter(ctx.exists, sorted(orphaned)):
             ctx.attempt(end_orphans, ctx, entity)
-
-
-def unshare(ctx: Context, only: Sequence[int]) -> None:
-    """Before time passes for only some entities, give a copy to anyone else who has been given their timers.
-
-    When time passes for everyone, `gather` meets those other holders anyway.
-    """
-    timed = [(one, kind) for one, kind, held in _timed_components(ctx, only) if TIMED[kind].needs_time(ctx.rules, held)]
-    for entity, kind in timed:
-        ctx.owners.forget(entity, kind)
-    for entity, kind in timed:
-        ctx.own(entity, kind)
 
 
 def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:
@@ -91,11 +56,19 @@ def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:
             _delay(ctx, held, time)
 
 
-def _timed_components(ctx: Context, only: Only) -> list[tuple[int, type[Any], Any]]:
+def _timed_components(ctx: Context, only: Only) -> list[tuple[int, type[Any]]]:
+    """Those that time can act on, each by its entity and class. A reference to one would make `own` think it shared."""
+    get, rules = ctx.get, ctx.rules
     if only is None:
-        return [(entity, kind, held) for kind in filter(ctx.store.having, TIMED) for entity, held in ctx.holders(kind)]
-    get, entities = ctx.get, filter(ctx.exists, only)
-    return [(entity, kind, held) for entity in entities for kind in TIMED if (held := get(entity, kind)) is not None]
+        kinds = filter(ctx.store.having, TIMED)
+        return [(one, kind) for kind in kinds for one, held in ctx.holders(kind) if TIMED[kind].needs_time(rules, held)]
+    found = []
+    for entity in filter(ctx.exists, only):
+        for kind in TIMED:
+            component = get(entity, kind)
+            if component is not None and TIMED[kind].needs_time(rules, component):
+                found.append((entity, kind))
+    return found
 
 
 def _delay(ctx: Context, held: Holding, time: int) -> None:
@@ -118,9 +91,10 @@ def _prepare(ctx: Context, entity: int, held: Holding, own_turn: int) -> Running
     ticking = status if status and (status.has_turns or timer.damage) else None
     if ticking and timer.damage:
         ctx.rules.check(timer.damage)
+    period = _period(ctx, held)
     if timer.tick_in <= 0:
-        timer.tick_in = _period(ctx, held)
-    return Running(entity, held.component, timer, rule, ticking, _period(ctx, held))
+        timer.tick_in = period
+    return Running(entity, held.component, timer, rule, ticking, period)
 
 
 def _period(ctx: Context, held: Holding) -> int:

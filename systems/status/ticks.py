@@ -6,7 +6,7 @@ from typing import Any
 
 from msgspec import Struct
 
-from scathe.components import Damage, Effect
+from scathe.components import Damage
 from scathe.components.decimals import Amount
 from scathe.components.expression import OTHER
 from scathe.components.numbers import stacks_count
@@ -81,8 +81,10 @@ def take_turn(ctx: Context, one: Running) -> bool:
 
     An idle turn rolls no real dice, so a long wait can skip it without changing later rolls.
     """
-    if not _could_be_idle(ctx, one):
-        _resolve_turn(ctx, one)
+    assert one.ticking is not None
+    tick = _start_tick(ctx, one)
+    if (tick is not None and _is_sure_to_harm(tick)) or one.ticking.acts_widely or _runs_games_step(ctx, one):
+        _resolve_turn(ctx, one, tick)
         return False
     start = len(ctx.log)
     trial, rolled = _resolve_at_worst(ctx, one)
@@ -125,9 +127,9 @@ def healing_first(ctx: Context, one: Running) -> tuple[bool, int, int, str]:
     goes before them all.
     """
     assert one.ticking is not None
-    damage, triggers = one.damage, _effects_of_turn(one.ticking)
+    damage, triggers = one.damage, one.ticking.turn_effects
     heals_by_type = damage is not None and may_heal(ctx.pipeline.plan(damage, TICK))
-    if not heals_by_type and not any(trigger.heal for trigger in triggers):
+    if not heals_by_type and not one.ticking.heals_each_turn:
         return True, one.entity, 2, ""
     harms = (damage and not heals_by_type) or any(trigger.damage for trigger in triggers)
     heals_another = any(trigger.heal and not trigger.is_on_owner for trigger in triggers)
@@ -145,24 +147,17 @@ def save_to_end(ctx: Context, entity: int, status: Status, timer: Any) -> None:
 
 def _runs_games_step(ctx: Context, one: Running) -> bool:
     assert one.ticking is not None
-    return ctx.pipeline.host_ticks and bool(one.damage or any(each.damage for each in _effects_of_turn(one.ticking)))
+    return ctx.pipeline.host_ticks and bool(one.damage or any(each.damage for each in one.ticking.turn_effects))
 
 
-def _effects_of_turn(status: Status) -> Sequence[Effect]:
-    return status.each_turn and [effect for trigger in status.each_turn for effect in trigger.with_following]
-
-
-def _could_be_idle(ctx: Context, one: Running) -> bool:
+def _is_sure_to_harm(tick: HitState) -> bool:
     """A quick check that saves most trials: plain damage to a creature with no resistance is never idle."""
-    assert one.ticking is not None
-    if _runs_games_step(ctx, one) or any(each.is_area or each.use for each in _effects_of_turn(one.ticking)):
+    if not tick.hp or tick.body != CREATURE or resistances(tick, tick.plan):
         return False
-    act = ActState(ctx, one.entity)
-    if one.damage is None or one.damage.formulas or not look(act) or not act.hp or act.body != CREATURE:
-        return True
-    plan = ctx.pipeline.plan(one.damage, TICK)
-    spared = any(spared_by(act, share) or healed_by(act, share) for share in plan.shares)
-    return spared or bool(resistances(act, plan)) or not any(part.roll.can_be_positive for part in plan.parts)
+    for share in tick.plan.shares:
+        if share.rules and (spared_by(tick, share) or healed_by(tick, share)):
+            return False
+    return any(part.roll.can_be_positive for part in tick.plan.parts)
 
 
 def _resolve_at_worst(ctx: Context, one: Running) -> tuple[Trial, bool]:
@@ -182,51 +177,48 @@ def _resolve_at_worst(ctx: Context, one: Running) -> tuple[Trial, bool]:
     return Trial(idle, hit.hp_lost if hit else 0, steady), worst.rolled
 
 
-def _resolve_turn(ctx: Context, one: Running) -> HitState | None:
-    """Returns the hit of its tick. Its triggers follow the tick, unless one of them heals."""
-    status, damage = one.ticking, one.damage
-    assert status is not None
-    stacks = min(one.timer.stacks, status.entry.stacks)
+def _resolve_turn(ctx: Context, one: Running, tick: HitState | None = None) -> HitState | None:
+    """Returns the hit of its tick, which may have been started already. Its triggers follow that, unless one heals."""
+    assert one.ticking is not None
+    heals_first = one.ticking.heals_each_turn
+    if heals_first:
+        _fire_triggers(ctx, one, one.ticking)
+    if heals_first or tick is None:
+        tick = _start_tick(ctx, one)
+    if tick is not None and tick.hp:
+        resolve_all(tick)
+    elif tick is not None and tick.target_held is not None:
+        end_all(ctx, one.entity)  # the game has set it to 0
+    if not heals_first and one.ticking.each_turn:
+        _fire_triggers(ctx, one, one.ticking)
+    return tick
+
+
+def _fire_triggers(ctx: Context, one: Running, status: Status) -> None:
     held = Holding(one.component, one.timer, NO_NUMBERS, status)
-    cause = Cause(status.name, status.name, "tick", held, stacks, status.entry.ticks, "turn")
-    if damage is None:
-        _fire_triggers(ctx, one, status, cause)
-        return None
-    if not status.each_turn:
-        return _deal_tick(ctx, one, damage, cause)
-    # The status's own sentence is about its tick, so its triggers do not borrow it.
-    triggers_cause = Cause(status.name, status.name, "tick", held, stacks, when="turn")
-    heals = any(effect.heal for effect in _effects_of_turn(status))
-    if heals:
-        _fire_triggers(ctx, one, status, triggers_cause)
-    hit = _deal_tick(ctx, one, damage, cause)
-    if not heals:
-        _fire_triggers(ctx, one, status, triggers_cause)
-    return hit
-
-
-def _fire_triggers(ctx: Context, one: Running, status: Status, cause: Cause) -> None:
+    # If the status has a tick, its own sentence is about that.
+    sentence = status.entry.ticks if one.damage is None else ""
+    cause = Cause(status.name, status.name, "tick", held, held.stacks, sentence, "turn")
     for trigger in status.each_turn:
         turn = empty_hit(ctx, one.entity, credited(ctx, one.timer), TICK)
         if look(turn):
             fire(turn, [(cause, trigger)], one.entity, turn.source)
 
 
-def _deal_tick(ctx: Context, one: Running, damage: Damage, cause: Cause) -> HitState:
+def _start_tick(ctx: Context, one: Running) -> HitState | None:
+    """The hit that its tick deals, not yet resolved. None if it has no tick."""
+    status, damage, notes = one.ticking, one.damage, None
+    if status is None or damage is None:
+        return None
     assert isinstance(one.rule, StatusRule)
-    stacks, notes = stacks_count(damage, cause.stacks), None
+    stacks = stacks_count(damage, min(one.timer.stacks, status.entry.stacks))
     if damage.formulas:
         act = ActState(ctx, one.entity, credited(ctx, one.timer))
-        scope = Scope(ctx, one.entity, act.source, act, one.timer, cause.name)
+        scope = Scope(ctx, one.entity, act.source, act, one.timer, status.name)
         damage, notes = damage.filled(scope.work_out), act.notes
     hit = one.rule.tick(ctx, one.entity, one.timer, damage.times(stacks))
     hit.notes += notes or ()
-    as_tick(hit, cause, stacks)
-    if not look(hit):
-        return hit
-    hit.target_held = hit.held
-    if hit.hp:
-        resolve_all(hit)
-    else:
-        end_all(ctx, one.entity)  # the game has set it to 0
+    as_tick(hit, status.name, status.entry.ticks, stacks)
+    if look(hit):
+        hit.target_held = hit.held
     return hit

@@ -321,3 +321,29 @@ def test_a_health_that_was_emptied_before_it_was_added_starts_the_time_dead(scat
         entity = combat.store.create(empty)
     combat.advance(seconds=250)
     assert not combat.resurrect(entity, level=5)
+
+
+def test_an_ability_that_ticks_is_found_in_a_crowd_of_those_that_do_not():
+    statuses = {"calm": {"dodge": 1}, "rotting": {"tick": "1 magic"}}
+    combat = Combat(Rulebook.load("plain").extend(statuses=statuses), seconds_per_turn=1)
+    crowd = [esper.create_entity(Health(9), Abilities("calm")) for _ in range(3)]
+    combat.advance(seconds=0.5)
+    esper.add_component(crowd[0], Abilities("rotting"))
+    for _ in range(4):
+        combat.advance(seconds=0.5)
+    esper.delete_entity(crowd[0])
+    combat.advance(seconds=0.5)
+    assert [event.target for event in combat.drain()] == [crowd[0]] * 2
+
+
+@pytest.mark.parametrize("store", [None, MemoryStore()])
+def test_corpses_age_frame_by_frame_and_one_that_the_game_raises_stands_up(store):
+    combat = Combat(store=store)
+    dead = [combat.store.create(Health(1)) for _ in range(3)]
+    combat.blast(dead, "1 slashing")
+    combat.advance(seconds=0.25)
+    combat.store.get(dead[0], Health).hp = 1
+    combat.advance(seconds=0.25)
+    combat.store.add(dead[1], Health(1))
+    combat.advance(seconds=0.25)
+    assert [combat.store.get(one, Dead) for one in dead] == [None, None, Dead(elapsed=750_000)]
