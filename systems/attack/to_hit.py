@@ -22,7 +22,7 @@ def to_hit(hit: HitState) -> bool:
     defence = ctx.get(hit.target, Defence) or USUAL_DEFENCE
     held = [one.numbers for one in hit.held] if hit.held else ()
     dodge, guard, bonus, lucky = defence.dodge, defence.guard, hit.weapon.to_hit if hit.weapon else 0, 0
-    if held or guard or not hit.hp:
+    if held or guard or not hit.standing:
         dodge, guard = _dodge_and_guard(hit, dodge, guard, held)
     for one in hit.bonuses:
         bonus += one.to_hit
@@ -133,7 +133,7 @@ def _add_bonuses(hit: HitState, total: int) -> int:
 
 
 def _dodge_and_guard(hit: HitState, dodge: int, guard: int, held: Sequence[Modifier]) -> tuple[int, int]:
-    helpless = helpless_by(hit.held) or ("" if hit.hp else "dying")
+    helpless = helpless_by(hit.held) or ("" if hit.standing else "dying")
     if helpless and not hit.ctx.settings.to_hit.helpless_dodge:
         hit.note("to_hit.helpless", helpless)
         return 0, 0

@@ -50,6 +50,11 @@ class ActState(Struct, eq=False):
         return not self.reason
 
     @property
+    def standing(self) -> bool:
+        """Prefer this to testing `hp`: odds run a step again for every number of hit points if it reads them."""
+        return self.hp > 0
+
+    @property
     def living(self) -> bool:
         return self.body == CREATURE and self.traits.isdisjoint(_LIFELESS)
 

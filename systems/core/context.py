@@ -46,6 +46,8 @@ class Context(Transaction):
     worth_reading: Callable[[int, Any], Iterable[type[Any]]] | None = None
     # Only odds have this too: each attribute that has been read, by entity and name.
     attributes_read: set[tuple[int, str]] | None = None
+    # False only in odds. The Damaged event reads every figure of a hit, so no two hits could share that step.
+    logs_damage = True
 
     def __init__(
         self,

@@ -86,6 +86,16 @@ class HitState(ActState, eq=False, kw_only=True):
     depth: int = 0
     fired: set[tuple[object, ...]] | None = None
 
+    @property
+    def got_through(self) -> bool:
+        """Whether it has dealt anything. Like `standing`, this lets odds share a step between all amounts."""
+        return self.dealt > 0
+
+    @property
+    def brought_down(self) -> bool:
+        """Whether it has taken the target's last hit points."""
+        return not self.hp and self.hp_lost > 0
+
     def amount(self, shares: Sequence[Share]) -> Amount:
         total: Amount = 0
         for share in shares:

@@ -13,7 +13,7 @@ from scathe.systems.log.wording import Reason
 
 
 def destruction(hit: HitState) -> None:
-    if hit.hp or not hit.hp_lost or hit.body != CREATURE:
+    if not hit.brought_down or hit.body != CREATURE:
         return
     rule, most = hit.ctx.settings.destruction, hit.max_hp
     threshold = max(rule.floor, hit.ctx.rules.portion(hit.hp_lost if most is None else most, rule.percent))
@@ -27,7 +27,7 @@ def destruction(hit: HitState) -> None:
 def death(hit: HitState) -> None:
     if hit.doomed:
         die_outright(hit)
-    if not hit.hp and hit.hp_lost and not hit.felled:
+    if hit.brought_down and not hit.felled:
         fell(hit)
 
 

@@ -15,7 +15,7 @@ from scathe.systems.log.wording import Reason
 
 
 def wounding(hit: HitState) -> None:
-    if not hit.hp or not hit.dealt or hit.body != CREATURE:
+    if not hit.standing or not hit.dealt or hit.body != CREATURE:
         return
     threshold = wound_threshold(hit.ctx.rules, hit.hp + hit.hp_lost)
     if hit.dealt <= threshold:
@@ -87,7 +87,7 @@ def connected(act: ActState, part: str) -> list[str]:
 def injure(act: ActState, rule: str, part: str, mark: Mark = "plain", lasts: int | None = None) -> bool:
     """Add a level to this part, or to a connected one with room. `lasts` is for how long it bleeds."""
     ctx, target = act.ctx, act.target
-    if act.body != CREATURE or not act.hp:
+    if act.body != CREATURE or not act.standing:
         return False
     injuries = (ctx.own(target, Wound) or Wound()).injuries
     held, places = [injury.part for injury in injuries], (part, *connected(act, part))

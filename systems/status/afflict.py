@@ -16,7 +16,7 @@ _USUAL = Dose()
 
 def proof_against(act: ActState, status: Status) -> Reason | None:
     """Why the target cannot get this status."""
-    if not act.hp:
+    if not act.standing:
         return Reason("is.down")
     if act.body != CREATURE and not status.entry.objects:
         return Reason("is.object")

@@ -68,7 +68,7 @@ def take_effect(scope: Scope, on: HitState, effect: Effect, cause: Cause) -> boo
     `doubles` and `wears_armour` are left to the steps that they change.
     """
     ctx, rule = on.ctx, cause.rule
-    heals_first = not on.hp  # a last stand, after which it can take a status
+    heals_first = not on.standing  # a last stand, after which it can take a status
     if effect.use:
         if not _use(scope, on, effect, rule):
             return False

@@ -239,7 +239,7 @@ def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple
         elif not look(on := HitState(ctx, to, by, actor=hit.actor, plan=hit.plan, amounts=[])):
             continue
         is_about_to_fall = cause.when == "would_fall" and to == owner and not hit.felled
-        if not (on.hp or is_about_to_fall) or not applies(on, effect):
+        if not (on.standing or is_about_to_fall) or not applies(on, effect):
             continue
         if (not effect.types or dealt_by(hit, effect)) and (not effect.only_if or scope.holds(effect.only_if)):
             yield scope, on

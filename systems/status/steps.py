@@ -45,7 +45,7 @@ def inflicts(hit: HitState) -> None:
 
 def ignite(hit: HitState) -> None:
     ctx, rule, shares = hit.ctx, hit.ctx.settings.ignite, hit.plan.by_rule["ignite"]
-    if not hit.hp:
+    if not hit.standing:
         return
     if (fire := hit.amount(shares)) < rule.per:
         hit.note("ignite.below", fire, shares[0].name, rule.per)
@@ -68,7 +68,7 @@ def ignite(hit: HitState) -> None:
 
 def chill(hit: HitState) -> None:
     per, shares = hit.ctx.settings.chill.per, hit.plan.by_rule["chill"]
-    if not hit.hp:
+    if not hit.standing:
         return
     if (cold := hit.amount(shares)) < per:
         hit.note("chill.below", cold, shares[0].name, per)
@@ -92,7 +92,7 @@ def poison(hit: HitState) -> None:
 
 
 def bleeding(hit: HitState) -> None:
-    if not hit.amount(hit.plan.by_rule["bleeding"]) or not hit.hp:
+    if not hit.amount(hit.plan.by_rule["bleeding"]) or not hit.standing:
         return
     if why := proof_against(hit, hit.ctx.rules.statuses[Injury.name]):
         hit.note("bleeding.no_hold", Injury.name, why)
@@ -109,7 +109,7 @@ def called_shot(hit: HitState) -> None:
 
 def knockdown(hit: HitState) -> None:
     ctx, weapon, rule = hit.ctx, hit.weapon, hit.ctx.settings.knockdown
-    if weapon is None or not weapon.knockdown or not hit.knockdown or not hit.hp or hit.body != CREATURE:
+    if weapon is None or not weapon.knockdown or not hit.knockdown or not hit.standing or hit.body != CREATURE:
         return
     own = defence_of(hit).stability
     stability = rule.stability if own is None else own
@@ -123,13 +123,13 @@ def critical(hit: HitState) -> None:
     """The effects of each type that dealt damage, and the weapon's own."""
     if hit.critical:
         of_types = [one for share in hit.dealing() for one in share.type.entry.critical]
-        _apply_once(hit, "critical", [*of_types, *(hit.weapon.criticals if hit.weapon and hit.dealt else ())])
+        _apply_once(hit, "critical", [*of_types, *(hit.weapon.criticals if hit.weapon and hit.got_through else ())])
 
 
 def effects(hit: HitState) -> None:
     """Apply the weapon's effects, unless it rolled damage and none of that got through."""
     if hit.weapon and hit.weapon.effects:
-        if hit.dealt or hit.healing or not any(hit.rolled):
+        if hit.got_through or hit.healing or not any(hit.rolled):
             apply(hit, "effects", hit.weapon.effects)
         else:
             hit.note("effects.no_damage")
@@ -140,4 +140,4 @@ def _apply_once(hit: HitState, rule: str, effects: list[Effect]) -> None:
     if effects:
         apply(hit, rule, list(dict.fromkeys(effects)))
     elif rule != "critical" or hit.ctx.settings.critical.multiplies == "nothing":
-        hit.note(f"{rule}.no_effect" if hit.dealt else f"{rule}.no_damage")
+        hit.note(f"{rule}.no_effect" if hit.got_through else f"{rule}.no_damage")
