@@ -6,15 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scathe import (
+    Abilities,
     Burning,
     Chilled,
     Combat,
     Damaged,
+    Dead,
     Died,
     Health,
     HighestDice,
     MemoryStore,
     Resistance,
+    Rulebook,
     ScatheError,
     Traits,
 )
