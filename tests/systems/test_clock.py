@@ -326,7 +326,7 @@ def test_a_health_that_was_emptied_before_it_was_added_starts_the_time_dead(scat
     assert not combat.resurrect(entity, level=5)
 
 
-def test_an_ability_that_ticks_is_found_in_a_crowd_of_those_that_do_not():
+def test_an_ability_that_ticks_is_found_in_a_crowd_of_those_that_do_not(combat):
     statuses = {"calm": {"dodge": 1}, "rotting": {"tick": "1 magic"}}
     combat = Combat(Rulebook.load("plain").extend(statuses=statuses), seconds_per_turn=1)
     crowd = [esper.create_entity(Health(9), Abilities("calm")) for _ in range(3)]
@@ -340,7 +340,7 @@ def test_an_ability_that_ticks_is_found_in_a_crowd_of_those_that_do_not():
 
 
 @pytest.mark.parametrize("store", [None, MemoryStore()])
-def test_corpses_age_frame_by_frame_and_one_that_the_game_raises_stands_up(store):
+def test_corpses_age_frame_by_frame_and_one_that_the_game_raises_stands_up(combat, store):
     combat = Combat(store=store)
     dead = [combat.store.create(Health(1)) for _ in range(3)]
     combat.blast(dead, "1 slashing")
