@@ -1,6 +1,6 @@
 """One Combat's list of steps, which a game may change, and the plans that are made from it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -19,6 +19,7 @@ from scathe.systems.core.step import Step
 from scathe.systems.damage.ignored import any_rule_off, note_ignored
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.durability.repair import finish_repairs
+from scathe.systems.log.explanation import Line
 from scathe.systems.pipeline import PIPELINE, TYPE_RULES
 from scathe.systems.status.firing import apply_waiting, fire_moments
 
@@ -29,6 +30,13 @@ BUILT_IN = tuple(
     for step in steps
 )
 _MOST_PLANS = 4096
+# The rules that explain themselves from within another's step, by system.
+_WITHIN_STEPS = {
+    "attack": {"sure_spells"},
+    "damage": {"acid", "counts_as", "crush", "dying", "intensity", "layers", "life", "polarity", "sleep"},
+    "status": set(),
+    "durability": {"item_save"},
+}
 
 
 class Steps:
@@ -73,6 +81,23 @@ class Steps:
     def remove(self, name: str) -> None:
         place = self._place(name)
         self._rearrange(self._steps[:place] + self._steps[place + 1 :])
+
+    def by_system(self, lines: Sequence[Line]) -> dict[str, Sequence[Line]]:
+        """A hit's explanation, split between the four systems.
+
+        A line names only its rule, which may be any status or item. So each split is made beside a rule that is known.
+        """
+
+        def places(system: str, start: int = 0, end: int = len(lines)) -> list[int]:
+            rules = _WITHIN_STEPS[system] | {step.name for step in self._steps if STAGES[step.stage] == system}
+            return [at for at in range(start, end) if lines[at].rule in rules]
+
+        durability = min(places("durability"), default=len(lines))
+        rolled = max(places("attack"), default=-1) + 1
+        harm = places("damage", rolled, durability)
+        damage, status = (harm[0], harm[-1] + 1) if harm else (rolled, rolled)
+        parts = lines[:damage], lines[damage:status], lines[status:durability], lines[durability:]
+        return dict(zip(STAGES, parts, strict=True))
 
     def use(self, rules: Rulebook) -> None:
         if rules is not self._rules:
