@@ -14,7 +14,7 @@ from scathe.systems.log.events import Event
 from scathe.systems.log.narrator import Narrator
 from scathe.systems.log.sentence import Namer, Voice
 from scathe.systems.log.stored_text import as_reason
-from scathe.systems.log.wording import Wording, as_wording
+from scathe.systems.log.wording import Reason, Wording, as_wording
 
 # The engine's now, but a fight that an earlier release pickled looks for them here.
 Used, Recharged = events.Used, events.Recharged
@@ -96,6 +96,11 @@ class Edited(Happening, gc=False):
     """A sandbox edit."""
 
     change: str
+
+    @property
+    def is_news(self) -> bool:
+        """A painted cell shows on the map, and one drag paints dozens."""
+        return not (isinstance(self.change, Reason) and self.change.key == "edit.painted")
 
     def _key(self, voice: Voice) -> str:
         return "Edited.fighter" if self.target else "Edited"
