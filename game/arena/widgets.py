@@ -97,7 +97,7 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Row:
-    """A line of a table. The last cell wraps."""
+    """A line of a table. The last cell wraps, and spans any columns that are left."""
 
     cells: tuple[str, ...]
     colour: Colour = INK

@@ -16,7 +16,7 @@ from scathe.game.arena.draw.dialogs import draw_dialog
 from scathe.game.arena.draw.dock import draw_dock, draw_hint
 from scathe.game.arena.draw.goals import draw_goals
 from scathe.game.arena.draw.header import draw_header, draw_order
-from scathe.game.arena.draw.inspector import Inspector
+from scathe.game.arena.draw.inspector import Inspector, draw_yours
 from scathe.game.arena.draw.layout import DESIGN, Layout
 from scathe.game.arena.draw.log import draw_log
 from scathe.game.arena.draw.odds import draw_odds
@@ -90,7 +90,8 @@ class Window:
     def draw(self) -> None:
         surface, canvas, arena, controls = pygame.display.get_surface(), self.canvas, self.arena, self.controls
         assert surface is not None
-        self.layout = layout = Layout(surface.get_size(), goals=bool(not arena.replay and arena.source.goals))
+        goals = bool(not arena.replay and arena.source.goals)
+        self.layout = layout = Layout(surface.get_size(), goals=goals, components=arena.shows_components)
         self._stale, drawn = False, self._state()
         canvas.begin(surface, layout.scale)
         for margin in layout.around_board:
@@ -104,6 +105,7 @@ class Window:
         draw_order(canvas, layout.order, arena)
         if layout.goals:
             draw_goals(canvas, layout.goals, arena)
+        draw_yours(canvas, layout.yours, controls)
         draw_dock(canvas, layout.actions, controls)
         if arena.summary and not (arena.tracked or arena.selected or arena.editing):
             draw_summary(canvas, layout.inspector, arena, arena.summary)

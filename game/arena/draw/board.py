@@ -162,9 +162,9 @@ class Board:
         image = body(sprite, look.state, look.chill, side, size, left, flash)
         self.canvas.surface.blit(image, image.get_rect(midbottom=rect.midbottom))
         if "burning" in look.statuses:
-            small = max(1, round(size * 0.42))
-            for phase, (across, down) in enumerate(((0.06, 0.4), (0.5, 0.44), (0.28, 0.05))):
-                self._flames(Rect(rect.x + size * across, rect.y + size * down, small, small), phase)
+            small = max(1, round(size * 0.36))
+            for phase, across in enumerate((0.08, 0.54)):
+                self._flames(Rect(rect.x + size * across, rect.y + size * 0.46, small, small), phase)
 
     def _spotlight(self) -> None:
         """Light the cell of the player's fighter or, while paused, of whoever goes next."""
@@ -180,7 +180,7 @@ class Board:
             return
         click = self.controls.actions.click(arena.cursor)
         for step, cell in enumerate(click.path):
-            now = step < arena.fight.stride
+            now = step < arena.fight.move_range(hero)
             radius = max(2, self.size // 10)
             pygame.draw.circle(surface, GOLD if now else FAINT, self.rect(cell).center, radius, 0 if now else 1)
         if click.command and not click.path:

@@ -1,6 +1,6 @@
 """Text and controls on a surface, and the record of what can be clicked, scrolled and pressed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
@@ -129,9 +129,6 @@ class Canvas:
     def bind(self, callback: Callback, *keys: str) -> None:
         self.keys.update(dict.fromkeys(keys, callback))
 
-    def button_width(self, label: str, key: str) -> int:
-        return self.width(key, SMALL) + self.px(16) + (self.width(label) + self.px(6) if label else 0)
-
     def button(self, rect: Rect, button: Button) -> None:
         over, dim = self.over(rect), button.dim
         fill = LIT if over else mix(RAISED, GOLD, 0.14) if button.on else PANEL if dim else RAISED
@@ -148,6 +145,24 @@ class Canvas:
         self.buttons[button.label or button.key] = rect
         if over:
             self.tip = button.tip
+
+    def row(self, area: Rect, buttons: Sequence[Button], align: Align = "right") -> int:
+        """Buttons side by side, against one edge. Returns where they start."""
+        gap = self.px(4)
+        widths = [
+            self.width(one.key, SMALL) + self.width(one.label) + self.px(22 if one.label else 16) for one in buttons
+        ]
+        start = x = area.x if align == "left" else area.right - sum(widths) - gap * (len(widths) - 1)
+        for button, width in zip(buttons, widths, strict=True):
+            self.button(Rect(x, area.y, min(width, area.right - x), area.height), button)
+            x += width + gap
+        return start
+
+    def clauses(self, text: str, width: int, size: int) -> str:
+        """As many of its clauses, from the first, as fit."""
+        while ", " in text and self.width(text, size) > width:
+            text = text.rpartition(", ")[0]
+        return text
 
     def tail(self, text: str, width: int) -> str:
         """As much of its end as fits."""
@@ -187,9 +202,9 @@ class Canvas:
         return low
 
     def _wrap(self, text: str, pixels: int, width: int) -> tuple[str, ...]:
-        lines, rest = [], _legible(text).strip()
+        lines, rest = [], printable(text).strip()
         while rest:
-            end = max(1, self._longest(rest, pixels, width))
+            end = max(1, self._longest(rest[:_MOST_LETTERS], pixels, width))
             if end < len(rest) and (space := rest.rfind(" ", 0, end + 1)) > 0:
                 end = space
             lines.append(rest[:end])

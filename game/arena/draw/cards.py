@@ -32,8 +32,7 @@ def _win_rates(canvas: Canvas, area: Rect, arena: Arena, win_rates: WinRates) ->
     canvas.card(card)
     inner = card.inflate(-px(24), -px(20))
     close = Button("Close" if done == FIGHTS or win_rates.fault else "Stop", "Esc", arena.end_win_rates)
-    width = canvas.button_width(close.label, close.key)
-    canvas.button(Rect(inner.right - width, inner.y, width, px(24)), close)
+    canvas.row(Rect(inner.topleft, (inner.width, px(24))), [close])
     title = f"Wins in {FIGHTS:,} fights" if done == FIGHTS else f"{done:,} of {FIGHTS:,} fights..."
     canvas.text(title, (inner.x, inner.y + px(12)), INK)
     y = inner.y + px(40)

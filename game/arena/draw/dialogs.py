@@ -41,7 +41,7 @@ def draw_dialog(canvas: Canvas, layout: Layout, arena: Arena) -> None:
     canvas.cover()
     canvas.spots.append(Hotspot(layout.window, close, close))
     canvas.spots += (Hotspot(spot.rect, partial(_pick, arena, Item("", spot.click))) for spot in header if spot.click)
-    # The header stays clear, for the seed, the clock and the rulebook.
+    # The header stays clear, for the seed, the turn and the rulebook.
     room = Rect(0, layout.header.bottom, layout.window.width, layout.window.height - layout.header.bottom)
     if isinstance(dialog, Explanation):
         canvas.written = [one for one in canvas.written if not one.rect.colliderect(layout.log)]
@@ -68,11 +68,9 @@ def _frame(canvas: Canvas, room: Rect, arena: Arena, title: str, width: int, hei
     card = Rect(0, 0, width + px(28), height + px(60))
     card.center = room.center
     canvas.card(card)
-    close = Button("Close", "Esc", partial(arena.show, None))
-    wide = canvas.button_width(close.label, close.key)
-    canvas.button(Rect(card.right - px(14) - wide, card.y + px(12), wide, px(24)), close)
-    size = TITLE if canvas.width(title, TITLE) <= width - wide - px(8) else BODY
-    canvas.text(title, (card.x + px(14), card.y + px(24)), INK, size, width - wide - px(8))
+    head = Rect(card.x + px(14), card.y + px(12), width, px(24))
+    free = canvas.row(head, [Button("Close", "Esc", partial(arena.show, None))]) - head.x - px(8)
+    canvas.text(title, head.midleft, INK, TITLE if canvas.width(title, TITLE) <= free else BODY, free)
     return Rect(card.x + px(14), card.y + px(46), width, height)
 
 
@@ -117,8 +115,7 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     if count > page:
         label = f"Page {first // page + 1} of {math.ceil(count / page)}"
         turn = Button(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
-        below.width -= (width := canvas.button_width(turn.label, turn.key))
-        canvas.button(Rect(below.right + px(8), below.y + px(4), width, px(24)), turn)
+        below.width = canvas.row(below.inflate(px(16), -px(8)), [turn]) - below.x - px(8)
         canvas.bind(turn.callback, "page down")
         canvas.bind(partial(menu.move, -page), "page up")
     item = menu.items[menu.index]
@@ -145,7 +142,7 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
         x += px(24)
     y = rect.centery - px(8) * bool(item.odds)
     if item.odds:
-        canvas.text(item.odds(), (x, y + px(16)), SOFT, SMALL, right - x)
+        canvas.text(canvas.clauses(item.odds(), right - x, SMALL), (x, y + px(16)), SOFT, SMALL, right - x)
     if item.note:
         right = canvas.text(item.note, (right, y), SOFT, SMALL, rect.width // 2, "right").x - px(8)
     canvas.text(item.label, (x, y), FAINT if item.why_not else INK, width=right - x)
@@ -195,9 +192,8 @@ def _prompt(canvas: Canvas, room: Rect, arena: Arena, prompt: Prompt) -> None:
     px = canvas.px
     area = _frame(canvas, room, arena, prompt.title, px(480), px(88))
     accept = Button("OK", "Enter", partial(_accept, arena, prompt))
-    wide = canvas.button_width(accept.label, accept.key)
-    canvas.button(Rect(area.right - wide, area.y, wide, px(30)), accept)
-    line = Rect(area.x, area.y, area.width - wide - px(6), px(30))
+    line = Rect(area.topleft, (area.width, px(30)))
+    line.width = canvas.row(line, [accept]) - area.x - px(6)
     canvas.box(line, NIGHT, GOLD)
     text = canvas.tail(prompt.text, line.width - px(20))
     if prompt.fresh:
@@ -216,23 +212,22 @@ def _sheet(canvas: Canvas, room: Rect, arena: Arena, sheet: Sheet, foot: str = "
     columns = max((len(row.cells) for row in sheet.rows), default=1) - 1
     starts = [0]
     for column in range(columns):
-        widest = max(canvas.width(row.cells[column]) for row in sheet.rows)
+        widest = max(canvas.width(row.cells[column]) for row in sheet.rows if column < len(row.cells) - 1)
         starts.append(starts[-1] + min(widest, width // 3) + px(16))
     lines = [
-        (row.cells[:-1] if not number else (), text, row.colour)
+        (row, text, not number)
         for row in sheet.rows
-        for number, text in enumerate(canvas.wrap(row.cells[-1], width - starts[-1] - px(10)))
+        for number, text in enumerate(canvas.wrap(row.cells[-1], width - starts[len(row.cells) - 1] - px(10)))
     ]
     shown = min(len(lines), (room.height - px(76) - step * bool(foot)) // step)
     area = _frame(canvas, room, arena, sheet.title, width, step * (shown + bool(foot)))
     sheet.top = min(sheet.top, len(lines) - shown)
-    for number, (cells, text, colour) in enumerate(lines[sheet.top : sheet.top + shown]):
+    for number, (row, text, is_first) in enumerate(lines[sheet.top : sheet.top + shown]):
         y = area.y + number * step + step // 2
-        for column, cell in enumerate(cells):
-            canvas.text(
-                cell, (area.x + starts[column], y), colour if column else FAINT if foot else GOLD, width=width // 3
-            )
-        canvas.text(text, (area.x + starts[-1], y), colour)
+        for column, cell in enumerate(row.cells[:-1] * is_first):
+            colour = row.colour if column else FAINT if foot else GOLD
+            canvas.text(cell, (area.x + starts[column], y), colour, width=width // 3)
+        canvas.text(text, (area.x + starts[len(row.cells) - 1], y), row.colour)
     if foot:
         canvas.text(foot, (area.x, area.bottom - step // 3), FAINT, SMALL, width)
     canvas.scrollbar(Rect(area.right - px(4), area.y, px(4), shown * step), sheet.top, shown, len(lines))

@@ -8,9 +8,8 @@ from pygame import Rect
 
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.goals import deciding_goal
-from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.fight.attacks import chance
 from scathe.game.arena.fight.gear import Gear, label_of, what_it_does, why_not_ready
-from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
@@ -22,13 +21,13 @@ from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat
 from scathe.game.encounter.play.arms import cost_of
 from scathe.systems.log.wording import capital
-from scathe.systems.odds.result import percent
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
 
 
 def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
     arena = controls.arena
+    canvas.bind(controls.swap_control, "g")
     if arena.replay:
         _replay(canvas, area, controls)
     elif arena.editing:
@@ -44,12 +43,7 @@ def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
 
 def draw_hint(canvas: Canvas, area: Rect, controls: Controls, preview: Preview | None) -> None:
     text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls, preview))
-    end = canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width).right
-    # The inspector follows the cursor, so the player's own hit points are kept in sight here.
-    if (hero := controls.arena.hero) and (look := controls.arena.animator.looks.get(hero.id)):
-        health = f"Health {out_of(look.hp, look.max_hp, look.absorbs)}"
-        if end + canvas.px(16) + canvas.width(health) < area.right:
-            canvas.text(health, (area.right - canvas.px(2), area.centery), health_colour(look), align="right")
+    canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width)
 
 
 def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
@@ -67,9 +61,9 @@ def _hint(controls: Controls, preview: Preview | None) -> tuple[str, Colour]:
         click = controls.actions.click(arena.cursor)
         if preview and isinstance(click.command, Strike) and (strike := controls.actions.aimed_strike(preview)):
             friends = preview.warned(strike)
-            if chance := preview.chance_to_fall(strike):
+            if risk := preview.chance_to_fall(strike):
                 whom = "you" if hero.id == arena.you else arena.source.name(hero.id)
-                return f"This can bring {whom} down ({percent(chance)})! Click or Enter: {click.words}", BAD
+                return f"This can bring {whom} down ({chance(risk)})! Click or Enter: {click.words}", BAD
             if names := ["you" if id == arena.you else str(arena.source.name(id)) for id in friends]:
                 whom = " and ".join(names) if len(names) < 3 else f"{len(names)} of your side"
                 return f"This can hurt {whom}! Click or Enter: {click.words}", BAD
@@ -119,17 +113,11 @@ def _care(controls: Controls, hero: Fighter) -> list[Button]:
             label, key, partial(actions.ready, command), tip, command == readied, not actions.open_to(command)
         )
 
-    aim, aims = f"Aim: {actions.aim}" if actions.aim else "Called shot", arena.fight.rules.on.called_shot
+    aim = f"Aim: {actions.aim}" if actions.aim else "Called shot"
+    why_aim = "Aim at a body part: harder to hit, but it injures."
     wait = ("Wait for repair", "Wait until it is done.") if arena.mending else ("Wait", "Let one turn pass.")
     return [
-        Button(
-            aim,
-            "C",
-            actions.choose_aim,
-            "Aim at a body part: harder to hit, but it injures.",
-            bool(actions.aim),
-            not aims,
-        ),
+        Button(aim, "C", actions.choose_aim, why_aim, bool(actions.aim), not arena.fight.rules.on.called_shot),
         care("Put out fire", "X", Extinguish(0), "Spend a turn to try to put out yourself or a neighbour."),
         care("Treat wounds", "T", Treat(0), "Spend a turn to stop bleeding and mend one injury."),
         care("Repair armour", "R", Repair(0), "A repairer mends armour, if left in peace for long enough."),
@@ -194,7 +182,8 @@ def _watching(canvas: Canvas, area: Rect, controls: Controls) -> None:
     down = not arena.auto and any(one.player for one in arena.fight.fighters)
     title = "You are down" if down else "The AI plays everyone"
     _heading(canvas, area, title, BAD if down else INK, "Click a fighter or press Tab, and then G to take control.")
-    _grid(canvas, area, [Button("Skip ahead", "Space", arena.hurry, "Play one turn at once.")], _ROWS - 1)
+    take = Button("Take control", "G", controls.swap_control, "Play the fighter that is inspected.")
+    _grid(canvas, area, [Button("Skip ahead", "Space", arena.hurry, "Play one turn at once."), take], _ROWS - 1)
 
 
 def _replay(canvas: Canvas, area: Rect, controls: Controls) -> None:

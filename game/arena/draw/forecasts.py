@@ -1,6 +1,7 @@
 """Forecasts on the map: an enemy's reach, who threatens a cell, an attack's area and victims, and intents."""
 
 from collections.abc import Callable, Collection
+from fractions import Fraction
 from functools import lru_cache
 
 import pygame
@@ -10,7 +11,7 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FLAME, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
-from scathe.game.encounter import Action, Cell, Fighter, Move, Strike, Use
+from scathe.game.encounter import Action, Cell, Move, Strike
 
 
 class MapForecasts:
@@ -29,9 +30,10 @@ class MapForecasts:
         self.threats = [] if cover else preview.threats() or []
         self.warned = preview.warned(strike) if strike else []
         self.own_loss = preview.own_loss(strike) if strike else ""
-        self.victims = preview.bystanders(strike) if strike else []
+        self.victims = preview.crowd(strike) if strike else []
         self.intents = preview.intents() if preview.arena.shows_intents else {}
         covers = (preview.cover(one, id) for id, one in self.intents.items() if isinstance(one, Strike))
+        self.harm = {id: preview.harm(one, id) for id, one in self.intents.items() if isinstance(one, Strike)}
         self.intended = {cell for cover in covers if cover for cell in cover.cells}
 
     def draw_under(self) -> None:
@@ -52,37 +54,39 @@ class MapForecasts:
 
     def draw_over(self) -> None:
         """What goes on top of the fighters."""
-        labels: list[tuple[Cell, str, Colour]] = []
         for id, action in self.intents.items():
-            enemy = self.fight.fighter(id)
-            words, to, colour = self._describe(enemy, action)
-            self._arrow(enemy.at, to, colour)
-            labels += [(enemy.at, words, colour)] * bool(words)
+            self._arrow(self._at(id), *self._aim(id, action))
         for id in self.warned:
             pygame.draw.rect(self.canvas.surface, BAD, self.rect(self._at(id)), self.canvas.px(2))
+        figures = {id: (_rounded(harm), BAD) for id, harm in self.harm.items() if harm}
         for victim in self.victims:
             at, colour = self._at(victim.id), BAD if victim.id in self.warned else GOLD
             if victim.via:
                 self._arrow(self._at(victim.via), at, colour)
             pygame.draw.rect(self.canvas.surface, colour, self.rect(at), self.canvas.px(2))
-            labels.append((at, victim.brief, colour))
-        labels += [(self.preview.me.at, self.own_loss, BAD)] * bool(self.own_loss)
-        taken: list[Rect] = []
-        for cell, words, colour in reversed(labels) if self.size >= self.canvas.px(SMALL_CELL) else ():
-            self._label(cell, words, colour, taken)
+            figures[victim.id] = _rounded(victim.odds.mean) * victim.harmed, colour
+        figures |= {self.preview.me.id: (self.own_loss, BAD)} if self.own_loss else {}
+        # A figure stays inside its fighter's cell, so that it hides no one else.
+        for id, (words, colour) in figures.items() if self.size >= self.canvas.px(SMALL_CELL) else ():
+            self._label(words, colour, topleft=self.rect(self._at(id)).topleft)
+        if (enemy := self.preview.enemy) and (intent := self.intents.get(enemy.id)):
+            self._label(self._name(enemy.id, intent), INK, midbottom=self.rect(enemy.at).midtop)
 
     def _at(self, id: int) -> Cell:
         return self.fight.fighter(id).at
 
-    def _describe(self, enemy: Fighter, action: Action) -> tuple[str, Cell, Colour]:
-        """A word for an intent, the cell that it is aimed at, and its colour."""
-        if isinstance(action, Move):
-            return "", action.to, INK
-        target = getattr(action, "target", 0)
-        to = getattr(action, "at", None) or (self._at(target) if target else enemy.at)
-        if isinstance(action, Strike):
-            return label_of(self.fight, enemy.id, action), to, BAD if self.fight.harms(action, enemy.id) else GOOD
-        return action.aid if isinstance(action, Use) else type(action).__name__.lower(), to, GOOD if target else SOFT
+    def _aim(self, id: int, intent: Action) -> tuple[Cell, Colour]:
+        """Where an intent's arrow points, and its colour."""
+        if isinstance(intent, Move):
+            return intent.to, SOFT
+        to = getattr(intent, "at", None) or self._at(getattr(intent, "target", 0) or id)
+        return to, BAD if self.fight.harms(intent, id) else GOOD
+
+    def _name(self, id: int, intent: Action) -> str:
+        if isinstance(intent, Strike):
+            return label_of(self.fight, id, intent)
+        options = self.fight.options(getattr(intent, "target", None), id)
+        return next((one.label for one in options if one.command == intent), type(intent).__name__.lower())
 
     def _shade(self, cells: Collection[Cell], colour: Colour) -> None:
         self.canvas.surface.blits([(_tint(colour, self.size), self.rect(cell)) for cell in cells], False)
@@ -105,19 +109,20 @@ class MapForecasts:
             return
         tail, tip = Vector2(self.rect(start).center), Vector2(self.rect(end).center)
         unit = (tip - tail).normalize() * self.size
-        tail, tip = tail + unit * 0.3, tip - unit * 0.25
+        tail, tip = tail + unit * 0.3, tip - unit * 0.36
         pygame.draw.line(self.canvas.surface, colour, tail, tip - unit * 0.1, max(1, self.size // 16))
         pygame.draw.polygon(self.canvas.surface, colour, [tip, *(tip - unit.rotate(by) * 0.24 for by in (-28, 28))])
 
-    def _label(self, cell: Cell, words: str, colour: Colour, taken: list[Rect]) -> None:
-        """Above a cell, or else below it. One that would cover another is left out."""
-        image, rect = self.canvas.rendered(words[:30], self.canvas.px(SMALL - 1), colour), self.rect(cell)
-        for place in image.get_rect(midbottom=rect.midtop), image.get_rect(midtop=rect.midbottom):
-            if (box := place.inflate(self.canvas.px(4), 0)).collidelist(taken) < 0:
-                self.canvas.box(box, NIGHT)
-                self.canvas.surface.blit(image, place)
-                taken.append(box)
-                return
+    def _label(self, words: str, colour: Colour, **place: tuple[int, int]) -> None:
+        if words:
+            image = self.canvas.rendered(words[:40], self.canvas.px(SMALL - 1), NIGHT)
+            box = image.get_rect(width=image.get_width() + self.canvas.px(6), **place)
+            self.canvas.box(box, colour, NIGHT)
+            self.canvas.surface.blit(image, image.get_rect(center=box.center))
+
+
+def _rounded(damage: Fraction) -> str:
+    return f"{float(damage):.{0 if damage >= 1 else 1}f}"
 
 
 @lru_cache(maxsize=8)

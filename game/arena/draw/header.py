@@ -1,6 +1,5 @@
 """The two strips above the map: the scene with its menus, and the turn order with the pace."""
 
-from collections.abc import Sequence
 from functools import partial
 
 from pygame import Rect
@@ -33,7 +32,7 @@ def draw_header(canvas: Canvas, area: Rect, controls: Controls) -> None:
     ]
     canvas.bind(buttons[-1].callback, "f1", "?")
     x, (title, details) = canvas.px(10), arena.source.heading()
-    room = _row(canvas, area.inflate(-canvas.px(16), -canvas.px(12)), buttons) - x - canvas.px(8)
+    room = canvas.row(area.inflate(-canvas.px(16), -canvas.px(12)), buttons) - x - canvas.px(12)
     canvas.text(capital(title), (x, area.y + canvas.px(13)), INK, TITLE - 1, room)
     canvas.text(details, (x, area.y + canvas.px(30)), SOFT, SMALL, room)
 
@@ -50,7 +49,7 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
         tip = "Show what each enemy would do if it were its go now."
         buttons.append(Button("Intents", "Q", arena.toggle("shows_intents"), tip, arena.shows_intents))
         buttons.append(Button("Auto", "A", arena.toggle("auto"), "Let the AI play your fighters too.", arena.auto))
-    right = _row(canvas, area.inflate(0, -canvas.px(12)), buttons) - canvas.px(8)
+    right = canvas.row(area.inflate(0, -canvas.px(12)), buttons) - canvas.px(12)
     canvas.bind(arena.undo, "ctrl+z", "backspace")
     canvas.bind(buttons[4].callback, "=")
     if not arena.source.current:
@@ -74,13 +73,3 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
         if canvas.over(chip):
             when = f"goes in {wait:.2f} turns, if everyone makes a plain attack" if place else "goes now"
             canvas.tip = f"{capital(look.called)} {when}."
-
-
-def _row(canvas: Canvas, area: Rect, buttons: Sequence[Button]) -> int:
-    """Buttons against the right edge. Returns where they start."""
-    x = area.right
-    for button in reversed(buttons):
-        width = canvas.button_width(button.label, button.key)
-        canvas.button(Rect(x - width, area.y, width, area.height), button)
-        x -= width + canvas.px(4)
-    return x

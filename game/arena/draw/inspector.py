@@ -1,22 +1,25 @@
-"""The panel about one fighter."""
+"""The panel about one fighter, and the strip that keeps the player's own in view."""
 
 from functools import partial
 
 from pygame import Rect
 
 from scathe.game.arena.draw import sprites
-from scathe.game.arena.draw.canvas import Canvas
+from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.tokens import health_colour
+from scathe.game.arena.fight import components
+from scathe.game.arena.fight.facts import conditions
 from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE
+from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, Colour
 from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
-_LABELS, _MOST_VICTIMS = 58, 6
+_LABELS, _NAMES = 58, 72
+_LEARN = "To use them in your game, see docs/tutorial.md. For all of them, run: scathe list components"
 
 
 class Inspector:
@@ -31,37 +34,24 @@ class Inspector:
         look, inner = arena.inspected, area.inflate(-px(20), -px(16))
         if look is None:
             return
+        buttons = [Button("More", "I", partial(self.controls.inspect, look), "All of this tab.")]
+        if not arena.replay:
+            code, tab = arena.shows_components, partial(setattr, arena, "components_tab")
+            buttons[:0] = [
+                Button("Fighter", "J", partial(tab, False), "What it is and what it can do.", not code),
+                Button("Components", "O", partial(tab, True), "Its esper components, as Python.", code),
+            ]
+        canvas.row(Rect(inner.topleft, (inner.width, px(24))), buttons, "left")
+        inner = Rect(inner.x, inner.y + px(32), inner.width, inner.height - px(30))
+        # The animation can still be showing one who has been removed.
+        if arena.shows_components and look.id in arena.fight.entities:
+            self._components(inner, look)
+            return
         self._heading(inner, look)
-        y = inner.y + px(54)
-        thing = look.state in ("object", "destroyed")
-        for label, has, most, extra, colour in (
-            ("Whole" if thing else "Health", look.hp, look.max_hp, look.absorbs, health_colour(look)),
-            ("Armour", look.armour, look.max_armour, 0, STEEL),
-        ):
-            if most:
-                canvas.text(label, (inner.x, y), SOFT, SMALL)
-                numbers = canvas.text(out_of(has, most, extra), (inner.right, y), INK, align="right")
-                end = min(numbers.x - px(6), inner.right - px(56))
-                canvas.bar(
-                    Rect(inner.x + px(_LABELS), y - px(4), end - inner.x - px(_LABELS), px(8)), has / most, colour
-                )
-                y += px(17)
-        foot = Rect(inner.x, inner.bottom - px(24), inner.width, px(24))
-        self._facts(
-            Rect(inner.x, y - px(6), inner.width, foot.y - y + px(4)),
-            look,
-            self._forecasts(preview, look) if preview else [],
-        )
-        buttons = [Button("More", "I", partial(self.controls.inspect, look), "All about this fighter.")]
-        if not arena.replay and look.side:
-            yours = arena.animator.latest[look.id].player and not arena.auto
-            swap = partial(self.controls.actions.swap_control, look.id)
-            buttons.append(Button("Leave to the AI" if yours else "Take control", "G", swap, "Who plays this fighter."))
-        x = foot.x
-        for button in buttons:
-            width = canvas.button_width(button.label, button.key)
-            canvas.button(Rect(x, foot.y, width, foot.height), button)
-            x += width + px(4)
+        y = _gauges(canvas, Rect(inner.x, inner.y + px(45), inner.width, px(17)), look, (0, px(17))).y + px(2)
+        if self._known != (arena.version, look):
+            self._known, self._rows = (arena.version, look), arena.source.facts(look)
+        self._table(Rect(inner.x, y, inner.width, inner.bottom - y), _threat(preview) + self._rows, px(_LABELS))
 
     def _heading(self, area: Rect, look: Look) -> None:
         canvas, px = self.canvas, self.canvas.px
@@ -69,7 +59,7 @@ class Inspector:
         canvas.box(frame, NIGHT)
         picture = sprites.figure(self.arena.source.sprite(look), px(36))
         canvas.surface.blit(picture, picture.get_rect(center=frame.center))
-        x = area.x + px(_LABELS - 6)
+        x = area.x + px(_LABELS)
         canvas.text(capital(look.name), (x, area.y + px(11)), INK, TITLE, area.right - x)
         if look.side:
             canvas.surface.blit(sprites.badge(self.arena.animator.side(look.side), px(13)), (x, area.y + px(24)))
@@ -77,36 +67,67 @@ class Inspector:
         words = [look.side, "yours" * (look.player and not self.arena.auto), look.state * (look.state != "standing")]
         canvas.text(", ".join(filter(None, words)), (x, area.y + px(31)), SOFT, SMALL, area.right - x)
 
-    def _forecasts(self, preview: Preview, look: Look) -> list[Row]:
-        """Who else the readied attack would hurt, and what the enemy that is pointed at could do in return."""
-        rows, strike = [], self.controls.actions.aimed_strike(preview)
-        if preview.enemy and (reply := preview.best_reply(preview.enemy)):
-            attack, odds, when = reply
-            label = label_of(preview.fight, preview.enemy.id, attack)
-            words = f"{label} on {preview.call(preview.me.id)}, {when}: {odds.line('it')}"
-            rows.append(Row(("Threat", words), BAD))
-        # The panel of odds lists those in an area, so only the one who is pointed at is given here.
-        others = [one for one in preview.bystanders(strike) if strike.target or one.id == look.id] if strike else []
-        for number, victim in enumerate(others[:_MOST_VICTIMS]):
-            words = f"{preview.call(victim.id)}: {victim.line('')}"
-            rows.append(
-                Row(
-                    ("" if number else "Also hits" if strike and strike.target else "Area", words),
-                    BAD if preview.is_friend(victim.id) else GOLD,
-                )
-            )
-        return rows
+    def _components(self, area: Rect, look: Look) -> None:
+        """The longest calls give way until the rest fit. The program still runs, and its comment names them."""
+        canvas, indent, step = self.canvas, self.canvas.px(_NAMES), self.canvas.line_height(SMALL)
+        calls = components.calls(self.arena.fight, look.id)
+        canvas.text(f"{capital(look.called)}, as it is now", (area.x, area.y + step // 2), width=area.width)
+        learn = Rect(area.x, area.bottom - 2 * step, area.width, 2 * step)
+        canvas.paragraph(_LEARN, learn, SOFT, SMALL)
+        room = Rect(area.x, area.y + step * 3 // 2, area.width, area.height - 4 * step)
+        for kind in sorted(calls, key=lambda kind: (kind in components.TAUGHT, -len(calls[kind]))):
+            if sum(self._height(row, room.width - indent) for row in components.program(calls)) > room.height:
+                calls[kind] = ""
+        self._table(room, components.program(calls), indent, GOLD)
 
-    def _facts(self, area: Rect, look: Look, forecasts: list[Row]) -> None:
-        canvas, arena = self.canvas, self.arena
-        if self._known != (arena.version, look):
-            self._known = arena.version, look
-            self._rows = arena.source.facts(look)
-        step, x, y = canvas.line_height(SMALL), area.x + canvas.px(_LABELS), area.y
-        for row in forecasts + self._rows:
-            label, words = row.cells
-            # What does not fit whole is left for the sheet.
-            if y > area.y and y + step * len(canvas.wrap(words, area.right - x, SMALL)) > area.bottom:
+    def _height(self, row: Row, width: int) -> int:
+        return self.canvas.line_height(SMALL) * len(self.canvas.wrap(row.cells[-1], width, SMALL))
+
+    def _table(self, area: Rect, rows: list[Row], labels: int, colour: Colour = FAINT) -> None:
+        """What does not fit whole is left for the sheet. A row of one cell starts under the labels."""
+        canvas, y = self.canvas, area.y
+        for row in rows:
+            *label, words = row.cells
+            x = area.x + labels * len(label)
+            if y + self._height(row, area.right - x) > area.bottom:
                 break
-            canvas.text(label, (area.x, y + step // 2), FAINT, SMALL)
-            y = canvas.paragraph(words, Rect(x, y, area.right - x, area.bottom - y), row.colour, SMALL) + canvas.px(1)
+            canvas.text("".join(label), (area.x, y + canvas.line_height(SMALL) // 2), colour, SMALL)
+            y = canvas.paragraph(words, Rect(x, y, area.right - x, area.bottom - y), row.colour, SMALL)
+
+
+def draw_yours(canvas: Canvas, area: Rect, controls: Controls) -> None:
+    """The inspector follows the cursor, so the player's own fighter has this strip."""
+    if (look := controls.arena.yours) is None:
+        return
+    px = canvas.px
+    canvas.box(area, PANEL)
+    x = canvas.text(capital(look.name), (area.x + px(8), area.centery), INK, width=px(110)).right + px(14)
+    x = _gauges(canvas, Rect(x, area.y, px(160), area.height), look, (px(174), 0)).x
+    canvas.text(", ".join(conditions(look)), (x, area.centery), GOLD, SMALL, area.right - x - px(4))
+    canvas.spots.append(Hotspot(area, partial(controls.inspect, look)))
+
+
+def _gauges(canvas: Canvas, area: Rect, look: Look, step: tuple[int, int]) -> Rect:
+    """Hit points, and a `step` further on, armour. Returns the place after the last."""
+    px, thing = canvas.px, look.state in ("object", "destroyed")
+    for label, has, most, extra, colour in (
+        ("Whole" if thing else "Health", look.hp, look.max_hp, look.absorbs, health_colour(look)),
+        ("Armour", look.armour, look.max_armour, 0, STEEL),
+    ):
+        if most:
+            canvas.text(label, area.midleft, SOFT, SMALL)
+            numbers = canvas.text(out_of(has, most, extra), area.midright, INK, align="right")
+            start, end = area.x + px(_LABELS if step[1] else 46), min(numbers.x - px(6), area.right - px(42))
+            canvas.bar(Rect(start, area.centery - px(4), max(1, end - start), px(8)), has / most, colour)
+            area = area.move(step)
+    return area
+
+
+def _threat(preview: Preview | None) -> list[Row]:
+    """What the enemy that is pointed at could do in return: the figures, then the attack and what else it may do."""
+    if not (preview and preview.enemy and (reply := preview.best_reply(preview.enemy))):
+        return []
+    attack, odds, when = reply
+    how = f"{label_of(preview.fight, preview.enemy.id, attack)} on {preview.call(preview.me.id)}, {when}"
+    risks = f"; risk of {', '.join(odds.risks)}" if odds.risks else ""
+    return [Row(("Threat", ", ".join(odds.headline)), BAD), Row(("", how + risks), SOFT)]

@@ -37,10 +37,7 @@ def draw_log(canvas: Canvas, area: Rect, arena: Arena) -> None:
     only = capital(arena.source.name(log.fighter) or "") if log.fighter else "Everyone"
     read = Button("Log", "L", lambda: arena.explain(log.last), "Read back, with every number explained.")
     sift = Button(only, "V", partial(menus.log_filter, arena), "Filter the log by fighter.", bool(log.fighter))
-    first = Rect(head.topleft, (canvas.button_width(read.label, read.key), head.height))
-    canvas.button(first, read)
-    width = min(canvas.button_width(only, sift.key), head.width - first.width - px(4))
-    canvas.button(Rect(first.right + px(4), head.y, width, head.height), sift)
+    canvas.row(head, [read, sift], "left")
     body = Rect(area.x + px(4), head.bottom + px(6), area.width - px(16), area.bottom - head.bottom - px(12))
     canvas.spots.append(Hotspot(Rect(area.x, body.y, area.width, body.height), wheel=lambda by: log.scroll(2 * by)))
     draw_lines(canvas, body, arena, f"{arena.source.about} Click a line here to see the dice behind it.")

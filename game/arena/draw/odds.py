@@ -40,11 +40,11 @@ def draw_odds(canvas: Canvas, area: Rect, controls: Controls, preview: Preview |
     if preview and (strike := controls.actions.aimed_strike(preview)):
         whose = "" if arena.hero else f"{preview.me.name}'s "
         title = capital(f"{whose}{label_of(preview.fight, preview.me.id, strike)}")
-        if strike.target:
+        if strike.target and not preview.crowd(strike):
             title += f" v {preview.fight.fighter(strike.target).name}"
             _attack(canvas, inner, title, preview.odds(strike), preview.call(preview.me.id))
         else:
-            _area(canvas, inner, title, preview, strike)
+            _crowd(canvas, inner, title, preview, strike)
     elif preview and preview.cell:
         _threats(canvas, inner, preview)
     else:
@@ -70,26 +70,24 @@ def _threats(canvas: Canvas, area: Rect, preview: Preview) -> None:
     lines = []
     for threat in threats or ():
         name = capital(preview.fight.fighter(threat.id).name)
-        labels = dict.fromkeys("routine" if one.routine else one.arm for one in threat.strikes)
+        labels = dict.fromkeys(
+            label_of(preview.fight, threat.id, one) if one.routine else one.arm for one in threat.strikes
+        )
         words = f"{name}: {'after a move' if threat.moves else ', '.join(labels)}"
         fits = canvas.width(words, SMALL) <= area.width or threat.moves or len(labels) == 1
         lines.append((words if fits else f"{name}: any of {len(labels)} attacks", SOFT if threat.moves else BAD))
     _list(canvas, area, lines)
 
 
-def _area(canvas: Canvas, area: Rect, title: str, preview: Preview, strike: Strike) -> None:
-    cover, friends = preview.cover(strike), preview.friends_hurt(strike)
-    lines: list[tuple[str, Colour]] = []
-    _title(canvas, area, f"{title} hits {len(cover.victims) if cover and cover.victims else 'no one'} there")
-    if loss := preview.own_loss(strike):
-        lines.append((f"{capital(preview.call(preview.me.id))}: {loss} in return", BAD))
-    for victim in preview.bystanders(strike):
-        words = f"{capital(preview.call(victim.id))}:"
-        # As many of its odds as fit.
-        for more in [f"mean {victim.mean}"] * victim.harmed + victim.chances("")[victim.odds.hit == 1 :]:
-            if canvas.width(longer := f"{words}{',' * (words[-1] != ':')} {more}", SMALL) > area.width:
-                break
-            words = longer
+def _crowd(canvas: Canvas, area: Rect, title: str, preview: Preview, strike: Strike) -> None:
+    """An area, a chain or a death burst: a line for each victim, with as many of its odds as fit."""
+    victims, friends = preview.crowd(strike), preview.friends_hurt(strike)
+    _title(canvas, area, f"{title} {preview.toll(strike)}" if victims or not preview.arena.forecaster.busy else title)
+    loss = preview.own_loss(strike)
+    lines = [(f"{capital(preview.call(preview.me.id))}: {loss} in return", BAD)] * bool(loss)
+    for victim in victims:
+        chances = victim.chances()[victim.odds.hit == 1 :]
+        words = canvas.clauses(f"{capital(preview.call(victim.id))}: {', '.join(chances)}", area.width, SMALL)
         lines.append((words, BAD if victim.id in friends else INK))
     _list(canvas, area, lines)
 
@@ -159,5 +157,4 @@ def _histogram(canvas: Canvas, area: Rect, victim: Victim) -> None:
         right = canvas.text(words, (at, y), colour, SMALL - 1, align="right").x - canvas.px(8)
     how = "exact" if odds.exact else f"sampled, \N{PLUS-MINUS SIGN}{odds.margin:.1%}"
     amounts = " to ".join(dict.fromkeys(map(figure, (min(odds.hp_lost), most))))
-    span = f"loses {amounts}, mean {victim.mean} ({how})"
-    canvas.text(span, (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)
+    canvas.text(f"loses {amounts} ({how})", (area.x, area.bottom + canvas.px(9)), SOFT, SMALL - 1, area.width)

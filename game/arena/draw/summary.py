@@ -34,7 +34,7 @@ def draw_summary(canvas: Canvas, area: Rect, arena: Arena, summary: Summary) -> 
         at = inner.x + place % 2 * inner.width // 2, y + px(8) + step * (1 + place // 2)
         canvas.text(f"{_amount(amount)} {name}", at, arena.animator.colours.get(name, INK), SMALL + 1, inner.width // 2)
     button = Button("Everyone, by type", "D", partial(_show_all, arena, summary), "All the damage of this fight.")
-    canvas.button(Rect(inner.x, inner.bottom - px(24), canvas.button_width(button.label, button.key), px(24)), button)
+    canvas.row(Rect(inner.x, inner.bottom - px(24), inner.width, px(24)), [button], "left")
 
 
 def _show_all(arena: Arena, summary: Summary) -> None:

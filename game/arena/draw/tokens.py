@@ -13,8 +13,7 @@ from scathe.game.arena.widgets import Sprite
 from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
-# Round the figure, so that its face is the last thing covered.
-_MARK_PLACES = ((1, 0), (0, 0), (1, 1), (0, 1), (0.5, 0), (0.5, 1))
+_MOST_MARKS = 3
 _EMPTY: Colour = (70, 66, 74)
 
 
@@ -82,16 +81,12 @@ class Gauges:
             thin = thick if 24 < size < 52 else thick - 1
             upper = Rect(bar.x, bar.y - thin - 1, bar.width, thin)
             _bar(image, upper, look.armour / look.max_armour, STEEL, plates)
-        marks = [goal] * bool(goal) + ["dying"] * (look.state == "dying") + [*look.statuses]
-        marks += ["wounded"] * bool(look.injuries)
-        small = max(7, round(size * 0.3))
-        for status, (across, down) in zip(marks, _MARK_PLACES, strict=False):
+        # A few, down one edge, so that the figure stays in sight. The inspector lists them all.
+        marks = [goal] * bool(goal) + ["dying"] * (look.state == "dying") + ["wounded"] * bool(look.injuries)
+        small = max(7, round(size * 0.24))
+        for place, status in enumerate([*marks, *look.statuses][:_MOST_MARKS]):
             mark = sprites.mark(status, small) or self._label(capital(status[:2]), small * 3 // 4, GOLD)
-            place = image.blit(mark, (round((size - mark.get_width()) * across), small * down))
-            # Chill shows its level as ice.
-            if (stacks := dict(look.stacks).get(status)) and status != "chilled" and small > 9:
-                count = self._label(str(stacks), max(9, small * 2 // 3), INK)
-                image.blit(count, count.get_rect(midtop=(place.centerx, place.bottom - 2)))
+            image.blit(mark, mark.get_rect(topright=(size, small * place)))
         if size >= self._canvas.px(SMALL_CELL) and (number := number_of(look)):
             image.blit(self._label(number, max(10, size // 5), INK), (0, size - badge - max(10, size // 5) - 2))
         return _packed(image)

@@ -10,6 +10,7 @@ from scathe.systems.odds.result import Odds, percent
 
 # How much work one forecast may take, in plain hits. It is less than the engine's default, as someone is waiting.
 _BUDGET = 25_000
+_WORTH_TELLING = Fraction(1, 1000)
 
 
 class Victim(NamedTuple):
@@ -31,37 +32,38 @@ class Victim(NamedTuple):
         return f"{self.odds.mean:.{2 if 0 < self.odds.mean < 1 else 1}f}"
 
     @property
-    def brief(self) -> str:
-        """For a label on the map: the mean loss, or else the chance of the likeliest status or of breaking a thing."""
-        if self.is_object and not self.harmed:
-            return f"{self.odds.down:.0%}"
-        if not self.harmed:
-            return f"{max(self.odds.statuses.values()):.0%}" if self.odds.statuses else "safe"
-        return f"{self.odds.hit:.0%}: " * (self.odds.hit < 1) + self.mean
-
-    def chances(self, attacker: str) -> list[str]:
-        """Phrases such as "hit 75%", one for each possible outcome. Name the `attacker` to add what happens to it."""
+    def headline(self) -> list[str]:
+        """The figures that matter most: the chance to hit, the mean loss, and any chance of bringing it down."""
         odds = self.odds
-        named: list[tuple[str, Fraction]] = [("hit", odds.hit), ("kill", odds.kill), *odds.other_statuses.items()]
-        named += [
-            ("destroy" if self.is_object else "down", odds.down * (odds.down > odds.kill)),
-            ("ignite", odds.ignite),
-            ("chill", odds.chill),
-        ]
-        named += [(f"{'critical ' * self.wounds_only_on_criticals}wound", odds.wound)]
-        named += [("break armour", odds.break_armour)]
-        always = ("hit", "kill") if self.harmed else ("hit",)
-        always = ("hit", "destroy") if self.is_object else always
-        words = [f"{name} {percent(chance)}" for name, chance in named if chance or name in always]
-        words += ["no damage"] * (not (self.harmed or odds.statuses or self.is_object))
-        if attacker and (change := odds.source_text):
-            plain = change.replace("loses", "lose").replace("gains", "gain")
-            words.insert(len(always), f"you {plain}" if attacker == "you" else f"{attacker} {change}")
-        return words
+        words = ["roughly " * (not odds.exact) + f"hit {chance(odds.hit)}"]
+        if self.harmed or not (odds.statuses or self.is_object):
+            words.append(f"mean {self.mean}" if self.harmed else "no damage")
+        falls = (
+            {"destroy": odds.down}
+            if self.is_object
+            else {"kill": odds.kill, "down": odds.down * (odds.down > odds.kill)}
+        )
+        return words + [f"{name} {chance(share)}" for name, share in falls.items() if share or name == "destroy"]
 
-    def line(self, attacker: str) -> str:
-        hit, *rest = self.chances(attacker)
-        return ", ".join(("roughly " * (not self.odds.exact) + hit, *[f"mean {self.mean}"] * self.harmed, *rest))
+    @property
+    def risks(self) -> dict[str, Fraction]:
+        """What else it may suffer, if it lives. The very unlikely is left out."""
+        odds, wound = self.odds, "critical " * self.wounds_only_on_criticals + "wound"
+        named = odds.other_statuses | {"burning": odds.ignite, "chill": odds.chill, wound: odds.wound}
+        named["broken armour"] = odds.break_armour * (odds.break_armour > odds.down)
+        return {name: share for name, share in named.items() if share >= _WORTH_TELLING}
+
+    def chances(self, attacker: str = "") -> list[str]:
+        """The headline, what happens to the `attacker` if it is named, and then each risk with its chance."""
+        words = self.headline
+        if attacker and (change := self.odds.source_text):
+            plain = change.replace("loses", "lose").replace("gains", "gain")
+            words.append(f"you {plain}" if attacker == "you" else f"{attacker} {change}")
+        return words + [f"{name} {chance(share)}" for name, share in self.risks.items()]
+
+
+def chance(share: Fraction) -> str:
+    return percent(share).replace(".0%", "%")
 
 
 def victims(fight: Encounter, attacker: int, strike: Strike) -> Job[list[Victim]]:

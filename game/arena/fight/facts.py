@@ -33,10 +33,14 @@ from scathe.game.encounter.surroundings import SUPPLIED
 from scathe.systems.log.wording import figure
 
 
-def outline(look: Look) -> list[Row]:
-    """The little that a replay stores about a fighter."""
-    rows = [Row(("Status", ", ".join(_stacked(look, name) for name in look.statuses)), GOLD)] if look.statuses else []
-    return rows + [Row(("Wounds", str(look.injuries)), BAD)] * bool(look.injuries)
+def conditions(look: Look) -> list[str]:
+    """Its statuses and wounds, in as few words as a replay stores."""
+    wounds = f"{look.injuries} wound{'s' * (look.injuries > 1)}"
+    return (
+        ["dying"] * (look.state == "dying")
+        + [_stacked(look, name) for name in look.statuses]
+        + [wounds] * bool(look.injuries)
+    )
 
 
 def facts(fight: Encounter, id: int) -> list[Row]:
@@ -46,12 +50,8 @@ def facts(fight: Encounter, id: int) -> list[Row]:
 
 
 def _stacked(look: Look, status: str) -> str:
-    stacks = dict(look.stacks).get(status)
-    return (
-        f"chilled level {look.chill}"
-        if status == "chilled"
-        else status + f" \N{MULTIPLICATION SIGN}{stacks}" * bool(stacks)
-    )
+    stacks = look.chill if status == "chilled" else dict(look.stacks).get(status, 1)
+    return status + f" \N{MULTIPLICATION SIGN}{stacks}" * (stacks > 1)
 
 
 def _glossary(fight: Encounter, id: int) -> list[Row]:
@@ -69,14 +69,13 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
     rows, look = [], fight.look(id)
     if dying := fight.get(id, Dying):
         left = fight.rules.settings.dying.seconds if dying.left is None else dying.left / MICROS
-        turns = max(1, math.ceil(left / fight.combat.seconds_per_turn))
-        rows.append(Row(("Dying", f"{turns} turn{'s' * (turns > 1)} left; only magic heals"), BAD))
+        rows.append(Row(("Dying", f"{_turns(fight, left)} left; only magic heals"), BAD))
     if cells := fight.fighter(id).lurks:
         rows.append(Row(("Lurks", f"wakes if it sees an enemy within {cells} cell{'s' * (cells > 1)}"), ICE))
     if (dead := fight.get(id, Dead)) and dead.destroyed:
         rows.append(Row(("Destroyed", "past raising"), SOFT))
     timers = [
-        _stacked(look, status) + ("" if left is None else f" ({_seconds(left)})")
+        _stacked(look, status) + ("" if left is None else f" ({_turns(fight, left)})")
         for status, left in fight.combat.statuses(fight.entity(id)).items()
     ]
     if look.absorbs:
@@ -84,7 +83,7 @@ def _condition(fight: Encounter, id: int) -> list[Row]:
     if ward := fight.get(id, Ward):
         timers.append(f"ward {ward.level}")
     if (mending := fight.get(id, Repairing)) and mending.left is not None:
-        timers.append(f"repairing ({_seconds(mending.left / MICROS)})")
+        timers.append(f"repairing ({_turns(fight, mending.left / MICROS)})")
     if sanity := fight.get(id, Sanity):
         timers.append(f"sanity {sanity.points}")
     if timers:
@@ -220,5 +219,6 @@ def _with_uses(fight: Encounter, id: int, gear: str) -> str:
     return gear if left is None else f"{gear} ({left} left)"
 
 
-def _seconds(seconds: float) -> str:
-    return f"{max(1, round(seconds))} s"
+def _turns(fight: Encounter, seconds: float) -> str:
+    turns = max(1, math.ceil(seconds / fight.combat.seconds_per_turn))
+    return f"{turns} turn{'s' * (turns > 1)}"

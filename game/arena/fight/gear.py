@@ -1,9 +1,11 @@
 """A fighter's weapons, spells and aids in words: their names, what they do, and whether they are ready."""
 
+from collections import Counter
+
 from scathe import Action
 from scathe.game.arena.fight.written import described
 from scathe.game.encounter import Encounter, Strike, Use
-from scathe.game.encounter.kit import area_of, effects_of, kit_of
+from scathe.game.encounter.kit import area_of, effects_of
 from scathe.game.encounter.play import actions, arms
 from scathe.systems.log.wording import figure
 
@@ -11,9 +13,9 @@ Gear = Strike | Use
 
 
 def label_of(fight: Encounter, id: int, strike: Strike) -> str:
-    """A routine goes by its number, since the names of its attacks are too long for a button."""
-    several = len(kit_of(fight.creature(id)).routines) > 1
-    name = "routine" + f" {strike.routine}" * several if strike.routine else strike.arm
+    """A routine goes by its attacks, with repeats counted."""
+    counts = Counter(one.name for one in arms.actions_for(fight.creature(id), strike))
+    name = " + ".join(arm + f" \N{MULTIPLICATION SIGN}{count}" * (count > 1) for arm, count in counts.items())
     detail = ", ".join(filter(None, (strike.mode, strike.aim)))
     return f"{name} ({detail})" if detail else name
 

@@ -35,6 +35,7 @@ from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
+from scathe.systems.steps import Steps
 
 
 @dataclass(frozen=True)
@@ -86,13 +87,16 @@ class LiveFight(FightSource):
 
     def heading(self) -> tuple[str, str]:
         fight = self.fight
-        minutes, seconds = divmod(int(fight.seconds), 60)
-        clock = f"turn {turn_number(fight.turn)} at {minutes}:{seconds:02}"
-        return self.scene.name, f"seed {fight.seed}   {clock}   rules: {fight.rules.name}{' (changed)' * self._toggled}"
+        rules = fight.rules.name + " (changed)" * self._toggled
+        return self.scene.name, f"seed {fight.seed}   turn {turn_number(fight.turn)}   rules: {rules}"
 
     @property
     def rules(self) -> Rulebook:
         return self.fight.rules
+
+    @property
+    def steps(self) -> Steps:
+        return self.fight.combat.steps
 
     @property
     def log(self) -> list[Entry]:

@@ -6,9 +6,10 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from scathe.components import ScatheError
-from scathe.game.arena.fight.facts import outline
+from scathe.game.arena.fight.facts import conditions
 from scathe.game.arena.fight.source import FightSource
 from scathe.game.arena.fight.sprite import SpriteCache
+from scathe.game.arena.theme import GOLD
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import Entry, Frame, Goal, Look, Replay, Scene, turn_number
 from scathe.systems.data.files import PathLike
@@ -63,7 +64,7 @@ class Playback(FightSource):
         return self.frames[-1].name(id)
 
     def facts(self, look: Look) -> list[Row]:
-        return outline(look)
+        return [Row(("Status", ", ".join(words)), GOLD)] if (words := conditions(look)) else []
 
     def entry(self, look: Look) -> CreatureEntry | None:
         if (scene := self._scene) is None:

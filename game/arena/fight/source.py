@@ -7,6 +7,7 @@ from scathe.game.arena.widgets import Row, Sprite
 from scathe.game.encounter import Entry, Frame, Goal, Look
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
+from scathe.systems.steps import Steps
 
 
 class FightSource(ABC):
@@ -16,12 +17,17 @@ class FightSource(ABC):
 
     @abstractmethod
     def heading(self) -> tuple[str, str]:
-        """The title, and a line with the seed, the time and the rulebook."""
+        """The title, and a line with the seed, the turn and the rulebook."""
 
     @property
     @abstractmethod
     def rules(self) -> Rulebook:
         """Where each damage type's colour and look come from."""
+
+    @property
+    def steps(self) -> Steps:
+        """The steps of a hit, which say what each system does."""
+        return Steps(self.rules)
 
     @property
     @abstractmethod

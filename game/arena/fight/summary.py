@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
-from scathe.game.encounter import Entry, Look
+from scathe.game.encounter import Ended, Entry, Goal, Look
 from scathe.game.sums import Sums
 from scathe.systems.log.events import Damaged, Died, Felled
 
@@ -14,13 +14,17 @@ class Summary:
     Damage to a fighter's own side, as `looks` gives it, is taken but not dealt.
     """
 
-    def __init__(self, log: Sequence[Entry], looks: Mapping[int, Look]) -> None:
+    def __init__(self, log: Sequence[Entry], looks: Mapping[int, Look], goals: Sequence[tuple[Goal, int]]) -> None:
         sides = {id: look.side for id, look in looks.items() if look.side}
         self.dealt = defaultdict[int, Sums[str]](Sums)
         self.taken = defaultdict[int, Sums[str]](Sums)
         self.by_type = Sums[str]()
         self.deciding: Entry | None = None
-        """The hit that brought down the last to fall, if the fight ended with that fall."""
+        """The hit that brought down a goal's fighter, or else the last of the losers, if the fight ended with that."""
+        winner = log[-1].event.winner if log and isinstance(log[-1].event, Ended) else None
+        losers = {id for id, side in sides.items() if winner and side != winner}
+        named = {id for goal, id in goals if (goal.defeat if goal.side == winner else goal.protect)}
+        falls: list[Entry] = []
         last_hit: dict[int, Entry] = {}
         for entry in log:
             event = entry.event
@@ -34,7 +38,9 @@ class Summary:
                     if not friendly:
                         self.dealt[dealer][name] += amount
             elif isinstance(event, Felled | Died) and (hit := last_hit.get(event.target)) and hit.turn == log[-1].turn:
-                self.deciding = hit
+                falls.append(hit)
+        for decisive in losers, named:
+            self.deciding = next((hit for hit in reversed(falls) if hit.event.target in decisive), self.deciding)
 
     @property
     def fighters(self) -> list[int]:

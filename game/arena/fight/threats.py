@@ -55,7 +55,7 @@ def _around(fight: Encounter, cell: Cell, reach: Reach) -> list[Cell]:
 
 def _places_near(fight: Encounter, fighter: Fighter) -> list[Cell]:
     """Free cells that are close enough for one move, if the way is straight enough."""
-    stride = 0 if fight.rooted(fighter) else fight.stride
+    stride = 0 if fight.rooted(fighter) else fight.move_range(fighter)
     near = fight.grid.spread(
         fighter.at, lambda cell: cell not in fight.blockers and distance(fighter.at, cell) <= stride
     )
@@ -63,11 +63,11 @@ def _places_near(fight: Encounter, fighter: Fighter) -> list[Cell]:
 
 
 def _one_move(fight: Encounter, fighter: Fighter, to: Cell) -> bool:
-    return 0 < len(fight.approach(to, 0, fighter.id)) <= fight.stride
+    return 0 < len(fight.approach(to, 0, fighter.id)) <= fight.move_range(fighter)
 
 
 def threat_to(fight: Encounter, enemy: Fighter, attacks: dict[Strike, Reach], cell: Cell) -> Threat | None:
-    if distance(enemy.at, cell) > max(map(sum, attacks.values()), default=0) + fight.stride:
+    if distance(enemy.at, cell) > max(map(sum, attacks.values()), default=0) + fight.move_range(enemy):
         return None
     aims = {reach: _around(fight, cell, reach) for reach in attacks.values()}
 
@@ -109,7 +109,7 @@ def reach(fight: Encounter, id: int) -> Job[dict[Cell, bool]]:
         places += [place] * _one_move(fight, fighter, place)
         yield None
     for far in set((yield from attacks_of(fight, id)).values()):
-        for aim in fight.grid.around(fighter.at, far.aim + fight.stride):
+        for aim in fight.grid.around(fighter.at, far.aim + fight.move_range(fighter)):
             moves = not fight.reaches(fighter.at, aim, far.aim)
             if not moves or any(place != aim and fight.reaches(place, aim, far.aim) for place in places):
                 cells |= {cell: moves and cells.get(cell, True) for cell in _around(fight, aim, far)}

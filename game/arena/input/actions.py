@@ -14,7 +14,6 @@ from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.widgets import Item, Menu
 from scathe.game.encounter import (
     Cell,
-    Control,
     Fighter,
     Move,
     Option,
@@ -32,8 +31,9 @@ A = TypeVar("A", bound=Aimed)
 class Actions:
     def __init__(self, arena: Arena) -> None:
         self.arena = arena
-        self.aim = ""
-        self._weapons: dict[tuple[str, int], Strike] = {}
+        # By fighter: the body part that it aims at, and its readied weapon.
+        self._aims: dict[int, str] = {}
+        self._weapons: dict[int, Strike] = {}
         # What is readied for one use, and the version of the fight that it was readied in.
         self._once: tuple[int, Aimed] | None = None
         self._version = 0
@@ -56,7 +56,7 @@ class Actions:
         strikes = [one.command for one in self.gear(fighter) if isinstance(one.command, Strike)]
         attacks = [one for one in strikes if fight.aims_at(one, id) == "enemy"] or strikes
         usable = [one for one in attacks if not why_not_ready(fight, id, one)] or attacks
-        chosen = self._weapons.get((fighter.kind, id))
+        chosen = self._weapons.get(id)
         return chosen if chosen is not None and chosen in usable else usable[0]
 
     def readied(self, fighter: Fighter) -> Aimed:
@@ -68,6 +68,10 @@ class Actions:
         """Whether the player has readied an area, so that any cell is a target."""
         hero, once = self.arena.hero, self._once
         return bool(hero and once and once[0] == self.arena.version and has_area(self.arena.fight, hero.id, once[1]))
+
+    @property
+    def aim(self) -> str:
+        return self._aims.get(self._hero().id, "") if self.arena.fight.rules.on.called_shot else ""
 
     def put_away(self) -> None:
         self._once = None
@@ -84,7 +88,7 @@ class Actions:
             if target and (arena.cursor is None or on_friend or target is hero):
                 arena.follow(target.id)
         elif isinstance(command, Strike) and fight.aims_at(command, hero.id) == "enemy":
-            self._weapons[hero.kind, hero.id] = command
+            self._weapons[hero.id] = command
         elif self._may_act():
             self._ready_for_friends(hero, command)
 
@@ -151,7 +155,7 @@ class Actions:
         weapon, target, items = self.weapon(self._hero()), self._likely_target(), []
         for part in ("", *(self.arena.fight.creature(target.id).parts if target else rules.parts)):
             odds = self._odds_note(self.with_aim(weapon, target, part), target)
-            choose = partial(setattr, self, "aim", part)
+            choose = partial(self._aims.update, {self._hero().id: part})
             items.append(Item(capital(part) or "Anywhere", choose, ticked=part == self.aim, odds=odds))
         about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
         self.arena.show(Menu(f"Called shot{_versus(target)}", items, about=about + "and a blunt weapon may break it."))
@@ -260,14 +264,6 @@ class Actions:
             for one in fight.kindlings(cell)
         ]
 
-    def swap_control(self, id: int) -> None:
-        """Take a fighter over, or leave it to the AI."""
-        arena = self.arena
-        player = arena.auto or not arena.fight.fighter(id).player
-        if player != arena.fight.fighter(id).player:
-            arena.do(Control(id, player))
-        arena.auto = False
-
     def _hero(self) -> Fighter:
         if (hero := self.arena.hero) is None:
             raise ScatheError("the fight is over" if self.arena.over else "you control no one: press G to take over")
@@ -284,8 +280,6 @@ class Actions:
     def _keep_current(self) -> None:
         if self._version != self.arena.version:
             self._version, self._clicks, self._gear, self._open = self.arena.version, {}, {}, {}
-            if not self.arena.fight.rules.on.called_shot:
-                self.aim = ""
 
     def with_aim(self, command: A, target: Fighter | None, part: str | None = None) -> A:
         """With the called shot, or one at `part`, if the attack and the target allow it."""

@@ -38,9 +38,9 @@ def click_on(fight: Encounter, hero: Fighter, cell: Cell, readied: Aimed) -> Cli
         return Click("")
     if why_not := fight.why_not(Move(cell)):
         return Click(why_not)
-    path = tuple(fight.path(cell))
+    path, most = tuple(fight.path(cell)), fight.move_range(hero)
     steps = f"{len(path)} step{'s' * (len(path) > 1)}"
-    far = f"{fight.stride} of {steps}" if len(path) > fight.stride else steps
+    far = f"{most} of {steps}" if len(path) > most else steps
     ground = fight.grid.tile(cell).hint
     if any(not fight.why_not(one) for one in fight.kindlings(cell, hero.id)):
         ground = "Right click or K sets the oil alight."

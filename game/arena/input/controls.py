@@ -3,6 +3,7 @@
 from functools import partial
 
 from scathe.components import ScatheError
+from scathe.game.arena.fight import components
 from scathe.game.arena.fight.win_rates import WinRates
 from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files
@@ -10,7 +11,7 @@ from scathe.game.arena.input.actions import Actions
 from scathe.game.arena.input.editor import Editor
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Row, Sheet
-from scathe.game.encounter import Cell, Look, distance
+from scathe.game.encounter import Cell, Control, Look, distance
 from scathe.systems.log.wording import capital
 
 MOST_ZOOM = 4
@@ -24,8 +25,11 @@ class Controls:
     """`write_gif` is passed in because it draws, and input does not import drawing."""
 
     def __init__(self, arena: Arena, write_gif: files.GifWriter) -> None:
-        self.write_gif = write_gif
-        self.arena, self.actions, self.editor = arena, Actions(arena), Editor(arena)
+        self.arena, self.write_gif, arena.on_present = arena, write_gif, self._start_afresh
+        self._start_afresh()
+
+    def _start_afresh(self) -> None:
+        self.actions, self.editor = Actions(self.arena), Editor(self.arena)
 
     def click(self, cell: Cell) -> None:
         arena = self.arena
@@ -52,19 +56,19 @@ class Controls:
             arena.point((x + dx, y + dy))
 
     def next_target(self, by: int) -> None:
-        """Enemies from the nearest, then objects. Friends are stops only with an aid readied, and then come first."""
-        arena, hero = self.arena, self.arena.hero
+        """Enemies from the nearest, after friends if an aid is readied. An object is a stop only if it is a goal."""
+        arena, hero = self.arena, None if self.arena.editing else self.arena.hero
         helps = hero is not None and not arena.fight.harms(self.actions.readied(hero), hero.id)
-        states = ("standing", "dying", "object", *["dead"] * (helps or arena.editing))
-
-        def rank(look: Look) -> tuple[object, ...]:
-            if hero is None:
-                return look.state == "object", look.id
-            return look.state == "object", (look.side == hero.side) != helps, distance(look.at, hero.at), look.id
-
-        looks = sorted((look for look in arena.animator.looks.values() if look.state in states), key=rank)
-        if hero and not helps and not arena.editing:
-            looks = [look for look in looks if look.side != hero.side]
+        states = ("standing", "dying", *["dead"] * (helps or arena.editing), *["object"] * arena.editing)
+        to_destroy = {id for goal, id in arena.source.goals if goal.defeat}
+        looks = [
+            look
+            for look in arena.animator.looks.values()
+            if look.state in states or (look.state == "object" and look.id in to_destroy)
+        ]
+        if hero:
+            looks = [look for look in looks if helps or look.side != hero.side]
+            looks.sort(key=lambda look: (look.side != hero.side, distance(look.at, hero.at)))
         pointed = arena.pointed
         if looks:
             at = next((at + by for at, look in enumerate(looks) if look is pointed), min(0, by))
@@ -92,7 +96,7 @@ class Controls:
             arena.selected = 0
 
     def edit(self) -> None:
-        self.arena.editing = not self.arena.editing
+        self.arena.editing, self.arena.selected = not self.arena.editing, 0
         self.editor.take(self.editor.tool)
 
     def simulate(self) -> None:
@@ -109,7 +113,7 @@ class Controls:
                 raise ScatheError("no one is there")
             arena.show(Menu("Oil", ways, about="The whole slick catches."))
             return
-        arena.selected, log = look.id, arena.log
+        log = arena.log
         items = [
             Item("Inspect in full", partial(self.inspect, look)),
             Item("Show only its log", partial(log.filter, look.id, log.moves)),
@@ -121,7 +125,7 @@ class Controls:
             items.append(Item("Change...", partial(arena.show, edits)))
             if look.side:
                 control = "Leave to the AI" if fighter.player and not arena.auto else "Take control"
-                items.append(Item(control, partial(self.actions.swap_control, look.id)))
+                items.append(Item(control, self.swap_control))
             # The menu never opens on an attack on a friend.
             items = (
                 [*helps, *items, *harms] if arena.hero and arena.hero.side == look.side else [*harms, *helps, *items]
@@ -129,7 +133,20 @@ class Controls:
         first = next(at for at, item in enumerate(items) if not item.why_not)
         arena.show(Menu(capital(look.name), items, index=first))
 
+    def swap_control(self) -> None:
+        """Take the inspected fighter over, or leave it to the AI."""
+        arena = self.arena
+        if look := arena.inspected:
+            was = arena.fight.fighter(look.id).player
+            if not (was and arena.auto):
+                arena.do(Control(look.id, not was))
+            arena.auto = False
+
     def inspect(self, look: Look) -> None:
         arena = self.arena
-        health = f"{out_of(look.hp, look.max_hp, look.absorbs)}, armour {out_of(look.armour, look.max_armour)}"
-        arena.show(Sheet(capital(look.name), [Row(("Health", health)), *arena.source.facts(look)]))
+        if arena.shows_components:
+            rows = components.program(components.calls(arena.fight, look.id))
+        else:
+            health = f"{out_of(look.hp, look.max_hp, look.absorbs)}, armour {out_of(look.armour, look.max_armour)}"
+            rows = [Row(("Health", health)), *arena.source.facts(look)]
+        arena.show(Sheet(capital(look.name), rows))

@@ -19,6 +19,7 @@ from scathe.systems.log.wording import capital
 SPEEDS = (0.25, 0.5, 1, 2, 4, 8, 16)
 _MOST_GOES_A_FRAME = 12
 _NOTICE_SECONDS, _RELOAD_SECONDS, _OPENING_SECONDS = 5, 0.4, 0.7
+GONE = ("dead", "destroyed", "removed")
 
 
 class Arena:
@@ -31,12 +32,15 @@ class Arena:
         self.auto, self.speed, self.running = auto, 1.0, True
         self.dialog: Dialog | None = None
         self.win_rates: WinRates | None = None
-        self.log, self.forecaster, self.shows_intents = LogView(), Forecaster(), False
+        self.log, self.forecaster = LogView(), Forecaster()
+        self.shows_intents = self.components_tab = False
         self.clock = self._notice_until = self._reload_at = 0.0
         # Whether the player is waiting for a repair to end.
         self._waiting = False
         self.version = 0
         """Goes up with each change to the fight, so that cached answers can be dropped."""
+        self.on_present: Callback = lambda: None
+        """Drops what the player had chosen in the last scene."""
         self.present(source)
 
     def present(self, source: FightSource) -> None:
@@ -54,6 +58,7 @@ class Arena:
         self.clear_notice()
         self.animator = Animator(source.frame())
         self._next_at = _OPENING_SECONDS
+        self.on_present()
         self.refresh()
 
     def close(self) -> None:
@@ -98,6 +103,16 @@ class Arena:
         return next((one for one in yours if one.id == self._hero), yours[0] if yours else None)
 
     @property
+    def yours(self) -> Look | None:
+        """The hero as it looks now. It stays on show when it has fallen, and when the fight is over."""
+        return None if self.auto or self.replay else self.animator.looks.get(self._hero)
+
+    @property
+    def shows_components(self) -> bool:
+        """A replay stores none."""
+        return self.components_tab and not self.replay
+
+    @property
     def your_go(self) -> bool:
         return (hero := self.hero) is not None and hero.id == self.source.current
 
@@ -122,11 +137,11 @@ class Arena:
 
     @property
     def inspected(self) -> Look | None:
-        """Whoever is pointed at; or else the selected fighter, the player's, the next to go, or the first."""
+        """Whoever is pointed at; or else the selected fighter, the player's, the next to go, or the first alive."""
         looks = self.animator.looks
-        ids = (self.selected, self._hero, self.source.current if self.paused else 0, *looks)
-        present = (looks[id] for id in ids if id in looks and looks[id].state != "removed")
-        return self.pointed or next(present, None)
+        ids = (self._hero, self.source.current if self.paused else 0, *looks)
+        alive = (looks[id] for id in ids if id in looks and looks[id].state not in GONE)
+        return self.pointed or looks.get(self.selected) or next(alive, None)
 
     # Notices and dialogs
 
@@ -176,7 +191,7 @@ class Arena:
             raise ScatheError("the log is empty")
         text = self.log.choose(line).text
         assert self.log.chosen is not None
-        self.show(Explanation(text, self.log.explanation(self.log.chosen, self.animator.colours)))
+        self.show(Explanation(text, self.log.explanation(self.log.chosen, self.animator.colours, self.source.steps)))
 
     # Time
 
@@ -276,7 +291,7 @@ class Arena:
     def _changed(self, frame: Frame) -> None:
         self.version += 1
         self.forecaster.clear()
-        self.summary = Summary(self.source.log, frame.looks) if self.over else None
+        self.summary = Summary(self.source.log, frame.looks, self.source.goals) if self.over else None
         players = [look.id for look in frame.looks.values() if look.player and look.state != "removed"]
         self.you = players[0] if len(players) == 1 else None
         if (self.you, self.source.name) != (self.log.narrator.you, self.log.narrator.name):
@@ -287,6 +302,8 @@ class Arena:
             self._hero = players[0] if players else 0
         if self.over and frame.entries and isinstance(frame.entries[-1].event, Ended):
             self.selected = self.tracked = 0  # which would hide the summary
+        alive = {id for id, look in frame.looks.items() if look.state not in GONE}
+        if self.selected not in alive or (self.hero and not self.editing):
+            self.selected = 0
         if self.tracked:
-            look = frame.looks.get(self.tracked)
-            self.follow(look.id) if look and look.state not in ("dead", "destroyed", "removed") else self.point(None)
+            self.follow(self.tracked) if self.tracked in alive else self.point(None)

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 from itertools import groupby
 from typing import NamedTuple
 
-from scathe.game.arena.theme import INK, SOFT, Colour
+from scathe.game.arena.theme import FAINT, GOLD, INK, SOFT, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import AreaUsed, Entry, Fell, Happening, Moved, Used
 from scathe.systems.log.events import Explained
 from scathe.systems.log.explanation import Line
 from scathe.systems.log.narrator import Narrator
 from scathe.systems.log.wording import figure
+from scathe.systems.steps import Steps
 
 # How far back a consequence looks for the hit that caused it.
 _MOST_CONSEQUENCES = 50
@@ -81,23 +82,27 @@ class LogView:
             self.scroll_to(line)
         return self.lines[line]
 
-    def explanation(self, line: int, colours: Mapping[str, Colour]) -> list[Row]:
+    def explanation(self, line: int, colours: Mapping[str, Colour], steps: Steps) -> list[Row]:
         """A cast, a death or a status has no dice of its own, and is explained by its hit."""
         at = self.lines[line].at
         entry = self.entries[at]
         if isinstance(entry.event, Used | AreaUsed | Fell):
             near = self.entries[at : at + _MOST_CONSEQUENCES]
+        elif isinstance(entry.event, Happening):
+            near = []
         else:
-            near = (
-                []
-                if isinstance(entry.event, Happening)
-                else self.entries[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
-            )
+            near = self.entries[max(0, at - _MOST_CONSEQUENCES) : at + 1][::-1]
         for event in (one.event for one in near if one.turn == entry.turn):
             same = event.target == entry.event.target and event.source == entry.event.source
             same |= isinstance(entry.event, AreaUsed) and event.source == entry.event.target
             if same and isinstance(event, Explained) and event.notes:
-                return [_row(one, colours) for one in event.lines]
+                rows = []
+                for system, lines in steps.by_system(event.lines).items():
+                    rows.append(
+                        Row((f"{system.title()}System" + ": nothing to do" * (not lines),), GOLD if lines else FAINT)
+                    )
+                    rows += (_row(one, colours) for one in lines)
+                return rows
         return [Row(("No dice were rolled for this.",), SOFT)]
 
     def _shows(self, entry: Entry) -> bool:
@@ -108,7 +113,7 @@ class LogView:
 
 
 def _row(line: Line, colours: Mapping[str, Colour]) -> Row:
-    rule = line.rule.replace("_", " ")
+    rule = "    " + line.rule.replace("_", " ")
     if line.before is None:
         return Row((rule, "", line.text), SOFT)
     moved = f"{line.type or line.measure} {figure(line.before)} » {figure(line.after)}"

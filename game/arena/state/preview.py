@@ -47,10 +47,23 @@ class Preview:
     def odds(self, strike: Strike, attacker: int = 0) -> Victim | None:
         return next((one for one in self.victims(strike, attacker) if one.id == strike.target), None)
 
-    def bystanders(self, strike: Strike) -> list[Victim]:
-        """Its victims besides the target. Friends come first."""
-        others = (one for one in self.victims(strike) if one.id != strike.target)
-        return sorted(others, key=lambda victim: (not self.is_friend(victim.id), victim.id))
+    def crowd(self, strike: Strike) -> list[Victim]:
+        """All its victims, with the target and then friends first; or none, if it can hit only its target."""
+        everyone = sorted(self.victims(strike), key=lambda one: (one.id != strike.target, not self.is_friend(one.id)))
+        return everyone if any(one.id != strike.target for one in everyone) else []
+
+    def toll(self, strike: Strike) -> str:
+        """Such as "hits 5, kills 4". Only enemies count as kills, and where those are not certain it gives the mean."""
+        victims = self.victims(strike)
+        falls = [one.odds.down for one in victims if not (one.is_object or self.is_friend(one.id))]
+        kills = round(float(sum(falls)), 1)
+        about = "about " * any(0 < chance < 1 for chance in falls)
+        return f"hits {len(victims) or 'no one'}" + f", kills {about}{kills:g}" * bool(kills)
+
+    def harm(self, strike: Strike, attacker: int) -> Fraction:
+        """The mean damage of an enemy's attack: to `me` if it can hit `me`, or else to whoever would lose most."""
+        means = {one.id: one.odds.mean for one in self.victims(strike, attacker)}
+        return means.get(self.me.id, max(means.values(), default=Fraction(0)))
 
     def cover(self, strike: Strike, attacker: int = 0) -> Cover | None:
         return self.fight.cover(strike, attacker or self.me.id)
@@ -94,7 +107,10 @@ class Preview:
         if not (odds := self.odds(strike)):
             return "..." if self.fight.attacks_in(strike, self.me.id) else "not ready"
         friends = len(self.friends_hurt(strike))
-        return f"{f'Hurts {friends} of your side! ' * bool(friends)}{odds.line(self.call(self.me.id))}"
+        spread = f"It {self.toll(strike)}. Target: " if self.crowd(strike) else ""
+        return (
+            f"Hurts {friends} of your side! " * bool(friends) + spread + ", ".join(odds.chances(self.call(self.me.id)))
+        )
 
     def best_reply(self, enemy: Fighter) -> tuple[Strike, Victim, str] | None:
         """An enemy's most damaging attack on `me`, of those that it can make soonest, and when that is."""

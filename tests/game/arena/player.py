@@ -99,7 +99,7 @@ class Player:
 
     @property
     def screen(self):
-        return " ".join(one.text for one in self.canvas.written)
+        return " ".join(one.text for one in self.canvas.written if one.text)
 
     @property
     def said(self):

@@ -6,11 +6,11 @@ from pathlib import Path
 import pytest
 
 from scathe import Abilities, Immune
+from scathe.game.arena.fight.attacks import chance
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FLAME, GOLD, ICE
 from scathe.game.encounter import Move, Strike
 from scathe.systems.data.rulebook import BUILT_IN
-from scathe.systems.odds.result import percent
 from tests.game.arena.test_forecasts import colours_at, forecast, true_odds
 
 DATA = """
@@ -76,7 +76,7 @@ def test_a_status_spell_gives_its_status_and_no_damage_and_its_stacks_show(stage
 def test_abilities_and_immunities_show_with_what_they_do_to_you(stage):
     player = stage("Px", P="witch", x=POST + ';changes = { abilities = ["thorny"], immune = ["hexed"] }')
     player.click(2, button=3)
-    assert "hit 100%, mean 3.0, kill 0%, you lose 2" in player.screen and "hit 100%, no damage" in player.screen
+    assert "hit 100%, mean 3.0, you lose 2" in player.screen and "hit 100%, no damage" in player.screen
     player.press("esc")
     assert "Abilities thorny" in player.screen and "Immune hexed" in player.screen
 
@@ -134,7 +134,7 @@ def test_the_editor_gives_and_takes_stacks_abilities_immunities_and_routines(sta
 def test_decimals_read_as_written(stage):
     player = stage("Px", rules="action", P="witch", x=POST + ";changes = { hp = 7, armour = 10 }")
     player.hover(2)
-    assert "loses 2.7, mean 2.7 (exact)" in player.screen
+    assert "loses 2.7 (exact)" in player.screen and "mean 2.7" in player.screen
     player.click(2)
     assert "-2.7" in floating(player)
     player.await_go()
@@ -156,7 +156,7 @@ def test_an_area_is_drawn_with_each_victims_exact_odds_and_cast_at_a_cell(stage)
     assert {one.id: one.odds for one in forecast(fight, 1, strike)} == {
         one.id: fight.combat.odds(fight.entity(one.id), weapon, source=fight.entity(1)) for one in (foe, friend)
     }
-    assert f"This can hurt {friend.name}!" in player.screen and "Boom hits 2 there" in player.screen
+    assert f"This can hurt {friend.name}!" in player.screen and "Boom hits 2" in player.screen
     assert BAD in colours_at(player, (4, 0)) and GOLD in colours_at(player, (3, 0)) and not player.flaws()
     player.click((5, 0))
     assert not player.commands[1:] and "out of reach" in player.screen
@@ -193,8 +193,8 @@ def test_a_routine_is_a_row_with_the_odds_of_all_its_attacks(stage):
     player = stage("Px", rules="plain", P="monk", x=POST)
     player.click(2, button=3)
     first, second = (true_odds(player, 1, 2, arm) for arm in ("fist", "foot"))
-    hit = percent(1 - (1 - first.hit) * (1 - second.hit))
-    assert f"hit {hit}, mean {float(first.mean + second.mean):.1f}, kill 0%" in player.screen
+    hit = chance(1 - (1 - first.hit) * (1 - second.hit))
+    assert f"hit {hit}, mean {float(first.mean + second.mean):.1f}" in player.screen
     player.choose("Attack with fist + foot")
     assert player.commands[-1] == Strike(2, "fist", routine=1)
 

@@ -56,7 +56,7 @@ def test_changing_side_weapon_armour_and_hit_points(play):
 
 def test_taking_control_of_anyone_and_leaving_all_to_the_ai(play):
     player = play("knight v goblin")
-    player.click("Leave to the AI")
+    player.press("g")
     player.click(2, button=3)
     player.click("Take control")
     player.await_go()

@@ -7,13 +7,13 @@ import pygame
 import pytest
 
 from scathe.game.arena.fight import attacks, threats
+from scathe.game.arena.fight.attacks import chance
 from scathe.game.arena.fight.facts import facts
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, GOLD, ICE
 from scathe.game.encounter import Encounter, Move, Strike, load_scene
 from scathe.game.encounter.ai import trials
 from scathe.game.encounter.kit import kit_of
-from scathe.systems.odds.result import percent
 from tests.game.arena.test_understand import POST, colours_in
 
 # It goes so seldom that it stays where the test puts it.
@@ -33,8 +33,8 @@ def forecast(fight, attacker, command):
 
 def line_of(odds):
     if not odds.mean:
-        return ", ".join(f"{name} {percent(chance)}" for name, chance in {"hit": odds.hit, **odds.statuses}.items())
-    return f"hit {percent(odds.hit)}, mean {odds.mean:.1f}, kill {percent(odds.kill)}"
+        return ", ".join(f"{name} {chance(share)}" for name, share in {"hit": odds.hit, **odds.statuses}.items())
+    return f"hit {chance(odds.hit)}, mean {odds.mean:.1f}" + f", kill {chance(odds.kill)}" * bool(odds.kill)
 
 
 def colours_at(player, cell):
@@ -99,7 +99,7 @@ def test_pointing_at_an_enemy_shows_its_reach_and_its_best_attack_on_you(staged)
     player = staged("P.x.............", P="knight", x=f"troll;changes = {{ {SLOW} }}")
     assert "Threat" not in player.screen
     player.hover(2)
-    assert f"club on you, after a move: {line_of(true_odds(player, 2, 1))}" in player.screen
+    assert f"Threat {line_of(true_odds(player, 2, 1))} club on you, after a move" in player.screen
     reach = Preview.of(player.arena).reach(player.fight.fighter(2))
     assert reach == {(x, 0): x not in (1, 3) for x in (0, 1, 3, 4, 5, 6, 7)}
     assert BAD in colours_at(player, (7, 0)) and BAD not in colours_at(player, (9, 0))
@@ -109,7 +109,7 @@ def test_pointing_at_an_enemy_shows_its_reach_and_its_best_attack_on_you(staged)
 def test_a_spell_that_reaches_you_now_is_the_threat_until_it_is_used_up(staged):
     player = staged("P...x", P="knight", x=f"fire imp;changes = {{ {SLOW} }}")
     player.hover(2)
-    assert f"fire bolt on you, now: {line_of(true_odds(player, 2, 1, 'fire bolt'))}" in player.screen
+    assert f"Threat {line_of(true_odds(player, 2, 1, 'fire bolt'))} fire bolt on you, now" in player.screen
     player = staged("P...x", P="knight", x=f'fire imp;used = {{ "fire bolt" = 99 }};changes = {{ {SLOW} }}')
     player.hover(2)
     assert "ember claws on you, after a move" in player.screen and "fire bolt (0 left)" in player.screen
@@ -164,7 +164,7 @@ def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
     player.click(2, button=3)
     for arm in kit_of(player.fight.creature(1)).arms:
         assert f"{line_of(true_odds(player, 1, 2, arm))}" in player.screen, arm
-    assert "ignite" in player.screen and not player.flaws()
+    assert "prone 5%" in player.screen and not player.flaws()
     player.press("esc", "c")
     for part in player.fight.rules.parts:
         assert line_of(true_odds(player, 1, 2, aim=part)) in player.screen
@@ -174,13 +174,13 @@ def test_each_row_of_the_attack_and_called_shot_menus_has_its_odds(staged):
 def test_an_object_has_a_chance_to_be_destroyed_though_it_loses_no_hit_points(staged):
     player = staged("Pu..x", P="knight", u="urn", x=POST)
     player.hover((1, 0))
-    assert f"destroy {percent(true_odds(player, 1, 2).destroy)}" in player.screen and "no damage" not in player.screen
+    assert f"destroy {chance(true_odds(player, 1, 2).destroy)}" in player.screen and "no damage" not in player.screen
 
 
 def test_a_wound_chance_that_needs_a_critical_says_so(staged):
     player = staged("Px", P="knight", x=POST + ";changes = { hp = 500 }")
     player.hover(2)
-    assert f"critical wound {percent(true_odds(player, 1, 2).wound)}" in player.screen
+    assert f"critical wound {chance(true_odds(player, 1, 2).wound)}" in player.screen
     player = staged("Px", P="knight", x=POST + ";changes = { hp = 12 }")
     player.hover(2)
     assert "wound" in player.screen and "critical wound" not in player.screen
@@ -191,9 +191,9 @@ def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(
     player.click("Lightning bolt")
     player.hover(2)
     assert f"mean {true_odds(player, 1, 2, 'lightning bolt').mean:.1f}" in player.screen
-    assert "This can hurt the monk!" in player.screen and "Also hits monk: hit" in player.screen
+    assert "This can hurt the monk!" in player.screen and "Monk: mean" in player.screen
     assert BAD in colours_at(player, (7, 0)) and GOLD in colours_at(player, (5, 0))
-    victims = Preview.of(player.arena).bystanders(Strike(2, "lightning bolt"))
+    victims = Preview.of(player.arena).crowd(Strike(2, "lightning bolt"))[1:]
     assert [victim.id for victim in victims] == [4, 3]
     lost = 0
     for seed in range(150):
@@ -204,7 +204,7 @@ def test_a_lightning_chain_is_drawn_with_each_victims_odds_and_warns_of_friends(
     assert victims[0].odds.mean == pytest.approx(lost / 150, rel=0.25)
     player.click("Staff")
     player.hover(2)
-    assert "Also hits" not in player.screen
+    assert "Monk:" not in player.screen
 
 
 def test_the_dying_count_down_in_turns_and_the_inspector_uses_the_files_words(staged):
@@ -231,8 +231,8 @@ def test_a_death_burst_warns_of_whom_it_would_hurt_and_by_how_much(staged):
     player.hover(2)
     target, friend = forecast(player.fight, 1, Strike(2))
     assert friend.id == 3 and friend.odds.hit == target.odds.down > 0
-    assert "This can bring you down" in player.screen and "you lose 0 to 5" in player.screen
-    assert "Also hits" in player.screen and not player.flaws()
+    assert "This can bring you down" in player.screen and "You: 0 to 5 in return" in player.screen
+    assert "Mage: hit" in player.screen and not player.flaws()
     assert BAD in colours_at(player, (2, 1))
 
 

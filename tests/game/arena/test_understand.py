@@ -4,10 +4,10 @@ import pygame
 from msgspec.structs import replace
 
 from scathe import Wound
+from scathe.game.arena.fight.attacks import chance
 from scathe.game.arena.theme import BAD, GOLD, rgb
 from scathe.game.encounter import Moved
 from scathe.systems.log.events import Conducted, Damaged
-from scathe.systems.odds.result import percent
 
 POST = "troll;statuses = { asleep = 99 }"
 
@@ -23,7 +23,7 @@ def test_hovering_shows_the_exact_odds_with_both_thresholds(staged):
     player.hover(2)
     odds = player.fight.combat.attack_odds(player.fight.entity(1), player.fight.entity(2))
     assert 0 < odds.kill < 1
-    for words in (f"kill {percent(odds.kill)}", f"wound {percent(odds.wound)}", "wound 13", "kill 24", "(exact)"):
+    for words in (f"kill {chance(odds.kill)}", f"wound {chance(odds.wound)}", "wound 13", "kill 24", "(exact)"):
         assert words in player.screen
     assert {BAD, GOLD} <= colours_in(player, player.window.layout.odds)
     assert player.fight.combat.save() == before
@@ -72,18 +72,17 @@ def test_the_inspector_shows_armour_resistances_timers_and_wounds(staged):
     player.press("space")
     player.await_go()
     part = fight.get(1, Wound).injuries[0].part
-    for words in ("plate armour 4/4", "corroded by 1", "durability 12/12", "cold 50%", "fire 25%", "chilled level 2 ("):
+    for words in ("plate armour 4/4", "corroded by 1", "durability 12/12", "cold 50%", "fire 25%", "chilled ×2 ("):
         assert words in player.screen
     assert f"{part} 1 (bleeding)" in player.screen
-    assert f"burnt ({fight.combat.statuses(fight.entity(1))['burnt']:.0f} s)" in player.screen
+    assert 70 < fight.combat.statuses(fight.entity(1))["burnt"] <= 80 and "burnt (8 turns)" in player.screen
 
 
-def test_the_seed_the_clock_and_the_rulebook_stay_in_view(play):
+def test_the_seed_the_turn_and_the_rulebook_stay_in_view(play):
     player = play(seed=4321, rules="larp")
     for key in "sfbhen":
         player.press(key)
-        assert "seed 4321   turn 1 at 0:0" in player.screen
-        assert "rules: larp" in player.screen
+        assert "seed 4321   turn 1   rules: larp" in player.screen
         player.press("esc")
 
 

@@ -1,0 +1,206 @@
+"""The window keeps what matters in view, and shows nothing that misleads."""
+
+import pygame
+import pytest
+
+from scathe.game.arena.draw.forecasts import MapForecasts
+from scathe.game.encounter import Entry, Paint, SetHitPoints, TakeOff
+from tests.game.arena.test_forecasts import PUFFBALL, SLOW, WET, true_odds
+from tests.game.arena.test_understand import POST
+
+SURE = "to_hit = 99"
+
+
+def written_in(player, rect):
+    return " ".join(one.text for one in player.canvas.written if one.text and rect.contains(one.rect))
+
+
+def inspector(player):
+    return written_in(player, player.window.layout.inspector)
+
+
+@pytest.fixture
+def labels(monkeypatch):
+    """The words on the map, each with its corner or its foot."""
+    drawn = {}
+    label = MapForecasts._label
+
+    def watched(self, words, colour, **place):
+        drawn.update({words: place} if words else {})
+        label(self, words, colour, **place)
+
+    monkeypatch.setattr(MapForecasts, "_label", watched)
+    return drawn
+
+
+def test_your_health_armour_and_statuses_stay_in_view(staged):
+    hero = "knight;hp_left = 9;armour_left = 2;chill = 2;statuses = { burnt = 9 };injuries = { head = ['plain'] }"
+    player = staged("Px", P=hero, x=POST)
+    look = player.fight.look(1)
+    strip = f"Knight Health 9/{look.max_hp} Armour 2/{look.max_armour} chilled ×2, burnt, 1 wound"
+    for where in 2, "Called shot", "Run 1,000":
+        player.hover(where)
+        assert written_in(player, player.window.layout.yours) == strip
+    player.press("o", "e")
+    assert written_in(player, player.window.layout.yours) == strip and not player.flaws()
+
+
+def test_the_inspector_comes_back_to_you_after_a_right_click(play):
+    player = play(seed=173824)
+    player.await_go()
+    ooze = next(one.id for one in player.fight.fighters if one.kind == "rust ooze")
+    player.click(ooze, button=3)
+    assert "Rust ooze" in inspector(player)
+    player.press("esc")
+    player.hover("Wait")
+    assert "Knight" in inspector(player)
+
+
+@pytest.mark.parametrize("select", ["watching", "editing", "no one"])
+def test_the_inspector_leaves_a_corpse(play, select):
+    player = play("goblin + troll v troll", auto=True)
+    player.press(*"e" * (select == "editing"))
+    if select != "no one":
+        player.click(1)
+        player.press(*["esc", "e"] * (select == "editing"))
+    player.hover("Auto")
+    assert "Goblin" in inspector(player)
+    player.arena.do(SetHitPoints(1, 0))
+    player.wait(0.5)
+    assert "Goblin" not in inspector(player)
+
+
+@pytest.mark.parametrize("keys", ["n enter", "s enter"], ids=["restart", "another scene"])
+def test_a_new_fight_starts_with_nothing_aimed_readied_or_held(play, keys):
+    player = play()
+    player.await_go()
+    first = player.window.controls.actions.readied(player.arena.hero)
+    player.click("Called shot", "Head", "Frost blade", "Edit", "As monsters", "Heroes", "Edit")
+    assert "Aim: head" in player.screen
+    player.press(*keys.split())
+    player.await_go()
+    assert "Aim:" not in player.screen
+    assert player.window.controls.actions.readied(player.arena.hero) == first
+    assert player.window.controls.editor.side == "monsters"
+
+
+def test_each_of_your_fighters_has_its_own_aim(staged):
+    player = staged("PxF", P="knight", x=POST + ";changes = { hp = 500 }", F="knight;player = true")
+    first = player.arena.hero.id
+    player.click("Called shot", "Head", "Wait")
+    player.await_go()
+    assert player.arena.hero.id != first and "Aim:" not in player.screen
+
+
+def stops(player, count):
+    names = []
+    for _ in range(count):
+        player.press("tab")
+        names.append(player.arena.pointed.kind)
+    return names
+
+
+def test_tab_passes_scenery_unless_it_is_a_goal_or_is_being_edited(staged):
+    cast = {"P": "mage", "c": "crate", "u": "urn", "x": POST}
+    player = staged("Pc.u.x", **cast)
+    assert stops(player, 2) == ["troll", "troll"]
+    player.press("p", "a")
+    assert set(stops(player, 4)) == {"mage", "troll"}
+    player.press("e")
+    assert set(stops(player, 4)) == {"mage", "troll", "crate", "urn"}
+    player = staged("Pc.u.x", extra='[[goals]]\nside = "us"\ndefeat = "urn"\n', **cast)
+    assert stops(player, 3) == ["urn", "troll", "urn"]
+
+
+def test_a_bolt_on_the_immune_tells_whom_it_kills_beside_its_own_odds(staged):
+    goblin = "goblin;statuses = { asleep = 99 }" + WET
+    hero, eel = 'stormcaller;changes = { weapon = "thunderbolt" }', f"shock eel;changes = {{ {SLOW} }}" + WET
+    bolt = '[spells]\nthunderbolt = { damage = "72 lightning", range = 9 }\n'
+    player = staged("P.e~ab", P=hero, e=eel, a=goblin, b=goblin, extra=bolt)
+    player.hover(2)
+    odds = written_in(player, player.window.layout.odds)
+    assert odds.startswith("Thunderbolt hits 3, kills 2 Shock eel: no damage Goblin 1: mean 10.0, kill 100%")
+    assert "oblin" not in inspector(player) and "armour" not in odds
+    player.click(2, button=3)
+    assert "It hits 3, kills 2. Target: hit 100%, no damage" in player.screen and not player.flaws()
+
+
+def test_a_threat_leads_with_two_figures_and_names_its_risks_without_any(staged):
+    player = staged("Px", P="knight", x=f"vampire bat;changes = {{ {SLOW} }}")
+    player.hover(2)
+    assert "Threat hit 55%, mean 0.55 draining fangs on you, now; risk of bleeding, wound Abilities" in inspector(
+        player
+    )
+    player.press("c")
+    assert " 0%" not in player.screen and "<0.1%" not in player.screen
+
+
+def test_an_intent_is_a_figure_in_its_own_cell_until_it_is_pointed_at(staged, labels):
+    slow = f";changes = {{ {SLOW} }}"
+    player = staged("xPy", P="knight", x="troll" + slow, y="dragon;waiting = { 'fiery breath' = 99 }" + slow)
+    troll, hero, dragon = (player.fight.at((x, 0)).id for x in range(3))
+    player.press("q")
+    assert all(words.replace(".", "").isdigit() for words in labels) and len(labels) == 2
+    figure = f"{true_odds(player, troll, hero).mean:.0f}"
+    assert labels[figure] == {"topleft": player.window.board.rect((0, 0)).topleft}
+    player.hover(dragon)
+    assert "great jaws + talons ×2" in labels and "club" not in labels
+    player.hover(hero)
+    assert "routine" not in player.screen.lower()
+
+
+def test_an_intent_that_is_no_attack_has_the_name_of_its_button(staged, labels, monkeypatch):
+    player = staged("P.x", P="knight", x=f"knight;changes = {{ {SLOW} }}")
+    monkeypatch.setattr(player.fight, "suggest", lambda id: TakeOff(0))
+    player.press("q")
+    assert not labels
+    player.hover(2)
+    assert list(labels) == ["take off plate armour"]
+
+
+def test_a_routine_goes_by_its_attacks_on_its_button_and_in_its_odds(staged):
+    player = staged("Px", P="dragon", x=POST)
+    player.patient = False
+    player.hover(2)
+    assert "Great jaws + talons ×2" in player.canvas.buttons
+    assert "routine" not in player.screen.lower().replace(inspector(player).lower(), "")
+
+
+def test_marks_leave_the_left_and_the_middle_of_a_fighter_clear(staged):
+    statuses = "statuses = { burning = 9, burnt = 9, prone = 9, poisoned = 9 }"
+    player = staged("P..x", P="knight", x=f"orc;chill = 3;injuries = {{ head = ['plain'] }};{statuses}")
+    image = player.window.board.gauges.of(player.fight.look(2), 0, 60)
+    assert pygame.mask.from_surface(image.subsurface((0, 0, 42, 40))).count() == 0
+
+
+def test_the_deciding_blow_is_never_one_that_the_winners_took(staged):
+    hero = f"knight;hp_left = 1;changes = {{ {SURE} }}"
+    player = staged("Pxu..F", P=hero, x="puffball", u="urn", F=f"mage;changes = {{ {SLOW} }}", extra=PUFFBALL)
+    player.click(2)
+    player.await_go()
+    assert player.fight.fighter(1).state != "standing" and player.fight.outcome.winner == "us"
+    assert "You win" in player.screen and "The deciding blow: You hit the puffball" in player.screen
+
+
+def test_the_deciding_blow_is_the_one_that_met_the_goal(staged):
+    goal = '[[goals]]\nside = "us"\ndefeat = "puffball"\n'
+    hero, weak = f"knight;changes = {{ {SURE} }}", "goblin;hp_left = 1;statuses = { asleep = 99 }"
+    player = staged("Pxy..z", P=hero, x="puffball", y=weak, z=POST, extra=goal + PUFFBALL)
+    player.click(2)
+    player.await_go()
+    assert player.fight.fighter(3).state != "standing"
+    assert player.arena.summary.deciding.event.target == 2
+
+
+def test_painting_adds_nothing_to_the_log_but_other_edits_do(play):
+    player = play("knight v goblin")
+    player.click("Edit", "Water", (2, 2), (3, 2))
+    assert player.commands == [Paint((2, 2), "water"), Paint((3, 2), "water")] and not player.arena.log.lines
+    assert not Entry.from_plain(player.fight.log[-1].plain()).event.is_news
+    player.click("Remove", 2)
+    assert "removed" in player.arena.log.lines[0].text
+
+
+def test_a_long_sentence_is_wrapped_to_its_end(play):
+    words = [f"word{number}" for number in range(400)]
+    assert " ".join(play().canvas.wrap(" ".join(words), 300)).split() == words

@@ -1,0 +1,140 @@
+"""The window shows the module behind it: a fighter's components, and the four systems."""
+
+import esper
+import tomli_w
+
+from scathe import components as exported
+from scathe.components import Armour, Burning, Chilled, Health, Resistance, Weapon, Wound
+from scathe.game.arena.fight import components
+from scathe.game.encounter import Encounter, Strike, load_scene, scenarios
+from scathe.systems import steps
+from scathe.systems.core.store import bookmark_world
+from scathe.systems.data.rulebook import BUILT_IN
+from tests.game.arena.test_understand import POST
+from tests.game.encounter.random_data import data_file, with_characters
+
+
+def made_by(lines):
+    """Run the Python in an empty esper world, and return the components of the entity that it makes."""
+    come_back = bookmark_world()
+    esper.switch_world("typed in")
+    try:
+        exec("\n".join(lines), {})
+        ((entity, _),) = esper.get_component(exported.Defence) or esper.get_component(Health)
+        return {type(one): one for one in esper.components_for_entity(entity)}
+    finally:
+        come_back()
+        esper.delete_world("typed in")
+
+
+def held_by(fight, id):
+    return {type(one): one for one in fight.world.store.components(fight.entity(id))}
+
+
+def python_on_screen(player):
+    text = player.screen
+    start = text.index("esper.create_entity(")
+    assert "import esper, scathe from scathe.components import *" in text[:start]
+    return ["import esper, scathe", "from scathe.components import *", text[start : text.index("  # and", start)]]
+
+
+def test_the_python_in_the_components_tab_makes_the_fighter_as_it_is_now(staged):
+    gear = "changes = { resistance = { cold = 50 } }"
+    player = staged("P...x", P=f"knight;chill = 2;statuses = {{ burning = 9 }};{gear}", x=POST)
+    player.click("Components")
+    assert "docs/tutorial.md" in player.screen and "scathe list components" in player.screen and not player.flaws()
+    before = made_by(python_on_screen(player))
+    player.fight.combat.hit(player.fight.entity(1), "1 bleed")
+    player.press("space")
+    player.await_go()
+    after, held = made_by(python_on_screen(player)), held_by(player.fight, 1)
+    assert {Health, Weapon, Resistance, Armour, Burning, Chilled} <= before.keys() and Wound not in before
+    assert Wound in after and after[Health].hp < before[Health].hp
+    assert after == {kind: held[kind] for kind in after}
+    assert all(kind.__name__ in player.screen for kind in held)
+    player.press("i")
+    whole = made_by("".join(row.cells) for row in player.arena.dialog.rows)
+    assert whole == {kind: held[kind] for kind in whole}
+    assert {kind.__name__ for kind in held.keys() - whole.keys()} <= {"Identity", "Surroundings"}
+    assert not player.flaws()
+    player.press("esc", "j")
+    assert "create_entity" not in player.screen
+
+
+def fights(tmp_path):
+    for number, scene in enumerate(scenarios()):
+        yield load_scene(scene, rules=list(BUILT_IN)[number % len(BUILT_IN)] if number % 2 else None)
+    for seed in range(4):
+        (data := tmp_path / "data.toml").write_text(tomli_w.dumps(with_characters(data_file(seed), seed)), "utf-8")
+        yield load_scene("newt + moth v crab + wisp", data=[data])
+
+
+def played(scene):
+    fight = Encounter(scene, seed=1, private=True, history=False)
+    while fight.current and len(fight.log) < 80:
+        fight.step()
+    return fight
+
+
+def test_the_python_makes_any_fighter_in_the_middle_of_any_fight(tmp_path):
+    for fight in map(played, fights(tmp_path)):
+        for fighter in fight.fighters[:8]:
+            calls = components.calls(fight, fighter.id)
+            made = made_by("".join(row.cells) for row in components.program(calls))
+            assert made == {kind: one for kind, one in held_by(fight, fighter.id).items() if calls[kind]}
+            assert {kind.__name__ for kind in calls if not calls[kind]} <= {"Identity", "Surroundings"}
+
+
+def test_a_replay_has_no_components_tab(staged):
+    player = staged("Px", P="knight", x=POST)
+    player.press("space", "o", "f")
+    player.choose("Watch this fight again")
+    assert "Components" not in player.screen and "Health" in player.screen
+
+
+def test_a_hits_dice_are_grouped_under_the_four_systems(staged):
+    hero = 'knight;changes = { damage = "20 fire", to_hit = 99 }'
+    player = staged("Pc.x", P=hero, c="crate;statuses = {}", x=POST)
+    player.arena.do(Strike(2))
+    player.arena.explain(0 if "hit" in player.arena.log.lines[0].text else 1)
+    player.window.draw()
+    headings = [row.cells[0].strip() for row in player.arena.dialog.rows]
+    order = "AttackSystem", "roll", "DamageSystem", "hit points", "StatusSystem", "ignite", "DurabilitySystem", "wear"
+    assert [one for one in dict.fromkeys(headings) if one in order] == list(order)
+    assert not player.flaws()
+
+
+def test_each_line_goes_under_the_system_whose_step_wrote_it(tmp_path, monkeypatch):
+    written_in = {}
+
+    def watched(step):
+        def run(hit):
+            before, ended = len(hit.notes), step.run(hit)
+            written_in.update({id(note): (note, step.stage) for note in hit.notes[before:]})
+            return ended
+
+        return run
+
+    monkeypatch.setattr(steps, "_runner", watched)
+    # A rulebook keeps its plans, so these fights get fresh ones.
+    monkeypatch.setattr(steps.Steps, "plan", lambda self, damage, flags: self._make(damage, flags, frozenset()))
+    checked = 0
+    for fight in map(played, fights(tmp_path)):
+        for event in (entry.event for entry in fight.log if getattr(entry.event, "notes", None)):
+            groups = fight.combat.steps.by_system(event.lines).values()
+            stages = [stage for stage, lines in enumerate(groups) for _ in lines]
+            for note, stage, line in zip(event.notes, stages, event.lines, strict=True):
+                if id(note) in written_in:
+                    assert stage == written_in[id(note)][1], (line, event.explain())
+                    checked += 1
+    assert checked > 1000
+
+
+def test_a_games_own_step_goes_under_its_system(play):
+    def setup(combat):
+        combat.steps.insert("blessing", lambda hit: hit.note("the gods look on"), before="resistance")
+
+    player = play("knight(to_hit=99) v troll", setup=setup)
+    fight = player.fight
+    hit = fight.combat.attack(fight.entity(1), fight.entity(2))
+    assert player.arena.source.steps.by_system(hit.lines)["damage"][0].text == "the gods look on"
