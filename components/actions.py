@@ -49,6 +49,11 @@ class Action(Struct, frozen=True, kw_only=True, omit_defaults=True, forbid_unkno
         return self.weapon.aims_at if self.weapon else "enemy"
 
     @property
+    def is_attack(self) -> bool:
+        """Whether it is aimed at one enemy and rolls to hit, so that bonuses and criticals count."""
+        return self.aims_at == "enemy" and not self.area and (self.weapon is None or self.weapon.rolls_to_hit)
+
+    @property
     def area_size(self) -> int:
         """The radius of a burst, or the length of a cone or a line, in cells. It is 0 with no area."""
         return int("".join(filter(str.isdecimal, self.area)) or 0)

@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache, partial
 from numbers import Real
 from typing import Any, cast
@@ -24,7 +24,7 @@ _KEYWORDS = frozenset({"intense", "as", "for", "inflicts", "check", "direct"})
 _WORDS = re.compile(r"[^\W\d]\w*( \w+)*")
 # A stat block prints the average before the dice, and says "damage" and "plus".
 _AVERAGE = re.compile(r"^[0-9]+ ?\(([^()]*d[^()]*)\)")
-_PLUS = re.compile(r"(?: damage)?,? plus (?=[0-9(]|d[0-9%])")
+_PLUS = re.compile(r"(?: damage)?,? plus (?=[0-9({]|d[0-9%{])")
 # A plus starts a new part only after a word, so that `1d8 + 3 slashing` stays whole.
 _DICE = re.compile(r"(?:[-+*(). !%0-9]|d(?= ?[0-9%])|k[hl](?![a-z])|to(?= ?[0-9]))*")
 _PART = re.compile(
@@ -215,9 +215,23 @@ def as_damage(value: object) -> Damage:
 
 def split_dice(text: str) -> tuple[str, str]:
     """Written damage as the dice of its first part, formulas and all, and the rest."""
-    masked = re.sub(r"\{[^{}]*\}", lambda found: "1" * len(found[0]), text)
-    end = len(masked) - len(_DICE.sub("", masked, count=1))
+    end = len(text) - len(_DICE.sub("", _masked(text), count=1))
     return text[:end].strip(), text[end:].strip()
+
+
+def written_parts(damage: Damage) -> Iterator[tuple[str, str]]:
+    """The dice and the words of each part, with any formulas as they were written."""
+    rest = _PLUS.sub(" + ", damage.text)
+    for _ in damage.parts:
+        dice, words = split_dice(rest)
+        end = len(_masked(words).partition("+")[0])
+        yield dice, words[:end]
+        rest = words[end + 1 :]
+
+
+def _masked(text: str) -> str:
+    """With a number of the same length in place of each formula."""
+    return re.sub(r"\{[^{}]*\}", lambda found: "1" * len(found[0]), text)
 
 
 def as_check(check: object) -> Check | None:

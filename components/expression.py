@@ -61,7 +61,7 @@ _PREFIX = "_"
 class Expression:
     """A parsed formula. `names` has each value that it reads, as (whose, name), and `held` what it asks `has` about."""
 
-    __slots__ = ("held", "names", "text", "value")
+    __slots__ = ("held", "names", "text", "tree", "value")
 
     def __init__(self, text: str) -> None:
         self.text = text
@@ -70,11 +70,11 @@ class Expression:
         try:
             if _STRAY.search(_QUOTED.sub("", text)):
                 raise SyntaxError
-            tree = ast.parse(_WORD.sub(_prefixed, text), mode="eval").body
+            self.tree = ast.parse(_WORD.sub(_prefixed, text), mode="eval").body
         except (SyntaxError, ValueError, RecursionError, MemoryError):
             raise ScatheError(f"cannot read the formula {shown(text)}; write it like 'level * 2 + 1'") from None
         try:
-            self.value: Function = self._compile(tree)
+            self.value: Function = self._compile(self.tree)
         except RecursionError:
             raise ScatheError(f"the formula {shown(text)} is nested too deeply") from None
 
@@ -130,12 +130,12 @@ class Expression:
         raise ScatheError(f"the formula {shown(self.text)} may only have {allowed}")
 
     def _name(self, node: ast.Name | ast.Attribute) -> tuple[str, str]:
+        whose, name = named_by(node)
         if isinstance(node, ast.Name):
-            return OWNER, attribute_name(node.id)
-        whose = node.value.id.removeprefix(_PREFIX) if isinstance(node.value, ast.Name) else "..."
+            return whose, name
         if whose not in (OTHER, GIVER):
             raise ScatheError(f"in the formula {shown(self.text)}: {unknown('fighter', whose, (OTHER, GIVER))}")
-        if (name := attribute_name(node.attr)) in MOMENT_NAMES:
+        if name in MOMENT_NAMES:
             raise ScatheError(f"in the formula {shown(self.text)}: write {name} by itself, since it is not a fighter's")
         return whose, name
 
@@ -158,6 +158,14 @@ def _parsed(text: str) -> Expression:
     if re.fullmatch(r"\{[^{}]*\}", text):
         text = text[1:-1].strip()
     return Expression(text.replace("{", "(").replace("}", ")"))
+
+
+def named_by(node: ast.Name | ast.Attribute) -> tuple[str, str]:
+    """Whose value a name in a formula's tree is, and which."""
+    if isinstance(node, ast.Name):
+        return OWNER, attribute_name(node.id)
+    whose = node.value.id.removeprefix(_PREFIX) if isinstance(node.value, ast.Name) else "..."
+    return whose, attribute_name(node.attr)
 
 
 def as_exact(number: float) -> Exact:

@@ -22,6 +22,8 @@ from scathe.components.names import KindName, Name, TypeName, find, tidy
 from scathe.components.noun import Noun
 
 WeaponKind = Literal["melee", "thrown", "bow", "crossbow", "gun", "spell"]
+# The kinds that add their user's might, and those that add their ammunition.
+MUSCLE, MISSILES = ("melee", "thrown", "bow"), ("bow", "crossbow", "gun")
 AimsAt = Literal["enemy", "friend", "self"]
 _KINDS, _AIMS = ({name: name for name in get_args(names)} for names in (WeaponKind, AimsAt))
 

@@ -13,6 +13,7 @@ from scathe.components.decimals import Amount, plain
 from scathe.components.errors import shown
 from scathe.components.limits import as_entity
 from scathe.systems.attack import weapons
+from scathe.systems.combat.describing import Described, Kind, Subject
 from scathe.systems.core.act_state import CREATURE, ActState, look
 from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.context import Context
@@ -20,6 +21,8 @@ from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holdings import holdings, numbers_on
 from scathe.systems.core.statuses import hindrance, speed_percent, statuses_of
 from scathe.systems.damage.resistance import WHOLE, resistances
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.log.wording import Wording
 from scathe.systems.status import time_left
 from scathe.systems.status.time_left import Unit
 
@@ -28,6 +31,18 @@ class Asking:
     """Part of `Combat`."""
 
     context: Context
+    bestiary: Bestiary
+
+    def describe(
+        self, name: Described, entity: int | None = None, *, kind: Kind | None = None, wording: Wording | None = None
+    ) -> str:
+        """What a status, an ability, a piece of gear or a wound to a body part does, in sentences for a player.
+
+        With an entity, it is the thing as that entity has it, with its formulas filled in. `kind` chooses among things
+        that share a name.
+        """
+        ctx = self.context if entity is None else asking(self.context, entity)
+        return Subject(ctx, self.bestiary, entity).describe(name, kind, wording)
 
     def can_act(self, entity: int) -> bool:
         return not hindrance(self.context, as_entity(entity))

@@ -3,8 +3,9 @@
 import os
 from collections import ChainMap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from msgspec.structs import replace
 
@@ -14,7 +15,7 @@ from scathe.components.limits import several
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.entries import SuitEntry
+from scathe.systems.data.entries import StatusEntry, SuitEntry
 from scathe.systems.data.files import PathLike, is_sheet, read_bytes, read_toml
 from scathe.systems.data.gear import CreatureEntry, DataFile, ItemEntry
 from scathe.systems.data.making import (
@@ -32,6 +33,7 @@ from scathe.systems.data.overlays import kept, tables_of
 from scathe.systems.data.own import MAX_OWN_FIELDS
 from scathe.systems.data.reader import NONE, Reader, spelling
 from scathe.systems.data.reader import Path as Place
+from scathe.systems.data.references import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.rulebook_file import OVERLAY_TABLES
 from scathe.systems.data.rulebook_file import RULE_TABLES as RULE_TABLES
@@ -44,9 +46,13 @@ from scathe.systems.data.tables import overlay_entries as overlay_entries
 from scathe.systems.data.tables import shipped_data as shipped_data
 from scathe.systems.data.uses import unknown_action, unknown_uses
 
+if TYPE_CHECKING:
+    from scathe.systems.combat.describing import Described, Kind, Subject, Wording
+
 E = TypeVar("E")
 # All that a data file may have at its top.
 FILE_KEYS = ("own", *TABLES, *OVERLAY_TABLES)
+_GIVES_STATUSES = "damage", "effects", "criticals", "critical", "triggers"
 # A file, or its tables.
 Source = PathLike | Mapping[str, Any]
 
@@ -119,7 +125,7 @@ class Bestiary(Mapping[str, Creature]):
         return self._yours_in("spells", "aids")
 
     def _yours_in(self, *tables: str) -> list[str]:
-        names = (name for table in tables for name in getattr(self.data, table) if not self._is_ours(table, name))
+        names = (name for table in tables for name in getattr(self.data, table) if not self.is_ours(table, name))
         return list(dict.fromkeys(names))
 
     @classmethod
@@ -198,16 +204,17 @@ class Bestiary(Mapping[str, Creature]):
         weapons = {name for _, name, _ in entries_in(tables, "weapons")}
         for table, name, raw in entries_in(tables, *TABLES):
             if name in shipped_data()[table] and name in self.plain[table]:
-                way = readings[file, table, name] = way_to_read(table, name, raw, self._is_ours(table, name))
+                way = readings[file, table, name] = way_to_read(table, name, raw, self.is_ours(table, name))
                 if way == ALONE:
                     under[table].pop(name, None)
-            elif table == "spells" and raw is not False and name not in weapons and self._is_ours("weapons", name):
+            elif table == "spells" and raw is not False and name not in weapons and self.is_ours("weapons", name):
                 # A creature's `weapon` would find our weapon before the user's spell.
                 under["weapons"].pop(name, None)
                 readings[file, table, name] = ALONE
         return under, readings
 
-    def _is_ours(self, table: str, name: str) -> bool:
+    def is_ours(self, table: str, name: str) -> bool:
+        """Whether an entry is a shipped one that no file of the user's has touched."""
         return is_as_shipped(self.plain, table, name) and not is_named(self.readings, table, name)
 
     def under(self, rules: Rulebook) -> "Bestiary":
@@ -279,6 +286,35 @@ class Bestiary(Mapping[str, Creature]):
         if changes:
             entry, data = self._changed_item(name, called, entry, _without_name(changes))
         return item_of(called, entry, data, self.rules)
+
+    def describe(self, name: "Described", *, kind: "Kind | None" = None, wording: "Wording | None" = None) -> str:
+        """What a status, an ability, a piece of gear or a wound to a body part does, in sentences for a player."""
+        return self._no_one.describe(name, kind, wording)
+
+    @cached_property
+    def _no_one(self) -> "Subject":
+        # A description says what the engine makes of the data, and the engine imports this module.
+        from scathe.systems.combat.describing import Subject
+
+        return Subject.no_one(self)
+
+    @cached_property
+    def abilities(self) -> frozenset[str]:
+        """The statuses that read as abilities: they set no time, nothing gives them, and they do something by
+        triggers or some creature always has them."""
+        statuses, data, usual = self.rules.statuses.values(), self.data, StatusEntry()
+        gear = (entry for table in (*ACTION_TABLES, "items") for entry in getattr(data, table).values())
+        sources = (*gear, *(one.entry for one in statuses), *(one.entry for one in self.rules.types.values()))
+        effects = [getattr(entry, field, None) for entry in sources for field in _GIVES_STATUSES]
+        given = {self.rules.find_status(name) for what, name in references(effects) if what == "status"}
+        innate = {self.rules.find_status(name) for entry in data.creatures.values() for name in entry.abilities}
+        return frozenset(
+            status.name
+            for status in statuses
+            if (status.entry.turns, status.entry.seconds, status.entry.forever) == (usual.turns, None, False)
+            and status not in given
+            and (status.entry.triggers or status in innate)
+        )
 
     def _changed_item(
         self, name: str, called: str, entry: ItemEntry, changes: dict[str, Any]

@@ -3,7 +3,7 @@
 import math
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property, lru_cache
 from typing import Any, Self
 
@@ -47,9 +47,10 @@ class Wording:
         reasons: Templates | None = None,
         words: Templates | None = None,
         names: Names | None = None,
+        descriptions: Templates | None = None,
     ) -> None:
         self._own: dict[str, dict[str, Any]] = {table: {} for table in TABLES}
-        given = zip(TABLES, (events, explanations, reasons, words, names), strict=True)
+        given = zip(TABLES, (events, explanations, reasons, words, descriptions, names), strict=True)
         self._lay(read_tables({table: entries for table, entries in given if entries is not None}, "wording"))
 
     @classmethod
@@ -112,13 +113,18 @@ class Wording:
     def word(self, key: str, *words: object) -> str:
         """One of the small words, such as "and". What fills it in is already worded."""
         template = self._own["words"].get(key := _tidied(key), _english()["words"][key])
-        return _filled(template, words, [figure(word) for word in words])
+        return _filled(template, _numbered(words), figure)
 
-    def listed(self, items: Sequence[str]) -> str:
-        """As in "a, b and c"."""
+    def description(self, key: str, words: Mapping[str, object] | None = None) -> str:
+        """A phrase of a description, or "" if there is no such key. What fills it in is already worded."""
+        key = _tidied(key)
+        return _filled(self._own["descriptions"].get(key, _english()["descriptions"].get(key, "")), words or {}, figure)
+
+    def listed(self, items: Sequence[str], last: str = "and", others: str = "comma") -> str:
+        """As in "a, b and c". `last` and `others` are the keys of the words that join them."""
         text = items[0] if items else ""
         for number, item in enumerate(items[1:], 2):
-            text = self.word("and" if number == len(items) else "comma", text, item)
+            text = self.word(last if number == len(items) else others, text, item)
         return text
 
     def phrase(self, table: str, key: str, words: Sequence[object]) -> str:
@@ -126,8 +132,10 @@ class Wording:
         key, own, english = _tidied(key), self._own[table], _english()[table]
         if key not in own and key not in english:
             key = f"any.{key.rpartition('.')[2]}"
-        texts = [self.terms(word) if isinstance(word, str | Damage) else figure(word) for word in words]
-        return _filled(own[key] if key in own else english[key], words, texts)
+        return _filled(own[key] if key in own else english[key], _numbered(words), self._term)
+
+    def _term(self, word: object) -> str:
+        return self.terms(word) if isinstance(word, str | Damage) else figure(word)
 
     def terms(self, written: str | Damage) -> str:
         """Text that is made of names and numbers, such as "1d8 blunt/slashing", with each name replaced."""
@@ -175,14 +183,15 @@ def _english() -> dict[str, dict[str, Any]]:
     return tables
 
 
-def _filled(template: str, words: Sequence[object], texts: Sequence[str]) -> str:
-    def choose(slot: Slot) -> int:
-        return choice(slot, words[int(slot.field)])
+def _numbered(words: Sequence[object]) -> dict[str, object]:
+    return {str(number): word for number, word in enumerate(words)}
 
+
+def _filled(template: str, words: Mapping[str, object], worded: Callable[[object], str]) -> str:
     text = ""
-    for part in chosen(parse(template), choose):
+    for part in chosen(parse(template), lambda slot: choice(slot, words[slot.field])):
         if isinstance(part, Slot):
-            word = texts[int(part.field)]
+            word = worded(words[part.field])
             word = signed(word) if part.form == "+" else word
             part = capital(word) if part.capital else word
         text += part
@@ -226,7 +235,7 @@ def capital(text: str) -> str:
 
 
 def signed(number: str) -> str:
-    return f"+{number}" if number[:1].isdigit() else number
+    return number if number[:1] in "+-" else f"+{number}"
 
 
 def figure(value: Any) -> str:

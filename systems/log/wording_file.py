@@ -15,7 +15,7 @@ from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
 
 Text = Annotated[str, Meta(max_length=200)]
-TEMPLATE_TABLES = "events", "explanations", "reasons", "words"
+TEMPLATE_TABLES = "events", "explanations", "reasons", "words", "descriptions"
 TABLES = (*TEMPLATE_TABLES, "names")
 MAX_KEYS = 20_000
 MAX_KEY = 200
@@ -95,6 +95,8 @@ def allowed_fields(table: str) -> dict[str, frozenset[str]]:
     used = {
         key: {slot.field for slot in templates.slots(templates.parse(text))} for key, text in shipped()[table].items()
     }
+    if table == "descriptions":
+        return {key: frozenset(found) for key, found in used.items()}
     if table != "events":
         return {key: frozenset(map(str, range(max(map(int, found), default=-1) + 1))) for key, found in used.items()}
     by_event: dict[str, set[str]] = {}
@@ -115,11 +117,22 @@ def fields_of(table: str, written: str) -> frozenset[str]:
     if table == "events":
         stems = [key_of(stem) for stem in _TAKE_A_NAME if key.startswith(f"{key_of(stem)}.")]
     else:
-        stems = [f"any.{key.rpartition('.')[2]}"] if "." in key and table != "words" else []
+        stems = [f"any.{key.rpartition('.')[2]}"] if "." in key and table in ("explanations", "reasons") else []
     for found in (key, *stems):
         if found in known:
             return known[found]
     raise unknown("key", written, allowed_fields(table))
+
+
+def has_description(key: str) -> bool:
+    return key in shipped()["descriptions"]
+
+
+@cache
+def described_fields(section: str) -> tuple[str, ...]:
+    """The fields that a section of the descriptions tells, in its order."""
+    keys = (key.split(".") for key in shipped()["descriptions"])
+    return tuple(dict.fromkeys(parts[1] for parts in keys if parts[0] == section and parts[1:]))
 
 
 def statuses_named(events: Iterable[str]) -> Iterator[tuple[str, str]]:
