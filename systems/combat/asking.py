@@ -55,6 +55,11 @@ class Asking:
         """1 is normal, and 0 is for one who cannot act."""
         return speed_percent(self.context, as_entity(entity)) / 100
 
+    def move(self, entity: int) -> float:
+        """How fast its steps are, on top of its speed. 1 is normal."""
+        points = sum(one.move for one in numbers_on(asking(self.context, entity), entity))
+        return max(self.context.settings.speed.least, 100 + points) / 100
+
     def action_points(self, entity: int) -> float:
         """What a turn gives it."""
         return (

@@ -33,6 +33,7 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.definitions import BodyPart, DamageType, Status
 from scathe.systems.data.entries import PartEntry
 from scathe.systems.data.files import PathLike, read_toml
+from scathe.systems.data.markers import markers
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.references import references
 from scathe.systems.data.rulebook_file import BUILT_IN as BUILT_IN
@@ -65,6 +66,7 @@ class Rulebook(Amounts):
         for status in self.statuses.values():
             for prevented in filter(None, map(self._statuses.get, status.entry.prevents)):
                 self.prevented_by.setdefault(prevented, []).append(status)
+        self.markers = markers(self.statuses.values(), self._statuses)
         # The faces of the body part die at which the part starts to matter differently to a defender.
         entries = [self.parts[name].entry for name in self.part_faces]
         looks = [replace(entry, to_hit=0, speed=0) for entry in entries]
@@ -123,6 +125,10 @@ class Rulebook(Amounts):
 
     def find_status(self, name: str) -> Status | None:
         return self._statuses.get(name)
+
+    def is_quiet(self, status: Status) -> bool:
+        """Whether its coming and going would only clutter a log: a marker, with no count and no sentence to show."""
+        return status in self.markers and status.entry.stacks == 1 and not (status.entry.starts or status.entry.stops)
 
     def part(self, name: str) -> BodyPart:
         return find("body part", name, self.all_parts)

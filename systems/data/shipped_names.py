@@ -25,7 +25,7 @@ LATER_NAMES = {
     "statuses": {"explosive", "riposting", "constricted", "blinded", "frightened", "grappled", "restrained"},
 }
 _ATTACKS = ("weapon", "damage", "routine", "sidearms", "spells", "mastery")
-_STATUS_DOES = (*NUMBERS, "tick", "sleep", "conducts", "ends", "prevents")
+STATUS_DOES = (*NUMBERS, "tick", "sleep", "conducts", "ends", "prevents")
 
 
 def way_to_read(table: str, name: str, raw: object, is_ours: bool) -> str:
@@ -61,7 +61,7 @@ def _stands_alone(table: str, name: str, fields: Mapping[str, Any]) -> bool:
             return "kind" in given  # which gives it its points
         case "statuses" if name not in _ALWAYS_MERGED:
             has_time = bool(given & {"turns", "seconds", "forever"})
-            return "triggers" in given or (has_time and bool(given.intersection(_STATUS_DOES)))
+            return "triggers" in given or (has_time and bool(given.intersection(STATUS_DOES)))
     return False
 
 

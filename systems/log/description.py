@@ -73,7 +73,11 @@ class Describer(Terms):
             seconds=settings.burning_wear.seconds,
         )
         facts = self._phrases("ability" if is_ability else "status", entry, **words)
-        return [opening, *self._triggers(entry.triggers, entry.every), lasts, *facts, built_in]
+        keepers = [
+            self.say("marker", name=self.name(one.name), value=self.joined(self._triggers(one.entry)))
+            for one in self.rules.markers.get(status, ())
+        ]
+        return [opening, *self._triggers(entry), lasts, *facts, built_in, *keepers]
 
     def modifier(self, numbers: Numbers) -> list[str]:
         return [self._sentence(self.wording.listed(self._while_held(numbers)))]
@@ -111,7 +115,7 @@ class Describer(Terms):
             *(sentence for action in wielded for sentence in self.action(action)),
             *(sentence for piece in item.pieces for sentence in self.piece(piece)),
             worn.say("worn", does=self.wording.listed(does)) if does else "",
-            *worn._triggers(item.triggers, item.every),
+            *worn._triggers(item),
             *worn._phrases("ability", item),
             *self._phrases("item", item),
             *(
@@ -188,10 +192,10 @@ class Describer(Terms):
                 yield self.say(f"rule.{rule}", value=figures.get(rule), creatures=settings.ignite.creatures, **words)
             yield from (self._effect(one, "on_type", name=words["name"]) for one in kind.entry.effects)
 
-    def _triggers(self, triggers: Iterable[Trigger], every: float | None) -> Iterator[str]:
-        for trigger in triggers:
+    def _triggers(self, holder: StatusEntry | Item) -> Iterator[str]:
+        for trigger in holder.triggers:
             at_moment = replace(self, other=_OTHER_AT.get(trigger.when, "party.target"))
-            yield at_moment._effect(trigger, f"when.{trigger.when}", often=self._often(every))
+            yield at_moment._effect(trigger, f"when.{trigger.when}", often=self._often(holder.every))
 
     def _effect(self, effect: Effect, moment: str, **words: object) -> str:
         limits = self._phrases("limit", effect)

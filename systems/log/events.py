@@ -18,7 +18,7 @@ from scathe.systems.log.wording import Wording, figure, printable
 
 # Fields that only help to word an event. `plain` leaves them out while they hold these values.
 _USUAL = {"sentence": "", "origin": "", "renewed": False, "plural": False, "article": None}
-_USUAL |= {"saved": False, "harmless": False, "named": False, "sort": "suit"}
+_USUAL |= {"saved": False, "harmless": False, "named": False, "sort": "suit", "quiet": False}
 # Causes that do not belong to the source, and causes that would mean nothing to a player.
 _NOBODYS = "fall", "conduction", "reflection", "flames"
 _RULES_WITH_EFFECTS = "effects", "critical", "called_shot"
@@ -243,10 +243,12 @@ class Afflicted(Event, gc=False):
     renewed: bool = False
     sentence: str = ""
     trigger: str = ""
+    # The status is only a marker that an ability sets for itself, as `seared` is for `regenerating`.
+    quiet: bool = False
 
     @property
     def is_news(self) -> bool:
-        return not self.renewed
+        return not (self.renewed or self.quiet)
 
     def _key(self, voice: Voice) -> str:
         return f"Afflicted.{self.status}"
@@ -296,6 +298,11 @@ class Recovered(Event, gc=False):
 
     status: str
     sentence: str = ""
+    quiet: bool = False
+
+    @property
+    def is_news(self) -> bool:
+        return not self.quiet
 
     def _key(self, voice: Voice) -> str:
         return f"Recovered.{self.status}"
