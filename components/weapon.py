@@ -32,7 +32,7 @@ _LIMITS = dict.fromkeys(("to_hit", "enhancement", "ammunition"), (-MAX_NUMBER, M
 _LIMITS |= dict.fromkeys(("might_percent", "length", "level"), (0, MAX_NUMBER))
 _LIMITS |= {"knockdown": (0, MAX_SIDES), "critical_face": (1, MAX_SIDES)}
 _whole_numbers = attrgetter(*_LIMITS)
-_check_hits = partial(templates.check, fields=("target", "source", "weapon", "amount", "damage"))
+_check_hits = partial(templates.check, fields=("target", "source", "weapon", "amount", "damage", "defences"))
 _check_misses = partial(templates.check, fields=("target", "source", "weapon"))
 Hits = Annotated[str, Meta(extra={"check": _check_hits})]
 Misses = Annotated[str, Meta(extra={"check": _check_misses})]

@@ -24,9 +24,9 @@ Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
 _SENTENCE_FIELDS = {
     "Afflicted": ("level",),
     "Recovered": (),
-    "Damaged": ("amount", "damage", "weapon"),
-    "Healed": ("amount", "damage", "weapon"),
-    "Used": ("amount", "damage", "weapon"),
+    "Damaged": ("amount", "damage", "weapon", "defences"),
+    "Healed": ("amount", "damage", "weapon", "defences"),
+    "Used": ("amount", "damage", "weapon", "defences"),
     "Missed": ("weapon",),
     "Parried": ("weapon",),
 }

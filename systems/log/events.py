@@ -11,6 +11,7 @@ from scathe.components.damage import UNTYPED
 from scathe.components.errors import shown
 from scathe.systems.data.fields import check_sentence
 from scathe.systems.data.older.events import upgrade_damaged
+from scathe.systems.log import defences
 from scathe.systems.log.explanation import Explains, Line, Note, as_note, damage_moves
 from scathe.systems.log.sentence import GAMES_OWN, Namer, Voice
 from scathe.systems.log.stored_text import as_reason
@@ -111,7 +112,7 @@ class Used(Event, gc=False):
         return f"Used.{self.sort}{'.self' * (self.target == self.source and self.sort != 'area')}.{self.gear}"
 
     def _words(self, wording: Wording) -> dict[str, Any]:
-        return msgspec.structs.asdict(self) | {"weapon": self.gear, "amount": 0, "damage": 0}
+        return msgspec.structs.asdict(self) | {"weapon": self.gear, "amount": 0, "damage": 0, "defences": ""}
 
 
 class Recharged(Event, gc=False):
@@ -189,7 +190,21 @@ class Damaged(Explained, gc=False):
             totals[name] += amount
         parts = [wording.word("damage", amount, wording.say(name)) for name, amount in totals.items() if amount]
         damage = wording.listed(parts) if parts and list(totals) != [UNTYPED] else figure(self.dealt)
-        return msgspec.structs.asdict(self) | {"damage": damage, "amount": self.dealt, "status": self.cause}
+        more = {"damage": damage, "amount": self.dealt, "status": self.cause, "defences": self._defences(wording)}
+        return msgspec.structs.asdict(self) | more
+
+    def _defences(self, wording: Wording) -> str:
+        parts = defences.of_types(self.notes, wording)
+        if not self.notes:  # it was stored without its explanation, so only the totals are known
+            totals = {"defence.resisted": self.resisted, "defence.added": self.added}
+            parts += (wording.word(key, total) for key, total in totals.items() if total)
+        if self.absorbed:
+            left = defences.armour_left(self.notes)
+            parts.append(wording.word("defence.armour" if left is None else "defence.pool", self.absorbed, left))
+        if self.shielded and self.dealt:
+            parts.append(wording.word("defence.shielded", self.shielded))
+        told = wording.listed(list(filter(None, parts)), "semicolon", "semicolon")
+        return told and wording.word("defences", told)
 
 
 class Stopped(Explained, gc=False):
@@ -229,7 +244,8 @@ class Healed(Explained, gc=False):
         return f"Healed.{self.cause}"
 
     def _words(self, wording: Wording) -> dict[str, Any]:
-        return msgspec.structs.asdict(self) | {"status": self.cause, "weapon": self.cause, "damage": self.amount}
+        more = {"status": self.cause, "weapon": self.cause, "damage": self.amount, "defences": ""}
+        return msgspec.structs.asdict(self) | more
 
 
 class Afflicted(Event, gc=False):

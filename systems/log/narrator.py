@@ -7,7 +7,17 @@ from msgspec.structs import replace
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.systems.log.events import Damaged, Event
+from scathe.systems.log.events import (
+    Afflicted,
+    ArmourBroke,
+    Corroded,
+    Damaged,
+    Destroyed,
+    Died,
+    Event,
+    Felled,
+    Recovered,
+)
 from scathe.systems.log.sentence import Namer, Voice
 from scathe.systems.log.wording import Wording
 
@@ -40,7 +50,7 @@ class Narrator(Voice):
         if not isinstance(events, Iterable):
             raise ScatheError(f"a narrator needs a list of events, such as combat.drain(), not {shown(events)}")
         runs: list[tuple[str, list[list[Event]]]] = []
-        for group in _ticks_together(filter(self.tells, map(_as_event, events))):
+        for group in _ticks_together(filter(self.tells, _without_dents_on_the_dead(list(map(_as_event, events))))):
             text = _total(group).said_by(self)
             if runs and runs[-1][0] == text:
                 runs[-1][1].append(group)
@@ -56,6 +66,9 @@ class Narrator(Voice):
 
     def tells(self, event: Event) -> bool:
         """Whether an event belongs in the log. A subclass can choose otherwise."""
+        if isinstance(event, Afflicted | Recovered) and event.quiet:
+            asked_for = self.wording.has_own(f"{type(event).__name__}.{event.status}")
+            return asked_for and replace(event, quiet=False).is_news
         return event.is_news
 
 
@@ -63,6 +76,20 @@ def _as_event(event: object) -> Event:
     if not isinstance(event, Event):
         raise ScatheError(f"a narrator needs events, such as those of combat.drain(), not {shown(event)}")
     return event
+
+
+def _without_dents_on_the_dead(events: list[Event]) -> list[Event]:
+    """What a blow that fells its target did to the armour is no news."""
+    kept: list[Event] = []
+    killed: set[int] = set()
+    for event in reversed(events):
+        if isinstance(event, Died | Destroyed | Felled):
+            killed.add(event.target)
+        elif isinstance(event, Damaged):  # anything before this belongs to an earlier blow
+            killed.discard(event.target)
+        if not (isinstance(event, ArmourBroke | Corroded) and event.target in killed):
+            kept.append(event)
+    return kept[::-1]
 
 
 def _ticks_together(events: Iterable[Event]) -> Iterator[list[Event]]:

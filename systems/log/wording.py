@@ -110,6 +110,10 @@ class Wording:
         english = _english()["events"]
         return own or next((english[key] for key in keys if key in english), "")
 
+    def has_own(self, event_key: str) -> bool:
+        """Whether the game has a template under exactly this key."""
+        return _tidied(event_key) in self._own["events"]
+
     def word(self, key: str, *words: object) -> str:
         """One of the small words, such as "and". What fills it in is already worded."""
         template = self._own["words"].get(key := _tidied(key), _english()["words"][key])

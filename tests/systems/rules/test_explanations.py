@@ -113,7 +113,7 @@ def test_events_speak_to_you_and_of_others_with_causes_before_effects(fight):
     fight.roll(ignite=[1], damage=[2]).hit(troll, "10 fire", source=you)
     fight.advance()
     assert story(fight, you, troll) == [
-        "The troll hits you for 1 slashing, 2 cold and 2 dark.",
+        "The troll hits you for 1 slashing, 2 cold and 2 dark (armour takes 4 and drops to 0).",
         "Your chain greaves break.",
         "You hit the troll for 10 fire.",
         "The troll catches fire.",

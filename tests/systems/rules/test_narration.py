@@ -7,6 +7,7 @@ import pytest
 from scathe import (
     Abilities,
     Announced,
+    Armour,
     Bestiary,
     Combat,
     Defence,
@@ -22,6 +23,7 @@ from scathe import (
     Resistance,
     Rulebook,
     ScatheError,
+    Traits,
     Weapon,
     Wording,
     Wound,
@@ -61,7 +63,7 @@ def test_healing_for_nothing_a_renewal_and_harmless_ground_are_left_out():
     game = Game("the imp", Resistance(fire=100))
     game.heal(game.other, 5), game.afflict(game.you, "prone"), game.afflict(game.you, "prone")
     game.hit(game.other, "3 fire", cause="lava"), game.hit(game.other, "3 fire", source=game.you)
-    assert game.log() == ["You are knocked prone.", "You hit the imp for no damage."]
+    assert game.log() == ["You are knocked prone.", "You hit the imp for no damage (immune to fire)."]
 
 
 def test_a_status_is_an_adjective_only_where_that_is_declared():
@@ -277,3 +279,61 @@ def test_a_blow_that_comes_to_nothing_says_so_unless_it_never_had_damage(damage,
     combat.drain()
     combat.attack(attacker, target)
     assert [event.text() for event in combat.drain()] == [f"#1 hits #2{ending}"]
+
+
+@pytest.mark.parametrize(
+    ("components", "damage", "ending"),
+    [
+        ([Resistance(fire=100)], "4 slashing + 6 fire", "4 slashing (immune to fire)."),
+        ([Resistance(fire=50, cold=50)], "1 fire + 4 cold", "2 cold (resists fire and cold)."),
+        ([Resistance(piercing=-50)], "4 lightning", "6 lightning (vulnerable to lightning)."),
+        ([Resistance(fire=50)], "4 intense fire", "4 fire."),
+        ([Traits("undead")], "4 poison", "no damage (immune to poison)."),
+        ([Armour(24)], "8 slashing", "no damage (armour takes 8 and drops to 16)."),
+        (
+            [Armour(9), Resistance(slashing=50, fire=-100)],
+            "8 slashing + 2 fire",
+            "4 fire (resists slashing; vulnerable to fire; armour takes 4 and drops to 5).",
+        ),
+    ],
+)
+def test_one_line_tells_resistance_and_armour_even_from_a_replay(components, damage, ending):
+    game = Game("the imp", *components)
+    game.hit(game.other, damage, source=game.you)
+    (event,) = game.drain()
+    for told in event, Event.from_plain(event.plain(explained=True)), pickle.loads(pickle.dumps(event)):
+        assert told.text(you=game.you, name=game.name) == f"You hit the imp for {ending}"
+
+
+def test_an_event_that_was_stored_without_its_explanation_tells_the_totals():
+    game = Game("the imp", Armour(9), Resistance(slashing=50))
+    game.hit(game.other, "8 slashing", source=game.you)
+    assert Event.from_plain(game.drain()[0].plain()).text().endswith("no damage (4 resisted; armour takes 4).")
+
+
+def test_armour_that_is_not_used_up_only_says_what_it_took():
+    combat = Combat("roguelike", store=MemoryStore())
+    combat.hit(combat.store.create(Health(9), Armour(2)), 5)
+    assert Narrator().lines(combat.drain()) == ["#1 takes 3 (armour takes 2)."]
+
+
+def test_a_games_own_sentence_tells_defences_only_where_it_asks():
+    game = Game("le diablotin", Armour(9), Resistance(fire=100))
+    game.hit(game.other, "2 slashing + 2 fire", source=game.you)
+    events, released = game.drain(), "{target} {absorbed:est protégé|est indemne}{shielded: ({shielded})|}."
+    assert Narrator(name=game.name, wording=Wording(events={"Damaged": released})).lines(events) == [
+        "Le diablotin est protégé."
+    ]
+    asking = Wording(events={"Damaged": "Rien{defences}."}, words={"defence.immune": "immunisé", "defence.pool": ""})
+    assert Narrator(wording=asking).lines(events) == ["Rien (immunisé)."]
+    game.blast([game.other], Weapon("1 fire + 9 blunt", hits="Bonk{defences}!"))
+    assert game.log() == ["Bonk (immune to fire; armour takes 4 and drops to 3)!"]
+
+
+def test_armour_that_breaks_is_told_unless_the_blow_kills():
+    game = Game("the orc", Armour(2), hp=5)
+    game.hit(game.other, "3 slashing", source=game.you), game.hit(game.other, "4 slashing", source=game.you)
+    assert game.log()[1:] == ["The orc's armour breaks.", "You hit the orc for 4 slashing.", "You kill the orc."]
+    game = Game("the orc", Armour(2), hp=5)
+    game.hit(game.other, "7 slashing", source=game.you)
+    assert game.log() == ["You hit the orc for 5 slashing (armour takes 2 and drops to 0).", "You kill the orc."]
