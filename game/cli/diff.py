@@ -55,7 +55,8 @@ def run(arguments: Namespace) -> int:
     study.check_outputs(arguments, "matchup,side,", read)
     with study.running(arguments) as how:
         pairs = list(zip(before, after, strict=True)) or None
-        found = diff(old, new, pairs, arguments.fights, tolerance=arguments.tolerance, **how)
+        distance = None if pairs else study.without_distance(arguments.changes)[1]
+        found = diff(old, new, pairs, arguments.fights, tolerance=arguments.tolerance, distance=distance, **how)
     changes = {f"{one.matchup}: {one.side}": one.change for one in found.matchups[:_MOST_PLOTTED]}
     study.put_out(
         arguments,
@@ -88,7 +89,8 @@ def _version(arguments: Namespace, path: str, kind: str) -> tuple[Bestiary, list
     loaded = (load_scene(source, rules=rules, data=data) for source in ([Path(path)] if kind == SCENARIO else sources))
     if scenes := [changed(scene, arguments.changes) for scene in loaded]:
         return scenes[0].bestiary, scenes
-    return changed_bestiary(Bestiary.load(*data, rules=rules or "standard"), arguments.changes), []
+    changes, _ = study.without_distance(arguments.changes)
+    return changed_bestiary(Bestiary.load(*data, rules=rules or "standard"), changes), []
 
 
 def _show(arguments: Namespace, found: Diff) -> None:

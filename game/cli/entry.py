@@ -12,7 +12,21 @@ from scathe.game.cli import streams
 from scathe.systems.log.wording import printable
 
 # Modules here. Each has `add_parser(subparsers)`, which sets `run` to a function from the arguments to an exit status.
-COMMANDS = ("arena", "fight", "odds", "sim", "tune", "grid", "weigh", "diff", "listing", "replay", "check", "schema")
+COMMANDS = (
+    "arena",
+    "fight",
+    "odds",
+    "sim",
+    "run",
+    "tune",
+    "grid",
+    "weigh",
+    "diff",
+    "listing",
+    "replay",
+    "check",
+    "schema",
+)
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 
 

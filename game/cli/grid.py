@@ -25,12 +25,12 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser.add_argument(
         "--within", metavar="PERCENT", type=study.percentage, default=WITHIN, help="how precise to be (default: 10)"
     )
-    study.add_options(parser)
+    study.add_options(parser, has_matchup=False)
     parser.set_defaults(run=run)
 
 
 def run(arguments: Namespace) -> int:
-    bestiary = study.bestiary_of(arguments)
+    bestiary = study.bestiary_of(arguments, arguments.changes)
     study.check_outputs(arguments, "attacker,weapon,target,", (*bestiary.files, *bestiary.rules.files))
     with study.running(arguments, "cells") as how:
         attacker = " ".join(arguments.attacker)

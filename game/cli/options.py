@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 from scathe.components.errors import shown
 from scathe.game.encounter import MAX_SEED, OPENING, Scene, load_scene
+from scathe.game.encounter.scenes.matchup import DISTANCE, MAX_DISTANCE
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.rulebook import BUILT_IN
 
@@ -50,7 +51,8 @@ def add_data(parser: ArgumentParser) -> None:
     )
 
 
-def add_changes(parser: ArgumentParser) -> None:
+def add_changes(parser: ArgumentParser, *, has_matchup: bool = True) -> None:
+    """`--set`, and `--distance`, which is short for `--set distance=`."""
     parser.add_argument(
         "--set",
         dest="changes",
@@ -59,6 +61,15 @@ def add_changes(parser: ArgumentParser) -> None:
         default=[],
         help="such as knight.weapon=axe, sword.to_hit+=1 or rules.crush=off; may be repeated",
     )
+    if has_matchup:
+        parser.add_argument(
+            "--distance",
+            dest="changes",
+            metavar="CELLS",
+            action="append",
+            type=lambda text: f"distance={whole_number(1, MAX_DISTANCE)(text)}",
+            help=f"how far apart the sides of a matchup start (default: {DISTANCE})",
+        )
 
 
 def add_plugin(parser: ArgumentParser) -> None:

@@ -2,12 +2,9 @@
 
 from argparse import Namespace
 
-import msgspec
-
 from scathe.components import ScatheError
 from scathe.game.cli import options, sim_tables, study
-from scathe.game.lab import Variant, compare_in_pairs, round_robin, variants
-from scathe.game.lab.choices import read_choices, read_set
+from scathe.game.lab import compare_in_pairs, round_robin
 from scathe.game.lab.fights import FIGHTS
 from scathe.game.lab.league import PAIR_FIGHTS
 from scathe.game.lab.sheets import comparison_csv, league_csv
@@ -17,15 +14,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("sim", help="run many fights, and compare variants", description=__doc__)
     options.add_matchup(parser)
     study.add_fights(parser, f"for each variant (default: {FIGHTS}), or each pair of a round robin ({PAIR_FIGHTS})")
-    parser.add_argument(
-        "--vary",
-        "--sweep",
-        metavar="PATH=VALUES",
-        action="append",
-        default=[],
-        help='such as "knight.weapon=flame sword,axe", troll.hp=30..60:10, sword.to_hit+=0,1, goblin.count=1..5, '
-        "opponent=orc,troll or rules=standard,classic; if repeated, every combination is run",
-    )
+    study.add_vary(parser)
     parser.add_argument(
         "--round-robin",
         action="store_true",
@@ -41,26 +30,14 @@ def run(arguments: Namespace) -> int:
 
 
 def _comparison(arguments: Namespace) -> tuple[int, int]:
-    scene, fixed = options.scene_of(arguments), read_set(arguments.changes)
-    # Together, so that a change holds under each rulebook and for each opponent, as in the command that shows a fight.
-    choices = read_choices([*arguments.changes, *arguments.vary])
-    varied = [
-        Variant({key: value for key, value in one.settings.items() if key not in fixed}, one.scene)
-        for one in variants(scene, choices)
-    ]
-    scenes = [variant.scene for variant in varied]
-    study.check_outputs(arguments, "scene,rules,", {file for one in (scene, *scenes) for file in one.files})
-    study.warn_idle(choices, scenes)
+    varied = study.variants_of(arguments, options.scene_of(arguments), "scene,rules,")
     with study.running(arguments) as how:
-        comparison = compare_in_pairs(scenes, arguments.fights or FIGHTS, **how)
+        comparison = compare_in_pairs([variant.scene for variant in varied], arguments.fights or FIGHTS, **how)
     reports = comparison.reports
     if fights := sum(report.fights for report in reports):
-        plain = [{"settings": one.settings, **msgspec.to_builtins(r)} for one, r in zip(varied, reports, strict=True)]
-        for index, one in enumerate(plain[1:], 1):
-            one["change"] = {side: comparison.change(side, 0, index) for side in reports[0].sides}
         study.put_out(
             arguments,
-            {"variants": plain} if arguments.vary else reports[0],
+            study.plain_variants(varied, reports, comparison.winners) if arguments.vary else reports[0],
             lambda: sim_tables.comparison(varied, comparison, lambda one: study.watching(arguments, one.written)),
             lambda: comparison_csv(varied, reports),
             lambda plots, format: plots.comparison_plot(varied, reports, format),
@@ -69,15 +46,16 @@ def _comparison(arguments: Namespace) -> tuple[int, int]:
 
 
 def _league(arguments: Namespace) -> tuple[int, int]:
-    if arguments.vary:
+    if arguments.vary or arguments.together:
         raise ScatheError("a round robin has no variants; change its creatures with --set or --data")
-    bestiary, names = study.bestiary_of(arguments), None
+    changes, distance = study.without_distance(arguments.changes)
+    bestiary, names = study.bestiary_of(arguments, changes), None
     if arguments.matchup:
         separate = all(word in bestiary for word in arguments.matchup)
         names = arguments.matchup if separate else list(filter(str.strip, " ".join(arguments.matchup).split(",")))
     study.check_outputs(arguments, "creature,against,fights,", (*bestiary.files, *bestiary.rules.files))
     with study.running(arguments) as how:
-        league = round_robin(bestiary, arguments.fights or PAIR_FIGHTS, names=names, **how)
+        league = round_robin(bestiary, arguments.fights or PAIR_FIGHTS, names=names, distance=distance, **how)
     if league.fights:
         study.put_out(
             arguments,

@@ -1,18 +1,21 @@
-"""The results of `scathe sim`, as tables for a terminal."""
+"""The results of `scathe sim` and `scathe run`, as tables for a terminal."""
 
 from collections.abc import Callable, Iterable, Sequence
 from fractions import Fraction
 
 from scathe.game.cli.output import draws_blocks, print_table, say
-from scathe.game.lab import Comparison, League, Rate, Report, Variant
-from scathe.game.lab.choices import is_sweep, key_label
-from scathe.game.lab.measures import AMOUNTS, SHARES, measures, places_for, played, results
+from scathe.game.lab import Change, Comparison, League, Mean, Report, RunReport, Variant
+from scathe.game.lab.choices import is_series, is_sweep, key_label
+from scathe.game.lab.dungeon import unit_of
+from scathe.game.lab.measures import AMOUNTS, SHARES, costs, measures, places_for, played, results
 from scathe.game.lab.rates import in_common
-from scathe.game.lab.run import code_of
+from scathe.game.lab.survival import HP_SHARE
 from scathe.systems.log.wording import printable
 from scathe.systems.odds.result import percent
 
-_SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH = 4, 8, 16
+_SIDE_BY_SIDE, _LARGEST_GRID, _SPARK_WIDTH, _FIGHTS_ACROSS = 4, 8, 16, 10
+# Its code among the winners of fights, and the share of wins above which their cost is the thing to look at.
+_FIRST_SIDE, _NEARLY_ALWAYS = 1, 0.9
 Row = Sequence[str]
 Watching = Callable[[Variant], str]
 
@@ -20,28 +23,76 @@ Watching = Callable[[Variant], str]
 def comparison(variants: Sequence[Variant], whole: Comparison, watching: Watching) -> None:
     winners = [one for one, report in zip(whole.winners, whole.reports, strict=True) if report.fights]
     variants, reports = played(variants, whole.reports)
-    first, counts = reports[0], sorted({report.fights for report in reports})
-    fights = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1) + " fight" + "s" * (counts[-1] > 1)
-    rules = f"{first.rules} rules, " * ("rules" not in variants[0].settings)
-    print_table([[f"{first.scene}: {fights}{' each' * (len(reports) > 1)} ({rules}seed {first.seed})"]])
+    _title(reports[0].scene, "fight", variants, reports)
     if len(reports) <= _SIDE_BY_SIDE:
         print_table([[], *_side_by_side(variants, reports)])
     else:
         print_table([[], *_summary(variants, reports)], headed=True)
     _unused(reports)
     notable = 0
-    if len(reports) > 1 and len(variants[0].settings) == 1:
-        notable, verdict = _verdict(variants, Comparison(reports, in_common(*winners)))
-        print(f"\n{printable(verdict)}")
+    if is_series(variants):
+        notable, verdict = _verdict(variants, winners)
+        say("", verdict, *_costliest(variants, reports))
     for at in range(len(reports)) if len(reports) <= _SIDE_BY_SIDE else [notable]:
         _examples(variants[at], reports[at], watching(variants[at]))
+
+
+def runs(variants: Sequence[Variant], reports: Sequence[RunReport], winners: Sequence[bytearray]) -> None:
+    winners = [one for one, report in zip(winners, reports, strict=True) if report.runs]
+    variants, reports = played(variants, reports)
+    _title(reports[0].party, "run", variants, reports)
+    for variant, report in zip(variants, reports, strict=True) if len(reports) <= _SIDE_BY_SIDE else ():
+        if variant.settings:
+            print_table([[], [f"With {', '.join(variant.written)}"]])
+        print_table([[], *_fight_by_fight(report)], headed=True)
+        _left(report, places_for(variant.scene.rules))
+    if len(reports) > 1:
+        print_table([[], *_run_summary(variants, reports)], headed=True)
+    if is_series(variants):
+        say("", _verdict(variants, winners)[1])
+
+
+def _title(name: str, unit: str, variants: Sequence[Variant], reports: Sequence[Report | RunReport]) -> None:
+    counts = sorted({report.done for report in reports})
+    done = f"{counts[0]:,}" + f" to {counts[-1]:,}" * (len(counts) > 1) + f" {unit}" + "s" * (counts[-1] > 1)
+    rules = f"{reports[0].rules} rules, " * ("rules" not in variants[0].settings)
+    print_table([[f"{name}: {done}{' each' * (len(reports) > 1)} ({rules}seed {reports[0].seed})"]])
+
+
+def _fight_by_fight(report: RunReport) -> Iterable[Row]:
+    yield ["Fight", "got through (95% interval)", "won, if reached", "cost of a win", "turns"]
+    for number, stage in enumerate(report.fights, 1):
+        fought = ["", "", ""]
+        if stage.turns is not None:
+            fought = [percent(Fraction(stage.won.count, stage.won.out_of)), _share(stage.cost), f"{stage.turns:.1f}"]
+        yield [f"{number} {stage.name}", str(stage.survived), *fought]
+
+
+def _left(report: RunReport, places: int) -> None:
+    found = [stage.left.labelled() for stage in report.fights if stage.left]
+    for start in range(0, len(found), _FIGHTS_ACROSS):
+        some = found[start : start + _FIGHTS_ACROSS]
+        rows = [["Left after fight", *(str(start + number) for number in range(1, len(some) + 1))]]
+        for label in some[0]:
+            if any(one[label] for one in found):
+                rows.append([label, *(_figure(one[label], label == HP_SHARE, places) for one in some)])
+        print_table([[], *rows], headed=True)
+
+
+def _run_summary(variants: Sequence[Variant], reports: Sequence[RunReport]) -> Iterable[Row]:
+    yield [", ".join(map(key_label, variants[0].settings)), "got through all", "hit points left", "most runs end at"]
+    for variant, report in zip(variants, reports, strict=True):
+        losses = [stage.won.out_of - stage.won.count for stage in report.fights]
+        worst, left = losses.index(max(losses)), report.fights[-1].left
+        end = f"{worst + 1} {report.fights[worst].name}" if losses[worst] else "-"
+        yield [variant.label, str(report.survived), _share(left.hp_share if left else None), end]
 
 
 def league(result: League) -> None:
     names = list(result.standings)
     print_table([[f"Round robin: {result.fights:,} fights ({result.rules} rules, seed {result.seed})"], []])
     small = len(names) <= _LARGEST_GRID
-    rows = [["", "wins (95% interval)", "draws", *([f"v {n}" for n in names] if small else ["closest match"])]]
+    rows = [["", "wins (95% interval)", "draws", "cost", *([f"v {n}" for n in names] if small else ["closest match"])]]
     for name, standing in result.standings.items():
         beats = {other: rate for other, rate in standing.beats.items() if rate.out_of}
         if not beats:
@@ -51,9 +102,8 @@ def league(result: League) -> None:
         else:
             rival = min(beats, key=lambda other: abs(beats[other].share - 0.5))
             against = [f"{rival} {beats[rival].share:4.0%}"]
-        rows.append(
-            [name, str(standing.wins), percent(Fraction(standing.draws.count, standing.draws.out_of)), *against]
-        )
+        draws = percent(Fraction(standing.draws.count, standing.draws.out_of))
+        rows.append([name, str(standing.wins), draws, f"{standing.cost.mean:.0%}" if standing.cost else "-", *against])
     print_table(rows, headed=True)
 
 
@@ -63,6 +113,10 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
     yield ["Wins (95% interval)"]
     for name, rates in results(reports):
         yield [f"  {name}", *map(str, rates)]
+    if by_side := costs(reports):
+        yield ["Cost of a win, in hit points lost"]
+    for name, means in by_side.items():
+        yield [f"  {name}", *map(_share, means)]
     turns = [report.turns for report in reports]
     yield ["Length in turns"]
     yield ["  median", *(f"{one.median:.1f}" for one in turns)]
@@ -78,21 +132,23 @@ def _side_by_side(variants: Sequence[Variant], reports: Sequence[Report]) -> Ite
 
 
 def _summary(variants: Sequence[Variant], reports: Sequence[Report]) -> Iterable[Row]:
-    series = results(reports)
+    series, side = results(reports), variants[0].scene.sides[0]
     yield [
         ", ".join(map(key_label, variants[0].settings)),
         *(f"{name} wins" for name, _ in series[:-1]),
         "draw",
         "turns",
+        f"cost to {side}",
     ]
     for index, (variant, report) in enumerate(zip(variants, reports, strict=True)):
-        yield [variant.label, *(str(rates[index]) for _, rates in series), f"{report.turns.median:.1f}"]
+        shares, cost = (str(rates[index]) for _, rates in series), _share(report.sides[side].cost)
+        yield [variant.label, *shares, f"{report.turns.median:.1f}", cost]
 
 
 def _figure(number: float, share: bool, places: int) -> str:
     number, unit = (number * 100, "%") if share else (number, "")
     least = 10**-places
-    return "0" if not number else f"{'<' * (number < least / 2)}{max(number, least):,.{places}f}{unit}"
+    return "0" if not number else f"<{least}{unit}" if 0 < number < least / 2 else f"{number:,.{places}f}{unit}"
 
 
 def _spread(reports: Sequence[Report]) -> Row:
@@ -121,27 +177,42 @@ def _unused(reports: Sequence[Report]) -> None:
         say(*lines)
 
 
-def _verdict(variants: Sequence[Variant], comparison: Comparison) -> tuple[int, str]:
+def _verdict(variants: Sequence[Variant], played: Sequence[bytearray]) -> tuple[int, str]:
     """Where a sweep is most even; or the best variant for the first side, and whether it can be told from the next."""
-    reports = comparison.reports
-    side, places = next(iter(reports[0].sides)), range(len(reports))
+    winners, side, places = in_common(*played), variants[0].scene.sides[0], range(len(variants))
     if is_sweep(variants):
-        even = min(places, key=lambda at: abs(_edge(reports[at].wins, side)))
-        return even, f"Closest to even: {next(iter(variants[even].settings))}={variants[even].label}."
-    wins = [winners.count(code_of(variants[0].scene, side)) for winners in comparison.winners]
-    best, second = sorted(places, key=lambda at: -wins[at])[:2]
-    change = comparison.change(side, second, best)
+        even = min(places, key=lambda at: abs(_edge(winners[at])))
+        return even, f"Closest to even: {', '.join(variants[even].written)}."
+    best, second = sorted(places, key=lambda at: -winners[at].count(_FIRST_SIDE))[:2]
+    change = Change.between(winners[second], winners[best], _FIRST_SIDE)
     lead, low, high = 100 * change.by, 100 * change.low, 100 * change.high
     one, other, gap = variants[best].label, variants[second].label, f"{lead:.1f} points ({low:.1f} to {high:.1f})"
-    if any(report.fights > change.pairs for report in reports):
-        gap += f", over the first {change.pairs:,} fight{'s' * (change.pairs > 1)} of each"
+    if any(len(all_of_one) > change.pairs for all_of_one in played):
+        unit = unit_of(variants[0].scene)
+        gap += f", over the first {change.pairs:,} {unit if change.pairs > 1 else unit[:-1]} of each"
     if low > 0:
         return best, f'Best for {side}: "{one}", ahead of "{other}" by {gap}.'
     return best, f'Too close to call for {side}: "{one}" and "{other}" differ by {gap}.'
 
 
-def _edge(wins: dict[str, Rate], side: str) -> float:
-    return wins[side].share - max(rate.share for other, rate in wins.items() if other != side)
+def _edge(winners: bytearray) -> int:
+    """How many more fights the first side won than the best of the others."""
+    rivals = set(winners) - {0, _FIRST_SIDE}
+    return winners.count(_FIRST_SIDE) - max(map(winners.count, rivals), default=0)
+
+
+def _costliest(variants: Sequence[Variant], reports: Sequence[Report]) -> list[str]:
+    """Where the first side nearly always wins, only the cost tells the variants apart."""
+    side = variants[0].scene.sides[0]
+    if min(report.wins[side].share for report in reports) < _NEARLY_ALWAYS:
+        return []
+    means = costs(reports)[side]
+    at = max(range(len(means)), key=lambda at: cost.mean if (cost := means[at]) else 0)
+    return [f'The costliest win for {side} is "{variants[at].label}": {_share(means[at])} of its hit points.']
+
+
+def _share(mean: Mean | None) -> str:
+    return "-" if mean is None else f"{mean.mean:.1%} ({mean.low * 100:.1f}-{mean.high * 100:.1f})"
 
 
 def _examples(variant: Variant, report: Report, command: str) -> None:

@@ -1,10 +1,11 @@
 """What the lab's commands share: their options, the progress bar, and the four forms of their results."""
 
 import json
+import os
 import signal
 import threading
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from importlib.util import find_spec
@@ -20,10 +21,12 @@ from scathe.game.cli.entry import INTERRUPTED
 from scathe.game.cli.output import Terminal, complain, print_sheet
 from scathe.game.cli.plugin import load_plugin
 from scathe.game.encounter import Scene, new_seed
-from scathe.game.lab import MAX_FIGHTS, cores
-from scathe.game.lab.choices import changed, changed_bestiary, read_choices
+from scathe.game.encounter.scenes.versus import is_matchup
+from scathe.game.lab import MAX_FIGHTS, Change, Variant, cores, variants
+from scathe.game.lab.choices import changed, changed_bestiary, read_choice, read_choices, read_set
+from scathe.game.lab.fights import contested
 from scathe.game.lab.idle import idle_changes, rule_off
-from scathe.game.lab.paths import address_of
+from scathe.game.lab.paths import DISTANCE, address_of
 from scathe.game.lab.run import Options
 from scathe.game.lab.watch import watch_command
 from scathe.game.lab.workers import MAX_JOBS
@@ -34,10 +37,10 @@ from scathe.systems.data.files import write_atomically
 PRINTED, _VERSION = "-", 1
 
 
-def add_options(parser: ArgumentParser) -> None:
+def add_options(parser: ArgumentParser, *, has_matchup: bool = True) -> None:
     options.add_seed(parser)
     options.add_data(parser)
-    options.add_changes(parser)
+    options.add_changes(parser, has_matchup=has_matchup)
     options.add_plugin(parser)
     parser.add_argument(
         "-j", "--jobs", metavar="N", type=options.whole_number(1, MAX_JOBS), help="processes (default: one a core)"
@@ -51,6 +54,19 @@ def add_formats(parser: ArgumentParser) -> None:
     parser.add_argument("--csv", metavar="FILE", nargs="?", const=PRINTED, help="write a .csv file, or print CSV")
     files.add_force(parser)
     parser.set_defaults(plot=None)
+
+
+def add_vary(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--vary",
+        "--sweep",
+        metavar="PATH=VALUES",
+        action="append",
+        default=[],
+        help='such as "knight.weapon=flame sword,axe", troll.hp=30..60:10, sword.to_hit+=0,1, goblin.count=1..5, '
+        "opponent=orc,troll, distance=1..9 or rules=standard,classic; if repeated, every combination is run",
+    )
+    parser.add_argument("--together", action="store_true", help="move several --vary in step, and do not combine them")
 
 
 def add_fights(parser: ArgumentParser, help: str, default: int | None = None) -> None:
@@ -73,16 +89,48 @@ def percentage(text: str) -> float:
 
 
 def scene_of(arguments: Namespace) -> Scene:
-    """With the changes of `--set`."""
-    scene = changed(options.scene_of(arguments), arguments.changes)
+    """With the changes of `--set`. Several words with no `v` among them are a party and its fights."""
+    words, whole = arguments.matchup, options.matchup_of(arguments)
+    is_run = len(words) > 1 and not is_matchup(whole) and not os.path.isfile(whole)
+    scene = changed(contested(words if is_run else whole, None, arguments.rules, arguments.data), arguments.changes)
     warn_idle(read_choices(arguments.changes), [scene])
     return scene
 
 
-def bestiary_of(arguments: Namespace) -> Bestiary:
-    """With the changes of `--set`."""
-    bestiary = changed_bestiary(options.bestiary_of(arguments), arguments.changes)
-    for key in read_choices(arguments.changes):
+def variants_of(arguments: Namespace, scene: Scene, header: str) -> list[Variant]:
+    """Those of `--vary`, each with the changes of `--set`. It also checks the outputs, as `check_outputs` does."""
+    if arguments.together and not arguments.vary:
+        raise ScatheError("--together moves the paths of several --vary in step, and there are none")
+    # Both at once, so that a change holds under each rulebook and for each opponent, as when a fight is watched.
+    fixed, choices = read_set(arguments.changes), read_choices([*arguments.changes, *arguments.vary])
+    varied = [
+        Variant({key: value for key, value in one.settings.items() if key not in fixed}, one.scene)
+        for one in variants(scene, choices, together=arguments.together)
+    ]
+    scenes = [variant.scene for variant in varied]
+    check_outputs(arguments, header, {file for one in (scene, *scenes) for file in one.files})
+    warn_idle(choices, scenes)
+    return varied
+
+
+def plain_variants(varied: Sequence[Variant], reports: Sequence[object], winners: Sequence[bytearray]) -> object:
+    """For JSON: each report with its settings, and how far each side's wins are from those in the first."""
+    plain = [{"settings": one.settings, **msgspec.to_builtins(r)} for one, r in zip(varied, reports, strict=True)]
+    for one, after in zip(plain[1:], winners[1:], strict=True):
+        sides = enumerate(varied[0].scene.sides, 1)
+        one["change"] = {side: Change.between(winners[0], after, code) for code, side in sides}
+    return {"variants": plain}
+
+
+def without_distance(written: Sequence[str]) -> tuple[list[str], int | None]:
+    """For a command that makes its own duels: the changes of `--set` but for the distance, and the distance."""
+    distance = read_set(written).get(DISTANCE, [None])[0]
+    return [change for change in written if read_choice(change)[0] != DISTANCE], distance
+
+
+def bestiary_of(arguments: Namespace, changes: Sequence[str]) -> Bestiary:
+    bestiary = changed_bestiary(options.bestiary_of(arguments), changes)
+    for key in read_choices(changes):
         if note := rule_off(key, address_of(key, bestiary), bestiary):
             complain(f"scathe: {note}")
     return bestiary

@@ -10,8 +10,9 @@ from scathe.components.errors import shown
 from scathe.game.cli import options, study
 from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
-from scathe.game.lab import Tuning, tune
+from scathe.game.lab import Dungeon, Tuning, tune
 from scathe.game.lab.choices import changed, key_label, read_choice
+from scathe.game.lab.dungeon import scenes_in, unit_of
 from scathe.game.lab.file_edits import Fields, data_edit, declared_edit, rulebook_edit
 from scathe.game.lab.paths import RULES, address_of
 from scathe.game.lab.sheets import tuning_csv
@@ -23,7 +24,7 @@ OUT_OF_REACH = 1
 
 def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("tune", help="find the number that gives a win rate", description=__doc__)
-    options.add_matchup(parser)
+    parser.add_argument("matchup", nargs="*", help="such as 'knight v troll', a scenario, or a party and its fights")
     parser.add_argument(
         "--vary", metavar="PATH=LOW..HIGH", required=True, action="append", help="such as troll.hp=20..200"
     )
@@ -48,7 +49,7 @@ def run(arguments: Namespace) -> int:
     scene, (key, values) = study.scene_of(arguments), read_choice(arguments.vary[0])
     study.check_outputs(arguments, "tuned,value,", scene.files)
     study.warn_idle([key], [scene])
-    with study.running(arguments) as how:
+    with study.running(arguments, unit_of(scene)) as how:
         found = tune(scene, key, values, *arguments.target, within=arguments.within, **how)
     if found.tried:
         study.put_out(
@@ -59,19 +60,20 @@ def run(arguments: Namespace) -> int:
             lambda plots, format: plots.tuning_plot(found, format),
         )
     if found.nearest is None:
-        return study.stopped(f"{found.fights:,} fights")
+        return study.stopped(f"{found.fights:,} {unit_of(scene)}")
     return OUT_OF_REACH if found.value is None else 0
 
 
 def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
-    print_table([[f"{found.scene}: {found.fights:,} fights ({found.rules} rules, seed {found.seed})"], []])
+    unit = unit_of(scene)
+    print_table([[f"{found.scene}: {found.fights:,} {unit} ({found.rules} rules, seed {found.seed})"], []])
     if found.value is None:
         rows = ([str(one.value), str(one.wins), f"{one.wins.out_of:,}"] for one in found.tried)
-        print_table([[key_label(found.key), f"{found.side} wins", "fights"], *rows, []], headed=True)
+        print_table([[key_label(found.key), f"{found.side} wins", unit], *rows, []], headed=True)
     if found.nearest is None:
         return
     setting, wins = f"{found.key}={found.nearest.value}", found.nearest.wins
-    result = f"{setting}: {found.side} wins {wins} of {wins.out_of:,} fresh fights."
+    result = f"{setting}: {found.side} wins {wins} of {wins.out_of:,} fresh {unit}."
     if found.value is None:
         span = f"from {found.tried[0].value} to {found.tried[-1].value}"
         aim = f"{found.target * 100:g}%, to within {found.within * 100:g} points"
@@ -79,9 +81,18 @@ def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
         return
     print_table([[result], []])
     say(f"On the command line: --set {quoted(setting)}")
-    if lines := _file_lines(scene, changed(scene, [setting]), found.key):
+    if lines := _lines_for_all(scene, changed(scene, [setting]), found.key):
         reminder = ["# The rate also needs your other --set options."] * has_other_changes
         say("In your file:", *(f"  {line}" for line in reminder + lines))
+
+
+def _lines_for_all(before: Scene, after: Scene, key: str) -> list[str]:
+    """In a run, a file can make the change only if every fight that it touches asks for the same lines."""
+    if isinstance(before, Dungeon) and key.partition(".")[0].isdecimal():
+        return []
+    pairs = zip(scenes_in(before), scenes_in(after), strict=True)
+    wanted = {tuple(_file_lines(old, new, key)) for old, new in pairs if old.plain() != new.plain()}
+    return list(wanted.pop()) if len(wanted) == 1 else []
 
 
 def _file_lines(before: Scene, after: Scene, key: str) -> list[str]:

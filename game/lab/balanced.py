@@ -8,11 +8,12 @@ from typing import Any
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy
-from scathe.game.encounter import Scene, load_scene
-from scathe.game.lab.fights import contested, fight_count, side_of
+from scathe.game.encounter import Scene
+from scathe.game.lab.dungeon import Dungeon, unit_of
+from scathe.game.lab.fights import Source, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
 from scathe.game.lab.run import Options, Run, code_of
-from scathe.game.lab.watch import watch_command
+from scathe.game.lab.watch import command, option_words
 from scathe.systems.data.files import PathLike
 
 MOST_FIGHTS = 10_000
@@ -21,13 +22,14 @@ Bounds = tuple[float, float]
 
 
 def assert_balanced(
-    scene: Scene | PathLike,
+    scene: Source,
     wins: Mapping[str, Bounds] | None = None,
     /,
     *,
     rules: PathLike | None = None,
     data: Sequence[PathLike] = (),
     fights: int = MOST_FIGHTS,
+    distance: int | None = None,
     **more: Any,
 ) -> dict[str, Rate]:
     """Fail unless each named side wins a share of fights within its bounds: `knight=(0.45, 0.55)`, `draw=(0, 0.1)`.
@@ -40,7 +42,7 @@ def assert_balanced(
     if isinstance(scene, Scene) and (rules or data):
         raise ScatheError("a Scene has its own rules and data; give them to load_scene")
     data = [data] if isinstance(data, str | os.PathLike) else data
-    loaded = contested(load_scene(scene, rules=rules, data=data))
+    loaded = contested(scene, distance, rules, data)
     wanted = {_result(loaded, who): _bounds(who, bounds) for who, bounds in {**(wins or {}), **more}.items()}
     if not wanted:
         raise ScatheError('say how often a side should win, as in assert_balanced("knight v troll", knight=(0.4, 0.6))')
@@ -50,6 +52,7 @@ def assert_balanced(
     rates = {side: Rate.of(winners.count(code_of(loaded, side)), len(winners)) for side in wanted}
     # One that is surely out can end the run while another is still in doubt, so the furthest out is reported.
     side = max(wanted, key=lambda side: max(wanted[side][0] - rates[side].high, rates[side].low - wanted[side][1]))
+    parts: Sequence[Any] = scene if isinstance(scene, list | tuple) else [scene]
     for one in (side, *wanted):
         (low, high), rate = wanted[one], rates[one]
         if low <= rate.share <= high:
@@ -57,14 +60,19 @@ def assert_balanced(
         # A fight with the result that there is too much of.
         number = next((n for n, won in enumerate(winners) if (won == code_of(loaded, one)) == (rate.share > high)), 0)
         seed = run.series.seed_of(number)
-        how = f"Encounter(scene, seed={seed}{', setup=setup' * bool(run.setup)})"
-        plugin = _file_of(run.setup)
-        if not isinstance(scene, Scene) and (plugin or not run.setup):
-            how = f"{watch_command(scene, rules, data, plugin=plugin)} --seed {seed}"
-        raise AssertionError(
-            f"{loaded.name}: {'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} fights, "
-            f"not {low * 100:g}% to {high * 100:g}%\nWatch one: {how}"
-        )
+        plugin, setup = _file_of(run.setup), ", setup=setup" * bool(run.setup)
+        can_be_typed = not any(isinstance(part, Scene) for part in parts) and (plugin or not run.setup)
+        words = option_words(rules, data, [f"distance={distance}"] * (distance is not None), plugin)
+        if isinstance(loaded, Dungeon):
+            how = command("run", *loaded.written, *words) if can_be_typed else f"simulate_run(dungeon{setup})"
+            how = f"See where runs end: {how}"
+        elif can_be_typed:
+            how = f"Watch one: {command('arena', *parts, *words, '--auto', '--seed', str(seed))}"
+        else:
+            at = "scene" if distance is None else f"load_scene(scene, distance={distance})"
+            how = f"Watch one: Encounter({at}, seed={seed}{setup})"
+        result = f"{'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} {unit_of(loaded)}"
+        raise AssertionError(f"{loaded.name}: {result}, not {low * 100:g}% to {high * 100:g}%\n{how}")
     return {side or "draw": rate for side, rate in rates.items()}
 
 

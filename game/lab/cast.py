@@ -1,17 +1,15 @@
 """Changing who is in a scene: how many there are of a fighter, and who the opponent is."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 from msgspec import structs
 
 from scathe.components import ScatheError
 from scathe.components.limits import whole
-from scathe.game.encounter import MAX_FIGHTERS, Cell, Grid, Placement, Scene, parse_matchup
+from scathe.game.encounter import MAX_FIGHTERS, Cell, Placement, Scene
 from scathe.game.encounter.grid import FLOOR
-from scathe.game.encounter.scenes.matchup import parse_group
-from scathe.systems.data.bestiary import Bestiary
+from scathe.game.encounter.scenes.matchup import lined_up, parse_group
 
 # In a path, the second side.
 OPPONENT = "opponent"
@@ -57,29 +55,21 @@ def _with_group(scene: Scene, indexes: set[int], group: list[Placement]) -> Scen
     placements[added.start : added.start] = group[len(order) :]
     if len({place.side for place in placements}) < len({place.side for place in scene.placements}):
         raise ScatheError("a side has no creature left to fight")
-    is_matchup = _room(scene.placements) == (scene.grid, [place.at for place in scene.placements])
-    if is_matchup and (room := _room(placements)):
-        grid, cells = room
-        return replace(scene, grid=grid, placements=tuple(map(_moved, placements, cells)))
-    taken, grid = {place.at for place in placements}, scene.grid
-    near = grid.spread(scene.placements[order[-1]].at, lambda cell: True)
-    free = (cell for cell in near if cell not in taken and grid.open[cell] == FLOOR)
-    for index in added:
-        if (cell := next(free, None)) is None:
-            raise ScatheError(f"the map of {scene.name} has no room for {len(group)} of {group[0].kind}")
-        placements[index] = _moved(placements[index], cell)
+    if len(placements) > MAX_FIGHTERS:
+        raise ScatheError(f"a fight has at most {MAX_FIGHTERS} fighters and objects")
+    if scene.distance is not None:
+        grid, ranks = lined_up(placements, scene.distance)
+        return replace(scene, grid=grid, placements=ranks)
+    cells = free_floor(scene, scene.placements[order[-1]].at, {place.at for place in placements}, len(added))
+    for index, cell in zip(added, cells, strict=True):
+        placements[index] = structs.replace(placements[index], at=cell)
     return replace(scene, placements=tuple(placements))
 
 
-def _moved(place: Placement, cell: Cell) -> Placement:
-    return structs.replace(place, at=cell)
-
-
-def _room(placements: Sequence[Placement]) -> tuple[Grid, list[Cell]] | None:
-    """Where a matchup with sides of these sizes would stand."""
-    counts = Counter(place.side for place in placements).values()
-    try:
-        room = parse_matchup(" v ".join(f"{count} goblin" for count in counts), Bestiary.load())
-    except ScatheError:
-        return None
-    return room.grid, [place.at for place in room.placements]
+def free_floor(scene: Scene, near: Cell, taken: set[Cell], count: int) -> list[Cell]:
+    """The nearest cells of plain floor that are not taken."""
+    free = (cell for cell in scene.grid.spread(near, lambda cell: True) if cell not in taken)
+    cells = list(islice((cell for cell in free if scene.grid.open[cell] == FLOOR), count))
+    if len(cells) < count:
+        raise ScatheError(f"the map of {scene.name} has no room for {count} more")
+    return cells

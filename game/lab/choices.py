@@ -35,6 +35,11 @@ class Variant:
         return ", ".join(map(str, self.settings.values()))
 
     @property
+    def leading(self) -> Any:
+        """The value of the first path."""
+        return next(iter(self.settings.values()), None)
+
+    @property
     def written(self) -> list[str]:
         """Each setting as `--set` takes it."""
         return [f"{key}={value}" for key, value in self.settings.items()]
@@ -45,17 +50,16 @@ def key_label(key: str) -> str:
     return f"{key[:-1]} {key[-1]}=" if key.endswith(("+", "-")) else key
 
 
-def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> list[Variant]:
+def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]], *, together: bool = False) -> list[Variant]:
     """One for each combination: `variants(scene, {"knight.weapon": ["sword", "axe"], "troll.hp": range(30, 61, 10)})`.
 
     A key is a path as in `--vary`. One that ends in `+` or `-` is relative: `{"knight.to_hit+": [1, 2]}`.
+    With `together` the paths move in step: the first value of each, then the second, and so on.
     """
     base = load_scene(scene)
     listed = {key: _listed(key, values) for key, values in choices.items()}
-    if (count := prod(map(len, listed.values()))) > MAX_VARIANTS:
-        raise ScatheError(f"a comparison has at most {MAX_VARIANTS} variants, not {shown(count)}")
     found = []
-    for values in product(*listed.values()):
+    for values in _in_step(listed) if together else _combinations(listed):
         settings, varied = dict(zip(listed, values, strict=True)), base
         for key in sorted(settings, key=_order):
             varied = with_value(varied, key, settings[key])
@@ -65,10 +69,30 @@ def variants(scene: Scene | PathLike, choices: Mapping[str, Iterable[Any]]) -> l
     return found
 
 
+def _combinations(listed: Mapping[str, list[Any]]) -> Iterable[tuple[Any, ...]]:
+    if (count := prod(map(len, listed.values()))) > MAX_VARIANTS:
+        raise ScatheError(f"a comparison has at most {MAX_VARIANTS} variants, not {shown(count)}")
+    return product(*listed.values())
+
+
+def _in_step(listed: Mapping[str, list[Any]]) -> Iterable[tuple[Any, ...]]:
+    """A path with one value keeps it throughout."""
+    lengths = {key: len(values) for key, values in listed.items() if len(values) > 1}
+    if len(set(lengths.values())) > 1:
+        counts = ", ".join(f"{key.rstrip('+-')} has {length}" for key, length in lengths.items())
+        raise ScatheError(f"paths that move together need as many values each, but {counts}")
+    steps = range(max(lengths.values(), default=1))
+    return (tuple(values[step % len(values)] for values in listed.values()) for step in steps)
+
+
+def is_series(varied: Sequence[Variant]) -> bool:
+    """Whether the first path alone tells them apart, as when it is the only one or they all move together."""
+    return len({str(variant.leading) for variant in varied}) == len(varied) > 1
+
+
 def is_sweep(varied: Sequence[Variant]) -> bool:
-    """Whether they differ in one number, which takes three values or more."""
-    values = [value for variant in varied for value in variant.settings.values()]
-    return len(values) == len(varied) > 2 and all(type(value) in (int, float) for value in values)
+    """Whether they are a series of three numbers or more."""
+    return is_series(varied) and len(varied) > 2 and all(type(one.leading) in (int, float) for one in varied)
 
 
 def read_choices(written: Iterable[str]) -> dict[str, Sequence[Any]]:

@@ -58,6 +58,7 @@ def diff(
     fights: int = MOST_FIGHTS,
     *,
     tolerance: float = TOLERANCE,
+    distance: int | None = None,
     **options: Unpack[Options],
 ) -> Diff:
     """By default, each changed creature against every other. A matchup is text, or a scene before and after.
@@ -78,8 +79,9 @@ def diff(
         pairs = [(duel(old, a, b), duel(new, a, b)) for a, b in combinations(ordered, 2) if a in changed]
     else:
         pairs = [(parse_matchup(m, old), parse_matchup(m, new)) if isinstance(m, str) else m for m in matchups]
+    pairs = [(contested(before, distance), contested(after, distance)) for before, after in pairs]
     for before, after in pairs:
-        if contested(before).sides != contested(after).sides:
+        if before.sides != after.sides:
             raise ScatheError(f"{after.name} has other sides than before, so there is nothing to compare")
     with Run(**options) as run:
         shifts = _shifts(run, pairs, fight_count(fights), tolerance)

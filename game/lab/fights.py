@@ -1,20 +1,36 @@
 """Many fights of one scene, or of several to compare."""
 
-from collections.abc import Generator, Iterable
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Unpack
+from typing import Any, Protocol, TypeVar, Unpack, cast
 
 from scathe.components import ScatheError
 from scathe.components.limits import whole
 from scathe.components.names import choose
 from scathe.game.encounter import Scene, load_scene
+from scathe.game.encounter.scenes.scenario import Rules
+from scathe.game.lab.dungeon import Dungeon, Fight, load_dungeon, scenes_in
+from scathe.game.lab.paths import DISTANCE, with_value
 from scathe.game.lab.rates import Change
 from scathe.game.lab.report import Report, report_of
-from scathe.game.lab.run import MAX_FIGHTS, Options, Run, code_of
+from scathe.game.lab.run import MAX_FIGHTS, Options, Run, Task, code_of
 from scathe.game.lab.tally import Tally, play
 from scathe.systems.data.files import PathLike
 
 FIGHTS = 1000
+# A scene, a matchup or a scenario; or for a run, a list of the party and its fights.
+Source = Scene | PathLike | Sequence[Fight]
+
+
+class _Counts(Protocol):
+    winners: list[str | None]
+
+    def __len__(self) -> int: ...
+    def add(self, later: Any, /) -> None: ...
+
+
+S = TypeVar("S", bound=Scene)
+T = TypeVar("T", bound=_Counts)
 
 
 @dataclass(frozen=True)
@@ -30,54 +46,83 @@ class Comparison:
         return Change.between(self.winners[before], self.winners[after], code)
 
 
-def simulate(scene: Scene | PathLike, fights: int = FIGHTS, **options: Unpack[Options]) -> Report:
+def simulate(
+    scene: Scene | PathLike, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+) -> Report:
     """The AI plays every side of a scene, a matchup or a scenario, so many times."""
-    return compare([scene], fights, **options)[0]
+    return compare([scene], fights, distance=distance, **options)[0]
 
 
-def compare(scenes: Iterable[Scene | PathLike], fights: int = FIGHTS, **options: Unpack[Options]) -> list[Report]:
+def compare(
+    scenes: Iterable[Scene | PathLike], fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+) -> list[Report]:
     """A report on each scene, all from the same seeds."""
-    return compare_in_pairs(scenes, fights, **options).reports
+    return compare_in_pairs(scenes, fights, distance=distance, **options).reports
 
 
 def compare_in_pairs(
-    scenes: Iterable[Scene | PathLike], fights: int = FIGHTS, **options: Unpack[Options]
+    scenes: Iterable[Scene | PathLike], fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> Comparison:
     if isinstance(scenes, str | Scene):
         raise ScatheError("compare takes a list of scenes; for one, use simulate")
-    fights, loaded = fight_count(fights), [contested(scene) for scene in scenes]
-    tallies, winners = [Tally() for _ in loaded], [bytearray() for _ in loaded]
+    fights, loaded = fight_count(fights), [_one_fight(scene, distance) for scene in scenes]
+    tallies = [Tally() for _ in loaded]
     with Run(**options) as run:
-        for index, tally in run.batches(lambda index: run.fights(play, loaded[index]), [range(fights)] * len(loaded)):
-            tallies[index].add(tally)
-            if len(loaded) > 1:
-                winners[index].extend(code_of(loaded[index], winner) for winner in tally.winners)
+        winners = add_up(run, lambda scene: run.fights(play, scene), loaded, tallies, fights)
     made = [report_of(scene, tally, run.seed, fights) for scene, tally in zip(loaded, tallies, strict=True)]
     return Comparison(made, winners)
 
 
-def reports(scene: Scene | PathLike, fights: int = FIGHTS, **options: Unpack[Options]) -> Generator[Report, None, None]:
+def reports(
+    scene: Scene | PathLike, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+) -> Generator[Report, None, None]:
     """`simulate`, with a report on the fights so far several times a second. Closing it ends the run."""
-    fights, loaded, total = fight_count(fights), contested(scene), Tally()
+    fights, loaded, total = fight_count(fights), _one_fight(scene, distance), Tally()
     with Run(**options) as run:
         for _, tally in run.batches(lambda _: run.fights(play, loaded), [range(fights)]):
             total.add(tally)
             yield report_of(loaded, total, run.seed, fights)
 
 
+def add_up(run: Run, task: Callable[[S], Task[T]], scenes: Sequence[S], totals: list[T], count: int) -> list[bytearray]:
+    """Play each scene so many times into its total. Where there are several to compare, returns the winners of each."""
+    winners = [bytearray() for _ in scenes]
+    for index, batch in run.batches(lambda index: task(scenes[index]), [range(count)] * len(scenes)):
+        totals[index].add(batch)
+        if len(scenes) > 1:
+            winners[index].extend(code_of(scenes[index], winner) for winner in batch.winners)
+    return winners
+
+
 def fight_count(fights: int) -> int:
     return whole(fights, "the number of fights", 1, MAX_FIGHTS)
 
 
-def contested(source: Scene | PathLike) -> Scene:
-    scene = load_scene(source)
+def contested(source: Source, distance: int | None = None, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
+    """A scene with a fight in it, or from a list a dungeon."""
+    if isinstance(source, list | tuple):
+        scene: Scene = load_dungeon(next(iter(source), ""), source[1:], rules=rules, data=data)
+    else:
+        scene = load_scene(cast(Scene | PathLike, source), rules=rules, data=data)
     if len(scene.sides) < 2:
         raise ScatheError(f"{scene.name} has no fight in it: that takes two sides")
+    return scene if distance is None else with_value(scene, DISTANCE, distance)
+
+
+def _one_fight(source: Scene | PathLike, distance: int | None) -> Scene:
+    if isinstance(scene := contested(source, distance), Dungeon):
+        raise ScatheError(f"{scene.name} is a run; give it to simulate_run")
     return scene
 
 
 def side_of(scene: Scene, who: str) -> str:
     """A side, from its own name or that of a fighter on it."""
-    sides = {name: {scene.placements[index].side for index in indexes} for name, indexes in scene.named.items()}
-    name = choose("side or fighter", who, (name for name in sides if sides[name] & set(scene.sides)))
-    return scene.placements[min(scene.chosen(name))].side
+    holders = {
+        name: one
+        for one in reversed(scenes_in(scene))
+        for name, indexes in one.named.items()
+        if any(not one.creatures[index].is_object for index in indexes)
+    }
+    name = choose("side or fighter", who, holders)
+    side = holders[name].placements[min(holders[name].chosen(name))].side
+    return scene.sides[code_of(scene, side) - 1] if isinstance(scene, Dungeon) else side

@@ -7,6 +7,7 @@ from scathe.components import ScatheError
 from scathe.components.names import attribute_name, tidy
 from scathe.game.encounter import Scene
 from scathe.game.encounter.kit import kit_of
+from scathe.game.lab.dungeon import scenes_in
 from scathe.game.lab.paths import RULES, Address, address_of
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.bestiary import Bestiary
@@ -36,7 +37,7 @@ _FOR_THE_ROLL = ("to_hit", "dodge", "guard", "advantage", "exposed")
 
 def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
     """A sentence for each path that does nothing in these scenes, which it has been applied to."""
-    scenes, notes = list(scenes), list[str]()
+    scenes, notes = [one for scene in scenes for one in scenes_in(scene)], list[str]()
     for key in keys:
         addresses = []
         for scene in scenes:

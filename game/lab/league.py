@@ -11,14 +11,16 @@ from msgspec import Struct, structs
 
 from scathe.components import ScatheError
 from scathe.game.encounter import Scene, load_scene
+from scathe.game.lab.costs import Shares
 from scathe.game.lab.fights import fight_count
-from scathe.game.lab.rates import Rate
+from scathe.game.lab.rates import Mean, Rate
 from scathe.game.lab.run import Options, Run
 from scathe.game.lab.tally import play
 from scathe.systems.data.bestiary import Bestiary
 
 MAX_ENTRANTS = 300
 PAIR_FIGHTS = 100
+_ANYONE = ""
 
 
 class Standing(Struct, frozen=True):
@@ -28,6 +30,9 @@ class Standing(Struct, frozen=True):
     draws: Rate
     beats: dict[str, Rate]
     draws_with: dict[str, Rate]
+    # The cost of a win, over all its wins and against each of the others. None where it never won.
+    cost: Mean | None = None
+    costs: dict[str, Mean | None] = {}
 
 
 class League(Struct, frozen=True, kw_only=True):
@@ -45,6 +50,7 @@ def round_robin(
     fights: int = PAIR_FIGHTS,
     *,
     names: Iterable[str] | None = None,
+    distance: int | None = None,
     **options: Unpack[Options],
 ) -> League:
     """`fights` for each pair, half of them from either end of the room. By default every creature takes part."""
@@ -53,15 +59,18 @@ def round_robin(
     pairs = list(permutations(entrants, 2))
     fought: Counter[tuple[str, str]] = Counter()
     won: Counter[tuple[str, str]] = Counter()
+    costs: Shares[tuple[str, str]] = Shares()
     # Each pair has seeds of its own, so that a creature's fights are all independent.
     starts = [fights * (min(a, b) * len(entrants) + max(a, b)) for a, b in permutations(range(len(entrants)), 2)]
     numbers = [range(start + (a > b), start + fights, 2) for start, (a, b) in zip(starts, pairs, strict=True)]
     with Run(**options) as run:
-        for index, tally in run.batches(lambda index: run.fights(play, duel(book, *pairs[index])), numbers):
+        for index, tally in run.batches(lambda index: run.fights(play, duel(book, *pairs[index], distance)), numbers):
             for one, other in permutations(pairs[index]):
                 fought[one, other] += tally.fights
                 won[one, other] += tally.wins(one)
-    standings = {name: _standing(name, entrants, fought, won) for name in entrants}
+                for against in other, _ANYONE:
+                    costs.add_as((one, against), tally.costs, one)
+    standings = {name: _standing(name, entrants, fought, won, costs) for name in entrants}
     ranked = sorted(standings, key=lambda name: -standings[name].wins.share)
     return League(
         rules=book.rules.name,
@@ -72,17 +81,17 @@ def round_robin(
     )
 
 
-def duel(bestiary: Bestiary, first: str, second: str) -> Scene:
+def duel(bestiary: Bestiary, first: str, second: str, distance: int | None = None) -> Scene:
     """The matchup of two creatures, whatever their names hold."""
-    room = _room()
+    room = _room(distance)
     both = zip(room.placements, (first, second), strict=True)
     placements = tuple(structs.replace(place, kind=name, side=name) for place, name in both)
     return replace(room, name=f"{first} v {second}", bestiary=bestiary, placements=placements)
 
 
 @cache
-def _room() -> Scene:
-    return load_scene("knight v troll")
+def _room(distance: int | None) -> Scene:
+    return load_scene("knight v troll", distance=distance)
 
 
 def _entrants(bestiary: Bestiary, names: Iterable[str] | None) -> list[str]:
@@ -99,7 +108,11 @@ def _entrants(bestiary: Bestiary, names: Iterable[str] | None) -> list[str]:
 
 
 def _standing(
-    name: str, entrants: list[str], fought: Counter[tuple[str, str]], won: Counter[tuple[str, str]]
+    name: str,
+    entrants: list[str],
+    fought: Counter[tuple[str, str]],
+    won: Counter[tuple[str, str]],
+    costs: Shares[tuple[str, str]],
 ) -> Standing:
     others = [other for other in entrants if other != name]
     beats = {other: Rate.of(won[name, other], fought[name, other]) for other in others}
@@ -108,4 +121,5 @@ def _standing(
     def total(rates: dict[str, Rate]) -> Rate:
         return Rate.of(sum(rate.count for rate in rates.values()), sum(rate.out_of for rate in rates.values()))
 
-    return Standing(total(beats), total(draws), beats, draws)
+    each = {other: costs.mean((name, other)) for other in others}
+    return Standing(total(beats), total(draws), beats, draws, costs.mean((name, _ANYONE)), each)

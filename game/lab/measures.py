@@ -2,10 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from typing import TypeVar
 
 from scathe.game.lab.choices import Variant
-from scathe.game.lab.rates import Rate
+from scathe.game.lab.rates import Mean, Rate
 from scathe.game.lab.report import Report, Source
+from scathe.game.lab.survival import RunReport
 from scathe.systems.data.rulebook import Rulebook
 
 ATTACKS = "Attacks in a fight"
@@ -33,6 +35,7 @@ _ORDER = (
 )  # fmt: skip
 SURROUNDINGS = "surroundings"
 _ALWAYS = ("armour", "resistance")
+R = TypeVar("R", Report, RunReport)
 
 
 def places_for(rules: Rulebook) -> int:
@@ -40,9 +43,9 @@ def places_for(rules: Rulebook) -> int:
     return 2 if rules.settings.decimals > 1 else 1
 
 
-def played(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[list[Variant], list[Report]]:
+def played(variants: Sequence[Variant], reports: Sequence[R]) -> tuple[list[Variant], list[R]]:
     """Without those that a stopped run never reached."""
-    pairs = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.fights]
+    pairs = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.done]
     return [variant for variant, _ in pairs], [report for _, report in pairs]
 
 
@@ -50,6 +53,12 @@ def results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
     """The wins of each side and then the draws, with a rate for each report."""
     wins = [(side, [report.wins[side] for report in reports]) for side in reports[0].sides]
     return [*wins, ("draw", [report.draws for report in reports])]
+
+
+def costs(reports: Sequence[Report]) -> dict[str, list[Mean | None]]:
+    """The cost of a win in each report, for each side that ever won."""
+    found = {side: [report.sides[side].cost for report in reports] for side in reports[0].sides}
+    return {side: means for side, means in found.items() if any(means)}
 
 
 def measures(reports: Sequence[Report]) -> dict[str, dict[str, list[float]]]:

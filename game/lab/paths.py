@@ -2,6 +2,7 @@
 
 A path that ends in `+` or `-` is relative: it is what stands before the `=` of `knight.to_hit+=1`.
 A number picks from a list, counting from 1: `regenerating.triggers.1.heal`.
+In a run, a number in front picks one of its fights: `2.goblin.count`.
 """
 
 from collections.abc import Mapping, Sequence
@@ -18,15 +19,17 @@ from scathe.components.filling import as_dice, is_formula
 from scathe.components.names import attribute_name, choose, tidy, unknown
 from scathe.game.encounter import Scene
 from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.scenes.matchup import at_distance
 from scathe.game.encounter.scenes.overrides import field_path, nested, typed
 from scathe.game.lab import cast
+from scathe.game.lab.dungeon import Dungeon, scenes_in
 from scathe.game.lab.shifts import shifted
 from scathe.systems.data.bestiary import RULE_TABLES, Bestiary, is_as_shipped
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.rulebook import Rulebook
 
-RULES, FIGHTERS, CREATURES = "rules", "fighters", "creatures"
+RULES, FIGHTERS, CREATURES, DISTANCE = "rules", "fighters", "creatures", "distance"
 # Tables of the rules that a data file may have too, and whose entries are single values.
 DECLARED = "attributes", "slots"
 EXAMPLE = "write it like 'knight.weapon=flame sword,axe', 'troll.hp=30..60:10' or 'rules=standard,classic'"
@@ -35,7 +38,7 @@ _EMPTY = {"resistance": Resistance(), "attributes": {}, "gain": {}}
 
 
 class Address(NamedTuple):
-    """`table` is one of a bestiary or a rulebook, or RULES or FIGHTERS. `sign` is 0 unless the path is relative."""
+    """`table` is one of a bestiary or a rulebook, or RULES, FIGHTERS or DISTANCE. `sign` is 0 unless it is relative."""
 
     table: str
     name: str
@@ -48,13 +51,15 @@ def address_of(key: str, bestiary: Bestiary, scene: Scene | None = None) -> Addr
     sign = {"+": 1, "-": -1}.get(key[-1:], 0)
     head, _, rest = (key[:-1] if sign else key).partition(".")
     name, fields, tables = tidy(head), field_path(rest) if rest else (), entries_of(bestiary)
+    if name == DISTANCE and not fields:
+        return Address(DISTANCE, DISTANCE, (), sign)
     if sign and fields in ((), ("kind",)):
         raise ScatheError(f"{shown(key[:-1])} is not a number, so it takes = and not {key[-1]}=")
     if name == RULES:
         if len(fields) > 2 and fields[0] in RULE_TABLES and tidy(fields[1]) in tables[fields[0]]:
             return Address(fields[0], tidy(fields[1]), fields[2:], sign)
         return Address(RULES, "", fields, sign)
-    fighters = set() if scene is None else {*scene.named, cast.OPPONENT}
+    fighters = set() if scene is None else {cast.OPPONENT}.union(*(one.named for one in scenes_in(scene)))
     if name in fighters and (fields or name == cast.OPPONENT):
         return Address(FIGHTERS, name, fields, sign)
     if not fields:
@@ -89,10 +94,60 @@ def entries_of(bestiary: Bestiary) -> dict[str, Mapping[str, Any]]:
 
 
 def with_value(scene: Scene, key: str, value: Any) -> Scene:
+    if isinstance(scene, Dungeon):
+        return _run_with_value(scene, key, value)
     return _with_value(scene, address_of(key, scene.bestiary, scene), value).fitted()
 
 
+def _run_with_value(dungeon: Dungeon, key: str, value: Any) -> Dungeon:
+    """The change is made wherever it applies, or in the one fight whose number it starts with."""
+    scenes = [dungeon, *dungeon.fights]
+    number, _, rest = key.partition(".")
+    if number.isdecimal():
+        at = dungeon.fight_number(number)
+        addresses = {at: _address_in_fight(dungeon, at, rest)}
+    else:
+        addresses = _addresses_in(scenes, key)
+    if not addresses:
+        if address_of(key, dungeon.bestiary, dungeon).table == DISTANCE:
+            raise ScatheError("a distance is for a list of enemies, and each fight of this run has a map of its own")
+        raise ScatheError(f"no fight of this run has one {cast.OPPONENT}; name a side")
+    for at, address in addresses.items():
+        scenes[at] = _with_value(scenes[at], address, value).fitted()  # type: ignore[arg-type]
+    return Dungeon.checked(scenes)
+
+
+def _addresses_in(scenes: Sequence[Scene | None], key: str) -> dict[int, Address]:
+    """What a path names in each scene of a run that has such a thing."""
+    found = {}
+    for at, scene in enumerate(scenes):
+        if scene is None:
+            continue
+        with suppress(ScatheError):  # the fighter or the gear is another fight's
+            address = address_of(key, scene.bestiary, scene)
+            has_fighter = address.table != FIGHTERS or address.name in scene.named
+            has_distance = address.table != DISTANCE or (at > 0 and scene.distance is not None)
+            if has_fighter and has_distance:
+                found[at] = address
+    return found
+
+
+def _address_in_fight(dungeon: Dungeon, number: int, key: str) -> Address:
+    scene = dungeon.fights[number - 1]
+    if scene is None:
+        raise ScatheError(f"fight {number} is a rest, which has nothing to change")
+    address = address_of(key, scene.bestiary, scene)
+    is_enemy = address.table == FIGHTERS and min(cast.chosen(scene, address.name)) >= len(dungeon.placements)
+    if not is_enemy and address.table != DISTANCE:
+        raise ScatheError(f"only the enemies and the distance can differ in one fight; write {key} for the whole run")
+    return address
+
+
 def _with_value(scene: Scene, address: Address, value: Any) -> Scene:
+    if address.table == DISTANCE:
+        return at_distance(
+            scene, _shifted(scene.distance, address, value) if address.sign and scene.distance else value
+        )
     if address.table != FIGHTERS:
         return replace(scene, bestiary=edited(scene.bestiary, address, value))
     if address.fields in ((), ("kind",)):
@@ -113,6 +168,8 @@ def _with_value(scene: Scene, address: Address, value: Any) -> Scene:
 
 def edited(bestiary: Bestiary, address: Address, value: Any) -> Bestiary:
     """With one entry or rule changed."""
+    if address.table == DISTANCE:
+        raise ScatheError("a distance is for a matchup, and there is none here")
     if address.table == RULES and not address.fields:
         return bestiary.rebased(value)
     if isinstance(value, str):

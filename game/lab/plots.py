@@ -4,6 +4,7 @@ import io
 import warnings
 from collections.abc import Callable, Mapping, Sequence
 from functools import cache
+from operator import sub
 from typing import Any
 
 import matplotlib
@@ -15,11 +16,13 @@ from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from scathe.game.lab.choices import Variant, is_sweep, key_label
+from scathe.game.lab.dungeon import PARTY
 from scathe.game.lab.league import League
-from scathe.game.lab.measures import BY_TYPE, measures, played, results
-from scathe.game.lab.rates import Change, Rate
+from scathe.game.lab.measures import BY_TYPE, costs, measures, played, results
+from scathe.game.lab.rates import Change, Mean, Rate
 from scathe.game.lab.report import Report
 from scathe.game.lab.sheets import PLOT_MARK
+from scathe.game.lab.survival import RunReport, Stage
 from scathe.game.lab.tuning import Tuning
 from scathe.game.lab.weapon_grid import WeaponGrid
 from scathe.systems.log.wording import printable
@@ -28,31 +31,59 @@ from scathe.systems.log.wording import printable
 _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9")
 _MARKERS, _DASHES, _HATCHES = "osD^vP", ("-", "--", "-.", ":"), ("", "//", "..", "xx")
 _DETAILED, _MOST_BARS, _MOST_FIGURES = 4, 14, 40
+_Share = Rate | Mean | None
+_Series = Mapping[str, Sequence[_Share]]
 
 
 def comparison_plot(variants: Sequence[Variant], reports: Sequence[Report], format: str = "png") -> bytes:
-    """Wins, lengths and damage for a few variants; wins and lengths alone for many, as lines if a number is swept."""
+    """Wins, their cost, lengths and damage for a few variants. Less for many, as lines if a number is swept."""
     variants, reports = played(variants, reports)
+    *sides, (_, draws) = results(reports)
+    wins: _Series = dict(sides) | ({"draw": draws} if any(rate.count for rate in draws) else {})
     labels = [_text(variant.label) for variant in variants]
-    varied = _text(", ".join(map(key_label, variants[0].settings)))
-    values = [value for variant in variants for value in variant.settings.values()]
-    swept = is_sweep(variants)
 
     def draw(figure: Figure) -> None:
         figure.suptitle(f"{_text(reports[0].scene, 90)}: {min(report.fights for report in reports):,} fights")
-        if swept:
-            wins, lengths = figure.subplots(1, 2)
-            order = sorted(range(len(values)), key=values.__getitem__)
-            _sweep(wins, lengths, varied, sorted(values), [reports[index] for index in order])
+        if is_sweep(variants):
+            first, second, lengths = figure.subplots(1, 3)
+            _length_sweep(lengths, variants, reports)
         elif len(reports) > _DETAILED:
-            _wins(figure.subplots(), labels, varied, reports)
+            first, second = figure.subplots(1, 2)
         else:
-            wins, lengths, damage = figure.subplots(1, 3)
-            _wins(wins, labels, varied, reports)
+            (first, second), (lengths, damage) = figure.subplots(2, 2)
             _lengths(lengths, labels, reports)
             _damage(damage, labels, reports)
+        _shares(first, "Wins", variants, wins)
+        _shares(second, "Cost of a win", variants, {side: costs(reports).get(side, ()) for side, _ in sides})
 
-    return _picture(draw, (13, 4.5 if swept else min(60, max(4.5, len(reports) / 3))), format)
+    is_detailed = len(reports) <= _DETAILED and not is_sweep(variants)
+    return _picture(draw, (13, 8) if is_detailed else _size_for(variants), format)
+
+
+def runs_plot(variants: Sequence[Variant], reports: Sequence[RunReport], format: str = "png") -> bytes:
+    """Who gets through, and with what: fight by fight for a few variants, and at the end of the run for many."""
+    variants, reports = played(variants, reports)
+    by_fight = len(reports) <= _DETAILED and not is_sweep(variants)
+    panels: dict[str, Callable[[Stage], _Share]] = {
+        "Runs that get through": lambda stage: stage.survived,
+        "Hit points that they have left": lambda stage: stage.left.hp_share if stage.left else None,
+    }
+
+    def draw(figure: Figure) -> None:
+        figure.suptitle(f"{_text(variants[0].scene.name, 110)}: {min(report.runs for report in reports):,} runs")
+        for axes, (title, share) in zip(figure.subplots(1, 2), panels.items(), strict=True):
+            if not by_fight:
+                _shares(axes, title, variants, {PARTY: [share(report.fights[-1]) for report in reports]})
+                continue
+            names = [_text(stage.name, 24) for stage in reports[0].fights]
+            lines = {one.label: list(map(share, r.fights)) for one, r in zip(variants, reports, strict=True)}
+            _lines(axes, title, range(1, len(names) + 1), lines)
+            if len(names) <= _MOST_FIGURES:
+                axes.set_xticks(range(1, len(names) + 1), names, rotation=30, ha="right", rotation_mode="anchor")
+            if legend := axes.get_legend():
+                legend.set_title(_varied(variants))
+
+    return _picture(draw, (13, 4.5) if by_fight else _size_for(variants), format)
 
 
 def league_plot(league: League, format: str = "png") -> bytes:
@@ -167,17 +198,61 @@ def _family_with(letter: str) -> str | None:
     return next((font.name for font in usable if get_font(font.fname).get_char_index(ord(letter))), None)
 
 
-def _wins(axes: Axes, labels: list[str], varied: str, reports: Sequence[Report]) -> None:
-    series = _results(reports)
-    for number, (_, rates) in enumerate(series):
-        rows = [row + (number - (len(series) - 1) / 2) * 0.4 / len(series) for row in range(len(reports))]
-        errors = [rate.share - rate.low for rate in rates], [rate.high - rate.share for rate in rates]
-        axes.errorbar([rate.share for rate in rates], rows, xerr=errors, linestyle="", capsize=3, **_style(number))
-    axes.set_yticks(range(len(labels)), labels)
-    axes.set(title="Wins, with 95% intervals", xlim=(-0.03, 1.03), ylim=(len(labels) - 0.5, -0.9), ylabel=varied)
+def _size_for(variants: Sequence[Variant]) -> tuple[float, float]:
+    return 13, 4.5 if is_sweep(variants) else min(60, max(4.5, len(variants) / 3))
+
+
+def _varied(variants: Sequence[Variant]) -> str:
+    return _text(", ".join(map(key_label, variants[0].settings)), 60)
+
+
+def _shares(axes: Axes, title: str, variants: Sequence[Variant], series: _Series) -> None:
+    """A share for each variant: as lines if a number is swept, and otherwise as a row of points for each."""
+    if is_sweep(variants):
+        _lines(axes, title, [variant.leading for variant in variants], series)
+        _along(axes, variants)
+        return
+    points = {}
+    for number, (name, shares) in enumerate(series.items()):
+        aside = (number - (len(series) - 1) / 2) * 0.4 / len(series)
+        if spans := _spans([row + aside for row in range(len(variants))], shares):
+            rows, middles, lows, highs = zip(*spans, strict=True)
+            errors = list(map(sub, middles, lows)), list(map(sub, highs, middles))
+            points[_text(name)] = axes.errorbar(middles, rows, xerr=errors, linestyle="", capsize=3, **_style(number))
+    axes.set_yticks(range(len(variants)), [_text(variant.label) for variant in variants])
+    axes.set(title=f"{title}, with 95% intervals", xlim=(-0.03, 1.03), ylim=(len(variants) - 0.5, -0.9))
+    axes.set_ylabel(_varied(variants))
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.grid(axis="x", alpha=0.3)
-    axes.legend(axes.containers, [name for name, _ in series])
+    if len(series) > 1 and points:
+        axes.legend(points.values(), points, loc="upper center", ncols=min(3, len(points)))
+
+
+def _lines(axes: Axes, title: str, places: Sequence[float], series: _Series) -> None:
+    names = []
+    for number, (name, shares) in enumerate(series.items()):
+        if spans := _spans(places, shares):
+            along, middles, lows, highs = zip(*spans, strict=True)
+            axes.plot(along, middles, **_style(number))
+            axes.fill_between(along, lows, highs, color=_style(number)["color"], alpha=0.2)
+            names.append(_text(name))
+    axes.set(title=f"{title}, with 95% intervals", ylim=(-0.03, 1.03))
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.grid(alpha=0.3)
+    if len(series) > 1 and names:
+        axes.legend(axes.lines, names)
+
+
+def _spans(places: Sequence[float], shares: Sequence[_Share]) -> list[tuple[float, float, float, float]]:
+    """Each place that has a share, in order, with that share and its interval."""
+    known = ((place, one) for place, one in zip(places, shares, strict=False) if one is not None)
+    return sorted((place, one.share if isinstance(one, Rate) else one.mean, one.low, one.high) for place, one in known)
+
+
+def _along(axes: Axes, variants: Sequence[Variant]) -> None:
+    first, *others = map(key_label, variants[0].settings)
+    axes.set_xlabel(_text(first + f", with {', '.join(others)}" * bool(others), 50))
+    axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
 
 
 def _lengths(axes: Axes, labels: list[str], reports: Sequence[Report]) -> None:
@@ -207,28 +282,14 @@ def _damage(axes: Axes, labels: list[str], reports: Sequence[Report]) -> None:
         axes.legend(axes.containers, labels)
 
 
-def _sweep(wins: Axes, lengths: Axes, varied: str, values: Sequence[float], reports: Sequence[Report]) -> None:
-    series = _results(reports)
-    for number, (_, rates) in enumerate(series):
-        style = _style(number)
-        wins.plot(values, [rate.share for rate in rates], **style)
-        wins.fill_between(values, [r.low for r in rates], [r.high for r in rates], color=style["color"], alpha=0.2)
-    wins.set(title="Wins, with 95% intervals", ylim=(-0.03, 1.03))
-    wins.yaxis.set_major_formatter(PercentFormatter(1))
-    wins.legend(wins.lines, [name for name, _ in series])
-    turns = [report.turns for report in reports]
-    lengths.plot(values, [one.median for one in turns], color="#444444", marker="o")
-    lengths.fill_between(values, [one.p10 for one in turns], [one.p90 for one in turns], color="#444444", alpha=0.2)
-    lengths.set(title="Turns: the median and the middle 80%", ylim=(0, None))
-    for axes in wins, lengths:
-        axes.set_xlabel(varied)
-        axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=(1, 2, 5, 10)))
-        axes.grid(alpha=0.3)
-
-
-def _results(reports: Sequence[Report]) -> list[tuple[str, list[Rate]]]:
-    *wins, (_, draws) = results(reports)
-    return [(_text(side), rates) for side, rates in wins] + [("draw", draws)] * any(rate.count for rate in draws)
+def _length_sweep(axes: Axes, variants: Sequence[Variant], reports: Sequence[Report]) -> None:
+    order = sorted(range(len(variants)), key=lambda index: variants[index].leading)
+    values, turns = [variants[index].leading for index in order], [reports[index].turns for index in order]
+    axes.plot(values, [one.median for one in turns], color="#444444", marker="o")
+    axes.fill_between(values, [one.p10 for one in turns], [one.p90 for one in turns], color="#444444", alpha=0.2)
+    axes.set(title="Turns: the median and the middle 80%", ylim=(0, None))
+    axes.grid(alpha=0.3)
+    _along(axes, variants)
 
 
 def _style(number: int) -> dict[str, Any]:

@@ -12,6 +12,12 @@ from scathe.systems.odds.result import percent
 Z95 = 1.959963984540054
 # For a decision to stop, which is taken several times in one run and so needs a wider interval.
 SURE = 3.0
+_MOST_MISSED = 10
+
+
+def student(z: float, freedom: int) -> float:
+    """What takes the place of `z` when the spread is itself measured, from few results (Fisher's series)."""
+    return z + (z**3 + z) / (4 * freedom) + (5 * z**5 + 16 * z**3 + 3 * z) / (96 * freedom**2)
 
 
 class Rate(Struct, frozen=True):
@@ -93,9 +99,16 @@ class Mean(Struct, frozen=True):
         """With `per`, it is the total of the amounts over the total of those, as in damage a turn."""
         count, per = len(amounts), per or [1] * len(amounts)
         mean, unit = sum(amounts) / sum(per), sum(per) / count
-        squares = sum((amount - mean * each) ** 2 for amount, each in zip(amounts, per, strict=True)) / unit**2
-        # One made-up outlier allows for a rare miss that a short run has not seen yet. The factor is Student's.
-        reach = (Z95 + 2.5 / count) * sqrt((squares + mean**2) / max(1, count - 1) / count)
+        squares = sum((amount - mean * each) ** 2 for amount, each in zip(amounts, per, strict=True))
+        # One made-up run of misses allows for something rare that a few trials have not shown yet.
+        outlier = mean * min(unit, _MOST_MISSED)
+        return cls.around(mean, (squares + outlier**2) / unit**2, count)
+
+    @classmethod
+    def around(cls, mean: float, squares: float, count: int) -> Self:
+        """`squares` is the sum of the squared distances from the mean."""
+        freedom = max(1, count - 1)
+        reach = student(Z95, freedom) * sqrt(squares / freedom / count)
         return cls(mean, max(0, mean - reach), mean + reach)
 
     @property

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from scathe.game.encounter import Scene
 from scathe.game.lab import usage
-from scathe.game.lab.rates import Rate
+from scathe.game.lab.rates import Mean, Rate
 from scathe.game.lab.tally import MILLI, Tally
 
 DEFENCES = ("armour", "resistance", "reduction", "ward", "absorbs")
@@ -76,6 +76,8 @@ class Side(Struct, frozen=True):
     gained: dict[str, float]
     # Damage that it does to its own fighters, recoil included. It is part of `taken`, and not of `dealt`.
     friendly_fire: float = 0
+    # The cost of a win: the share of its hit points that it is down by. None if it never won.
+    cost: Mean | None = None
 
 
 class Example(Struct, frozen=True):
@@ -105,6 +107,10 @@ class Report(Struct, frozen=True, kw_only=True):
     typical: Example | None
     extreme: Example | None
     upset: Example | None
+
+    @property
+    def done(self) -> int:
+        return self.fights
 
     @property
     def wins(self) -> dict[str, Rate]:
@@ -165,6 +171,7 @@ def _side(scene: Scene, side: str, tally: Tally) -> Side:
         healing=_largest_first(_by_name(tally, usage.HEALED, side), fights * usage.PARTS),
         gained=_largest_first(_by_name(tally, usage.GAINED, side), fights),
         friendly_fire=_ratio(totals[side, "friendly fire"], fights),
+        cost=tally.costs.mean(side),
     )
 
 

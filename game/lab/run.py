@@ -15,11 +15,15 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.game.encounter import MAX_SEED, Encounter, Outcome, Scene, Setup
+from scathe.game.lab.dungeon import PARTY, Dungeon
+from scathe.game.lab.veterans import walk
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
 MAX_FIGHTS = 10**9
 # The gap between the seeds of one run's fights, so that runs from different short seeds share no fight.
 STRIDE = 1_000_000
+# The gap between the seeds of one party's fights in a dungeon, which is more than those of all the runs span.
+_DUNGEON_STRIDE = 2**52
 _BATCH_SECONDS, _LARGEST_BATCH, _BATCHES_A_WORKER = 0.15, 500, 4
 # How long to wait for a worker before looking whether the run has been stopped.
 _WAIT_SECONDS = 0.05
@@ -53,8 +57,19 @@ class Series:
     def seed_of(self, number: int) -> int:
         return (self.seed + number * STRIDE) % (MAX_SEED + 1)
 
-    def start(self, scene: Scene, number: int) -> Encounter:
-        return Encounter(scene, seed=self.seed_of(number), private=True, history=False, setup=self.setup)
+    def start(self, scene: Scene, number: int, fought: int = 0) -> Encounter:
+        """`fought` counts the party's earlier fights in a dungeon."""
+        seed = (self.seed_of(number) + fought * _DUNGEON_STRIDE) % (MAX_SEED + 1)
+        return Encounter(scene, seed=seed, private=True, history=False, setup=self.setup)
+
+    def play(self, scene: Scene, number: int, finish: Callable[[Encounter], object]) -> Iterator[Encounter]:
+        """The fights of one run through a dungeon, each after `finish` has played it. Any other scene is one fight."""
+
+        def played(room: Scene, fought: int) -> Encounter:
+            finish(fight := self.start(room, number, fought))
+            return fight
+
+        return walk(scene, played) if isinstance(scene, Dungeon) else iter([played(scene, 0)])
 
 
 @dataclass
@@ -106,8 +121,8 @@ class Run:
     def winners(self, scenes: Sequence[Scene], numbers: Sequence[range]) -> list[bytearray]:
         """For each scene, who wins each of these fights: the side's place in `scene.sides` from 1, or 0 for a draw."""
         found = [bytearray() for _ in scenes]
-        for index, batch in self.batches(lambda index: self.fights(outcomes_of, scenes[index]), numbers):
-            found[index].extend(code_of(scenes[index], outcome.winner) for outcome in batch)
+        for index, batch in self.batches(lambda index: partial(_winners, scenes[index], self.series), numbers):
+            found[index] += batch
         return found
 
     def batches(self, task: Callable[[int], Task[T]], numbers: Sequence[range]) -> Generator[tuple[int, T], None, None]:
@@ -197,21 +212,37 @@ def _play(
     return play((series.start(scene, number) for number in numbers), halted)
 
 
+def _winners(scene: Scene, series: Series, numbers: range, halted: Halted) -> bytearray:
+    found = bytearray()
+    for number in numbers:
+        *_, last = series.play(scene, number, partial(finish, halted=halted))
+        if last.outcome is None:
+            break
+        found.append(code_of(scene, last.outcome.winner))
+    return found
+
+
+def finish(fight: Encounter, halted: Halted) -> Outcome | None:
+    """The AI plays it to its end, unless it is halted first."""
+    while fight.current and not halted():
+        fight.step()
+    return fight.outcome
+
+
 def outcomes_of(fights: Iterable[Encounter], halted: Halted) -> list[Outcome]:
-    """Play each fight to its end, until halted."""
-    found: list[Outcome] = []
+    found = []
     for fight in fights:
-        while (outcome := fight.outcome) is None:
-            if halted():
-                return found
-            fight.step()
+        if (outcome := finish(fight, halted)) is None:
+            break
         found.append(outcome)
     return found
 
 
 def code_of(scene: Scene, winner: str | None) -> int:
-    """How `Run.winners` writes a result."""
-    return 0 if winner is None else min(255, scene.sides.index(winner) + 1)
+    """How `Run.winners` writes a result. In a dungeon, whoever beats the party is its opponent."""
+    if winner is None:
+        return 0
+    return 1 + (winner != PARTY) if isinstance(scene, Dungeon) else min(255, scene.sides.index(winner) + 1)
 
 
 # A worker keeps the tasks that it was sent, since each scene remembers its paths and its plans of hits.

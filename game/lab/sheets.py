@@ -13,6 +13,7 @@ from scathe.game.lab.league import League
 from scathe.game.lab.measures import measures
 from scathe.game.lab.rates import Change, Mean, Rate
 from scathe.game.lab.report import Report
+from scathe.game.lab.survival import RunReport
 from scathe.game.lab.tuning import Tuning
 from scathe.game.lab.weapon_grid import WeaponGrid
 from scathe.game.lab.weighing import Weighing
@@ -35,6 +36,8 @@ def comparison_csv(variants: Sequence[Variant], reports: Sequence[Report]) -> st
         for side, wins in report.wins.items():
             results |= _rate(f"wins: {side}", wins)
         results |= _rate("draws", report.draws)
+        for side, found in report.sides.items():
+            results |= _mean(f"cost of a win: {side}", found.cost)
         results |= {f"turns: {name}": getattr(report.turns, name) for name in _LENGTHS}
         for heading, labelled in table.items():
             results |= {f"{heading.lower()}: {label}": numbers[index] for label, numbers in labelled.items()}
@@ -44,12 +47,30 @@ def comparison_csv(variants: Sequence[Variant], reports: Sequence[Report]) -> st
     return _written(rows)
 
 
+def runs_csv(variants: Sequence[Variant], reports: Sequence[RunReport]) -> str:
+    """A row for each fight of each variant."""
+    rows = [
+        {"party": report.party, "rules": report.rules, **variant.settings, "seed": report.seed, "runs": report.runs}
+        | {"number": number, "fight": stage.name}
+        | _rate("survived", stage.survived)
+        | _rate("won", stage.won)
+        | _rate("draws", stage.draws)
+        | _mean("cost of a win", stage.cost)
+        | {"turns": stage.turns}
+        | {f"left: {label}": amount for label, amount in (stage.left.labelled() if stage.left else {}).items()}
+        for variant, report in zip(variants, reports, strict=True)
+        for number, stage in enumerate(report.fights, 1)
+    ]
+    return _written(_squared(rows))
+
+
 def league_csv(league: League) -> str:
     return _written(
         [
             {"creature": name, "against": other, "fights": wins.out_of}
             | _rate("wins", wins)
             | _rate("draws", standing.draws_with[other])
+            | _mean("cost of a win", standing.costs[other])
             for name, standing in league.standings.items()
             for other, wins in standing.beats.items()
         ]
@@ -72,7 +93,7 @@ def grid_csv(grid: WeaponGrid) -> str:
     return _written(
         [
             {"attacker": grid.attacker, "weapon": weapon, "target": target, "trials": pace.trials}
-            | _span("damage a turn", pace.damage.mean, pace.damage)
+            | _mean("damage a turn", pace.damage)
             | _span("turns to kill", pace.turns.mean if pace.turns else "never", pace.turns)
             for weapon, row in grid.cells.items()
             for target, pace in row.items()
@@ -126,8 +147,13 @@ def entries_csv(tables: Mapping[str, Mapping[str, Mapping[str, Any]]]) -> str:
         for table, entries in tables.items()
         for name, entry in entries.items()
     ]
+    return _written(_squared(rows))
+
+
+def _squared(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """With an empty cell wherever a row lacks a heading that another has."""
     headings = dict.fromkeys(key for row in rows for key in row)
-    return _written([headings | row for row in rows])
+    return [headings | row for row in rows]
 
 
 def _number(text: str | None) -> Any:
@@ -137,6 +163,10 @@ def _number(text: str | None) -> Any:
 
 def _span(name: str, value: object, interval: Change | Mean | None) -> dict[str, Any]:
     return {name: value, f"{name} (low)": interval and interval.low, f"{name} (high)": interval and interval.high}
+
+
+def _mean(name: str, mean: Mean | None) -> dict[str, Any]:
+    return _span(name, mean and mean.mean, mean)
 
 
 def _rate(name: str, rate: Rate) -> dict[str, Any]:

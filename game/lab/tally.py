@@ -8,6 +8,8 @@ from msgspec import Struct, field
 
 from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
+from scathe.game.lab.costs import Shares, hit_points
+from scathe.game.lab.run import finish
 from scathe.game.lab.usage import Usage, count_usage
 from scathe.game.sums import Sums
 from scathe.systems.log import events
@@ -33,6 +35,7 @@ class Tally(Struct):
     # Time by side and status.
     statuses: Counter[tuple[str, str]] = field(default_factory=Counter)
     usage: Usage = field(default_factory=Counter)
+    costs: Shares[str] = field(default_factory=Shares)
     # Of one batch, in order. They are not added up.
     winners: list[str | None] = []
 
@@ -49,6 +52,7 @@ class Tally(Struct):
         self.totals.update(later.totals)
         self.statuses.update(later.statuses)
         self.usage.update(later.usage)
+        self.costs.add(later.costs)
 
     def wins(self, side: str | None) -> int:
         return sum(count for (winner, _), count in self.endings.items() if winner == side)
@@ -58,12 +62,9 @@ def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Ta
     """The AI plays each to its end. Once `halted`, only those that are already over count."""
     tally = Tally()
     for fight in fights:
-        clock = _Uptime(fight, tally)
-        while fight.current:
-            if halted():
-                return tally
-            fight.step()
-        outcome = fight.run()
+        clock, before = _Uptime(fight, tally), hit_points(fight)
+        if (outcome := finish(fight, halted)) is None:
+            break
         length = round(outcome.turns * MILLI)
         ending = outcome.winner, (length + TENTH // 2) // TENTH
         tally.fights += 1
@@ -74,6 +75,8 @@ def play(fights: Iterable[Encounter], halted: Callable[[], object] = bool) -> Ta
         _count_blows(fight, tally)
         count_usage(fight, outcome.winner, tally.usage)
         clock.count(length)
+        if (side := outcome.winner) is not None:
+            tally.costs.count(side, before[side].left - hit_points(fight)[side].left, before[side].most)
     return tally
 
 

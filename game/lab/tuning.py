@@ -14,10 +14,9 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter import Scene
 from scathe.game.lab.choices import variants
-from scathe.game.lab.fights import contested, side_of
+from scathe.game.lab.fights import Source, contested, side_of
 from scathe.game.lab.rates import Z95, Rate
 from scathe.game.lab.run import Options, Run, code_of
-from scathe.systems.data.files import PathLike
 
 WITHIN = 0.03
 # How many values are tried before any is preferred, and the fewest fights of a round.
@@ -55,17 +54,18 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
 
 def tune(
-    scene: Scene | PathLike,
+    scene: Source,
     key: str,
     values: Sequence[int],
     side: str,
     target: float,
     *,
     within: float = WITHIN,
+    distance: int | None = None,
     **options: Unpack[Options],
 ) -> Tuning:
     """`tune("knight v troll", "troll.hp", range(20, 201), "knight", 0.6)`. Wins should rise or fall with the value."""
-    base = contested(scene)
+    base = contested(scene, distance)
     side = side_of(base, side)
     if not (isinstance(target, int | float) and 0 <= target <= 1):
         raise ScatheError(f"a target is a share from 0 to 1, such as 0.6, not {shown(target)}")

@@ -16,9 +16,17 @@ def watch_command(
     plugin: PathLike | None = None,
 ) -> str:
     """Add `--seed N` to it."""
-    words = [] if source == OPENING else [source]
-    words += [] if rules is None else ["--rules", rules]
+    return command("arena", *[source] * (source != OPENING), *option_words(rules, data, changes, plugin), "--auto")
+
+
+def command(*words: PathLike) -> str:
+    return " ".join(["scathe", *(quoted(os.fspath(word)) for word in words)])
+
+
+def option_words(
+    rules: PathLike | None, data: Iterable[PathLike], changes: Iterable[str], plugin: PathLike | None
+) -> list[PathLike]:
+    words: list[PathLike] = [] if rules is None else ["--rules", rules]
     words += [word for file in data for word in ("--data", file)]
     words += [word for change in changes for word in ("--set", change)]
-    words += [] if plugin is None else ["--plugin", plugin]
-    return " ".join(["scathe", "arena", *(quoted(os.fspath(word)) for word in words), "--auto"])
+    return words + ([] if plugin is None else ["--plugin", plugin])

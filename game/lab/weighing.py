@@ -10,14 +10,14 @@ from scathe.components.filling import is_formula
 from scathe.components.names import tidy
 from scathe.game.encounter import Scene
 from scathe.game.encounter.kit import kit_of
-from scathe.game.lab.fights import FIGHTS, contested, fight_count, side_of
+from scathe.game.lab.dungeon import scenes_in
+from scathe.game.lab.fights import FIGHTS, Source, contested, fight_count, side_of
 from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
 from scathe.game.lab.rates import Change, Rate, in_common
 from scathe.game.lab.run import Options, Run, code_of
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.attributes import ALWAYS
-from scathe.systems.data.files import PathLike
 
 # Weighed for everyone. Any other number is weighed if the fighter's entry gives it.
 _USUAL = ("hp", "to_hit", "damage", "dodge", "guard", "save", "reduction", "might", "speed")
@@ -41,11 +41,13 @@ class Weighing(Struct, frozen=True, kw_only=True):
     gains: dict[str, Change]
 
 
-def weigh(scene: Scene | PathLike, who: str, fights: int = FIGHTS, **options: Unpack[Options]) -> Weighing:
+def weigh(
+    scene: Source, who: str, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+) -> Weighing:
     """`fights` as it is, and as many again for each number of a fighter, a kind or a side."""
-    base, fights = contested(scene), fight_count(fights)
+    base, fights = contested(scene, distance), fight_count(fights)
     side, who, raised = side_of(base, who), tidy(who), {}
-    for key in _numbers(base, who):
+    for key in dict.fromkeys(key for one in scenes_in(base) if who in one.named for key in _numbers(one, who)):
         try:
             if not idle_changes([key], [base]):
                 raised[key] = with_value(base, f"{key}+", 1)

@@ -7,21 +7,24 @@ from typing import Any
 from scathe.components import Armour, Chilled, Conditions, Dead, Durability, Dying, Health, Injury, Sanity, Ward, Wound
 from scathe.components.statuses import MICROS
 from scathe.game.encounter import internals
+from scathe.game.encounter.commands import Remove
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.play import cooldowns, held, terrain
-from scathe.game.encounter.scenes.scene import Placement, Scene
+from scathe.game.encounter.play import cooldowns, edits, held, terrain
+from scathe.game.encounter.scenes.scene import Placement, Scene, Veteran
 from scathe.game.encounter.state import TURN, Fighter, State
 from scathe.game.encounter.tiles import TILES
 
 
 def set_out(field: Field, scene: Scene) -> None:
     field.reset(scene.bestiary, scene.grid, State())
+    rolled = (one.rolled_hp for one in scene.veterans)
     for place, creature, name in zip(scene.placements, scene.creatures, scene.names, strict=True):
         side = "" if creature.is_object else place.side
         role: dict[str, Any] = {
             "player": place.player and not creature.is_object,
             "lurks": place.lurks,
             "changes": place.changes,
+            "rolled_hp": next(rolled, None),
         }
         fighter = field.enlist(creature, name=name, side=side, at=place.at, **role)
         if place.used or place.waiting:
@@ -40,6 +43,9 @@ def set_out(field: Field, scene: Scene) -> None:
         field.setup(field.engine)
         for fighter in field.state.fighters:
             terrain.restate(field, fighter)
+    # After `setup`, which has already had its effect on these.
+    for fighter, veteran in zip(field.state.fighters, scene.veterans, strict=False):
+        _carry_over(field, fighter, veteran)
     field.drain()
     field.recount()
     field.take_sightings()
@@ -48,8 +54,18 @@ def set_out(field: Field, scene: Scene) -> None:
             terrain.start_burning_out(field, tuple(cell for cell, one in scene.grid.tiles.items() if one is tile))
     for fighter in field.standing:
         fighter.pace = field.action_points(fighter)
-    for fighter in field.state.fighters:
+    for fighter in field.fighters:
         terrain.ground(field, fighter, scorch=False)
+
+
+def _carry_over(field: Field, fighter: Fighter, veteran: Veteran) -> None:
+    if veteran.is_dead:
+        edits.apply(field, Remove(fighter.id))
+    elif veteran.components is not None:
+        entity, fighter.pack = field.entities[fighter.id], veteran.pack
+        field.world.store.put(entity, veteran.components)
+        field.embody(fighter, veteran.creature, entity)
+        field.forget()
 
 
 def _dress(field: Field, fighter: Fighter, place: Placement) -> None:

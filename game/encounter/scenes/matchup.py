@@ -3,14 +3,16 @@
 import math
 import re
 from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from scathe.components import ScatheError
 from scathe.components.errors import shown
-from scathe.components.limits import MAX_TEXT
-from scathe.game.encounter.grid import FLOOR, WALL, Cell, grid_of
+from scathe.components.limits import MAX_TEXT, whole
+from scathe.game.encounter.grid import FLOOR, WALL, Cell, Grid, grid_of
 from scathe.game.encounter.scenes.overrides import merged, override
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.scenes.versus import VERSUS
@@ -20,8 +22,8 @@ MAX_SIDES = 4
 _AND = re.compile(r"[,+&]|(?<![^ )])and ")
 _GROUP = re.compile(r"(?:([0-9]{1,9}) ?(?:[x\N{MULTIPLICATION SIGN}] )?)?([^()]+?) ?(?:\(([^()]*)\))?")
 _EXAMPLE = "write it like 'knight v 3 goblin' or 'knight(weapon=axe, hp=40) + cleric v troll'"
-# Cells between the front ranks: out of reach of one move, and within that of a bow.
-_GAP = 6
+# Cells from one front rank to the other. The usual is out of reach of one move, and within that of a bow.
+DISTANCE, MAX_DISTANCE = 6, 60
 
 
 class Group(Struct):
@@ -35,22 +37,46 @@ def parse_matchup(text: str, bestiary: Bestiary) -> Scene:
     if len(text) > MAX_TEXT:
         raise ScatheError(f"a matchup has at most {MAX_TEXT:,} characters")
     written = " ".join(text.split())
-    sides = [[parse_group(one, bestiary) for one in _split(side, _AND)] for side in sides_of(written)]
+    sides = [parse_side(side, bestiary) for side in sides_of(written)]
     if not 2 <= len(sides) <= MAX_SIDES:
         raise ScatheError(f"a matchup has from 2 to {MAX_SIDES} sides; {_EXAMPLE}")
-    counts = [sum(group.count for group in side) for side in sides]
-    if sum(counts) > MAX_FIGHTERS:
-        raise ScatheError(f"a fight has at most {MAX_FIGHTERS} fighters and objects, not {sum(counts):,}")
-    rows, stands = _room(counts)
+    return matchup_of(written, dict(zip(_names(sides), sides, strict=True)), bestiary)
+
+
+def matchup_of(name: str, sides: dict[str, list[Group]], bestiary: Bestiary) -> Scene:
+    if (count := sum(group.count for side in sides.values() for group in side)) > MAX_FIGHTERS:
+        raise ScatheError(f"a fight has at most {MAX_FIGHTERS} fighters and objects, not {count:,}")
     placements: list[Placement] = []
-    for name, side, cells in zip(_names(sides), sides, stands, strict=True):
-        if all(bestiary[group.kind].is_object for group in side):
-            raise ScatheError(f"{name} cannot fight: a side needs a creature")
-        for group, cell in zip((one for one in side for _ in range(one.count)), cells, strict=True):
+    for side, groups in sides.items():
+        if all(bestiary[group.kind].is_object for group in groups):
+            raise ScatheError(f"{_names([groups])[0]} cannot fight: a side needs a creature")
+        for group in (one for one in groups for _ in range(one.count)):
             placements.append(
-                Placement(kind=group.kind, side=name, at=cell, changes=group.changes, player=not placements)
+                Placement(kind=group.kind, side=side, at=(0, 0), changes=group.changes, player=not placements)
             )
-    return Scene(written, "", bestiary, grid_of(rows), tuple(placements)).fitted("bestiary")
+    return Scene(name, "", bestiary, *lined_up(placements, DISTANCE), distance=DISTANCE).fitted("bestiary")
+
+
+def at_distance(scene: Scene, cells: int) -> Scene:
+    """The matchup with its front ranks this far apart. At 1 they stand toe to toe."""
+    cells = whole(cells, "a distance", 1, MAX_DISTANCE)
+    if scene.distance is None:
+        raise ScatheError(f"a distance is for a matchup, and {scene.name} has a map of its own")
+    grid, placements = lined_up(scene.placements, cells)
+    return replace(scene, grid=grid, placements=placements, distance=cells)
+
+
+def lined_up(placements: Sequence[Placement], distance: int) -> tuple[Grid, tuple[Placement, ...]]:
+    """A room for these fighters, and each of them in its place in the ranks of its side."""
+    counts = Counter(place.side for place in placements)
+    rows, stands = _room(list(counts.values()), distance)
+    cells = dict(zip(counts, map(iter, stands), strict=True))
+    return grid_of(rows), tuple(structs.replace(place, at=next(cells[place.side])) for place in placements)
+
+
+def parse_side(text: str, bestiary: Bestiary) -> list[Group]:
+    """`knight + 2 soldiers`."""
+    return [parse_group(one, bestiary) for one in _split(" ".join(text.lower().split()), _AND)]
 
 
 def sides_of(text: str) -> list[str]:
@@ -71,8 +97,8 @@ def parse_group(text: str, bestiary: Bestiary) -> Group:
             f"{f'cannot read {shown(text)} in the matchup' if text else 'a fighter is missing'}; {_EXAMPLE}"
         )
     count, name = int(found[1] or 1), found[2]
-    if (whole := text.partition("(")[0].strip()) in bestiary:
-        count, name = 1, whole
+    if (with_count := text.partition("(")[0].strip()) in bestiary:
+        count, name = 1, with_count
     if not count:
         raise ScatheError(f"{shown(text)} is no one: a count starts at 1")
     changes: dict[str, Any] = {}
@@ -93,16 +119,18 @@ def _names(sides: list[list[Group]]) -> list[str]:
     return [f"{name} (side {number})" if times[name] > 1 else name for number, name in enumerate(names, 1)]
 
 
-def _room(counts: list[int]) -> tuple[tuple[str, ...], list[list[Cell]]]:
+def _room(counts: list[int], distance: int) -> tuple[tuple[str, ...], list[list[Cell]]]:
     """The sides stand in ranks on the west, east, north and south."""
     front = max(min(max(counts), 5), math.isqrt(2 * max(counts)))
     depth = math.ceil(max(counts) / front)
     crossed = len(counts) > 2
-    reach = max(_GAP // 2, front // 2 + 2) if crossed else _GAP // 2
-    mid_x = reach + depth + 1
+    if crossed:  # any nearer, and the ends of neighbouring ranks would meet
+        distance = max(distance, 2 * (front // 2 + 2))
+    west, east = distance // 2, distance - distance // 2
+    mid_x = max(east, DISTANCE // 2) + depth + 1
     mid_y = mid_x if crossed else max(4, front // 2 + 2)
     stands = []
-    for count, (dx, dy) in zip(counts, ((-1, 0), (1, 0), (0, -1), (0, 1)), strict=False):
+    for count, (dx, dy, reach) in zip(counts, ((-1, 0, west), (1, 0, east), (0, -1, west), (0, 1, east)), strict=False):
         cells = []
         for index in range(count):
             rank, file = divmod(index, front)

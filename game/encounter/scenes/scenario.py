@@ -15,7 +15,7 @@ from scathe.components.names import find, tidy, unknown
 from scathe.game.encounter.grid import MAX_SIZE, Cell, Grid, grid_of
 from scathe.game.encounter.kit import kit_of
 from scathe.game.encounter.scenes.goals import MAX_GOALS, Goal, Label
-from scathe.game.encounter.scenes.matchup import parse_matchup
+from scathe.game.encounter.scenes.matchup import at_distance, parse_matchup
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Role, Scene, side_name
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.encounter.tiles import BY_MARK, TERRAIN, OpenTerrain
@@ -69,10 +69,27 @@ def scenarios() -> dict[str, tuple[str, str]]:
     return {name: (table["name"], table["about"]) for name, table in tables.items()}
 
 
-def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
-    """`rules` replaces the scenario's own, and the `data` files are laid over its gear and creatures."""
-    if isinstance(source, Scene):
-        return source
+def load_scene(
+    source: PathLike | Scene = OPENING,
+    *,
+    rules: Rules = None,
+    data: Sequence[PathLike] = (),
+    distance: int | None = None,
+) -> Scene:
+    """`rules` replaces the scenario's own, and the `data` files are laid over its gear and creatures.
+
+    `distance` is the cells between the sides of a matchup.
+    """
+    scene = source if isinstance(source, Scene) else _load(source, rules, data)
+    return scene if distance is None else at_distance(scene, distance)
+
+
+def is_scenario(text: str) -> bool:
+    """Whether it names a shipped scenario or a file."""
+    return text.lower() in _SHIPPED or text.lower().endswith(".toml") or os.path.isfile(text)
+
+
+def _load(source: PathLike, rules: Rules, data: Sequence[PathLike]) -> Scene:
     if not isinstance(source, str | os.PathLike):
         raise ScatheError(f"a fight is a matchup, a scenario's name or a path, not {shown(source)}")
     text = os.fspath(source).strip()
@@ -80,7 +97,7 @@ def load_scene(source: PathLike | Scene = OPENING, *, rules: Rules = None, data:
         if text.lower() in _SHIPPED:
             name = f"{text.lower()}.toml"
             return read_scenario(read_asset("scenarios", name), Path(name), rules, data)
-        if not os.path.isfile(text) and not text.lower().endswith(".toml"):
+        if not is_scenario(text):
             if is_matchup(text):
                 return parse_matchup(text, Bestiary.load(*data, rules=rules or "standard"))
             if not set(text) & set("/\\"):

@@ -1,11 +1,11 @@
 """How a fight starts: the rules, the bestiary, the map and who stands where."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Self
 
 from msgspec import Meta, Struct, structs
 
@@ -98,6 +98,16 @@ class Placement(Role, frozen=True, kw_only=True):
     at: Cell
 
 
+class Veteran(Struct, frozen=True):
+    """A fighter who comes from an earlier fight. With no `components` it is as good as new."""
+
+    creature: Creature
+    rolled_hp: float | None = None
+    components: list[Any] | None = None
+    pack: list[Piece] = []
+    is_dead: bool = False
+
+
 @dataclass(frozen=True)
 class Scene:
     """Immutable, and it pickles. Make one with `load_scene`. Fighter ids count from 1 in the order of `placements`."""
@@ -108,6 +118,9 @@ class Scene:
     grid: Grid
     placements: tuple[Placement, ...]
     goals: tuple[Goal, ...] = ()
+    # The cells between the sides of a matchup. None where the scene has a map of its own.
+    distance: int | None = field(default=None, compare=False)
+    veterans: tuple[Veteran, ...] = field(default=(), init=False, compare=False)
 
     def __post_init__(self) -> None:
         if len(self.placements) > MAX_FIGHTERS:
@@ -206,7 +219,15 @@ class Scene:
         if place and key == "who" and place.side != goal.side:
             yield key, f"{who} is not on the side of {goal.side}"
 
-    def fitted(self, source: str = "the change") -> "Scene":
+    def with_veterans(self, veterans: Sequence[Veteran]) -> Self:
+        """With these in place of its first fighters. It serves one fight, which takes their components over."""
+        creatures = (*(one.creature for one in veterans), *self.creatures[len(veterans) :])
+        # A plain copy would check the scene and make its creatures anew, for each fight of each run.
+        scene = object.__new__(type(self))
+        vars(scene).update(vars(self), names=self.names, creatures=creatures, veterans=tuple(veterans))
+        return scene
+
+    def fitted(self, source: str = "the change") -> Self:
         """Itself, if every fighter's areas fit the map. `source` is what an error blames."""
         self.check_areas(self.bestiary, self.creatures, source)
         return self
@@ -264,4 +285,4 @@ class Scene:
         }
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Scene, (self.name, self.about, self.bestiary, self.grid, self.placements, self.goals)
+        return type(self), tuple(getattr(self, one.name) for one in fields(self) if one.init)
