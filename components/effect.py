@@ -144,7 +144,7 @@ class Effect(
         same: dict[str, Any] = {"to": "self" if self.is_on_owner else "other"}
         return tuple(one if one.to or one.use else Effect(**asdict(one) | same) for one in listed)
 
-    @property
+    @cached_property
     def following(self) -> tuple["Effect", ...]:
         """`then`, which is always a tuple once it has been checked."""
         return cast(tuple[Effect, ...], self.then)
@@ -154,7 +154,7 @@ class Effect(
         """This effect, and every one that may follow it."""
         return self, *(one for effect in self.following for one in effect.with_following)
 
-    @property
+    @cached_property
     def is_area(self) -> bool:
         return self.to not in ("", "self", "other")
 

@@ -2,14 +2,14 @@
 
 from scathe.components import Action, Actions, Cooldowns
 from scathe.components.names import tidy
-from scathe.systems.core.act_state import ActState, why_missing
+from scathe.systems.core.act_state import ActState, begin_on_anything
 from scathe.systems.core.context import Context
 from scathe.systems.status.charges import restore_charges
 
 
 def learn(ctx: Context, actor: int, action: Action) -> ActState:
     """It replaces one of the same name."""
-    if act := _begin(ctx, actor):
+    if act := begin_on_anything(ctx, actor):
         ctx.add(actor, Actions(*ctx.get(actor, Actions) or (), action))
     return act
 
@@ -17,7 +17,7 @@ def learn(ctx: Context, actor: int, action: Action) -> ActState:
 def forget(ctx: Context, actor: int, name: str) -> ActState:
     """Its uses and cooldown stay as they are, so that learning it again gains nothing."""
     name = tidy(name, "action")
-    if not (act := _begin(ctx, actor)):
+    if not (act := begin_on_anything(ctx, actor)):
         return act
     known = ctx.get(actor, Actions) or Actions()
     if name not in known.known:
@@ -28,14 +28,8 @@ def forget(ctx: Context, actor: int, name: str) -> ActState:
 
 
 def rest(ctx: Context, actor: int) -> ActState:
-    if act := _begin(ctx, actor):
+    if act := begin_on_anything(ctx, actor):
         ctx.remove(actor, Cooldowns)
         restore_charges(ctx, actor)
         act.resize()
     return act
-
-
-def _begin(ctx: Context, actor: int) -> ActState:
-    """Any entity will do: a turret has no hit points, and can still have actions."""
-    act = ActState(ctx, actor)
-    return act if ctx.exists(actor) else act.refuse(why_missing(ctx, actor))

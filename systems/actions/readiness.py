@@ -68,7 +68,7 @@ def why_not_ready(scope: Scope, action: Action) -> str:
     judged = action.only_if and (scope.other is not None or not expression(action.only_if).is_about_other)
     if judged and not scope.holds(action.only_if):
         return Reason("use.only_if", name, action.only_if)
-    for attribute, amount in _costs(scope, action).items():
+    for attribute, amount in _costs(scope, action):
         has = scope.value_of(scope.owner, attribute)
         if amount > has or (attribute == "hp" and amount == has):
             return Reason("use.cannot_pay", name, amount, attribute.replace("_", " "))
@@ -81,7 +81,7 @@ def pay(act: ActState, scope: Scope, action: Action) -> None:
     assert actor is not None
     if action.uses is not None or action.cooldown or action.cooldown_seconds or action.recharge:
         _start_cooldown(act, scope, actor, action)
-    for attribute, amount in _costs(scope, action).items():
+    for attribute, amount in _costs(scope, action):
         before = exact(float(scope.value_of(actor, attribute)))
         if attribute == "hp":
             ctx.set_hit_points(actor, exact((ctx.hit_points(actor) or 0) - amount))
@@ -122,9 +122,13 @@ def _uses_left(scope: Scope, action: Action) -> int | None:
     return max(0, int(floor(scope.number(action.uses))) - _state(scope.ctx, scope.owner, action).used)
 
 
-def _costs(scope: Scope, action: Action) -> dict[str, Amount]:
-    amounts = {attribute: scope.number(amount) for attribute, amount in action.cost.items()}
-    return {attribute: amount for attribute, amount in amounts.items() if amount > 0}
+def _costs(scope: Scope, action: Action) -> list[tuple[str, Amount]]:
+    """All are worked out before any is paid, since one may read what another spends."""
+    costs = []
+    for attribute, written in action.cost.items():
+        if (amount := scope.number(written)) > 0:
+            costs.append((attribute, amount))
+    return costs
 
 
 def _wait_of(ctx: Context, state: Cooldown) -> Reason:

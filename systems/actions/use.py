@@ -148,8 +148,10 @@ def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Re
 def _fire_uses(act: ActState) -> None:
     """For an action that has no hit to come. Whatever its triggers hit counts among its hits."""
     ctx = act.ctx
-    if act.source is not None and any(map(waits_for_use, listed(ctx, act.source, waits_for_use))):
+    held = [] if act.source is None else list(filter(waits_for_use, listed(ctx, act.source, waits_for_use)))
+    if held:
         look(empty := empty_hit(ctx, act.target, act.source))
+        empty.source_held = held
         uses(empty)
         act.notes += empty.notes
         act.hits = [*act.hits, *(hit for hit in empty.passed or () if hit.landed)]
@@ -191,9 +193,10 @@ def _announcement(act: ActState, action: Action) -> Used:
     if sort == "melee" and weapon is not None and weapon.kind != "melee":
         sort = "spell" if weapon.kind == "spell" else "missile"
     # Its own sentence goes on the event that has an amount, if it will have one.
-    is_attack = weapon is not None and weapon.aims_at == "enemy" and weapon.rolls_to_hit and not action.area
-    has_amount = weapon is None or is_attack or weapon.damage or action.heals or any(e.heal for e in weapon.effects)
-    sentence = "" if has_amount or weapon is None else weapon.hits
+    sentence = ""
+    if weapon is not None and weapon.hits:
+        has_amount = action.is_attack or weapon.damage or action.heals or any(one.heal for one in weapon.effects)
+        sentence = "" if has_amount else weapon.hits
     return Used(act.target, act.source, action.name, sort, action.article, action.plural, sentence)
 
 

@@ -10,18 +10,17 @@ from scathe.components.damage import as_damage
 from scathe.components.errors import shown
 from scathe.components.formula import Formula
 from scathe.components.names import find, tidy
+from scathe.components.weapon import MISSILES, MUSCLE
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.data.definitions import Bonus
 
-_MUSCLE = ("melee", "thrown", "bow")
-_MISSILES = ("bow", "crossbow", "gun")
-
-
 # As the weapon of an Attack: strike with bare hands, whatever Weapon the attacker has.
 BARE_HANDS = Weapon(name="bare hands")
+# A Bonus never changes, and is slow to make.
+_bonus = lru_cache(maxsize=1024, typed=True)(Bonus)
 
 
 def filled_weapon(act: ActState, weapon: Weapon) -> Weapon:
@@ -88,7 +87,7 @@ def bonuses_of(hit: HitState, weapon: Weapon | None, skills: Skills | None) -> l
     if type(skills.might) is not int:
         recheck(skills)
     found = []
-    if kind in _MUSCLE:
+    if kind in MUSCLE:
         found.append(("might", "might", 0, skills.might * (weapon.might_percent if weapon else 100) // 100))
         if weapon is None and skills.mastery is not None:
             found.append(("might", "mastery", 0, skills.mastery_bonus))
@@ -97,12 +96,12 @@ def bonuses_of(hit: HitState, weapon: Weapon | None, skills: Skills | None) -> l
     if kind != "spell" and (skills.enhancement or (weapon is not None and (weapon.enhancement or weapon.ammunition))):
         best = max(filter(None, (weapon.enhancement if weapon else 0, skills.enhancement)), default=0)
         found.append(("enhancement", "enhancement", best, best))
-        if weapon is not None and kind in _MISSILES:
+        if weapon is not None and kind in MISSILES:
             found.append(("enhancement", "ammunition", weapon.ammunition, weapon.ammunition))
     bonuses = []
     for rule, name, to_hit, damage in found:
         if damage and getattr(hit.ctx.on, rule):
-            bonuses.append(Bonus(name=name, rule=rule, to_hit=to_hit, damage=damage))
+            bonuses.append(_bonus(name=name, rule=rule, to_hit=to_hit, damage=damage))
         elif damage:
             hit.note(f"{rule}.ignored", rule, f"{name} {damage:+}")
     return bonuses

@@ -15,7 +15,6 @@ from scathe.components.errors import shown
 from scathe.components.limits import number, whole
 from scathe.components.statuses import MICROS
 from scathe.systems import saves
-from scathe.systems.combat.acting import Acting
 from scathe.systems.combat.asking import Asking
 from scathe.systems.combat.characters import Characters
 from scathe.systems.combat.forecasting import Forecasting
@@ -34,7 +33,7 @@ from scathe.systems.odds.memory import OddsMemory
 from scathe.systems.steps import BUILT_IN, Steps
 
 
-class Combat(Acting, Characters, Ticking, Asking, Forecasting):
+class Combat(Characters, Ticking, Asking, Forecasting):
     """The rules, the dice and the events of a fight. The fighters themselves stay in the game's world."""
 
     def __init__(

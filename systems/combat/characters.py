@@ -1,6 +1,5 @@
 """Whole characters: spawning them, and their attributes, equipment and actions."""
 
-from collections.abc import Callable
 from typing import Any
 
 from scathe.components import Action, Equipment, Item, ScatheError, Use
@@ -12,9 +11,8 @@ from scathe.components.names import attribute_name, tidy
 from scathe.systems.actions import learning
 from scathe.systems.actions.readiness import Readiness, readiness
 from scathe.systems.actions.use import use
+from scathe.systems.combat.acting import Acting
 from scathe.systems.combat.asking import asking
-from scathe.systems.core.act_state import ActState
-from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.hit import Act
 from scathe.systems.core.holders import known_actions
@@ -23,10 +21,9 @@ from scathe.systems.durability import equipment
 from scathe.systems.spawning import spawn
 
 
-class Characters:
+class Characters(Acting):
     """Part of `Combat`."""
 
-    context: Context
     _bestiary: Bestiary | None = None
 
     @property
@@ -56,11 +53,11 @@ class Characters:
         """In a full slot it displaces the oldest, which the result's `removed` lists."""
         if not isinstance(item, str | Item):
             raise ScatheError(f"an item is a name or bestiary.item(name), not {shown(item)}")
-        return self._do(equipment.equip, entity, self.bestiary.item(item) if isinstance(item, str) else item, source)
+        return self._act(equipment.equip, entity, self.bestiary.item(item) if isinstance(item, str) else item, source)
 
     def unequip(self, entity: int, item: str | Item, *, source: int | None = None) -> Act:
         """Take off an Item, the newest of a name, or all that is in a slot. The result's `removed` lists them."""
-        return self._do(equipment.unequip, entity, item, source)
+        return self._act(equipment.unequip, entity, item, source)
 
     def equipment(self, entity: int) -> dict[str, list[Item]]:
         """The items in each slot that has any, oldest first."""
@@ -73,7 +70,7 @@ class Characters:
         self, actor: int, action: str | Action, *targets: int, mode: str | None = None, aim: str | None = None
     ) -> Act:
         """Check, pay for and resolve an action, all or nothing. With no target it is used on the actor."""
-        return self._do(use, actor, Use(action, *targets, mode=mode, aim=aim))
+        return self._act(use, actor, Use(action, *targets, mode=mode, aim=aim))
 
     def actions(self, actor: int, target: int | None = None) -> dict[str, Readiness]:
         """What it knows from its entry, its items and `learn`. With a target, conditions about that count too."""
@@ -84,14 +81,11 @@ class Characters:
     def learn(self, actor: int, action: str | Action) -> Act:
         if not isinstance(action, str | Action):
             raise ScatheError(f"an action is a name or bestiary.action(name), not {shown(action)}")
-        return self._do(learning.learn, actor, self.bestiary.action(action) if isinstance(action, str) else action)
+        return self._act(learning.learn, actor, self.bestiary.action(action) if isinstance(action, str) else action)
 
     def forget(self, actor: int, name: str) -> Act:
-        return self._do(learning.forget, actor, name)
+        return self._act(learning.forget, actor, name)
 
     def rest(self, actor: int) -> Act:
         """Restore the uses of its actions and the charges of its abilities and items, and end its cooldowns."""
-        return self._do(learning.rest, actor)
-
-    def _do(self, action: Callable[..., ActState], entity: int, *arguments: Any) -> Act:
-        return Act(self.context.transact(action, self.context, as_entity(entity), *arguments))
+        return self._act(learning.rest, actor)

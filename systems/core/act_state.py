@@ -131,6 +131,12 @@ def begin(ctx: Context, target: int, source: int | None = None) -> ActState:
     return act if look(act) else act.refuse(why_missing(ctx, target))
 
 
+def begin_on_anything(ctx: Context, target: int, source: int | None = None) -> ActState:
+    """Like `begin`, but it need have no hit points: a turret can still have actions, and be blessed."""
+    act = ActState(ctx, target, ctx.holds(source))
+    return act if ctx.exists(target) else act.refuse(why_missing(ctx, target))
+
+
 def why_missing(ctx: Context, entity: int) -> str:
     """The key of the refusal, if it may just have vanished: in a tick, in a callback, or by a deferred deletion.
 

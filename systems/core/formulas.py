@@ -61,11 +61,13 @@ class Scope(Struct, gc=False):
         self._note("formula.holds" if holds else "formula.fails", formula.text)
         return holds
 
+    def meets(self, effect: Effect) -> bool:
+        """Whether an effect's shorthand conditions, such as `below`, are true."""
+        return effect.condition is None or bool(effect.condition.value(self))
+
     def allows(self, effect: Effect) -> bool:
-        """Whether an effect's `only_if`, and its shorthand such as `below`, are true."""
-        if effect.condition is not None and not effect.condition.value(self):
-            return False
-        return not effect.only_if or self.holds(effect.only_if)
+        """Whether those are true, and its `only_if` too."""
+        return self.meets(effect) and (not effect.only_if or self.holds(effect.only_if))
 
     def read(self, whose: str, name: str) -> Exact:
         self._consult(whose)

@@ -18,9 +18,9 @@ def is_out_of_date(ctx: Context, entity: int, held: Sequence[Holding]) -> bool:
         if one.numbers.max_hp:
             if one.timer.grown is None:
                 return True
-            total += one.timer.grown * stacks_count(one.numbers.max_hp, one.stacks)
+            total = exact(total + one.timer.grown * stacks_count(one.numbers.max_hp, one.stacks))
     grown = ctx.get(entity, Grown)
-    return exact(total) != (0 if grown is None else grown.max_hp)
+    return total != (0 if grown is None else grown.max_hp)
 
 
 def resize(ctx: Context, entity: int) -> None:

@@ -86,14 +86,15 @@ class Owners:
         if len(holders) > _FEW:
             self._crowded.add(kind)
         new = [pair for pair in holders if not self.is_owner(*pair) and self._store.exists(pair[0])]
-        uses = Counter(id(part) for _, component in new for part in _parts(component))
+        uses = Counter([id(part) for _, component in new for part in _parts(component)])
+        any_is_shared = len(uses) < uses.total() or not self.by_id.keys().isdisjoint(uses)
         for entity, component in new:
-            if any(self.is_taken(entity, kind, part) for part in _parts(component)):
-                self._store.add(entity, copy.copy(component))
-            elif any(uses[id(part)] > 1 for part in _parts(component)):
+            if any_is_shared and any(self.is_taken(entity, kind, part) for part in _parts(component)):
+                self._store.add(entity, component := copy.copy(component))
+            elif any_is_shared and any(uses[id(part)] > 1 for part in _parts(component)):
                 self.note(_TEMPLATE, component)
-                self._store.add(entity, copy.copy(component))
-            self.note(entity, self._store.get(entity, kind))
+                self._store.add(entity, component := copy.copy(component))
+            self.note(entity, component)
 
     def _is_referred_to(self, entity: int, kind: type[Any]) -> bool:
         """Whether anything but this entity refers to its component. If not, a crowd need not be searched."""

@@ -96,7 +96,7 @@ def end_timers(ctx: Context, entity: int, status: Status, timers: Sequence[Any],
     stop_timers(ctx, entity, status.component, timers)
     others = timers_of(ctx, entity, status)
     if not others:
-        ctx.log.append(Recovered(entity, source, status.name, status.entry.stops))
+        ctx.log.append(Recovered(entity, source, status.name, status.entry.stops, ctx.rules.is_quiet(status)))
         note_moment(ctx, "ends", entity, Holding(status.component, timers[-1], NO_NUMBERS, status))
     elif status.entry.separate:
         ctx.log.append(Faded(entity, source, status.name, sum(one.stacks for one in others)))

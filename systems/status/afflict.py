@@ -4,8 +4,8 @@ from scathe.components import Abilities, Immune
 from scathe.systems.core.act_state import CREATURE, ActState
 from scathe.systems.core.givers import standing
 from scathe.systems.core.holders import Holding
-from scathe.systems.core.holdings import numbers_on
-from scathe.systems.core.statuses import end_status, has
+from scathe.systems.core.holdings import holdings
+from scathe.systems.core.statuses import end_status
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.wording import Reason
 from scathe.systems.status.rule import Dose
@@ -30,17 +30,18 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
     for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
         if names is not None and status in map(ctx.rules.status, names):
             return Reason(key)
-    for numbers in numbers_on(ctx, act.target, _gives_immunity, act):
-        if status in map(ctx.rules.find_status, numbers.immune):
+    held = holdings(ctx, act.target, _may_protect, act)
+    for one in held:
+        if one.numbers.immune and status in map(ctx.rules.find_status, one.numbers.immune):
             return Reason("is.immune")
-    for other in ctx.rules.prevented_by.get(status, ()):
-        if has(ctx, act.target, other.name):
+    for other in ctx.rules.prevented_by.get(status, ()) if held else ():
+        if any(map(other.defines, held)):
             return Reason("is.status", other.name)
     return None
 
 
-def _gives_immunity(held: Holding) -> object:
-    return held.numbers.immune
+def _may_protect(held: Holding) -> object:
+    return held.numbers.immune or (held.status and held.status.entry.prevents)
 
 
 def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bool:

@@ -6,7 +6,7 @@ from scathe.components.limits import MAX_STACKS, number, whole
 from scathe.components.names import tidy
 from scathe.components.statuses import MICROS
 from scathe.systems.core import statuses
-from scathe.systems.core.act_state import CREATURE, ActState, begin, interrupt, why_missing
+from scathe.systems.core.act_state import CREATURE, ActState, begin, begin_on_anything, interrupt
 from scathe.systems.core.amounts import roll_amount
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
@@ -172,19 +172,16 @@ def raise_ward(ctx: Context, target: int, level: int, source: int | None) -> Act
 
 
 def add_modifier(ctx: Context, entity: int, modifier: Modifier, source: int | None) -> ActState:
-    """Any entity will do: a turret has no hit points, and can still be blessed."""
-    if not ctx.exists(entity):
-        return ActState(ctx, entity).refuse(why_missing(ctx, entity))
-    act = ActState(ctx, entity, ctx.holds(source))
-    statuses.add_modifier(ctx, entity, modifier, act.source)
-    raise_shields(act)
+    if act := begin_on_anything(ctx, entity, source):
+        statuses.add_modifier(ctx, entity, modifier, act.source)
+        raise_shields(act)
     return act
 
 
 def remove_modifier(ctx: Context, entity: int, key: str) -> ActState:
-    key, act = tidy(key, "key"), ActState(ctx, entity)
-    if not ctx.exists(entity):
-        return act.refuse(why_missing(ctx, entity))
+    key = tidy(key, "key")
+    if not (act := begin_on_anything(ctx, entity)):
+        return act
     found = [one for one in (ctx.own(entity, Modifiers) or Modifiers()).active if one.name == key]
     statuses.stop_timers(ctx, entity, Modifiers, found)
     return act if found else act.refuse("modifier.none", key)

@@ -48,6 +48,8 @@ class _Firing(Struct, frozen=True):
     effect: Effect
     # What the chain remembers it by, so that it fires only once there. None if it cannot keep a chain going.
     key: tuple[object, ...] | None
+    # Whether its shorthand conditions have just been found to hold.
+    tested: bool = False
     # Whether it is one of another effect's `then`. If so, the key is that effect's.
     follows: bool = False
     # In an area, and in what follows one: the dice that each effect's hits share, by the effect's id.
@@ -83,10 +85,12 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
             # Two rings of one kind, or an effect that is listed twice, fire twice.
             repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
-            if _is_ruled_out(scope, effect):
+            # Most triggers that wait for a condition never meet it, so that is tested first wherever it can be.
+            tested = effect.condition is not None and not effect.is_area and ctx.depth < _WAITS_AT_DEPTH
+            if tested and not scope.meets(effect):
                 continue
             if not isinstance(effect, Trigger) or _may_fire_triggers(scope, cause):
-                _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeat)))
+                _fire_or_wait(_Firing(scope, cause, effect, _key(scope, cause, effect, repeat), tested))
             while outer is None and ctx.waiting:
                 _fire_late(ctx.waiting.popleft())
                 catch_up(hit, cause.rule)
@@ -118,12 +122,6 @@ def empty_hit(ctx: Context, target: int, source: int | None, flags: int = 0) -> 
     hit = new_hit(ctx, target, source, _NOTHING, flags)
     hit.end()
     return hit
-
-
-def _is_ruled_out(scope: Scope, effect: Effect) -> bool:
-    """Most triggers that wait for a condition never meet it, so that is tested before any other work."""
-    fires_now = not effect.is_area and scope.ctx.depth < _WAITS_AT_DEPTH
-    return effect.condition is not None and fires_now and not effect.condition.value(scope)
 
 
 def _may_fire_triggers(scope: Scope, cause: Cause) -> bool:
@@ -231,7 +229,7 @@ def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple
     for other in others:
         scope = Scope(ctx, owner, other, hit, scope.timer, scope.name)
         to = owner if for_owner else other
-        if to is None or (effect.condition is not None and not effect.condition.value(scope)):
+        if to is None or not (firing.tested or scope.meets(effect)):
             continue
         by = ctx.holds(other if cause.when in _WITH_GIVER and to == owner else owner)
         if to == hit.target and by == hit.source:
@@ -267,7 +265,7 @@ def _affect(firing: _Firing, scope: Scope, on: HitState) -> bool:
     for following in effect.following if happened else ():
         if scope.ctx.moments:
             fire_moments(scope.ctx, scope.ctx.firing)
-        _fire_or_wait(replace(firing, scope=scope, effect=following, follows=True))
+        _fire_or_wait(replace(firing, scope=scope, effect=following, tested=False, follows=True))
     return saved or happened
 
 

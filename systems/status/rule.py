@@ -96,8 +96,9 @@ class StatusRule(TimerRule):
         # The event counts all the separate stacks together.
         before = held_in_all if entry.separate else stacks_before
         after = min(entry.stacks, held_in_all + dose.stacks) if entry.separate else timer.stacks
+        renewed, quiet = after == before, ctx.rules.is_quiet(status)
         ctx.log.append(
-            Afflicted(act.target, act.source, status.name, after, after == before, entry.starts, dose.trigger)
+            Afflicted(act.target, act.source, status.name, after, renewed, entry.starts, dose.trigger, quiet)
         )
         self.explain(act, rule, timer, before)
         if not held_in_all:

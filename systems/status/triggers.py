@@ -45,8 +45,8 @@ def triggers(hit: HitState) -> None:
     if hit.may_trigger():
         if source is not None and (due := _due(hit, hit.source_held, SOURCE_MOMENTS)):
             fire(hit, due, source, hit.target)
-        if hit.target_held:
-            fire(hit, _due(hit, hit.target_held, TARGET_MOMENTS), hit.target, source)
+        if hit.target_held and (due := _due(hit, hit.target_held, TARGET_MOMENTS)):
+            fire(hit, due, hit.target, source)
 
 
 def would_fall(hit: HitState) -> None:
@@ -64,8 +64,8 @@ def would_fall(hit: HitState) -> None:
 
 def uses(hit: HitState) -> None:
     """The hit's source has paid for an action, and this is its first hit, which is not yet resolved."""
-    if hit.source is not None:
-        fire(hit, _due(hit, listed(hit.ctx, hit.source, waits_for_use), _USES), hit.source, hit.target)
+    if due := _due(hit, hit.source_held, _USES):
+        fire(hit, due, hit.source, hit.target)
 
 
 def waits_for_use(held: Holding) -> object:
@@ -80,7 +80,7 @@ def _due(hit: HitState, held: Sequence[Holding], moments: Moments) -> list[tuple
     """The triggers of these holdings whose moment has come."""
     found: list[tuple[Cause, Effect]] = []
     for one in held:
-        if one.status is not None and one.numbers is not NO_NUMBERS:
+        if one.status is not None and not one.status.moments.isdisjoint(moments) and one.numbers is not NO_NUMBERS:
             for trigger in one.status.entry.triggers:
                 if trigger.when in moments and moments[trigger.when](hit):
                     found.append((Cause(one.status.name, one.status.name, "trigger", one, when=trigger.when), trigger))
