@@ -1,12 +1,15 @@
 """One named step of a hit, and the usual ways to say which hits need it."""
 
 from collections.abc import Callable
+from functools import wraps
 
 from msgspec import Struct
 
 from scathe.systems.core.plan import PASSED, Plan, Run
 
 When = Callable[[Plan], object]
+# The test and the rest of each step that is `guarded_by` a test.
+HALVES: dict[Run, tuple[Run, Run]] = {}
 
 
 class Step(Struct, frozen=True):
@@ -21,6 +24,23 @@ class Step(Struct, frozen=True):
     hosted: bool = False
     # It runs after a miss too.
     misses: bool = False
+
+
+def guarded_by(test: Run) -> Callable[[Run], Run]:
+    """For a step that tests the hit's numbers, and only seldom goes on to roll dice, for which it needs none of them.
+
+    Odds run the two halves apart, so that all the hits that pass the test share the rolls.
+    """
+
+    def decorate(rest: Run) -> Run:
+        @wraps(rest)
+        def step(hit: object) -> object:
+            return test(hit) and rest(hit)
+
+        HALVES[step] = test, rest
+        return step
+
+    return decorate
 
 
 def flagged(flag: int) -> When:

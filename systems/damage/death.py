@@ -7,21 +7,24 @@ from scathe.systems.core.defence import roll_save
 from scathe.systems.core.givers import credit
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.statuses import end_all
+from scathe.systems.core.step import guarded_by
 from scathe.systems.log.events import Destroyed, Died, Felled
 from scathe.systems.log.explanation import HP
 from scathe.systems.log.wording import Reason
 
 
-def destruction(hit: HitState) -> None:
+def _is_overkill(hit: HitState) -> bool:
     if not hit.brought_down or hit.body != CREATURE:
-        return
+        return False
     rule, most = hit.ctx.settings.destruction, hit.max_hp
     threshold = max(rule.floor, hit.ctx.rules.portion(hit.hp_lost if most is None else most, rule.percent))
-    if hit.dealt <= threshold:
-        hit.note("destruction.below", hit.dealt, threshold)
-    else:
-        hit.note("destruction.above", hit.dealt, threshold)
-        hit.destroyed = not roll_save(hit, "destruction", Reason("against.destruction"))[0]
+    hit.note("destruction.above" if hit.dealt > threshold else "destruction.below", hit.dealt, threshold)
+    return hit.dealt > threshold
+
+
+@guarded_by(_is_overkill)
+def destruction(hit: HitState) -> None:
+    hit.destroyed = not roll_save(hit, "destruction", Reason("against.destruction"))[0]
 
 
 def death(hit: HitState) -> None:

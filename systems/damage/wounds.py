@@ -9,22 +9,28 @@ from scathe.systems.core.defence import roll_save
 from scathe.systems.core.givers import credit
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import AIMED, PASSED
+from scathe.systems.core.step import guarded_by
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.events import Injured
 from scathe.systems.log.wording import Reason
 
 
-def wounding(hit: HitState) -> None:
+def _may_wound(hit: HitState) -> bool:
     if not hit.standing or not hit.dealt or hit.body != CREATURE:
-        return
+        return False
     threshold = wound_threshold(hit.ctx.rules, hit.hp + hit.hp_lost)
     if hit.dealt <= threshold:
         hit.notes.append(("wounding.below", "", None, None, hit.dealt, threshold))
-        return
+        return False
     if not parts_of(hit.ctx, hit.target):
         hit.note("wounding.no_parts")
-        return
+        return False
     hit.note("wounding.above", hit.dealt, threshold)
+    return True
+
+
+@guarded_by(_may_wound)
+def wounding(hit: HitState) -> None:
     if not roll_save(hit, "wounding", Reason("against.wound"))[0]:
         injure(hit, "wounding", part_struck(hit))
 
