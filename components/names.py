@@ -54,13 +54,14 @@ def _is_control(letter: str) -> bool:
 
 
 def unknown(what: str, name: str, known: Iterable[str]) -> ScatheError:
-    """An error that lists the valid names, and guesses at one only if it is close."""
-    names = sorted(known)
+    """An error that guesses at the name that was meant if one is close, and otherwise lists the valid ones."""
+    names = sorted(filter(None, known))  # an empty one stands for leaving the field out
     close = difflib.get_close_matches(name, names, n=1, cutoff=0.74) or [n for n in names if sorted(n) == sorted(name)]
-    guess = f"did you mean {close[0]!r}? " if close else ""
+    if close:
+        return ScatheError(f"unknown {what} {shown(name)}; did you mean {close[0]!r}?")
     more = f" and {len(names) - _MOST_LISTED:,} more" if len(names) > _MOST_LISTED else ""
     choices = f"Choose from: {', '.join(names[:_MOST_LISTED])}{more}." if names else "There are none to choose from."
-    return ScatheError(f"unknown {what} {shown(name)}{'; ' if guess else '. '}{guess}{choices}")
+    return ScatheError(f"unknown {what} {shown(name)}. {choices}")
 
 
 def find(what: str, name: object, known: Mapping[str, T]) -> T:

@@ -78,7 +78,7 @@ class Subject:
         return worded._knowing().joined(sentences) or worded.wording.description("nothing")
 
     def _named(self, name: str, kind: str | None) -> list[str]:
-        """What the fighter has comes first, then the user's own entries, and then ours."""
+        """What the fighter has comes first, then the user's own gear, then statuses, and then our gear."""
         for found in (self._held(name), self._listed(name)):
             for its_kind, sentences in found:
                 if kind in (None, its_kind):
@@ -134,11 +134,12 @@ class Subject:
         if status is not None:
             forms = (True, False) if status.name in bestiary.abilities else (False, True)
             statuses = [("ability" if one else "status", partial(self._status, status, one)) for one in forms]
-        # Another spelling of a status gives way to gear, as "sleep" does to the spell.
-        yield from statuses if name in rules.statuses else ()
         tables = [table for table in ("items", *ACTION_TABLES, "suits") if name in getattr(data, table)]
-        for table in sorted(tables, key=lambda table: bestiary.is_ours(table, name)):
-            yield table[:-1], partial(self._entry, table, name)
+        gear = {table: (table[:-1], partial(self._entry, table, name)) for table in tables}
+        yield from (gear[table] for table in tables if not bestiary.is_ours(table, name))
+        # Another spelling of a status gives way to our gear too, as "sleep" does to the spell.
+        yield from statuses if name in rules.statuses else ()
+        yield from gear.values()
         if name in rules.settings.armour.kinds:
             yield "suit", partial(self._entry, "suits", name)
         yield from statuses

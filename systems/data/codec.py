@@ -1,5 +1,6 @@
 """How the components that msgspec does not know stand in TOML and JSON."""
 
+from functools import cache
 from typing import Any
 
 import msgspec
@@ -35,6 +36,26 @@ class _Order(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
 
 def to_plain(value: object) -> Any:
     return msgspec.to_builtins(value, enc_hook=_encode)
+
+
+def without_defaults(entry: msgspec.Struct) -> dict[str, Any]:
+    """As plain data, with only the fields that a file would have to give."""
+    defaults = defaults_of(entry.__class__)
+    plain = to_plain(entry)
+    given = (one for one in _fields_of(entry.__class__) if getattr(entry, one.name) != defaults[one.name])
+    return {one.encode_name: plain[one.encode_name] for one in given}
+
+
+@cache
+def defaults_of(kind: type[msgspec.Struct]) -> dict[str, Any]:
+    """By field. One that has no default has a value that equals nothing."""
+    return {
+        one.name: one.default if one.default_factory is msgspec.NODEFAULT else one.default_factory()
+        for one in _fields_of(kind)
+    }
+
+
+_fields_of = cache(msgspec.structs.fields)
 
 
 def from_plain(plain: object, kind: Any) -> Any:

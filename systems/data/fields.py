@@ -1,11 +1,13 @@
 """The kinds of field that rulebooks and data files are made of."""
 
+import re
 from functools import partial
 from typing import Annotated
 
 from msgspec import Meta, Struct
 
-from scathe.components import templates
+from scathe.components import ScatheError, templates
+from scathe.components.errors import shown
 from scathe.components.limits import MAX_SIDES
 
 Count = Annotated[int, Meta(ge=0, le=10**9)]
@@ -17,8 +19,15 @@ Few = Annotated[int, Meta(ge=0, le=100)]
 Some = Annotated[int, Meta(ge=1, le=100)]
 Sides = Annotated[int, Meta(ge=1, le=MAX_SIDES)]
 DiceText = Annotated[str, Meta(extra={"dice": True})]
-Colour = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
+_COLOUR = r"^#[0-9a-fA-F]{6}$"
 
+
+def _check_colour(text: str) -> None:
+    if not re.match(_COLOUR, text):
+        raise ScatheError(f"must be a colour such as '#7ddc6a', not {shown(text)}")
+
+
+Colour = Annotated[str, Meta(pattern=_COLOUR, extra={"check": _check_colour})]
 
 # What a status's own sentence can name, by the event that it tells.
 _SENTENCE_FIELDS = {

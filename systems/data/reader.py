@@ -21,6 +21,7 @@ from scathe.components.limits import MAX_NAME
 from scathe.components.names import attribute_name, choose, find, printable, tidy, unknown
 from scathe.components.numbers import formulas_of
 from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.complaints import complaint
 from scathe.systems.data.own import Own, stored, with_dates_stored
 from scathe.systems.data.references import references
 
@@ -65,8 +66,10 @@ class Reader:
             yield
         except FileError:
             raise
-        except (ScatheError, msgspec.ValidationError) as error:
+        except ScatheError as error:
             self.fault(path, error)
+        except msgspec.ValidationError as error:
+            self.fault(path, complaint(error))
 
     def finish(self) -> None:
         if self.problems:
@@ -147,7 +150,10 @@ class Reader:
             raw = (base if isinstance(base, dict) else {}) | stored(_table(raw))
         elif bare is Resistance and isinstance(raw, Mapping):
             raw = self._by_type(base if isinstance(base, dict) else {}) | self._by_type(raw)
-        value = from_plain(raw, kind)
+        try:
+            value = from_plain(raw, kind)
+        except msgspec.ValidationError as error:
+            raise ScatheError(complaint(error, raw)) from None
         if origin not in (tuple, list):  # whose items have been noted, each at its own place
             self._note(value, path)
         return to_plain(value)
@@ -327,4 +333,5 @@ def _member(raw: object, members: tuple[Any, ...]) -> Any:
         shape = dict if _is_struct(bare) else str if origin is Literal else list | tuple if origin is tuple else origin
         if isinstance(raw, shape):
             return member
-    return members[0]
+    # A field that takes decimals should not ask for a whole number.
+    return next((member for member in members if unwrapped(member)[0] is float), members[0])

@@ -17,7 +17,20 @@ from scathe.systems.data.reader import Reader, by_field, like_of, spelling
 from scathe.systems.data.settings import Settings, TypeEntry
 from scathe.systems.data.shipped_names import ALONE, CHANGES_OURS, Readings, entries_in, is_named, way_to_read
 
-BUILT_IN = ("standard", "classic", "chained", "larp", "elemental", "plain", "small", "roguelike", "d20", "action")
+# What each shipped rulebook is for.
+PURPOSES = {
+    "standard": "Every rule: armour that is used up, wounds by body part, and types that each behave in their own way.",
+    "classic": "Strength, training, magic weapons, and saves against wounds and destruction.",
+    "chained": "Dice that roll again on their top face, armour that takes points off each hit, and criticals by type.",
+    "larp": "Live action: small called numbers, layered armour, and three minutes to save the dying.",
+    "elemental": "Elements that ignite, chill, conduct and corrode, and armour that a better roll gets past.",
+    "plain": "A d20 to hit and nothing more. Start here, and switch on what you want.",
+    "small": "The standard rules, for games whose blows deal 1 to 6.",
+    "roguelike": "Every attack lands, and defence comes off the damage.",
+    "d20": "Fifth-edition stat blocks: its conditions, criticals that double the dice, and turns of six seconds.",
+    "action": "Real time: every attack lands, armour is a percentage, and amounts keep their decimals.",
+}
+BUILT_IN = tuple(PURPOSES)
 # The tables of a rulebook that a data file may have too: those of named entries, and all of them.
 RULE_TABLES = ("statuses", "types")
 OVERLAY_TABLES = (*RULE_TABLES, "attributes", "slots")

@@ -7,17 +7,15 @@ the key `section.field`, and sets the order. So a new field needs a line there, 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from math import floor
 from typing import Any
-
-import msgspec
 
 from scathe.components import Action, Damage, Effect, Item, Piece, Resistance, Trigger, Weapon
 from scathe.components.damage import split_dice
 from scathe.components.expression import OWNER, expression
 from scathe.components.filling import is_formula
 from scathe.components.numbers import Numbers, filled_in, varying
+from scathe.systems.data.codec import defaults_of
 from scathe.systems.data.definitions import BodyPart, Status
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.log.terms import Terms, nothing_known
@@ -370,12 +368,4 @@ def _condition_of(piece: Piece) -> str:
 
 
 def _defaults(entry: Any) -> dict[str, Any]:
-    return _defaults_of(entry.__class__)
-
-
-@cache
-def _defaults_of(kind: type[Any]) -> dict[str, Any]:
-    return {
-        one.name: one.default if one.default_factory is msgspec.NODEFAULT else one.default_factory()
-        for one in msgspec.structs.fields(kind)
-    }
+    return defaults_of(entry.__class__)

@@ -264,7 +264,7 @@ def test_the_explanation_says_that_might_is_off(scathe_world):
 
 def test_an_unknown_name_lists_the_valid_ones_and_guesses_only_when_close():
     rules = Rulebook.load()
-    with pytest.raises(ScatheError, match=r"'fier'; did you mean 'fire'\? Choose from: acid, age"):
+    with pytest.raises(ScatheError, match=r"'fier'; did you mean 'fire'\?$"):
         rules.damage_type("fier")
     with pytest.raises(ScatheError, match=r"'quagmire'\. Choose from: acid, age"):
         rules.damage_type("quagmire")

@@ -12,7 +12,7 @@ from scathe.components.names import tidy
 from scathe.game.encounter.scenes.scenario import read_scenario
 from scathe.game.encounter.scenes.scene import Scene
 from scathe.systems.data.bestiary import RULE_TABLES, TABLES, Bestiary, overlay_entries, shipped_data
-from scathe.systems.data.codec import to_plain
+from scathe.systems.data.codec import to_plain, without_defaults
 from scathe.systems.data.files import PathLike, parse_toml, write_atomically
 from scathe.systems.data.reader import Reader, without_like
 from scathe.systems.data.rulebook import BUILT_IN, Rulebook
@@ -87,7 +87,12 @@ def _rule_changes(base: Rulebook, rules: Rulebook) -> dict[str, Any]:
         if ours and not _stands_alone(rules.readings, table, name) and not _clears_a_field(change):
             changed[table][name] = {"like": name} | change
         else:
-            changed[table][name] = {"like": "none"} | entry
+            changed[table][name] = {"like": "none"} | without_defaults(getattr(rules.settings, table)[name])
+    for written, entries, usual in (
+        (changed.get("parts", {}), rules.settings.parts, base.settings.parts),
+        (changed.get("armour", {}).get("kinds", {}), rules.settings.armour.kinds, base.settings.armour.kinds),
+    ):
+        written.update({name: without_defaults(entry) for name, entry in entries.items() if name not in usual})
     return changed
 
 

@@ -52,7 +52,7 @@ def test_it_lists_the_faults_of_every_file(check):
     status, out, errors = check("gone.toml", a="[creature.orc]\nhp = 3", b="ignite.pr = 1\nchill.most = 0", c="= 1")
     assert (status, out) == (2, [])
     assert sorted(error.split(":")[0] for error in errors) == ["a.toml", "b.toml", "b.toml", "c.toml", "gone.toml"]
-    assert "a.toml: creature: unknown field 'creature'; did you mean 'creatures'? Choose from: aids," in errors[-1]
+    assert "a.toml: creature: unknown field 'creature'; did you mean 'creatures'?" in errors[-1]
 
 
 def test_a_save_with_bound_hit_points_and_a_replay_named_save_are_sound(check, tmp_path):
@@ -244,7 +244,7 @@ def test_it_checks_items_and_formulas(check):
     )
     assert status == 2
     assert [error.partition("a.toml: ")[2] for error in errors] == [
-        "warning: items.band.slot: unknown slot 'rign'; did you mean 'ring'? Choose from: ring.",
+        "warning: items.band.slot: unknown slot 'rign'; did you mean 'ring'?",
         "warning: items.band.only_if: no status, trait or item is called 'blessed one'",
         "warning: items.band.only_if: no status, trait or item is called 'undaed'; did you mean 'undead'?",
         "items.cape.bypassed_by: can do nothing: it bypasses `resistance`, which is missing",
@@ -254,4 +254,4 @@ def test_it_checks_items_and_formulas(check):
 def test_items_are_listed(tmp_path, capsys):
     (tmp_path / "a.toml").write_text("own = ['glyph']\nitems.cape = { slot = 'back', dodge = 1, glyph = '(' }")
     assert main(["list", "items", "--data", str(tmp_path / "a.toml")]) == 0
-    assert "cape  slot=back, own={glyph=(}, dodge=1" in capsys.readouterr().out
+    assert "cape  The wearer has +1 dodge. Takes the back slot." in capsys.readouterr().out

@@ -1,12 +1,13 @@
 import contextlib
 import copy
+import tomllib
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scathe import Age, Armour, Conditions, Durability, FileError, Health, Sanity, ScatheError, Ward, Wound
+from scathe import Age, Armour, Conditions, Durability, FileError, Health, Rulebook, Sanity, ScatheError, Ward, Wound
 from scathe.game.encounter import (
     Encounter,
     Refit,
@@ -89,7 +90,7 @@ def test_every_fault_is_listed_with_its_place(tmp_path):
     """
     with pytest.raises(FileError) as error:
         load(tmp_path, "rules = { ignite.pr = 2 }" + CAVE + more)
-    assert sorted(problem.partition("cave.toml: ")[2].partition(" Choose")[0] for problem in error.value.problems) == [
+    assert sorted(problem.partition("cave.toml: ")[2].partition(" If it")[0] for problem in error.value.problems) == [
         "fighters.3.at: [0, 0] is wall or off the map",
         "fighters.3.kind: unknown creature 'goblim'; did you mean 'goblin'?",
         "fighters.4.at: someone already stands at [1, 1]",
@@ -221,3 +222,21 @@ def test_a_fighter_who_starts_bleeding_or_poisoned_takes_the_ticks():
     for _ in range(3):
         act(fight, 1, Wait())
     assert fight.look(1).hp == 200 - 3 * 1 - 2 * 3
+
+
+def test_an_exported_scene_leaves_out_fields_at_their_defaults(tmp_path):
+    rules = Rulebook.load().extend(
+        statuses={"rot": {"tick": "1 poison"}},
+        types={"ooze": {"physical": True}},
+        parts={"horn": {"usual": False}},
+        armour={"kinds": {"bone": {"points": 2}}},
+    )
+    export_scenario(load_scene("knight v troll", rules=rules), path := tmp_path / "scene.toml")
+    assert tomllib.loads(path.read_text())["rules"] == {
+        "extends": "standard",
+        "statuses": {"rot": {"like": "none", "tick": "1 poison"}},
+        "types": {"ooze": {"like": "none", "physical": True}},
+        "parts": {"horn": {"usual": False}},
+        "armour": {"kinds": {"bone": {"points": 2}}},
+    }
+    assert load_scene(path).rules == rules

@@ -106,7 +106,7 @@ def test_every_fault_is_listed_with_file_entry_field_and_nearest_name(tmp_path):
         "weapons.pike.damage": "'piercing'?",
         "weapons.pike.rnge": "'range'?",
         "aids.herb": "exactly one of",
-        "creatures.ogre.hp": ">= 1",
+        "creatures.ogre.hp": "at least 1",
         "creatures.ogre.weapon": "'club'?",
         "creatures.ogre.armour": "'chain'?",
         "creatures.ogre.resistance": "'fire'?",

@@ -13,7 +13,7 @@ from scathe.game.lab.choices import changed
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.older.scenes import gear_as_released
 from scathe.systems.data.overlays import tables_of
-from scathe.systems.data.shipped_names import _STATUS_DOES
+from scathe.systems.data.shipped_names import STATUS_DOES
 from tests.systems.data.test_bestiary import load
 
 OURS = Bestiary.load()
@@ -72,7 +72,7 @@ def test_any_other_entry_changes_ours(table, name, fields):
 
 
 def test_every_number_is_something_that_a_status_does():
-    assert set(NUMBERS) <= set(_STATUS_DOES) <= set(StatusEntry.__struct_fields__)
+    assert set(NUMBERS) <= set(STATUS_DOES) <= set(StatusEntry.__struct_fields__)
 
 
 def test_like_says_ours_but():

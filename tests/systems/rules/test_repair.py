@@ -27,7 +27,7 @@ def test_a_repair_takes_the_kinds_time_and_restores_nothing_until_it_finishes(fi
 
 def test_one_who_knows_only_fur_and_leather_cannot_mend_chain(fight):
     refused = fight.repair(battered(fight, "chain"), source=fight.creature(Repairer("fur", "leather")))
-    assert (bool(refused), refused.reason) == (False, "the repairer cannot mend chain")
+    assert (bool(refused), refused.reason) == (False, "mending chain takes someone trained in it")
 
 
 def test_a_repair_mends_only_the_kinds_that_the_repairer_knows(fight):
