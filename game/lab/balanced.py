@@ -8,10 +8,11 @@ from typing import Any
 from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy
-from scathe.game.encounter import Scene
+from scathe.game.encounter import Scene, Setup
 from scathe.game.lab.dungeon import Dungeon, unit_of
 from scathe.game.lab.fights import Source, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
+from scathe.game.lab.results import Results
 from scathe.game.lab.run import Options, Run, code_of
 from scathe.game.lab.watch import command, option_words
 from scathe.systems.data.files import PathLike
@@ -48,45 +49,57 @@ def assert_balanced(
         raise ScatheError('say how often a side should win, as in assert_balanced("knight v troll", knight=(0.4, 0.6))')
     codes = {code_of(loaded, side): bounds for side, bounds in wanted.items()}
     with Run(**options) as run:
-        winners = fight_until_sure(lambda numbers: run.winners([loaded], [numbers])[0], codes, fight_count(fights))
-    rates = {side: Rate.of(winners.count(code_of(loaded, side)), len(winners)) for side in wanted}
+        results = fight_until_sure(lambda numbers: run.results([loaded], [numbers])[0], codes, fight_count(fights))
+    rates = {side: results.rate(code_of(loaded, side)) for side in wanted}
     # One that is surely out can end the run while another is still in doubt, so the furthest out is reported.
     side = max(wanted, key=lambda side: max(wanted[side][0] - rates[side].high, rates[side].low - wanted[side][1]))
-    parts: Sequence[Any] = scene if isinstance(scene, list | tuple) else [scene]
     for one in (side, *wanted):
         (low, high), rate = wanted[one], rates[one]
         if low <= rate.share <= high:
             continue
         # A fight with the result that there is too much of.
-        number = next((n for n, won in enumerate(winners) if (won == code_of(loaded, one)) == (rate.share > high)), 0)
-        seed = run.series.seed_of(number)
-        plugin, setup = _file_of(run.setup), ", setup=setup" * bool(run.setup)
-        can_be_typed = not any(isinstance(part, Scene) for part in parts) and (plugin or not run.setup)
-        words = option_words(rules, data, [f"distance={distance}"] * (distance is not None), plugin)
-        if isinstance(loaded, Dungeon):
-            how = command("run", *loaded.written, *words) if can_be_typed else f"simulate_run(dungeon{setup})"
-            how = f"See where runs end: {how}"
-        elif can_be_typed:
-            how = f"Watch one: {command('arena', *parts, *words, '--auto', '--seed', str(seed))}"
-        else:
-            at = "scene" if distance is None else f"load_scene(scene, distance={distance})"
-            how = f"Watch one: Encounter({at}, seed={seed}{setup})"
+        is_like = (won == code_of(loaded, one) for won in results.winners)
+        seed = run.series.seed_of(next((n for n, like in enumerate(is_like) if like == (rate.share > high)), 0))
         result = f"{'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} {unit_of(loaded)}"
+        how = _how_to_see(scene, loaded, rules, data, distance, run.setup, seed)
         raise AssertionError(f"{loaded.name}: {result}, not {low * 100:g}% to {high * 100:g}%\n{how}")
     return {side or "draw": rate for side, rate in rates.items()}
 
 
-def fight_until_sure(play: Callable[[range], bytearray], bounds: Mapping[int, Bounds], most: int) -> bytearray:
+def fight_until_sure(play: Callable[[range], Results], bounds: Mapping[int, Bounds], most: int) -> Results:
     """Until every result is surely within its bounds, or one is surely outside."""
-    winners, asked = bytearray(), 0
-    while len(winners) == asked < most:
+    results, asked = Results(), 0
+    while len(results) == asked < most:
         asked = min(most, max(_FIRST_ROUND, asked * 3 // 2))
-        winners += play(range(len(winners), asked))
-        rates = [(Rate.of(winners.count(code), len(winners), SURE), *pair) for code, pair in bounds.items()]
+        results.extend(play(range(len(results), asked)))
+        rates = [(results.rate(code, SURE), *pair) for code, pair in bounds.items()]
         inside = all(low <= rate.low and rate.high <= high for rate, low, high in rates)
         if inside or any(rate.high < low or rate.low > high for rate, low, high in rates):
             break
-    return winners
+    return results
+
+
+def _how_to_see(
+    source: Source,
+    scene: Scene,
+    rules: PathLike | None,
+    data: Sequence[PathLike],
+    distance: int | None,
+    setup: Setup | None,
+    seed: int,
+) -> str:
+    """A command, or where the scene or its setup cannot be typed, a call."""
+    parts: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
+    plugin = _file_of(setup)
+    can_be_typed = not any(isinstance(part, Scene) for part in parts) and (plugin or not setup)
+    words = option_words(rules, data, [f"distance={distance}"] * (distance is not None), plugin)
+    at, with_setup = f", distance={distance}" * (distance is not None), ", setup=setup" * bool(setup)
+    if isinstance(scene, Dungeon):
+        how = command("run", *scene.written, *words) if can_be_typed else f"simulate_run(dungeon{at}{with_setup})"
+        return f"See where runs end: {how}"
+    if can_be_typed:
+        return f"Watch one: {command('arena', *parts, *words, '--auto', '--seed', str(seed))}"
+    return f"Watch one: Encounter({f'load_scene(scene{at})' if at else 'scene'}, seed={seed}{with_setup})"
 
 
 def _file_of(setup: object) -> str | None:

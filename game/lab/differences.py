@@ -1,7 +1,7 @@
 """What an edit to the data or the rules did to the win rates."""
 
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any, Unpack
 
 from msgspec import Struct
@@ -12,7 +12,8 @@ from scathe.game.encounter import TILES, Scene, parse_matchup
 from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
-from scathe.game.lab.rates import SURE, Change, Rate, in_common
+from scathe.game.lab.rates import SURE, Change, Rate
+from scathe.game.lab.results import Results
 from scathe.game.lab.run import Options, Run
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
@@ -123,29 +124,29 @@ def _statuses_named(text: str, rules: Rulebook) -> dict[str, StatusEntry]:
 
 
 def _shifts(run: Run, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:
-    winners = [(bytearray(), bytearray()) for _ in pairs]
-    unsure, done = list(range(len(pairs))), 0
+    unsure, done = {at: (Results(), Results()) for at in range(len(pairs))}, 0
+    shifts: dict[int, Shift] = {}
     while unsure and done < most and not run.stopped():
-        numbers = range(done, min(most, max(_FIRST_ROUND, 2 * done)))
-        played = run.winners([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
-        for kept, more in zip((kept for at in unsure for kept in winners[at]), played, strict=True):
-            kept += more
-        unsure, done = [at for at in unsure if not is_clear(*winners[at], tolerance)], numbers.stop
-    return [_shift(after, *found, tolerance) for (_, after), found in zip(pairs, winners, strict=True)]
+        numbers = range(done, min(most, max(_FIRST_ROUND, done * 3 // 2)))
+        played = run.results([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
+        for kept, more in zip(chain.from_iterable(unsure.values()), played, strict=True):
+            kept.extend(more)
+        shifts |= {at: _shift(pairs[at][1], *both, tolerance) for at, both in unsure.items()}
+        unsure, done = {at: both for at, both in unsure.items() if not is_clear(*both, tolerance)}, numbers.stop
+    return list(shifts.values())
 
 
-def is_clear(before: bytearray, after: bytearray, tolerance: float) -> bool:
+def is_clear(before: Results, after: Results, tolerance: float) -> bool:
     """Whether more fights could no longer change the verdict."""
-    changes = [Change.between(before, after, code, SURE) for code in {*before, *after} - {0} or {1}]
+    codes = {*before.winners, *after.winners} - {0} or {1}
+    changes = [before.change_to(after, code, SURE)[2] for code in codes]
     past = any(change.low > tolerance or change.high < -tolerance for change in changes)
     return past or all(-tolerance < change.low and change.high < tolerance for change in changes)
 
 
-def _shift(scene: Scene, before: bytearray, after: bytearray, tolerance: float) -> Shift:
-    """For the side whose wins moved most, which is the first unless there are draws or more than two."""
-    before, after = in_common(before, after)
-    changes = {code: Change.between(before, after, code) for code in range(1, len(scene.sides) + 1)}
-    code = max(changes, key=lambda code: abs(changes[code].by))
-    old, new = (Rate.of(found.count(code), len(found)) for found in (before, after))
-    past = changes[code].is_real and abs(changes[code].by) > tolerance
-    return Shift(scene.name, scene.sides[code - 1], old, new, changes[code], past)
+def _shift(scene: Scene, before: Results, after: Results, tolerance: float) -> Shift:
+    """For the side whose count of wins moved most, which is the first unless there are draws or more than two."""
+    codes = range(1, len(scene.sides) + 1)
+    code = max(codes, key=lambda code: abs(Change.between(before.winners, after.winners, code).by))
+    old, new, change = before.change_to(after, code)
+    return Shift(scene.name, scene.sides[code - 1], old, new, change, change.is_real and abs(change.by) > tolerance)

@@ -21,7 +21,10 @@ def student(z: float, freedom: int) -> float:
 
 
 class Rate(Struct, frozen=True):
-    """`count` out of `out_of` is `share`, and the true share is from `low` to `high` (Wilson's interval)."""
+    """`count` out of `out_of` is `share`, and the true share is from `low` to `high` (Wilson's interval).
+
+    Where luck with the dice has been taken out, `share` is a better estimate than the count gives.
+    """
 
     count: int
     out_of: int
@@ -33,10 +36,13 @@ class Rate(Struct, frozen=True):
     def of(cls, count: int, out_of: int, z: float = Z95) -> Self:
         if not out_of:
             return cls(0, 0, 0, 0, 1)
-        middle = (count + z**2 / 2) / (out_of + z**2)
-        reach = z * sqrt(count * (out_of - count) / out_of + z**2 / 4) / (out_of + z**2)
-        low, high = middle - reach if count else 0, middle + reach if count < out_of else 1
-        return cls(count, out_of, count / out_of, low, high)
+        return cls(count, out_of, count / out_of, *cls.interval(count / out_of, out_of, z))
+
+    @staticmethod
+    def interval(share: float, out_of: float, z: float) -> tuple[float, float]:
+        middle = (share * out_of + z**2 / 2) / (out_of + z**2)
+        reach = z * sqrt(share * (1 - share) * out_of + z**2 / 4) / (out_of + z**2)
+        return middle - reach if share else 0, middle + reach if share < 1 else 1
 
     def lead(self, other: "Rate") -> tuple[float, float, float]:
         """How far this share is above the other, and the interval of that (Newcombe's)."""
@@ -45,7 +51,7 @@ class Rate(Struct, frozen=True):
         return lead, lead - below, lead + hypot(self.high - self.share, other.share - other.low)
 
     def __str__(self) -> str:
-        return f"{percent(Fraction(self.count, self.out_of or 1))} ({self.low * 100:.1f}-{self.high * 100:.1f})"
+        return f"{percent(Fraction(self.share))} ({self.low * 100:.1f}-{self.high * 100:.1f})"
 
 
 class Change(Struct, frozen=True):

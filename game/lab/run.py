@@ -16,6 +16,8 @@ from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.game.encounter import MAX_SEED, Encounter, Outcome, Scene, Setup
 from scathe.game.lab.dungeon import PARTY, Dungeon
+from scathe.game.lab.luck import Luck, finish_counting_luck
+from scathe.game.lab.results import Results
 from scathe.game.lab.veterans import walk
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
@@ -62,11 +64,14 @@ class Series:
         seed = (self.seed_of(number) + fought * _DUNGEON_STRIDE) % (MAX_SEED + 1)
         return Encounter(scene, seed=seed, private=True, history=False, setup=self.setup)
 
-    def play(self, scene: Scene, number: int, finish: Callable[[Encounter], object]) -> Iterator[Encounter]:
-        """The fights of one run through a dungeon, each after `finish` has played it. Any other scene is one fight."""
+    def play(self, scene: Scene, number: int, finish: Callable[[Encounter, int], object]) -> Iterator[Encounter]:
+        """The fights of one run through a dungeon, each after `finish` has played it. Any other scene is one fight.
+
+        `finish` is also told how many fights came before.
+        """
 
         def played(room: Scene, fought: int) -> Encounter:
-            finish(fight := self.start(room, number, fought))
+            finish(fight := self.start(room, number, fought), fought)
             return fight
 
         return walk(scene, played) if isinstance(scene, Dungeon) else iter([played(scene, 0)])
@@ -118,11 +123,11 @@ class Run:
         """The task of handing this scene's fights to `play`."""
         return partial(_play, play, scene, self.series)
 
-    def winners(self, scenes: Sequence[Scene], numbers: Sequence[range]) -> list[bytearray]:
-        """For each scene, who wins each of these fights: the side's place in `scene.sides` from 1, or 0 for a draw."""
-        found = [bytearray() for _ in scenes]
-        for index, batch in self.batches(lambda index: partial(_winners, scenes[index], self.series), numbers):
-            found[index] += batch
+    def results(self, scenes: Sequence[Scene], numbers: Sequence[range]) -> list[Results]:
+        """For each scene, who wins each of these fights, and with what luck."""
+        found = [Results() for _ in scenes]
+        for index, batch in self.batches(lambda index: partial(_results, scenes[index], self.series), numbers):
+            found[index].extend(batch)
         return found
 
     def batches(self, task: Callable[[int], Task[T]], numbers: Sequence[range]) -> Generator[tuple[int, T], None, None]:
@@ -212,13 +217,14 @@ def _play(
     return play((series.start(scene, number) for number in numbers), halted)
 
 
-def _winners(scene: Scene, series: Series, numbers: range, halted: Halted) -> bytearray:
-    found = bytearray()
+def _results(scene: Scene, series: Series, numbers: range, halted: Halted) -> Results:
+    found = Results()
     for number in numbers:
-        *_, last = series.play(scene, number, partial(finish, halted=halted))
+        luck: Luck = {}
+        *_, last = series.play(scene, number, partial(finish_counting_luck, halted, luck))
         if last.outcome is None:
             break
-        found.append(code_of(scene, last.outcome.winner))
+        found.append(code_of(scene, last.outcome.winner), luck)
     return found
 
 
@@ -239,7 +245,7 @@ def outcomes_of(fights: Iterable[Encounter], halted: Halted) -> list[Outcome]:
 
 
 def code_of(scene: Scene, winner: str | None) -> int:
-    """How `Run.winners` writes a result. In a dungeon, whoever beats the party is its opponent."""
+    """How `Results` writes a winner. In a dungeon, whoever beats the party is its opponent."""
     if winner is None:
         return 0
     return 1 + (winner != PARTY) if isinstance(scene, Dungeon) else min(255, scene.sides.index(winner) + 1)

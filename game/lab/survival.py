@@ -157,7 +157,7 @@ def _one_run(dungeon: Dungeon, series: Series, number: int, halted: Halted) -> _
     def party_hp(fight: Encounter) -> HitPoints:
         return hit_points(fight, len(dungeon.placements))[PARTY]
 
-    def play(fight: Encounter) -> None:
+    def play(fight: Encounter, fought: int) -> None:
         before.append(party_hp(fight))
         finish(fight, halted)
 

@@ -1,7 +1,7 @@
 """Finding the value of one number at which a side wins as often as wanted."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from itertools import pairwise
 from math import ceil, sqrt
@@ -16,6 +16,7 @@ from scathe.game.encounter import Scene
 from scathe.game.lab.choices import variants
 from scathe.game.lab.fights import Source, contested, side_of
 from scathe.game.lab.rates import Z95, Rate
+from scathe.game.lab.results import Results
 from scathe.game.lab.run import Options, Run, code_of
 
 WITHIN = 0.03
@@ -25,6 +26,8 @@ _SPREAD, _FIRST_ROUND = 5, 20
 _SEARCH = 1.6
 # The fewest fights of a confirmation, and the fall in the win rate that makes a gap worth halving before all else.
 _FEWEST, _CLIFF = 150, 0.5
+# With fewer fights than this, luck cannot be told from the rest.
+_FEWEST_TO_FIT = 50
 
 
 class Tried(Struct, frozen=True):
@@ -81,17 +84,18 @@ def tune(
         # A value that cannot be used is refused before any fight.
         scene_at(0), scene_at(len(ordered) - 1)
 
-        def fight(place: int, count: int) -> int:
-            (winners,) = run.winners([scene_at(place)], [range(run.done, run.done + count)])
-            if len(winners) < count:
+        def play(place: int, count: int) -> Results:
+            (results,) = run.results([scene_at(place)], [range(run.done, run.done + count)])
+            if len(results) < count:
                 raise _Stopped
-            return winners.count(code_of(base, side))
+            return results
 
-        search = Search(len(ordered), target, within, fight)
-        run.planned = round((1 + _SEARCH) * search.enough)
+        measure = Measure(play, code := code_of(base, side))
+        search = Search(len(ordered), target, within, measure)
+        run.planned = search.enough
         try:
-            place, wins, reached = search.run()
-            nearest = Tried(ordered[place], wins)
+            place, _, reached = search.run()
+            nearest = Tried(ordered[place], measure.latest.rate(code))
         except _Stopped:
             nearest, reached = None, False
     return Tuning(
@@ -106,7 +110,7 @@ def tune(
         value=nearest.value if nearest and reached else None,
         rate=nearest.wins.share if nearest and reached else None,
         nearest=nearest,
-        tried=[Tried(ordered[place], rate) for place, rate in sorted(search.rates.items())],
+        tried=[Tried(ordered[place], measure.results[place].rate(code)) for place in sorted(measure.results)],
     )
 
 
@@ -128,7 +132,27 @@ class _Stopped(Exception):
 
 class Fight(Protocol):
     def __call__(self, place: int, count: int) -> int:
-        """The wins in so many new fights, with the value at this place."""
+        """The wins in so many new fights, with the value at this place, or an estimate that is as precise."""
+
+
+class Measure:
+    """A `Fight` that takes luck out of the wins, and so needs fewer real fights than the search asks for."""
+
+    def __init__(self, play: Callable[[int, int], Results], winner: int) -> None:
+        self._play, self._winner = play, winner
+        # All the fights at each place, and those of the last call.
+        self.results: dict[int, Results] = {}
+        self.latest = Results()
+
+    def __call__(self, place: int, count: int) -> int:
+        fresh = self._play(place, min(count, max(_FEWEST_TO_FIT, count // 8)))
+        while (worth := fresh.worth(self._winner)) < count:
+            # A fit gets better with more fights, so do not buy all that seem to be missing at once.
+            missing = ceil(len(fresh) * (count / worth - 1))
+            fresh.extend(self._play(place, min(count - len(fresh), len(fresh), max(_FIRST_ROUND // 2, missing))))
+        self.results.setdefault(place, Results()).extend(fresh)
+        self.latest = fresh
+        return round(fresh.rate(self._winner).share * count)
 
 
 class Search:
@@ -148,7 +172,7 @@ class Search:
             self._play(middle, _FIRST_ROUND)
         spent, budget = 0, max(_FEWEST, _SEARCH * self.enough - len(self.rates) * _FIRST_ROUND)
         while spent < budget:
-            count = ceil(min(max(_FIRST_ROUND, spent / 8), budget - spent))
+            count = ceil(min(max(_FIRST_ROUND, spent / 2), budget - spent))
             around = self._around(self._estimate(early=spent < budget / 6))
             # Where the curve is flat, the fights so far may point to the wrong end.
             place = min([0, self._last] if around in ([0], [self._last]) else around, key=self._least_miss)

@@ -14,7 +14,7 @@ from scathe.game.lab.dungeon import scenes_in
 from scathe.game.lab.fights import FIGHTS, Source, contested, fight_count, side_of
 from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
-from scathe.game.lab.rates import Change, Rate, in_common
+from scathe.game.lab.rates import Change, Rate
 from scathe.game.lab.run import Options, Run, code_of
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.attributes import ALWAYS
@@ -55,10 +55,10 @@ def weigh(
             continue  # it has no such number, as with armour that is a name, or is already at its limit
     scenes, code = [base, *raised.values()], code_of(base, side)
     with Run(**options) as run:
-        before, *after = run.winners(scenes, [range(fights)] * len(scenes))
-    reached = {key: winners for key, winners in zip(raised, after, strict=True) if winners}
-    before, *after = in_common(before, *reached.values())
-    gains = {key: Change.between(before, winners, code) for key, winners in zip(reached, after, strict=True)}
+        before, *after = run.results(scenes, [range(fights)] * len(scenes))
+    reached = {key: results for key, results in zip(raised, after, strict=True) if results}
+    before.keep(min(map(len, [before, *reached.values()])))
+    gains = {key: before.change_to(results, code)[2] for key, results in reached.items()}
     return Weighing(
         scene=base.name,
         rules=base.rules.name,
@@ -67,7 +67,7 @@ def weigh(
         planned=fights * len(scenes),
         who=who,
         side=side,
-        wins=Rate.of(before.count(code), len(before)),
+        wins=before.rate(code),
         gains=dict(sorted(gains.items(), key=lambda item: -item[1].by)),
     )
 

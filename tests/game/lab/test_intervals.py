@@ -8,6 +8,7 @@ import pytest
 from scathe.game.lab import Change, Mean
 from scathe.game.lab.balanced import fight_until_sure
 from scathe.game.lab.differences import is_clear
+from scathe.game.lab.results import Results
 from scathe.game.lab.tuning import Search
 from scathe.game.lab.weapon_grid import pace_of, trials_wanted
 
@@ -88,14 +89,21 @@ def test_tuning_knows_a_target_that_is_out_of_range_or_jumped_over(curve, neares
     assert {(place, reached) for place, _, reached, _ in runs} == {(nearest, False)}
 
 
+def results(winners):
+    found = Results()
+    for winner in winners:
+        found.append(winner, {})
+    return found
+
+
 @pytest.mark.parametrize(("chance", "passes", "most"), [(0.5, True, 2500), (0.58, False, 4000), (0.9, False, 51)])
 def test_a_balance_test_stops_early_and_is_right(chance, passes, most):
     rng = random.Random(1)
     runs = [
-        fight_until_sure(lambda some: bytearray(rng.random() < chance for _ in some), {1: (0.45, 0.55)}, 10_000)
+        fight_until_sure(lambda some: results(rng.random() < chance for _ in some), {1: (0.45, 0.55)}, 10_000)
         for _ in range(100)
     ]
-    assert {0.45 <= run.count(1) / len(run) <= 0.55 for run in runs} == {passes}
+    assert {0.45 <= run.rate(1).share <= 0.55 for run in runs} == {passes}
     assert sum(map(len, runs)) / 100 < most
 
 
@@ -103,10 +111,10 @@ def test_a_balance_test_stops_early_and_is_right(chance, passes, most):
 def test_a_diff_that_stops_when_it_is_clear_still_holds_the_true_change(gain, loss):
     rng, covered = random.Random(1), 0
     for _ in range(150):
-        before, after = bytearray(), bytearray()
+        before, after = Results(), Results()
         while len(before) < 1600 and not (before and is_clear(before, after, 0.05)):
             for old, new in rng.choices([(2, 1), (1, 2), (1, 1)], [gain, loss, 1 - gain - loss], k=len(before) or 100):
-                before.append(old), after.append(new)
-        change = Change.between(before, after, 1)
+                before.append(old, {}), after.append(new, {})
+        change = before.change_to(after, 1)[2]
         covered += change.low <= gain - loss <= change.high
     assert covered >= 0.9 * 150
