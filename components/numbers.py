@@ -139,7 +139,8 @@ def check_numbers(holder: Numbers) -> None:
 
 def varying(holder: Numbers) -> tuple[str, ...]:
     """The names of the numbers that have a formula to fill in."""
-    return tuple(name for name, sort in _SORTS.items() if sort.fill and formulas_of(getattr(holder, name)))
+    given = (name for name, sort in _SORTS.items() if sort.fill and getattr(holder, name))
+    return tuple(name for name in given if formulas_of(getattr(holder, name)))
 
 
 def formulas_of(value: object) -> Sequence[Expression]:
@@ -184,9 +185,9 @@ def stacked(holder: Numbers, stacks: int) -> dict[str, Any]:
     """Every field by name, as so many stacks give it. Formulas, and a shield's dice, are left as they are."""
     fields = {name: getattr(holder, name) for name in _TYPES}
     for name, sort in _SORTS.items():
-        is_left = is_formula(fields[name]) or (sort.fill is None and isinstance(fields[name], str))
-        if sort.stacks and not is_left:
-            fields[name] = _multiplied(fields[name], stacks)
+        if sort.stacks and (value := fields[name]):
+            is_left = is_formula(value) or (sort.fill is None and isinstance(value, str))
+            fields[name] = value if is_left else _multiplied(value, stacks)
     return fields
 
 

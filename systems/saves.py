@@ -44,6 +44,7 @@ _LISTS_WITH_SOURCES: dict[type[Any], str] = {
     parts.Wound: "injuries",
     Queued: "blows",
 }
+_SCALARS = frozenset({type(None), bool, int, float, str})
 # What an Attack or a Use is aimed at once its target is gone. It fizzles in the next tick.
 _GONE = -1
 # For a saved id: the game's own entity, or None to leave it out.
@@ -208,16 +209,14 @@ def _stored(ctx: Context, entity: int, saved: set[int], listed: Listed) -> _Enti
     return _Entity(entity, plain, listed=unchanged)
 
 
-def _records(value: Any) -> Iterator[Any]:
-    """The value and everything inside it, innermost first."""
+def _records(value: Any) -> list[Any]:
+    """The value and everything inside it but bare numbers and text, innermost first."""
     inner: Iterable[Any] = value if isinstance(value, list | tuple) else ()
     if isinstance(value, Struct):
         inner = msgspec.structs.astuple(value)
     elif isinstance(value, dict | parts.Armour):
         inner = value.values() if isinstance(value, dict) else value.pieces
-    for one in inner:
-        yield from _records(one)
-    yield value
+    return [record for one in inner if type(one) not in _SCALARS for record in _records(one)] + [value]
 
 
 def _detach(ctx: Context, entity: int, found: dict[str, Any], saved: set[int]) -> None:
@@ -280,7 +279,7 @@ def load(
         fight = saved.fight
         # A party has no rules of its own, and may come from a game with others.
         rules_stay = fight is None or keep is not None
-        rules = Rulebook.from_plain(fight.rules, "the save's rules") if fight and not rules_stay else ctx.rules
+        rules = _rules_of(fight, ctx.rules) if fight and not rules_stay else ctx.rules
         dice = ctx.dice if fight is None else restored(fight.dice, ctx.dice)
         loaded = {entity.id: _read(entity) for entity in sorted(saved.entities, key=lambda entity: entity.id)}
     if len(loaded) < len(saved.entities):
@@ -316,6 +315,13 @@ def load(
     ctx.carry = {one: carry for one, carry in ctx.carry.items() if one not in filled}
     ctx.carry |= {None: fight.carry} | {ids[old]: carry for old, carry in fight.carries if old in ids}
     return ids, fight.seed
+
+
+def _rules_of(fight: _Fight, present: Rulebook) -> Rulebook:
+    """Most saves are loaded under the rules that they were made with, and reading those takes longer than the rest."""
+    if msgspec.json.encode(fight.rules) == msgspec.json.encode(present.plain()):  # as text, since order counts
+        return present
+    return Rulebook.from_plain(fight.rules, "the save's rules")
 
 
 def _open(data: bytes | str) -> _Save:

@@ -16,7 +16,7 @@ from scathe.systems.core.hosted import run_hosted
 from scathe.systems.core.plan import DAMAGE_STAGE, PASSED, STAGES, STATUS_STAGE, TICK, Plan, Run
 from scathe.systems.core.resolver import follow
 from scathe.systems.core.step import Step
-from scathe.systems.damage.ignored import any_rule_off, note_ignored
+from scathe.systems.damage.ignored import notes_of_ignored
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.durability.repair import finish_repairs
 from scathe.systems.log.explanation import Line
@@ -148,7 +148,7 @@ class Steps:
         plan.margin_matters |= plan.hosted
         passes_on = not flags & PASSED and (plan.hosted or plan.by_rule.keys() & {"reflection", "conduction"})
         for stage in range(len(STAGES)):
-            runs: list[Run] = [note_ignored] * (stage == DAMAGE_STAGE and not flags & TICK and any_rule_off(plan.on))
+            runs: list[Run] = notes_of_ignored(plan) if stage == DAMAGE_STAGE else []
             runs += (_runner(step) for step in steps if step.stage == stage)
             runs += [apply_waiting] * (plan.hosted and stage >= STATUS_STAGE)
             runs += [partial(follow, stage)] * bool(passes_on and stage >= DAMAGE_STAGE)

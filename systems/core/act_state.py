@@ -118,7 +118,7 @@ def look(act: ActState) -> bool:
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
     held: Sequence[Holding] = listed(ctx, target, act.minds)
-    act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act)
+    act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act, act.minds)
     if (held or get(target, Grown) is not None) and ctx.busy and growth.is_out_of_date(ctx, target, held):
         act.resize()
     return True

@@ -5,6 +5,7 @@ Numbers, shields, triggers, time and odds all read this list, so a new kind of h
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -38,6 +39,7 @@ NO_NUMBERS = Modifier(name="")
 # Every number but those of a roll to hit, and those that their one rule reads afresh.
 _OF_DAMAGE = set(NUMBERS) - {"to_hit", "dodge", "guard", "advantage", "exposed", "critical_chance", "critical_against"}
 _OF_DAMAGE -= {"save", "save_advantage", "speed", "move", "immune", "healing_percent"}
+_every_number, _numbers_of_damage = attrgetter(*NUMBERS), attrgetter(*_OF_DAMAGE)
 
 
 class Holding(Struct, gc=False):
@@ -112,12 +114,12 @@ def is_known(ctx: Context, entity: int, action: Action) -> bool:
 
 def does_anything(held: Holding) -> object:
     """Whether it has any number or trigger."""
-    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in NUMBERS)
+    return (held.status and held.status.entry.triggers) or any(_every_number(held.numbers))
 
 
 def meets_damage(held: Holding) -> object:
     """Whether it can matter to a hit that has no roll to hit. A save reads its own numbers when it is rolled."""
-    return (held.status and held.status.entry.triggers) or any(getattr(held.numbers, name) for name in _OF_DAMAGE)
+    return (held.status and held.status.entry.triggers) or any(_numbers_of_damage(held.numbers))
 
 
 def needs_time(ctx: Context, entity: int) -> bool:
@@ -135,6 +137,7 @@ def _statuses(ctx: Context, entity: int, component: Any) -> list[Holding]:
     An ability with no charges left is not listed.
     """
     found: list[Holding] = []
+    newest: dict[Status, Holding] = {}
     for timer in component.timers:
         status = ctx.rules.status(timer.name)
         if timer.charges == 0:
@@ -142,10 +145,10 @@ def _statuses(ctx: Context, entity: int, component: Any) -> list[Holding]:
         if status.entry.ends_with_giver and has_lost_giver(ctx, timer):
             found.append(Holding(type(component), timer, NO_NUMBERS))  # it is over, and the clock will clear it away
             continue
-        for older in () if status.entry.separate else found:
-            if older.status is status:
-                older.numbers = NO_NUMBERS
-        found.append(Holding(type(component), timer, status.numbers(timer.stacks), status))
+        if status in newest and not status.entry.separate:
+            newest[status].numbers = NO_NUMBERS
+        held = newest[status] = Holding(type(component), timer, status.numbers(timer.stacks), status)
+        found.append(held)
     return found
 
 
@@ -178,9 +181,7 @@ def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
         if item.numbers is None or item.timer.charges == 0:
             continue
         if item.is_ability:
-            status = _as_ability(
-                ctx.rules, item.name, item.triggers, item.tick, item.bypassed_by, item.charges, item.every
-            )
+            status = _as_ability(item.name, item.triggers, item.tick, item.bypassed_by, item.charges, item.every)
             found.append(Holding(Equipment, item.timer, item.numbers, status))
         else:
             found.append(Holding(Equipment, item.timer, item.numbers, None, False))
@@ -188,10 +189,10 @@ def _items(ctx: Context, entity: int, equipment: Equipment) -> list[Holding]:
 
 
 @lru_cache(maxsize=4096)
-def _as_ability(rules: Rulebook, name: str, *fields: Any) -> Status:
+def _as_ability(name: str, *fields: Any) -> Status:
     """An item carries its own definition, which is not in the rulebook."""
     entry = dict(zip(("triggers", "tick", "bypassed_by", "charges", "every"), fields, strict=True))
-    status = Status("", StatusEntry(**entry), rules.settings)
+    status = Status("", StatusEntry(**entry))
     status.name = name  # only now, or an item called "burning" would be taken for that status
     return status
 

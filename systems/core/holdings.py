@@ -15,7 +15,7 @@ from scathe.systems.data.definitions import Bonus
 
 def holdings(ctx: Context, entity: int, minds: Minds | None = None, act: Any = None) -> Sequence[Holding]:
     """`act` is the hit or other act that the entity is a party to, if any. Its formulas can ask about that."""
-    return worked_out(ctx, entity, listed(ctx, entity, minds), act)
+    return worked_out(ctx, entity, listed(ctx, entity, minds), act, minds)
 
 
 def numbers_on(ctx: Context, entity: int, minds: Minds = does_anything, act: Any = None) -> list[Modifier]:
@@ -23,8 +23,13 @@ def numbers_on(ctx: Context, entity: int, minds: Minds = does_anything, act: Any
     return [one.numbers for one in holdings(ctx, entity, minds, act)]
 
 
-def worked_out(ctx: Context, entity: int, held: Sequence[Holding], act: Any) -> Sequence[Holding]:
-    """Some of an entity's holdings, as `listed` gave them, with their formulas worked out."""
+def worked_out(
+    ctx: Context, entity: int, held: Sequence[Holding], act: Any, minds: Minds | None = None
+) -> Sequence[Holding]:
+    """Some of an entity's holdings, as `listed` gave them, with their formulas worked out.
+
+    One with a formula that the caller does not mind is left out, which saves the work and a line of explanation.
+    """
     for one in held:
         if one.numbers.varying or one.numbers.only_if:
             break
@@ -32,9 +37,13 @@ def worked_out(ctx: Context, entity: int, held: Sequence[Holding], act: Any) -> 
         return held
     other = None if act is None else act.source if entity == act.target else act.target
     bonuses: dict[tuple[int, str], Exact] = {}
-    return [
-        _worked_out(one, Scope(ctx, entity, other, act, one.timer, one.numbers.name, bonuses=bonuses)) for one in held
-    ]
+    found = []
+    for one in held:
+        if not one.numbers.varying and not one.numbers.only_if:
+            found.append(one)
+        elif minds is None or minds(one):
+            found.append(_worked_out(one, Scope(ctx, entity, other, act, one.timer, one.numbers.name, bonuses=bonuses)))
+    return found
 
 
 def _worked_out(held: Holding, scope: Scope) -> Holding:

@@ -11,7 +11,7 @@ from scathe.systems.core.act_state import ActState, interrupt
 from scathe.systems.core.context import Context
 from scathe.systems.core.givers import has_lost_giver, standing
 from scathe.systems.core.growth import resize
-from scathe.systems.core.holders import HOLDERS, NO_NUMBERS, Holding, listed, meets_damage
+from scathe.systems.core.holders import HOLDERS, NO_NUMBERS, Holding, listed
 from scathe.systems.core.holdings import holdings
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Faded, Recovered
@@ -143,7 +143,11 @@ def hindrance(ctx: Context, entity: int) -> str:
         return "gone"
     if not standing(ctx, entity):
         return "down"
-    return helpless_by(holdings(ctx, entity, meets_damage))
+    return helpless_by(holdings(ctx, entity, _may_be_helpless))
+
+
+def _may_be_helpless(held: Holding) -> object:
+    return held.numbers.helpless
 
 
 def helpless_by(held: Sequence[Holding]) -> str:
@@ -164,5 +168,9 @@ def unable(act: ActState, rule: str, actor: int | None) -> bool:
 def speed_percent(ctx: Context, entity: int) -> int:
     if not ctx.exists(entity) or not standing(ctx, entity):
         return 0
-    held = holdings(ctx, entity)
+    held = holdings(ctx, entity, _may_slow)
     return 0 if helpless_by(held) else max(ctx.settings.speed.least, 100 + sum([one.numbers.speed for one in held]))
+
+
+def _may_slow(held: Holding) -> object:
+    return held.numbers.speed or held.numbers.helpless

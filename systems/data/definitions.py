@@ -54,7 +54,7 @@ class DamageType(Struct, frozen=True, eq=False):
 class Status:
     """A status or an ability. `component` is the class that holds its timers when it is a status."""
 
-    def __init__(self, name: str, entry: StatusEntry, settings: Settings) -> None:
+    def __init__(self, name: str, entry: StatusEntry, settings: Settings | None = None) -> None:
         self.name, self.entry, self.component = name, entry, OWN_COMPONENTS.get(name, Conditions)
         self.each_turn = tuple(trigger for trigger in entry.triggers if trigger.when == "turn")
         self.turn_effects = tuple(effect for trigger in self.each_turn for effect in trigger.with_following)
@@ -73,7 +73,7 @@ class Status:
             raise ScatheError(f"{name} has a component of its own, so it cannot have separate or ends_with_giver")
         if entry.separate and entry.stacks == 1:
             self.entry = replace(entry, stacks=MAX_STACKS)
-        if self.component is Chilled:
+        if self.component is Chilled and settings is not None:
             most = settings.chill.most
             self.entry = replace(entry, stacks=most, fades=True)
             self._numbers[most] = replace(self.numbers(most), name="frozen", helpless=True)
