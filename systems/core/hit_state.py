@@ -92,6 +92,11 @@ class HitState(ActState, eq=False, kw_only=True):
         return self.dealt > 0
 
     @property
+    def hurt(self) -> bool:
+        """Whether it has taken any hit points."""
+        return self.hp_lost > 0
+
+    @property
     def brought_down(self) -> bool:
         """Whether it has taken the target's last hit points."""
         return not self.hp and self.hp_lost > 0

@@ -86,6 +86,8 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
             repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
             # Most triggers that wait for a condition never meet it, so that is tested first wherever it can be.
+            if effect.types and not effect.is_area and not dealt_by(hit, effect):
+                continue
             tested = effect.condition is not None and not effect.is_area and ctx.depth < _WAITS_AT_DEPTH
             if tested and not scope.meets(effect):
                 continue

@@ -21,13 +21,13 @@ Moments = Mapping[When, Callable[[HitState], object]]
 SOURCE_MOMENTS: Moments = {
     "hits": lambda hit: hit.landed and hit.plan.flags & ATTACK,
     "misses": lambda hit: hit.missed,
-    "damages": lambda hit: hit.hp_lost and hit.body == CREATURE and hit.source != hit.target,
+    "damages": lambda hit: hit.hurt and hit.body == CREATURE and hit.source != hit.target,
     "kills": lambda hit: hit.felled and hit.body == CREATURE,
 }
 TARGET_MOMENTS: Moments = {
     "struck": lambda hit: hit.landed and hit.plan.flags & ATTACK,
     "dodges": lambda hit: hit.missed,
-    "hurt": lambda hit: hit.hp_lost or (hit.body != CREATURE and hit.dealt),
+    "hurt": lambda hit: hit.hurt or (hit.body != CREATURE and hit.got_through),
     "falls": lambda hit: hit.felled,
 }
 _WOULD_FALL: Moments = {"would_fall": lambda hit: True}
