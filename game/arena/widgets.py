@@ -27,7 +27,7 @@ class Button(NamedTuple):
     label: str
     key: str
     callback: Callback
-    tip: str = ""
+    tip: str | Callable[[], str] = ""
     on: bool = False
     dim: bool = False
     note: str = ""

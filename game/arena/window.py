@@ -113,7 +113,7 @@ class Window:
             self.inspector.draw(layout.inspector, preview)
         draw_log(canvas, layout.log, arena)
         draw_cards(canvas, layout.board, arena)
-        draw_hint(canvas, layout.hint, controls, preview)
+        draw_hint(canvas, layout.hint, layout.odds, controls, preview)
         if arena.dialog:
             draw_dialog(canvas, layout, arena)
         canvas.bind(self._quit, "ctrl+q")

@@ -144,7 +144,7 @@ class Canvas:
         self.spots.append(Hotspot(rect, button.callback))
         self.buttons[button.label or button.key] = rect
         if over:
-            self.tip = button.tip
+            self.tip = button.tip if isinstance(button.tip, str) else button.tip()
 
     def row(self, area: Rect, buttons: Sequence[Button], align: Align = "right") -> int:
         """Buttons side by side, against one edge. Returns where they start."""
@@ -158,10 +158,10 @@ class Canvas:
             x += width + gap
         return start
 
-    def clauses(self, text: str, width: int, size: int) -> str:
-        """As many of its clauses, from the first, as fit."""
-        while ", " in text and self.width(text, size) > width:
-            text = text.rpartition(", ")[0]
+    def shortened(self, text: str, width: int, lines: int = 1, at: str = ". ") -> str:
+        """Small text, without as many of its last sentences, or other parts, as it takes to fit."""
+        while at in text and len(self.wrap(text, width, SMALL)) > lines:
+            text = text.rpartition(at)[0] + at.strip(", ")
         return text
 
     def tail(self, text: str, width: int) -> str:

@@ -14,20 +14,7 @@ from scathe.game.arena.draw.layout import Layout
 from scathe.game.arena.draw.log import draw_log
 from scathe.game.arena.fight.sprite import shipped
 from scathe.game.arena.state.arena import Arena
-from scathe.game.arena.theme import (
-    BAD,
-    BODY,
-    FAINT,
-    GOLD,
-    INK,
-    LIT,
-    NIGHT,
-    RAISED,
-    SMALL,
-    SOFT,
-    TITLE,
-    side_colour,
-)
+from scathe.game.arena.theme import BAD, BODY, FAINT, GOLD, INK, LIT, NIGHT, RAISED, SMALL, SOFT, TITLE, side_colour
 from scathe.game.arena.widgets import Button, Explanation, Item, Menu, Picker, Prompt, Sheet
 from scathe.game.encounter import Scene, load_scene
 from scathe.systems.log.wording import capital
@@ -102,7 +89,9 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
     wide, tall = px(600 if has_odds else 340 if menu.columns == 1 else 190), px(_ROW_WITH_ODDS if has_odds else _ROW)
     rows = min(_MOST_ROWS - 2 * has_odds, math.ceil(count / menu.columns))
     page = rows * menu.columns
-    foot = px(40) if menu.about or count > page or any(item.about or item.why_not for item in menu.items) else 0
+    notes = [f"{capital(item.why_not)}." if item.why_not else item.about or menu.about for item in menu.items]
+    longest = len(canvas.wrap(max(notes, key=len), wide * menu.columns - px(16), SMALL))
+    foot = px(10 + 15 * min(4, max(2, longest))) if count > page or any(notes) else 0
     area = _frame(canvas, room, arena, menu.title, wide * menu.columns, rows * tall + foot)
     canvas.spots.append(Hotspot(area, wheel=menu.move))
     first = menu.index // page * page
@@ -111,17 +100,15 @@ def _menu(canvas: Canvas, room: Rect, arena: Arena, menu: Menu) -> None:
         rect = Rect(area.x + column * wide, area.y + row * tall, wide, tall)
         _hover(canvas, arena, menu, first + place, rect)
         _item(canvas, rect, item, first + place == menu.index)
-    below = Rect(area.x + px(8), area.bottom - foot + px(10), area.width - px(16), px(32))
+    below = Rect(area.x + px(8), area.bottom - foot + px(10), area.width - px(16), foot - px(8))
     if count > page:
         label = f"Page {first // page + 1} of {math.ceil(count / page)}"
         turn = Button(label, "PgDn", partial(setattr, menu, "index", first + page if first + page < count else 0))
-        below.width = canvas.row(below.inflate(px(16), -px(8)), [turn]) - below.x - px(8)
+        below.width = canvas.row(Rect(below.topleft, (below.width + px(8), px(24))), [turn]) - below.x - px(8)
         canvas.bind(turn.callback, "page down")
         canvas.bind(partial(menu.move, -page), "page up")
-    item = menu.items[menu.index]
     if foot:
-        words = f"{capital(item.why_not)}." if item.why_not else item.about or menu.about
-        canvas.paragraph(words, below, BAD if item.why_not else SOFT, SMALL)
+        canvas.paragraph(notes[menu.index], below, BAD if menu.items[menu.index].why_not else SOFT, SMALL)
     _steer(canvas, arena, menu, rows * (menu.columns > 1), 1)
 
 
@@ -142,9 +129,10 @@ def _item(canvas: Canvas, rect: Rect, item: Item, chosen: bool) -> None:
         x += px(24)
     y = rect.centery - px(8) * bool(item.odds)
     if item.odds:
-        canvas.text(canvas.clauses(item.odds(), right - x, SMALL), (x, y + px(16)), SOFT, SMALL, right - x)
+        canvas.text(canvas.shortened(item.odds(), right - x, at=", "), (x, y + px(16)), SOFT, SMALL, right - x)
     if item.note:
-        right = canvas.text(item.note, (right, y), SOFT, SMALL, rect.width // 2, "right").x - px(8)
+        room = max(rect.width // 2, right - x - canvas.width(item.label) - px(8))
+        right = canvas.text(canvas.shortened(item.note, room), (right, y), SOFT, SMALL, room, "right").x - px(8)
     canvas.text(item.label, (x, y), FAINT if item.why_not else INK, width=right - x)
 
 

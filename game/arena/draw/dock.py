@@ -9,7 +9,7 @@ from pygame import Rect
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.goals import deciding_goal
 from scathe.game.arena.fight.attacks import chance
-from scathe.game.arena.fight.gear import Gear, label_of, what_it_does, why_not_ready
+from scathe.game.arena.fight.gear import Gear, label_of, note_on, what_it_does, why_not_ready
 from scathe.game.arena.input import files, menus
 from scathe.game.arena.input.clicks import Aimed
 from scathe.game.arena.input.controls import Controls
@@ -19,7 +19,6 @@ from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, BODY, GOLD, GOOD, INK, NIGHT, PANEL, SMALL, SOFT, TITLE, Colour, mix
 from scathe.game.arena.widgets import Button
 from scathe.game.encounter import TERRAIN, Extinguish, Fighter, Repair, Strike, Treat
-from scathe.game.encounter.play.arms import cost_of
 from scathe.systems.log.wording import capital
 
 _COLUMNS, _ROWS, _GEAR_SLOTS = 3, 4, 6
@@ -41,8 +40,14 @@ def draw_dock(canvas: Canvas, area: Rect, controls: Controls) -> None:
         _watching(canvas, area, controls)
 
 
-def draw_hint(canvas: Canvas, area: Rect, controls: Controls, preview: Preview | None) -> None:
-    text, colour = controls.arena.notice or ((canvas.tip, SOFT) if canvas.tip else _hint(controls, preview))
+def draw_hint(canvas: Canvas, area: Rect, spare: Rect, controls: Controls, preview: Preview | None) -> None:
+    """A notice or a tip that is too long for the line covers the `spare` panel instead."""
+    text, colour = controls.arena.notice or (canvas.tip, INK)
+    if too_long := canvas.width(text) > area.width:
+        canvas.card(spare)
+        canvas.paragraph(text, spare.inflate(-canvas.px(16), -canvas.px(10)), colour, SMALL)
+    if too_long or not text:
+        text, colour = _hint(controls, preview)
     canvas.text(text, (area.x + canvas.px(2), area.centery), colour, width=area.width)
 
 
@@ -87,17 +92,14 @@ def _grid(canvas: Canvas, area: Rect, buttons: Sequence[Button | None], first_ro
 
 def _gear(controls: Controls, hero: Fighter) -> list[Button]:
     actions, fight, buttons = controls.actions, controls.arena.fight, []
-    gear, readied, creature = actions.gear(hero), actions.readied(hero), fight.creature(hero.id)
+    gear, readied = actions.gear(hero), actions.readied(hero)
     for number, option in enumerate(gear[: _GEAR_SLOTS - (len(gear) > _GEAR_SLOTS)], 1):
         command = option.command
         assert isinstance(command, Gear)
         routine = isinstance(command, Strike) and command.routine and label_of(fight, hero.id, command)
-        label, why_not = capital(routine or option.label), why_not_ready(fight, hero.id, command)
-        tip = f"{label}: {what_it_does(fight, hero.id, command)}"
-        if isinstance(command, Strike):
-            tip += f", {cost_of(creature, command)} action points"
-        callback, note = partial(actions.ready, command), actions.uses(hero, command)
-        buttons.append(Button(label, str(number), callback, f"{tip}.", command == readied, bool(why_not), note))
+        label, tip = capital(routine or option.label), partial(what_it_does, fight, hero.id, command)
+        dim, note = bool(why_not_ready(fight, hero.id, command)), note_on(fight, hero.id, command)
+        buttons.append(Button(label, str(number), partial(actions.ready, command), tip, command == readied, dim, note))
     if len(gear) > _GEAR_SLOTS:
         hidden = not any(button.on for button in buttons) and isinstance(readied, Gear)
         buttons.append(Button("More...", str(_GEAR_SLOTS), actions.choose_gear, "The rest of your gear.", hidden))

@@ -10,7 +10,7 @@ from pygame import Rect, Surface, Vector2
 from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.state.preview import Preview
-from scathe.game.arena.theme import BAD, FLAME, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour
+from scathe.game.arena.theme import BAD, FLAME, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour, mix
 from scathe.game.encounter import Action, Cell, Move, Strike
 
 
@@ -70,7 +70,7 @@ class MapForecasts:
         for id, (words, colour) in figures.items() if self.size >= self.canvas.px(SMALL_CELL) else ():
             self._label(words, colour, topleft=self.rect(self._at(id)).topleft)
         if (enemy := self.preview.enemy) and (intent := self.intents.get(enemy.id)):
-            self._label(self._name(enemy.id, intent), INK, midbottom=self.rect(enemy.at).midtop)
+            self._label(self._name(enemy.id, intent), NIGHT, midbottom=self.rect(enemy.at).midtop)
 
     def _at(self, id: int) -> Cell:
         return self.fight.fighter(id).at
@@ -115,9 +115,9 @@ class MapForecasts:
 
     def _label(self, words: str, colour: Colour, **place: tuple[int, int]) -> None:
         if words:
-            image = self.canvas.rendered(words[:40], self.canvas.px(SMALL - 1), NIGHT)
-            box = image.get_rect(width=image.get_width() + self.canvas.px(6), **place)
-            self.canvas.box(box, colour, NIGHT)
+            image = self.canvas.rendered(words[:40], self.canvas.px(SMALL - 1), INK)
+            box = image.get_rect(size=Vector2(image.get_size()) + self.canvas.scale * Vector2(7, 3), **place)
+            self.canvas.box(box, mix(NIGHT, colour, 0.3))
             self.canvas.surface.blit(image, image.get_rect(center=box.center))
 
 

@@ -64,8 +64,6 @@ def draw_order(canvas: Canvas, area: Rect, arena: Arena) -> None:
         picture = sprites.figure(arena.source.sprite(look), canvas.px(25))
         canvas.surface.blit(picture, picture.get_rect(midtop=(chip.centerx, chip.y + canvas.px(2))))
         canvas.surface.blit(sprites.badge(arena.animator.side(look.side), canvas.px(9)), chip.move(1, 1))
-        if look.chill and (flake := sprites.mark("chilled", canvas.px(9))):
-            canvas.surface.blit(flake, flake.get_rect(topright=chip.topright))
         wait = turn - fight.turn
         label = "now" if not place else f"+{wait:.1f}" if wait < 9.9 else f"+{wait:.0f}"
         canvas.text(label, (chip.centerx, chip.bottom - canvas.px(7)), FAINT if place else GOLD, 9, align="centre")

@@ -8,9 +8,8 @@ from scathe.game.arena.draw import sprites
 from scathe.game.arena.draw.canvas import Canvas, Hotspot
 from scathe.game.arena.draw.tokens import health_colour
 from scathe.game.arena.fight import components
-from scathe.game.arena.fight.facts import conditions
+from scathe.game.arena.fight.facts import conditions, out_of
 from scathe.game.arena.fight.gear import label_of
-from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input.controls import Controls
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FAINT, GOLD, INK, NIGHT, PANEL, SMALL, SOFT, STEEL, TITLE, Colour
@@ -18,7 +17,7 @@ from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
-_LABELS, _NAMES = 58, 72
+_LABELS, _NAMES, _MOST_LINES = 58, 72, 3
 _LEARN = "To use them in your game, see docs/tutorial.md. For all of them, run: scathe list components"
 
 
@@ -51,7 +50,8 @@ class Inspector:
         y = _gauges(canvas, Rect(inner.x, inner.y + px(45), inner.width, px(17)), look, (0, px(17))).y + px(2)
         if self._known != (arena.version, look):
             self._known, self._rows = (arena.version, look), arena.source.facts(look)
-        self._table(Rect(inner.x, y, inner.width, inner.bottom - y), _threat(preview) + self._rows, px(_LABELS))
+        rest = Rect(inner.x, y, inner.width, inner.bottom - y)
+        self._table(rest, _threat(preview) + self._rows, px(_LABELS), FAINT, _MOST_LINES)
 
     def _heading(self, area: Rect, look: Look) -> None:
         canvas, px = self.canvas, self.canvas.px
@@ -76,22 +76,21 @@ class Inspector:
         canvas.paragraph(_LEARN, learn, SOFT, SMALL)
         room = Rect(area.x, area.y + step * 3 // 2, area.width, area.height - 4 * step)
         for kind in sorted(calls, key=lambda kind: (kind in components.TAUGHT, -len(calls[kind]))):
-            if sum(self._height(row, room.width - indent) for row in components.program(calls)) > room.height:
+            lines = (canvas.wrap(row.cells[-1], room.width - indent, SMALL) for row in components.program(calls))
+            if step * sum(map(len, lines)) > room.height:
                 calls[kind] = ""
-        self._table(room, components.program(calls), indent, GOLD)
+        self._table(room, components.program(calls), indent, GOLD, room.height // step)
 
-    def _height(self, row: Row, width: int) -> int:
-        return self.canvas.line_height(SMALL) * len(self.canvas.wrap(row.cells[-1], width, SMALL))
-
-    def _table(self, area: Rect, rows: list[Row], labels: int, colour: Colour = FAINT) -> None:
-        """What does not fit whole is left for the sheet. A row of one cell starts under the labels."""
-        canvas, y = self.canvas, area.y
+    def _table(self, area: Rect, rows: list[Row], labels: int, colour: Colour, most: int) -> None:
+        """A row has the sentences that fit in `most` lines, and the sheet has the rest."""
+        canvas, y, step = self.canvas, area.y, self.canvas.line_height(SMALL)
         for row in rows:
             *label, words = row.cells
             x = area.x + labels * len(label)
-            if y + self._height(row, area.right - x) > area.bottom:
+            words = canvas.shortened(words, area.right - x, min(most, (area.bottom - y) // step))
+            if y + step * len(canvas.wrap(words, area.right - x, SMALL)) > area.bottom:
                 break
-            canvas.text("".join(label), (area.x, y + canvas.line_height(SMALL) // 2), colour, SMALL)
+            canvas.text("".join(label), (area.x, y + step // 2), colour, SMALL)
             y = canvas.paragraph(words, Rect(x, y, area.right - x, area.bottom - y), row.colour, SMALL)
 
 

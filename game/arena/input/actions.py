@@ -12,17 +12,7 @@ from scathe.game.arena.input.clicks import Aimed, Care, Click, click_on, toward
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.widgets import Item, Menu
-from scathe.game.encounter import (
-    Cell,
-    Fighter,
-    Move,
-    Option,
-    Strike,
-    TakeOff,
-    Use,
-    Wear,
-    distance,
-)
+from scathe.game.encounter import Cell, Fighter, Move, Option, Strike, TakeOff, Use, Wear, distance
 from scathe.systems.log.wording import capital
 
 A = TypeVar("A", bound=Aimed)
@@ -149,29 +139,28 @@ class Actions:
         return partial(preview.summary, replace(command, target=target.id))
 
     def choose_aim(self) -> None:
-        rules = self.arena.fight.rules
-        if not rules.on.called_shot:
+        fight, hero = self.arena.fight, self._hero()
+        if not fight.rules.on.called_shot:
             raise ScatheError("these rules have no called shots")
-        weapon, target, items = self.weapon(self._hero()), self._likely_target(), []
-        for part in ("", *(self.arena.fight.creature(target.id).parts if target else rules.parts)):
+        weapon, target, items = self.weapon(hero), self._likely_target(), []
+        for part in ("", *(fight.creature(target.id).parts if target else fight.rules.parts)):
             odds = self._odds_note(self.with_aim(weapon, target, part), target)
-            choose = partial(self._aims.update, {self._hero().id: part})
-            items.append(Item(capital(part) or "Anywhere", choose, ticked=part == self.aim, odds=odds))
-        about = f"A called shot is {rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part bleeding, "
-        self.arena.show(Menu(f"Called shot{_versus(target)}", items, about=about + "and a blunt weapon may break it."))
+            choose = partial(self._aims.update, {hero.id: part})
+            wound = part and fight.combat.describe(part, fight.entity(target.id) if target else None, kind="wound")
+            items.append(Item(capital(part) or "Anywhere", choose, wound, ticked=part == self.aim, odds=odds))
+        about = f"A called shot is {fight.rules.settings.called_shot.to_hit:+} to hit. A blade leaves the part "
+        about += "bleeding, and a blunt weapon may break it."
+        self.arena.show(Menu(f"Called shot{_versus(target)}", items, about=about))
 
     def choose_gear(self) -> None:
-        hero = self._hero()
-        aimed = [(one.label, one.command) for one in self.gear(hero) if isinstance(one.command, Gear)]
-        target, items = self._likely_target(), []
-        for label, one in aimed:
-            odds = self._odds_note(self.with_aim(one, target), target)
-            about = capital(what_it_does(self.arena.fight, hero.id, one))
-            items.append(Item(capital(label), partial(self.ready, one), self.uses(hero, one), about, odds=odds))
+        fight, hero, target, items = self.arena.fight, self._hero(), self._likely_target(), []
+        for option in self.gear(hero):
+            one = option.command
+            assert isinstance(one, Gear)
+            odds, about = self._odds_note(self.with_aim(one, target), target), what_it_does(fight, hero.id, one)
+            note = note_on(fight, hero.id, one)
+            items.append(Item(capital(option.label), partial(self.ready, one), note, about, odds=odds))
         self.arena.show(Menu(f"Ready{_versus(target)}", items))
-
-    def uses(self, fighter: Fighter, command: Aimed) -> str:
-        return note_on(self.arena.fight, fighter.id, command) if isinstance(command, Gear) else ""
 
     def change_armour(self) -> None:
         if not self._may_act():
@@ -236,7 +225,7 @@ class Actions:
             if not isinstance(command, Aimed) or not self._suits(command, target):
                 continue
             click = toward(self.arena.fight, hero, self.with_aim(command, target), target)
-            note = "walk nearer" if click.path else self.uses(hero, command)
+            note = "walk nearer" if click.path else note_on(self.arena.fight, hero.id, command)
             item = Item(capital(option.label), partial(self.arena.do, click.command or command), note)
             item.why_not = "" if click.command else click.words
             if self.arena.fight.harms(command, hero.id):

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from scathe.game.arena.fight.gear import Gear, label_of, name_of, why_not_ready
+from scathe.game.arena.fight.gear import Gear, action_of, label_of, why_not_ready
 from scathe.game.encounter import Action, Cell, Encounter, Extinguish, Fighter, Move, Repair, Strike, Treat, Use
 from scathe.game.encounter.kit import kit_of
 from scathe.systems.log.wording import capital
@@ -54,8 +54,9 @@ def toward(fight: Encounter, hero: Fighter, readied: Aimed, target: Fighter) -> 
     if not (why_not := fight.why_not(command)):
         if isinstance(command, Strike) and fight.harms(command, hero.id):
             return Click(f"attack {name} with {label_of(fight, hero.id, command)}.", command)
-        verb = f"use {name_of(command)} on" if isinstance(command, Gear) else _CARE[type(command)]
-        return Click(f"{verb} {name}.", command)
+        if isinstance(command, Gear):
+            return Click(f"use {action_of(fight, hero.id, command).name} on {name}.", command)
+        return Click(f"{_CARE[type(command)]} {name}.", command)
     reach = fight.range_of(command, hero.id)
     if isinstance(command, Care) or why_not_ready(fight, hero.id, command):
         return Click(why_not)

@@ -4,8 +4,8 @@ from functools import partial
 
 from scathe.components import ScatheError
 from scathe.game.arena.fight import components
+from scathe.game.arena.fight.facts import out_of
 from scathe.game.arena.fight.win_rates import WinRates
-from scathe.game.arena.fight.written import out_of
 from scathe.game.arena.input import files
 from scathe.game.arena.input.actions import Actions
 from scathe.game.arena.input.editor import Editor
@@ -114,10 +114,8 @@ class Controls:
             arena.show(Menu("Oil", ways, about="The whole slick catches."))
             return
         log = arena.log
-        items = [
-            Item("Inspect in full", partial(self.inspect, look)),
-            Item("Show only its log", partial(log.filter, look.id, log.moves)),
-        ]
+        items = [Item("Inspect in full", partial(self.inspect, look))]
+        items.append(Item("Show only its log", partial(log.filter, look.id, log.moves)))
         if not arena.replay:
             fighter = arena.fight.fighter(look.id)
             edits = Menu(capital(look.name), self.editor.changes(fighter))

@@ -3,9 +3,9 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import partial
+from typing import Literal
 
 from scathe.components import ScatheError
-from scathe.game.arena.fight.written import described
 from scathe.game.arena.input.fields import choose_field
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Prompt
@@ -102,22 +102,15 @@ class Editor:
 
     def changes(self, fighter: Fighter) -> list[Item]:
         arena, id = self.arena, fighter.id
-        look, creature = arena.fight.look(id), arena.fight.creature(id)
-        items = (
-            []
-            if creature.is_object
-            else [
-                Item(
-                    "Side...",
-                    partial(self._side_menu, "Side", fighter.side, lambda side: arena.do(SetSide(id, side))),
-                    fighter.side,
-                ),
-                Item("Weapon...", partial(self._weapon_menu, id), next(iter(kit_of(creature).arms))),
-                Item(
-                    "Armour...", partial(self._armour_menu, id), f"{figure(look.armour)} of {figure(look.max_armour)}"
-                ),
-            ]
-        )
+        look, creature, data = arena.fight.look(id), arena.fight.creature(id), arena.fight.bestiary.data
+        sides = partial(self._side_menu, "Side", fighter.side, lambda side: arena.do(SetSide(id, side)))
+        weapons = partial(self._gear_menu, id, "weapon", "weapon", sorted(data.weapons))
+        suits = partial(self._gear_menu, id, "armour", "suit", [*arena.fight.rules.settings.armour.kinds, *data.suits])
+        items = []
+        if not creature.is_object:
+            items.append(Item("Side...", sides, fighter.side))
+            items.append(Item("Weapon...", weapons, next(iter(kit_of(creature).arms))))
+            items.append(Item("Armour...", suits, f"{figure(look.armour)} of {figure(look.max_armour)}"))
         if creature.entry.hp:
             items.append(Item("Hit points...", partial(self._health_menu, id), f"{figure(look.hp)} of {look.max_hp}"))
         items.append(Item("Statuses...", partial(self._status_menu, id)))
@@ -140,23 +133,16 @@ class Editor:
         prompt = Prompt("Name the new side", f"side {len(sides) + 1}", named)
         self.arena.show(Menu(title, [*items, Item("A new side...", partial(self.arena.show, prompt))]))
 
-    def _weapon_menu(self, id: int) -> None:
-        weapons = self.arena.fight.bestiary.data.weapons
-        names = ["none", *sorted(weapons)]
-        items = self._edits((name, Refit(id, {"weapon": name})) for name in names)
-        for item, name in zip(items[1:], names[1:], strict=True):
-            item.about = f"{weapons[name].damage or 'Damage by its size'}, range {weapons[name].range}"
-        self.arena.show(Menu("Weapon", items, columns=3))
-
-    def _armour_menu(self, id: int) -> None:
-        fight = self.arena.fight
-        names = ["none", *fight.rules.settings.armour.kinds, *fight.bestiary.data.suits]
-        self.arena.show(Menu("Armour", self._edits((name, Refit(id, {"armour": name})) for name in names), columns=2))
+    def _gear_menu(self, id: int, field: str, kind: Literal["weapon", "suit"], names: list[str]) -> None:
+        items = self._edits((name, Refit(id, {field: name})) for name in ("none", *names))
+        for item, name in zip(items[1:], names, strict=True):
+            item.about = self.arena.fight.combat.describe(name, kind=kind)
+        self.arena.show(Menu(capital(field), items, columns=3))
 
     def _status_menu(self, id: int) -> None:
         fight, items = self.arena.fight, []
         for name, status in sorted(fight.rules.statuses.items()):
-            stacks, about = fight.combat.stacks(fight.entity(id), name), described(status.entry)
+            stacks, about = fight.combat.stacks(fight.entity(id), name), fight.combat.describe(name, kind="status")
             toggle, add = (partial(self.arena.do, SetStatus(id, name, on)) for on in (not stacks, True))
             items.append(Item(capital(name), toggle, about=about, ticked=bool(stacks)))
             if 0 < stacks < status.entry.stacks:
@@ -171,9 +157,10 @@ class Editor:
             for name in getattr(fight.creature(id).entry, field)
             if (status := fight.rules.find_status(name))
         ]
-        for name, status in sorted(fight.rules.statuses.items()):
+        for name in sorted(fight.rules.statuses):
             toggle = partial(self.arena.do, Refit(id, {field: sorted({*held} ^ {name})}))
-            items.append(Item(capital(name), toggle, about=described(status.entry), ticked=name in held))
+            about = fight.combat.describe(name, kind="ability" if field == "abilities" else "status")
+            items.append(Item(capital(name), toggle, about=about, ticked=name in held))
         self.arena.show(Menu(title, items, columns=3))
 
     def _health_menu(self, id: int) -> None:

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import fields
 
 from scathe.components import ScatheError
-from scathe.game.arena.fight.written import written
 from scathe.game.arena.state.arena import Arena
 from scathe.game.arena.widgets import Item, Menu, Prompt
 from scathe.game.encounter import Refit
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.gear import CreatureEntry
+from scathe.systems.log.wording import figure
 
 _DEFAULTS = {field.name: to_plain(getattr(CreatureEntry(), field.name)) for field in fields(CreatureEntry)}
 _HELP = (
@@ -24,7 +24,7 @@ def choose_field(arena: Arena, id: int) -> None:
     # These only mean something in a file.
     for name in sorted(_DEFAULTS.keys() - {"like", "sizes", "own"}):
         now = to_plain(getattr(entry, name))
-        text = written(now) or "none" * (now is not None and _DEFAULTS[name] is None)
+        text = _written(now) or "none" * (now is not None and _DEFAULTS[name] is None)
         prompt = Prompt(name, text, partial(_change, arena, id, name, now), _HELP)
         items.append(Item(name, partial(arena.show, prompt), _shortened(prompt.text), prompt.text))
     arena.show(Menu(f"Fields of {arena.fight.name(id)}", items, columns=4))
@@ -42,6 +42,15 @@ def _change(arena: Arena, id: int, name: str, now: Any, text: str) -> None:
     elif name == "routine" and text.strip():
         changes = {name: [[attack.strip() for attack in one.split("+")] for one in text.split("|")]}
     arena.do(Refit(id, changes))
+
+
+def _written(value: Any) -> str:
+    """A plain value as it is typed in a matchup: `axe+mace`, or `fire=50, cold=25`. A bar divides lists of lists."""
+    if isinstance(value, dict):
+        return ", ".join(f"{key}={_written(inner)}" for key, inner in value.items())
+    if isinstance(value, list | tuple):
+        return (" | " if value and isinstance(value[0], list | tuple) else "+").join(map(_written, value))
+    return "" if value is None else " ".join(figure(value).split())
 
 
 def _shortened(text: str) -> str:

@@ -32,6 +32,7 @@ _SKIRMISH = 8
 _SHORTEST_GO = 0.004
 _BLOWS = (events.Damaged, events.Missed, events.Parried)
 _LANDINGS = (*_BLOWS, events.Healed, events.Stopped, events.Warded)
+_DENTS = (events.ArmourBroke, events.Corroded)
 _WORDS: dict[type, tuple[str, Colour]] = {
     events.Missed: ("miss", SOFT),
     events.Parried: ("parry", STEEL),
@@ -143,6 +144,8 @@ class Animator:
             event = entry.event
             if event.target not in cells or not event.is_news:
                 continue
+            if isinstance(event, _DENTS) and frame.looks[event.target].state != "standing":
+                continue
             if isinstance(event, Moved | Pushed):
                 time = self._walk(event, time)
                 cells[event.target] = event.path[-1] if event.path else cells[event.target]
@@ -229,7 +232,7 @@ class Animator:
             if event.dealt:
                 self._say("number", f"-{figure(event.dealt)}{'!' * event.critical}", at, colour, time)
             elif event.types:
-                stopped = {"armour": event.absorbed, "absorbs": event.shielded}
+                stopped = {"resists": event.resisted, "armour": event.absorbed, "absorbs": event.shielded}
                 words = ", ".join(f"{what} {figure(amount)}" for what, amount in stopped.items() if amount)
                 self._say("word", words or "no harm", at, STEEL, time)
         elif isinstance(event, events.Healed):

@@ -70,7 +70,7 @@ def test_a_status_spell_gives_its_status_and_no_damage_and_its_stacks_show(stage
     player.await_go()
     assert "hexed ×2 (" in player.screen and colours_at(player, (3, 0)) != unmarked
     player.press("i")
-    assert "hexed: turns 9, to_hit -1, stacks 4" in player.screen
+    assert "Stacks up to 4 times." in player.screen
 
 
 def test_abilities_and_immunities_show_with_what_they_do_to_you(stage):
@@ -93,7 +93,7 @@ def test_life_steal_and_a_fading_stack_float_over_the_map(stage):
 def test_a_status_of_your_own_reloads_and_outlives_a_change_of_rulebook(stage):
     player = stage("Px", P="witch", x=POST + ";statuses = { hexed = 9 }")
     path = Path("staged.toml")
-    path.write_text(path.read_text().replace("stacks = 4, to_hit = -1", "stacks = 4, dodge = -70"))
+    path.write_text(path.read_text().replace("stacks = 4, to_hit = -1", "stacks = 4, speed = -7"))
     os.utime(path, (1, 1))
     player.wait(1)
     for rules in BUILT_IN:
@@ -102,7 +102,7 @@ def test_a_status_of_your_own_reloads_and_outlives_a_change_of_rulebook(stage):
         assert f"rules: {rules}" in player.screen and "(changed)" not in player.screen
     player.hover(2)
     player.press("i")
-    assert "hexed: turns 9, dodge -70, stacks 4" in player.screen
+    assert "hexed: For 9 turns, is 7% slower. Stacks up to 4 times." in player.screen
 
 
 def test_the_editor_gives_and_takes_stacks_abilities_immunities_and_routines(stage):

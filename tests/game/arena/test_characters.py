@@ -32,12 +32,15 @@ def rows(player):
     return [row.cells for row in facts(player.fight, 1)]
 
 
+def described(player, name):
+    return next(text.removeprefix(f"{name}: ") for _, text in rows(player) if text.startswith(f"{name}: "))
+
+
 def test_the_inspector_shows_attributes_and_equipment_and_a_button_its_cost(staged):
     player = staged("P..x", extra=DATA, P="witch", x="post")
-    assert {("Stats", "level 2, mana 4/6"), ("Items", "wand (ring)")} <= set(rows(player))
-    assert {("", "spark: 2d4 fire, range 3, costs 3 mana"), ("Defence", "dodge 12, guard 0, save +0")} <= set(
-        rows(player)
-    )
+    assert {("Stats", "level 2, mana 4/6"), ("Defence", "dodge 12, guard 0, save +0")} <= set(rows(player))
+    assert described(player, "wand (ring)") == player.fight.combat.describe("wand", player.fight.entity(1))
+    assert all(words in described(player, "spark") for words in ("2d4 fire", "3 cells", "3 mana"))
     assert "3 mana" in [one.text for one in player.canvas.written]
     player.click("Spark", 2)
     player.await_go()
@@ -52,7 +55,8 @@ def test_the_editor_changes_attributes_and_equipment(staged):
         choose_field(player.arena, 1)
         player.choose(field)
         player.type(text)
-    assert {("Stats", "level 2, mana 2/9"), ("Items", "wand (ring), axe (hand)")} <= set(rows(player))
+    assert ("Stats", "level 2, mana 2/9") in rows(player)
+    assert described(player, "wand (ring)") and "slashing" in described(player, "axe (hand)")
 
 
 @pytest.mark.parametrize("seed", range(3))

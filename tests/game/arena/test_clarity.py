@@ -5,6 +5,7 @@ import pytest
 
 from scathe.game.arena.draw.forecasts import MapForecasts
 from scathe.game.encounter import Entry, Paint, SetHitPoints, TakeOff
+from scathe.systems.log.events import Damaged
 from tests.game.arena.test_forecasts import PUFFBALL, SLOW, WET, true_odds
 from tests.game.arena.test_understand import POST
 
@@ -73,6 +74,7 @@ def test_the_inspector_leaves_a_corpse(play, select):
 @pytest.mark.parametrize("keys", ["n enter", "s enter"], ids=["restart", "another scene"])
 def test_a_new_fight_starts_with_nothing_aimed_readied_or_held(play, keys):
     player = play()
+    player.patient = False
     player.await_go()
     first = player.window.controls.actions.readied(player.arena.hero)
     player.click("Called shot", "Head", "Frost blade", "Edit", "As monsters", "Heroes", "Edit")
@@ -204,3 +206,61 @@ def test_painting_adds_nothing_to_the_log_but_other_edits_do(play):
 def test_a_long_sentence_is_wrapped_to_its_end(play):
     words = [f"word{number}" for number in range(400)]
     assert " ".join(play().canvas.wrap(" ".join(words), 300)).split() == words
+
+
+def test_a_called_shot_says_what_a_wound_to_each_part_would_do(staged):
+    player = staged("Px", P="knight", x=POST + ';changes = { parts = ["head", "left leg", "left wing"] }')
+    player.press("c")
+    notes = {item.label: item.note for item in player.arena.dialog.items}
+    assert "saves" in notes["Head"] and "slower" in notes["Left leg"] and "left wing" in notes["Left wing"]
+    assert all(note in player.screen for note in notes.values()) and not player.flaws()
+
+
+def test_the_inspector_explains_a_wound_a_broken_suit_and_a_status_in_the_librarys_words(staged):
+    player = staged("P..x", P="knight;armour_left = 0;chill = 2;injuries = { head = ['plain'] }", x=POST)
+    combat, you = player.fight.combat, player.fight.entity(1)
+    assert "Wounds For each injury to the head, has -1 on saves." in inspector(player)
+    assert "Wears plate armour: Broken: it gives none of this until it is repaired." in inspector(player)
+    assert "chilled: For 3 turns, has -1 to hit and is 10% slower. Stacks up to 5 times." in inspector(player)
+    player.press("i")
+    assert all(combat.describe(name, you) in player.screen for name in ("chilled", "head", "sword", "potion"))
+
+
+def test_a_tip_that_is_too_long_for_its_line_is_shown_whole(staged):
+    player = staged("P..x", P="mage", x=POST)
+    player.hover("Fireball")
+    assert player.fight.combat.describe("fireball", player.fight.entity(1)) in player.screen and not player.flaws()
+
+
+def test_the_editor_stacks_chill_as_high_as_the_rules_do(staged):
+    player = staged("P..x", P="knight", x=POST + ";chill = 4")
+    player.click("Edit", 2, "Statuses...")
+    player.hover("Chilled +1")
+    assert "Stacks up to 5 times." in player.screen and not player.flaws()
+    player.click("Chilled +1", 2, "Statuses...")
+    assert player.fight.look(2).chill == 5 and "Chilled +1" not in player.screen
+
+
+def test_the_editor_refuses_a_value_in_plain_words(play):
+    player = play("knight v goblin")
+    player.click("Edit", 2, "Any field...", "might")
+    player.type("lots")
+    assert "must be a whole number" in player.screen and "`" not in player.screen
+
+
+@pytest.mark.parametrize(("hp", "told"), [(1, False), (500, True)], ids=["a kill", "a survivor"])
+def test_armour_breaks_in_the_log_and_on_the_map_only_on_the_living(staged, hp, told):
+    hero = f'knight;changes = {{ {SURE}, damage = "30 slashing" }}'
+    player = staged("Px.y", P=hero, x=f"goblin;statuses = {{ asleep = 99 }};changes = {{ hp = {hp} }}", y=POST)
+    player.click(2)
+    assert ("armour breaks" in [visual.text for visual in player.arena.animator.visuals]) == told
+    assert any("armour breaks" in line.text for line in player.arena.log.lines) == told
+
+
+def test_an_immunity_shows_in_the_log_and_on_the_map(staged):
+    hero = f'knight;changes = {{ {SURE}, damage = "9 fire", might = 0 }}'
+    player = staged("Px", P=hero, x="fire imp;statuses = { asleep = 99 }")
+    player.click(2)
+    hit = next(entry.event for entry in player.fight.log if isinstance(entry.event, Damaged))
+    assert hit.resisted and f"resists {hit.resisted}" in [visual.text for visual in player.arena.animator.visuals]
+    assert "immune to fire" in player.screen

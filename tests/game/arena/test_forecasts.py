@@ -112,7 +112,9 @@ def test_a_spell_that_reaches_you_now_is_the_threat_until_it_is_used_up(staged):
     assert f"Threat {line_of(true_odds(player, 2, 1, 'fire bolt'))} fire bolt on you, now" in player.screen
     player = staged("P...x", P="knight", x=f'fire imp;used = {{ "fire bolt" = 99 }};changes = {{ {SLOW} }}')
     player.hover(2)
-    assert "ember claws on you, after a move" in player.screen and "fire bolt (0 left)" in player.screen
+    assert "ember claws on you, after a move" in player.screen
+    player.press("i")
+    assert "fire bolt (0 left)" in player.screen
 
 
 def test_pointing_at_a_cell_shows_who_could_hit_you_there(staged):

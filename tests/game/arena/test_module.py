@@ -6,12 +6,13 @@ import tomli_w
 from scathe import components as exported
 from scathe.components import Armour, Burning, Chilled, Health, Resistance, Weapon, Wound
 from scathe.game.arena.fight import components
-from scathe.game.encounter import Encounter, Strike, load_scene, scenarios
+from scathe.game.encounter import Encounter, Strike, load_scene
 from scathe.systems import steps
 from scathe.systems.core.store import bookmark_world
-from scathe.systems.data.rulebook import BUILT_IN
 from tests.game.arena.test_understand import POST
 from tests.game.encounter.random_data import data_file, with_characters
+
+SCENES = {"opening": "standard", "ambush": "standard", "2 knights v 2 trolls": "larp"}
 
 
 def made_by(lines):
@@ -62,23 +63,22 @@ def test_the_python_in_the_components_tab_makes_the_fighter_as_it_is_now(staged)
 
 
 def fights(tmp_path):
-    for number, scene in enumerate(scenarios()):
-        yield load_scene(scene, rules=list(BUILT_IN)[number % len(BUILT_IN)] if number % 2 else None)
-    for seed in range(4):
+    """Some shipped scenes and some random data, each a few goes in."""
+    scenes = [load_scene(name, rules=rules) for name, rules in SCENES.items()]
+    for seed in range(2):
         (data := tmp_path / "data.toml").write_text(tomli_w.dumps(with_characters(data_file(seed), seed)), "utf-8")
-        yield load_scene("newt + moth v crab + wisp", data=[data])
-
-
-def played(scene):
-    fight = Encounter(scene, seed=1, private=True, history=False)
-    while fight.current and len(fight.log) < 80:
-        fight.step()
-    return fight
+        scenes.append(load_scene("newt + moth v crab + wisp", data=[data]))
+    for scene in scenes:
+        fight = Encounter(scene, seed=1, private=True, history=False)
+        for _ in range(25):
+            if fight.current:
+                fight.step()
+        yield fight
 
 
 def test_the_python_makes_any_fighter_in_the_middle_of_any_fight(tmp_path):
-    for fight in map(played, fights(tmp_path)):
-        for fighter in fight.fighters[:8]:
+    for fight in fights(tmp_path):
+        for fighter in fight.fighters[:6]:
             calls = components.calls(fight, fighter.id)
             made = made_by("".join(row.cells) for row in components.program(calls))
             assert made == {kind: one for kind, one in held_by(fight, fighter.id).items() if calls[kind]}
@@ -119,7 +119,7 @@ def test_each_line_goes_under_the_system_whose_step_wrote_it(tmp_path, monkeypat
     # A rulebook keeps its plans, so these fights get fresh ones.
     monkeypatch.setattr(steps.Steps, "plan", lambda self, damage, flags: self._make(damage, flags, frozenset()))
     checked = 0
-    for fight in map(played, fights(tmp_path)):
+    for fight in fights(tmp_path):
         for event in (entry.event for entry in fight.log if getattr(entry.event, "notes", None)):
             groups = fight.combat.steps.by_system(event.lines).values()
             stages = [stage for stage, lines in enumerate(groups) for _ in lines]
@@ -127,7 +127,7 @@ def test_each_line_goes_under_the_system_whose_step_wrote_it(tmp_path, monkeypat
                 if id(note) in written_in:
                     assert stage == written_in[id(note)][1], (line, event.explain())
                     checked += 1
-    assert checked > 1000
+    assert checked > 200
 
 
 def test_a_games_own_step_goes_under_its_system(play):

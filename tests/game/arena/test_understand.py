@@ -72,9 +72,10 @@ def test_the_inspector_shows_armour_resistances_timers_and_wounds(staged):
     player.press("space")
     player.await_go()
     part = fight.get(1, Wound).injuries[0].part
-    for words in ("plate armour 4/4", "corroded by 1", "durability 12/12", "cold 50%", "fire 25%", "chilled ×2 ("):
+    player.press("i")
+    for words in ("armour 4/4", "corroded by 1", "Durability 12", "cold 50%", "fire 25%", "chilled ×2 ("):
         assert words in player.screen
-    assert f"{part} 1 (bleeding)" in player.screen
+    assert f"injury to the {part}" in player.screen and "is bleeding" in player.screen
     assert 70 < fight.combat.statuses(fight.entity(1))["burnt"] <= 80 and "burnt (8 turns)" in player.screen
 
 
