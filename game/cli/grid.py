@@ -12,13 +12,14 @@ from scathe.game.lab.weapon_grid import NEVER, WITHIN
 
 # More targets than this are printed as several tables.
 _COLUMNS = 6
+_ALL = "all"
 
 
 def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("grid", help="try weapons against creatures", description=__doc__)
     parser.add_argument("attacker", nargs="+", help="a creature, such as knight or 'knight(might=3)'")
     for option, what in (
-        ("--weapons", "weapons or spells (default: every weapon)"),
+        ("--weapons", f"weapons or spells, or {_ALL} (default: its own attacks and routines)"),
         ("--against", "creatures (default: all)"),
     ):
         parser.add_argument(option, metavar="NAMES", type=split_list, action="extend", help=f"{what}, with commas")
@@ -33,8 +34,10 @@ def run(arguments: Namespace) -> int:
     bestiary = study.bestiary_of(arguments, arguments.changes)
     study.check_outputs(arguments, "attacker,weapon,target,", (*bestiary.files, *bestiary.rules.files))
     with study.running(arguments, "cells") as how:
-        attacker = " ".join(arguments.attacker)
-        found = grid(attacker, arguments.weapons, arguments.against, bestiary=bestiary, within=arguments.within, **how)
+        attacker, weapons = " ".join(arguments.attacker), arguments.weapons
+        if [name.lower() for name in weapons or ()] == [_ALL] and _ALL not in bestiary.data.arms:
+            weapons = bestiary.data.weapons
+        found = grid(attacker, weapons, arguments.against, bestiary=bestiary, within=arguments.within, **how)
     if found.cells:
         study.put_out(
             arguments,

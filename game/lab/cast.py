@@ -17,7 +17,7 @@ OPPONENT = "opponent"
 
 def chosen(scene: Scene, who: str) -> set[int]:
     if who == OPPONENT and who not in scene.named:
-        if len(scene.sides) != 2:
+        if len({place.side for place in scene.placements}.intersection(scene.sides)) != 2:
             raise ScatheError(f"{scene.name} has no one opponent; name a side")
         who = scene.sides[1]
     return scene.chosen(who)

@@ -1,4 +1,4 @@
-"""Changes that can make no difference: their rule is off, nobody has the gear, or nothing reads the attribute."""
+"""Changes that can make no difference: their rule is off, nobody has the gear, or nothing reads the number."""
 
 from collections.abc import Iterable
 from contextlib import suppress
@@ -7,9 +7,11 @@ from scathe.components import ScatheError
 from scathe.components.names import attribute_name, tidy
 from scathe.game.encounter import Scene
 from scathe.game.encounter.kit import kit_of
+from scathe.game.lab import cast
 from scathe.game.lab.dungeon import scenes_in
-from scathe.game.lab.paths import RULES, Address, address_of
-from scathe.game.lab.usage import gear_of
+from scathe.game.lab.paths import FIGHTERS, RULES, Address, address_of
+from scathe.game.lab.threats import Threats
+from scathe.game.lab.usage import carried, gear_of
 from scathe.systems.data.bestiary import Bestiary
 
 # Fields and tables whose rule has another name. Any other belongs to the rule of its own name, if there is one.
@@ -32,6 +34,7 @@ _RULE_OF = {
 # These settings are read whether or not their table's rule is on.
 _ALWAYS_READ = {("weapon_modes", "action_points"), ("weapon_modes", "cost"), ("might", "hands"), ("might", "without")}
 _GEAR = "weapons", "spells", "aids", "items"
+_CONDITIONAL = [(field,) for field in ("saves", "save", "resistance", "stability", "flammable", "proficiency")]
 _FOR_THE_ROLL = ("to_hit", "dodge", "guard", "advantage", "exposed")
 
 
@@ -41,14 +44,21 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
     for key in keys:
         addresses = []
         for scene in scenes:
-            with suppress(ScatheError):  # a count of 0, or another kind, has taken the fighter out
-                addresses.append((scene, address_of(key, scene.bestiary, scene)))
+            with suppress(
+                ScatheError
+            ):  # a count of 0, or another kind, has taken the fighter out, or it is in another fight
+                address = address_of(key, scene.bestiary, scene)
+                if address.table == FIGHTERS:
+                    cast.chosen(scene, address.name)
+                addresses.append((scene, address))
         notes += filter(None, (rule_off(key, address, scene.bestiary) for scene, address in addresses))
         gear = [(scene, address) for scene, address in addresses if address.table in _GEAR]
         if gear and not any(address.name in _gear_in(scene) for scene, address in gear):
             notes.append(f"{key.rstrip('+-')} has no effect: nobody in this fight has {gear[0][1].name}")
         if addresses and all(_is_unread_attribute(scene, address) for scene, address in addresses):
             notes.append(f"{key.rstrip('+-')} has no effect: no formula or cost in this fight reads it")
+        if addresses and all(reasons := [_why_unread(scene, address) for scene, address in addresses]):
+            notes.append(f"{key.rstrip('+-')} has no effect: {reasons[-1]}")
         if addresses and all(_has_own_points(scene, address) for scene, address in addresses):
             notes.append(
                 f"{key.rstrip('+-')} has no effect: the suits of that kind have a `pool` or `points` of their own"
@@ -68,6 +78,29 @@ def attributes_read(scene: Scene) -> list[str]:
 def _is_unread_attribute(scene: Scene, address: Address) -> bool:
     is_attribute = len(address.fields) == 2 and address.fields[0] == "attributes"
     return is_attribute and attribute_name(address.fields[1]) not in attributes_read(scene)
+
+
+def _why_unread(scene: Scene, address: Address) -> str:
+    """For a fighter's defence against something that the fight lacks, or its skill with a weapon that it lacks."""
+    if address.table != FIGHTERS or address.fields[:1] not in _CONDITIONAL:
+        return ""
+    chosen = cast.chosen(scene, address.name)
+    creatures, threats = [scene.creatures[index] for index in chosen], Threats(scene, chosen)
+    match address.fields:
+        case ["saves", name] if tidy(name) not in threats.saves:
+            return f"nothing in this fight calls for a {tidy(name)} save"
+        case ["save"] if all(threats.saves <= one.entry.saves.keys() for one in creatures):
+            return "nothing in this fight calls for a save that uses it"
+        case ["resistance", name]:
+            kind = scene.rules.damage_type(tidy(name).removeprefix("intense ")).name
+            return "" if kind in threats.types else f"nothing in this fight deals {kind} damage to {address.name}"
+        case ["stability"] if not threats.knocks_down:
+            return "nothing in this fight knocks down"
+        case ["flammable"] if not threats.ignites:
+            return "nothing in this fight ignites"
+        case ["proficiency", name] if not any(tidy(name) in map(tidy, carried(one)) for one in creatures):
+            return f"{address.name} has no {tidy(name)}"
+    return ""
 
 
 def _gear_in(scene: Scene) -> set[str]:

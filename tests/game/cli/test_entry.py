@@ -78,3 +78,16 @@ def test_a_fight_is_the_same_in_any_process_and_never_imports_pygame():
         for n in "12"
     )
     assert first.stdout == second.stdout != b""
+
+
+@pytest.mark.parametrize(("words", "says"), [([], "send a party"), (["help"], "send a party"), (["Sim"], "--together")])
+def test_help_lists_the_commands_or_the_options_of_one(capsys, words, says):
+    with pytest.raises(SystemExit) as done:
+        main(["help", *words])
+    assert done.value.code == 0 and says in capsys.readouterr().out
+
+
+def test_a_command_imports_no_other_command(capsys, monkeypatch):
+    imported, real = [], entry.import_module
+    monkeypatch.setattr(entry, "import_module", lambda name: imported.append(name) or real(name))
+    assert main(["list", "orc"]) == 0 and imported == ["scathe.game.cli.listing"]

@@ -7,6 +7,8 @@ from PIL import Image
 
 from scathe import Bestiary
 from scathe.game.cli import main
+from scathe.game.encounter import load_scene
+from scathe.game.lab import variants
 
 QUESTIONS = {
     "tune": ["orc v goblin", "--vary", "goblin.hp=5..90", "--target", "orc=50%", "--within", "20"],
@@ -92,3 +94,57 @@ def test_a_sheet_of_creatures_is_read_back_and_never_replaced_unasked(run):
 def test_a_grid_prints_two_of_the_decimals_that_action_keeps(run):
     out = run("grid", "orc", "--weapons", "axe", "--against", "goblin", "--within", "50", "--rules", "action")[1]
     assert re.search(r"axe +\d+\.\d\d \(", out.partition("Damage a turn")[2])
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ["sim", "orc v goblin", "-n", "1"],
+        ["sim", "--round-robin", "orc", "goblin", "-n", "2"],
+        ["run", "orc", "goblin", "-n", "1"],
+        ["weigh", *QUESTIONS["weigh"]],
+        ["tune", *QUESTIONS["tune"]],
+        ["diff", *QUESTIONS["diff"]],
+        ["diff", "old.toml", "new.toml", "-n", "1"],
+    ],
+)
+def test_each_command_with_a_matchup_takes_a_distance(run, monkeypatch, words):
+    gaps = set()
+
+    def start(series, scene, *more):
+        gaps.add(scene.placements[-1].at[0] - scene.placements[0].at[0])
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("scathe.game.lab.run.Series.start", start)
+    assert run(*words, "--distance", "9")[0] == 130 and gaps == {9}
+
+
+def test_a_distance_is_a_path_that_holds_as_the_cast_changes_and_when_a_fight_is_watched(run):
+    (one,) = variants("orc v goblin", {"distance": [2], "goblin.count": [3], "distance+": [1]})
+    assert one.scene.placements == load_scene("orc v 3 goblins", distance=3).placements
+    assert "--set distance=3 --auto" in run("sim", "orc v goblin", "-n", "1", "--distance", "3")[1]
+    assert "distance=2 --auto" in run("sim", "orc v goblin", "-n", "1", "--vary", "distance=1,2")[1]
+    assert "map of its own" in run("sim", "duel", "--distance", "3")[2]
+    assert "is for a matchup" in run("grid", "orc", "--set", "distance=3")[2]
+
+
+def test_paths_that_move_together_make_one_curve(run):
+    words = "sim", "orc v goblin", "-n", "2", "--set", "orc.dodge=3", "--together", "--vary", "orc.hp=10..30:10"
+    found = json.loads(run(*words, "--vary", "opponent=goblin,orc,troll", "--json")[1])["variants"]
+    assert [tuple(one["settings"].values()) for one in found] == [(10, "goblin"), (20, "orc"), (30, "troll")]
+    assert re.search(r"even: orc.hp=\d0, goblin.hp=\d\.", run(*words, "--vary", "goblin.hp=1..3", "--plot", "a.png")[1])
+    assert "orc.hp has 3, goblin.hp has 2" in run(*words, "--vary", "goblin.hp=1,2")[2]
+    assert "there are none" in run("sim", "orc v goblin", "--together")[2]
+
+
+def test_the_cost_of_a_win_tells_easy_fights_apart(run):
+    words = "sim", "orc(hp=500) v goblin", "-n", "4", "--vary", "opponent=goblin,3 orcs,spider"
+    assert 'The costliest win for orc is "3 orcs"' in run(*words)[1]
+    costs = [float(row["cost of a win: orc"]) for row in csv.DictReader(run(*words, "--csv")[1].splitlines())]
+    league = json.loads(run("sim", "--round-robin", "troll", "goblin", "-n", "2", "--json")[1])["standings"]
+    assert max(costs) == costs[1] and league["troll"]["cost"] == league["troll"]["costs"]["goblin"] is not None
+
+
+def test_a_grid_can_try_every_weapon(run):
+    found = json.loads(run("grid", "orc", "--weapons", "All", "--against", "orc(hp=1)", "--within", "100", "--json")[1])
+    assert list(found["cells"]) == list(Bestiary.load().data.weapons)

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scathe import ScatheError
-from scathe.game.encounter import Encounter, load_scene
+from scathe.game.encounter import Encounter, distance, load_scene
 
 
 def cast(text):
@@ -118,3 +118,25 @@ def test_any_text_gives_a_fight_or_a_scathe_error(text):
     with contextlib.suppress(ScatheError):
         scene = load_scene(text)
     assert scene is None or Encounter(scene, seed=1, private=True, history=False).run().turns >= 0
+
+
+@pytest.mark.parametrize("cells", [1, 2, 5, 6, 13, 60])
+@pytest.mark.parametrize("text", ["knight v troll", "7 orcs + mage v 490 goblins"])
+def test_the_front_ranks_stand_at_the_distance_asked_for(text, cells):
+    scene = load_scene(text, distance=cells)
+    one, other = ([place.at for place in scene.placements if place.side == side] for side in scene.sides)
+    assert min(distance(a, b) for a in one for b in other) == cells and len({*one, *other}) == len(scene.placements)
+    assert cells != 6 or scene == load_scene(text)
+
+
+def test_four_sides_come_no_nearer_than_their_ranks_allow():
+    scene = load_scene("5 orcs v 5 goblins v 5 trolls v 5 mages", distance=1)
+    assert len({place.at for place in scene.placements}) == 20
+
+
+@pytest.mark.parametrize(
+    ("text", "cells", "says"), [("duel", 3, "map of its own"), ("orc v orc", 0, "1 to 60"), ("orc v orc", 1.5, "whole")]
+)
+def test_a_distance_is_for_a_matchup_and_is_a_whole_number(text, cells, says):
+    with pytest.raises(ScatheError, match=says):
+        load_scene(text, distance=cells)

@@ -8,7 +8,7 @@ import pytest
 from scathe import Bestiary, ScatheError
 from scathe.game.cli import main
 from scathe.game.encounter import load_scene, parse_matchup
-from scathe.game.lab import assert_balanced, diff, grid, simulate, tune, weigh
+from scathe.game.lab import Mean, assert_balanced, diff, grid, simulate, tune, weigh
 from scathe.game.lab.choices import changed
 
 # Every blow lands, and deals what it says.
@@ -35,10 +35,32 @@ def scene(matchup):
 
 
 def test_a_grid_counts_turns_and_damage_and_says_never():
-    cells = grid("a", None, ["b", "c(hp=11)", "c(hp=600)"], bestiary=BOOK).cells
+    cells = grid("a", BOOK.data.weapons, ["b", "c(hp=11)", "c(hp=600)"], bestiary=BOOK).cells
     turns = {weapon: [pace.turns and pace.turns.mean for pace in row.values()] for weapon, row in cells.items()}
     assert turns == {"five": [4, 3, None], "once": [2, 2, 60], "torch": [None, 3, None]}
     assert [row["b"].damage.mean for row in cells.values()] == [5, 10, 0]
+
+
+def test_a_grid_uses_the_fighters_own_attacks_and_routines():
+    def turns(*weapons):
+        found = grid("a(routine=five+once, sidearms=torch)", weapons, ["c(hp=600)"], bestiary=BOOK)
+        return {name: row["c(hp=600)"].turns and row["c(hp=600)"].turns.mean for name, row in found.cells.items()}
+
+    assert turns() == {"five + once": 40, "five": None, "torch": None, "once": 60}
+    assert (turns("five"), turns("torch")) == ({"five + once": 40, "five": None}, {"torch": None})
+
+
+def test_a_grid_uses_a_fighters_own_damage_and_is_exact_where_the_dice_have_no_say():
+    (row,) = grid("a(damage=4 blunt)", None, ["b", "c(hp=2000)"], bestiary=BOOK).cells.values()
+    assert [(pace.damage, pace.turns) for pace in row.values()] == [
+        (Mean(4, 4, 4), Mean(5, 5, 5)),
+        (Mean(4, 4, 4), None),
+    ]
+
+
+def test_a_hopeless_cell_still_has_its_damage_to_within_a_tenth():
+    pace = grid("orc", ["mace"], ["orc(hp=5000)"]).cells["mace"]["orc(hp=5000)"]
+    assert pace.turns is None and 0 < pace.damage.spread <= 0.1
 
 
 def test_statuses_run_in_a_grid():
@@ -61,6 +83,35 @@ def test_weigh_raises_only_the_named_fighters_numbers_and_skips_rules_that_are_o
     # Six a blow kills in three where five takes four. Had b's shared weapon gained too, nothing would change.
     assert next(iter(found.gains)) == "a.damage" and found.gains["a.damage"].by == pytest.approx(1 - found.wins.share)
     assert found.gains["a.hp"].by == 0 and not {"a.reduction", "a.might"} & set(found.gains)
+
+
+DEFENCES = "saves.dex=1, saves.con=1, saves.wis=1, resistance.fire=1, resistance.cold=1, resistance.blunt=1"
+
+
+@pytest.mark.parametrize(
+    ("own", "enemy", "read"),
+    [
+        ("5 blunt", "damage=5 blunt", {"resistance.blunt"}),
+        ("5 cold check con", "damage=5 fire check dex", {"resistance.fire", "saves.dex"}),
+        ("5 blunt", "damage=5 fire check", {"resistance.fire", "save"}),
+        ("5 blunt", "weapon=fang", {"resistance.fire", "resistance.cold", "saves.con", "saves.wis"}),
+    ],
+)
+def test_weigh_leaves_out_the_defences_that_nothing_in_the_fight_tries(own, enemy, read):
+    book = BOOK.extend(
+        {
+            "statuses": {"rime": {"tick": "1 cold", "save_ends": 11, "save_with": "wis"}},
+            "weapons": {"fang": {"damage": "5 fire", "effects": [{"status": "rime", "save_with": "con"}]}},
+        }
+    )
+    gains = weigh(parse_matchup(f"a(damage={own}, {DEFENCES}) v c(hp=9, {enemy})", book), "a", 1).gains
+    assert {key[2:] for key in gains if key.startswith(("a.save", "a.resistance"))} == read
+
+
+def test_a_report_gives_the_cost_of_a_win():
+    won, lost = simulate(scene("c(hp=50) v a(hp=15, damage=1 blunt)"), 6).sides.values()
+    assert lost.cost is None and 0 < won.cost.mean == pytest.approx(won.taken / 50)
+    assert won.cost.low < won.cost.mean < won.cost.high
 
 
 def test_diff_tries_the_changed_creatures_against_the_rest():
