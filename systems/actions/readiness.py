@@ -51,7 +51,10 @@ def weapon_of(ctx: Context, actor: int, action: Action) -> Weapon | None:
     owned = [ctx.get(actor, Weapon)]
     if (equipment := ctx.get(actor, Equipment)) is not None:
         owned += [*(item.weapon for item in reversed(equipment.items)), equipment.own_weapon]
-    return next((one for one in owned if one is not None and one.name == action.weapon.name), action.weapon)
+    for weapon in owned:
+        if weapon is not None and weapon.name == action.weapon.name:
+            return weapon
+    return action.weapon
 
 
 def why_not_ready(scope: Scope, action: Action) -> str:

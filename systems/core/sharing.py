@@ -34,14 +34,15 @@ class Owners:
         component = self._store.get(entity, kind)
         if component is None or self.by_id.get(id(component)) == entity:
             return component
-        if any(self.is_taken(entity, kind, part) for part in _parts(component)):
+        if self._has_taken_part(entity, kind, component):
             self._store.add(entity, copy.copy(component))
         else:
             del component  # `_is_referred_to` would count this variable
             if kind not in self._crowded or self._is_referred_to(entity, kind):
                 self._search(kind)
         component = self._store.get(entity, kind)
-        self.note(entity, component)
+        if not self.is_owner(entity, component):
+            self.note(entity, component)
         return component
 
     def forget(self, entity: int, kind: type[Any]) -> None:
@@ -61,6 +62,9 @@ class Owners:
             return True
         theirs = self._store.get(owner, kind) if owner != entity and self._store.exists(owner) else None
         return theirs is not None and any(one is part for one in _parts(theirs))
+
+    def _has_taken_part(self, entity: int, kind: type[Any], component: object) -> bool:
+        return any(self.is_taken(entity, kind, part) for part in _parts(component))
 
     def adopt(self, entity: int, component: object) -> None:
         """Note a component that the rules have just added. A game's step may add one that is not new."""
@@ -89,7 +93,7 @@ class Owners:
         uses = Counter([id(part) for _, component in new for part in _parts(component)])
         any_is_shared = len(uses) < uses.total() or not self.by_id.keys().isdisjoint(uses)
         for entity, component in new:
-            if any_is_shared and any(self.is_taken(entity, kind, part) for part in _parts(component)):
+            if any_is_shared and self._has_taken_part(entity, kind, component):
                 self._store.add(entity, component := copy.copy(component))
             elif any_is_shared and any(uses[id(part)] > 1 for part in _parts(component)):
                 self.note(_TEMPLATE, component)

@@ -90,6 +90,9 @@ class _Wait:
         self.own_turn = ctx.turn if own_turn else 0
         self.chosen = None if only is None else set(only)
         self.agenda = Agenda(ctx)
+        # About the last moment: who had an idle turn, and whether anyone may have gained, lost or changed a timer.
+        self.idle: set[int] = set()
+        self.timers_changed = False
         self.is_long = time > MAX_TICKS * min(ctx.turn, MIN_EVERY * MICROS)
         # Many ticks can be merged into one event only if no subscriber or trigger could react between them.
         watched = run_callbacks and ctx.events.subscribers
@@ -119,7 +122,7 @@ class _Wait:
         # callback has run since everyone was last read.
         read_again, turn_end, unread = 0, 0, False
         while True:
-            idle = self._take_moment(min(self.end, turn_end) if unread else self.end)
+            due = self._take_moment(min(self.end, turn_end) if unread else self.end)
             if agenda.now >= self.end:
                 return
             if agenda.now > turn_end:
@@ -134,16 +137,28 @@ class _Wait:
                 self._call_back()
                 if ctx.store.world_key != world:
                     return
-            touched = self._in_wait(agenda.touched)
-            self._read(self.only if everyone else sorted(touched), idle, everyone=everyone)
+            if everyone:
+                self._read(self.only)
+            else:
+                self._read_touched(() if calls or self.timers_changed else due)
 
-    def _take_moment(self, latest: int) -> set[int]:
-        """Go to the next moment, and do what is due. Returns the entities that had an idle turn."""
+    def _read_touched(self, unchanged: Sequence[Booking]) -> None:
+        """Schedule everyone whose booking was cancelled. Those whose timers are `unchanged` need not be read for it."""
+        touched = self._in_wait(self.agenda.touched)
+        for booking in unchanged:
+            touched.discard(entity := booking.timers[0].entity)
+            self.agenda.book(entity, self._booking(entity, booking.timers, booking.corpse), self.end)
+        self.agenda.touched = set()
+        if touched:
+            self._read(sorted(touched), everyone=False)
+
+    def _take_moment(self, latest: int) -> list[Booking]:
+        """Go to the next moment, and do what is due. Returns the bookings that were."""
         ctx, agenda, before = self.ctx, self.agenda, self.agenda.now
         turns: list[Running] = []
         expired: list[Running] = []
         steady: dict[int, int] = {}
-        for booking in agenda.go_to_next(latest):
+        for booking in (due := agenda.go_to_next(latest)):
             entity, passed = booking.timers[0].entity, agenda.now - booking.since
             steady[entity] = booking.steady_turns
             for one in booking.timers:
@@ -154,26 +169,34 @@ class _Wait:
             agenda.count_down(entity)
         ctx.elapsed += agenda.now - before if self.only is None else 0
 
-        idle = set()
+        self.idle.clear()
+        # A game's step or setter can change anything without the rules seeing it.
+        self.timers_changed = bool(expired) or ctx.pipeline.hosted or ctx.health.has_setter
         for one in sorted(turns, key=partial(healing_first, ctx)) if len(turns) > 1 else turns:
-            if not self._still_on(one):
-                continue
-            if steady[one.entity]:
-                ctx.attempt(take_steady_turns, ctx, one, steady[one.entity])
-            elif ctx.attempt(take_turn, ctx, one):
-                idle.add(one.entity)
-            if self.is_long:
-                self._count_tick(one)
+            if self._still_on(one):
+                ctx.attempt(self._take_turn, one, steady[one.entity])
+                if self.is_long:
+                    self._count_tick(one)
         for one in turns:
             saves = one.ticking and one.ticking.entry.save_ends is not None and not TIMED[one.component].permanent
             if saves and one.ticking and one.timer.left != 0 and self._still_on(one):
+                self.timers_changed = True
                 ctx.attempt(save_to_end, ctx, one.entity, one.ticking, one.timer)
         for one in expired:
             if self._still_on(one) and not one.timer.left:  # a turn at this moment may have renewed it
                 ctx.attempt(one.rule.expire, ctx, one.entity, one.timer)
         if expired and agenda.now < self.end:
             ctx.pipeline.finish_repairs(ctx, [one.entity for one in expired if one.component is Repairing])
-        return idle
+        return due
+
+    def _take_turn(self, one: Running, steady_turns: int) -> None:
+        ctx = self.ctx
+        if steady_turns:
+            take_steady_turns(ctx, one, steady_turns)
+        elif take_turn(ctx, one):
+            self.idle.add(one.entity)
+        if ctx.journal or ctx.pending:  # it has changed more than hit points
+            self.timers_changed = True
 
     def _call_back(self) -> None:
         """Run the callbacks now, because their reactions belong to this moment and not to the end of the wait."""
@@ -183,7 +206,7 @@ class _Wait:
                 self.agenda.touch(event.source)
         self.ctx.deliver()
 
-    def _read(self, only: Only, idle: Collection[int] = (), *, everyone: bool = True, unshare: bool = False) -> None:
+    def _read(self, only: Only, *, everyone: bool = True, unshare: bool = False) -> None:
         """Read these entities' timers and schedule them. `everyone` means that `only` covers everyone in the wait."""
         ctx, agenda, time_left = self.ctx, self.agenda, self.end - self.agenda.now
         if everyone:
@@ -197,7 +220,7 @@ class _Wait:
         agenda.touched.clear()
         timers = gather(ctx, busy, self.fallen, self.own_turn, unshare=unshare)
         bookings = {
-            entity: self._booking(timers[entity], dead.pop(entity, None), entity in idle)
+            entity: self._booking(entity, timers[entity], dead.pop(entity, None))
             for entity in (timers if everyone else {*timers, *dead})
         }
         for entity, booking in bookings.items():
@@ -216,7 +239,7 @@ class _Wait:
     def _in_wait(self, entities: set[int]) -> set[int]:
         return entities if self.chosen is None else entities & self.chosen
 
-    def _booking(self, timers: list[Running], corpse: Dead | None, was_idle: bool) -> Booking:
+    def _booking(self, entity: int, timers: list[Running], corpse: Dead | None) -> Booking:
         ctx, now = self.ctx, self.agenda.now
         if self.may_leap and (turns := long_waits.steady_turns(ctx, timers, self.end - now)) >= _LEAP:
             return Booking(timers, corpse, now, now + turns * ctx.turn, turns)
@@ -226,7 +249,7 @@ class _Wait:
             if timer.left is not None and timer.left < soonest:
                 soonest = max(0, timer.left)  # the game may have cut it short by more than was left
             if one.ticking and timer.tick_in < soonest:
-                worth_a_trial = was_idle and timer.tick_in + 2 * one.period < soonest
+                worth_a_trial = entity in self.idle and timer.tick_in + 2 * one.period < soonest
                 if not (worth_a_trial and long_waits.is_idle(ctx, one)):
                     soonest = timer.tick_in
         return Booking(timers, corpse, now, now + soonest)

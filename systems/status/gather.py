@@ -39,14 +39,16 @@ def gather(
 
 def clear_orphans(ctx: Context, only: Only) -> None:
     """End the statuses that have gone with a giver whom the game has deleted or set to 0."""
-    if names := ctx.ending_with_giver:
-        orphaned = set()
-        for entity, conditions in ctx.store.having(Conditions) if only is None else ctx.holders(Conditions, only):
-            for timer in conditions.active:
-                if timer.name in names and has_lost_giver(ctx, timer):
-                    orphaned.add(entity)
-        for entity in filter(ctx.exists, sorted(orphaned)):
-            ctx.attempt(end_orphans, ctx, entity)
+    names = ctx.ending_with_giver
+    if names and (at_risk := ctx.remembered(_gripped) if only is None else only):
+        for entity, conditions in ctx.holders(Conditions, at_risk):
+            if ctx.exists(entity) and any(one.name in names and has_lost_giver(ctx, one) for one in conditions.active):
+                ctx.attempt(end_orphans, ctx, entity)
+
+
+def _gripped(ctx: Context) -> list[int]:
+    names = ctx.ending_with_giver
+    return sorted({entity for entity, held in ctx.store.having(Conditions) for one in held.active if one.name in names})
 
 
 def sit_out_own_turn(ctx: Context, entity: int, time: int) -> None:
