@@ -72,6 +72,9 @@ class _Checker:
         self.backdrops = _backdrops(arguments.rules, kinds)
         # What has been said about a rulebook or a data file is not said again about a scenario that uses it.
         self.told: set[Finding] = set()
+        # Each data file is laid over the one before it, whose findings are then known.
+        self.last: Bestiary | None = None
+        self.last_found: list[Finding] = []
         for path in arguments.data:
             self.told.update(findings_in(self._take(path)[1]))
 
@@ -94,8 +97,9 @@ class _Checker:
                 before, bestiary = self._take(path)
                 if is_sheet(path):
                     _tell_own_columns(path, before)
-            earlier = set(findings_in(before))
-            found = [finding for finding in findings_in(bestiary) if finding not in earlier]
+            earlier = set(self.last_found if before is self.last else findings_in(before))
+            self.last, self.last_found = bestiary, findings_in(bestiary)
+            found = [finding for finding in self.last_found if finding not in earlier]
             self.told.update(found)
         _tell(path, kind, bestiary, found)
         return kind

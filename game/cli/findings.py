@@ -1,6 +1,7 @@
 """What `scathe check` has to say about data that loads: near misses, and fields that can do nothing."""
 
 from collections.abc import Iterator, Mapping
+from functools import cache
 from typing import Any, NamedTuple
 
 from scathe.game.cli.idle_fields import idle_fields
@@ -9,6 +10,7 @@ from scathe.game.encounter import Scene
 from scathe.game.lab.paths import CREATURES, entries_of
 from scathe.systems.data.bestiary import Bestiary, shipped_data
 from scathe.systems.data.gear import CreatureEntry
+from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.uses import unknown_action, unknown_uses
 
 
@@ -19,8 +21,7 @@ class Finding(NamedTuple):
 
 def findings_in(bestiary: Bestiary, scene: Scene | None = None) -> list[Finding]:
     """Only about what differs from the shipped data."""
-    near, ours = NearMisses(bestiary), entries_of(Bestiary.load())
-    ours[CREATURES] = Bestiary.load(rules=bestiary.rules).data.creatures
+    near, ours = NearMisses(bestiary), _shipped_tables(bestiary.rules.settings.sizes)
     # By place: every entry that is not as we ship it, and the fields that the user gave to each creature.
     entries: dict[str, Any] = {}
     written: dict[str, dict[str, Any]] = {}
@@ -49,6 +50,12 @@ def findings_in(bestiary: Bestiary, scene: Scene | None = None) -> list[Finding]
         *(Finding(text, True) for text in faults),
         *_about_saves(entries, ours[CREATURES]),
     ]
+
+
+@cache
+def _shipped_tables(sizes: str) -> dict[str, Mapping[str, Any]]:
+    """Under the standard rules, but with the creatures in these sizes."""
+    return entries_of(Bestiary.load(rules=Rulebook.load().extend(sizes=sizes) if sizes else "standard"))
 
 
 def _newly_idle(place: str, name: str, entry: Any, under: Any, bestiary: Bestiary) -> Iterator[tuple[str, str]]:

@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from msgspec import structs
-
 from scathe.components import Conditions, Effect, Trigger
 from scathe.components.numbers import Numbers
+from scathe.systems.data.codec import defaults_of
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.gear import AidEntry, CreatureEntry, ItemEntry, SpellEntry, WeaponEntry
 from scathe.systems.data.rulebook import Rulebook
@@ -53,7 +52,7 @@ def idle_fields(name: str, entry: Any, rules: Rulebook) -> Idle:
 
 def _given(entry: Any, why: str, *fields: str) -> Idle:
     """Those of these fields that do not have their defaults."""
-    defaults = {field.name: field.default for field in structs.fields(entry)}
+    defaults = defaults_of(entry.__class__)
     return ((field, why) for field in fields if getattr(entry, field) and getattr(entry, field) != defaults[field])
 
 

@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from functools import cache
 from typing import Any
 
 from scathe.components import Damage, Effect
@@ -12,6 +13,7 @@ from scathe.systems.data.codec import to_plain
 from scathe.systems.data.files import read_asset
 from scathe.systems.data.reader import Reader
 from scathe.systems.data.references import HELD
+from scathe.systems.data.tables import shipped_entries
 from scathe.systems.data.uses import effects_of
 
 # The traits that the rules read, besides those that a rulebook names.
@@ -26,11 +28,11 @@ class NearMisses:
 
     def __init__(self, bestiary: Bestiary) -> None:
         settings, data = bestiary.rules.settings, bestiary.data
-        shipped = {trait for entry in Bestiary.load().data.creatures.values() for trait in entry.traits}
+        shipped = {trait for entry in shipped_entries().creatures.values() for trait in entry.traits}
         named = {settings.dying.trait, *(entry.doubled_on for entry in settings.types.values())}
         self._bestiary, self._known = bestiary, {*_TRAITS, *shipped, *named} - {""}
         self._traits = self._known.union(*({*effect.has, *effect.unless} for _, effect in _effects(bestiary)))
-        self._shapes = set(map(tidy, read_asset("sprites.toml")["figures"]))
+        self._shapes = _shapes()
         self._weapons = {*data.arms, *(tidy(entry.name) for entry in data.weapons.values()), "blow"} - {""}
 
     def faults(self, entry: dict[str, Any]) -> Iterator[str]:
@@ -40,7 +42,7 @@ class NearMisses:
     def warnings(self, entry: dict[str, Any]) -> Iterator[str]:
         yield from _near("traits", "trait", entry.get("traits", ()), self._traits)
         shape = tidy(entry.get("shape", "person"))
-        if not difflib.get_close_matches(shape, self._shapes, cutoff=_CLOSE):
+        if shape not in self._shapes and not difflib.get_close_matches(shape, self._shapes, cutoff=_CLOSE):
             yield f"shape: the arena has no picture of {shape!r}; `scathe list shapes` shows those that it has"
 
     def conditions(self) -> Iterator[str]:
@@ -79,6 +81,11 @@ class NearMisses:
         held = self._known.union(rules.statuses, *(one.entry.also for one in rules.statuses.values()))
         held.update(data.items, data.weapons, data.suits, rules.settings.armour.kinds)
         return held.union(*(entry.traits for entry in data.creatures.values()))
+
+
+@cache
+def _shapes() -> set[str]:
+    return set(map(tidy, read_asset("sprites.toml")["figures"]))
 
 
 def _effects(bestiary: Bestiary) -> Iterator[tuple[str, Effect]]:

@@ -84,10 +84,7 @@ def tables_of(bestiary: Bestiary) -> dict[str, Callable[[], Mapping[str, Any]]]:
 def as_plain(bestiary: Bestiary, table: str, name: str, entry: Any, *, full: bool) -> dict[str, Any]:
     if isinstance(entry, dict):
         return entry | Rulebook.load(name).plain() if full and table == "rulebooks" else entry
-    if full:
-        fields = {one.encode_name: to_plain(getattr(entry, one.name)) for one in structs.fields(entry)}
-    else:
-        fields = without_defaults(entry)
+    fields = to_plain(structs.asdict(entry)) if full else without_defaults(entry)
     return {"about": _description(bestiary, name, _DESCRIBED[table])} | fields if table in _DESCRIBED else fields
 
 

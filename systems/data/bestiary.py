@@ -40,7 +40,7 @@ from scathe.systems.data.rulebook_file import RULE_TABLES as RULE_TABLES
 from scathe.systems.data.shipped_names import ALONE, Readings, entries_in, is_named, way_to_read
 from scathe.systems.data.spreadsheet import parse_sheet
 from scathe.systems.data.tables import TABLES as TABLES
-from scathe.systems.data.tables import Plain, entry_over, in_use, sized
+from scathe.systems.data.tables import Plain, entry_over, sized, typed
 from scathe.systems.data.tables import is_as_shipped as is_as_shipped
 from scathe.systems.data.tables import overlay_entries as overlay_entries
 from scathe.systems.data.tables import shipped_data as shipped_data
@@ -60,7 +60,8 @@ Source = PathLike | Mapping[str, Any]
 class Bestiary(Mapping[str, Creature]):
     """Immutable. `Bestiary.load("mine.toml")["troll"].components()`.
 
-    `plain` has the tables as they were written, and `data` has them as they are under `rules`.
+    `plain` has the tables as they were written, and `data` has them as they are under `rules`. The entries that it
+    shares with an `earlier` one, which has the same sizes, are not read again.
     """
 
     def __init__(
@@ -71,13 +72,14 @@ class Bestiary(Mapping[str, Creature]):
         overlays: tuple[Plain, ...] = (),
         readings: Readings | None = None,
         own: Iterable[str] = (),
+        earlier: "Bestiary | None" = None,
     ) -> None:
         self.plain, self.rules, self.files = {table: plain.get(table, {}) for table in TABLES}, rules, files
         # The statuses, types, attributes and slots of its files, which `rules` already has.
         self.overlays = overlays
         # Of gear and creatures. Those of statuses and types are in `rules`.
         self.readings = readings or {}
-        self.data: DataFile = from_plain(in_use(self.plain, rules), DataFile)
+        self.data: DataFile = typed(self.plain, rules, None if earlier is None else (earlier.plain, earlier.data))
         # The game's own fields: those that were declared, and any others that its entries have.
         entries = (entry for table in self.plain.values() for entry in table.values())
         self.own_fields = tuple(dict.fromkeys((*own, *(name for entry in entries for name in entry.get("own", ())))))
@@ -152,7 +154,7 @@ class Bestiary(Mapping[str, Creature]):
         faults.type_names, faults.shipped, faults.own = rules.type_names, shipped_data(), _by_spelling(own)
         under, readings = self._starting_point(tables, faults.file)
         plain = overlay_entries(tables, under, faults)
-        extended = Bestiary(plain, rules, self.files, overlays, readings, faults.own.values())
+        extended = Bestiary(plain, rules, self.files, overlays, readings, faults.own.values(), self)
         faults.check_references(rules.check_name)
         extended._check_changes(self.plain, tables, faults)
         extended._check_uses(self, faults)

@@ -137,20 +137,19 @@ class Creature:
     def _unborn(self, hp: Amount) -> Unborn:
         entry, abilities = self.entry, self._abilities
         held = frozenset({*entry.traits, *(one.name for one in abilities), *entry.equipment})
-        worn: list[Item | Piece] = [
-            *self._items,
-            *self.armour().pieces,
-            *(one for item in self._items for one in item.pieces),
-        ]
+        pieces = [*self.armour().pieces, *(one for item in self._items for one in item.pieces)]
+        worn: list[Item | Piece] = [*self._items, *_unbroken(Armour(pieces=pieces))]
         numbers = [*(one.numbers() for one in abilities), *(one.numbers for one in worn if one.numbers)]
         return Unborn(self.rules, entry.attributes | {"hp": hp, "max_hp": hp, "might": entry.might}, held, numbers)
 
     def _health(self, hp: Amount, held: list[tuple[Timer, Modifier | None]]) -> Iterator[object]:
         """Full hit points, with the number `max_hp` of all that it holds already in effect."""
+        growing = [(timer, numbers) for timer, numbers in held if numbers is not None and numbers.max_hp]
         most = hp
-        for timer, numbers in held:
-            if numbers is not None and numbers.max_hp:
-                timer.grown = self.rules.fit(self._unborn(hp).given(numbers, numbers.max_hp))
+        if growing:
+            unborn = self._unborn(hp)
+            for timer, numbers in growing:
+                timer.grown = self.rules.fit(unborn.given(numbers, numbers.max_hp))
                 most = exact(most + timer.grown)
         yield Health(most := plain(max(most, min(1, hp))))
         if most != hp:
@@ -167,7 +166,7 @@ class Creature:
         abilities = Abilities(*filter(self.rules.find_status, entry.abilities))
         if hp is not None:
             held: list[tuple[Timer, Modifier | None]] = [(item.timer, item.numbers) for item in equipment.items]
-            held += ((one.numbers, one.numbers) for one in armour.pieces if one.numbers)
+            held += ((one.numbers, one.numbers) for one in _unbroken(armour) if one.numbers)
             held += ((timer, self.rules.status(timer.name).numbers()) for timer in abilities.timers)
             yield from self._health(hp, held)
         if entry.durability is not None:
@@ -255,6 +254,11 @@ def _actions(entry: CreatureEntry, data: DataFile) -> dict[str, Action]:
         name, attacks = "routine" if number == 1 else f"routine {number}", tuple(actions[one] for one in names)
         actions[name] = Action(name=name, kind="routine", attacks=attacks, range=_shortest_range(attacks))
     return actions
+
+
+def _unbroken(armour: Armour) -> list[Piece]:
+    """The pieces whose numbers count."""
+    return [one for one in armour.pieces if one.points] if armour.points else []
 
 
 def _shortest_range(attacks: Sequence[Action]) -> int | str:

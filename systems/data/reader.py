@@ -96,8 +96,11 @@ class Reader:
         return base if plain is _BAD else plain
 
     def _attempt(self, raw: Any, kind: Any, path: Path, base: Any = _BAD) -> Any:
-        with self.at(*path):
+        try:
             return self._clean(raw, kind, path, base)
+        except (ScatheError, msgspec.ValidationError):
+            with self.at(*path):  # entered only now, since this runs for every value
+                raise
         return base
 
     def _clean(self, raw: Any, kind: Any, path: Path, base: Any) -> Any:
@@ -173,26 +176,31 @@ class Reader:
     def _entry(self, raw: Mapping[str, Any], kind: Any, path: Path, base: Any) -> Any:
         fields = _fields(kind)
         entry = dict(base) if isinstance(base, dict) else {}
-        given = set()
+        given, own = set[str](), dict[str, Any]()
         for name, value in self.tidied(raw, path):
             key = name.replace(" ", "_")
             given.add(key)
             # A field that is the game's and ours too serves both.
             if is_own := name in self.own and _takes_own(fields):
                 with self.at(*path, key):
-                    entry["own"] = self._clean({self.own[name]: value}, Own, path, entry.get("own"))
+                    own |= self._clean({self.own[name]: value}, Own, path, None)
             if key not in fields:
                 if not is_own:
                     self.fault((*path, key), self._unknown_field(key, raw, fields))
+            elif type(value) is type(fields[key].default) and value == fields[key].default:
+                entry[key] = value  # a stored rulebook lists every default, and none needs checking
             elif (value := self._attempt(value, fields[key].type, (*path, key), entry.get(key, _BAD))) is not _BAD:
                 entry[key] = value
-        missing = [key for key, field in fields.items() if field.required and key not in entry]
+        if own:
+            entry["own"] = entry.get("own", {}) | own
+        missing = [key for key in _required(kind) if key not in entry]
         for key in missing:
             if key not in given:
                 self.fault((*path, key), "is missing")
         if missing:
             return _BAD
-        from_plain(entry, kind)  # runs the entry's own checks
+        if hasattr(kind, "__post_init__"):  # the entry's own checks. Each of its fields has had its check already
+            from_plain(entry, kind)
         return entry
 
     def _unknown_field(self, key: str, raw: Mapping[str, Any], fields: Mapping[str, FieldInfo]) -> str:
@@ -264,12 +272,14 @@ class Reader:
     def tidied(self, raw: Mapping[str, Any], path: Path) -> list[tuple[str, Any]]:
         tidied: dict[str, Any] = {}
         for written, value in raw.items():
-            with self.at(*path):
+            try:
                 if not (name := tidy(written)) or name != printable(name):
                     raise ScatheError(f"{shown(written)} cannot be a name")
                 if name in tidied:
                     raise ScatheError(f"{name!r} is given twice, in different spellings")
                 tidied[name] = value
+            except ScatheError as error:
+                self.fault(path, error)
         return list(tidied.items())
 
 
@@ -308,6 +318,11 @@ def _spelt(name: object, extra: Mapping[str, Any]) -> str:
 @cache
 def _fields(kind: type[Struct]) -> dict[str, FieldInfo]:
     return {field.encode_name: field for field in msgspec.structs.fields(kind)}
+
+
+@cache
+def _required(kind: type[Struct]) -> list[str]:
+    return [key for key, field in _fields(kind).items() if field.required]
 
 
 def _takes_own(fields: Mapping[str, FieldInfo]) -> bool:

@@ -34,7 +34,8 @@ BUILT_IN = tuple(PURPOSES)
 # The tables of a rulebook that a data file may have too: those of named entries, and all of them.
 RULE_TABLES = ("statuses", "types")
 OVERLAY_TABLES = (*RULE_TABLES, "attributes", "slots")
-MAX_SETTINGS = 30_000
+# Each field of a status counts, given or not. So this has to grow with them, for a rulebook of any release to load.
+MAX_SETTINGS = 100_000
 
 
 @cache

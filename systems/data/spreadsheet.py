@@ -5,7 +5,7 @@ import difflib
 import io
 import json
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from itertools import count, islice
@@ -62,30 +62,29 @@ def parse_sheet(
         raise FileError([f"{file}: a file has at most {MAX_ENTRIES:,} creatures"])
     reader = Reader(file)
     columns: dict[int, Column] = {}
+    headings = _Headings(attributes, own)
     for at, heading in enumerate(header):
-        with reader.at(_place(header_row, at, heading)):
-            if heading and (column := _column(heading, attributes, own)) in columns.values():
-                raise ScatheError("this column is there twice")
+        with reader.at(_place(header_row, at, header)):
             if heading:
-                columns[at] = column
+                columns[at] = headings.column(heading)
     reader.finish()
     named = next(at for at, column in columns.items() if column == (NAME,))
     creatures: dict[str, Any] = {}
     first_row: dict[str, int] = {}
     for number, cells in rows:
         entry: dict[str, Any] = {}
-        with reader.at(_place(number, named, header[named])):
+        with reader.at(_place(number, named, header)):
             if not (name := tidy(_unguarded(cells[named]) if named < len(cells) else "")):
                 raise ScatheError("the row has no name")
             if first_row.setdefault(name, number) != number:
                 raise ScatheError(f"{name} is already in row {first_row[name]}")
             creatures[name] = entry
-        for at, text in enumerate(cells):
-            if text and at != named:
-                with reader.at(place := _place(number, at, header[at] if at < len(header) else "")):
-                    if at not in columns:
-                        raise ScatheError(f"{shown(text)} is in a column with no heading")
-                    _put(entry, columns[at], _value(columns[at], text), reader, place)
+        filled = {at: text for at, text in enumerate(cells) if text and at != named}
+        # Checking each cell by itself is slow, and is needed only to say which one is at fault.
+        if _faults(entry, filled, columns):
+            for at, text in filled.items():
+                for fault in _faults({}, {at: text}, columns):
+                    reader.fault((_place(number, at, header),), fault)
     reader.finish()
     return {"creatures": creatures}
 
@@ -177,7 +176,8 @@ def _split(text: str, delimiter: str, file: str) -> Iterator[Row]:
             yield number, [cell.strip() for cell in cells]
 
 
-def _place(row: int, column: int, heading: str) -> str:
+def _place(row: int, column: int, header: Sequence[str]) -> str:
+    heading = header[column] if column < len(header) else ""
     letters, column = "", column + 1
     while column:
         column, letter = divmod(column - 1, 26)
@@ -210,49 +210,78 @@ def _values_in(kind: inspect.Type) -> inspect.Type | None:
     return None
 
 
-def _column(heading: str, attributes: Collection[str] | None, own: Collection[str]) -> Column:
-    head, _, key = heading.partition(".")
-    field = attribute_name(head)
-    field = _SPELLINGS.get(field, field)
-    if field == OWN and key:
-        return OWN, _own_name(key, own)
-    if field == NAME or field in _fields():
-        if key and (field == NAME or _values_in(_fields()[field]) is None):
-            raise ScatheError(f"{field} is not a table, so its heading has no dot")
-        return (field, attribute_name(key) if field == "attributes" else tidy(key)) if key else (field,)
-    if attributes is not None and field in attributes and not key:
-        return "attributes", field
-    is_declared = spelling(heading) in map(spelling, own)
-    if attributes is not None and not is_declared and (meant := _nearly(field, attributes)):
-        advice = f"If it is your game's own, head it own.{heading.lower()}"
-        raise ScatheError(f"unknown column {shown(field)}; did you mean {meant!r}? {advice}")
-    return OWN, _own_name(heading, own)
+@cache
+def _kinds_in(field: str, has_key: bool) -> tuple[set[type], bool]:
+    """What a column's cells may hold, and whether its field is a table."""
+    inner = _values_in(kind := _fields()[field])
+    return {type(member) for member in _members(inner if has_key and inner else kind)}, inner is not None
 
 
-def _own_name(heading: str, own: Collection[str]) -> str:
-    """As it was declared, or else in lower case."""
-    wanted = tidy(heading, "column")
-    return next((name for name in own if spelling(name) == wanted), heading.strip().lower())
+class _Headings:
+    """Reads the headings of one sheet. It looks names up, since a sheet may have a thousand columns."""
+
+    def __init__(self, attributes: Collection[str] | None, own: Collection[str]) -> None:
+        self._attributes, self._taken = attributes, set[Column]()
+        self._own = {spelling(name): name for name in reversed(list(own))}
+        # The names that a heading could be a slip for: by their first letter, and by their letters in any order.
+        self._by_initial: dict[str, list[str]] = {}
+        self._by_letters: dict[str, str] = {}
+        for name in sorted({NAME, *_SPELLINGS, *_fields(), *(attributes or ())} - {"sizes", OWN}):
+            self._by_initial.setdefault(name[:1], []).append(name)
+            self._by_letters.setdefault("".join(sorted(name)), name)
+
+    def column(self, heading: str) -> Column:
+        column = self._read(heading)
+        if column in self._taken:
+            raise ScatheError("this column is there twice")
+        self._taken.add(column)
+        return column
+
+    def _read(self, heading: str) -> Column:
+        head, _, key = heading.partition(".")
+        field = attribute_name(head)
+        field = _SPELLINGS.get(field, field)
+        if field == OWN and key:
+            return OWN, self._own_name(key)
+        if field == NAME or field in _fields():
+            if key and (field == NAME or _values_in(_fields()[field]) is None):
+                raise ScatheError(f"{field} is not a table, so its heading has no dot")
+            return (field, attribute_name(key) if field == "attributes" else tidy(key)) if key else (field,)
+        if self._attributes is not None and field in self._attributes and not key:
+            return "attributes", field
+        if self._attributes is not None and spelling(heading) not in self._own and (meant := self._nearly(field)):
+            advice = f"If it is your game's own, head it own.{heading.lower()}"
+            raise ScatheError(f"unknown column {shown(field)}; did you mean {meant!r}? {advice}")
+        return OWN, self._own_name(heading)
+
+    def _own_name(self, heading: str) -> str:
+        """As it was declared, or else in lower case."""
+        return self._own.get(tidy(heading, "column"), heading.strip().lower())
+
+    def _nearly(self, field: str) -> str | None:
+        """The name that a heading looks like a slip for. `page` is no slip for `age`, nor `size` for `sizes`."""
+        close = difflib.get_close_matches(field, self._by_initial.get(field[:1], ()), n=1, cutoff=0.74)
+        name = close[0] if close else self._by_letters.get("".join(sorted(field)))
+        return name and _SPELLINGS.get(name, name)
 
 
-def _nearly(field: str, attributes: Collection[str]) -> str | None:
-    """The name that a heading looks like a slip for. `page` is no slip for `age`, nor `size` for `sizes`."""
-    known = {NAME, *_SPELLINGS, *_fields(), *attributes} - {"sizes", OWN}
-    jumbled = sorted(name for name in known if sorted(name) == sorted(field))
-    close = difflib.get_close_matches(field, [name for name in known if name[:1] == field[:1]], n=1, cutoff=0.74)
-    return next((_SPELLINGS.get(name, name) for name in (*close, *jumbled)), None)
-
-
-def _put(entry: dict[str, Any], column: Column, value: Any, reader: Reader, place: str) -> None:
-    field, *key = column
-    alone = Reader("")
-    alone.clean({field: {key[0]: value} if key else value}, CreatureEntry, ())
-    for problem in alone.problems:
-        reader.fault((place,), problem.removeprefix(": ").removeprefix(f"{field}: "))
-    if key or isinstance(value, dict):
-        entry[field] = entry.get(field, {}) | ({key[0]: value} if key else value)
-    else:
-        entry[field] = value
+def _faults(entry: dict[str, Any], cells: Mapping[int, str], columns: Mapping[int, Column]) -> list[str]:
+    """Put these cells of a row in the entry, and return what is wrong with them."""
+    reader = Reader("")
+    with suppress(FileError), reader.at():  # it raises that once it has found too many
+        for at, text in cells.items():
+            if at not in columns:
+                raise ScatheError(f"{shown(text)} is in a column with no heading")
+            field, *key = columns[at]
+            value = {key[0]: _value(columns[at], text)} if key else _value(columns[at], text)
+            if isinstance(value, dict) and isinstance(entry.get(field), dict):
+                entry[field].update(value)
+            elif field in entry:
+                raise ScatheError(f"{field} is a table")
+            else:
+                entry[field] = value
+        reader.clean(entry, CreatureEntry, ())
+    return [problem.removeprefix(": ").removeprefix(f"{next(iter(entry), '')}: ") for problem in reader.problems]
 
 
 def _unguarded(text: str) -> str:
@@ -261,17 +290,17 @@ def _unguarded(text: str) -> str:
 
 
 def _value(column: Column, text: str) -> Any:
-    text, kind = _unguarded(text), _fields()[column[0]]
+    text = _unguarded(text)
     if column[0] == OWN and column[1:]:
         return text
-    kinds = tuple(type(member) for member in _members((_values_in(kind) if column[1:] else None) or kind))
+    kinds, is_table = _kinds_in(column[0], has_key=len(column) > 1)
     if text[:1] in '[{"':
         try:
             return json.loads(text)
         except (ValueError, RecursionError):
             pass
     is_list = inspect.VarTupleType in kinds or inspect.ListType in kinds
-    is_damage = inspect.CustomType in kinds and _values_in(kind) is None
+    is_damage = inspect.CustomType in kinds and not is_table
     is_number = inspect.IntType in kinds or inspect.FloatType in kinds
     is_day = is_damage and len(text) == 5 and text.isdecimal() and int(text) in _DAY_NUMBERS
     if is_day or ((is_damage or is_number) and _DATE.fullmatch(text)):
@@ -285,7 +314,7 @@ def _value(column: Column, text: str) -> Any:
         return text.lower() in ("true", "yes")
     if is_list and (inspect.StrType not in kinds or re.search("[,;]", text) or text.lower() == "none"):
         return [name for part in re.split("[,;]", text) if (name := part.strip()) and name.lower() != "none"]
-    if _values_in(kind) is not None and not column[1:]:
+    if is_table and not column[1:]:
         raise ScatheError(f"each entry of {column[0]} needs a column of its own, such as resistance.fire")
     if not is_damage:
         return text

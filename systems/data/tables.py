@@ -41,14 +41,21 @@ def sized(entry: dict[str, Any], rules: Rulebook) -> dict[str, Any]:
     return entry | entry["sizes"].get(rules.settings.sizes, {}) | {"sizes": {}} if "sizes" in entry else entry
 
 
-def in_use(plain: Plain, rules: Rulebook) -> Plain:
-    """Creatures take their size, and a suit of ours gives way to a rulebook's kind of armour with its name."""
+def typed(plain: Plain, rules: Rulebook, earlier: tuple[Plain, DataFile] | None = None) -> DataFile:
+    """Creatures take their size, and a suit of ours gives way to a rulebook's kind of armour with its name.
+
+    Entries that were typed earlier are kept, so that each of many files costs only what it changes.
+    """
     kinds = rules.settings.armour.kinds
     hidden = {name for name in plain["suits"] if name in kinds and is_as_shipped(plain, "suits", name)}
-    return plain | {
-        "creatures": {name: sized(entry, rules) for name, entry in plain["creatures"].items()},
-        "suits": {name: entry for name, entry in plain["suits"].items() if name not in hidden},
-    }
+    tables: dict[str, Any] = {}
+    for table, entries in plain.items():
+        old, made = ({}, {}) if earlier is None else (earlier[0][table], getattr(earlier[1], table))
+        names = [name for name in entries if table != "suits" or name not in hidden]
+        new = {name: sized(entries[name], rules) for name in names if entries[name] is not old.get(name)}
+        fresh = getattr(from_plain({table: new}, DataFile), table)
+        tables[table] = {name: fresh.get(name) or made[name] for name in names}
+    return DataFile(**tables)
 
 
 def overlay_entries(tables: Mapping[str, Any], base: Plain, reader: Reader) -> Plain:

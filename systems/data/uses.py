@@ -11,13 +11,15 @@ from scathe.systems.data.gear import DataFile
 from scathe.systems.data.making import ACTION_TABLES
 from scathe.systems.data.rulebook import Rulebook
 
+_NOTHING = Effect()
+
 
 def effects_of(entry: Any) -> Iterator[tuple[str, Effect]]:
     """An entry's effects and triggers and all that follow them, each with its place, such as `triggers.1.then.2`."""
     for field in ("effects", "criticals", "critical", "triggers"):
         yield from _numbered(field, getattr(entry, field, ()))
     # `aimed = {}` is the way to take a type's away.
-    if getattr(entry, "aimed", None) not in (None, Effect()):
+    if getattr(entry, "aimed", None) not in (None, _NOTHING):
         yield "aimed", entry.aimed
         yield from _numbered("aimed.then", entry.aimed.following)
 

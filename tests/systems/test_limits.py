@@ -46,7 +46,7 @@ CASES = {
     "rulebook('a.' * 10**6 + 'a = 1')": "more than 32 deep",
     "rulebook('[' + 'a.' * 40 + 'a]')": "more than 32 deep",
     "rulebook('ignite.per = ' + '9' * 10**6)": "not valid TOML",
-    "rulebook(''.join(f'[types.t{n}]\\n' for n in range(50_000)))": "over 30,000 settings",
+    "rulebook(''.join(f'[types.t{n}]\\n' for n in range(50_000)))": "over 100,000 settings",
     "rulebook(''.join(f'[types.t{n}]\\ncounts_as=\"u{n}\"\\n' for n in range(300)))": "unknown damage type",
     "combat.load(b' ' * (64 * 2**20 + 1))": "limit of 64 MiB",
     "combat.load(b'[' + b'[],' * 20 * 2**20 + b'0]')": "4,000,000 values",

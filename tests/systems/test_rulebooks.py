@@ -134,3 +134,8 @@ def test_an_entry_that_lacks_a_field_is_read_as_nothing():
     reader = Reader("mine.toml")
     assert reader.clean({"metal": True}, KindEntry, ("mithril",)) is None
     assert reader.problems == ["mine.toml: mithril.points: is missing"]
+
+
+def test_a_rulebook_as_large_as_the_first_release_took_still_loads():
+    rules = Rulebook.load().extend(statuses={f"curse {number}": {"turns": 2} for number in range(1_200)})
+    assert rules.status("curse 1199").entry.turns == 2
