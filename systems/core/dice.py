@@ -195,12 +195,13 @@ class HighestDice(Dice):
 
 
 _KINDS: dict[str, type[Dice]] = {"seeded": Dice, "loaded": LoadedDice, "lowest": LowestDice, "highest": HighestDice}
+_WAYS_TO_ROLL = frozenset({"die", "roll", "tries"})
 
 
 def is_fair(dice: Dice) -> bool:
     """Whether odds may take them for fair dice. Those for tests count as fair; a game's own way of rolling does not."""
-    own = (vars(kind) for kind in type(dice).__mro__ if kind not in _KINDS.values())
-    return not any(names.keys() & {"die", "roll", "tries"} for names in (vars(dice), *own))
+    own = [] if type(dice) in _KINDS.values() else [kind for kind in type(dice).__mro__ if kind not in _KINDS.values()]
+    return _WAYS_TO_ROLL.isdisjoint(vars(dice)) and all(map(_WAYS_TO_ROLL.isdisjoint, map(vars, own)))
 
 
 def restored(state: dict[str, Any], current: Dice) -> Dice:

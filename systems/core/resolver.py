@@ -34,9 +34,13 @@ def resolve_all(hit: HitState) -> HitState:
     else:
         resolve(hit, hit.plan.steps)
     if hit.missed:
-        for step in hit.plan.after_miss:
-            step(hit)
+        after_miss(hit)
     return hit
+
+
+def after_miss(hit: HitState) -> None:
+    for step in hit.plan.after_miss:
+        step(hit)
 
 
 def finish_miss(hit: HitState) -> None:
@@ -44,8 +48,7 @@ def finish_miss(hit: HitState) -> None:
     hit.source = hit.ctx.holds(hit.source)
     if not look(hit):
         hit.hp = 0
-    for step in hit.plan.after_miss:
-        step(hit)
+    after_miss(hit)
 
 
 def resolve_stage(hit: HitState, stage: int) -> HitState:

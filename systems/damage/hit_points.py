@@ -12,7 +12,7 @@ from scathe.systems.log.explanation import HP
 
 def hit_points(hit: HitState) -> None:
     ctx, target, before = hit.ctx, hit.target, hit.hp
-    dealt = hit.dealt = sum(hit.amounts)
+    dealt = hit.dealt = hit.amount(hit.plan.shares)
     hit.hp_before = before
     if (hit.healing and only_heals(hit)) or hit.plan.flags & (HARMLESS | ATTACK) == HARMLESS:
         return
@@ -23,6 +23,14 @@ def hit_points(hit: HitState) -> None:
         hit.notes.append(("hit_points", HP, before, hit.hp, dealt))
     else:
         hit.note("hit_points.object", dealt)
+    if ctx.logs_damage:
+        _log_damage(hit)
+    if dealt and ctx.get(target, Repairing) is not None:
+        interrupt(ctx, target)
+
+
+def _log_damage(hit: HitState) -> None:
+    ctx, target, dealt = hit.ctx, hit.target, hit.dealt
     weapon = hit.weapon.name if hit.weapon is not None else ""
     types, amounts = ((), ()) if hit.plan.flags & HARMLESS and not dealt else (hit.plan.types, hit.amounts)
     saved = any(passed and hit.rolled[share.index] for share, passed, _ in hit.checks) if hit.checks else False
@@ -36,13 +44,11 @@ def hit_points(hit: HitState) -> None:
             hit.shielded, hit.origin, hit.sentence if dealt or not types else "", saved, harmless,
         ),
     )  # fmt: skip
-    if dealt and ctx.get(target, Repairing) is not None:
-        interrupt(ctx, target)
 
 
 def waking(hit: HitState) -> None:
     """Where the sleep rule is off, damage wakes a sleeper."""
-    for one in listed(hit.ctx, hit.target, _is_sleep) if hit.dealt else ():
+    for one in listed(hit.ctx, hit.target, _is_sleep) if hit.got_through else ():
         if one.status and _is_sleep(one) and end_status(hit.ctx, hit.target, one.status, hit.source):
             hit.note("sleep.wakes")
 

@@ -1,9 +1,18 @@
-"""How much work one question of odds may take."""
+"""How much work one question of odds may take, in all and between two pauses."""
+
+from collections.abc import Collection, Iterable
+from itertools import islice
+from typing import TypeVar
 
 from scathe.systems.core.hit_state import HitState
 
+T = TypeVar("T")
 # Work is counted in units that each take about as long as a dictionary update.
 UNITS_A_HIT = 40
+# The most entries of a table or a tally that are gone through with no pause.
+STRETCH = 256
+# By how many times the rest of the work must seem to exceed the budget before it is given up.
+_DOUBT = 3
 
 
 class OverBudget(BaseException):
@@ -14,12 +23,37 @@ class Budget:
     """The work that is left. It counts work and not time, so that a question gets the same answer on any machine."""
 
     def __init__(self, hits: int) -> None:
-        self.left = hits * UNITS_A_HIT
+        self.left = self.whole = hits * UNITS_A_HIT
 
     def spend(self, units: int) -> None:
         self.left -= units
         if self.left < 0:
             raise OverBudget
+
+
+class Pace:
+    """Gives up early on a list of jobs, if at the pace of the latest ones the rest would be far over the budget."""
+
+    def __init__(self, budget: Budget, jobs: int) -> None:
+        self._budget, self._jobs = budget, jobs
+        self._left_before, self._done = budget.left, 0
+
+    def count(self, jobs: int) -> None:
+        """So many more are done. The pace is measured over each tenth of the budget."""
+        self._jobs, self._done, left = self._jobs - jobs, self._done + jobs, self._budget.left
+        if (spent := self._left_before - left) > self._budget.whole // 10:
+            # Later jobs reuse the work of earlier ones, so they are given the benefit of the doubt.
+            if spent * self._jobs > _DOUBT * left * self._done:
+                raise OverBudget
+            self._left_before, self._done = left, 0
+
+
+def stretches(entries: Collection[T]) -> Iterable[Collection[T]]:
+    """The entries a few at a time, for a loop that yields in between."""
+    if len(entries) <= STRETCH:
+        return (entries,)
+    rest = iter(entries)
+    return iter(lambda: list(islice(rest, STRETCH)), [])
 
 
 def effort(hit: HitState) -> int:

@@ -1,10 +1,14 @@
-"""A cache of odds. An answer is used again as long as every component that it read still has the same value."""
+"""A cache of odds. An answer is used again as long as every component that it read still has the same value.
+
+If only hit points have changed, the tables that never read them are used again, and the others are made anew.
+"""
 
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from scathe.components import Action, Attack, Identity, QueuedHit, Weapon
+from scathe.components.decimals import Amount
 from scathe.components.names import tidy
 from scathe.systems.attack.weapons import as_weapon
 from scathe.systems.core.context import Context
@@ -12,9 +16,12 @@ from scathe.systems.core.dice import is_fair
 from scathe.systems.core.stats import stored_attribute
 from scathe.systems.odds.question import Question
 from scathe.systems.odds.result import Odds
+from scathe.systems.odds.tables import Memo
 from scathe.systems.odds.worlds import Address, encode
 
 _MOST_ANSWERS = 256
+# The most paths, worlds and so on that the tables of all the answers may hold. Each takes less than a kilobyte.
+_MOST_KEPT = 20_000
 _DICTIONARIES = "hp_lost", "statuses", "source_hp", "hp_left"
 
 
@@ -24,12 +31,15 @@ class _Known(NamedTuple):
     addresses: list[Address]
     attributes: list[tuple[int, str]]
     values: bytes
+    hit_points: list[Amount]
     odds: Odds
 
 
 class OddsMemory:
     def __init__(self) -> None:
         self._answers: dict[object, _Known] = {}
+        # For the latest of those: their tables, and how much those hold.
+        self._memos: dict[object, tuple[Memo, int]] = {}
 
     def odds(self, ctx: Context, question: Question, about: tuple[Any, ...]) -> Odds:
         """The odds for the question's target.
@@ -48,21 +58,44 @@ class OddsMemory:
         size = question.hits, question.turns, question.budget
         key = _request(about[0]), about[1:], target, size, ctx.turn, ctx.pipeline.edition
         known = self._answers.get(key)
-        if known is None or known.values != _values(ctx, known.addresses, known.attributes):
-            odds, sandbox = question.answer()[target].odds, question.sandbox
-            # Neither who is near whom nor the reason for a refusal need be in a component, so they may change unseen.
-            if sandbox.asked_map or not odds.hit:
-                return odds
-            if len(self._answers) >= _MOST_ANSWERS:
-                del self._answers[next(iter(self._answers))]
-            # An Identity says who is credited with a status's turns, so it matters only if time passes.
-            # Of a game's own component only the attributes count, since a property can change while its fields do not.
-            left_out = {*ctx.attribute_classes, *[Identity] * (not question.turns)} - {ctx.health.component}
-            addresses = [one for one in sandbox.store.originals if one[1] not in left_out]
-            attributes = sorted(sandbox.attributes_read or ())
-            known = self._answers[key] = _Known(addresses, attributes, _values(ctx, addresses, attributes), odds)
+        values, hit_points = _values(ctx, known.addresses, known.attributes) if known else (None, None)
+        if known is None or known.values != values:
+            odds = self._work_out(ctx, question, key, None)
+        else:
+            odds = known.odds if known.hit_points == hit_points else self._work_out(ctx, question, key, known)
         # The caller gets its own dictionaries, so that changing them cannot spoil the next answer.
-        return replace(known.odds, **{name: getattr(known.odds, name).copy() for name in _DICTIONARIES})
+        return replace(odds, **{name: getattr(odds, name).copy() for name in _DICTIONARIES})
+
+    def _work_out(self, ctx: Context, question: Question, key: object, known: _Known | None) -> Odds:
+        """`known` is the earlier answer, if nothing but hit points has changed since."""
+        self._answers.pop(key, None)
+        memo, _ = self._memos.pop(key, (None, 0))
+        read_before = set[tuple[int, str]]()
+        if known and memo and memo.store.has_real_objects():
+            question.earlier, read_before = memo, set(known.attributes)
+        (forecast,) = question.answer().values()
+        odds, sandbox = forecast.odds, question.sandbox
+        # Neither who is near whom nor the reason for a refusal need be in a component, so they may change unseen.
+        if sandbox.asked_map or not odds.hit:
+            return odds
+        # An Identity says who is credited with a status's turns, so it matters only if time passes.
+        # Of a game's own component only the attributes count, since a property can change while its fields do not.
+        left_out = {*ctx.attribute_classes, *[Identity] * (not question.turns)} - {ctx.health.component}
+        addresses = [one for one in sandbox.store.originals if one[1] not in left_out]
+        attributes = sorted(read_before.union(sandbox.attributes_read or ()))
+        self._answers[key] = _Known(addresses, attributes, *_values(ctx, addresses, attributes), odds)
+        if (size := question.memo.forget_hit_points()) <= _MOST_KEPT // 4:
+            self._memos[key] = question.memo, size
+        self._forget_the_oldest()
+        return odds
+
+    def _forget_the_oldest(self) -> None:
+        if len(self._answers) > _MOST_ANSWERS:
+            oldest = next(iter(self._answers))
+            del self._answers[oldest]
+            self._memos.pop(oldest, None)
+        while sum([size for _, size in self._memos.values()]) > _MOST_KEPT:
+            del self._memos[next(iter(self._memos))]
 
 
 def _request(request: Attack | QueuedHit | Weapon | Action) -> object:
@@ -75,13 +108,17 @@ def _request(request: Attack | QueuedHit | Weapon | Action) -> object:
     return request.weapon is not None and encode(as_weapon(request.weapon)), *names, bool(request.knockdown)
 
 
-def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, str]]) -> bytes:
-    """The present values of these components, as bytes to compare. It includes which entities share hit points."""
-    health, values, pools = ctx.health, list[Any](), dict[int, int]()
+def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, str]]) -> tuple[bytes, list[Amount]]:
+    """The present values of these components, as bytes to compare, and apart from them the hit points.
+
+    The bytes include which entities share hit points.
+    """
+    health, values, hit_points, pools = ctx.health, list[Any](), [], dict[int, int]()
     for entity, kind in addresses:
         held = ctx.get(entity, kind) if ctx.exists(entity) else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
-            held = health.read(held, health.hp), health.most(held), pools.setdefault(id(held), entity)
+            hit_points.append(health.read(held, health.hp))
+            held = health.most(held), pools.setdefault(id(held), entity)
         values.append(held)
     values += [stored_attribute(ctx, entity, name) for entity, name in attributes if ctx.exists(entity)]
-    return encode(values)
+    return encode(values), hit_points

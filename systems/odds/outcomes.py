@@ -1,7 +1,7 @@
 """What is recorded about each victim on one path, and how those records add up to Odds."""
 
-from collections import Counter
-from collections.abc import Callable, Collection, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 from math import isclose
 from typing import NamedTuple
@@ -38,7 +38,9 @@ class Shape(Struct, frozen=True, gc=False):
 
 # What an action did to each victim: (entity, hit points lost, marks).
 Harms = tuple[tuple[int, Amount, int], ...]
-# How it all ended for one victim: (hit points lost, marks, shape, hit points left or None if it has none at all).
+# How a victim is left: its shape, and its hit points or None if it has none at all.
+State = tuple[Shape, Amount | None]
+# How it all ended for one victim: the hit points lost, its marks, and its State.
 Ending = tuple[Amount, int, Shape, Amount | None]
 
 
@@ -72,6 +74,15 @@ def harm_to(target: int, hits: Sequence[HitState]) -> Harms:
     if len(hits) == 1 and not hits[0].passed and hits[0].target == target:  # the usual case, made quick
         return ((target, hits[0].hp_lost, _marks(hits[0])),)
     return tuple([harm for harm in harms_of(hits) if harm[0] == target])
+
+
+def add_harms(before: Harms, harms: Harms, more: Amount) -> Harms:
+    """The harm of two actions. The second one's first victim has lost `more` hit points too."""
+    total = {victim: (lost, marks) for victim, lost, marks in before}
+    for victim, lost, marks in harms:
+        so_far, marked = total.get(victim, (0, 0))
+        total[victim], more = (so_far + (lost + more), marked | marks), 0
+    return tuple([(victim, lost, marks) for victim, (lost, marks) in total.items()])
 
 
 def harms_in(events: Sequence[Event], victims: Collection[int]) -> Harms:
@@ -111,38 +122,49 @@ def shape(act: ActState) -> Shape:
 def sum_up(start: ActState, count: Count) -> Odds:
     """The odds for one victim. `start` is that victim before anything has happened."""
     before = shape(start)
-    left: Counter[Amount] = Counter()
-    lost: Counter[Amount] = Counter()
-    endings: Counter[tuple[int, Shape]] = Counter()
+    left: dict[Amount, int] = defaultdict(int)
+    lost: dict[Amount, int] = defaultdict(int)
+    endings: dict[tuple[int, Shape], int] = defaultdict(int)
     for (amount, marks, then, hp), ways in count.endings.items():
         # Floats that are added in different orders can differ in the last digit. Count them all as a total loss.
         lost[start.hp if isinstance(amount, float) and isclose(amount, start.hp, rel_tol=1e-13) else amount] += ways
         endings[marks, then] += ways
         if hp is not None:
             left[hp] += ways
-
-    def chance(test: Callable[[int, Shape], object]) -> Fraction:
-        return Exact(sum(ways for ending, ways in endings.items() if test(*ending)), count.out_of)
-
-    def gains(then: Shape, name: str) -> bool:
-        return then.standing and then.stacks(name) > before.stacks(name)
-
-    statuses: Counter[str] = Counter()
-    source_hp: Counter[Amount] = Counter()
-    for (_, then), ways in endings.items():
-        statuses.update({name: ways for name, _ in then.statuses if gains(then, name)})
+    statuses: dict[str, int] = defaultdict(int)
+    source_hp: dict[Amount, int] = defaultdict(int)
+    hit = kill = destroy = down = wound = break_armour = 0
+    for (marks, then), ways in endings.items():
+        hit += ways * bool(marks & LANDED)
+        kill += ways * bool(marks & KILLED)
+        destroy += ways * bool(marks & DESTROYED)
+        down += ways * (before.standing and not then.standing)
+        wound += ways * (then.standing and then.injuries > before.injuries)
+        break_armour += ways * bool(before.armour and not then.armour)
         source_hp[exact(then.source_hp - before.source_hp)] += ways
+        for name in dict(then.statuses) if then.standing else ():
+            if then.stacks(name) > before.stacks(name):
+                statuses[name] += ways
+
+    # Fractions are slow to make, and many of these are equal.
+    chances: dict[int, Fraction] = {}
+
+    def chance(ways: int) -> Fraction:
+        if ways not in chances:
+            chances[ways] = Exact(ways, count.out_of)
+        return chances[ways]
+
     wounds = start.ctx.on.wounding and start.body == CREATURE
     return Odds(
-        hp_lost={plain(amount): Exact(lost[amount], count.out_of) for amount in sorted(lost)},
-        hit=chance(lambda marks, _: marks & LANDED),
-        kill=chance(lambda marks, _: marks & KILLED),
-        down=chance(lambda _, then: before.standing and not then.standing),
-        wound=chance(lambda _, then: then.standing and then.injuries > before.injuries),
-        ignite=chance(lambda _, then: gains(then, Burning.name)),
-        chill=chance(lambda _, then: gains(then, Chilled.name)),
-        destroy=chance(lambda marks, _: marks & DESTROYED),
-        break_armour=chance(lambda _, then: before.armour and not then.armour),
+        hp_lost={plain(amount): chance(lost[amount]) for amount in sorted(lost)},
+        hit=chance(hit),
+        kill=chance(kill),
+        down=chance(down),
+        wound=chance(wound),
+        ignite=chance(statuses.get(Burning.name, 0)),
+        chill=chance(statuses.get(Chilled.name, 0)),
+        destroy=chance(destroy),
+        break_armour=chance(break_armour),
         kill_within=tuple(map(Exact, count.kills)),
         hp=plain(start.hp),
         wound_above=wound_threshold(start.ctx.rules, start.hp)
@@ -150,7 +172,7 @@ def sum_up(start: ActState, count: Count) -> Odds:
         else None,
         exact=not count.samples,
         samples=count.samples,
-        statuses={name: Exact(statuses[name], count.out_of) for name in sorted(statuses)},
-        source_hp={plain(change): Exact(source_hp[change], count.out_of) for change in sorted(source_hp)},
-        hp_left={plain(hp): Exact(left[hp], count.out_of) for hp in sorted(left)},
+        statuses={name: chance(statuses[name]) for name in sorted(statuses)},
+        source_hp={plain(change): chance(source_hp[change]) for change in sorted(source_hp)},
+        hp_left={plain(hp): chance(left[hp]) for hp in sorted(left)},
     )

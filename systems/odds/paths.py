@@ -27,6 +27,9 @@ class EveryPath(Dice):
         self._forks: list[Fork] = []
         self._taken: list[int] = []
         self._totals: dict[Pool, Fork] = {}
+        # The pools that have been rolled since the caller last emptied this, and those that have been paid for.
+        self.pools: list[Pool] = []
+        self._paid: set[tuple[int, ...]] = set()
         # The most units of work that listing the totals of one pool may take.
         self.most_work = inf
         self.depth = 0
@@ -37,15 +40,23 @@ class EveryPath(Dice):
         return face
 
     def roll(self, purpose: str, dice: Pool) -> Rolled:
+        if dice not in self.pools:
+            self.pools.append(dice)
+            self.charge(dice)
         if (fork := self._totals.get(dice)) is None:
+            fork = self._totals[dice] = _kept(dice) if dice.keep else _totals(dice.count, dice.sides, dice.chains)
+        rolled: Rolled = self.choose(fork)
+        return rolled
+
+    def charge(self, dice: Pool) -> None:
+        """Pay, once, for listing a pool's totals."""
+        if (kind := (dice.count, dice.sides, dice.chains, dice.keep)) not in self._paid:
+            self._paid.add(kind)
             work = dice.count**2 * dice.sides * (dice.chains + 1) ** 2 // 4
             work *= 1 + abs(dice.keep) * dice.sides
             if work > self.most_work:
                 raise OverBudget
             self._budget.spend(work)
-            fork = self._totals[dice] = _kept(dice) if dice.keep else _totals(dice.count, dice.sides, dice.chains)
-        rolled: Rolled = self.choose(fork)
-        return rolled
 
     def tries(self, purpose: str, sides: int, times: int, most: int) -> Sequence[int]:
         faces: Sequence[int] = self.choose(_any_of(sides, times, most))

@@ -19,6 +19,7 @@ from scathe.systems.odds.result import Odds
 from scathe.systems.odds.sampler import Sampler
 from scathe.systems.odds.sandbox import Sandbox
 from scathe.systems.odds.script import Script
+from scathe.systems.odds.tables import Memo
 
 # How much work a question may take, counted in plain hits: the default, and the limits.
 BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
@@ -70,6 +71,9 @@ class Question:
         self.budget = whole(budget, "the budget", LEAST_BUDGET, MOST_BUDGET)
         # Where the latest answer was worked out. It knows which components that answer depends on.
         self.sandbox: Sandbox
+        # The tables that the latest answer used, and any from an earlier question for the next answer to begin with.
+        self.memo: Memo
+        self.earlier: Memo | None = None
 
     def answer(self) -> Answer:
         """The best answer, with no pause."""
@@ -96,7 +100,10 @@ class Question:
         if self.turns and self._real.wait is not None:
             self._real.wait.touch_all()  # a callback is asking in the middle of a wait, when timers may be out of date
         self._exact_budget = Budget(self.budget)
-        self.sandbox = Sandbox(self._real, self._exact_budget)
+        # Injuries that bleed take their turns in order, and a game's step may look at their order too.
+        strict = self.turns > 0 or self._real.pipeline.hosted
+        self.memo, self.earlier = self.earlier or Memo(self._real.store, strict=strict), None
+        self.sandbox = Sandbox(self._real, self.memo.store, self._exact_budget)
         return None if is_fair(self._real.dice) else _OwnDice(self._real.dice)
 
     @contextmanager
@@ -116,9 +123,8 @@ class Question:
                 own_dice.swap()
 
     def _work(self, *, pausing: bool) -> Iterator[Answer | None]:
+        self.sandbox.start_again()
         script = Script(self.sandbox, self._actions, self.hits, self.turns, self.target)
-        # Injuries that bleed take their turns in order, and a game's step may look at their order too.
-        self.sandbox.store.strict = self.turns > 0 or any(hit.plan.hosted for hit in script.trial)
         # The chances of a game's own dice are unknown, so they can only be sampled.
         own_dice = None if is_fair(self._real.dice) else self._real.dice
         if own_dice:
@@ -138,15 +144,15 @@ class Question:
         self, script: Script, sampler: Sampler, pausing: bool
     ) -> Generator[Answer | None, None, dict[int, Count] | None]:
         """Returns the exact counts, or None if they are over the budget."""
-        explorer = Explorer(script, self._exact_budget)
+        explorer = Explorer(script, self.memo, self._exact_budget)
         counting = explorer.count()
         try:
             if not pausing:
                 return (yield from counting)
-            explorer.dice.most_work = _LONGEST_STRETCH
+            explorer.tables.dice.most_work = _LONGEST_STRETCH
             while True:
                 yield next(counting)
-                if explorer.paths_taken > FEW_PATHS and not sampler.samples:
+                if explorer.tables.paths_taken > FEW_PATHS and not sampler.samples:
                     yield from self._rough_answer(script, sampler)
         except StopIteration as finished:
             counts: dict[int, Count] = finished.value
@@ -163,7 +169,7 @@ class Question:
     def _sum_up(self, script: Script, counts: dict[int, Count]) -> Iterator[Answer | None]:
         answer = {}
         for victim, count in counts.items():
-            self.sandbox.visit(self.sandbox.store.start)
+            self.sandbox.start_again()
             odds = sum_up(begin(self.sandbox, victim, script.source), count)
             answer[victim] = Forecast(odds, script.via.get(victim), victim not in script.plainly_wounded)
             yield None

@@ -7,12 +7,15 @@ from msgspec import Struct
 
 from scathe.components import Action, Attack, QueuedHit, Use, Weapon
 from scathe.systems.actions.use import as_part_of_routine, use
-from scathe.systems.attack.immediate import resolve_attack, resolve_blast, resolve_hit
+from scathe.systems.attack.immediate import resolve_blast
+from scathe.systems.attack.start import start_attack, start_hit
 from scathe.systems.core.context import Context
 from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState
+from scathe.systems.core.resolver import resolve_all
 
 # Resolves one action and returns its hits. It is called many times, so it must change things only through the context.
+# If there is just one hit, it need only start it. Odds then take it through its steps, which lets them share more work.
 Resolve = Callable[[Context], Sequence[HitState]]
 
 
@@ -23,7 +26,7 @@ class Hitting(Struct, frozen=True):
     request: QueuedHit
 
     def __call__(self, ctx: Context) -> list[HitState]:
-        return [resolve_hit(ctx, self.target, self.request)]
+        return [start_hit(ctx, self.target, self.request)]
 
 
 class Attacking(Struct, frozen=True):
@@ -33,7 +36,7 @@ class Attacking(Struct, frozen=True):
     order: Attack
 
     def __call__(self, ctx: Context) -> list[HitState]:
-        return [resolve_attack(ctx, self.attacker, self.order)]
+        return [start_attack(ctx, self.attacker, self.order)]
 
 
 class Blasting(Struct, frozen=True):
@@ -57,7 +60,12 @@ class Using(Struct, frozen=True):
     free: bool = True
 
     def __call__(self, ctx: Context) -> Sequence[HitState]:
-        return use(ctx, self.actor, self.order, free=self.free).hits
+        resolve = resolve_all if len(self.order.targets) > 1 else _leave
+        return use(ctx, self.actor, self.order, resolve, free=self.free).hits
+
+
+def _leave(hit: HitState) -> HitState:
+    return hit
 
 
 def using(

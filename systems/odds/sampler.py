@@ -36,7 +36,7 @@ class Sampler:
 
     def take_sample(self) -> None:
         script = self._script
-        script.ctx.visit(script.ctx.store.start)
+        script.ctx.start_again()
         script.ctx.dice = self._dice
         self._harm = {} if script.target is None else {script.target: (0, 0)}
         hits: Sequence[HitState] = ()
@@ -56,7 +56,8 @@ class Sampler:
 
     def _play(self, play: Play, round_number: int | None) -> Sequence[HitState]:
         self._script.ctx.show_hit_points()
-        hits, harms, work = play()
+        played = play()
+        hits, harms, work = self._script.finish(played) if isinstance(played, HitState) else played
         for victim, lost, marks in harms:
             total, marked = self._harm.get(victim, (0, 0))
             self._harm[victim] = total + lost, marked | marks
@@ -70,7 +71,7 @@ class Sampler:
     def count(self) -> dict[int, Count]:
         """Each victim's endings in the samples so far."""
         script, counts = self._script, {}
-        script.ctx.visit(script.ctx.store.start)
+        script.ctx.start_again()
         for victim, endings in self._endings.items():
             never_hit = Counter[Ending]({(0, 0, *script.state_of(victim)): self.samples - endings.total()})
             kills = [Fraction(kills, self.samples) for kills in accumulate(self._kills[victim])]

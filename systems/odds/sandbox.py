@@ -11,25 +11,36 @@ from scathe.systems.core.holders import HOLDERS, Minds
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.quick_dice import QuickDice
-from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Bundle, Edits, HitPoints, SandboxStore, Version, World
+from scathe.systems.odds.worlds import (
+    CHANGING,
+    NO_EDITS,
+    Changes,
+    Edits,
+    HitPoints,
+    Reading,
+    SandboxStore,
+    Version,
+    World,
+)
 
 C = TypeVar("C")
-# What an action has changed: all the hit points that differ from the real ones, the game's own objects that differ,
-# and the new versions of Scathe's components.
-Changes = tuple[HitPoints, Edits, tuple[Version, ...]]
+# Noted in the Reading when a step reads or changes hit points.
+POINTS = "points"
 
 
 class Sandbox(Context):
-    """Nothing here is ever committed. `enter` a bundle of worlds, resolve an action, read its `changes`, and repeat."""
+    """Nothing here is ever committed. `enter` a world, resolve an action, read its `changes`, and repeat."""
 
     store: SandboxStore
+    logs_damage = False
 
-    def __init__(self, real: Context, budget: Budget) -> None:
+    def __init__(self, real: Context, store: SandboxStore, budget: Budget) -> None:
         touching = real.touching and self._touching
-        store = SandboxStore(real.store, budget)
         super().__init__(real.rules, real.pipeline, store, QuickDice(budget), real.health, touching, real.turn)
         self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
-        self.busy, self.wait = True, real.wait
+        self.busy, self.wait, self.pools = True, real.wait, store.pools
+        # The parts of the hit that steps have read in the present Reading.
+        self.noted = store.reading.noted
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
         self.asked_map, self.worth_reading = False, self._worth_reading
         self.nearby, self.find_action = real.nearby and self._nearby, real.find_action
@@ -43,22 +54,34 @@ class Sandbox(Context):
         return self.get(entity, kind)  # the store has given each entity its own copy already
 
     def _worth_reading(self, entity: int, minds: Minds) -> Iterable[type[Any]]:
-        """The classes of component that could hold something that a rule cares about, in any world of the bundle.
+        """The classes of component that could hold something that a rule cares about.
 
-        The rule skips the others. Reading one would split the bundle wherever its worlds differ in it, for no gain.
+        The rule skips the others, so worlds that differ only in those can share its work.
         """
-        known = self.store.bundle.worth_reading
-        if (kinds := known.get((entity, minds))) is None:
-            kinds = known[entity, minds] = [kind for kind in HOLDERS if self._may_matter(entity, kind, minds)]
+        reading = self.store.reading
+        reading.asked.add((entity, minds))
+        kinds = self.holders_in(reading.world, entity, minds)
         # This action may have given the entity more. A game's step may have done so in any component that it has read.
-        changed = self.pending.keys() | self.store.bundle.seen.keys() if self.pipeline.hosted else self.pending
+        changed = self.pending.keys() | reading.seen.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
-    def _may_matter(self, entity: int, kind: type[Any], minds: Minds) -> bool:
-        variants = self.store.variants((entity, kind))
-        held = (one for variant in variants for one in HOLDERS[kind].lists(self, entity, variant))
-        # A status whose giver has fallen on this path is listed with no definition. On another path it may still count.
-        return any(minds(one) or (kind is Conditions and one.status is None) for one in held)
+    def holders_in(self, world: World, entity: int, minds: Minds) -> tuple[type[Any], ...]:
+        if (kinds := world.holders.get((entity, minds))) is None:
+            kinds = tuple([kind for kind in HOLDERS if self._matters(self.store.peek(world, (entity, kind)), minds)])
+            world.holders[entity, minds] = kinds
+        return kinds
+
+    def _matters(self, version: Version, minds: Minds) -> bool:
+        if (component := version.untouched) is None:
+            return False
+        if minds not in version.matters:
+            entity, kind = version.address
+            # Whether a status that ends with its giver is listed depends on the giver, who may fall on any path.
+            tied = kind is Conditions and any(
+                self.rules.status(one.name).entry.ends_with_giver for one in component.timers
+            )
+            version.matters[minds] = tied or any(map(minds, HOLDERS[kind].lists(self, entity, component)))
+        return version.matters[minds]
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
         if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:
@@ -71,28 +94,33 @@ class Sandbox(Context):
         return super().lend(entity, kind)
 
     def hit_points(self, entity: int) -> Amount | None:
+        self.noted.add(POINTS)
         hp = super().hit_points(entity)
         return max(0, self._shown[entity]) if entity in self._shown and entity not in self.hp else hp
 
+    def set_hit_points(self, entity: int, hp: Amount) -> None:
+        self.noted.add(POINTS)
+        super().set_hit_points(entity, hp)
+
     def remove(self, entity: int, kind: type[Any]) -> None:
-        # Remove without reading: a read would split worlds that could stay in one bundle.
-        if self.store.bundle.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
+        # Remove without reading: a read would tell worlds apart that could share this work.
+        if self.store.reading.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
             self.put(entity, kind, None)
 
-    def enter(self, bundle: Bundle) -> None:
-        """Undo the last action, and set things up as they are in these worlds."""
+    def enter(self, reading: Reading, hp: HitPoints = ()) -> None:
+        """Undo the last action, and set things up as they are in this world, with these hit points."""
         self.undo(0)
-        self.store.bundle, world = bundle, bundle.worlds[0]
+        self.store.reading, self.noted = reading, reading.noted
         if self.health.has_setter:
-            self._shown = dict(world.hp)
+            self._shown = dict(hp)
         else:
-            self.hp.update(world.hp)
-        for saved in world.edits.states:
+            self.hp.update(hp)
+        for saved in reading.world.edits.states:
             self.journal.append((restore, *save(saved.thing)))
             restore(*saved)
 
-    def visit(self, world: World) -> None:
-        self.enter(Bundle([world]))
+    def start_again(self) -> None:
+        self.enter(Reading(self.store.start))
 
     def show_hit_points(self) -> None:
         """Between two actions, let a game's steps see the hit points so far, as they would after a real commit."""
@@ -100,11 +128,14 @@ class Sandbox(Context):
             self._shown.update(self.hp)
             self.hp.clear()
 
-    def changes(self) -> Changes:
-        """What has been done since `enter`."""
-        hp = tuple((self._shown | self.hp).items())
+    def points(self) -> HitPoints:
+        """All the hit points that differ from the real ones."""
+        return tuple((self._shown | self.hp).items())
+
+    def changes(self) -> Changes | None:
+        """What else has been done since `enter`, if anything."""
         if not self.journal and not self.pending:
-            return hp, NO_EDITS, ()
+            return None
         touched, originals = {}, dict[int, Saved]()
         for put_back, thing, *state in self.journal:
             if (owner := self.store.owners.get(id(thing))) is not None:
@@ -113,7 +144,7 @@ class Sandbox(Context):
                 originals.setdefault(id(thing), Saved(thing, *state))
         touched.update(self.pending)
         versions = tuple([self.store.version(address, component) for address, component in touched.items()])
-        return hp, self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions
+        return self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions
 
     def _edits_of(self, originals: Iterable[Saved], touched: Iterable[object]) -> Edits:
         """Which of the game's objects now differ from their `originals`. The store tracks its own copies."""

@@ -1,29 +1,30 @@
-"""The worlds that actions can lead to, and a store that stands for several of them at once.
+"""The worlds that actions can lead to, and a store that shows one of them and notes what is read.
 
-A world here is one possible state of the fighters, not an esper world. Worlds, and the versions and edits in them, are
-interned: equal ones are the same object, so they are quick to compare and to use as keys.
+A world here is one possible state of the fighters, apart from their hit points; it is not an esper world. Worlds, and
+the versions and edits in them, are interned: equal ones are the same object, so they are quick to use as keys.
 """
 
 import copy
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Hashable, Iterable
 from typing import Any, TypeVar
 
 import msgspec
 from msgspec import Struct
+from msgspec.structs import astuple
 
 from scathe import components as parts
+from scathe.components.base import Component
 from scathe.components.decimals import Amount
-from scathe.systems.core.holders import HOLDERS, TIMED
-from scathe.systems.core.snapshot import Saved, snapshot
+from scathe.systems.core.holders import HOLDERS, TIMED, Minds
+from scathe.systems.core.snapshot import Saved
 from scathe.systems.core.stats import Writes
 from scathe.systems.core.store import Store
-from scathe.systems.odds.budget import Budget
-from scathe.systems.odds.paths import Fork
 
 C = TypeVar("C")
 # Where a component is kept: its entity and its class.
 Address = tuple[int, type[Any]]
+# An entity, and the test of which of its holdings a rule cares about.
+Asked = tuple[int, Minds]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps change or add. The sandbox works on copies of these.
 CHANGING = frozenset(
@@ -31,12 +32,26 @@ CHANGING = frozenset(
 )
 # Stands in for a missing Identity. A new one has a random token, which would make equal worlds differ.
 _ANYONE = parts.Identity(0)
+_CAN_CHANGE = list, Component
 
 
 def _contents(thing: Any) -> Any:
     if isinstance(thing, parts.Actions):
         return list(thing)
     return getattr(thing, "pieces", None) or getattr(thing, "timers", None) or repr(thing)
+
+
+def _objects_in(component: Any) -> list[Any]:
+    """One of Scathe's components, and the lists, timers, pieces and items inside it."""
+    found = [component]
+    for thing in found:
+        if isinstance(thing, Struct):
+            found += [one for one in astuple(thing) if one is not None and isinstance(one, _CAN_CHANGE)]
+        elif isinstance(thing, list):
+            found += thing
+        elif isinstance(thing, parts.Armour | parts.Abilities):
+            found.append(thing.contents)
+    return found
 
 
 # Turns one of Scathe's components into bytes, which are equal whenever the values in it are.
@@ -48,6 +63,9 @@ class Version(Struct, frozen=True, eq=False):
 
     address: Address
     component: Any
+    # For a holder: a copy that no step ever changes, and whether it holds anything that each rule cares about.
+    untouched: Any = None
+    matters: dict[Minds, bool] = {}
 
 
 class Edits(Struct, frozen=True, eq=False):
@@ -59,49 +77,52 @@ class Edits(Struct, frozen=True, eq=False):
 NO_EDITS = Edits()
 
 
+# What an action has changed: the game's own objects that now differ, and the new versions of Scathe's components.
+Changes = tuple[Edits, tuple[Version, ...]]
+
+
 class World(Struct, frozen=True, eq=False):
     """How things differ from the real world after some actions."""
 
-    hp: HitPoints
     edits: Edits
     versions: dict[Address, Version]
+    # Its changes to attributes. Fighters may share those, so where a step finds them depends on who changed one.
+    writes: frozenset[Version] = frozenset()
+    # Caches for `SandboxStore.after` and `Sandbox.holders_in`.
+    sequels: dict[Changes, "World"] = {}
+    holders: dict[Asked, tuple[type[Any], ...]] = {}
 
 
-class Bundle(Struct, eq=False):
-    """Worlds that are explored together, because the action has not yet read anything in which they differ.
+class Reading(Struct, eq=False):
+    """A world, and all that has been read in it."""
 
-    They have the same hit points and edits. `seen` has the components that have been read, which are the same in all of
-    them. `splits` has those that were not, each with the smaller bundles that reading it leads to.
-    """
-
-    worlds: list[World]
+    world: World
     seen: dict[Address, Any] = {}
-    splits: dict[Address, Fork] = {}
-    # A cache for `Sandbox._worth_reading`, by entity and by the test of what a rule cares about.
-    worth_reading: dict[tuple[int, object], list[type[Any]]] = {}
+    asked: set[Asked] = set()
+    # The parts of the hit, as `pauses.py` names them.
+    noted: set[Any] = set()
 
 
 class SandboxStore(Store):
     """Reads from the real store, but hands out copies of the components that the rules change.
 
-    It stands for a whole bundle of worlds. When a step reads a component in which they differ, the store splits the
-    bundle and calls `choose` to pick a part, as if it were rolling a die. So worlds share the work of every path that
-    does not depend on their differences.
+    With `strict`, the order of injuries can matter. Without it, Wounds with the same injuries count as one version.
     """
 
-    choose: Callable[[Fork], Bundle]
-
-    def __init__(self, real: Store, budget: Budget) -> None:
-        self.real, self._budget = real, budget
-        # Whether the order of injuries can matter. If not, Wounds with the same injuries count as one version.
-        self.strict = False
+    def __init__(self, real: Store, *, strict: bool) -> None:
+        self.real, self._strict = real, strict
         # For the id of each copied component, and of each object inside one, the version that it belongs to.
         self.owners: dict[int, Version] = {}
         self.originals: dict[Address, Version] = {}
+        # The sandbox's `pools`, which the worlds' addresses depend on.
+        self.pools: dict[int, int] = {}
         self._versions: dict[tuple[Address, Any], Version] = {}
-        self._worlds: dict[tuple[HitPoints, Edits, frozenset[Version]], World] = {}
-        self.start = self.after(World((), NO_EDITS, {}), (), NO_EDITS, ())
-        self.bundle = Bundle([self.start])
+        self.start = World(NO_EDITS, {})
+        self._worlds = {(NO_EDITS, frozenset[Version]()): self.start}
+        self.reading = Reading(self.start)
+
+    def __len__(self) -> int:
+        return len(self._versions) + len(self._worlds)
 
     def exists(self, entity: int, /) -> bool:
         return self.real.exists(entity)
@@ -114,8 +135,15 @@ class SandboxStore(Store):
         return self.real.awaits_deletion(entity)
 
     def get(self, entity: int, kind: type[C], /) -> C | None:
-        component: C | None = self.bundle.seen.get((entity, kind), self)
-        return self._discover((entity, kind)) if component is self else component
+        reading, address = self.reading, (entity, kind)
+        component: C | None = reading.seen.get(address, self)
+        if component is self:
+            component = reading.seen[address] = self.peek(reading.world, address).component
+        return component
+
+    def peek(self, world: World, address: Address) -> Version:
+        """Unlike `get`, this does not count as reading it."""
+        return world.versions.get(address) or self.originals.get(address) or self._original(address)
 
     def add(self, entity: int, component: Any, /) -> None:
         raise NotImplementedError("a sandbox is never committed")
@@ -128,58 +156,46 @@ class SandboxStore(Store):
 
     def version(self, address: Address, component: Any) -> Version:
         """The one Version for this value of a component."""
-        copied = component is not None and address[1] in CHANGING
-        if address[1] is parts.Wound and copied and not self.strict:
+        kind = address[1]
+        copied = component is not None and kind in CHANGING
+        if kind is parts.Wound and copied and not self._strict:
             key: Any = address, tuple(sorted(map(encode, component.injuries)))
         else:
             key = address, encode(component) if copied else id(component)
         if (version := self._versions.get(key)) is None:
-            version = self._versions[key] = Version(address, copy.copy(component) if copied else component)
             if copied:
-                inside = snapshot(version.component)
-                self.owners.update((id(saved.thing), version) for saved in inside)
-                self._budget.left -= 30 * len(inside)
+                version = Version(address, copy.copy(component), copy.copy(component) if kind in HOLDERS else None)
+                self.owners.update(dict.fromkeys(map(id, _objects_in(version.component)), version))
+            else:
+                version = Version(address, component)
+            self._versions[key] = version
         return version
 
-    def after(self, world: World, hp: HitPoints, edits: Edits, changes: Iterable[Version]) -> World:
+    def after(self, world: World, changes: Changes) -> World:
         """The world that these changes lead to from `world`."""
-        versions = world.versions.copy()
-        for version in changes:
-            if version is self._original(version.address):
-                versions.pop(version.address, None)
-            else:
-                versions[version.address] = version
-        key = hp, edits, frozenset(versions.values())
-        if (found := self._worlds.get(key)) is None:
-            found = self._worlds[key] = World(hp, edits, versions)
+        if (found := world.sequels.get(changes)) is None:
+            edits, versions = changes[0], world.versions.copy()
+            for version in changes[1]:
+                if version is self.peek(self.start, version.address):
+                    versions.pop(version.address, None)
+                else:
+                    versions[version.address] = version
+            writes = frozenset([version for (_, kind), version in versions.items() if kind is Writes])
+            found = self._worlds.setdefault((edits, frozenset(versions.values())), World(edits, versions, writes))
+            world.sequels[changes] = found
         return found
 
-    def variants(self, address: Address) -> list[Any]:
-        """The components that the bundle's worlds have in this address, without choosing among them."""
-        versions = {world.versions.get(address) or self._original(address) for world in self.bundle.worlds}
-        return [version.component for version in versions if version.component is not None]
-
-    def _discover(self, address: Address) -> Any:
-        """Read a component for the first time in this bundle, and split the bundle if its worlds differ in it."""
-        bundle = self.bundle
-        if address not in bundle.splits:
-            alike: dict[Version | None, list[World]] = defaultdict(list)
-            for world in bundle.worlds:
-                alike[world.versions.get(address)].append(world)
-            shown = [((version or self._original(address)).component, worlds) for version, worlds in alike.items()]
-            if len(shown) == 1:
-                bundle.seen[address] = shown[0][0]
-                return shown[0][0]
-            smaller = [Bundle(worlds, bundle.seen | {address: one}) for one, worlds in shown]
-            # Every world takes exactly one of these branches, so the split does not divide any chance: 1 way out of 1.
-            bundle.splits[address] = tuple((one, 1) for one in smaller), 1
-        self.bundle = self.choose(bundle.splits[address])
-        return self.bundle.seen[address]
+    def has_real_objects(self) -> bool:
+        """Whether each component that was read and not copied is still the very one that the real store has."""
+        for (entity, kind), version in self.originals.items():
+            if kind not in CHANGING and self.exists(entity) and self._real_one(entity, kind) is not version.component:
+                return False
+        return True
 
     def _original(self, address: Address) -> Version:
-        if address not in self.originals:
-            component = self.real.get(*address)
-            if component is None and address[1] is parts.Identity:
-                component = _ANYONE
-            self.originals[address] = self.version(address, component)
-        return self.originals[address]
+        version = self.originals[address] = self.version(address, self._real_one(*address))
+        return version
+
+    def _real_one(self, entity: int, kind: type[Any]) -> Any:
+        component = self.real.get(entity, kind)
+        return _ANYONE if component is None and kind is parts.Identity else component

@@ -1,20 +1,28 @@
-"""Odds against real hits. Each ratio is the median over rounds that time them all in turn."""
+"""Odds, as times the last release. Each question is put to a new Combat, so nothing is remembered unless it says so."""
 
 import gc
+import io
 import time
+from contextlib import redirect_stdout
+from functools import cache, partial
 from statistics import median
 
 import esper
-import icepool
 
 from scathe import Armour, Bestiary, Combat, Damage, Health, Resistance
+from scathe.game.cli import main as command_line
+from tests.benchmarks.release import against_the_release
 
-ROUNDS, HITS = 7, 5000
 BLADE = Damage("1d8+3", "slashing") + Damage("3d6", "fire")
+bestiary = cache(Bestiary.load)
 
 
 def troll():
     return esper.create_entity(Health(40), Armour(4), Resistance(fire=-25))
+
+
+def creature(kind, rules="standard", **changes):
+    return esper.create_entity(*bestiary(rules=rules).changed(kind, changes).components())
 
 
 def seconds(action):
@@ -24,52 +32,89 @@ def seconds(action):
     return time.process_time() - start
 
 
-def bare_distribution():
-    """Fresh dice, since icepool keeps the sums of those that it has seen."""
-    d8, d6 = icepool.Die(range(1, 9)), icepool.Die(range(1, 7))
-    return (d8 + 3 - 4 + (3 @ d6) * 5 // 4).probabilities()
+def typical(prepare, times):
+    """The median time of a question that `prepare` sets up afresh each time."""
+    return median(seconds(prepare()) for _ in range(times))
 
 
-def two_attacks():
-    combat, bestiary = Combat(seed=7), Bestiary.load()
-    knight = esper.create_entity(*bestiary.changed("knight", {"weapon": "flame sword"}).components())
-    plated = esper.create_entity(*bestiary.changed("troll", {"armour": "plate", "abilities": []}).components())
-    return seconds(lambda: combat.attack_odds(knight, plated, hits=2))
+def hit(damage, target=troll, **options):
+    return lambda: partial(Combat().odds, target(), damage, **options)
 
 
-def one_round():
-    """Seconds for a real hit on a fresh troll, for odds of one hit and of three, for icepool, and so on."""
-    esper.clear_database()
-    combat, target, trolls = Combat(seed=7), troll(), [troll() for _ in range(HITS)]
+def attack(attacker, target, rules="standard", **options):
+    return lambda: partial(Combat(rules).attack_odds, creature(attacker, rules), creature(target, rules), **options)
 
-    def hit_each():
-        for one in trolls:
-            combat.hit(one, BLADE)
 
-    def odds(hits):
-        assert combat.odds(target, BLADE, hits=hits).exact
+def after_a_change(hp):
+    combat, target = Combat(), troll()
+    esper.component_for_entity(target, Health).hp = hp + 1
+    combat.odds(target, BLADE)
+    esper.component_for_entity(target, Health).hp = hp
+    return partial(combat.odds, target, BLADE)
 
-    def again():
-        for _ in range(100):
-            odds(1)
 
-    first, three = seconds(lambda: odds(1)), seconds(lambda: odds(3))
-    return seconds(hit_each) / HITS, first, three, seconds(bare_distribution), seconds(again) / 100, two_attacks()
+def flame_sword():
+    knight, plated = creature("knight", weapon="flame sword"), creature("troll", armour="plate", abilities=[])
+    return partial(Combat().attack_odds, knight, plated, hits=2)
+
+
+def with_a_step():
+    combat = Combat()
+    combat.steps.insert("rain", lambda hit: hit.reduce(1), before="armour")
+    return partial(combat.odds, troll(), "2d6+3 fire", hits=2)
+
+
+def typed(*arguments):
+    def run():
+        with redirect_stdout(io.StringIO()):
+            command_line(["odds", *arguments])
+
+    return lambda: run
+
+
+def questions():
+    return {
+        "the first odds of the blade": typical(hit(BLADE), 9),
+        "the same after the target's hit points change": median(seconds(after_a_change(hp)) for hp in range(39, 0, -4)),
+        "the blade with hits=3": typical(hit(BLADE, hits=3), 1),
+        "two flame sword attacks on a plated troll": typical(flame_sword, 1),
+        "a small question: 1d6 slashing": typical(hit("1d6 slashing"), 31),
+        "a goblin attacks a knight": typical(attack("goblin", "knight"), 15),
+        "d20: a knight attacks a troll twice": typical(attack("knight", "troll", "d20", hits=2), 1),
+        "larp: a knight attacks a troll five times": typical(attack("knight", "troll", "larp", hits=5), 5),
+        "40d6 fire": typical(hit("40d6 fire", lambda: esper.create_entity(Health(150))), 3),
+        "two hits with a game's own step": typical(with_a_step, 3),
+        "scathe odds knight troll --hits 3": typical(typed("knight", "troll", "--hits", "3"), 1),
+    }
+
+
+def newer_questions():
+    """Those that the release cannot ask."""
+    from scathe.systems.odds.question import Question
+    from scathe.systems.odds.requests import Blasting
+
+    def area():
+        victims = [creature(kind) for kind in ("goblin", "troll", "knight")]
+        return Question(Combat().context, [Blasting(victims, bestiary().action("fireball").weapon, None)]).answer
+
+    def routine():
+        return partial(Combat().use_odds, creature("dragon"), "routine", creature("troll"), turns=2)
+
+    def burning():
+        return partial(Combat().odds, creature("troll"), "4d6 fire", turns=3)
+
+    return {
+        "a fireball on three": typical(area, 3),
+        "a dragon's routine on a troll, and two turns": typical(routine, 1),
+        "4d6 fire on a troll, and three turns": typical(burning, 3),
+    }
 
 
 def main():
-    rounds = [one_round() for _ in range(ROUNDS)]
-    print(f"a real hit takes {median(times[0] for times in rounds) * 1e6:.1f} microseconds")
-    for measure, top, bottom in (
-        ("the odds of one hit, over a real hit", 1, 0),
-        ("the same with hits=3, over one", 2, 1),
-        ("the same with hits=3, over a real hit", 2, 0),
-        ("the same odds asked again, over a real hit", 4, 0),
-        ("two flame sword attacks, over a real hit", 5, 0),
-        ("icepool's bare distribution, over a real hit", 3, 0),
-    ):
-        ratio, taken = median(times[top] / times[bottom] for times in rounds), median(times[top] for times in rounds)
-        print(f"{measure:50}{taken * 1000:9.2f} ms{ratio:10,.0f}")
+    against_the_release(questions)
+    for question, taken in newer_questions().items():
+        print(f"{question:90}{taken * 1000:8.1f} ms")
+    print("The two flame sword attacks are", "exact" if flame_sword()().exact else "sampled")
 
 
 if __name__ == "__main__":

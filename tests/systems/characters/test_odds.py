@@ -7,7 +7,7 @@ import pytest
 from scathe import Attributes, Combat, Damaged, Died, Health, MemoryStore, Weapon
 from scathe.systems.odds.memory import OddsMemory
 from tests.systems.characters.cast import SHEETS, Game, bestiary
-from tests.systems.odds.brute import Odometer, answers, brute
+from tests.systems.odds.brute import Odometer, answers, brute, in_every_way
 from tests.systems.odds.test_every_face import small_dice
 
 SMALL = [small_dice(name) for name in ("roguelike", "d20", "small")]
@@ -67,7 +67,7 @@ def test_odds_equal_trying_every_face(seed):
             break
         game.after(1)
     before = game.state()
-    odds = combat.use_odds(actor, action, target, turns=turns)
+    odds = in_every_way(combat, target, lambda twin: twin.use_odds(actor, action, target, turns=turns))
     assert game.state() == before
     expected = brute(combat, target, using(actor, action, target, turns))
     assert answers(odds) | {"kill_within": None} == expected | {"kill_within": None}

@@ -3,8 +3,9 @@
 import copy
 from collections import Counter
 from fractions import Fraction
+from unittest.mock import patch
 
-from scathe import Armour, Burning, Chilled, Dead, Dice, Durability, Wound
+from scathe import Abilities, Armour, Burning, Chilled, Dead, Dice, Durability, Wound
 
 CHANCES = ("hit", "kill", "down", "wound", "ignite", "chill", "destroy", "break_armour")
 
@@ -54,7 +55,7 @@ def _print(combat):
     """Everything but who is credited, whose token is random."""
     entities = combat.store._entities
     return tuple(
-        (entity, kind.__name__, repr(one.pieces if kind is Armour else getattr(one, "__dict__", one)))
+        (entity, kind.__name__, repr(one.contents if kind in (Armour, Abilities) else getattr(one, "__dict__", one)))
         for entity, components in entities.items()
         for kind, one in sorted(components.items(), key=lambda pair: pair[0].__name__)
     )
@@ -97,6 +98,26 @@ def _every_face(combat, strike, worlds):
         found[hit.hp_lost, hit.landed, hit.killed, hit.destroyed, then] += dice.chance()
         more = dice.turn()
     return found
+
+
+def always_cut():
+    """A question with few paths is not cut into phases, and these tests have to have few."""
+    return patch("scathe.systems.odds.script._FEW_TOTALS", -1)
+
+
+def in_every_way(combat, target, ask):
+    """`ask(combat)` as usual; cut into phases; and from the tables that a question at other hit points has left."""
+    odds = ask(combat)
+    with always_cut():
+        assert ask(copy.deepcopy(combat)) == odds
+        twin, health = copy.deepcopy(combat), combat.context.health
+        if vitals := twin.store.get(target, health.component):
+            hp = getattr(vitals, health.hp)
+            setattr(vitals, health.hp, hp + 2)
+            ask(twin)
+            setattr(vitals, health.hp, hp)
+            assert ask(twin) == odds
+    return odds
 
 
 def answers(odds):

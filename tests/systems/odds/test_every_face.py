@@ -7,6 +7,7 @@ from functools import cache
 import pytest
 
 from scathe import (
+    Abilities,
     Age,
     Armour,
     Burning,
@@ -29,7 +30,7 @@ from scathe import (
     Wound,
 )
 from scathe.systems.data.rulebook import BUILT_IN
-from tests.systems.odds.brute import answers, brute
+from tests.systems.odds.brute import answers, brute, in_every_way
 
 # Set higher for a long search.
 CASES = int(os.environ.get("SCATHE_ODDS_CASES", 6))
@@ -58,13 +59,15 @@ def table(rules):
 
 def same_for_hits(combat, target, damage, hits, **options):
     expected = brute(combat, target, lambda twin: twin.hit(target, damage, **options), hits)
-    assert answers(combat.odds(target, damage, hits=hits, **options)) == expected
+    odds = in_every_way(combat, target, lambda twin: twin.odds(target, damage, hits=hits, **options))
+    assert answers(odds) == expected
     return expected
 
 
 def same_for_attacks(combat, attacker, target, hits, **options):
     expected = brute(combat, target, lambda twin: twin.attack(attacker, target, **options), hits)
-    assert answers(combat.attack_odds(attacker, target, hits=hits, **options)) == expected
+    odds = in_every_way(combat, target, lambda twin: twin.attack_odds(attacker, target, hits=hits, **options))
+    assert answers(odds) == expected
     return expected
 
 
@@ -145,6 +148,23 @@ def test_injuries_overflow_into_the_torso():
     combat = table(small_dice("standard"))
     target = combat.store.create(Health(12), Defence(3))
     same_for_attacks(combat, combat.store.create(Health(9), Weapon("3 piercing")), target, 3)
+
+
+@pytest.mark.parametrize(
+    "ability",
+    [
+        {"charges": 1, "triggers": [{"when": "would_fall", "heal": "1d2"}]},
+        {"charges": 1, "absorbs": 2, "triggers": [{"when": "hurt", "below": 50, "heal": 1}]},
+        {"reduction": "{hp // 3}"},
+        {"dodge": 1, "only_if": "hp < 5"},
+        {"triggers": [{"when": "hurt", "to": "other", "damage": "{dealt // 2} dark"}]},
+    ],
+)
+def test_last_stands_shields_and_formulas_that_read_hit_points(ability):
+    combat = table(small_dice("standard").extend(statuses={"odd": ability}))
+    target = combat.store.create(Health(6, 8), Defence(2, save=9), Abilities("odd"))
+    attacker = combat.store.create(Health(2), Weapon("1d2 + {other.hp // 2} dark"))
+    same_for_attacks(combat, attacker, target, 3)
 
 
 def test_lightning_is_shared_out_until_the_neighbour_dies():

@@ -124,14 +124,14 @@ def test_real_attacks_come_out_as_the_odds_say(rules):
 
 
 def test_past_the_budget_it_samples_and_says_so(combat):
-    target = esper.create_entity(*troll())
-    exact, sampled = (combat.odds(target, BLADE, hits=2, **budget) for budget in ({}, {"budget": 8000}))
+    target, blow = esper.create_entity(*troll()), BLADE + Damage("3d6", "cold")
+    exact, sampled = (combat.odds(target, blow, hits=2, **budget) for budget in ({}, {"budget": 8000}))
     assert not sampled.exact and 0 < sampled.margin < 0.04
     assert f"{sampled.samples:,} samples" in str(sampled) and f"{sampled.margin:.1%}" in str(sampled)
     assert sum(sampled.hp_lost.values()) == 1
     for name in ("kill", "wound", "ignite", "destroy", "break_armour"):
         assert abs(getattr(sampled, name) - getattr(exact, name)) < 1.5 * sampled.margin
-    assert sampled == combat.odds(target, BLADE, hits=2, budget=8000)
+    assert sampled == combat.odds(target, blow, hits=2, budget=8000)
 
 
 @pytest.mark.parametrize(
