@@ -17,7 +17,7 @@ from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
-_LABELS, _NAMES, _MOST_LINES = 58, 72, 3
+_LABELS, _NAMES, _MOST_LINES, _LONG_CALL = 58, 72, 3, 60
 _LEARN = "To use them in your game, see docs/tutorial.md. For all of them, run: scathe list components"
 
 
@@ -76,8 +76,9 @@ class Inspector:
         canvas.paragraph(_LEARN, learn, SOFT, SMALL)
         room = Rect(area.x, area.y + step * 3 // 2, area.width, area.height - 4 * step)
         for kind in sorted(calls, key=lambda kind: (kind in components.TAUGHT, -len(calls[kind]))):
+            is_clutter = kind not in components.TAUGHT and len(calls[kind]) > _LONG_CALL
             lines = (canvas.wrap(row.cells[-1], room.width - indent, SMALL) for row in components.program(calls))
-            if step * sum(map(len, lines)) > room.height:
+            if is_clutter or step * sum(map(len, lines)) > room.height:
                 calls[kind] = ""
         self._table(room, components.program(calls), indent, GOLD, room.height // step)
 

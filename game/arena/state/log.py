@@ -1,10 +1,10 @@
 """Which lines of the log are shown, how far back it is scrolled, and what explains a line."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from scathe.game.arena.theme import FAINT, GOLD, INK, SOFT, Colour
+from scathe.game.arena.theme import FAINT, INK, SOFT, WHITE, Colour
 from scathe.game.arena.widgets import Row
 from scathe.game.encounter import AreaUsed, Entry, Fell, Happening, Moved, Used
 from scathe.systems.log.events import Explained
@@ -96,13 +96,7 @@ class LogView:
             same = event.target == entry.event.target and event.source == entry.event.source
             same |= isinstance(entry.event, AreaUsed) and event.source == entry.event.target
             if same and isinstance(event, Explained) and event.notes:
-                rows = []
-                for system, lines in steps.by_system(event.lines).items():
-                    rows.append(
-                        Row((f"{system.title()}System" + ": nothing to do" * (not lines),), GOLD if lines else FAINT)
-                    )
-                    rows += (_row(one, colours) for one in lines)
-                return rows
+                return [row for group in steps.by_system(event.lines).items() for row in _rows(*group, colours)]
         return [Row(("No dice were rolled for this.",), SOFT)]
 
     def _shows(self, entry: Entry) -> bool:
@@ -112,9 +106,12 @@ class LogView:
         return not self.fighter or self.fighter in (event.target, event.source)
 
 
-def _row(line: Line, colours: Mapping[str, Colour]) -> Row:
-    rule = "    " + line.rule.replace("_", " ")
-    if line.before is None:
-        return Row((rule, "", line.text), SOFT)
-    moved = f"{line.type or line.measure} {figure(line.before)} » {figure(line.after)}"
-    return Row((rule, moved, line.text), colours.get(line.type, INK))
+def _rows(system: str, lines: Sequence[Line], colours: Mapping[str, Colour]) -> Iterator[Row]:
+    yield Row((f"{system.title()}System",), WHITE) if lines else Row((f"{system.title()}System: nothing to do",), FAINT)
+    for line in lines:
+        rule = "    " + line.rule.replace("_", " ")
+        if line.before is None:
+            yield Row((rule, "", line.text), SOFT)
+        else:
+            moved = f"{line.type or line.measure} {figure(line.before)} » {figure(line.after)}"
+            yield Row((rule, moved, line.text), colours.get(line.type, INK))
