@@ -9,7 +9,7 @@ from scathe.game.lab.choices import is_series, is_sweep, key_label
 from scathe.game.lab.dungeon import unit_of
 from scathe.game.lab.measures import AMOUNTS, SHARES, costs, measures, places_for, played, results
 from scathe.game.lab.rates import in_common
-from scathe.game.lab.survival import HP_SHARE
+from scathe.game.lab.survival import HP_AMOUNTS, HP_SHARE
 from scathe.systems.log.wording import printable
 from scathe.systems.odds.result import percent
 
@@ -32,7 +32,10 @@ def comparison(variants: Sequence[Variant], whole: Comparison, watching: Watchin
     notable = 0
     if is_series(variants):
         notable, verdict = _verdict(variants, winners)
-        say("", verdict, *_costliest(variants, reports))
+        say("", verdict)
+        if min(report.wins[variants[0].scene.sides[0]].share for report in reports) >= _NEARLY_ALWAYS:
+            notable, verdict = _costliest(variants, reports)
+            say(verdict)
     for at in range(len(reports)) if len(reports) <= _SIDE_BY_SIDE else [notable]:
         _examples(variants[at], reports[at], watching(variants[at]))
 
@@ -68,13 +71,14 @@ def _fight_by_fight(report: RunReport) -> Iterable[Row]:
         yield [f"{number} {stage.name}", str(stage.survived), *fought]
 
 
-def _left(report: RunReport, places: int) -> None:
+def _left(report: RunReport, decimals: int) -> None:
     found = [stage.left.labelled() for stage in report.fights if stage.left]
     for start in range(0, len(found), _FIGHTS_ACROSS):
         some = found[start : start + _FIGHTS_ACROSS]
         rows = [["Left after fight", *(str(start + number) for number in range(1, len(some) + 1))]]
         for label in some[0]:
             if any(one[label] for one in found):
+                places = decimals if label in HP_AMOUNTS else 1
                 rows.append([label, *(_figure(one[label], label == HP_SHARE, places) for one in some)])
         print_table([[], *rows], headed=True)
 
@@ -201,14 +205,15 @@ def _edge(winners: bytearray) -> int:
     return winners.count(_FIRST_SIDE) - max(map(winners.count, rivals), default=0)
 
 
-def _costliest(variants: Sequence[Variant], reports: Sequence[Report]) -> list[str]:
+def _costliest(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[int, str]:
     """Where the first side nearly always wins, only the cost tells the variants apart."""
     side = variants[0].scene.sides[0]
-    if min(report.wins[side].share for report in reports) < _NEARLY_ALWAYS:
-        return []
-    means = costs(reports)[side]
-    at = max(range(len(means)), key=lambda at: cost.mean if (cost := means[at]) else 0)
-    return [f'The costliest win for {side} is "{variants[at].label}": {_share(means[at])} of its hit points.']
+    means = {at: mean for at, mean in enumerate(costs(reports)[side]) if mean}
+    worst, second = sorted(means, key=lambda at: -means[at].mean)[:2]
+    verdict = f'The costliest win for {side} is "{variants[worst].label}": {_share(means[worst])} of its hit points.'
+    return worst, verdict + f' "{variants[second].label}" could cost as much.' * (
+        means[second].high >= means[worst].low
+    )
 
 
 def _share(mean: Mean | None) -> str:

@@ -161,12 +161,7 @@ def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Pat
 @contextmanager
 def running(arguments: Namespace, unit: str = "fights") -> Iterator[Options]:
     """Show progress on a terminal, and let a first Ctrl-C end the run with the fights so far."""
-    from rich import progress as bars  # slow to import, and only these commands need it
-
-    stop, terminal = threading.Event(), Terminal(stderr=True)
-    columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn(unit), bars.TimeRemainingColumn()
-    bar = bars.Progress(*columns, console=terminal, transient=True, redirect_stdout=False, redirect_stderr=False)
-    task = bar.add_task("", total=None)
+    stop = threading.Event()
 
     def interrupt(*_: object) -> None:
         stop.set()
@@ -175,20 +170,30 @@ def running(arguments: Namespace, unit: str = "fights") -> Iterator[Options]:
     listens = threading.current_thread() is threading.main_thread()
     before = signal.signal(signal.SIGINT, interrupt) if listens else None
     try:
-        if terminal.is_interactive:
-            bar.start()
-        yield Options(
-            seed=new_seed() if arguments.seed is None else arguments.seed,
-            jobs=arguments.jobs or cores(),
-            progress=lambda done, planned: bar.update(task, completed=done, total=planned),
-            stop=stop,
-            setup=load_plugin(arguments.plugin),
-        )
+        with _progress_bar(unit) as progress:
+            yield Options(
+                seed=new_seed() if arguments.seed is None else arguments.seed,
+                jobs=arguments.jobs or cores(),
+                progress=progress,
+                stop=stop,
+                setup=load_plugin(arguments.plugin),
+            )
     finally:
-        if terminal.is_interactive:
-            bar.stop()
         if listens:
             signal.signal(signal.SIGINT, before)
+
+
+@contextmanager
+def _progress_bar(unit: str) -> Iterator[Callable[[int, int], None] | None]:
+    if not (terminal := Terminal(stderr=True)).is_interactive:
+        yield None
+        return
+    from rich import progress as bars  # slow to import
+
+    columns = bars.BarColumn(), bars.MofNCompleteColumn(), bars.TextColumn(unit), bars.TimeRemainingColumn()
+    with bars.Progress(*columns, console=terminal, transient=True, redirect_stdout=False, redirect_stderr=False) as bar:
+        task = bar.add_task("", total=None)
+        yield lambda done, planned: bar.update(task, completed=done, total=planned)
 
 
 def stopped(after: str) -> int:

@@ -10,9 +10,11 @@ from scathe.components.errors import shown
 from scathe.game.cli import options, study
 from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
+from scathe.game.encounter.scenes.matchup import side_text
 from scathe.game.lab import Dungeon, Tuning, tune
+from scathe.game.lab.cast import OPPONENT
 from scathe.game.lab.choices import changed, key_label, read_choice
-from scathe.game.lab.dungeon import scenes_in, unit_of
+from scathe.game.lab.dungeon import PARTY, scenes_in, unit_of
 from scathe.game.lab.file_edits import Fields, data_edit, declared_edit, rulebook_edit
 from scathe.game.lab.paths import RULES, address_of
 from scathe.game.lab.sheets import tuning_csv
@@ -81,9 +83,25 @@ def _show(found: Tuning, scene: Scene, *, has_other_changes: bool) -> None:
         return
     print_table([[result], []])
     say(f"On the command line: --set {quoted(setting)}")
-    if lines := _lines_for_all(scene, changed(scene, [setting]), found.key):
+    tuned = changed(scene, [setting])
+    if lines := _lines_for_all(scene, tuned, found.key):
         reminder = ["# The rate also needs your other --set options."] * has_other_changes
         say("In your file:", *(f"  {line}" for line in reminder + lines))
+    elif words := _retyped(scene, tuned):
+        say(f"Or write the {'run' if isinstance(scene, Dungeon) else 'matchup'} as: {' '.join(map(quoted, words))}")
+
+
+def _retyped(before: Scene, after: Scene) -> list[str]:
+    """The words of the matchup or the run, where the value is a count or belongs to some fighters of a kind."""
+    pairs = list(zip(scenes_in(before), scenes_in(after), strict=True))
+    recast = [new for old, new in pairs if old.placements != new.placements and old.distance == new.distance]
+    if not recast or any(new.distance is None for new in recast) or any(o.bestiary != n.bestiary for o, n in pairs):
+        return []
+    if not isinstance(after, Dungeon):
+        return [" v ".join(side_text(after, side) for side in after.sides)]
+    fights = zip(after.fights, after.written[1:], strict=True)
+    enemies = (side_text(fight, OPPONENT) if fight and fight.distance else written for fight, written in fights)
+    return [side_text(after, PARTY), *enemies]
 
 
 def _lines_for_all(before: Scene, after: Scene, key: str) -> list[str]:
@@ -91,7 +109,8 @@ def _lines_for_all(before: Scene, after: Scene, key: str) -> list[str]:
     if isinstance(before, Dungeon) and key.partition(".")[0].isdecimal():
         return []
     pairs = zip(scenes_in(before), scenes_in(after), strict=True)
-    wanted = {tuple(_file_lines(old, new, key)) for old, new in pairs if old.plain() != new.plain()}
+    touched = ((old, new) for old, new in pairs if (old.bestiary, old.placements) != (new.bestiary, new.placements))
+    wanted = {tuple(_file_lines(old, new, key)) for old, new in touched}
     return list(wanted.pop()) if len(wanted) == 1 else []
 
 

@@ -1,6 +1,5 @@
 """A test that holds a fight's balance."""
 
-import os
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
@@ -9,6 +8,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.names import tidy
 from scathe.game.encounter import Scene, Setup
+from scathe.game.encounter.scenes.scenario import data_files
 from scathe.game.lab.dungeon import Dungeon, unit_of
 from scathe.game.lab.fights import Source, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
@@ -42,7 +42,6 @@ def assert_balanced(
     options: Any = {key: more.pop(key) for key in Options.__annotations__ if key in more}
     if isinstance(scene, Scene) and (rules or data):
         raise ScatheError("a Scene has its own rules and data; give them to load_scene")
-    data = [data] if isinstance(data, str | os.PathLike) else data
     loaded = contested(scene, distance, rules, data)
     wanted = {_result(loaded, who): _bounds(who, bounds) for who, bounds in {**(wins or {}), **more}.items()}
     if not wanted:
@@ -92,7 +91,7 @@ def _how_to_see(
     parts: Sequence[Any] = source if isinstance(source, list | tuple) else [source]
     plugin = _file_of(setup)
     can_be_typed = not any(isinstance(part, Scene) for part in parts) and (plugin or not setup)
-    words = option_words(rules, data, [f"distance={distance}"] * (distance is not None), plugin)
+    words = option_words(rules, data_files(data), [f"distance={distance}"] * (distance is not None), plugin)
     at, with_setup = f", distance={distance}" * (distance is not None), ", setup=setup" * bool(setup)
     if isinstance(scene, Dungeon):
         how = command("run", *scene.written, *words) if can_be_typed else f"simulate_run(dungeon{at}{with_setup})"

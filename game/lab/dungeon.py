@@ -14,7 +14,7 @@ from scathe.components.limits import MAX_TEXT
 from scathe.components.names import tidy, unknown
 from scathe.game.encounter import Goal, Placement, Scene, load_scene, scenarios
 from scathe.game.encounter.scenes.matchup import Group, matchup_of, parse_side
-from scathe.game.encounter.scenes.scenario import Rules, is_scenario
+from scathe.game.encounter.scenes.scenario import Rules, data_files, is_scenario
 from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.lab.cast import OPPONENT, free_floor
 from scathe.systems.data.bestiary import Bestiary
@@ -83,7 +83,7 @@ def load_dungeon(party: str, fights: Sequence[Fight], *, rules: Rules = None, da
     written = tuple(map(_as_written, (party, *fights)))
     if all(text.lower() == REST for text in written[1:]):
         raise ScatheError(f"a run needs a party and at least one fight, {_EXAMPLE}")
-    bestiary = Bestiary.load(*data, rules=rules or "standard")
+    bestiary = Bestiary.load(*data_files(data), rules=rules or "standard")
     heroes = _side(written[0], bestiary)
     camp = matchup_of(f"{written[0]} v {', '.join(written[1:])}", {PARTY: heroes}, bestiary)
 

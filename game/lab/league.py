@@ -83,15 +83,15 @@ def round_robin(
 
 def duel(bestiary: Bestiary, first: str, second: str, distance: int | None = None) -> Scene:
     """The matchup of two creatures, whatever their names hold."""
-    room = _room(distance)
+    room = load_scene(_room(), distance=distance)
     both = zip(room.placements, (first, second), strict=True)
     placements = tuple(structs.replace(place, kind=name, side=name) for place, name in both)
     return replace(room, name=f"{first} v {second}", bestiary=bestiary, placements=placements)
 
 
 @cache
-def _room(distance: int | None) -> Scene:
-    return load_scene("knight v troll", distance=distance)
+def _room() -> Scene:
+    return load_scene("knight v troll")
 
 
 def _entrants(bestiary: Bestiary, names: Iterable[str] | None) -> list[str]:

@@ -18,7 +18,8 @@ from scathe.game.lab.run import Halted, Options, Run, Series, finish
 from scathe.game.lab.tally import MILLI
 from scathe.game.lab.veterans import is_alive
 
-HP_SHARE = "share of hit points"
+# Labels of what is left: the one that is a share, and those that are in hit points.
+HP_SHARE, HP_AMOUNTS = "share of hit points", ("hit points", "armour")
 _BEGUN, _WON, _DRAWN, _TURNS = "begun", "won", "drawn", "turns"
 _HP, _ARMOUR, _ALIVE, _WOUNDS, _USES, _ATTRIBUTE, _CHANGED = (
     "hp",
@@ -105,6 +106,8 @@ def compare_runs(
     dungeons: Iterable[Source], runs: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> list[RunReport]:
     """A report on each dungeon, all from the same seeds."""
+    if isinstance(dungeons, str | Scene):
+        raise ScatheError("compare_runs takes a list of dungeons; for one, use simulate_run")
     return runs_in_pairs([contested(one, distance) for one in dungeons], runs, **options)[0]
 
 

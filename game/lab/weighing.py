@@ -18,6 +18,8 @@ from scathe.game.lab.rates import Change, Rate
 from scathe.game.lab.run import Options, Run, code_of
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.attributes import ALWAYS
+from scathe.systems.data.bestiary import Bestiary
+from scathe.systems.data.creature import Creature
 
 # Weighed for everyone. Any other number is weighed if the fighter's entry gives it.
 _USUAL = ("hp", "to_hit", "damage", "dodge", "guard", "save", "reduction", "might", "speed")
@@ -47,7 +49,7 @@ def weigh(
     """`fights` as it is, and as many again for each number of a fighter, a kind or a side."""
     base, fights = contested(scene, distance), fight_count(fights)
     side, who, raised = side_of(base, who), tidy(who), {}
-    for key in dict.fromkeys(key for one in scenes_in(base) if who in one.named for key in _numbers(one, who)):
+    for key in _numbers(base, who):
         try:
             if not idle_changes([key], [base]):
                 raised[key] = with_value(base, f"{key}+", 1)
@@ -74,22 +76,28 @@ def weigh(
 
 def _numbers(scene: Scene, who: str) -> list[str]:
     """Paths: its own numbers and attributes, and the numbers of the gear that no one else in the fight has."""
-    chosen, book, gear = scene.chosen(who), scene.bestiary, list[str]()
-    fields = [*_USUAL, *(f"attributes.{name}" for name in attributes_read(scene) if name not in ALWAYS)]
-    shared = {name for index, one in enumerate(scene.creatures) if index not in chosen for name in gear_of(one, book)}
-    for index in sorted(chosen):
-        place, creature = scene.placements[index], scene.creatures[index]
-        entry = book.plain["creatures"][place.kind] | place.changes
-        fields += _whole_numbers(entry | {"attributes": {}})
-        kit = kit_of(creature)
-        for table, field in ("weapons", "damage"), ("spells", "damage"), ("aids", "heals"):
-            for name in (*list(kit.arms)[1:], *creature.entry.aids, *kit.aids):
-                if name not in shared and book.plain[table].get(name, {}).keys() & {field, "modes"}:
-                    gear.append(f"{table}.{name}.{field}")
-        for name in creature.entry.equipment:
-            if name not in shared:
-                gear += (f"items.{name}.{field}" for field in _whole_numbers(book.plain["items"].get(name, {})))
+    scenes = [(one, one.chosen(who) if who in one.named else set()) for one in scenes_in(scene)]
+    others = ((one, index) for one, chosen in scenes for index in range(len(one.placements)) if index not in chosen)
+    shared = {name for one, index in others for name in gear_of(one.creatures[index], one.bestiary)}
+    attributes = (name for one, _ in scenes for name in attributes_read(one) if name not in ALWAYS)
+    fields, gear = [*_USUAL, *(f"attributes.{name}" for name in attributes)], list[str]()
+    for one, chosen in scenes:
+        for index in sorted(chosen):
+            place, book = one.placements[index], one.bestiary
+            fields += _whole_numbers(book.plain["creatures"][place.kind] | place.changes | {"attributes": {}})
+            gear += _gear_numbers(one.creatures[index], book, shared)
     return list(dict.fromkeys([*(f"{who}.{field}" for field in fields), *gear]))
+
+
+def _gear_numbers(creature: Creature, book: Bestiary, shared: set[str]) -> Iterator[str]:
+    kit = kit_of(creature)
+    for table, field in ("weapons", "damage"), ("spells", "damage"), ("aids", "heals"):
+        for name in (*list(kit.arms)[1:], *creature.entry.aids, *kit.aids):
+            if name not in shared and book.plain[table].get(name, {}).keys() & {field, "modes"}:
+                yield f"{table}.{name}.{field}"
+    for name in creature.entry.equipment:
+        if name not in shared:
+            yield from (f"items.{name}.{field}" for field in _whole_numbers(book.plain["items"].get(name, {})))
 
 
 def _whole_numbers(entry: Mapping[str, Any]) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import groupby
 from typing import Any
 
 from msgspec import Struct, structs
@@ -13,7 +14,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import MAX_TEXT, whole
 from scathe.game.encounter.grid import FLOOR, WALL, Cell, Grid, grid_of
-from scathe.game.encounter.scenes.overrides import merged, override
+from scathe.game.encounter.scenes.overrides import as_typed, merged, override
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Placement, Scene
 from scathe.game.encounter.scenes.versus import VERSUS
 from scathe.systems.data.bestiary import Bestiary
@@ -77,6 +78,15 @@ def lined_up(placements: Sequence[Placement], distance: int) -> tuple[Grid, tupl
 def parse_side(text: str, bestiary: Bestiary) -> list[Group]:
     """`knight + 2 soldiers`."""
     return [parse_group(one, bestiary) for one in _split(" ".join(text.lower().split()), _AND)]
+
+
+def side_text(scene: Scene, side: str) -> str:
+    """One side as it would be typed, which `parse_side` reads back."""
+    groups = []
+    for (kind, changes), alike in groupby((one.kind, one.changes) for one in scene.placements if one.side == side):
+        count, overrides = len(list(alike)), ", ".join(as_typed(changes))
+        groups.append(f"{count} " * (count > 1) + kind + f"({overrides})" * bool(overrides))
+    return " + ".join(groups)
 
 
 def sides_of(text: str) -> list[str]:

@@ -1,7 +1,7 @@
 """Bestiary fields as they are typed in a matchup: `hp=40`, `armour=plate+chain`, `resistance.fire=50`."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from scathe.components import ScatheError
@@ -64,6 +64,16 @@ def typed(field: str, text: str) -> Any:
     if field in _LISTS:
         return [name.strip() for name in text.split("+") if name.strip().lower() != "none"]
     return text
+
+
+def as_typed(changes: Mapping[str, Any], prefix: str = "") -> Iterator[str]:
+    """Each override in a table of them, as it would be typed."""
+    for field, value in changes.items():
+        if isinstance(value, dict):
+            yield from as_typed(value, f"{prefix}{field}.")
+        else:
+            text = "+".join(map(str, value)) or "none" if isinstance(value, list | tuple) else value
+            yield f"{prefix}{field}={text}"
 
 
 def merged(old: Mapping[str, Any], new: Mapping[str, Any]) -> dict[str, Any]:

@@ -80,8 +80,13 @@ def load_scene(
 
     `distance` is the cells between the sides of a matchup.
     """
-    scene = source if isinstance(source, Scene) else _load(source, rules, data)
+    scene = source if isinstance(source, Scene) else _load(source, rules, data_files(data))
     return scene if distance is None else at_distance(scene, distance)
+
+
+def data_files(data: Sequence[PathLike] | PathLike) -> Sequence[PathLike]:
+    """One file may be given without a list round it."""
+    return [data] if isinstance(data, str | os.PathLike) else data
 
 
 def is_scenario(text: str) -> bool:

@@ -1,6 +1,7 @@
 """The lines that `scathe tune` prints for a file give the very fights that it tuned."""
 
 import re
+import shlex
 import tomllib
 from pathlib import Path
 
@@ -49,7 +50,7 @@ def lines_for(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     Path("mine.toml").write_text(MINE)
 
-    def printed(matchup, setting, *options):
+    def printed(matchup, setting, *options, after="In your file:\n"):
         key, _, value = setting.partition("=")
         best = Tried(int(value), Rate.of(1, 2))
         about = {"scene": "", "rules": "", "seed": 1, "fights": 2, "side": "", "target": 0.5, "within": 0.1}
@@ -58,7 +59,7 @@ def lines_for(tmp_path, monkeypatch, capsys):
         assert (
             main(["tune", matchup, "--vary", f"{key}=1..99", "--target", "a=50", "--data", "mine.toml", *options]) == 0
         )
-        return re.sub("(?m)^  ", "", capsys.readouterr().out.partition("In your file:\n")[2])
+        return re.sub("(?m)^  ", "", capsys.readouterr().out.partition(after)[2])
 
     return printed
 
@@ -141,11 +142,23 @@ def test_a_setting_of_the_rules_is_given_as_a_rulebook_that_extends_the_one_in_u
 
 
 @pytest.mark.parametrize(
-    ("matchup", "setting"),
-    [("knight v orc", "orc.count=2"), ("knight v orc(hp=5)", "orc.hp=44"), ("orc v orc", "opponent.hp=44")],
+    ("words", "setting", "retyped"),
+    [
+        (["knight v orc"], "orc.count=2", '"knight v 2 orc"'),
+        (["knight v orc(hp=5, armour=fur+chain)"], "orc.hp=44", '"knight v orc(hp=44, armour=fur+chain)"'),
+        (["orc v orc"], "opponent.resistance.fire=44", '"orc v orc(resistance.fire=44)"'),
+        (["knight", "orc", "rest", "duel", "orc"], "4.orc.hp=44", 'knight orc rest duel "orc(hp=44)"'),
+        (["duel"], "orc.count=2", ""),
+        (["orc v orc"], "distance=2", ""),
+    ],
 )
-def test_there_are_no_lines_where_no_file_can_make_the_change(lines_for, matchup, setting):
-    assert lines_for(matchup, setting) == ""
+def test_where_no_file_can_make_the_change_the_fighters_are_written_out(lines_for, words, setting, retyped):
+    assert lines_for(words[0], setting, *words[1:]) == ""
+    assert shlex.split(lines_for(words[0], setting, *words[1:], after=" as: ")) == shlex.split(retyped)
+
+
+def test_a_run_gets_lines_for_an_enemy_who_is_in_only_some_of_its_fights(lines_for):
+    assert lines_for("knight", "troll.hp=44", "troll", "rest", "orc") == "[creatures.troll]\nhp = 44\n"
 
 
 def test_the_lines_say_that_they_leave_out_other_changes(lines_for):

@@ -202,7 +202,9 @@ def test_tune_weigh_and_assert_balanced_take_a_run(capsys):
     run = dungeon("hero(hp=8)", "trap", "trap", "post")
     assert tune(run, "trap.count", range(1, 4), "trap", 1, within=0.2).rate == 1
     assert weigh(run, "hero", 3).gains["hero.hp"].by == 1
-    words, files = ["hero", "trap", "rest", "2 traps"], {"rules": "sure.toml", "data": ["mine.toml"]}
+    gear = weigh(dungeon("hero(sidearms=wand+dart)", "post", "trap"), "hero", 1).gains
+    assert "weapons.wand.damage" in gear and "weapons.dart.damage" not in gear
+    words, files = ["hero", "trap", "rest", "2 traps"], {"rules": "sure.toml", "data": "mine.toml"}
     assert assert_balanced(words, hero=(0.5, 1), **files)["party"].share == 1
     with pytest.raises(AssertionError, match=r"party wins 100% .* runs, not 0% to 50%") as failure:
         assert_balanced(words, party=(0, 0.5), **files)
