@@ -225,7 +225,8 @@ def written_parts(damage: Damage) -> Iterator[tuple[str, str]]:
     for _ in damage.parts:
         dice, words = split_dice(rest)
         end = len(_masked(words).partition("+")[0])
-        yield dice, words[:end]
+        average = _AVERAGE.match(_masked(dice))
+        yield dice[slice(*average.span(1))] if average else dice, words[:end]
         rest = words[end + 1 :]
 
 

@@ -36,7 +36,7 @@ from scathe.systems.core.bodies import parts_of
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Dice
 from scathe.systems.core.formulas import Scope
-from scathe.systems.core.holders import Holding, known_actions, listed
+from scathe.systems.core.holders import known_actions, listed
 from scathe.systems.core.store import MemoryStore
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.definitions import Status
@@ -46,7 +46,7 @@ from scathe.systems.log.wording import ENGLISH, as_wording
 from scathe.systems.log.wording import Wording as Wording
 from scathe.systems.steps import Steps
 
-Kind = Literal["status", "ability", "item", "suit", "weapon", "spell", "aid", "wound", "modifier"]
+Kind = Literal["status", "ability", "item", "suit", "weapon", "spell", "aid", "routine", "wound", "modifier"]
 Described = str | Item | Action | Piece
 # A thing that goes by the name, by its kind. It is described only if it is chosen.
 _Found = tuple[str, Callable[[], list[str]]]
@@ -106,10 +106,10 @@ class Subject:
             return
         status = ctx.rules.find_status(name)
         # Of several timers of one status, the newest counts.
-        for held in reversed(listed(ctx, entity)) if status else ():
+        for held in reversed(listed(ctx, entity)):
             if status is not None and held.status is status:
                 is_ability = held.component is Abilities
-                yield "ability" if is_ability else "status", partial(self._status, status, is_ability, held)
+                yield "ability" if is_ability else "status", partial(self._status, status, is_ability, held.timer)
         for item in (ctx.get(entity, Equipment) or Equipment()).items:
             if tidy(item.name) == name:
                 yield "item", partial(self._thing, item)
@@ -154,8 +154,8 @@ class Subject:
             return self._thing(piece(name, bestiary.data.suits, bestiary.rules))
         return self._thing(action_of(name, getattr(bestiary.data, table)[name]))
 
-    def _status(self, status: Status, is_ability: bool, held: Holding | None = None) -> list[str]:
-        entry, timer = status.entry, None if held is None else held.timer
+    def _status(self, status: Status, is_ability: bool, timer: Any = None) -> list[str]:
+        entry = status.entry
         if timer is not None:
             # A poison brings its own damage, and a maximum was worked out as the status started.
             grown = entry.max_hp if timer.grown is None else timer.grown
@@ -164,13 +164,12 @@ class Subject:
 
     def _knowing(self, timer: Any = None) -> Describer:
         """A describer that fills in each formula which depends only on the fighter, and on the status that it holds."""
-        scope = Scope(self.ctx, self.entity, timer=timer)
         parties = () if self.entity is None else (OWNER,) if timer is None else (OWNER, GIVER)
         not_yet = [name for name in MOMENT_NAMES if name != "stacks" or timer is None]
 
-        def known(formula: Expression) -> Amount | None:
+        def known(formula: Expression, bare: bool) -> Amount | None:
             is_known = all(whose in parties and name not in not_yet for whose, name in formula.names)
-            return scope.work_out(formula) if is_known else None
+            return Scope(self.ctx, self.entity, timer=timer, bare=bare).work_out(formula) if is_known else None
 
         return Describer(self.bestiary, self.wording, known)
 

@@ -15,9 +15,10 @@ from scathe.components.limits import several
 from scathe.components.names import find, tidy, unknown
 from scathe.systems.data.codec import from_plain, to_plain
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.entries import StatusEntry, SuitEntry
+from scathe.systems.data.entries import SuitEntry
 from scathe.systems.data.files import PathLike, is_sheet, read_bytes, read_toml
 from scathe.systems.data.gear import CreatureEntry, DataFile, ItemEntry
+from scathe.systems.data.innate import abilities_in
 from scathe.systems.data.making import (
     ACTION_TABLES,
     action_of,
@@ -33,7 +34,6 @@ from scathe.systems.data.overlays import kept, tables_of
 from scathe.systems.data.own import MAX_OWN_FIELDS
 from scathe.systems.data.reader import NONE, Reader, spelling
 from scathe.systems.data.reader import Path as Place
-from scathe.systems.data.references import references
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.rulebook_file import OVERLAY_TABLES
 from scathe.systems.data.rulebook_file import RULE_TABLES as RULE_TABLES
@@ -52,7 +52,6 @@ if TYPE_CHECKING:
 E = TypeVar("E")
 # All that a data file may have at its top.
 FILE_KEYS = ("own", *TABLES, *OVERLAY_TABLES)
-_GIVES_STATUSES = "damage", "effects", "criticals", "critical", "triggers"
 # A file, or its tables.
 Source = PathLike | Mapping[str, Any]
 
@@ -302,21 +301,8 @@ class Bestiary(Mapping[str, Creature]):
 
     @cached_property
     def abilities(self) -> frozenset[str]:
-        """The statuses that read as abilities: they set no time, nothing gives them, and they do something by
-        triggers or some creature always has them."""
-        statuses, data, usual = self.rules.statuses.values(), self.data, StatusEntry()
-        gear = (entry for table in (*ACTION_TABLES, "items") for entry in getattr(data, table).values())
-        sources = (*gear, *(one.entry for one in statuses), *(one.entry for one in self.rules.types.values()))
-        effects = [getattr(entry, field, None) for entry in sources for field in _GIVES_STATUSES]
-        given = {self.rules.find_status(name) for what, name in references(effects) if what == "status"}
-        innate = {self.rules.find_status(name) for entry in data.creatures.values() for name in entry.abilities}
-        return frozenset(
-            status.name
-            for status in statuses
-            if (status.entry.turns, status.entry.seconds, status.entry.forever) == (usual.turns, None, False)
-            and status not in given
-            and (status.entry.triggers or status in innate)
-        )
+        """The statuses that are described as abilities, with no time."""
+        return abilities_in(self.data, self.rules, self.overlays)
 
     def _changed_item(
         self, name: str, called: str, entry: ItemEntry, changes: dict[str, Any]

@@ -1,54 +1,22 @@
-"""What a status, an item or an action does, in sentences that are made from its data.
+"""What a status, a wound, a piece of gear or an effect does, in sentences that are made from its data."""
 
-Each field that is not at its default gives one phrase. The table `descriptions` of the wording has the phrase, under
-the key `section.field`, and sets the order. So a new field needs a line there, and no code here.
-"""
-
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from math import floor
-from typing import Any
 
 from scathe.components import Action, Damage, Effect, Item, Piece, Resistance, Trigger, Weapon
-from scathe.components.damage import split_dice
-from scathe.components.expression import OWNER, expression
-from scathe.components.filling import is_formula
-from scathe.components.numbers import Numbers, filled_in, varying
-from scathe.systems.data.codec import defaults_of
+from scathe.components.numbers import Numbers
 from scathe.systems.data.definitions import BodyPart, Status
 from scathe.systems.data.entries import StatusEntry
-from scathe.systems.log.terms import Terms, nothing_known
+from scathe.systems.log.phrases import Phrases
 from scathe.systems.log.wording import capital
-from scathe.systems.log.wording_file import described_fields, has_description
+from scathe.systems.log.wording_file import has_description
 
-# A field is not told where the rule that reads it is off.
-_RULE_OF = {
-    "reduction": "reduction",
-    "critical_chance": "critical",
-    "critical_against": "critical",
-    "critical_face": "critical",
-    "enhancement": "enhancement",
-    "ammunition": "enhancement",
-    "might_percent": "might",
-    "knockdown": "knockdown",
-    "modes": "weapon_modes",
-    "sanity": "psionic",
-    "conducts": "conduction",
-    "metal": "metal",
-    "flammability": "ignite",
-    "magical": "acid",
-}
-# Nor are these, where every attack lands.
-_OF_THE_ROLL = "to_hit", "dodge", "guard", "advantage", "exposed"
-# Their formulas stand among dice, which stay dice.
-_DICE = "absorbs", "heal", "heals", "cooldown"
 # What the other party is called at each moment. At any other it is the target.
 _OTHER_AT = dict.fromkeys(("struck", "dodges", "hurt", "would_fall", "falls"), "party.attacker")
 _OTHER_AT |= dict.fromkeys(("turn", "starts", "ends"), "party.giver")
 
 
-class Describer(Terms):
+class Describer(Phrases):
     """Each public method returns the sentences about one sort of thing."""
 
     def status(self, status: Status, entry: StatusEntry, *, is_ability: bool) -> list[str]:
@@ -60,7 +28,7 @@ class Describer(Terms):
         settings, often = self.rules.settings, self._often(entry.every)
         words = {"often": often, "sound": self.rules.on.sleep}
         if entry.save_ends is not None:
-            words["save"] = self.save(self._value(entry, "save_ends"), entry.save_with)
+            words["save"] = self.save(self.value(entry, "save_ends"), entry.save_with)
         built_in = self.say(
             f"built_in.{status.name}",
             most=settings.chill.most,
@@ -70,7 +38,7 @@ class Describer(Terms):
             wears=self.rules.on.burning_wear and settings.burning_wear.points,
             seconds=settings.burning_wear.seconds,
         )
-        facts = self._phrases("ability" if is_ability else "status", entry, **words)
+        facts = self.phrases("ability" if is_ability else "status", entry, **words)
         keepers = [
             self.say("marker", name=self.name(one.name), value=self.joined(self._triggers(one.entry)))
             for one in self.rules.markers.get(status, ())
@@ -102,7 +70,7 @@ class Describer(Terms):
             self.say(f"armour.{works_as}", value=points) if points else "",
             worn.say("worn", does=self.wording.listed(does)) if does else "",
             self.say("armour.stops_acid") if stops_acid else "",
-            *worn._phrases("piece", piece, **words),
+            *worn.phrases("piece", piece, **words),
         ]
 
     def item(self, item: Item) -> list[str]:
@@ -114,8 +82,8 @@ class Describer(Terms):
             *(sentence for piece in item.pieces for sentence in self.piece(piece)),
             worn.say("worn", does=self.wording.listed(does)) if does else "",
             *worn._triggers(item),
-            *worn._phrases("ability", item),
-            *self._phrases("item", item),
+            *worn.phrases("ability", item),
+            *self.phrases("item", item),
             *(
                 self.say("grants", name=self.name(action.name), value=self.joined(self.action(action)))
                 for action in item.actions[len(wielded) :]
@@ -125,24 +93,25 @@ class Describer(Terms):
     def action(self, action: Action) -> list[str]:
         used = replace(self, owner="party.user", other="party.user" if action.aims_at == "self" else "party.target")
         weapon, settings, on = action.weapon, self.rules.settings, self.rules.on
-        level, raising = used._value(action, "raises"), settings.resurrection
+        level, raising = used.value(action, "raises"), settings.resurrection
         seconds = raising.window(level) if isinstance(level, int) else raising.seconds
         words = {"magic": action.magic and on.dying, "wards": on.ward, "raises": on.resurrection}
-        sentences = used._phrases("aid", action, hp=raising.hp, seconds=seconds, **words)
+        sentences = used.phrases("aid", action, hp=raising.hp, seconds=seconds, **words)
         if weapon is not None:
-            sentences += used._phrases("damage_of", weapon)
+            sentences += used.phrases("damage_of", weapon)
             sentences += used._of_types(weapon.damage) if weapon.damage else ()
-            sentences += (used._effect(one, "on_hit" if action.is_attack else "on_use") for one in weapon.effects)
+            moment, harms = "on_hit" if action.is_attack else "on_use", _harms(weapon.damage)
+            sentences += (used._effect(one, moment, harms=harms) for one in weapon.effects)
             sentences += (used._effect(one, "on_critical") for one in weapon.criticals)
             knockdown = {"needs": settings.knockdown.stability, "status": self.name(settings.knockdown.status)}
             if action.kind != "aid" or action.aims_at == "self":  # that an aid is for friends goes without saying
-                sentences += used._phrases("weapon", weapon, most=_most_if_worn(weapon), **knockdown)
+                sentences += used.phrases("weapon", weapon, most=_most_if_worn(weapon), **knockdown)
         if action.area:
             sentences.append(self.say(f"area.{action.area.rstrip('0123456789 ')}", value=action.area_size))
-        return sentences + used._phrases("action", action)
+        return sentences + used.phrases("action", action)
 
     def joined(self, sentences: Iterable[str]) -> str:
-        return self.wording.listed([capital(one) for one in sentences if one], "space", "space")
+        return self.joined_by("space", map(capital, sentences))
 
     def _sentence(self, phrase: str) -> str:
         return phrase and self.say("sentence", value=phrase)
@@ -151,7 +120,7 @@ class Describer(Terms):
         if has_description(own := f"time.of.{status.name}"):
             return self.say(own)
         field = "forever" if entry.forever else "turns" if entry.seconds is None else "seconds"
-        time = self._value(entry, field)
+        time = self.value(entry, field)
         return self.say(f"time.{field}", value=self.dice(max(1, time) if type(time) is int else time))
 
     def _often(self, every: float | None) -> str:
@@ -162,13 +131,13 @@ class Describer(Terms):
     ) -> list[str]:
         """What its holder has, is and takes."""
         types = [numbers.absorbs_types] if isinstance(numbers.absorbs_types, str) else numbers.absorbs_types
-        bonuses = self._phrases("bonus", numbers, types=self.either([self.name(one) for one in types]))
+        bonuses = self.phrases("bonus", numbers, types=self.either([self.name(one) for one in types]))
         phrases = [self.say("bonuses", value=self.wording.listed(bonuses))] if bonuses else []
-        phrases += self._phrases("number", numbers)
+        phrases += self.phrases("number", numbers)
         if phrases and numbers.only_if:
             phrases = [self.say("only_if", text=self.wording.listed(phrases), value=self.condition(numbers.only_if))]
         if resistance is not None:
-            phrases[:0] = self._phrases("number", Numbers(resistance=resistance))
+            phrases[:0] = self.phrases("number", Numbers(resistance=resistance))
         if ticking is not None and ticking.tick is not None:
             phrases.insert(0, self.say("tick", value=self.damage(ticking.tick), often=self._often(ticking.every)))
         return phrases
@@ -180,7 +149,7 @@ class Describer(Terms):
         figures |= {"polarity": settings.polarity.times, "crush": settings.crush.percent, "acid": settings.acid.grade}
         kinds = list(dict.fromkeys(map(self.rules.damage_type, damage.types)))
         passing = [self.name(one.name) for one in kinds if one.passes_armour and "acid" not in one.rules]
-        if passing and any(part.dice.terms or part.dice.plus for part in damage.parts):
+        if passing and _harms(damage):
             yield self.say("passes_armour", value=self.wording.listed(passing), count=len(passing))
         for kind in kinds:
             trait = self.name(kind.entry.doubled_on)
@@ -196,165 +165,67 @@ class Describer(Terms):
             yield at_moment._effect(trigger, f"when.{trigger.when}", often=self._often(holder.every))
 
     def _effect(self, effect: Effect, moment: str, **words: object) -> str:
-        limits = self._phrases("limit", effect)
-        clause = self._clause(effect) or (self.say("spends_charge") if isinstance(effect, Trigger) else "")
-        when = self.wording.listed(list(filter(None, (self.say(moment, **words), *limits))), "space", "space")
+        limits = self.phrases("limit", effect)
+        clause = self._clause(effect)
+        if not clause and isinstance(effect, Trigger):
+            clause = self._qualified(effect, self.say("spends_charge"), self.say(self.owner))
+        when = self.joined_by("space", [self.say(moment, **words), *limits])
         return clause and self.say("effect", when=when, value=clause)
 
     def _clause(self, effect: Effect) -> str:
-        """What happens, and to whom, with each thing that has to be so."""
-        party = self.say(self.owner if effect.is_on_owner else self.other)
-        cells = self.dice(1 if effect.within is None else self._value(effect, "within"))
-        who = self.say(f"party.{effect.to}", value=cells) if effect.is_area else party
-        if effect.is_area:  # from here on, the other party is each of them
-            self, party = replace(self, other="party.each"), self.say("party.each")
+        """What happens, and to whom, with all that it depends on."""
+        if not effect.is_area:
+            party = self.say(self.owner if effect.is_on_owner else self.other)
+            return self._qualified(effect, self._deeds(effect, party), party)
+        cells = self.dice(1 if effect.within is None else self.value(effect, "within"))
+        everyone, each = self.say(f"party.{effect.to}", value=cells), replace(self, other="party.each")
+        is_simple = not (effect.then or effect.condition or effect.only_if or effect.on != "any")
+        who = everyone if is_simple else self.say("party.each")
+        text = each._qualified(effect, each._deeds(effect, who), who)
+        return text if is_simple or not text else self.say("for_each", who=everyone, text=text)
 
-        deeds = self.wording.listed(self._phrases("deed", effect, **self._status_words(effect)))
-        clauses = self._phrases("act", effect, who=who, named=effect.to != "", times=self.rules.settings.critical.times)
-        clauses += [self.say("does", who=who, value=deeds)] if deeds else []
-        following = [self._following(one) for one in effect.following]
-        text = self.wording.listed(list(filter(None, (self.wording.listed(clauses), *following))), "after", "after")
+    def _deeds(self, effect: Effect, who: str) -> str:
+        """Its own, and then those that follow it."""
+        clauses = self.phrases("act", effect, who=who, named=effect.to != "", times=self.rules.settings.critical.times)
+        if deeds := self.phrases("deed", effect, **self._status_words(effect)):
+            clauses.append(self.say("does", who=who, value=self.wording.listed(deeds)))
+        return self.joined_by("after", [self.wording.listed(clauses), *map(self._following, effect.following)])
+
+    def _qualified(self, effect: Effect, text: str, who: str) -> str:
+        """With its save, its chance and its conditions, each around the one before."""
         if not text:
             return ""
         if effect.save is not False:
-            save = self.save(None if effect.save is True else self._value(effect, "save"), effect.save_with)
-            text = self.say("saved.first" if following else "saved", text=text, who=party, save=save)
+            save = self.save(None if effect.save is True else self.value(effect, "save"), effect.save_with)
+            text = self.say("saved.first" if effect.then else "saved", text=text, who=who, save=save)
         if effect.chance != 100:
-            text = self.say("chance", text=text, value=self.dice(self._value(effect, "chance")))
-        conditions = self._phrases("if", effect, who=party)
-        conditions += [self.either([self.having(party, name) for name in effect.has])] if effect.has else []
-        conditions += (self.having(party, name, has=False) for name in effect.unless)
-        if not conditions:
-            return text
-        return self.say("if.each" if effect.is_area else "if", text=text, value=self.wording.listed(conditions))
+            text = self.say("chance", text=text, value=self.dice(self.value(effect, "chance")))
+        conditions = self.phrases("if", effect, who=who)
+        conditions += [self.either([self.having(who, name) for name in effect.has])] if effect.has else []
+        conditions += (self.having(who, name, has=False) for name in effect.unless)
+        if conditions:
+            text = self.say("if", text=text, value=self.wording.listed(conditions))
+        return text
 
     def _following(self, effect: Effect) -> str:
-        clause, limits = self._clause(effect), self._phrases("limit", effect)
-        return self.wording.listed([clause, *limits], "space", "space") if clause else ""
+        clause, limits = self._clause(effect), self.phrases("limit", effect)
+        return clause and self.joined_by("space", [clause, *limits])
 
     def _status_words(self, effect: Effect) -> dict[str, object]:
         """The time and the stacks of the status that an effect gives or cures."""
-        stacks = self.dice(self._value(effect, "stacks")) if effect.stacks else ""
+        stacks = self.dice(self.value(effect, "stacks")) if effect.stacks else ""
         words: dict[str, object] = {"stacks": stacks, "cured": "" if effect.status else stacks}
         words["bleeds"] = self.rules.on.bleeding
         if effect.status:
             status = self.rules.status(effect.status)
             field = "seconds" if effect.seconds else "turns" if effect.turns else ""
             words["adjective"] = self.wording.name(status.name).adjective
-            words["time"] = field and self.say(f"time.{field}", value=self.dice(self._value(effect, field)))
+            words["time"] = field and self.say(f"time.{field}", value=self.dice(self.value(effect, field)))
         return words
 
-    def _phrases(self, section: str, entry: Any, **words: object) -> list[str]:
-        """One for each field that the section tells, unless that field is at its default or these rules ignore it."""
-        defaults, found = _defaults(entry), list[str]()
-        for field in described_fields(section):
-            if field in defaults and getattr(entry, field) != defaults[field] and self._counts(field):
-                found += self._field(f"{section}.{field}", entry, field, words)
-        return list(filter(None, found))
 
-    def _counts(self, field: str) -> bool:
-        if field in _OF_THE_ROLL:
-            return self.rules.settings.to_hit.works_as != "always"
-        return field not in _RULE_OF or getattr(self.rules.on, _RULE_OF[field])
-
-    def _field(self, key: str, entry: Any, field: str, words: Mapping[str, object]) -> Iterator[str]:
-        value, is_text = self._value(entry, field), isinstance(_defaults(entry)[field], str)
-        if field == "only_if":
-            yield self.say(key, value=self.condition(value), **words)
-        elif is_text:
-            yield self._phrase(key, value, self.name(self._main_name(field, value)), words)
-        elif flag := _only_flag(value):
-            # It has just two values, and each is plainer than the formula.
-            for is_set in (True, False):
-                case = replace(self, known=lambda formula: formula.rounded(_Flag(is_set), 0))  # noqa: B023
-                if amount := case._value(entry, field):
-                    yield self.say(f"case.{flag}", text=self._phrase(key, amount, amount, words), holds=is_set)
-        elif isinstance(value, Resistance):
-            yield from self._resistances(key, value, words)
-        elif isinstance(value, dict):
-            # A bonus to an attribute reads attributes without their bonuses, which `known` has added.
-            each = replace(self, known=nothing_known) if field == "attributes" else self
-            for name, one in value.items():
-                amount = each._amount(one)
-                yield self._phrase(key, amount, each._worded(amount), {**words, "name": self.attribute(name)})
-        elif field == "joins":
-            yield from (self.say(key, name=self.name(kind), value=gain) for kind, gain in value if gain)
-        elif value or not is_formula(getattr(entry, field)):
-            yield self._phrase(key, value, self._worded(value, field), words)
-
-    def _main_name(self, field: str, name: str) -> str:
-        return self.rules.status(name).name if field in ("status", "cure") else name
-
-    def _phrase(self, key: str, value: Any, worded: object, words: Mapping[str, object]) -> str:
-        """A longer key serves one value, any negative number, or any formula, where the wording has such a key."""
-        if isinstance(value, int | float) and value < 0 and has_description(f"{key}.less"):
-            key, worded = f"{key}.less", -value
-        elif isinstance(value, str) and value.endswith("%") and has_description(f"{key}.percent"):
-            key += ".percent"
-        elif has_description(longer := f"{key}.{'formula' if is_formula(value) else value}"):
-            key = longer
-        return self.say(key, value=worded, **words)
-
-    def _resistances(self, key: str, resistance: Resistance, words: Mapping[str, object]) -> Iterator[str]:
-        """One phrase for all the types that share a percentage."""
-        by_percent: dict[Any, list[str]] = {}
-        for written, amount in resistance.entries:
-            percent = self._amount(amount)
-            percent = percent if isinstance(percent, str) else min(100, floor(percent))
-            name = self.name(self.rules.damage_type(written.removeprefix("intense ")).name)
-            if written.startswith("intense ") and self.rules.on.intensity:
-                name = self.say("intense.only" if isinstance(percent, int) and percent < 0 else "intense", name=name)
-            by_percent.setdefault(percent, []).append(name)
-        for percent, names in by_percent.items():
-            if percent:
-                yield self._phrase(key, percent, self._worded(percent), {**words, "name": self.wording.listed(names)})
-
-    def _worded(self, value: Any, field: str = "") -> object:
-        if isinstance(value, str) and field == "damage" and split_dice(value)[1]:
-            value = Damage.parse(value)
-        if isinstance(value, Damage):
-            return self.damage(value)
-        if isinstance(value, tuple) or field == "bypassed_by":
-            listed = [value] if isinstance(value, str) else value
-            names = [self.name(one.name if isinstance(one, Action) else one) for one in listed]
-            return self.either(names) if field in ("types", "bypassed_by") else self.wording.listed(names)
-        return self.dice(value) if isinstance(value, str) else value
-
-    def _amount(self, value: Any) -> Any:
-        """A number, or its formula while that is not known."""
-        return self.work_out(expression(value)) if is_formula(value) and self.knows(value) else value
-
-    def _value(self, entry: Any, field: str) -> Any:
-        """A field, with a formula that is known worked out as the rules do it."""
-        value = getattr(entry, field)
-        is_text = isinstance(_defaults(entry)[field], str)
-        if is_text or not _is_one_formula(value) or field in _DICE or not self.knows(value):
-            return value
-        if isinstance(entry, Numbers) and field in varying(entry):
-            return filled_in(entry, [field], self.work_out, 1)[field]
-        if isinstance(entry, Weapon | Effect) and not is_formula(fitted := getattr(entry.filled(self.work_out), field)):
-            return fitted
-        number = self.work_out(expression(value))
-        return number if field in ("max_hp", "seconds", "cooldown_seconds") else max(0, floor(number))
-
-
-class _Flag(int):
-    """The value of the only name in a formula."""
-
-    def read(self, whose: str, name: str) -> int:
-        return int(self)
-
-    has = read
-
-
-def _is_one_formula(value: object) -> bool:
-    return isinstance(value, str) and re.fullmatch(r"\{[^{}]*\}", value) is not None
-
-
-def _only_flag(value: Any) -> str:
-    """Such as "melee", if the value is a formula that reads nothing else."""
-    names = expression(value).names if _is_one_formula(value) else set()
-    return next((flag for flag in described_fields("case") if names == {(OWNER, flag)}), "")
+def _harms(damage: Damage | None) -> bool:
+    return damage is not None and any(part.dice.terms or part.dice.plus for part in damage.parts)
 
 
 def _most_if_worn(thing: Piece | Weapon) -> float | None:
@@ -365,7 +236,3 @@ def _condition_of(piece: Piece) -> str:
     if piece.durability == 0:
         return "destroyed"
     return "whole" if piece.points == piece.max_points else "dented" if piece.points else "broken"
-
-
-def _defaults(entry: Any) -> dict[str, Any]:
-    return defaults_of(entry.__class__)

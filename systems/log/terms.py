@@ -2,7 +2,7 @@
 
 import ast
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from scathe.components import Damage
@@ -17,15 +17,11 @@ from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.wording import Wording, figure
 from scathe.systems.log.wording_file import has_description
 
-# A formula's value, or None if that is not known yet.
-Known = Callable[[Expression], Amount | None]
+# A formula's value, or None if that is not known yet. With the flag, it reads attributes without their bonuses.
+Known = Callable[[Expression, bool], Amount | None]
 
 _SIGNS = {ast.Add: "+", ast.Sub: "-", ast.Mult: "\N{MULTIPLICATION SIGN}", ast.Div: "/", ast.FloorDiv: "/"}
 _FORMULA = r"\{[^{}]*\}"
-
-
-def nothing_known(formula: Expression) -> None:
-    return None
 
 
 @dataclass(frozen=True)
@@ -34,9 +30,10 @@ class Terms:
 
     bestiary: Bestiary
     wording: Wording
-    known: Known = nothing_known
+    known: Known
     owner: str = "party.holder"
     other: str = "party.opponent"
+    bare: bool = False
 
     @property
     def rules(self) -> Rulebook:
@@ -54,6 +51,10 @@ class Terms:
 
     def either(self, items: Sequence[str]) -> str:
         return self.wording.listed(items, "or")
+
+    def joined_by(self, word: str, texts: Iterable[str]) -> str:
+        """Those that are not empty."""
+        return self.wording.listed(list(filter(None, texts)), word, word)
 
     def having(self, who: str, name: str, *, has: bool = True) -> str:
         """As in "it is seared" and "the target has the trait undead"."""
@@ -77,10 +78,10 @@ class Terms:
         return re.sub(_FORMULA, self._formula_among_dice, written)
 
     def knows(self, written: str) -> bool:
-        return all(self.known(one) is not None for one in formulas_in(written))
+        return all(self.known(one, self.bare) is not None for one in formulas_in(written))
 
     def work_out(self, formula: Expression) -> Amount:
-        return self.known(formula) or 0
+        return self.known(formula, self.bare) or 0
 
     def damage(self, damage: Damage) -> str:
         parts = [self._part(part, *written) for part, written in zip(damage.parts, written_parts(damage), strict=True)]
@@ -100,7 +101,7 @@ class Terms:
         )
         turns = self.dice(_formula_after("for ", words) or part.turns) if part.turns else ""
         if part.counts_as and on.counts_as:
-            text = self.say("damage.counts_as", text=text, name=self.name(part.counts_as))
+            text = self.say("damage.counts_as", text=text, name=self.name(self.rules.damage_type(part.counts_as).name))
         if turns and "poison" in kind.rules and not part.inflicts:
             text = self.say("damage.turns", text=text, value=turns)
         if part.inflicts:
@@ -115,17 +116,18 @@ class Terms:
     def _formula_among_dice(self, found: re.Match[str]) -> str:
         """It needs brackets, unless it is a single name that is added to something."""
         parsed = expression(found[0])
-        if (value := self.known(parsed)) is not None:
+        if (value := self.known(parsed, self.bare)) is not None:
             return figure(value)
         neighbours = found.string[found.start() - 1 : found.start()] + found.string[found.end() : found.end() + 1]
-        is_plain = isinstance(parsed.tree, ast.Name) and neighbours != "" and not any(map(str.isalpha, neighbours))
+        is_name = isinstance(parsed.tree, ast.Name) and not _is_flag(parsed.tree)
+        is_plain = is_name and neighbours != "" and not any(map(str.isalpha, neighbours))
         return self._number(parsed.tree) if is_plain else f"({self._number(parsed.tree)})"
 
     def _number(self, node: ast.expr) -> str:
         match node:
             case ast.Constant(value):
                 return str(value)
-            case ast.Name() | ast.Attribute():
+            case ast.Name() | ast.Attribute() if not _is_flag(node):
                 whose, name = named_by(node)
                 text = self.attribute(name)
                 return self.say(f"formula.of_{whose}", value=text) if whose in (OTHER, GIVER) else text
@@ -162,7 +164,7 @@ class Terms:
                 texts = [f"({text})" if _is_compound(one) else text for one, text in zip(parts, texts, strict=True)]
                 return self.wording.listed(texts, "and" if isinstance(op, ast.And) == is_true else "or")
             case ast.Compare(left, ops, rights):
-                sides = [self._number(one) for one in (left, *rights)]
+                sides = [self._operand(one, 1) for one in (left, *rights)]
                 links = [
                     self.say(f"compare.{type(op).__name__.lower()}", left=a, right=b, holds=is_true)
                     for op, a, b in zip(ops, sides, sides[1:], strict=False)
@@ -171,8 +173,8 @@ class Terms:
             case ast.Call(function, [ast.Constant(str(name))]):
                 who = self.say(self.owner if isinstance(function, ast.Name) else self.other)
                 return self.having(who, tidy(name), has=is_true)
-            case ast.Name() if has_description(key := f"hit_is.{named_by(node)[1]}"):
-                return self.say(key, holds=is_true)
+            case ast.Name() if _is_flag(node):
+                return self.say(f"hit_is.{named_by(node)[1]}", holds=is_true)
         return self.say("compare.noteq", left=self._number(node), right=0, holds=is_true)
 
 
@@ -182,7 +184,13 @@ def _rank(node: ast.expr) -> int:
     if isinstance(node, ast.BinOp):
         return ranks.get(type(node.op), 0)
     is_signed = isinstance(node, ast.UnaryOp) and not isinstance(node.op, ast.Not)
-    return 3 if is_signed or isinstance(node, ast.Constant | ast.Name | ast.Attribute) else 0
+    is_term = isinstance(node, ast.Constant | ast.Name | ast.Attribute) and not _is_flag(node)
+    return 3 if is_signed or is_term else 0
+
+
+def _is_flag(node: ast.expr) -> bool:
+    """Whether it is a name, such as `melee`, that is only true or false."""
+    return isinstance(node, ast.Name) and has_description(f"hit_is.{named_by(node)[1]}")
 
 
 def _is_compound(node: ast.expr) -> bool:

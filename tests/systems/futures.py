@@ -4,7 +4,7 @@ import json
 from functools import cache
 from pathlib import Path
 
-from scathe import Armour, Damaged, Health
+from scathe import Armour, Damaged, Health, Wording
 
 FIXTURES = Path(__file__).with_name("fixtures")
 REAPER, LOBSTER, MOSS = 1, 2, 3
@@ -15,8 +15,15 @@ def recorded():
     return json.loads((FIXTURES / "futures-0.2.0.json").read_text(encoding="utf-8"))
 
 
-def told(events, **voice):
+@cache
+def released_wording():
+    """0.2.0's own wording file, as a game that copied it has it. So its sentences can be compared exactly."""
+    return Wording.load(FIXTURES / "wording-0.2.0.toml")
+
+
+def told(events, wording=None, **voice):
     """The sentences of the kinds of event that 0.2.0 had. A later release may log more kinds."""
+    voice["wording"] = released_wording() if wording is None else Wording.load(released_wording(), wording)
     return [event.text(**voice) for event in events if type(event).__name__ in recorded()["kinds of event"]]
 
 

@@ -56,6 +56,8 @@ def test_chilled_takes_its_figures_from_the_rule():
     [
         ("statuses", {"stacks": 3, "tick": "2 poison", "speed": -10},
          "For 3 turns, takes 2 poison each turn and is 10% slower. Stacks up to 3 times."),
+        ("statuses", {"turns": 3, "triggers": [{"when": "kills", "heal": 1}]},
+         "When it kills, it heals 1. Lasts for 3 turns."),
         ("statuses", {"seconds": 2, "every": 0.25, "tick": "1 fire"}, "For 2 s, takes 1 fire every 0.25 s."),
         ("statuses", {"resistance": {"fire": 100, "cold": 150, "acid": -25}},
          "For 3 turns, takes 25% more acid damage and is immune to cold and fire damage."),
@@ -65,9 +67,14 @@ def test_chilled_takes_its_figures_from_the_rule():
         ("weapons", {"damage": "{level}d8 dark check dex {8 + level} plus {strength - (level - 1)} slashing"},
          "Deals (level)d8 dark (a dex save of (8 + level) halves it) plus (strength - (level - 1)) slashing."),
         ("weapons", {"damage": "1d6+{strength} slashing", "effects": [{"status": "stunned", "chance": 25, "turns": 2}]},
-         "Deals 1d6+strength slashing. On a hit, there is a 25% chance that the target is stunned for 2 turns."),
+         "Deals 1d6+strength slashing. On a hit that deals damage, there is a 25% chance that the target is stunned "
+         "for 2 turns."),
         ("weapons", {"damage": "2d6 dark", "area": "line 3", "to_hit": 2, "enhancement": 1},
          "Deals 2d6 dark. Covers a line 3 cells long."),
+        ("weapons", {"damage": "7 (2d6+{melee}) dark", "durability": 0},
+         "Deals 2d6+(1 if the attack is in melee) dark. Destroyed: it cannot be used or repaired."),
+        ("statuses", {"triggers": [{"when": "turn", "to": "enemies", "save": 9, "then": [{"cure": "prone"}]}]},
+         "Each turn, for each enemy within 1 cell, unless that one makes a save of 9, that one is cured of prone."),
         ("spells", {"aims_at": "self", "cost": {"hp": 2}, "effects": [{"gain": {"mana": 3}}]},
          "The user gains 3 mana. Only for its user. Costs 2 hit points."),
         ("items", {"slot": "ring", "max_hp": 5, "charges": 1, "triggers": [{"when": "would_fall", "heal": 1}]},
@@ -88,6 +95,13 @@ def test_an_entity_fills_in_the_formulas_that_are_about_it():
     assert combat.describe("hexed", mage) == "For 1 turn, takes (the giver's level) dark each turn and has -2 to hit."
     combat.afflict(mage, "hexed", source=witch)
     assert combat.describe("hexed", mage) == "For 1 turn, takes 7 dark each turn and has -2 to hit."
+
+
+def test_a_bonus_to_an_attribute_is_filled_in_without_itself():
+    band = {"slot": "ring", "attributes": {"strength": "{strength}"}, "damage": "{strength}"}
+    combat = Combat(Bestiary.load({"attributes": ATTRIBUTES, "items": {"band": band}}))
+    combat.equip(brute := esper.create_entity(Health(9), Attributes(strength=2)), "band")
+    assert combat.describe("band", brute).startswith("The wearer has +4 damage on attacks and +2 strength.")
 
 
 def test_what_an_entity_has_is_told_as_it_stands():

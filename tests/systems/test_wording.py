@@ -228,6 +228,12 @@ def test_a_whole_translation_leaves_no_english_in_refusals_or_odds(translation, 
     assert english_in(*texts) == set()
 
 
+def test_a_whole_translation_leaves_no_english_in_a_description(translation):
+    bestiary = Bestiary.load()
+    names = [*bestiary.data.arms, *bestiary.data.aids, *bestiary.data.suits, *bestiary.rules.statuses, "head"]
+    assert english_in(*(bestiary.describe(name, wording=translation) for name in names)) == set()
+
+
 def test_notes_from_the_first_release_still_read():
     notes = [
         ("afflict.proof", "", None, None, "asleep", "it is down"),

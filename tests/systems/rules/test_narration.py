@@ -337,3 +337,16 @@ def test_armour_that_breaks_is_told_unless_the_blow_kills():
     game = Game("the orc", Armour(2), hp=5)
     game.hit(game.other, "7 slashing", source=game.you)
     assert game.log() == ["You hit the orc for 5 slashing (armour takes 2 and drops to 0).", "You kill the orc."]
+
+
+def test_a_marker_that_an_ability_keeps_for_itself_is_not_told_unless_the_game_words_it():
+    shy = {"triggers": [{"when": "hurt", "status": "startled"}, {"when": "turn", "heal": 1, "unless": "startled"}]}
+    for marker, wording, told in (
+        ({}, None, []),
+        ({}, Wording(events={"Afflicted.startled": "Eek!"}), ["Eek!"]),
+        ({"starts": "Eek!", "stops": "Phew."}, None, ["Eek!", "Phew."]),
+        ({"dodge": 1}, None, ["The orc gains the startled status.", "The orc loses the startled status."]),
+    ):
+        game = Game("the orc", Abilities("shy"), shy=shy, startled={"turns": 1, **marker})
+        game.hit(game.other, "1 slashing"), game.advance()
+        assert game.log(wording) == ["The orc takes 1 slashing.", *told]
