@@ -4,6 +4,8 @@ import copy
 import secrets
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import repeat
+from operator import is_
 from typing import TYPE_CHECKING, ClassVar, Literal, Self
 
 from scathe.components.base import Component
@@ -249,4 +251,4 @@ StatusTimer = Burning | Chilled | Condition | Injury
 
 def among(thing: object, others: Sequence[object]) -> bool:
     """Like `in`, but by identity, since two timers or two pieces of armour can be equal."""
-    return id(thing) in map(id, others)
+    return any(map(is_, others, repeat(thing)))

@@ -17,7 +17,7 @@ def add_up(hit: HitState, written: Damage, held: Sequence[Holding]) -> None:
     if written.formulas:
         damage = written.filled(Scope(hit.ctx, hit.source, hit.target, hit, held=held).work_out)
     if held and hit.source is not None:
-        hit.source_held = held = worked_out(hit.ctx, hit.source, held, hit)
+        hit.source_held = held = worked_out(hit.ctx, hit.source, held, hit.concern, hit)
         if flags & ATTACK:
             numbers = [one.numbers for one in held]
             hit.bonuses = (*hit.bonuses, *numbers)
@@ -34,5 +34,5 @@ def add_up_again(hit: HitState) -> None:
     outdated = [one.numbers for one in hit.source_held]
     hit.bonuses = [one for one in hit.bonuses if not among(one, outdated)]
     hit.set_damage(hit.written)
-    add_up(hit, hit.written, () if hit.source is None else listed(hit.ctx, hit.source, hit.minds))
-    hit.held = holdings(hit.ctx, hit.target, hit.minds, hit)
+    add_up(hit, hit.written, () if hit.source is None else listed(hit.ctx, hit.source, hit.concern))
+    hit.held = holdings(hit.ctx, hit.target, hit.concern, hit)

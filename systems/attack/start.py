@@ -20,12 +20,13 @@ from scathe.systems.attack.weapons import (
 )
 from scathe.systems.core.act_state import ActState, interrupt, why_missing
 from scathe.systems.core.bodies import find_part, parts_of
+from scathe.systems.core.concerns import DAMAGE, EVERYTHING
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.givers import standing
 from scathe.systems.core.hit_state import HitState, new_hit
-from scathe.systems.core.holders import Holding, does_anything, listed, meets_damage
+from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.plan import AIMED, ATTACK, FALL, HARMLESS, SPECIAL, SPELL
 from scathe.systems.core.resolver import find_target, fizzle
 from scathe.systems.core.statuses import helpless_by, hindrance
@@ -46,7 +47,7 @@ def start_hit(
         hit.note("critical.given" if hit.critical else "critical.off")
     if find_target(hit):
         if held is None:
-            held = () if source is None else listed(ctx, source, meets_damage)
+            held = () if source is None else listed(ctx, source, DAMAGE)
         if held or damage.formulas:
             add_up(hit, damage, held)
         interrupt(ctx, source)
@@ -65,7 +66,7 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
     whole = new_hit(ctx, 0, source, request.damage, flags | SPELL if request.spell else flags)
     if request.damage.formulas and not any(one.is_about_other for one in request.damage.formulas):
         request = replace(request, damage=request.damage.filled(Scope(ctx, source, act=whole).work_out))
-    held = None if source is None else listed(ctx, source, meets_damage)
+    held = None if source is None else listed(ctx, source, DAMAGE)
     rolls: dict[object, Thrown] = {}
     for target in targets:
         hit = start_hit(ctx, target, request, flags, held)
@@ -107,13 +108,13 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
 
 def _new_attack(ctx: Context, attacker: int, target: int, weapon: Weapon | None, order: Attack) -> HitState:
     """The hit, with its damage and the attacker's bonuses."""
-    skills, held, notes = ctx.get(attacker, Skills), listed(ctx, attacker, does_anything), None
+    skills, held, notes = ctx.get(attacker, Skills), listed(ctx, attacker, EVERYTHING), None
     if weapon is not None and weapon.varies:
         act = ActState(ctx, target, attacker)
         weapon, notes = filled_weapon(act, weapon), act.notes
     damage, flags = damage_of(ctx, weapon, skills, order.mode), _flags_of(ctx, weapon)
     hit = new_hit(ctx, target, attacker, damage, flags if order.aim is None else flags | AIMED)
-    hit.weapon, hit.minds, hit.written = weapon, does_anything, damage
+    hit.weapon, hit.concern, hit.written = weapon, EVERYTHING, damage
     if notes:
         hit.notes += notes
     if weapon is not None:

@@ -9,8 +9,9 @@ from scathe.components import Armour, Dead, Durability, Dying, Grown, Item, Piec
 from scathe.components.decimals import Amount
 from scathe.components.errors import shown
 from scathe.systems.core import growth
+from scathe.systems.core.concerns import DAMAGE, Concern
 from scathe.systems.core.context import Context
-from scathe.systems.core.holders import Holding, Minds, listed, meets_damage
+from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.holdings import worked_out
 from scathe.systems.core.stats import max_hit_points
 from scathe.systems.log.events import RepairStopped
@@ -44,7 +45,7 @@ class ActState(Struct, eq=False):
     traits: frozenset[str] = _NO_TRAITS
     armour: Armour | None = None
     held: Sequence[Holding] = ()
-    minds: Minds = meets_damage
+    concern: Concern = DAMAGE
 
     def __bool__(self) -> bool:
         return not self.reason
@@ -94,8 +95,11 @@ class ActState(Struct, eq=False):
         return self
 
 
-def look(act: ActState) -> bool:
-    """Read the target afresh, since the game may have changed it. False if there is nothing there to harm."""
+def look(act: ActState, held: Sequence[Holding] | None = None) -> bool:
+    """Read the target afresh, since the game may have changed it. False if there is nothing there to harm.
+
+    `held` is what it holds, if that has been listed already.
+    """
     ctx, target = act.ctx, act.target
     if not ctx.exists(target):
         return False
@@ -117,8 +121,9 @@ def look(act: ActState) -> bool:
     if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
         ctx.remove(target, Dead)
         ctx.remove(target, Dying)
-    held: Sequence[Holding] = listed(ctx, target, act.minds)
-    act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act, act.minds)
+    if held is None:
+        held = listed(ctx, target, act.concern)
+    act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act.concern, act)
     if (held or get(target, Grown) is not None) and ctx.busy and growth.is_out_of_date(ctx, target, held):
         act.resize()
     return True

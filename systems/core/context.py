@@ -42,7 +42,7 @@ class Pipeline(Protocol):
 
 
 class Context(Transaction):
-    # Only odds have this: which of an entity's components could hold something that a rule minds.
+    # Only odds have this: which of an entity's components could hold something that concerns a rule.
     worth_reading: Callable[[int, Any], Iterable[type[Any]]] | None = None
     # Only odds have this too: each attribute that has been read, by entity and name.
     attributes_read: set[tuple[int, str]] | None = None

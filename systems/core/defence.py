@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from scathe.components import Defence
 from scathe.components.base import recheck
 from scathe.systems.core.act_state import ActState
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.dice import Purpose
 from scathe.systems.core.holdings import numbers_on
 
 USUAL_DEFENCE = Defence()
+_SAVES = Concern("save", "save_advantage")
 
 
 def defence_of(act: ActState) -> Defence:
@@ -24,7 +26,7 @@ def roll_save(act: ActState, rule: str, against: str, needs: int | None = None, 
     """Roll a save for the target: whether it passed, and the face. `name` picks one of its `saves`."""
     ctx = act.ctx
     bonus = (defence := defence_of(act)).saves.get(name, defence.save)
-    numbers = numbers_on(ctx, act.target, act=act)
+    numbers = numbers_on(ctx, act.target, _SAVES, act)
     for modifier in numbers:
         if modifier.save:
             bonus += modifier.save

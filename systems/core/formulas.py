@@ -21,9 +21,12 @@ from scathe.components.expression import (
 from scathe.components.filling import is_formula
 from scathe.components.names import tidy
 from scathe.components.numbers import stacks_count
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.context import Context
 from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.stats import max_hit_points, stored_attribute
+
+_ATTRIBUTES = Concern("attributes")
 
 
 class Scope(Struct, gc=False):
@@ -130,7 +133,7 @@ class Scope(Struct, gc=False):
     def _add_bonuses(self, entity: int, name: str) -> Exact:
         held = self.held if entity == self.owner else None
         total: Exact = 0
-        for one in listed(self.ctx, entity, _gives_attributes) if held is None else held:
+        for one in listed(self.ctx, entity, _ATTRIBUTES) if held is None else held:
             numbers = one.numbers
             bonus = numbers.attributes and numbers.attributes.get(name)
             if not bonus:
@@ -170,7 +173,3 @@ def read_from_giver(ctx: Context, giver: int | None, names: tuple[str, ...]) -> 
         return None
     scope = Scope(ctx, giver)
     return {name: as_amount(scope.read(OWNER, name)) for name in names}
-
-
-def _gives_attributes(held: Holding) -> object:
-    return held.numbers.attributes

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from scathe.components import Grown
 from scathe.components.decimals import Amount, exact, plain
 from scathe.components.numbers import formulas_of, stacks_count
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.stats import MAX_HP, max_hit_points, write
+
+_GROWTH = Concern("max_hp")
 
 
 def is_out_of_date(ctx: Context, entity: int, held: Sequence[Holding]) -> bool:
@@ -25,13 +28,13 @@ def is_out_of_date(ctx: Context, entity: int, held: Sequence[Holding]) -> bool:
 
 def resize(ctx: Context, entity: int) -> None:
     """Bring the maximum in line with what the entity now holds."""
-    growing, grown = [one for one in listed(ctx, entity, _grows) if _grows(one)], ctx.get(entity, Grown)
+    growing, grown = _growing(ctx, entity), ctx.get(entity, Grown)
     if (not growing and grown is None) or (most := max_hit_points(ctx, entity)) is None:
         return
     for kind in {one.component for one in growing}:
-        ctx.own(entity, kind)
+        ctx.own(entity, kind)  # it may swap in a copy, so they are listed again below
     natural = exact(most - (grown.max_hp if grown else 0))
-    wanted = sum(_growth(ctx, entity, one) for one in listed(ctx, entity, _grows) if _grows(one))
+    wanted = sum(_growth(ctx, entity, one) for one in _growing(ctx, entity))
     new_most = max(min(1, most), exact(natural + wanted))  # it never kills
     if new_most == most and (grown is None or growing):
         return
@@ -41,8 +44,8 @@ def resize(ctx: Context, entity: int) -> None:
         ctx.set_hit_points(entity, new_most)
 
 
-def _grows(held: Holding) -> object:
-    return held.numbers.max_hp
+def _growing(ctx: Context, entity: int) -> list[Holding]:
+    return [one for one in listed(ctx, entity, _GROWTH) if one.numbers.max_hp]
 
 
 def _growth(ctx: Context, entity: int, held: Holding) -> Amount:

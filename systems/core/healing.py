@@ -3,10 +3,12 @@
 from scathe.components import Dead, Dying
 from scathe.components.decimals import Amount
 from scathe.systems.core.act_state import CREATURE, ActState
-from scathe.systems.core.holders import Holding
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.holdings import numbers_on
 from scathe.systems.log.events import Healed, Revived
 from scathe.systems.log.explanation import HP
+
+_HEALING = Concern("healing_percent")
 
 
 def mend(act: ActState, amount: Amount, rule: str = "healing", sentence: str = "", cause: str = "") -> None:
@@ -26,16 +28,12 @@ def mend(act: ActState, amount: Amount, rule: str = "healing", sentence: str = "
 
 
 def _scaled(act: ActState, amount: Amount) -> Amount:
-    scaling = [one for one in numbers_on(act.ctx, act.target, _scales_healing, act) if one.healing_percent]
+    scaling = [one for one in numbers_on(act.ctx, act.target, _HEALING, act) if one.healing_percent]
     if not scaling:
         return amount
     percent = sum(one.healing_percent for one in scaling)
     act.note("healing.percent", percent, ", ".join(one.name for one in scaling), amount)
     return act.ctx.rules.portion(act.ctx.rules.fit(amount), max(0, 100 + percent))
-
-
-def _scales_healing(held: Holding) -> object:
-    return held.numbers.healing_percent
 
 
 def has_room(act: ActState) -> bool:

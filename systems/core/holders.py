@@ -5,7 +5,6 @@ Numbers, shields, triggers, time and odds all read this list, so a new kind of h
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from operator import attrgetter
 from typing import Any
 
 from msgspec import Struct
@@ -27,7 +26,6 @@ from scathe.components import (
     Wound,
 )
 from scathe.components.decimals import Amount, exact
-from scathe.components.numbers import NUMBERS
 from scathe.systems.core.bodies import find_part
 from scathe.systems.core.context import Context
 from scathe.systems.core.givers import has_lost_giver
@@ -36,10 +34,6 @@ from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.rulebook import Rulebook
 
 NO_NUMBERS = Modifier(name="")
-# Every number but those of a roll to hit, and those that their one rule reads afresh.
-_OF_DAMAGE = set(NUMBERS) - {"to_hit", "dodge", "guard", "advantage", "exposed", "critical_chance", "critical_against"}
-_OF_DAMAGE -= {"save", "save_advantage", "speed", "move", "immune", "healing_percent"}
-_every_number, _numbers_of_damage = attrgetter(*NUMBERS), attrgetter(*_OF_DAMAGE)
 
 
 class Holding(Struct, gc=False):
@@ -77,19 +71,19 @@ class Holder(Struct, frozen=True):
     permanent: bool = False
 
 
-# Which holdings a rule cares about. It must be the same object on each call, so it cannot be a fresh lambda.
+# A Concern, or any other test of a holding that is the same object on each call.
 Minds = Callable[[Holding], object]
 
 
-def listed(ctx: Context, entity: int, minds: Minds | None = None) -> list[Holding]:
+def listed(ctx: Context, entity: int, concern: Minds | None = None) -> list[Holding]:
     """Everything that an entity holds, in the order of HOLDERS, with any formulas as they were written.
 
-    Odds may leave out what the caller does not mind, so that outcomes which differ only in that can share their work.
+    Odds may leave out what does not concern the caller, so that outcomes which differ only in that share their work.
     """
     if ctx.wait is not None:
         ctx.wait.touch(entity)
     get, found = ctx.get, []
-    for kind in HOLDERS if minds is None or ctx.worth_reading is None else ctx.worth_reading(entity, minds):
+    for kind in HOLDERS if concern is None or ctx.worth_reading is None else ctx.worth_reading(entity, concern):
         component = get(entity, kind)
         if component is not None:
             found += HOLDERS[kind].lists(ctx, entity, component)
@@ -110,16 +104,6 @@ def is_known(ctx: Context, entity: int, action: Action) -> bool:
     own = known_actions(ctx, entity).get(action.name)
     # `Combat.actions` may hand out a copy with its range worked out, which has the same weapon.
     return own is not None and own.weapon is action.weapon and own.attacks is action.attacks
-
-
-def does_anything(held: Holding) -> object:
-    """Whether it has any number or trigger."""
-    return (held.status and held.status.entry.triggers) or any(_every_number(held.numbers))
-
-
-def meets_damage(held: Holding) -> object:
-    """Whether it can matter to a hit that has no roll to hit. A save reads its own numbers when it is rolled."""
-    return (held.status and held.status.entry.triggers) or any(_numbers_of_damage(held.numbers))
 
 
 def needs_time(ctx: Context, entity: int) -> bool:

@@ -8,6 +8,7 @@ from scathe.components.decimals import plain
 from scathe.components.effect import When
 from scathe.components.statuses import StatusTimer, Timer
 from scathe.systems.core.act_state import ActState, interrupt
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.context import Context
 from scathe.systems.core.givers import has_lost_giver, standing
 from scathe.systems.core.growth import resize
@@ -15,6 +16,9 @@ from scathe.systems.core.holders import HOLDERS, NO_NUMBERS, Holding, listed
 from scathe.systems.core.holdings import holdings
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Faded, Recovered
+
+_SPEED = Concern("speed", "helpless")
+_HELPLESS = Concern("helpless")
 
 
 def running(ctx: Context, entity: int) -> list[tuple[Status, StatusTimer]]:
@@ -143,11 +147,7 @@ def hindrance(ctx: Context, entity: int) -> str:
         return "gone"
     if not standing(ctx, entity):
         return "down"
-    return helpless_by(holdings(ctx, entity, _may_be_helpless))
-
-
-def _may_be_helpless(held: Holding) -> object:
-    return held.numbers.helpless
+    return helpless_by(holdings(ctx, entity, _HELPLESS))
 
 
 def helpless_by(held: Sequence[Holding]) -> str:
@@ -168,9 +168,5 @@ def unable(act: ActState, rule: str, actor: int | None) -> bool:
 def speed_percent(ctx: Context, entity: int) -> int:
     if not ctx.exists(entity) or not standing(ctx, entity):
         return 0
-    held = holdings(ctx, entity, _may_slow)
+    held = holdings(ctx, entity, _SPEED)
     return 0 if helpless_by(held) else max(ctx.settings.speed.least, 100 + sum([one.numbers.speed for one in held]))
-
-
-def _may_slow(held: Holding) -> object:
-    return held.numbers.speed or held.numbers.helpless

@@ -3,7 +3,6 @@
 from scathe.components import Repairing
 from scathe.systems.core.act_state import OBJECT_WITH_HP, interrupt
 from scathe.systems.core.hit_state import HitState, only_heals
-from scathe.systems.core.holders import Holding, listed
 from scathe.systems.core.plan import ATTACK, HARMLESS
 from scathe.systems.core.statuses import end_status
 from scathe.systems.log.events import Damaged
@@ -48,10 +47,7 @@ def _log_damage(hit: HitState) -> None:
 
 def waking(hit: HitState) -> None:
     """Where the sleep rule is off, damage wakes a sleeper."""
-    for one in listed(hit.ctx, hit.target, _is_sleep) if hit.got_through else ():
-        if one.status and _is_sleep(one) and end_status(hit.ctx, hit.target, one.status, hit.source):
+    for one in hit.held:
+        sleep = one.status if one.status and one.status.entry.sleep else None
+        if sleep and hit.got_through and end_status(hit.ctx, hit.target, sleep, hit.source):
             hit.note("sleep.wakes")
-
-
-def _is_sleep(held: Holding) -> object:
-    return held.status and held.status.entry.sleep

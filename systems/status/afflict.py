@@ -2,8 +2,8 @@
 
 from scathe.components import Abilities, Immune
 from scathe.systems.core.act_state import CREATURE, ActState
+from scathe.systems.core.concerns import Concern
 from scathe.systems.core.givers import standing
-from scathe.systems.core.holders import Holding
 from scathe.systems.core.holdings import holdings
 from scathe.systems.core.statuses import end_status
 from scathe.systems.data.definitions import Status
@@ -11,6 +11,7 @@ from scathe.systems.log.wording import Reason
 from scathe.systems.status.rule import Dose
 from scathe.systems.status.timers import status_rule
 
+_PROTECTION = Concern("immune", status=lambda entry: entry.prevents)
 _USUAL = Dose()
 
 
@@ -30,7 +31,7 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
     for names, key in ((ctx.get(act.target, Immune), "is.immune"), (ctx.get(act.target, Abilities), "is.always")):
         if names is not None and status in map(ctx.rules.status, names):
             return Reason(key)
-    held = holdings(ctx, act.target, _may_protect, act)
+    held = holdings(ctx, act.target, _PROTECTION, act)
     for one in held:
         if one.numbers.immune and status in map(ctx.rules.find_status, one.numbers.immune):
             return Reason("is.immune")
@@ -38,10 +39,6 @@ def proof_against(act: ActState, status: Status) -> Reason | None:
         if any(map(other.defines, held)):
             return Reason("is.status", other.name)
     return None
-
-
-def _may_protect(held: Holding) -> object:
-    return held.numbers.immune or (held.status and held.status.entry.prevents)
 
 
 def afflict(act: ActState, rule: str, status: Status, dose: Dose = _USUAL) -> bool:

@@ -7,8 +7,9 @@ from typing import Any
 from scathe.components import Dead, Dying, Repairing, ScatheError
 from scathe.components.limits import MIN_EVERY
 from scathe.components.statuses import MICROS, among
+from scathe.systems.core.concerns import DAMAGE
 from scathe.systems.core.context import Context, Only
-from scathe.systems.core.holders import TIMED
+from scathe.systems.core.holders import TIMED, Holding, listed
 from scathe.systems.status import long_waits
 from scathe.systems.status.agenda import Agenda, Booking
 from scathe.systems.status.fallen import corpses, has_risen, notice_deaths
@@ -93,6 +94,8 @@ class _Wait:
         # About the last moment: who had an idle turn, and whether anyone may have gained, lost or changed a timer.
         self.idle: set[int] = set()
         self.timers_changed = False
+        # By entity, what it holds that matters to a tick. Its next tick reuses that, if only hit points have changed.
+        self.held: dict[int, list[Holding]] = {}
         self.is_long = time > MAX_TICKS * min(ctx.turn, MIN_EVERY * MICROS)
         # Many ticks can be merged into one event only if no subscriber or trigger could react between them.
         watched = run_callbacks and ctx.events.subscribers
@@ -170,8 +173,8 @@ class _Wait:
         ctx.elapsed += agenda.now - before if self.only is None else 0
 
         self.idle.clear()
-        # A game's step or setter can change anything without the rules seeing it.
-        self.timers_changed = bool(expired) or ctx.pipeline.hosted or ctx.health.has_setter
+        self.held.clear()
+        self.timers_changed = bool(expired)
         for one in sorted(turns, key=partial(healing_first, ctx)) if len(turns) > 1 else turns:
             if self._still_on(one):
                 ctx.attempt(self._take_turn, one, steady[one.entity])
@@ -190,13 +193,17 @@ class _Wait:
         return due
 
     def _take_turn(self, one: Running, steady_turns: int) -> None:
-        ctx = self.ctx
+        ctx, entity = self.ctx, one.entity
+        if entity not in self.held and one.damage is not None:
+            self.held[entity] = list(filter(DAMAGE, listed(ctx, entity, DAMAGE)))
         if steady_turns:
             take_steady_turns(ctx, one, steady_turns)
-        elif take_turn(ctx, one):
-            self.idle.add(one.entity)
-        if ctx.journal or ctx.pending:  # it has changed more than hit points
+        elif take_turn(ctx, one, self.held.get(entity)):
+            self.idle.add(entity)
+        # A game's step or setter can change anything without the rules seeing it.
+        if ctx.journal or ctx.pending or ctx.pipeline.hosted or ctx.health.has_setter:
             self.timers_changed = True
+            self.held.clear()
 
     def _call_back(self) -> None:
         """Run the callbacks now, because their reactions belong to this moment and not to the end of the wait."""

@@ -15,6 +15,7 @@ from scathe.components.statuses import MICROS
 from scathe.systems.core.act_state import CREATURE, look
 from scathe.systems.core.amounts import roll_amount
 from scathe.systems.core.bodies import parts_of
+from scathe.systems.core.concerns import DAMAGE
 from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Thrown
 from scathe.systems.core.formulas import Scope
@@ -211,7 +212,7 @@ def _deal(scope: Scope, on: HitState, effect: Effect, damage: Damage, cause: Cau
         further.rolls = cause.rolls
         if on.source is not None:
             held = listed(ctx, on.source) if cause.owner_held is None else cause.owner_held
-            further.source_held = worked_out(ctx, on.source, held, further)
+            further.source_held = worked_out(ctx, on.source, held, DAMAGE, further)
         further.weapon_traits = () if cause.origin else hit.struck_with()
         part_of_blow = on is hit and cause.rule != "critical" and cause.when in ("", "hits")
         further.rides_critical = hit.critical and part_of_blow and effect.save is False

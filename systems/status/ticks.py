@@ -30,6 +30,9 @@ from scathe.systems.status.effects import Cause, as_tick
 from scathe.systems.status.firing import empty_hit, fire
 from scathe.systems.status.rule import StatusRule, TimerRule
 
+# What the holder of a status holds that can matter to a tick, or None if that has not been listed.
+Held = Sequence[Holding] | None
+
 
 class Running(Struct, frozen=True, gc=False):
     """A timer that the clock is counting down."""
@@ -76,22 +79,23 @@ class _WorstDice(Dice):
         return dice.total([dice.sides * (dice.chains + 1) if dice.times > 0 else 1] * dice.count), ()
 
 
-def take_turn(ctx: Context, one: Running) -> bool:
+def take_turn(ctx: Context, one: Running, held: Held) -> bool:
     """Run one turn of a status. Returns True if it was idle, that is, if no roll could make it change anything.
 
     An idle turn rolls no real dice, so a long wait can skip it without changing later rolls.
     """
     assert one.ticking is not None
-    tick = _start_tick(ctx, one)
+    ctx.consulted.clear()
+    tick = _start_tick(ctx, one, held)
     if (tick is not None and _is_sure_to_harm(tick)) or one.ticking.acts_widely or _runs_games_step(ctx, one):
         _resolve_turn(ctx, one, tick)
         return False
     start = len(ctx.log)
-    trial, rolled = _resolve_at_worst(ctx, one)
+    trial, rolled = _resolve_at_worst(ctx, one, tick)
     if trial.idle or rolled:  # otherwise the trial needed no dice, and stands as the real turn
         ctx.undo(start)
     if rolled and not trial.idle:
-        _resolve_turn(ctx, one)
+        _resolve_turn(ctx, one, _start_tick(ctx, one, held))
     return trial.idle
 
 
@@ -114,6 +118,7 @@ def try_turn(ctx: Context, one: Running) -> Trial | None:
     if _runs_games_step(ctx, one):
         return None
     start = len(ctx.log)
+    ctx.consulted.clear()
     try:
         return _resolve_at_worst(ctx, one)[0]
     finally:
@@ -160,13 +165,12 @@ def _is_sure_to_harm(tick: HitState) -> bool:
     return any(part.roll.can_be_positive for part in tick.plan.parts)
 
 
-def _resolve_at_worst(ctx: Context, one: Running) -> tuple[Trial, bool]:
+def _resolve_at_worst(ctx: Context, one: Running, tick: HitState | None = None) -> tuple[Trial, bool]:
     """Resolve the turn on the worst dice, and leave its changes in place. Also returns whether it rolled any."""
     real, worst, start = ctx.dice, _WorstDice(), len(ctx.log)
     ctx.dice = worst
-    ctx.consulted.clear()
     try:
-        hit = _resolve_turn(ctx, one)
+        hit = _resolve_turn(ctx, one, tick)
     finally:
         ctx.dice = real
     news = any(type(event) not in (Damaged, Triggered) for event in ctx.log[start:])
@@ -205,7 +209,7 @@ def _fire_triggers(ctx: Context, one: Running, status: Status) -> None:
             fire(turn, [(cause, trigger)], one.entity, turn.source)
 
 
-def _start_tick(ctx: Context, one: Running) -> HitState | None:
+def _start_tick(ctx: Context, one: Running, held: Held = None) -> HitState | None:
     """The hit that its tick deals, not yet resolved. None if it has no tick."""
     status, damage, notes = one.ticking, one.damage, None
     if status is None or damage is None:
@@ -219,6 +223,6 @@ def _start_tick(ctx: Context, one: Running) -> HitState | None:
     hit = one.rule.tick(ctx, one.entity, one.timer, damage.times(stacks))
     hit.notes += notes or ()
     as_tick(hit, status.name, status.entry.ticks, stacks)
-    if look(hit):
+    if look(hit, held):
         hit.target_held = hit.held
     return hit

@@ -3,7 +3,7 @@
 import time
 import tracemalloc
 
-from scathe import Abilities, Armour, Burning, Combat, Health, MemoryStore, Rulebook
+from scathe import Abilities, Armour, Burning, Combat, Condition, Conditions, Health, MemoryStore, Rulebook
 
 STATUSES = {
     "volatile": {"triggers": [{"when": "falls", "damage": "7 magic", "to": "everyone"}]},
@@ -69,6 +69,12 @@ def separate_stacks(size, each):
     return job
 
 
+def ticking_stacks(size):
+    combat = Combat(RULES, seed=1, store=MemoryStore())
+    combat.store.create(Health(10**6), Conditions([Condition("cut") for _ in range(size)]))
+    return lambda: combat.advance(turns=2)
+
+
 def seconds(job):
     start = time.process_time()
     job()
@@ -93,7 +99,13 @@ def main():
         ("a status that spreads along a row", plague, 1000, seconds),
         ("a blast that fells grapplers", grapplers, 1000, seconds),
         ("separate stacks, ten on each fighter", lambda size: separate_stacks(size, 10), 1000, seconds),
-        ("separate stacks, all on one fighter", lambda size: separate_stacks(size, None), 100, seconds),
+        ("two turns of separate stacks on one fighter", ticking_stacks, 100, seconds),
+        (
+            "the same, with giving and ending them",
+            lambda size: separate_stacks(size, None),
+            100,
+            seconds,
+        ),
     ):
         small, large = (min(measure(make(one)) for _ in range(3)) for one in (size, 10 * size))
         print(f"{f'{name}, {10 * size:,} over {size:,}':66}{large / small:8.1f}   ({small:,.2f} and {large:,.2f})")

@@ -350,3 +350,20 @@ def test_corpses_age_frame_by_frame_and_one_that_the_game_raises_stands_up(comba
     combat.store.add(dead[1], Health(1))
     combat.advance(seconds=0.25)
     assert [combat.store.get(one, Dead) for one in dead] == [None, None, Dead(elapsed=750_000)]
+
+
+def test_a_tick_meets_what_an_earlier_tick_of_the_same_moment_has_given(combat):
+    statuses = {
+        "searing": {
+            "tick": "4 fire",
+            "separate": True,
+            "triggers": [{"when": "hurt", "to": "self", "status": "scarred"}],
+        },
+        "scarred": {"resistance": {"fire": 50}},
+    }
+    combat = Combat(Rulebook.load("plain").extend(statuses=statuses))
+    victim = esper.create_entity(Health(20))
+    for _ in range(3):
+        combat.afflict(victim, "searing")
+    combat.advance(turns=1)
+    assert [event.dealt for event in combat.drain() if isinstance(event, Damaged)] == [4, 2, 2]
