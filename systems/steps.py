@@ -37,6 +37,8 @@ _WITHIN_STEPS = {
     "status": set(),
     "durability": {"item_save"},
 }
+# Their lines follow the roll's, and are still the attack's.
+_ADD_TO_THE_ROLL = {"chaining", "critical", "enhancement", "might", "poison", "proficiency", "separate", "twinned"}
 
 
 class Steps:
@@ -95,7 +97,9 @@ class Steps:
         durability = min(places("durability"), default=len(lines))
         rolled = max(places("attack"), default=-1) + 1
         harm = places("damage", rolled, durability)
-        damage, status = (harm[0], harm[-1] + 1) if harm else (rolled, rolled)
+        added = [at for at in range(rolled, min(harm, default=rolled)) if lines[at].rule in _ADD_TO_THE_ROLL]
+        damage = max(added, default=rolled - 1) + 1
+        status = harm[-1] + 1 if harm else damage
         parts = lines[:damage], lines[damage:status], lines[status:durability], lines[durability:]
         return dict(zip(STAGES, parts, strict=True))
 
