@@ -16,7 +16,19 @@ from scathe.systems.data.creature import Creature
 
 def spawn(ctx: Context, creature: Creature, own: Sequence[Any]) -> int:
     """A component of the game's replaces the creature's own of the same class."""
-    given, health = {type(component): component for component in own}, ctx.health
+    given = {type(component): component for component in own}
+    entity = _create(ctx, creature, given)
+    # Abilities may raise its maximum, and it starts with all of that.
+    resize(ctx, entity)
+    if ctx.get(entity, Writes) is not None and Health not in given and (most := max_hit_points(ctx, entity)):
+        ctx.set_hit_points(entity, most)
+    raise_shields(ActState(ctx, entity))
+    return entity
+
+
+def _create(ctx: Context, creature: Creature, given: dict[type, Any]) -> int:
+    """It keeps no reference to a component, which would look like sharing and set off a search of the whole crowd."""
+    health = ctx.health
     bound = health.component is not Health and creature.entry.hp is not None
     if bound and health.component not in given:
         name = health.component.__name__
@@ -32,13 +44,7 @@ def spawn(ctx: Context, creature: Creature, own: Sequence[Any]) -> int:
         # The maximum goes first, since a game's setter may hold hit points to it.
         for field in filter(None, (health.max_field(vitals), health.hp)):
             ctx.write(vitals, field, full)
-    entity = ctx.store.create(*(ours | given).values())
-    # Abilities may raise its maximum, and it starts with all of that.
-    resize(ctx, entity)
-    if ctx.get(entity, Writes) is not None and Health not in given and (most := max_hit_points(ctx, entity)):
-        ctx.set_hit_points(entity, most)
-    raise_shields(ActState(ctx, entity))
-    return entity
+    return ctx.store.create(*(ours | given).values())
 
 
 def _write_attributes(ctx: Context, ours: dict[type, Any], given: dict[type, Any]) -> None:

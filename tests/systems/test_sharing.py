@@ -3,7 +3,7 @@
 import esper
 import pytest
 
-from scathe import Armour, Burning, Combat, Conditions, Durability, Health, MemoryStore, Weapon
+from scathe import Armour, Bestiary, Burning, Combat, Conditions, Durability, Health, MemoryStore, Weapon
 
 
 @pytest.fixture(params=[0, 1500])
@@ -92,15 +92,24 @@ def test_a_shared_weapon_wears_down_in_one_hand(combat):
     assert [esper.component_for_entity(one, Weapon).durability for one in (a, b)] == [2, 3]
 
 
+class Counting(MemoryStore):
+    listed = 0
+
+    def having(self, kind):
+        self.listed += len(found := super().having(kind))
+        return found
+
+
+def test_spawning_creatures_whose_items_raise_their_maximum_does_not_search_the_crowd_each_time():
+    data = {"items": {"belt": {"slot": "waist", "max_hp": 2}}, "creatures": {"ogre": {"hp": 9, "equipment": ["belt"]}}}
+    combat = Combat(Bestiary.load(data), store=Counting())
+    ogres = [combat.spawn("ogre") for _ in range(500)]
+    assert {combat.store.get(one, Health).hp for one in ogres} == {11}
+    assert combat.store.listed < 2000
+
+
 @pytest.mark.parametrize("template", [None, Armour(9)])
 def test_spawning_and_hitting_one_at_a_time_does_not_search_the_crowd_each_time(template):
-    class Counting(MemoryStore):
-        listed = 0
-
-        def having(self, kind):
-            self.listed += len(found := super().having(kind))
-            return found
-
     combat = Combat(seed=1, store=Counting())
     for entity in (combat.store.create(Health(99), template or Armour(9)) for _ in range(2000)):
         combat.hit(entity, "1 slashing")
