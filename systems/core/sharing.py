@@ -8,6 +8,9 @@ from functools import partial
 from itertools import starmap
 from typing import Any, TypeVar
 
+from msgspec.structs import replace
+
+from scathe.components import Equipment
 from scathe.components.base import Component
 from scathe.systems.core.store import Store
 
@@ -102,9 +105,12 @@ class Owners:
 
     def _is_referred_to(self, entity: int, kind: type[Any]) -> bool:
         """Whether anything but this entity refers to its component. If not, a crowd need not be searched."""
+        whole = partial(self._store.get, entity, kind), partial(self._replace, entity)
+        if kind is Equipment:
+            # Its items must stay the very ones that an inventory has. `equip` refuses an item that is on someone else.
+            return _outlives_its_place(*whole, make_twin=replace)
         inside = _inside(self._store.get(entity, kind))
         places = [(partial(inside.__getitem__, at), partial(inside.__setitem__, at)) for at in range(len(inside))]
-        whole = partial(self._store.get, entity, kind), partial(self._replace, entity)
         return any(_outlives_its_place(*place) for place in (*places, whole))
 
     def _replace(self, entity: int, component: object) -> None:
@@ -113,10 +119,12 @@ class Owners:
         self._store.having(Owners)
 
 
-def _outlives_its_place(get: Callable[[], Any], put: Callable[[Any], None]) -> bool:
+def _outlives_its_place(
+    get: Callable[[], Any], put: Callable[[Any], None], make_twin: Callable[[Any], Any] = copy.copy
+) -> bool:
     """Whether anything else refers to an object: swap in a copy, and see if Python frees it. If not, swap back."""
     reference = weakref.ref(get())
-    put(copy.copy(get()))
+    put(make_twin(get()))
     original = reference()
     if original is not None:
         put(original)

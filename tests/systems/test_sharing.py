@@ -108,6 +108,17 @@ def test_spawning_creatures_whose_items_raise_their_maximum_does_not_search_the_
     assert combat.store.listed < 2000
 
 
+def test_own_turns_do_not_search_the_crowd_for_items_that_are_in_an_inventory():
+    bestiary = Bestiary.load({"items": {"leech": {"slot": "neck", "tick": "1 magic"}}})
+    combat, inventory = Combat(bestiary, store=Counting()), [bestiary.item("leech") for _ in range(200)]
+    wearers = [combat.equip(combat.store.create(Health(9)), item).target for item in inventory]
+    for one in wearers * 2:
+        combat.advance(only=[one])
+    assert {combat.store.get(one, Health).hp for one in wearers} == {7}
+    assert all(combat.equipment(one)["neck"][0] is item for one, item in zip(wearers, inventory, strict=True))
+    assert combat.store.listed < 2000
+
+
 @pytest.mark.parametrize("template", [None, Armour(9)])
 def test_spawning_and_hitting_one_at_a_time_does_not_search_the_crowd_each_time(template):
     combat = Combat(seed=1, store=Counting())
