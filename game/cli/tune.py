@@ -12,9 +12,9 @@ from scathe.game.cli.output import print_table, say
 from scathe.game.encounter import Scene
 from scathe.game.encounter.scenes.matchup import side_text
 from scathe.game.lab import Dungeon, Tuning, tune
-from scathe.game.lab.cast import OPPONENT
+from scathe.game.lab.cast import OPPONENT, PARTY
 from scathe.game.lab.choices import changed, key_label, read_choice
-from scathe.game.lab.dungeon import PARTY, scenes_in, unit_of
+from scathe.game.lab.dungeon import scenes_in, unit_of
 from scathe.game.lab.file_edits import Fields, data_edit, declared_edit, rulebook_edit
 from scathe.game.lab.paths import RULES, address_of
 from scathe.game.lab.sheets import tuning_csv

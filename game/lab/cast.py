@@ -1,4 +1,4 @@
-"""Changing who is in a scene: how many there are of a fighter, and who the opponent is."""
+"""Changing who is in a scene: how many there are of a fighter, who the opponent is, and who the party is."""
 
 from dataclasses import replace
 from itertools import islice
@@ -11,8 +11,8 @@ from scathe.game.encounter import MAX_FIGHTERS, Cell, Placement, Scene
 from scathe.game.encounter.grid import FLOOR
 from scathe.game.encounter.scenes.matchup import lined_up, parse_group
 
-# In a path, the second side.
-OPPONENT = "opponent"
+# In a path, the second side; and in a run, the first.
+OPPONENT, PARTY = "opponent", "party"
 
 
 def chosen(scene: Scene, who: str) -> set[int]:
@@ -44,6 +44,56 @@ def recast(scene: Scene, who: str, written: str) -> Scene:
     return _with_group(scene, indexes, new)
 
 
+def with_party(scene: Scene, camp: Scene) -> Scene:
+    """A scenario with the fighters of the camp first, standing where those whom they replace stood."""
+    places, replaced = dict(enumerate(scene.placements, 1)), _replaced_by_party(scene)
+    cells = [places[id].at for id in replaced][: len(camp.placements)]
+    cells += _free_floor(scene, cells[0], {place.at for place in scene.placements}, len(camp.placements) - len(cells))
+    party = [structs.replace(place, at=cell) for place, cell in zip(camp.placements, cells, strict=True)]
+    own_side, named = places[replaced[0]].side, {id for _, id in scene.named_by_goals}
+    sides = {side: OPPONENT if len(scene.sides) == 2 else _apart(side, camp) for side in scene.sides}
+    sides[own_side] = PARTY
+    others = {
+        id: structs.replace(
+            place,
+            side=sides.get(place.side, place.side),
+            name=_apart(scene.names[id - 1], camp) if id in named else place.name,
+            player=False,
+            givers={},
+        )
+        for id, place in places.items()
+        if id not in replaced
+    }
+
+    # Goals and statuses name fighters, whose numbers may have changed. One who is gone becomes the party's first.
+    new_names = replace(scene, placements=(*party, *others.values()), goals=()).names
+    names = dict.fromkeys(replaced, new_names[0]) | dict(zip(others, new_names[len(party) :], strict=True))
+    for id, place in others.items():
+        givers = {status: names[scene.id_of(giver)] for status, giver in places[id].givers.items()}
+        others[id] = structs.replace(place, givers=givers)
+    goals = tuple(
+        structs.replace(goal, side=sides[goal.side], **{goal.named[0]: names.get(id, "")})
+        for goal, id in scene.named_by_goals
+    )
+    return replace(scene, placements=(*party, *others.values()), goals=goals, distance=None).fitted()
+
+
+def _replaced_by_party(scene: Scene) -> list[int]:
+    """The ids of the player and then of its friends. With no player, those of the first side.
+
+    A friend whom a goal names, such as a prisoner to rescue, is part of the scenario and is not replaced.
+    """
+    fighters = {id: place for id, place in enumerate(scene.placements, 1) if not scene.creatures[id - 1].is_object}
+    leader = next((id for id, place in fighters.items() if place.player), min(fighters))
+    staying = {id for _, id in scene.named_by_goals} | {leader}
+    return [leader, *(id for id, one in fighters.items() if one.side == fighters[leader].side and id not in staying)]
+
+
+def _apart(name: str, camp: Scene) -> str:
+    """A name that cannot be taken for the party or one of it."""
+    return f"other {name}" if name in camp.named or name in camp.names else name
+
+
 def _with_group(scene: Scene, indexes: set[int], group: list[Placement]) -> Scene:
     """A matchup is laid out afresh, as if it had been typed so. On a map, newcomers take the nearest free floor."""
     order, placements = sorted(indexes), list(scene.placements)
@@ -60,13 +110,13 @@ def _with_group(scene: Scene, indexes: set[int], group: list[Placement]) -> Scen
     if scene.distance is not None:
         grid, ranks = lined_up(placements, scene.distance)
         return replace(scene, grid=grid, placements=ranks)
-    cells = free_floor(scene, scene.placements[order[-1]].at, {place.at for place in placements}, len(added))
+    cells = _free_floor(scene, scene.placements[order[-1]].at, {place.at for place in placements}, len(added))
     for index, cell in zip(added, cells, strict=True):
         placements[index] = structs.replace(placements[index], at=cell)
     return replace(scene, placements=tuple(placements))
 
 
-def free_floor(scene: Scene, near: Cell, taken: set[Cell], count: int) -> list[Cell]:
+def _free_floor(scene: Scene, near: Cell, taken: set[Cell], count: int) -> list[Cell]:
     """The nearest cells of plain floor that are not taken."""
     free = (cell for cell in scene.grid.spread(near, lambda cell: True) if cell not in taken)
     cells = list(islice((cell for cell in free if scene.grid.open[cell] == FLOOR), count))

@@ -101,46 +101,39 @@ def with_value(scene: Scene, key: str, value: Any) -> Scene:
 
 def _run_with_value(dungeon: Dungeon, key: str, value: Any) -> Dungeon:
     """The change is made wherever it applies, or in the one fight whose number it starts with."""
-    scenes = [dungeon, *dungeon.fights]
     number, _, rest = key.partition(".")
-    if number.isdecimal():
-        at = dungeon.fight_number(number)
-        addresses = {at: _address_in_fight(dungeon, at, rest)}
-    else:
-        addresses = _addresses_in(scenes, key)
-    if not addresses:
-        if address_of(key, dungeon.bestiary, dungeon).table == DISTANCE:
-            raise ScatheError("a distance is for a list of enemies, and each fight of this run has a map of its own")
-        raise ScatheError(f"no fight of this run has one {cast.OPPONENT}; name a side")
-    for at, address in addresses.items():
-        scenes[at] = _with_value(scenes[at], address, value).fitted()  # type: ignore[arg-type]
-    return Dungeon.checked(scenes)
+    addresses = _address_in_fight(dungeon, number, rest) if number.isdecimal() else _addresses_in(dungeon, key)
+    scenes = dungeon.numbered
+    return dungeon.with_scenes({at: _with_value(scenes[at], one, value).fitted() for at, one in addresses.items()})
 
 
-def _addresses_in(scenes: Sequence[Scene | None], key: str) -> dict[int, Address]:
+def _addresses_in(dungeon: Dungeon, key: str) -> dict[int, Address]:
     """What a path names in each scene of a run that has such a thing."""
     found = {}
-    for at, scene in enumerate(scenes):
-        if scene is None:
-            continue
+    for number, scene in dungeon.numbered.items():
         with suppress(ScatheError):  # the fighter or the gear is another fight's
             address = address_of(key, scene.bestiary, scene)
-            has_fighter = address.table != FIGHTERS or address.name in scene.named
-            has_distance = address.table != DISTANCE or (at > 0 and scene.distance is not None)
-            if has_fighter and has_distance:
-                found[at] = address
-    return found
+            lacks_fighter = address.table == FIGHTERS and address.name not in scene.named
+            lacks_distance = address.table == DISTANCE and (scene is dungeon or scene.distance is None)
+            if not (lacks_fighter or lacks_distance):
+                found[number] = address
+    if found:
+        return found
+    if address_of(key, dungeon.bestiary, dungeon).table == DISTANCE:
+        raise ScatheError("a distance is for a list of enemies, and each fight of this run has a map of its own")
+    raise ScatheError(f"no fight of this run has one {cast.OPPONENT}; name a side")
 
 
-def _address_in_fight(dungeon: Dungeon, number: int, key: str) -> Address:
-    scene = dungeon.fights[number - 1]
-    if scene is None:
+def _address_in_fight(dungeon: Dungeon, number: str, key: str) -> dict[int, Address]:
+    if number not in map(str, range(1, len(dungeon.fights) + 1)):
+        raise ScatheError(f"this run has fights 1 to {len(dungeon.fights)}, rests included, so not {shown(number)}")
+    if (scene := dungeon.numbered.get(int(number))) is None:
         raise ScatheError(f"fight {number} is a rest, which has nothing to change")
     address = address_of(key, scene.bestiary, scene)
     is_enemy = address.table == FIGHTERS and min(cast.chosen(scene, address.name)) >= len(dungeon.placements)
     if not is_enemy and address.table != DISTANCE:
         raise ScatheError(f"only the enemies and the distance can differ in one fight; write {key} for the whole run")
-    return address
+    return {int(number): address}
 
 
 def _with_value(scene: Scene, address: Address, value: Any) -> Scene:

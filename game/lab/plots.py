@@ -15,8 +15,8 @@ from matplotlib.font_manager import fontManager, get_font
 from matplotlib.text import Text
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
+from scathe.game.lab.cast import PARTY
 from scathe.game.lab.choices import Variant, is_sweep, key_label
-from scathe.game.lab.dungeon import PARTY
 from scathe.game.lab.league import League
 from scathe.game.lab.measures import BY_TYPE, costs, measures, played, results
 from scathe.game.lab.rates import Change, Mean, Rate

@@ -53,6 +53,10 @@ class Results:
         share = min(1, max(0, fmean(scores.fair)))
         return Rate(count, fights, share, *Rate.interval(share, fights * gain, student(z, fights)))
 
+    def share_in_last(self, count: int, winner: int) -> float:
+        """The share in the last so many fights, with luck weighed as in all of them."""
+        return min(1, max(0, fmean(self._scores(winner).fair[-count:])))
+
     def worth(self, winner: int) -> float:
         """How many fights a plain count would need to be as precise as `rate`."""
         return len(self) * max(1, self._scores(winner).gain)

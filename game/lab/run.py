@@ -15,7 +15,8 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.game.encounter import MAX_SEED, Encounter, Outcome, Scene, Setup
-from scathe.game.lab.dungeon import PARTY, Dungeon
+from scathe.game.lab.cast import PARTY
+from scathe.game.lab.dungeon import Dungeon
 from scathe.game.lab.luck import Luck, finish_counting_luck
 from scathe.game.lab.results import Results
 from scathe.game.lab.veterans import walk

@@ -10,8 +10,9 @@ from msgspec import Struct, field
 from scathe.components import Armour, Attributes, ScatheError, Wound
 from scathe.game.encounter import Encounter, Scene
 from scathe.game.encounter.kit import kit_of
+from scathe.game.lab.cast import PARTY
 from scathe.game.lab.costs import HitPoints, Shares, hit_points
-from scathe.game.lab.dungeon import PARTY, Dungeon, Fight
+from scathe.game.lab.dungeon import Dungeon, Fight
 from scathe.game.lab.fights import FIGHTS, Source, add_up, contested, fight_count
 from scathe.game.lab.rates import Mean, Rate
 from scathe.game.lab.run import Halted, Options, Run, Series, finish

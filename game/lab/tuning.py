@@ -23,7 +23,7 @@ WITHIN = 0.03
 # How many values are tried before any is preferred, and the fewest fights of a round.
 _SPREAD, _FIRST_ROUND = 5, 20
 # The search may take this many times the fights of one confirmation.
-_SEARCH = 1.6
+_SEARCH = 1.0
 # The fewest fights of a confirmation, and the fall in the win rate that makes a gap worth halving before all else.
 _FEWEST, _CLIFF = 150, 0.5
 # With fewer fights than this, luck cannot be told from the rest.
@@ -91,11 +91,11 @@ def tune(
             return results
 
         measure = Measure(play, code := code_of(base, side))
-        search = Search(len(ordered), target, within, measure)
+        search = Search(len(ordered), target, within, measure.plainly, measure.near_the_target, measure.confirm)
         run.planned = search.enough
         try:
             place, _, reached = search.run()
-            nearest = Tried(ordered[place], measure.latest.rate(code))
+            nearest = Tried(ordered[place], measure.confirmation.rate(code))
         except _Stopped:
             nearest, reached = None, False
     return Tuning(
@@ -136,30 +136,52 @@ class Fight(Protocol):
 
 
 class Measure:
-    """A `Fight` that takes luck out of the wins, and so needs fewer real fights than the search asks for."""
+    """A `Fight` for each step of a search. With luck taken out, fewer real fights do for those that it asks for."""
 
     def __init__(self, play: Callable[[int, int], Results], winner: int) -> None:
         self._play, self._winner = play, winner
-        # All the fights at each place, and those of the last call.
+        # All the fights at each place; those near the target, wherever they were; and those of the last confirmation.
         self.results: dict[int, Results] = {}
-        self.latest = Results()
+        self._near, self.confirmation = Results(), Results()
 
-    def __call__(self, place: int, count: int) -> int:
+    def plainly(self, place: int, count: int) -> int:
+        return self._keep(place, self._play(place, count)).winners.count(self._winner)
+
+    def near_the_target(self, place: int, count: int) -> int:
+        """Luck counts for about the same at nearby values, so the earlier rounds say how much to take out."""
+        gain = self._near.worth(self._winner) / len(self._near) if self._near else 1
+        self._near.extend(fresh := self._keep(place, self._play(place, ceil(count / gain))))
+        return round(self._near.share_in_last(len(fresh), self._winner) * count)
+
+    def confirm(self, place: int, count: int) -> int:
+        """Only fresh fights have a say, so that the interval is right."""
         fresh = self._play(place, min(count, max(_FEWEST_TO_FIT, count // 8)))
         while (worth := fresh.worth(self._winner)) < count:
-            # A fit gets better with more fights, so do not buy all that seem to be missing at once.
-            missing = ceil(len(fresh) * (count / worth - 1))
+            # The fit improves with more fights, so fewer are missing than it seems.
+            missing = ceil(0.7 * len(fresh) * (count / worth - 1))
             fresh.extend(self._play(place, min(count - len(fresh), len(fresh), max(_FIRST_ROUND // 2, missing))))
-        self.results.setdefault(place, Results()).extend(fresh)
-        self.latest = fresh
+        self.confirmation = self._keep(place, fresh)
         return round(fresh.rate(self._winner).share * count)
+
+    def _keep(self, place: int, fresh: Results) -> Results:
+        self.results.setdefault(place, Results()).extend(fresh)
+        return fresh
 
 
 class Search:
     """Each round fits a curve to all fights so far, and spends more where it crosses the target."""
 
-    def __init__(self, places: int, target: float, within: float, fight: Fight) -> None:
-        self._last, self._target, self._within, self._fight = places - 1, target, within, fight
+    def __init__(
+        self,
+        places: int,
+        target: float,
+        within: float,
+        scout: Fight,
+        home_in: Fight | None = None,
+        confirm: Fight | None = None,
+    ) -> None:
+        self._last, self._target, self._within = places - 1, target, within
+        self._scout, self._home_in, self._confirm = scout, home_in or scout, confirm or scout
         self.rates: dict[int, Rate] = {}
         # The fights that measure a rate near the target to within the tolerance.
         self.enough = max(_FEWEST, ceil(Z95**2 * max(target * (1 - target), 0.2) / within**2))
@@ -167,9 +189,9 @@ class Search:
     def run(self) -> tuple[int, Rate, bool]:
         """The best place, its wins in fresh fights, and whether it reaches the target."""
         for place in sorted({self._last * step // (_SPREAD - 1) for step in range(_SPREAD)}):
-            self._play(place, _FIRST_ROUND)
+            self._play(self._scout, place, _FIRST_ROUND)
         while (middle := self._cliff()) is not None:
-            self._play(middle, _FIRST_ROUND)
+            self._play(self._scout, middle, _FIRST_ROUND)
         spent, budget = 0, max(_FEWEST, _SEARCH * self.enough - len(self.rates) * _FIRST_ROUND)
         while spent < budget:
             count = ceil(min(max(_FIRST_ROUND, spent / 2), budget - spent))
@@ -178,12 +200,12 @@ class Search:
             place = min([0, self._last] if around in ([0], [self._last]) else around, key=self._least_miss)
             if self._least_miss(place) > self._within and self.rates[place].out_of >= 5 * _FIRST_ROUND:
                 break
-            self._play(place, count)
+            self._play(self._home_in, place, count)
             spent += count
         # A confirmation that misses is evidence too, and may point to a better value.
         for _ in range(2):
             place = self._best()
-            wins = self._play(place, self.enough)
+            wins = self._play(self._confirm, place, self.enough)
             reached = min(self._miss(wins), self._miss(self.rates[place])) <= self._within
             if reached and (self._miss(wins) <= 0.6 * self._within or self._best() == place):
                 break
@@ -206,8 +228,8 @@ class Search:
         steps = abs(curve.crossing(self._target + 0.2) - curve.crossing(self._target - 0.2))
         return crosses and steps * self._within >= 0.2 and self._least_miss(place) <= self._within
 
-    def _play(self, place: int, count: int) -> Rate:
-        wins, old = self._fight(place, count), self.rates.get(place, Rate.of(0, 0))
+    def _play(self, fight: Fight, place: int, count: int) -> Rate:
+        wins, old = fight(place, count), self.rates.get(place, Rate.of(0, 0))
         self.rates[place] = Rate.of(old.count + wins, old.out_of + count)
         return Rate.of(wins, count)
 

@@ -18,7 +18,8 @@ from scathe.components import (
 from scathe.components.statuses import Gripping, Timer
 from scathe.game.encounter import Encounter, Scene, internals
 from scathe.game.encounter.scenes.scene import Veteran
-from scathe.game.lab.dungeon import PARTY, Dungeon
+from scathe.game.lab.cast import PARTY
+from scathe.game.lab.dungeon import Dungeon
 
 # The components whose timers run out on the way to the next fight.
 _TIMED: tuple[type[Any], ...] = Burning, Chilled, Conditions, Cooldowns, Dying, Modifiers, Repairing, Wound

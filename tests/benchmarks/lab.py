@@ -24,10 +24,9 @@ def one_fight(matchup):
     return {f"a lab fight of {matchup}": cpu_seconds(simulate, load_scene(matchup), FIGHTS, seed=1) / FIGHTS}
 
 
-def tuning():
-    """Two seeds, since either may need a second confirmation."""
+def tuning(seed):
     question = DUEL, "troll.hp", range(20, 401), "knight", 0.6
-    return {f"tuning {DUEL} to 3 points": sum(cpu_seconds(tune, *question, seed=seed) for seed in (1, 2)) / 2}
+    return {f"tuning {DUEL} to 3 points, seed {seed}": cpu_seconds(tune, *question, seed=seed)}
 
 
 def start_up():
@@ -46,7 +45,8 @@ def timed(jobs):
 def main():
     for matchup in DUEL, PARTY:
         against_the_release(one_fight, matchup, rounds=ROUNDS)
-    against_the_release(tuning, rounds=1)
+    for seed in 1, 2:
+        against_the_release(tuning, seed, rounds=1)
     against_the_release(start_up)
     rounds = []
     for _ in range(ROUNDS):

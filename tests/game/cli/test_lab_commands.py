@@ -132,7 +132,9 @@ def test_paths_that_move_together_make_one_curve(run):
     words = "sim", "orc v goblin", "-n", "2", "--set", "orc.dodge=3", "--together", "--vary", "orc.hp=10..30:10"
     found = json.loads(run(*words, "--vary", "opponent=goblin,orc,troll", "--json")[1])["variants"]
     assert [tuple(one["settings"].values()) for one in found] == [(10, "goblin"), (20, "orc"), (30, "troll")]
-    assert re.search(r"even: orc.hp=\d0, goblin.hp=\d\.", run(*words, "--vary", "goblin.hp=1..3", "--plot", "a.png")[1])
+    assert re.search(
+        r"even: orc.hp=\d0, goblin.hp=\d+\.", run(*words, "--vary", "goblin.hp=1..3", "--plot", "a.png")[1]
+    )
     assert "orc.hp has 3, goblin.hp has 2" in run(*words, "--vary", "goblin.hp=1,2")[2]
     assert "there are none" in run("sim", "orc v goblin", "--together")[2]
 

@@ -109,12 +109,13 @@ def test_tuning_lands_within_three_points_in_half_the_fights():
             spent[study] += count
             return duels(20, place + 5, seeds(study, spent[study] - count, spent[study]))
 
-        place, _, reached = Search(60, 0.6, 0.03, measure := Measure(play, 1)).run()
-        truth, rate = odds(20, place + 5), measure.latest.rate(1)
+        measure = Measure(play, 1)
+        place, _, reached = Search(60, 0.6, 0.03, measure.plainly, measure.near_the_target, measure.confirm).run()
+        truth, rate = odds(20, place + 5), measure.confirmation.rate(1)
         landed += reached and abs(truth - 0.6) <= 0.03
         covered += rate.low <= truth <= rate.high
         assert rate.high - rate.low <= 0.062
-    assert min(landed, covered) >= 27 and sum(spent) / 30 < 1500
+    assert min(landed, covered) >= 27 and sum(spent) / 30 < 1200
 
 
 BOOK = Bestiary.load(rules="plain", shipped=False)
