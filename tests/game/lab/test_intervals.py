@@ -7,6 +7,7 @@ import pytest
 
 from scathe.game.lab import Change, Mean
 from scathe.game.lab.balanced import fight_until_sure
+from scathe.game.lab.costs import Shares
 from scathe.game.lab.differences import is_clear
 from scathe.game.lab.results import Results
 from scathe.game.lab.tuning import Search
@@ -44,6 +45,15 @@ def test_a_grid_cell_holds_the_true_pace_19_times_in_20(chance, hits):
         covered[0] += pace.turns.low <= hits / chance <= pace.turns.high
         covered[1] += pace.damage.low <= 5 * chance <= pace.damage.high
     assert min(covered) >= 0.92 * 400
+
+
+@pytest.mark.parametrize(("chance", "most", "wins"), [(1, 1, 5), (0.6, 0.5, 40), (0.05, 0.4, 40), (0.3, 0.8, 300)])
+def test_the_cost_of_a_win_holds_the_true_share_19_times_in_20(chance, most, wins):
+    rng, costs = random.Random(1), Shares()
+    for study in range(300):
+        for _ in range(wins):
+            costs.count(study, rng.uniform(0, most) * (rng.random() < chance), 1)
+    assert sum(mean.low <= chance * most / 2 <= mean.high for mean in map(costs.mean, range(300))) >= 0.92 * 300
 
 
 def test_nothing_at_all_has_no_spread():

@@ -24,6 +24,7 @@ mana = 0
 
 [statuses]
 fixed = { rooted = true }
+hardy = { charges = 1, triggers = [{ when = "struck", heal = 4 }] }
 hexed = { forever = true, damage = -4 }
 envenomed = { turns = 50, damage = -4, max_hp = -1 }
 
@@ -88,6 +89,10 @@ def test_uses_and_attributes_carry_over_and_cooldowns_end():
     assert [one.uses["hero's wand"] for one in left("hero(weapon=wand)", "post(hp=50)", "post(hp=50)")] == [1, 0]
     found = left("hero(weapon=staff, attributes.mana=7)", "post(hp=50)", "post(hp=50)", "rest")
     assert [one.attributes for one in found] == [{"hero's mana": mana} for mana in (4, 1, 7)]
+
+
+def test_an_abilitys_charges_carry_over():
+    assert [one.hp for one in left("hero(abilities=hardy)", "trap", "trap", "rest", "trap")] == [10, 6, 10, 10]
 
 
 def test_armour_carries_over():
