@@ -25,6 +25,7 @@ from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain
+from scathe.systems.data.complaints import complaint
 from scathe.systems.data.files import PathLike, read_bytes, write_atomically
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
@@ -268,4 +269,4 @@ def _reading(path: PathLike) -> Iterator[None]:
     try:
         yield
     except (ScatheError, msgspec.ValidationError, RecursionError) as error:
-        raise FileError([f"{path}: is damaged: {error}"]) from None
+        raise FileError([f"{path}: is damaged: {complaint(error)}"]) from None
