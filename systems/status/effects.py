@@ -23,7 +23,7 @@ from scathe.systems.core.healing import has_room, mend
 from scathe.systems.core.hit_state import HitState, new_hit
 from scathe.systems.core.holders import Holding, known_actions, listed
 from scathe.systems.core.holdings import worked_out
-from scathe.systems.core.plan import SPELL, TICK
+from scathe.systems.core.plan import SPELL, TICK, Share
 from scathe.systems.core.resolver import find_target, resolve_all
 from scathe.systems.core.stats import write
 from scathe.systems.core.statuses import end_status
@@ -193,7 +193,8 @@ def _share_of_hit(hit: HitState, on: HitState, effect: Effect, percent: int, cau
     steals = on.target == hit.source and cause.when not in ("struck", "hurt", "would_fall")
     if not hit.dealt or (steals and (hit.target == hit.source or hit.body != CREATURE)):
         return 0  # there is no life to steal from oneself, or from an object
-    taken, counted = min(hit.hp_lost, hit.dealt), dealt_by(hit, effect) if effect.types else hit.dealt
+    taken = min(hit.hp_lost, hit.dealt)
+    counted = hit.amount(_of_its_types(hit, effect)) if effect.types else hit.dealt
     if taken and counted == hit.dealt:
         on.note(f"{cause.rule}.share", percent, taken)
     return on.ctx.rules.portion(taken, percent * counted, 100 * hit.dealt)
@@ -256,7 +257,11 @@ def _can_bleed(on: HitState, rule: str) -> bool:
     return on.ctx.on.bleeding
 
 
-def dealt_by(hit: HitState, effect: Effect) -> Amount:
-    """What the hit dealt of the effect's `types`."""
+def dealt_any(hit: HitState, effect: Effect) -> bool:
+    """Whether the hit dealt any of the effect's `types`."""
+    return bool(_of_its_types(hit, effect))
+
+
+def _of_its_types(hit: HitState, effect: Effect) -> list[Share]:
     names = [hit.ctx.rules.damage_type(name).name for name in effect.types]
-    return hit.amount([share for share in hit.plan.shares if share.name in names])
+    return [share for share in hit.dealing() if share.name in names]

@@ -30,7 +30,7 @@ from scathe.systems.damage.nature import applies
 from scathe.systems.log.events import SavedAgainst, Triggered
 from scathe.systems.log.wording import Reason
 from scathe.systems.status.charges import Charge, has_charge
-from scathe.systems.status.effects import Cause, catch_up, dealt_by, is_for_owner, note_fall, take_effect
+from scathe.systems.status.effects import Cause, catch_up, dealt_any, is_for_owner, note_fall, take_effect
 
 _NOTHING = Damage(0)
 # At these moments the other party is the giver, who is credited with what the status does to its holder.
@@ -86,7 +86,7 @@ def fire(hit: HitState, effects: Sequence[tuple[Cause, Effect]], owner: int | No
             repeat = seen[cause.rule, effect] = seen.get((cause.rule, effect), 0) + 1
             scope = Scope(ctx, owner, other, hit, cause.held and cause.held.timer, cause.name)
             # Most triggers that wait for a condition never meet it, so that is tested first wherever it can be.
-            if effect.types and not effect.is_area and not dealt_by(hit, effect):
+            if effect.types and not effect.is_area and not dealt_any(hit, effect):
                 continue
             tested = effect.condition is not None and not effect.is_area and ctx.depth < _WAITS_AT_DEPTH
             if tested and not scope.meets(effect):
@@ -241,7 +241,7 @@ def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple
         is_about_to_fall = cause.when == "would_fall" and to == owner and not hit.felled
         if not (on.standing or is_about_to_fall) or not applies(on, effect):
             continue
-        if (not effect.types or dealt_by(hit, effect)) and (not effect.only_if or scope.holds(effect.only_if)):
+        if (not effect.types or dealt_any(hit, effect)) and (not effect.only_if or scope.holds(effect.only_if)):
             yield scope, on
 
 
