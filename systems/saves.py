@@ -22,6 +22,7 @@ from scathe.systems.core.store import as_entities
 from scathe.systems.data import own
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import from_plain, to_plain
+from scathe.systems.data.complaints import complaint
 from scathe.systems.data.making import rejoin
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.data.sealed import seal, unseal
@@ -205,7 +206,7 @@ def _stored(ctx: Context, entity: int, saved: set[int], listed: Listed) -> _Enti
         # Better no save than one that cannot be loaded.
         _read(_Entity(entity, msgspec.json.decode(msgspec.json.encode(plain))))
     except (ScatheError, ValueError, OverflowError) as error:
-        raise ScatheError(f"entity {entity} cannot be saved: {error}") from None
+        raise ScatheError(f"entity {entity} cannot be saved: {complaint(error)}") from None
     return _Entity(entity, plain, listed=unchanged)
 
 
@@ -333,7 +334,7 @@ def _reading() -> Iterator[None]:
     try:
         yield
     except msgspec.ValidationError as error:
-        raise ScatheError(f"the save is damaged: {error}") from None
+        raise ScatheError(f"the save is damaged: {complaint(error)}") from None
 
 
 def _read(entity: _Entity) -> list[Any]:
