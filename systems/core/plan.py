@@ -107,6 +107,8 @@ class Plan:
         self.skipped: frozenset[str] = frozenset()
         # What each set of resistances does to these shares.
         self.resisted: dict[Any, Any] = {}
+        # Its steps as odds cut them up, once they have.
+        self.first_phase: Any = None
 
 
 def _lingers(part: Part, types: list[DamageType]) -> bool:

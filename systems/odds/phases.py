@@ -4,8 +4,6 @@ A cut pays where the steps on one side read hit points and those on the other ro
 side is then run for its own cases only, and not for every combination of the two.
 """
 
-from functools import lru_cache
-
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -42,8 +40,14 @@ class Phase(Struct, frozen=True, eq=False):
         return replace(self, steps=steps + self.steps)
 
 
-@lru_cache(maxsize=256)
 def first_phase(plan: Plan) -> Phase:
+    if plan.first_phase is None:
+        plan.first_phase = _cut(plan)
+    phase: Phase = plan.first_phase
+    return phase
+
+
+def _cut(plan: Plan) -> Phase:
     """A game's steps may tell each other things in ways that leave no trace, so there is no cut until the last."""
     hosted = [place for place, step in enumerate(plan.steps, 1) if getattr(step, "func", None) is run_hosted]
     start = max(hosted, default=0)

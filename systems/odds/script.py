@@ -37,9 +37,9 @@ class Script:
         ctx.undo(0)
         self.source = trial[0].source if trial else None
         self.most_totals = max((_damage_totals(hit) for hit in trial if hit), default=0)
-        # With one action and few paths, there is too little to share for cutting a hit into phases to pay.
+        # Cutting a hit into phases does not pay if it has no damage dice, or has few and is the only action.
         is_one_action = len(actions) == rounds == 1 and not turns
-        self._is_small = is_one_action and self.most_totals <= _FEW_TOTALS
+        self._is_small = self.most_totals <= (_FEW_TOTALS if is_one_action else min(1, _FEW_TOTALS))
         # Whether the target's state can be read off at the end of each path, with no need to keep the path's world.
         self.is_brief = is_one_action and target is not None and (self._is_small or len(trial) > 1)
         self.round: list[Play] = [partial(self._act, action) for action in actions]
