@@ -11,8 +11,7 @@ T = TypeVar("T")
 UNITS_A_HIT = 40
 # The most entries of a table or a tally that are gone through with no pause.
 STRETCH = 256
-# By how many times the rest of the work must seem to exceed the budget before it is given up.
-_DOUBT = 3
+_DOUBT = 2
 
 
 class OverBudget(BaseException):
@@ -30,22 +29,24 @@ class Budget:
         if self.left < 0:
             raise OverBudget
 
+    def expect(self, units: float) -> None:
+        """Give up now if this estimate is far more than is left. Later work reuses earlier, so estimates run high."""
+        if units > _DOUBT * self.left:
+            raise OverBudget
+
 
 class Pace:
     """Gives up early on a list of jobs, if at the pace of the latest ones the rest would be far over the budget."""
 
     def __init__(self, budget: Budget, jobs: int) -> None:
         self._budget, self._jobs = budget, jobs
-        self._left_before, self._done = budget.left, 0
+        self._left, self._done = budget.left, 0
 
-    def count(self, jobs: int) -> None:
-        """So many more are done. The pace is measured over each tenth of the budget."""
-        self._jobs, self._done, left = self._jobs - jobs, self._done + jobs, self._budget.left
-        if (spent := self._left_before - left) > self._budget.whole // 10:
-            # Later jobs reuse the work of earlier ones, so they are given the benefit of the doubt.
-            if spent * self._jobs > _DOUBT * left * self._done:
-                raise OverBudget
-            self._left_before, self._done = left, 0
+    def check(self, done: int) -> None:
+        """So many are done by now. The pace is measured over each tenth of the budget."""
+        if (spent := self._left - self._budget.left) > self._budget.whole // 10:
+            self._budget.expect((self._jobs - done) * spent / max(1, done - self._done))
+            self._left, self._done = self._budget.left, done
 
 
 def stretches(entries: Collection[T]) -> Iterable[Collection[T]]:

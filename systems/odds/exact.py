@@ -5,13 +5,13 @@ that led there. `tables.py` says where a state leads.
 """
 
 from collections import defaultdict
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from fractions import Fraction
 from math import lcm
 from typing import cast
 
 from scathe.components.decimals import Amount
-from scathe.systems.odds.budget import UNITS_A_HIT, Budget, OverBudget, Pace, stretches
+from scathe.systems.odds.budget import STRETCH, UNITS_A_HIT, Budget, OverBudget, Pace, stretches
 from scathe.systems.odds.outcomes import KILLED, Count, Ending, Harms, Shape, State, add_harms
 from scathe.systems.odds.pauses import Points
 from scathe.systems.odds.runs import Ended, Scene
@@ -34,8 +34,11 @@ class Explorer:
         self.tables = Tables(script, memo, budget)
         # By scene, and then by points; or under None, if it is the same for all points.
         self._moves: dict[Scene, dict[Points | None, Moves]] = defaultdict(dict)
+        self._settled: dict[Ended, dict[tuple[Points, Harms], tuple[Points, Harms]]] = defaultdict(dict)
         self._shapes: dict[object, Shape] = {}
         self._hit_points: dict[object, Amount | None] = {}
+        # The units of work that each action took for each state, in the latest round.
+        self._costs: dict[Play, float] = {}
         self._out_of = 1
 
     def count(self) -> Generator[None, None, dict[int, Count]]:
@@ -59,28 +62,35 @@ class Explorer:
 
     def _play(self, play: Play, between: Between) -> Generator[None, None, Between]:
         """Take the states through one action. Some hits have more phases than others, and so end later."""
+        left, size = self._budget.left, sum(map(len, between.values()))
+        self._budget.expect(size * self._costs.get(play, 0))
         tally: Tally = {Scene(play, cast(World, world)): states for world, states in between.items()}
-        ended: list[tuple[int, Ended, World, States]] = []
+        ended: list[tuple[Ended, World, States, int]] = []
         while tally:
             going, tally = (yield from self._advance(tally)), {}
             for scene, states in going.items():
                 if isinstance(scene.at, Ended):
-                    ended.append((self._out_of, scene.at, scene.world, states))
+                    ended.append((scene.at, scene.world, states, self._out_of))
                 else:
                     tally[scene] = states
         after: Between = defaultdict(lambda: defaultdict(int))
-        sums: dict[object, tuple[Points, Harms]] = {}
-        for out_of, end, world, states in ended:
-            scale, merged = self._out_of // out_of, after[end.state or world]
-            self._budget.spend(2 * len(states))
-            for some in stretches(states.items()):
-                for state, ways in some:
-                    if (then := sums.get((state, end))) is None:
-                        points, before = state
-                        then = sums[state, end] = Points(points.everyone), add_harms(before, end.harms, points.hp_lost)
-                    merged[then] += ways * scale
-                yield
+        for end, world, states, out_of in ended:
+            yield from self._settle(end, states, self._out_of // out_of, after[end.state or world])
+        if size > STRETCH:  # with fewer, most of the work goes into tables, which the next round has already
+            self._costs[play] = (left - self._budget.left) / size
         return after
+
+    def _settle(self, end: Ended, states: States, scale: int, into: States) -> Iterator[None]:
+        """Add the action's harm to that of the earlier ones, and forget the rest of its hit."""
+        self._budget.spend(2 * len(states))
+        settled = self._settled[end]
+        for some in stretches(states.items()):
+            for state, ways in some:
+                if (then := settled.get(state)) is None:
+                    points, before = state
+                    then = settled[state] = Points(points.everyone), add_harms(before, end.harms, points.loss[0])
+                into[then] += ways * scale
+            yield
 
     def _advance(self, tally: Tally) -> Generator[None, None, Tally]:
         """Take every state through one more phase."""
@@ -90,39 +100,29 @@ class Explorer:
         after: Tally = defaultdict(lambda: defaultdict(int))
         for scene, states in tally.items():
             known = self._moves[scene]
-            if shared := known.get(None):
-                for then, _, more in shared.rows:
-                    merged, more = after[then], more * (common // shared.out_of)
-                    for some in stretches(states.items()):
-                        for state, ways in some:
-                            merged[state] += ways * more
-                        yield
-                continue
-            for (points, harms), ways in states.items():
-                moves = known[points]
-                ways *= common // moves.out_of
-                for rows in stretches(moves.rows):
-                    for then, new_points, more in rows:
-                        after[then][new_points or points, harms] += ways * more
-                    yield
+            if None in known:
+                yield from _move_together(states, known[None], common, after)
+            else:
+                yield from _move_apart(states, known, common, after)
         self._out_of *= common
         return after
 
     def _find_moves(self, tally: Tally) -> Generator[None, None, tuple[int, int]]:
         """Find where each state leads. Returns a common denominator, and how many moves there are in all."""
-        pace, denominators, count = Pace(self._budget, sum(map(len, tally.values()))), set(), 0
+        pace, denominators = Pace(self._budget, sum(map(len, tally.values()))), set()
+        done = count = 0
         for scene, states in tally.items():
-            known, left = self._moves[scene], len(states)
+            known = self._moves[scene]
             for points, _ in states:
                 if (moves := known.get(None) or known.get(points)) is None:
                     moves = yield from self.tables.moves(scene, points)
                     known[points if moves.read_points else None] = moves
-                served = 1 if moves.read_points else left
+                served = 1 if moves.read_points else len(states)
+                done, count = done + served, count + served * len(moves.rows)
                 denominators.add(moves.out_of)
-                count, left = count + served * len(moves.rows), left - served
-                pace.count(served)
+                pace.check(done)
                 yield
-                if not left:
+                if not moves.read_points:
                     break
         return lcm(*denominators), count
 
@@ -150,6 +150,28 @@ class Explorer:
             self._ctx.enter(Reading(world), hp)
             self._hit_points[hp_key] = self._script.hit_points_of(victim)
         return self._shapes[shape_key], self._hit_points[hp_key]
+
+
+def _move_together(states: States, moves: Moves, common: int, after: Tally) -> Iterator[None]:
+    """Add the states of a scene to the next tally, where they all keep their points."""
+    for then, _, more in moves.rows:
+        merged, more = after[then], more * (common // moves.out_of)
+        for some in stretches(states.items()):
+            for state, ways in some:
+                merged[state] += ways * more
+            yield
+
+
+def _move_apart(states: States, known: dict[Points | None, Moves], common: int, after: Tally) -> Iterator[None]:
+    added = 0
+    for (points, harms), ways in states.items():
+        moves = known[points]
+        ways *= common // moves.out_of
+        for then, new_points, more in moves.rows:
+            after[then][new_points or points, harms] += ways * more
+            if not (added := added + 1) % STRETCH:
+                yield
+    yield
 
 
 def _killed(states: Between) -> Generator[None, None, dict[int, int]]:

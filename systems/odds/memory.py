@@ -70,7 +70,7 @@ class OddsMemory:
         """`known` is the earlier answer, if nothing but hit points has changed since."""
         self._answers.pop(key, None)
         memo, _ = self._memos.pop(key, (None, 0))
-        read_before = set[tuple[int, str]]()
+        read_before: set[tuple[int, str]] = set()
         if known and memo and memo.store.has_real_objects():
             question.earlier, read_before = memo, set(known.attributes)
         (forecast,) = question.answer().values()

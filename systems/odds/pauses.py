@@ -1,8 +1,9 @@
 """Putting a hit aside between two phases, and taking it up again while noting what the steps read.
 
-It is kept in four parts, so that hits which differ only in one part can share a phase that does not read that part:
+It is kept in parts, so that hits which differ only in one part can share a phase that does not read that part:
 
-- its *points*: everyone's hit points, and what the hit has done to the target's;
+- the *points*: everyone's hit points;
+- the *loss*: what it dealt, and what that took from the target;
 - its *figures*, which follow from the damage dice;
 - what the two fighters *held* when it began;
 - and the rest, which is its `Pause`. A field of HitState that is not named here belongs to the rest.
@@ -27,31 +28,32 @@ from scathe.systems.odds.worlds import Changes, HitPoints, encode
 
 
 class Points(Struct, frozen=True, cache_hash=True, gc=False):
-    """All the hit points that differ from the real ones, and then those fields of a hit that is under way."""
+    """The points and the loss."""
 
+    # All the hit points that differ from the real ones, and the target's as a hit that is under way has them.
     everyone: HitPoints
     hp: Amount = 0
-    hp_lost: Amount = 0
-    hp_before: Amount | None = None
-    dealt: Amount = 0
+    # The hit's `hp_lost`, `hp_before` and `dealt`. In an Outcome, it is empty if the phase leaves them as they were.
+    loss: tuple[Any, ...] = (0, None, 0)
 
 
-FIGURES, HELD, ARMOUR, DEALING = "figures", "held", "armour", "dealing"
+LOSS, FIGURES, HELD, ARMOUR, DEALING = "loss", "figures", "held", "armour", "dealing"
 # The steps change these two figures in place, so reading one of them counts as changing it.
 _IN_PLACE = "amounts", "exact"
 _TOTALS = "absorbed", "resisted", "added", "reduced", "shielded"
 _FIELDS = {
-    POINTS: Points.__struct_fields__[1:],
+    POINTS: ("hp",),
+    LOSS: ("hp_lost", "hp_before", "dealt"),
     FIGURES: (*_IN_PLACE, "rolled", "faces", "margin", "at_armour", *_TOTALS),
     HELD: ("weapon", "bonuses", "held", "source_held", "target_held"),
     # These are found again in the world in which the hit is taken up.
     ARMOUR: ("armour", "piece"),
 }
 PARTS = frozenset(_FIELDS)
-_KEPT_APART = _FIELDS[POINTS] + _FIELDS[FIGURES] + _FIELDS[HELD]
+_KEPT_APART = _FIELDS[POINTS] + _FIELDS[LOSS] + _FIELDS[FIGURES] + _FIELDS[HELD]
 # No rule reads a hit's notes, or where its events begin in the log.
 _LEFT_BEHIND = "ctx", "notes", "mark"
-# Properties that follow from the points, but belong to the rest. A step that asks only these has not read the points.
+# Properties that follow from the points and the loss, but belong to the rest. Asking them reads neither.
 _YES_OR_NO = "standing", "hurt", "got_through", "brought_down"
 
 # In the order of _FIELDS.
@@ -65,7 +67,7 @@ def _getter(names: Iterable[str]) -> Callable[[tuple[Any, ...]], Any]:
     return itemgetter(*map(HitState.__struct_fields__.index, names))
 
 
-_points, _figures, _held, _armour = map(_getter, _FIELDS.values())
+_hp, _loss, _figures, _held, _armour = map(_getter, _FIELDS.values())
 _NAMED = {*_LEFT_BEHIND, *(name for names in _FIELDS.values() for name in names)}
 _rest = _getter(name for name in HitState.__struct_fields__ if name not in _NAMED)
 
@@ -86,7 +88,7 @@ def watching(parts: frozenset[str]) -> type[HitState]:
     Watching is slow, so a part that has been noted on one path is not watched on the next.
     """
     members: dict[str, object] = {name: _watch(name, part) for part in parts for name in _FIELDS[part]}
-    if POINTS in parts:
+    if POINTS in parts or LOSS in parts:
         members |= {name: property(partial(_unnoted, getattr(HitState, name).fget)) for name in _YES_OR_NO}
     if FIGURES in parts:
         members |= {"amount": _amount, "dealing": _dealing}
@@ -167,22 +169,24 @@ class Pauses:
     ) -> Paused | None:
         """`held` is what it was taken up with, if it was. None if the hit could not be made again from its parts."""
         fields, noted = astuple(hit), ctx.noted
-        (armour, piece), points = _armour(fields), _points(fields)
+        armour, piece = _armour(fields)
         if held is not None and HELD in noted and _held(fields) != held.fields:
             return None
         place = None
         if piece is not None:
-            place = next((at for at, one in enumerate(armour.pieces if armour else ()) if one is piece), None)
-            if place is None:
+            worn = [*map(id, armour.pieces)] if armour is not None else []
+            if id(piece) not in worn:
                 return None
-        hp, hp_lost, _, dealt = points
+            place = worn.index(id(piece))
+        hp, loss = _hp(fields), _loss(fields)
+        hp_lost, _, dealt = loss
         key = _rest(fields), phase, place, injured, hp > 0, hp_lost > 0, dealt > 0
         if (pause := self._pauses.get(key)) is None:
             pause = self._pauses[key] = Pause(replace(hit), phase, place, injured)
             pause.hit.__class__, pause.hit.ctx = HitState, None  # type: ignore[assignment]
         return Paused(
             pause,
-            Points(ctx.points(), *points) if POINTS in noted else None,
+            Points(ctx.points(), hp, loss if LOSS in noted else ()) if POINTS in noted or LOSS in noted else None,
             _frozen(*_figures(fields)) if FIGURES in noted else None,
             self._intern(_held(fields)) if held is None else None,
         )
@@ -225,7 +229,7 @@ def take_up(ctx: Sandbox, pause: Pause, points: Points, figures: Figures, held: 
     """Make the hit again, in the world that the sandbox is reading. Each path is to run on a `fresh` copy."""
     hit = replace(pause.hit)
     hit.ctx = ctx
-    for name, value in zip(_KEPT_APART, astuple(points)[1:] + figures + held.fields, strict=True):
+    for name, value in zip(_KEPT_APART, (points.hp, *points.loss, *figures, *held.fields), strict=True):
         setattr(hit, name, value)
     hit.armour = armour = ctx.store.peek(ctx.store.reading.world, (hit.target, Armour)).component
     hit.piece = None if pause.piece is None else armour.pieces[pause.piece]

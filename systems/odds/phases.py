@@ -14,6 +14,7 @@ from scathe.systems.core.step import HALVES
 from scathe.systems.damage.death import death
 from scathe.systems.damage.hit_points import hit_points
 from scathe.systems.status.steps import critical
+from scathe.systems.status.triggers import triggers
 
 
 def _always(hit: HitState) -> bool:
@@ -26,7 +27,12 @@ def _is_standing(hit: HitState) -> bool:
 
 # A hit is cut before each of these steps if it passes the test. It is also cut before its first step, before the status
 # stage if the target is standing, and in the middle of a step that is `guarded_by` a test.
-_CUTS: dict[Run, Run] = {hit_points: _always, death: lambda hit: not hit.standing, critical: lambda hit: hit.critical}
+_CUTS: dict[Run, Run] = {
+    hit_points: _always,
+    death: lambda hit: not hit.standing,
+    critical: lambda hit: hit.critical,
+    triggers: HitState.may_trigger,
+}
 
 
 class Phase(Struct, frozen=True, eq=False):

@@ -1,5 +1,8 @@
 """Dice for sampling, which roll a large pool all at once."""
 
+from functools import cached_property
+from random import Random
+
 from scathe.systems.core.dice import Dice, Pool, Rolled
 from scathe.systems.odds.budget import Budget
 
@@ -13,8 +16,12 @@ class QuickDice(Dice):
     """
 
     def __init__(self, budget: Budget) -> None:
-        super().__init__()
         self._budget = budget
+
+    @cached_property
+    def _generator(self) -> Random:  # type: ignore[override]
+        """Seeding one is slow, and a question that is answered exactly seldom rolls these dice."""
+        return Random(0)
 
     def roll(self, purpose: str, dice: Pool) -> Rolled:
         if dice.count <= _FEW or dice.keep:

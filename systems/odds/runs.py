@@ -14,7 +14,7 @@ from scathe.systems.odds import pauses
 from scathe.systems.odds.budget import UNITS_A_HIT
 from scathe.systems.odds.outcomes import Harms, State
 from scathe.systems.odds.paths import EveryPath
-from scathe.systems.odds.pauses import PARTS, Figures, Held, Look, Pause, Pauses, Points
+from scathe.systems.odds.pauses import LOSS, PARTS, Figures, Held, Look, Pause, Pauses, Points
 from scathe.systems.odds.phases import Phase, first_phase
 from scathe.systems.odds.sandbox import POINTS
 from scathe.systems.odds.script import Play, Played, Script
@@ -49,7 +49,7 @@ NO_FIGURES = Spread({((),): 1}, 1)
 
 
 class Ended(Struct, frozen=True, cache_hash=True, gc=False):
-    """The action is over. Its first victim has also lost the `hp_lost` of the state's points."""
+    """The action is over. Its first victim has also lost what the state's points have as the `loss`."""
 
     harms: Harms
     # If the question is `brief`: how the target is left. Its world is then not worked out.
@@ -91,7 +91,7 @@ class Runs:
         self._hit_points, self.reading = points.everyone, Reading(scene.world)
         # The hit as it is before the phase, once that is known to be the same on every path.
         self._hit: HitState | None = None
-        self._injured = frozenset[int]()
+        self._injured: frozenset[int] = frozenset()
         if isinstance(scene.at, Pause):
             assert scene.held is not None
             self._ctx.enter(self.reading)
@@ -138,12 +138,17 @@ class Runs:
         if hit.missed:
             after_miss(hit)
         script.read_log([hit], self._injured)
-        if POINTS in ctx.noted or hit.passed:
+        if LOSS in ctx.noted or script.target not in (None, hit.target):
+            ctx.noted.add(LOSS)
             return self._ended(script.played([hit]))
-        # The same outcome serves all points, so the hit's loss is left in those of each state.
+        # The outcome is to serve every loss, so that is left in each state's points.
         hit.__class__, hit.hp_lost = HitState, 0
         _, harms, work = script.played([hit])
-        return Outcome(Ended(harms), ctx.changes()), None, work
+        return (
+            Outcome(Ended(harms), ctx.changes(), Points(ctx.points(), 0, ()) if POINTS in ctx.noted else None),
+            None,
+            work,
+        )
 
     def _put_aside(self, hit: HitState, phase: Phase) -> Ran | None:
         if not pauses.is_alone(hit):
@@ -151,7 +156,7 @@ class Runs:
         changes = self._ctx.changes()
         if changes and pauses.has_old_timers(hit, changes):
             return None
-        injured = self._injured | self._script.injured()
+        injured = self._script.injured(self._injured)
         if (paused := self._pauses.put_aside(self._ctx, hit, phase, injured, self._scene.held)) is None:
             return None
         return Outcome(paused.rest, changes, paused.points, paused.held), paused.figures, UNITS_A_HIT // 2

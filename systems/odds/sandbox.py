@@ -53,35 +53,34 @@ class Sandbox(Context):
     def own(self, entity: int, kind: type[C]) -> C | None:
         return self.get(entity, kind)  # the store has given each entity its own copy already
 
-    def _worth_reading(self, entity: int, minds: Minds) -> Iterable[type[Any]]:
+    def _worth_reading(self, entity: int, concern: Minds) -> Iterable[type[Any]]:
         """The classes of component that could hold something that a rule cares about.
 
         The rule skips the others, so worlds that differ only in those can share its work.
         """
         reading = self.store.reading
-        reading.asked.add((entity, minds))
-        kinds = self.holders_in(reading.world, entity, minds)
+        reading.asked.add((entity, concern))
+        kinds = self.holders_in(reading.world, entity, concern)
         # This action may have given the entity more. A game's step may have done so in any component that it has read.
         changed = self.pending.keys() | reading.seen.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
-    def holders_in(self, world: World, entity: int, minds: Minds) -> tuple[type[Any], ...]:
-        if (kinds := world.holders.get((entity, minds))) is None:
-            kinds = tuple([kind for kind in HOLDERS if self._matters(self.store.peek(world, (entity, kind)), minds)])
-            world.holders[entity, minds] = kinds
+    def holders_in(self, world: World, entity: int, concern: Minds) -> tuple[type[Any], ...]:
+        if (kinds := world.holders.get((entity, concern))) is None:
+            kinds = tuple([kind for kind in HOLDERS if self._matters(self.store.peek(world, (entity, kind)), concern)])
+            world.holders[entity, concern] = kinds
         return kinds
 
-    def _matters(self, version: Version, minds: Minds) -> bool:
+    def _matters(self, version: Version, concern: Minds) -> bool:
         if (component := version.untouched) is None:
             return False
-        if minds not in version.matters:
+        if concern not in version.matters:
             entity, kind = version.address
             # Whether a status that ends with its giver is listed depends on the giver, who may fall on any path.
-            tied = kind is Conditions and any(
-                self.rules.status(one.name).entry.ends_with_giver for one in component.timers
-            )
-            version.matters[minds] = tied or any(map(minds, HOLDERS[kind].lists(self, entity, component)))
-        return version.matters[minds]
+            timers = component.timers if kind is Conditions else ()
+            tied = any(self.rules.status(timer.name).entry.ends_with_giver for timer in timers)
+            version.matters[concern] = tied or any(map(concern, HOLDERS[kind].lists(self, entity, component)))
+        return version.matters[concern]
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
         if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:
@@ -136,12 +135,13 @@ class Sandbox(Context):
         """What else has been done since `enter`, if anything."""
         if not self.journal and not self.pending:
             return None
-        touched, originals = {}, dict[int, Saved]()
-        for put_back, thing, *state in self.journal:
+        touched = {}
+        originals: dict[int, Saved] = {}
+        for put_back, thing, fields, entries in self.journal:
             if (owner := self.store.owners.get(id(thing))) is not None:
                 touched[owner.address] = owner.component
             elif put_back is restore:
-                originals.setdefault(id(thing), Saved(thing, *state))
+                originals.setdefault(id(thing), Saved(thing, fields, entries))
         touched.update(self.pending)
         versions = tuple([self.store.version(address, component) for address, component in touched.items()])
         return self._edits_of(originals.values(), touched.values()) if originals else NO_EDITS, versions

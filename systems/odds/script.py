@@ -37,9 +37,8 @@ class Script:
         ctx.undo(0)
         self.source = trial[0].source if trial else None
         self.most_totals = max((_damage_totals(hit) for hit in trial if hit), default=0)
-        # Cutting a hit into phases does not pay if it has no damage dice, or has few and is the only action.
         is_one_action = len(actions) == rounds == 1 and not turns
-        self._is_small = self.most_totals <= (_FEW_TOTALS if is_one_action else min(1, _FEW_TOTALS))
+        self._is_small = _is_small(self.most_totals, is_one_action)
         # Whether the target's state can be read off at the end of each path, with no need to keep the path's world.
         self.is_brief = is_one_action and target is not None and (self._is_small or len(trial) > 1)
         self.round: list[Play] = [partial(self._act, action) for action in actions]
@@ -78,17 +77,18 @@ class Script:
         events = later.pass_turn(sorted(aimed_at if self.source is None else {*aimed_at, self.source}))
         return (), harms_in(events, aimed_at), UNITS_A_HIT * (3 + 2 * len(events))
 
-    def injured(self) -> frozenset[int]:
-        """Those whom the log shows to be injured. Only a question that follows everyone needs them."""
-        log = self.ctx.log if self.target is None else ()
-        return frozenset([event.target for event in log if isinstance(event, Injured)])
+    def injured(self, earlier: frozenset[int]) -> frozenset[int]:
+        """Those from earlier phases, and those in the log. Only a question that follows everyone needs them."""
+        if self.target is not None:
+            return earlier
+        return earlier.union([event.target for event in self.ctx.log if isinstance(event, Injured)])
 
     def read_log(self, hits: Sequence[HitState], injured: frozenset[int] = frozenset()) -> None:
         """Call this when an action has ended. `injured` are those from any earlier phases, whose log is gone."""
         if self.target is not None:
             return
         self.via |= {event.target: event.path[-2] for event in self.ctx.log if isinstance(event, Conducted)}
-        injured = (injured | self.injured()) - self.plainly_wounded
+        injured = self.injured(injured) - self.plainly_wounded
         if injured and not any(hit.critical for first in hits for hit in first.chain()):
             self.plainly_wounded.update(filter(self.ctx.hit_points, injured))
 
@@ -104,6 +104,11 @@ class Script:
 
     def hit_points_of(self, victim: int) -> Amount | None:
         return self.ctx.hit_points(victim) if self.ctx.exists(victim) else None
+
+
+def _is_small(totals: int, is_one_action: bool) -> bool:
+    """Cutting a hit into phases does not pay if it has no damage dice, or has few totals and is the only action."""
+    return totals <= (_FEW_TOTALS if is_one_action else 1)
 
 
 def _is_new(hit: HitState) -> bool:

@@ -14,7 +14,7 @@ from scathe.systems.core.dice import Pool
 from scathe.systems.core.store import Store
 from scathe.systems.odds.budget import STRETCH, Budget, stretches
 from scathe.systems.odds.paths import EveryPath
-from scathe.systems.odds.pauses import ARMOUR, FIGURES, HELD, Figures, Look, Pauses, Points
+from scathe.systems.odds.pauses import ARMOUR, FIGURES, HELD, LOSS, PARTS, Figures, Look, Pauses, Points
 from scathe.systems.odds.runs import NO_FIGURES, Ended, Outcome, Runs, Scene, Spread
 from scathe.systems.odds.sandbox import POINTS, Sandbox
 from scathe.systems.odds.script import Script
@@ -40,6 +40,7 @@ class Reads(Struct, eq=False):
     """What the steps of a phase read. `tables` are those that were made by reading just that, by what was seen."""
 
     points: bool
+    loss: bool
     held: bool
     looks: tuple[Look, ...]
     addresses: tuple[Address, ...]
@@ -56,7 +57,8 @@ class Reads(Struct, eq=False):
             holders = [ctx.holders_in(world, *asked) for asked in self.asked]
             sight = world.edits, world.writes, *map(world.versions.get, self.addresses), *holders
             view = self._views[world] = self._sights.setdefault(sight, len(self._sights))
-        return view, self.points and points, self.held and scene.held, spread.split(self.looks)[0]
+        hit_points = points if self.loss else self.points and (points.everyone, points.hp)
+        return view, hit_points, self.held and scene.held, spread.split(self.looks)[0]
 
 
 class Memo:
@@ -117,10 +119,10 @@ class Tables:
             _, alike, others = spread.split(table.reads.looks)
             found.append((alike or spread, table))
             spreads += others
-        return (yield from self._add_up(scene, found))
+        return (yield from self._add_up(scene, points, found))
 
-    def _add_up(self, scene: Scene, found: list[tuple[Spread, Table]]) -> Generator[None, None, Moves]:
-        out_of, read_points, work = lcm(*[table.out_of for _, table in found]), False, 10
+    def _add_up(self, scene: Scene, points: Points, found: list[tuple[Spread, Table]]) -> Generator[None, None, Moves]:
+        out_of, read_points, work = lcm(*[table.out_of for _, table in found]), False, 5
         outcomes: dict[tuple[Outcome, Spread], int] = defaultdict(int)
         added = 0
         for spread, table in found:
@@ -138,7 +140,9 @@ class Tables:
         for (outcome, spread), ways in outcomes.items():
             world = scene.world if outcome.changes is None else self._ctx.store.after(scene.world, outcome.changes)
             held = None if spread is NO_FIGURES else outcome.held or scene.held
-            rows.append((Scene(outcome.at, world, held, spread), outcome.points, ways))
+            if (new := outcome.points) is not None and not new.loss:
+                new = Points(new.everyone, new.hp, points.loss)
+            rows.append((Scene(outcome.at, world, held, spread), new, ways))
             if not len(rows) % STRETCH:
                 yield
         return Moves(rows, out_of, read_points)
@@ -180,8 +184,10 @@ class Tables:
         addresses = (*reading.seen, *scene.armour) if ARMOUR in noted else tuple(reading.seen)
         key = frozenset((*noted, *addresses, *reading.asked))
         if key not in known:
-            looks = (FIGURES,) if FIGURES in noted else tuple(sorted(noted - {POINTS, HELD, ARMOUR}, key=str))
-            known[key] = Reads(POINTS in noted, HELD in noted, looks, addresses, tuple(reading.asked))
+            looks = (FIGURES,) if FIGURES in noted else tuple(sorted(noted - PARTS, key=str))
+            known[key] = Reads(
+                POINTS in noted or LOSS in noted, LOSS in noted, HELD in noted, looks, addresses, tuple(reading.asked)
+            )
         return known[key]
 
 

@@ -9,6 +9,7 @@ from unittest.mock import patch
 import pytest
 
 from scathe import (
+    Abilities,
     Armour,
     Attack,
     Bestiary,
@@ -90,6 +91,12 @@ def test_two_flame_sword_attacks_on_a_plated_troll_are_exact(paths):
     assert len(paths) < 7000
 
 
+def test_a_trigger_that_waits_for_fire_is_not_run_for_each_amount_of_it(paths):
+    combat = table("standard")
+    assert combat.odds(combat.store.create(Health(58), Abilities("regenerating")), BLADE, hits=2).exact
+    assert len(paths) < 1500
+
+
 def test_after_hit_points_change_only_the_steps_that_read_them_run_again(paths):
     combat = table("standard")
     combat.odds(troll := plain_troll(combat), BLADE)
@@ -130,6 +137,30 @@ def test_an_answer_does_not_depend_on_what_was_asked_before(seed):
             attacker, target, **size
         )
         change_something(combat, draw, attacker, target)
+
+
+def assert_hit_points_can_change(combat, draw, fighters, ask):
+    with always_cut():
+        for _ in range(4):
+            assert ask(combat) == ask(copy.deepcopy(combat))
+            combat.store.get(draw.choice(fighters), combat.context.health.component).hp = draw.randint(0, 8)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_tables_outlast_a_change_of_hit_points_whatever_the_abilities(seed):
+    brawl = Brawl(seed, hp=8, chance=bool(seed % 2))
+    assert_hit_points_can_change(
+        brawl.combat, brawl.draw, [1, 2, 2, 3], lambda twin: twin.attack_odds(1, 2, budget=300)
+    )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_tables_outlast_a_change_of_hit_points_whatever_the_characters(seed):
+    game = Game(7 * seed, small_dice(("standard", "d20", "roguelike")[seed % 3])).after(seed % 5 * 2)
+    actor, action, target, *_ = game.an_order()
+    assert_hit_points_can_change(
+        game.combat, game.chance, [actor, target], lambda twin: twin.use_odds(actor, action, target, budget=300)
+    )
 
 
 def test_remembered_tables_are_paid_for_again_so_they_never_make_odds_exact():
