@@ -34,6 +34,7 @@ class Explorer:
         self.tables = Tables(script, memo, budget)
         # By scene, and then by points; or under None, if it is the same for all points.
         self._moves: dict[Scene, dict[Points | None, Moves]] = defaultdict(dict)
+        # A cache for `_settle`, which meets the same states in every round.
         self._settled: dict[Ended, dict[tuple[Points, Harms], tuple[Points, Harms]]] = defaultdict(dict)
         self._shapes: dict[object, Shape] = {}
         self._hit_points: dict[object, Amount | None] = {}
@@ -163,6 +164,7 @@ def _move_together(states: States, moves: Moves, common: int, after: Tally) -> I
 
 
 def _move_apart(states: States, known: dict[Points | None, Moves], common: int, after: Tally) -> Iterator[None]:
+    """The same, where each state has moves of its own."""
     added = 0
     for (points, harms), ways in states.items():
         moves = known[points]

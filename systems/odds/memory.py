@@ -20,8 +20,8 @@ from scathe.systems.odds.tables import Memo
 from scathe.systems.odds.worlds import Address, encode
 
 _MOST_ANSWERS = 256
-# The most paths, worlds and so on that the tables of all the answers may hold. Each takes less than a kilobyte.
-_MOST_KEPT = 20_000
+# The most paths, worlds and so on that the tables of all the answers may hold. Each takes about a kilobyte.
+_MOST_KEPT = 10_000
 _DICTIONARIES = "hp_lost", "statuses", "source_hp", "hp_left"
 
 

@@ -104,7 +104,9 @@ class Question:
         strict = self.turns > 0 or self._real.pipeline.hosted
         self.memo, self.earlier = self.earlier or Memo(self._real.store, strict=strict), None
         self.sandbox = Sandbox(self._real, self.memo.store, self._exact_budget)
-        return None if is_fair(self._real.dice) else _OwnDice(self._real.dice)
+        # The chances of a game's own dice are unknown, so they can only be sampled.
+        self._own_dice = None if is_fair(self._real.dice) else self._real.dice
+        return None if self._own_dice is None else _OwnDice(self._own_dice)
 
     @contextmanager
     def _at_work(self, own_dice: "_OwnDice | None") -> Iterator[None]:
@@ -125,9 +127,7 @@ class Question:
     def _work(self, *, pausing: bool) -> Iterator[Answer | None]:
         self.sandbox.start_again()
         script = Script(self.sandbox, self._actions, self.hits, self.turns, self.target)
-        # The chances of a game's own dice are unknown, so they can only be sampled.
-        own_dice = None if is_fair(self._real.dice) else self._real.dice
-        if own_dice:
+        if own_dice := self._own_dice:
             own_dice.seed(0)
         sampler = Sampler(script, Budget(self.budget // 4), own_dice)
         counts = None if own_dice else (yield from self._explore(script, sampler, pausing))

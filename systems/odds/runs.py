@@ -52,7 +52,7 @@ class Ended(Struct, frozen=True, cache_hash=True, gc=False):
     """The action is over. Its first victim has also lost what the state's points have as the `loss`."""
 
     harms: Harms
-    # If the question is `brief`: how the target is left. Its world is then not worked out.
+    # If the script `is_brief`: how the target is left. Its world is then not worked out.
     state: State | None = None
 
 
@@ -133,22 +133,22 @@ class Runs:
             test, if_passed, if_failed = phase.cut
             if not test(hit):
                 phase = if_failed
-            elif ran := self._put_aside(hit, phase := if_passed):
+            elif ran := self._put_aside(hit, if_passed):
                 return ran
+            else:
+                phase = if_passed
         if hit.missed:
             after_miss(hit)
         script.read_log([hit], self._injured)
-        if LOSS in ctx.noted or script.target not in (None, hit.target):
-            ctx.noted.add(LOSS)
+        if script.target not in (None, hit.target):
+            ctx.noted.add(LOSS)  # it is not the loss of the victim who is followed, so it must not be passed on
+        if LOSS in ctx.noted:
             return self._ended(script.played([hit]))
-        # The outcome is to serve every loss, so that is left in each state's points.
+        # This outcome will serve hits with any loss, so it leaves the loss out, and each state's points supply it.
         hit.__class__, hit.hp_lost = HitState, 0
         _, harms, work = script.played([hit])
-        return (
-            Outcome(Ended(harms), ctx.changes(), Points(ctx.points(), 0, ()) if POINTS in ctx.noted else None),
-            None,
-            work,
-        )
+        points = Points(ctx.points(), loss=()) if POINTS in ctx.noted else None
+        return Outcome(Ended(harms), ctx.changes(), points), None, work
 
     def _put_aside(self, hit: HitState, phase: Phase) -> Ran | None:
         if not pauses.is_alone(hit):

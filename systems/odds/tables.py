@@ -27,6 +27,8 @@ Row = tuple[Outcome, Spread | None, int]
 
 
 class Table(Struct, eq=False):
+    """Where one phase leads, out of `out_of` ways."""
+
     reads: "Reads"
     rows: list[Row]
     out_of: int
@@ -51,7 +53,7 @@ class Reads(Struct, eq=False):
     _sights: dict[object, int] = {}
 
     def key(self, ctx: Sandbox, scene: Scene, points: Points, spread: Spread) -> object:
-        """Of a spread, it has only what is seen of the first figures."""
+        """What these reads would see in a state. Of a spread, they see only the first figures."""
         world = scene.world
         if (view := self._views.get(world)) is None:
             holders = [ctx.holders_in(world, *asked) for asked in self.asked]
@@ -162,12 +164,14 @@ class Tables:
         while True:
             outcome, figures, units = runs.run(dice)
             paths.append((outcome, figures, dice.ways, dice.out_of))
-            spend(units := units + 3 * dice.depth)
+            units += 3 * dice.depth
+            spend(units)
             work, out_of = work + units, lcm(out_of, dice.out_of)
             self.paths_taken += 1
             yield
             if not dice.turn_back():
                 break
+        # Each stretch gets Spreads of its own, so that none takes long to split.
         rows: list[Row] = []
         for some in stretches(paths):
             if rows:
@@ -185,9 +189,8 @@ class Tables:
         key = frozenset((*noted, *addresses, *reading.asked))
         if key not in known:
             looks = (FIGURES,) if FIGURES in noted else tuple(sorted(noted - PARTS, key=str))
-            known[key] = Reads(
-                POINTS in noted or LOSS in noted, LOSS in noted, HELD in noted, looks, addresses, tuple(reading.asked)
-            )
+            points = POINTS in noted or LOSS in noted
+            known[key] = Reads(points, LOSS in noted, HELD in noted, looks, addresses, tuple(reading.asked))
         return known[key]
 
 
