@@ -53,6 +53,12 @@ def after_a_change(hp):
     return partial(combat.odds, target, BLADE)
 
 
+def unchanged():
+    ask = hit(BLADE)()
+    ask()
+    return lambda: [ask() for _ in range(100)]
+
+
 def flame_sword():
     knight, plated = creature("knight", weapon="flame sword"), creature("troll", armour="plate", abilities=[])
     return partial(Combat().attack_odds, knight, plated, hits=2)
@@ -76,6 +82,7 @@ def questions():
     return {
         "the first odds of the blade": typical(hit(BLADE), 9),
         "the same after the target's hit points change": median(seconds(after_a_change(hp)) for hp in range(39, 0, -4)),
+        "the same 100 times, with nothing changed": typical(unchanged, 3),
         "the blade with hits=3": typical(hit(BLADE, hits=3), 1),
         "two flame sword attacks on a plated troll": typical(flame_sword, 1),
         "a small question: 1d6 slashing": typical(hit("1d6 slashing"), 31),
