@@ -113,9 +113,12 @@ def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, 
 
     The bytes include which entities share hit points.
     """
-    health, values, hit_points, pools = ctx.health, list[Any](), [], dict[int, int]()
+    health, get, hit_points = ctx.health, ctx.get, []
+    values: list[Any] = []
+    pools: dict[int, int] = {}
+    present = set(filter(ctx.exists, {entity for entity, _ in addresses}))
     for entity, kind in addresses:
-        held = ctx.get(entity, kind) if ctx.exists(entity) else "gone"
+        held = get(entity, kind) if entity in present else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
             hit_points.append(health.read(held, health.hp))
             held = health.most(held), pools.setdefault(id(held), entity)
