@@ -12,14 +12,16 @@ def cells_of(area: Area, grid: Grid, user: Cell, aim: Cell) -> list[Cell]:
 def covers(area: Area, grid: Grid, user: Cell, aim: Cell, cell: Cell) -> bool:
     """A burst is centred on `aim`. A cone or a line leaves the user in the direction of `aim`."""
     start = origin(area, user, aim)
-    if (far := distance(start, cell)) > area.size or start not in grid.open:
+    return in_shape(area, user, aim, cell) and start in grid.open and grid.sees(start, cell)
+
+
+def in_shape(area: Area, user: Cell, aim: Cell, cell: Cell) -> bool:
+    """Whether it would cover a cell if there were no walls."""
+    if area.shape == "burst":
+        return distance(aim, cell) <= area.size
+    if (far := distance(user, cell)) > area.size or user in (aim, cell):
         return False
-    if area.shape != "burst":
-        if user in (aim, cell):
-            return False
-        if not (_in_cone(user, aim, cell) if area.shape == "cone" else _along(user, aim, far) == cell):
-            return False
-    return grid.sees(start, cell)
+    return _in_cone(user, aim, cell) if area.shape == "cone" else _along(user, aim, far) == cell
 
 
 def origin(area: Area, user: Cell, aim: Cell) -> Cell:

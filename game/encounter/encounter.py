@@ -13,8 +13,8 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.components.limits import whole
 from scathe.components.names import choose
-from scathe.game.encounter.ai.choices import choose as ai_choice
-from scathe.game.encounter.ai.scores import meant_for_friends
+from scathe.game.encounter.ai.choices import meant_for_friends
+from scathe.game.encounter.ai.planner import choose as ai_choice
 from scathe.game.encounter.commands import Action, Command, Edit, Kindle, Option, Refused, SetRules, Strike, Use
 from scathe.game.encounter.events import Entry, narrator_of
 from scathe.game.encounter.field import Field
@@ -28,6 +28,7 @@ from scathe.game.encounter.scratch import Setup
 from scathe.game.encounter.state import TURN, Fighter, Look
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.codec import to_plain
+from scathe.systems.data.complaints import complaint
 from scathe.systems.data.files import PathLike
 from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.wording import Reason
@@ -215,7 +216,7 @@ class Encounter(Field):
         """Whether a command is meant for enemies. An aid is not, nor is a spell that heals the living."""
         if not isinstance(command, Strike) or self.aims_at(command, fighter) != "enemy":
             return False
-        return bool(command.routine) or not meant_for_friends(self, self.fighter(fighter), command)
+        return bool(command.routine) or not meant_for_friends(self.setup, self.creature(fighter), command)
 
     def approach(self, to: Cell, reach: int, fighter: int | None = None) -> list[Cell]:
         """The way to a cell that is within `reach` of `to` and in sight of it. Empty if there is none."""
@@ -239,7 +240,7 @@ class Encounter(Field):
         try:
             checked = msgspec.convert(to_plain(command), Command)
         except (msgspec.ValidationError, TypeError) as error:
-            raise Refused(f"{shown(command)} is not a command: {error}") from None
+            raise Refused(f"{shown(command)} is not a command: {complaint(error)}") from None
         return self.play(checked, auto=False)
 
     def step(self) -> list[Entry]:

@@ -4,19 +4,18 @@ import heapq
 import math
 import random
 import weakref
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, TypeVar
 
 from scathe.components import (
-    Abilities,
     Action,
     Armour,
     Chilled,
     Conditions,
     Cooldowns,
     Durability,
-    Equipment,
     Health,
     Wound,
 )
@@ -38,7 +37,7 @@ from scathe.systems.data.rulebook import Rulebook
 from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Used
 
 C = TypeVar("C")
-# After these, a fighter's speed and its picture are as they were.
+# After these, a fighter's speed and its profile are as they were.
 _CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Used}
 
 
@@ -68,8 +67,11 @@ class Field:
         self.entities: dict[int, int] = {}
         self._ids: dict[int, int] = {}
         # What has been worked out about each fighter, by id, until something happens to it.
-        self.pictures: dict[int, Any] = {}
+        self.profiles: dict[int, Any] = {}
         self._points: dict[int, float] = {}
+        self._moves: dict[int, tuple[int, bool]] = {}
+        # What the AI has worked out about each side, until the next `recount`.
+        self.censuses: dict[str, Any] = {}
         # The AI's maps, until the next sightings.
         self.distance_maps: dict[object, DistanceMap] = {}
         # The hit points and attributes that anyone's formulas may read. They can change with no event.
@@ -118,8 +120,7 @@ class Field:
 
     def forget(self) -> None:
         """Call after fighters may have changed with no event to say so."""
-        self.pictures.clear()
-        self._points.clear()
+        self.profiles, self._points, self._moves, self.censuses = {}, {}, {}, {}
 
     @property
     def stride(self) -> int:
@@ -198,6 +199,14 @@ class Field:
         health = self.get(id, Health)
         return health.hp / health.max_hp if health and health.max_hp else math.inf
 
+    def hit_points(self, id: int) -> tuple[float, float]:
+        """What it has left, and its maximum. For an object without hit points, its durability."""
+        get, entity = self.world.store.get, self.entities[id]
+        if health := get(entity, Health):
+            return health.hp, health.max_hp or 1
+        durability = get(entity, Durability)
+        return (durability.points, durability.max_points) if durability else (1, 1)
+
     def action_points(self, fighter: Fighter) -> float:
         """What a turn gives it now: 0 if it cannot act."""
         points = self._points.get(fighter.id)
@@ -207,18 +216,22 @@ class Field:
 
     def step_cost(self, fighter: Fighter) -> float:
         """The action points that one step costs it: 1, unless its `move` is changed."""
-        return 100 / internals.move_percent(self.engine, self.entities[fighter.id])
+        return 100 / self._move(fighter)[0]
 
     def move_range(self, fighter: Fighter) -> int:
         """The most steps in one Move: those that `stride` points pay for, and at least one."""
-        return max(1, self.stride * internals.move_percent(self.engine, self.entities[fighter.id]) // 100)
+        return max(1, self.stride * self._move(fighter)[0] // 100)
 
     def rooted(self, fighter: Fighter) -> bool:
         """Whether it could act but not step."""
-        get, entity = self.world.store.get, self.entities[fighter.id]
-        if get(entity, Conditions) is None and get(entity, Abilities) is None and get(entity, Equipment) is None:
-            return False
-        return not self.engine.can_move(entity) and self.engine.can_act(entity)
+        return self._move(fighter)[1]
+
+    def _move(self, fighter: Fighter) -> tuple[int, bool]:
+        """Its `move` as a percentage, and whether it is rooted."""
+        known = self._moves.get(fighter.id)
+        if known is None or self.reads:
+            known = self._moves[fighter.id] = internals.movement(self.engine, self.entities[fighter.id])
+        return known
 
     def retime(self, fighter: Fighter, since: int) -> None:
         """If its speed has changed, it earns what is left of its next go at the new one."""
@@ -349,6 +362,7 @@ class Field:
         self.smiths = [one for one in self.standing if self.creatures[one.id].entry.repairs]
         self.menders = [one for one in self.standing if one.mending]
         self.conductors = any("conductor" in self.creatures[one.id].entry.traits for one in self.blockers.values())
+        self.censuses = {}
         self._queue = sorted((one.ready, one.id) for one in self.standing)
 
     def put(self, fighter: Fighter, cell: Cell) -> None:
@@ -357,6 +371,18 @@ class Field:
         fighter.at = cell
         if fighter.blocks:
             self.blockers[cell] = fighter
+
+    @contextmanager
+    def supposing(self, fighter: Fighter, cell: Cell, steps: int) -> Iterator[None]:
+        """For the length of a `with` block, it is as if a fighter had walked to a free cell."""
+        at, blockers = fighter.at, self.blockers
+        self.blockers = dict(blockers)
+        self.put(fighter, cell)
+        fighter.moved += steps
+        try:
+            yield
+        finally:
+            fighter.at, fighter.moved, self.blockers = at, fighter.moved - steps, blockers
 
     def tell(self, event: Event) -> None:
         self.log.append(Entry(round(self.state.now / TURN, 3), event))
@@ -375,10 +401,11 @@ class Field:
             # Whatever a hit changes besides hit points and armour has an event of its own.
             if type(event) is Damaged:
                 if event.absorbed or event.shielded:
-                    self.pictures.pop(event.target, None)
+                    self.profiles.pop(event.target, None)
             elif type(event) not in _CHANGE_NOTHING_KNOWN:
-                self.pictures.pop(event.target, None)
+                self.profiles.pop(event.target, None)
                 self._points.pop(event.target, None)
+                self._moves.pop(event.target, None)
             if event.source is not None:
                 event.source = ids.get(event.source)
             if type(event) is Conducted:

@@ -11,6 +11,7 @@ from scathe.systems.core import growth, holders, shields, stats
 from scathe.systems.core.act_state import ActState
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holdings import numbers_on
+from scathe.systems.core.statuses import statuses_of
 from scathe.systems.status import cooldowns
 
 
@@ -35,10 +36,15 @@ def number(combat: Combat, entity: int, written: float | str) -> float:
     return value
 
 
-def move_percent(combat: Combat, entity: int) -> int:
-    """How fast its steps are, on top of its speed. 100 is normal."""
-    ctx = combat.context
-    return max(ctx.settings.speed.least, 100 + sum([one.move for one in numbers_on(ctx, entity)]))
+def movement(combat: Combat, entity: int) -> tuple[int, bool]:
+    """How fast its steps are, as a percentage on top of its speed, and whether it could act but not step."""
+    numbers = numbers_on(combat.context, entity)
+    percent = max(combat.context.settings.speed.least, 100 + sum([one.move for one in numbers]))
+    return percent, any(one.rooted for one in numbers) and combat.can_act(entity)
+
+
+def stacks_by_status(combat: Combat, entity: int) -> list[tuple[str, int]]:
+    return [(status.name, stacks) for status, stacks in statuses_of(combat.context, entity).items()]
 
 
 def own_attribute(combat: Combat, entity: int, name: str) -> float | None:

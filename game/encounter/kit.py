@@ -29,6 +29,7 @@ class Kit:
         self.max_hp = health.max_hp if health else 0
         self.armour = (combat.store.get(entity, Armour) or Armour()).points
         self.items: list[Item] = (combat.store.get(entity, Equipment) or Equipment()).items
+        self.item_triggers = [trigger for item in self.items for trigger in item.triggers]
         self.actions = internals.known_actions(combat, entity)
         # The same, with any formula in a range worked out.
         self.fresh = {name: one.entry for name, one in combat.actions(entity).items()}
@@ -54,6 +55,10 @@ class Kit:
         words = _words_in_rules(creature.rules).union(_words([plain, to_plain(self.borrowed)]))
         # The hit points and attributes that its formulas or its rulebook's may read, of anyone.
         self.reads = words.intersection(("hp", "max_hp", *creature.rules.settings.attributes))
+        # Whether it or a status of its rulebook may do something each turn to those around.
+        triggers = [trigger for status in creature.rules.statuses.values() for trigger in status.entry.triggers]
+        each_turn = (trigger for trigger in triggers + self.item_triggers if trigger.when == "turn")
+        self.has_auras = any(effect.is_area for trigger in each_turn for effect in trigger.with_following)
 
 
 kit_of = lru_cache(maxsize=1024)(Kit)

@@ -83,6 +83,8 @@ class State(Struct, kw_only=True, forbid_unknown_fields=True):
     reseeds: int = 0
     # Since when all harm has been of the kind that is healed again and again.
     futile: int | None = None
+    # When someone was last harmed. Unlike `harmed`, which is for calling a draw, a person's command does not reset it.
+    wounded: int = 0
 
 
 class Look(Struct, frozen=True, kw_only=True, omit_defaults=True):

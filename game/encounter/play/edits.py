@@ -303,6 +303,7 @@ def _paint(field: Field, edit: Paint) -> None:
         if opens:
             terrain.fall(field, one, None)
         terrain.ground(field, one, scorch=False)
+    terrain.spread_flames(field)
 
 
 def _set_rules(field: Field, edit: SetRules) -> None:

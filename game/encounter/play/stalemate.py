@@ -33,7 +33,7 @@ def is_stale(field: Field) -> bool:
 
 def note_harm(field: Field, victim: Fighter, *, to_armour: bool) -> None:
     state = field.state
-    state.harmed, state.gap = state.now, 0
+    state.harmed, state.wounded, state.gap = state.now, state.now, 0
     if to_armour or victim.heals < _HEALS or _is_new_low(victim, _hit_points(field, victim)):
         state.futile = None
     elif state.futile is None:

@@ -1,6 +1,7 @@
 """What the map does to those on it, and what their attacks do to the map. The numbers are in `tiles.TILES`."""
 
 from collections.abc import Iterable
+from itertools import chain
 
 from scathe.components import Action, Burning, Damage, Dead, Dying, Flammable, Repairing
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
@@ -218,6 +219,17 @@ def light_all(field: Field, cells: Iterable[Cell], source: Fighter) -> None:
             _blaze(field, slick, source.id)
 
 
+def spread_flames(field: Field) -> None:
+    """Each slick that touches flames catches from them, and whoever lit those gets the credit."""
+    for blaze in list(field.state.blazes) if field.grid.flammable and field.rules.on.ignite else ():
+        burning = [cell for cell in blaze.cells if field.grid.tile(cell).fire]
+        for cell in chain.from_iterable(map(field.grid.beside, burning)):
+            if field.grid.tiles[cell].flammable:
+                slick = tuple(sorted(field.grid.patch(cell)))
+                field.tell(OilLit(0, blaze.source, slick))
+                _blaze(field, slick, blaze.source)
+
+
 def _light(field: Field, fighter: Fighter, source: int | None) -> None:
     cells = tuple(sorted(field.grid.patch(fighter.at)))
     field.tell(OilLit(fighter.id, source, cells))
@@ -236,6 +248,7 @@ def _blaze(field: Field, slick: tuple[Cell, ...], source: int | None) -> None:
 def upkeep(field: Field) -> None:
     """A turn passes for the flames, the objects and the fallen. The standing keep their own time."""
     state = field.state
+    spread_flames(field)
     for blaze in [blaze for blaze in state.blazes if blaze.until <= state.now]:
         state.blazes.remove(blaze)
         if cells := tuple(cell for cell in blaze.cells if field.grid.tile(cell).lasts):

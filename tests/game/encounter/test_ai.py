@@ -16,13 +16,14 @@ from scathe.game.encounter import (
     Wear,
     load_scene,
 )
-from scathe.game.encounter.ai.pictures import picture_of
+from scathe.game.encounter.ai.profiles import profile_of
 from scathe.game.encounter.ai.trials import trial
 from scathe.game.encounter.history import Checkpoint
 from tests.benchmarks.encounter import maze
 from tests.game.encounter.stage import act, kinds, staged, story, until
 
 CASTER = {"changes": {"spells": ["fireball", "force bolt"]}}
+WARDER = {"changes": {"aids": ["shield"], "hp": 20}}
 BURNS = {"statuses": {"burning": 9}}
 
 
@@ -32,12 +33,13 @@ BURNS = {"statuses": {"burning": 9}}
         ("A.....a", {"A": {"changes": {"sidearms": ["bow"]}}, "a": {}}, Strike(2, "bow")),
         ("A.....a", {"A": "mage", "a": {}}, Strike(2, "fireball")),
         ("A.....a", {"A": CASTER, "a": "fire imp"}, Strike(2, "force bolt")),
-        ("A.....a", {"A": "cleric", "a": "necromancer"}, Use(1, "shield")),
+        ("A.....a", {"A": WARDER, "a": "necromancer"}, Use(1, "shield")),
+        ("A.....a", {"A": WARDER, "a": "archer"}, Move((4, 0))),
         ("Aa", {"A": {"kind": "knight", "hp_left": 5}, "a": {}}, Use(1, "potion")),
         ("BAa", {"A": "cleric", "B": {"hp_left": 0}, "a": {}}, Use(2, "healing touch")),
-        ("B..Aa", {"A": "cleric", "B": {"hp_left": 0}, "a": {}}, Move((1, 0))),
-        ("B.A...a", {"A": "druid", "B": {"hp_left": 9}, "a": {}}, Strike(2, "bloom")),
-        ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 2}}, "a": {}}, Strike(2, "blow")),
+        ("B..Aa", {"A": {"changes": {"aids": ["healing touch"]}}, "B": {"hp_left": 0}, "a": {}}, Move((1, 0))),
+        ("B.A...a", {"A": {"changes": {"spells": ["bloom"]}}, "B": {"hp_left": 9}, "a": {}}, Strike(2, "bloom")),
+        ("Aa", {"A": {"injuries": {"torso": ["bleeding"]}}, "a": {}}, Strike(2, "blow")),
         ("Aa", {"A": {"injuries": {"torso": ["bleeding"] * 3}}, "a": {}}, Treat(1)),
         ("A..a", {"A": BURNS, "a": {}}, Extinguish(1)),
         ("A..a", {"A": {"kind": "scarecrow", **BURNS}, "a": {}}, Move((2, 0))),
@@ -185,9 +187,9 @@ def test_a_few_trials_serve_many_fights_and_equal_scenes():
 def test_what_is_remembered_of_a_fighter_is_never_stale(name):
     fight = Encounter(name, seed=2, private=True, history=False)
     while fight.current:
-        remembered = [(picture_of(fight, one), fight.action_points(one)) for one in fight.standing]
+        remembered = [(profile_of(fight, one), fight.action_points(one)) for one in fight.standing]
         fight.forget()
-        assert [(picture_of(fight, one), fight.action_points(one)) for one in fight.standing] == remembered
+        assert [(profile_of(fight, one), fight.action_points(one)) for one in fight.standing] == remembered
         fight.step()
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from scathe import Damaged
 from scathe.game.encounter import Encounter, Move, Replay, SetStatus, Strike, Use, Wait, record
-from scathe.game.encounter.ai.pictures import picture_of
+from scathe.game.encounter.ai.profiles import profile_of
 from scathe.game.encounter.ai.trials import trial
 from tests.game.encounter.stage import act, staged, until
 
@@ -14,6 +14,7 @@ TABLES = {
     "weapons": {
         "jaws": {"damage": "7 piercing"},
         "talons": {"damage": "3 slashing"},
+        "pike": {"damage": "5 piercing", "range": 2},
         "sling": {"damage": "4 blunt", "range": 6},
         "bomb": {"damage": "9 blunt", "area": "burst 1", "range": 4},
         "flare": {"damage": "1 fire", "area": "burst 1", "range": 4},
@@ -145,7 +146,7 @@ def test_it_does_not_buff_itself_with_the_enemy_far_away():
     [
         ("flash", 2, ["flash", "blow"] * 3),  # 8 in two goes, against 4
         ("flash", 7, ["blow"] * 6),  # 14 in two goes, against 13
-        ("parry", 2, ["parry", "blow"] * 3),  # it spares 3 for a blow of 2
+        ("parry", 2, ["blow"] * 6),  # it would lose half of its own damage to stop less than a third of the enemy's
         ("parry", 4, ["blow"] * 6),
         ("film", 2, ["blow"] * 6),  # gone by its next go, so it would never strike
         ("surge", 2, ["surge", "blow", "blow"] * 2),
@@ -198,7 +199,7 @@ def test_it_expects_a_shield_to_stop_exactly_what_is_left_of_it(how):
         fight.do(SetStatus(2, "shelled"))
     expected = []
     for _ in range(4):
-        cast = tuple(picture_of(fight, fight.fighter(id)) for id in (1, 2))
+        cast = tuple(profile_of(fight, fight.fighter(id)) for id in (1, 2))
         expected.append(trial(None, (Strike(0, "blow"),), cast)[1].mean)
         assert expected[-1] == pytest.approx(fight.combat.attack_odds(fight.entity(1), fight.entity(2)).mean)
         act(fight, 1, Strike(2))
@@ -235,9 +236,9 @@ def test_it_weakens_a_brute_but_not_a_weakling():
 
 
 def test_it_does_not_waste_a_sleep_on_the_immune():
-    marks = {"A": has(spells=["lull"]), "rules": "standard"}
-    assert choice("Ab", **marks, b=has(damage="30 slashing")).arm == "lull"
-    assert choice("Ab", **marks, b=has(damage="30 slashing", immune=["asleep"])).arm == "blow"
+    marks = {"A": has(spells=["lull"]), "B": has(damage="30 slashing"), "rules": "standard"}
+    assert choice("Ab..B", **marks, b=has(damage="30 slashing")).arm == "lull"
+    assert choice("Ab..B", **marks, b=has(damage="30 slashing", immune=["asleep"])).arm == "blow"
 
 
 def test_it_snares_only_one_who_has_yet_to_reach_it():
@@ -256,7 +257,12 @@ def test_it_avoids_thorns_if_it_can_and_bears_them_if_it_must():
     barbed = has(abilities=["barbed"])
     assert choice("bAc", A={}, b=barbed, c={}) == Strike(3, "blow")
     assert choice("Ab", A={}, b=barbed) == Strike(2, "blow")
-    assert choice("Ab", A={"hp_left": 6}, b=barbed) == Wait()
+
+
+def test_it_risks_falling_to_thorns_only_when_waiting_is_no_safer():
+    marks = {"A": {"hp_left": 6, **has(weapon="pike")}, "b": has(abilities=["barbed"])}
+    assert choice("A.b", **marks) == Wait()
+    assert choice("Ab", **marks) == Strike(2, "pike")
 
 
 def test_it_steals_life_when_it_is_hurt():
@@ -297,6 +303,13 @@ def test_it_keeps_out_of_the_water_while_there_is_lightning_about():
 def test_it_wades_in_once_the_fight_has_stalled():
     eel = has(weapon="spark")
     assert fight_on("A~~~~~b", rules="standard", A=eel, b=eel).run().winner is not None
+
+
+def test_it_wades_in_at_last_however_often_a_person_waits():
+    fight = fight_on("A~~~~~b", rules="standard", A={"player": True, **has(weapon="spark")}, b={})
+    while fight.turn < 5:
+        fight.do(Wait()) if fight.current.player else fight.step()
+    assert fight.grid.terrain(fight.fighter(2).at) == "water"
 
 
 def west(**goal):

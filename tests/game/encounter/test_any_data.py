@@ -14,7 +14,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
-from scathe.game.encounter.ai.pictures import picture_of
+from scathe.game.encounter.ai.profiles import profile_of
 from scathe.systems.data.rulebook import BUILT_IN
 from tests.game.encounter.random_data import data_file, with_characters, with_moments
 from tests.game.encounter.stage import story
@@ -89,9 +89,9 @@ def test_the_ai_sees_a_suits_shield_run_out_as_it_would_in_a_resumed_fight(tmp_p
     fight = Encounter(load_scene("rat(to_hit=99) v rat(to_hit=99)", data=[data]), seed=1, private=True)
     for goes in range(1, 16):
         play(fight, goes)
-        remembered = [picture_of(fight, one) for one in fight.fighters]
+        remembered = [profile_of(fight, one) for one in fight.fighters]
         fight.forget()
-        assert [picture_of(fight, one) for one in fight.fighters] == remembered
+        assert [profile_of(fight, one) for one in fight.fighters] == remembered
     assert [fight.look(id).absorbs for id in (1, 2)] == [0, 0]
 
 

@@ -29,7 +29,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
-from scathe.game.encounter.ai.pictures import kind_of
+from scathe.game.encounter.ai.profiles import kind_of
 from tests.game.encounter.stage import DUMMY, act, kinds, staged, story, until
 
 FIXTURES = Path(__file__).with_name("fixtures")
@@ -264,9 +264,9 @@ def test_a_fight_that_the_second_release_pickled_keeps_its_uses_and_cooldowns():
     fight = pickle.loads((FIXTURES / "fight-0.2.0-cooldowns.pickle").read_bytes())
     assert (fight.used(2), fight.waiting(3)) == ({"force bolt": 1}, {"fiery breath": Waiting(0, 5)})
     told = len(fight.log)
-    assert (fight.run().winner, fight.outcome.turns) == ("dragon", 9.223)
+    assert (fight.run().winner, fight.outcome.turns) == ("dragon", 7.833)
     rolls = [entry.event.face for entry in fight.log[told:] if isinstance(entry.event, Recharged)]
-    assert rolls == [5, 3, 6, 6, 2, 6, 3]
+    assert rolls == [3, 6, 2, 6, 3, 4]
 
 
 def test_the_ai_tells_apart_creatures_whose_gear_differs_only_in_its_numbers():

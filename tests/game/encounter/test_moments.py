@@ -17,7 +17,7 @@ from scathe.game.encounter import (
     resume_fight,
     save_fight,
 )
-from scathe.game.encounter.ai.pictures import picture_of
+from scathe.game.encounter.ai.profiles import profile_of
 from scathe.game.lab.tally import play
 from tests.game.encounter.stage import DUMMY, act, kinds, staged, until
 
@@ -107,7 +107,7 @@ def test_separate_stacks_show_as_one_count_and_can_be_edited():
     for stacks in (3, 2):
         fight.do(SetStatus(2, "knack", True, stacks))
         assert fight.look(2).stacks == (("knack", stacks),)
-        assert picture_of(fight, fight.fighter(2)).statuses == (("knack", stacks),)
+        assert profile_of(fight, fight.fighter(2)).statuses == (("knack", stacks),)
 
 
 def reopened(fight, way, folder):
@@ -181,10 +181,10 @@ def test_an_archer_steps_out_of_the_burst_and_then_shoots():
     assert fight.suggest(1) == Strike(2, "sling")
 
 
-def test_the_ai_avoids_a_riposte_that_could_fell_it():
+def test_the_ai_avoids_a_riposte_that_could_fell_it_if_it_has_a_choice():
     fencer = {"kind": "holder", "hp_left": 20, "changes": {"hp": 200}}
     assert fight_with("mAz", RIPOSTE, A={"hp_left": 5}, m=fencer, z={}).suggest(1) == Strike(3, "blow")
-    assert fight_with("mA", RIPOSTE, A={"hp_left": 5}, m=fencer).suggest(1) == Wait()
+    assert fight_with("mA", RIPOSTE, A={"hp_left": 5}, m=fencer).suggest(1) == Strike(2, "blow")
     assert fight_with("mA", RIPOSTE, A={}, m=fencer).suggest(1) == Strike(2, "blow")
 
 

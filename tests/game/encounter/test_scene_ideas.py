@@ -9,6 +9,7 @@ from scathe import Armour
 from scathe.game.encounter import Encounter, Kindle, Move, Strike, Use, Wait, Wear, distance, load_scene, scenarios
 from scathe.game.encounter.kit import kit_of
 from scathe.game.lab import simulate
+from tests.game.encounter.stage import kinds
 
 SEEDS = 20
 
@@ -93,8 +94,8 @@ def lair(fight, me):
 IDEAS = {idea.__name__: idea for idea in (opening, duel, ambush, corrosion, flood, boss, rescue, lair)}
 
 
-def wins(name, idea=lambda fight, me: None, seeds=SEEDS):
-    scene, won = load_scene(name), 0
+def played(name, idea=lambda fight, me: None, seeds=SEEDS):
+    scene = load_scene(name)
     for seed in range(seeds):
         fight = Encounter(scene, seed=seed, private=True, history=False)
         while me := fight.current:
@@ -102,8 +103,11 @@ def wins(name, idea=lambda fight, me: None, seeds=SEEDS):
                 fight.play(idea(fight, me) or nearest(fight, me) or Wait(), auto=True)
             else:
                 fight.step()
-        won += fight.outcome.winner == scene.sides[0]
-    return won
+        yield fight
+
+
+def wins(name, *idea, **seeds):
+    return sum(fight.outcome.winner == fight.scene.sides[0] for fight in played(name, *idea, **seeds))
 
 
 @pytest.mark.parametrize(
@@ -111,6 +115,16 @@ def wins(name, idea=lambda fight, me: None, seeds=SEEDS):
 )
 def test_the_idea_wins_clearly_more_often(name):
     assert wins(name, IDEAS[name]) - wins(name) >= SEEDS / 4
+
+
+def test_one_who_marches_into_the_ambush_is_set_alight_in_the_oil():
+    def burns(fight):
+        events = [entry.event for entry in fight.log]
+        return {"OilLit", "Kindled"} & set(kinds(events)) and any(
+            getattr(one, "status", "") == "burning" for one in events
+        )
+
+    assert sum(bool(burns(fight)) for fight in played("ambush")) > 0.7 * SEEDS
 
 
 def test_the_rescue_is_lost_if_the_knight_dies():

@@ -53,8 +53,7 @@ def test_it_can_be_won_and_lost(name):
     [
         ("duel", "Pushed", {}),
         ("ambush", "Roused", {}),
-        ("ambush", "OilLit", {}),
-        ("ambush", "Afflicted", {"status": "burning"}),
+        ("ambush", "Kindled", {}),
         ("corrosion", "Corroded", {"item": "plate armour"}),
         ("corrosion", "Repaired", {"target": 1, "source": 2}),
         ("flood", "Conducted", {}),

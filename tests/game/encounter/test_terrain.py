@@ -146,3 +146,18 @@ def test_whoever_knocks_someone_through_or_into_flames_gets_the_credit(map):
 def test_whoever_knocks_someone_burning_into_oil_has_lit_it():
     fight = staged("Aa%#", A={"changes": {"weapon": "gust", "damage": "0 air"}}, a={"statuses": {"burning": 9}})
     assert [e.source for e in act(fight, 1, Strike(2), attack=[10]) if kinds([e]) == ["OilLit"]] == [1]
+
+
+@pytest.mark.parametrize(("map", "edit"), [("A.^.%.a", Paint((3, 0), "oil")), ("A..%%.a", Paint((2, 0), "flames"))])
+def test_oil_catches_from_flames_beside_it_whichever_is_painted_last(map, edit):
+    fight = staged(map, A={}, a={})
+    lit = [entry for entry in fight.do(edit) if kinds([entry]) == ["OilLit"]]
+    assert [entry.event.cells for entry in lit] == [((3, 0), (4, 0))] and lit[0].event.text()
+    assert fight.grid.rows == ("..^^^..",)
+
+
+def test_oil_that_starts_beside_flames_catches_within_a_turn():
+    fight = staged("A.^%%.%a", A={}, a={})
+    while fight.turn < 1:
+        fight.do(Wait())
+    assert fight.grid.rows == ("..^^^.%.",)

@@ -1,0 +1,165 @@
+"""The options that a fighter has against its enemies."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice
+
+from scathe.game.encounter.ai import walking
+from scathe.game.encounter.ai.aiming import Aimer
+from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser
+from scathe.game.encounter.ai.census import Balance
+from scathe.game.encounter.ai.choices import (
+    Choice,
+    Repertoire,
+    has_fire,
+    may_help,
+    outcomes_of,
+    reach_of,
+    repertoire_of,
+)
+from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
+from scathe.game.encounter.ai.orders import NO_ORDERS
+from scathe.game.encounter.ai.profiles import Profile, profile_of
+from scathe.game.encounter.ai.trials import Outcome
+from scathe.game.encounter.ai.utility import LAST_RESORT, Subject, against_enemy
+from scathe.game.encounter.commands import Kindle, Strike
+from scathe.game.encounter.play import cooldowns
+from scathe.game.encounter.play.actions import deals_fire
+from scathe.game.encounter.state import Fighter
+
+# How many enemies it weighs up within its reach and beyond it, and at how many friends it may aim an area.
+_IN_REACH, _BEYOND_REACH, _FRIENDS = 6, 2, 4
+
+
+def targets(view: Appraiser, reach: int) -> list[Fighter]:
+    """The nearest enemies within a reach, and those whom its goals name."""
+    field, me, found = view.field, view.me, []
+    for one in field.near(me.at, reach):
+        if one.side != me.side and field.grid.sees(me.at, one.at):
+            found.append(one)
+            if len(found) == _IN_REACH:
+                break
+    return found + [one for one in view.orders.quarry if one not in found] if view.orders.quarry else found
+
+
+def on(view: Appraiser, ready: Repertoire, target: Fighter) -> list[Option]:
+    """Its attacks on one target. An area is aimed straight at it, and `areas` looks for better aims."""
+    field, me, victim, found, rest = view.field, view.me, profile_of(view.field, target), [], ready.attacks
+    has_circumstances = target.lurks or field.conductors or field.reads or field.grid.tiles[target.at].acts
+    if view.orders is NO_ORDERS and not has_circumstances:
+        attacker = view.profile.as_attacker, view.profile.baseline
+        simple, rest = _simple_attacks(view.balance, ready, *attacker, victim, *field.hit_points(target.id))
+        for choice, worth in simple:
+            found.append(
+                Option(choice.aimed_at(target.id), worth, choice.cost, target.at, choice.reach, target, choice)
+            )
+    for choice in rest:
+        worth, reach = worth_of(view, choice, target), reach_of(field, me, choice)
+        bursts = outcomes_of(field.setup, choice, view.profile, victim)[1].burst > 0
+        is_positional = not choice.area and (bursts or choice.depends_on_place)
+        if worth > 0 or is_positional:
+            command, worth = choice.aimed_at(target.id), max(worth, UNHURRIED**2)
+            found.append(Option(command, worth, choice.cost, target.at, reach, target, choice, is_positional))
+    return found
+
+
+@lru_cache(maxsize=50_000)
+def _simple_attacks(
+    balance: Balance, ready: Repertoire, actor: Profile, rival: Profile, victim: Profile, hp: float, max_hp: float
+) -> tuple[list[tuple[Choice, float]], list[Choice]]:
+    """Most attacks touch only their target, so their worth can be cached. Returns those with it, and then the rest."""
+    simple, rest = [], []
+    for choice in ready.attacks:
+        on_actor, on_target = outcomes_of(balance.setup, choice, actor, victim)
+        touches_others = on_actor.matters or on_actor.burst or on_target.burst or choice.area
+        may_be_kept = choice.runs_out and _forgone(balance, actor, on_target, hp)
+        if touches_others or may_be_kept or on_target.roots or not choice.is_plain:
+            rest.append(choice)
+        elif (worth := against_enemy(balance, on_target, Subject(victim, hp, max_hp), rival, False)) > 0:
+            simple.append((choice, worth))
+    # Drop each that is beaten by one with at least its reach.
+    simple.sort(key=lambda entry: -entry[1] / entry[0].cost)
+    best = [entry for index, entry in enumerate(simple) if all(entry[0].reach > one.reach for one, _ in simple[:index])]
+    return best, rest
+
+
+def worth_of(view: Appraiser, choice: Choice, target: Fighter) -> float:
+    field, me = view.field, view.me
+    if choice.parts:
+        return sum(worth_of(view, part, target) for part in choice.parts)
+    if choice.area and field.reaches(me.at, target.at, reach_of(field, me, choice)):
+        worth = Aimer(view, choice).worth(target.at)
+    else:
+        worth = view.worth(choice, target)
+    if choice.runs_out and not choice.area and len(view.census.enemies) > 1:
+        outcome = outcomes_of(field.setup, choice, view.profile, profile_of(field, target))[1]
+        forgone = _forgone(view.balance, view.profile, outcome, field.hit_points(target.id)[0])
+        if forgone and is_running_out(field, me, choice):
+            return max(worth - forgone, worth * LAST_RESORT)
+    return worth
+
+
+def _forgone(balance: Balance, actor: Profile, outcome: Outcome, hp: float) -> float:
+    """If a use would be overkill, what it could add to the usual damage by being kept for another enemy."""
+    useful = sum(chance * min(loss, hp) for loss, chance in outcome.losses.items())
+    return max(0, outcome.mean - balance.our_damage[actor.kind]) if useful < WASTEFUL * outcome.mean else 0
+
+
+def areas(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+    """Each good aim for each area, from where it stands."""
+    field, me = view.field, view.me
+    for choice in ready.areas:
+        aimer = Aimer(view, choice)
+        marks = view.orders.quarry + [one for one in aimer.near if one.side != me.side][:_IN_REACH]
+        friends = [one for one in aimer.near if one.side == me.side][:_FRIENDS]
+        marks += [one for one in friends if may_help(field.setup, choice, field.creatures[one.id])]
+        for mark, aim in aimer.aims(marks):
+            if (worth := aimer.worth(aim)) > 0:
+                yield Option(
+                    choice.aimed_at(mark.id, None if aim == mark.at else aim),
+                    worth,
+                    choice.cost,
+                    me.at,
+                    0,
+                    mark,
+                    choice,
+                )
+
+
+def kindlings(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+    """Lighting oil for the sake of those in it, or with nothing better to do, so that it is burnt off and safe."""
+    field, me, grid = view.field, view.me, view.field.grid
+    for choice in ready.attacks if has_fire(field.setup, field.creatures[me.id]) else ():
+        strike, reach = choice.command, reach_of(field, me, choice)
+        if isinstance(strike, Strike) and not strike.routine and not choice.area and deals_fire(field, me, strike):
+            oil = [cell for cell in grid.around(me.at, reach) if grid.tiles[cell].flammable and grid.sees(me.at, cell)]
+            for cell in {grid.patch(cell): cell for cell in reversed(oil)}.values():
+                worth = view.blaze(cell) + (0 if choice.runs_out or view.leaders else UNHURRIED**2)
+                yield Option(Kindle(cell, strike.arm, strike.mode), worth, choice.cost, me.at, 0)
+
+
+def chases(view: Appraiser, ready: Repertoire, seen: list[Fighter]) -> list[Option]:
+    """Attacks on the nearest other enemies that it can harm and get at. Lurkers are for when there is no one else."""
+    field, me, found, count = view.field, view.me, list[Option](), 0
+    awake = (one for one in walking.nearest(field, me, view.census.enemies) if not one.lurks and one not in seen)
+    for enemy in chain(awake, _lurkers(view)):
+        if count == _BEYOND_REACH or (count and enemy.lurks):
+            break
+        options = [one for one in on(view, ready, enemy) if walking.can_get_at(field, me, enemy.at, one.reach)]
+        found, count = found + options, count + bool(options)
+    return found
+
+
+def _lurkers(view: Appraiser) -> Iterator[Fighter]:
+    yield from (one for one in walking.nearest(view.field, view.me, view.census.enemies) if one.lurks)
+
+
+def stalking(view: Appraiser) -> Iterator[Option]:
+    """Getting into reach for an attack that cannot be made yet, or up close for an area that has friends in its way."""
+    field, me = view.field, view.me
+    for choice in repertoire_of(field.creatures[me.id]).attacks:
+        if choice.has_to_wait or choice.area:
+            is_blocked = choice.area and choice.action.name not in cooldowns.waiting(field, me)
+            reach = 1 if is_blocked else max(1, reach_of(field, me, choice))
+            for enemy in islice(walking.nearest(field, me, view.census.enemies), _BEYOND_REACH):
+                yield Option(WAIT, UNHURRIED * view.worth(choice, enemy), 0, enemy.at, reach, enemy)

@@ -1,0 +1,130 @@
+"""The harm of standing in a cell, in hit points a turn."""
+
+from functools import cached_property, lru_cache
+
+from scathe import Burning
+from scathe.game.encounter.ai.aiming import aims_for, span_of
+from scathe.game.encounter.ai.appraiser import Appraiser
+from scathe.game.encounter.ai.choices import conducted, has_fire, outcomes_of, ready_repertoire, repertoire_of
+from scathe.game.encounter.ai.profiles import profile_of, typical
+from scathe.game.encounter.ai.trials import Bystander, trial
+from scathe.game.encounter.areas import in_shape
+from scathe.game.encounter.commands import Wait
+from scathe.game.encounter.grid import Cell, distance
+from scathe.game.encounter.state import Fighter
+from scathe.game.encounter.tiles import TILES, Tile
+from scathe.systems.data.gear import Area
+
+# It looks out for the auras of those within this many cells.
+_AURA_RANGE = 12
+# The share of its turns in which an enemy is taken to use an area that has to wait or runs out.
+_NOW_AND_THEN = 1 / 3
+
+
+class Danger:
+    """A `hazard` is ground that is worth waiting out. `exposure` is harm that a fighter has to accept to fight."""
+
+    def __init__(self, view: Appraiser) -> None:
+        self.view, self.field, self.me = view, view.field, view.me
+        self.is_anywhere = self.field.grid.acts or view.balance.faces_areas or view.balance.has_auras
+
+    def is_in(self, cell: Cell) -> bool:
+        return bool(self.exposure(cell) or self.hazard(cell))
+
+    def hazard(self, cell: Cell) -> float:
+        tile = self.field.grid.tiles[cell]
+        if not tile.acts:
+            return 0
+        is_alight = self.field.get(self.me.id, Burning) is not None
+        if tile.flammable and is_alight and self.field.rules.on.ignite:
+            own = 0 if self.me.at in self.field.grid.patch(cell) else self._harm_of(TILES[tile.becomes])
+            return max(0, own - self.view.blaze(cell))
+        if tile.fire:
+            return self._harm_of(tile)
+        risk = self.risk(tile)
+        return 0 if risk and self.view.cannot_wait else risk
+
+    def exposure(self, cell: Cell) -> float:
+        census = self.view.census
+        harm = self.risk(self.field.grid.tiles[cell]) + sum([self._crowding(one, cell) for one in census.blasters])
+        return harm + sum(self._aura(one, cell) for one in self._neighbours) if self.view.balance.has_auras else harm
+
+    def risk(self, tile: Tile) -> float:
+        """What oil or water may come to, if an enemy or the player can set it off."""
+        return self._fire_risk if tile.flammable else self._shock_risk if tile.conducts else 0
+
+    def wakes_lurker(self, cell: Cell) -> bool:
+        """Only an ally of the player minds that."""
+        enemies = self.view.census.enemies if self.view.leaders else ()
+        return any(one.lurks and self.field.reaches(one.at, cell, one.lurks) for one in enemies)
+
+    def is_off_limits(self, cell: Cell) -> bool:
+        """An ally of the player enters bad ground only on its way to where the player is."""
+        field, me, leaders = self.field, self.me, self.view.leaders
+        if not leaders:
+            return False
+        tile = field.grid.tiles[cell]
+        if tile is field.grid.tiles[me.at] or not (tile.fire or self.risk(tile)):
+            return False
+        return all(max(distance(me.at, cell), distance(cell, one.at)) > distance(me.at, one.at) for one in leaders)
+
+    def _harm_of(self, tile: Tile) -> float:
+        return max(0, -self.view.value(self.me, trial(self.field.setup, (tile,), (self.view.profile,))[0]))
+
+    @cached_property
+    def _others(self) -> list[Fighter]:
+        """One of each kind, of those who will not look out for it."""
+        others = self.view.census.enemies + self.view.leaders
+        return list({self.field.creatures[one.id]: one for one in others}.values())
+
+    @cached_property
+    def _fire_risk(self) -> float:
+        field = self.field
+        has_source = any(has_fire(field.setup, field.creatures[one.id]) for one in self._others)
+        if has_source or field.state.blazes or any(field.get(one.id, Burning) for one in field.standing):
+            return max(self._harm_of(tile) for tile in TILES.values() if tile.fire)
+        return 0
+
+    @cached_property
+    def _shock_risk(self) -> float:
+        field, me = self.field, self.me
+        attacks = (choice for one in self._others for choice in ready_repertoire(field, one).attacks)
+        shocks = (conducted(field.setup, choice, field.creatures[me.id]) for choice in attacks)
+        return max([0, *(-self.view.value(me, shock) for shock in shocks if shock.matters)])
+
+    @cached_property
+    def _neighbours(self) -> list[Fighter]:
+        return [one for one in self.field.near(self.me.at, _AURA_RANGE) if one is not self.me]
+
+    def _aura(self, owner: Fighter, cell: Cell) -> float:
+        field, me, cast = self.field, self.me, (profile_of(self.field, owner),)
+        if not field.reaches(owner.at, cell, trial(field.setup, (Wait(),), cast, turns=0)[0].burst):
+            return 0
+        inside = Bystander(self.view.profile, 0, max(1, distance(owner.at, cell)), owner.side == me.side)
+        return max(0, -self.view.value(me, trial(field.setup, (Wait(),), cast, (inside,))[1]))
+
+    def _crowding(self, enemy: Fighter, cell: Cell) -> float:
+        """The harm of an enemy's areas, by the share of the friends in its range who could be caught with this cell."""
+        field, me, worst = self.field, self.me, 0.0
+        (x, y), kind = enemy.at, field.creatures[enemy.id]
+        for choice in repertoire_of(kind).areas:
+            assert choice.area is not None
+            span = span_of(choice.area, choice.reach)
+            if not choice.is_attack or not field.reaches(enemy.at, cell, span):
+                continue
+            if field.uses_left(enemy.id, choice.action.name) == 0:
+                continue
+            friends = [one.at for one in field.near(enemy.at, span) if one.side == me.side and one is not me]
+            here = cell[0] - x, cell[1] - y
+            if caught := sum([_can_catch_both(choice.area, here, (at[0] - x, at[1] - y)) for at in friends]):
+                outcome = outcomes_of(field.setup, choice, typical(kind), self.view.profile)[1]
+                often = _NOW_AND_THEN if choice.runs_out or choice.has_to_wait else 1
+                worst = max(worst, -self.view.value(me, outcome) * often * caught / len(friends))
+        return worst
+
+
+@lru_cache(maxsize=50_000)
+def _can_catch_both(area: Area, a: Cell, b: Cell) -> bool:
+    """On open ground, for a user who stands at (0, 0)."""
+    user = 0, 0
+    return any(in_shape(area, user, aim, a) and in_shape(area, user, aim, b) for aim in aims_for(area, user, b))

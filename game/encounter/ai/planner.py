@@ -1,0 +1,179 @@
+"""What a fighter does when no one commands it. It depends only on the state of the fight.
+
+A candidate is an option and a place to use it from. Its score is the option's worth for each turn that it takes, the
+walk included, less the harm of standing in that place. The best candidate wins, and its first step is the command.
+"""
+
+import math
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from scathe.game.encounter.ai import attacks, support, walking
+from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser, can_strike
+from scathe.game.encounter.ai.choices import reach_of, ready_repertoire
+from scathe.game.encounter.ai.danger import Danger
+from scathe.game.encounter.ai.option import WAIT, Option, uses_left
+from scathe.game.encounter.ai.places import Place, Places
+from scathe.game.encounter.ai.profiles import profile_of
+from scathe.game.encounter.commands import Action, Strike
+from scathe.game.encounter.field import Field
+from scathe.game.encounter.grid import distance
+from scathe.game.encounter.play.actions import covered
+from scathe.game.encounter.play.dispatch import why_not
+from scathe.game.encounter.state import Fighter
+
+# With an enemy in reach, it looks further only while its best score is below this share of its usual damage.
+_CONTENT = 0.5
+# A walk to an enemy who will not come is spread over the attacks that follow, up to this many.
+_MOST_ATTACKS = 12
+# The worth of reaching a cell that wins the fight.
+_VICTORY = 1e9
+# With nothing else to do, an ally stays within this many cells of the player.
+_AT_HEEL = 2
+
+
+def choose(field: Field, me: Fighter) -> Action:
+    if me.lurks:
+        return WAIT
+    command = _Planner(field, me).best()
+    return _called_shot(field, me, command) if type(command) is Strike and field.rules.on.called_shot else command
+
+
+class _Planner:
+    def __init__(self, field: Field, me: Fighter) -> None:
+        self.field, self.me, self.view, self.ready = field, me, Appraiser(field, me), ready_repertoire(field, me)
+        self.danger, self.points = Danger(self.view), field.action_points(me)
+        # The best candidate so far.
+        self.command: Action = WAIT
+        self.score = -math.inf
+
+    def best(self) -> Action:
+        field, me, view, ready, orders = self.field, self.me, self.view, self.ready, self.view.orders
+        reach = max([0, *(reach_of(field, me, one) for one in ready.attacks)]) if field.reads else ready.reach
+        targets, options = attacks.targets(view, reach), list(support.first_aid(view))
+        for target in targets:
+            options += attacks.on(view, ready, target)
+        if ready.areas:
+            options += attacks.areas(view, ready)
+        if field.grid.flammable:
+            options += attacks.kindlings(view, ready)
+        if ready.support:
+            options += support.spells_and_aids(view, ready)
+        if me.pack and not view.profile.armour:
+            options += support.spare_armour(view)
+        if field.smiths:
+            options += support.repairs(view)
+        for cell in orders.cells:
+            options.append(Option(WAIT, _VICTORY, 0, cell, int(cell in field.blockers)))
+        self._compare(options)
+
+        usual = view.balance.our_damage[view.profile.kind]
+        is_content = targets and self.score >= _CONTENT * usual and not orders.wards
+        if not is_content and not self._holds():
+            if not orders.wards and (march := walking.march(field, me, reach)):
+                for place in self.places.along(*march):
+                    self._weigh(Option(WAIT, usual, 0, me.at, 0), place)
+            else:
+                self._compare(attacks.chases(view, ready, targets))
+
+        if self.score <= 0:
+            # Keeping up with the player is a candidate too, and so is doing nothing, here or somewhere safer.
+            idle = [Option(WAIT, UNHURRIED**2, 0, one.at, _AT_HEEL) for one in view.leaders[:1]]
+            idle.append(Option(WAIT, UNHURRIED**3, 0, me.at, field.move_range(me)))
+            self._compare([*attacks.stalking(view), *idle])
+        return self.command
+
+    def _compare(self, options: list[Option]) -> None:
+        """Try the most promising first, by its score after a straight walk in no danger. Most then need no route."""
+        at, ranked = self.me.at, []
+        for index, option in enumerate(options):
+            if option.worth > 0:
+                ceiling = self._rate(option, option.worth, distance(at, option.goal) - option.reach)
+                ranked.append((-math.inf if option.is_positional else -ceiling, index))
+        for ceiling, index in sorted(ranked):
+            if -ceiling <= self.score:
+                break
+            self._try_places(options[index])
+
+    def _try_places(self, option: Option) -> None:
+        """The obvious place is where it stands, or on the shortest way. If that is harmful, it tries all the others."""
+        me, danger = self.me, self.danger
+        is_in_reach = self.field.reaches(me.at, option.goal, option.reach)
+        if is_in_reach:
+            places = [Place(me.at, 0, option.command)]
+        elif option.target and option.target.side != me.side and self._holds():
+            return
+        else:
+            places = self.places.towards(option.goal, option.reach)
+        for place in places:
+            self._weigh(option, place)
+        if option.is_positional or (danger.is_anywhere and any(danger.is_in(place.cell) for place in places)):
+            # One that keeps stepping aside never strikes, so the steps since its last attack count against it.
+            sunk = me.moved if is_in_reach and option.choice else 0
+            for place in self.places.around(option):
+                self._weigh(option, place, sunk)
+
+    def _weigh(self, option: Option, place: Place, sunk_steps: int = 0) -> None:
+        """The one comparison."""
+        is_judged_there = option.is_positional and self.field.reaches(place.cell, option.goal, option.reach)
+        worth = self._worth_from(option, place) if is_judged_there else option.worth
+        if worth <= 0:
+            return
+        score = self._rate(option, worth, place.steps + sunk_steps)
+        if self.danger.is_anywhere:
+            # Exposure is taken off in such a way that fighting in it still beats doing nothing.
+            score /= 1 + self.danger.exposure(place.cell) / score
+            score -= self.danger.hazard(place.cell) + place.toll
+        if score > self.score and (is_judged_there or self._is_allowed(option, anywhere=place.steps > 0)):
+            self.command, self.score = place.command, score
+
+    def _rate(self, option: Option, worth: float, steps: int) -> float:
+        """Worth for each turn."""
+        cost = option.cost or self.points
+        if steps > 0:
+            cost += steps * self.field.step_cost(self.me) / self._uses_after_walk(option)
+        return worth * self.points / cost
+
+    def _uses_after_walk(self, option: Option) -> float:
+        """How many uses one walk pays for. An enemy who has no one to attack will close the gap by itself."""
+        field, target, choice = self.field, option.target, option.choice
+        if not target or not choice or target.side == self.me.side or target.lurks or choice.has_to_wait:
+            return 1
+        needed = field.hit_points(target.id)[0] / max(option.worth, self.view.balance.on_enemy)
+        if needed <= 1 or not (can_strike(field, target) or field.rooted(target)):
+            return 1
+        return min(needed, uses_left(field, self.me, choice), _MOST_ATTACKS)
+
+    def _worth_from(self, option: Option, place: Place) -> float:
+        field, me, view, profile = self.field, self.me, self.view, self.view.profile
+        assert option.choice and option.target
+        with field.supposing(me, place.cell, place.steps):
+            view.profile = profile_of(field, me)
+            worth = attacks.worth_of(view, option.choice, option.target)
+            view.profile = profile
+            return worth if worth > 0 and self._is_allowed(option, anywhere=False) else 0
+
+    def _is_allowed(self, option: Option, *, anywhere: bool) -> bool:
+        """Asking the engine is slow, so it is asked only about a candidate that would otherwise be the best so far."""
+        is_sure = option.choice and option.choice.is_plain and (not option.target or option.target.blocks)
+        return bool(
+            option.command is WAIT or is_sure or not why_not(self.field, self.me, option.command, anywhere=anywhere)
+        )
+
+    def _holds(self) -> bool:
+        """Whether it waits for the enemy to come. One whose orders are to hold does, until it is attacked."""
+        return self.view.orders.holds and not self.view.is_under_attack
+
+    @cached_property
+    def places(self) -> Places:
+        return Places(self.danger, self.ready)
+
+
+def _called_shot(field: Field, me: Fighter, strike: Strike) -> Strike:
+    """A helpless enemy is hard to miss, so aim at the part that would slow it most."""
+    target = field.state.fighters[strike.target - 1]
+    if field.action_points(target) or target.side in ("", me.side) or covered(field, me, strike):
+        return strike
+    parts = field.creatures[target.id].parts
+    return replace(strike, aim=min(parts, key=lambda part: parts[part].entry.speed, default=""))

@@ -1,0 +1,160 @@
+"""The options that a fighter has to look after itself and its friends."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from msgspec.structs import replace
+
+from scathe import Armour, Burning, Repairing, Wound
+from scathe.components import Injury
+from scathe.game.encounter import internals
+from scathe.game.encounter.ai import walking
+from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser
+from scathe.game.encounter.ai.census import Balance
+from scathe.game.encounter.ai.choices import Choice, Repertoire, may_help, outcomes_of, reach_of, repertoire_of
+from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
+from scathe.game.encounter.ai.profiles import Profile, profile_of, rough_armour, typical
+from scathe.game.encounter.ai.trials import TURNS, Script, trial
+from scathe.game.encounter.commands import Extinguish, Repair, Treat, Wear
+from scathe.game.encounter.grid import distance
+from scathe.game.encounter.kit import effects_of
+from scathe.game.encounter.play.dispatch import why_not
+from scathe.game.encounter.state import Fighter
+from scathe.systems.data.creature import Creature
+
+# It looks after this many friends who stand within so many cells, and as many who have fallen.
+_FRIENDS, _ERRAND = 4, 12
+# Healing is considered for a friend who has less than this share of its hit points.
+_HURT = 0.7
+
+
+def spells_and_aids(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+    field, me, friends = view.field, view.me, view.census.friends
+    if len(friends) > _FRIENDS:
+        friends = list(islice(walking.nearest(field, me, friends, _ERRAND), _FRIENDS))
+    if fallen := [one for one in field.fallen if one.side == me.side]:
+        friends = friends + sorted(fallen, key=lambda one: distance(me.at, one.at))[:_FRIENDS]
+    for one in friends:
+        state = "hurt" if one.state == "standing" and field.health_share(one.id) < _HURT else one.state
+        for choice in _suited(view.balance, ready, field.creatures[one.id], state, one is me):
+            worth = _ward_worth(view, choice, one) if choice.action.wards else _help_worth(view, choice, one)
+            yield Option(choice.aimed_at(one.id), worth, choice.cost, one.at, reach_of(field, me, choice), one, choice)
+
+
+@lru_cache(maxsize=10_000)
+def _suited(balance: Balance, ready: Repertoire, friend: Creature, state: str, is_self: bool) -> list[Choice]:
+    """The choices that could do a friend some good. Its `state` is "standing", "hurt", "dying" or "dead"."""
+
+    def suits(choice: Choice) -> bool:
+        action = choice.action
+        if choice.is_attack if is_self else action.aims_at == "self":
+            return False
+        if action.raises or state == "dead":
+            return bool(action.raises) and state == "dead"
+        if action.wards:
+            return balance.faces_casters and state != "dying"
+        does_more_than_heal = effects_of(action) or (action.weapon and "inflicts" in str(action.weapon.damage))
+        return bool(does_more_than_heal or state != "standing") and may_help(balance.setup, choice, friend)
+
+    return list(filter(suits, ready.support))
+
+
+def _help_worth(view: Appraiser, choice: Choice, friend: Fighter) -> float:
+    field, me, worth = view.field, view.me, view.worth(choice, friend)
+    if choice.runs_out and friend.state == "standing":
+        heals = -outcomes_of(field.setup, choice, view.profile, profile_of(field, friend))[1].mean
+        if worth < WASTEFUL * heals * view.balance.help_rate and is_running_out(field, me, choice):
+            return 0
+    is_refill = friend is me and any(effect.gain for effect in effects_of(choice.action))
+    return worth + _refill_worth(view, choice) if is_refill else worth
+
+
+def _refill_worth(view: Appraiser, choice: Choice) -> float:
+    """What an action that gives mana, or the like, adds by paying for attacks that the fighter cannot afford now."""
+    field, me, foe, entity = view.field, view.me, view.foe, view.field.entities[view.me.id]
+    attacks, now = repertoire_of(field.creatures[me.id]).attacks, field.engine.actions(entity)
+    lacking = [one for one in attacks if one.action.cost and not now[one.action.name].ready]
+    if not lacking or not foe or why_not(field, me, choice.aimed_at(me.id)):
+        return 0
+    usual, best = max([0, *(view.worth(one, foe) for one in attacks if now[one.action.name].ready)]), 0.0
+    for attack in lacking:
+        after, uses = field.scratch([me.id]), 0
+        after.use(entity, choice.action.name, entity)
+        while uses < TURNS and after.actions(entity)[attack.action.name].ready:
+            internals.pay(after, entity, attack.action)
+            uses += 1
+        best = max(best, uses * (view.worth(attack, foe) - usual))
+    return best
+
+
+def _ward_worth(view: Appraiser, choice: Choice, friend: Fighter) -> float:
+    field, me, profile = view.field, view.me, profile_of(view.field, friend)
+    level = max(1, int(field.number(me.id, choice.action.wards)))
+    before, after = (replace(profile.baseline, ward=ward) for ward in (profile.ward, max(profile.ward, level)))
+    foes = islice(walking.nearest(field, me, view.census.enemies), _FRIENDS)
+    return max([0, *(_protection(view, friend, one, before, after) for one in foes)])
+
+
+def _protection(view: Appraiser, friend: Fighter, foe: Fighter, before: Profile, after: Profile) -> float:
+    """The worth of the hit points that a change saves a friend, from the one attack of a foe's that it stops best."""
+    setup, kind, saved = view.field.setup, view.field.creatures[foe.id], 0.0
+    if not foe.lurks and view.turns_to_contact(friend, foe) < TURNS:
+        for attack in repertoire_of(kind).attacks:
+            was, will_be = (outcomes_of(setup, attack, typical(kind), one)[1].mean for one in (before, after))
+            saved = max(saved, was - will_be)
+    return saved * view.balance.help_rate
+
+
+def first_aid(view: Appraiser) -> Iterator[Option]:
+    """Stopping bleeding and putting out fires, for itself and those beside it. It may also run to water."""
+    field, me, get = view.field, view.me, view.field.world.store.get
+    for one in field.near(me.at, 1) if len(view.census.friends) > 1 else [me]:
+        if one.side != me.side:
+            continue
+        wound = get(field.entities[one.id], Wound)
+        if wound and (bleeds := [injury.mark for injury in wound.injuries].count("bleeding")):
+            yield Option(Treat(one.id), _cure_worth(view, (Treat(0),), one, Injury.name, bleeds), 0, one.at, 1, one)
+        if get(field.entities[one.id], Burning):
+            if not field.grid.tiles[one.at].fire:
+                yield Option(Extinguish(one.id), _cure_worth(view, (Extinguish(0),), one, Burning.name), 0, one.at, 1)
+            cells = walking.one_move(field, me, lambda cell: True) if one is me and field.grid.acts else ()
+            if pool := next((cell for cell in cells if field.grid.tiles[cell].douses), None):
+                yield Option(WAIT, _cure_worth(view, (field.grid.tiles[pool],), me, Burning.name), 1, pool, 0)
+
+
+def _cure_worth(view: Appraiser, script: Script, friend: Fighter, status: str, stacks: int = 1) -> float:
+    patient = replace(typical(view.field.creatures[friend.id]), statuses=((status, stacks),))
+    return view.value(friend, trial(view.field.setup, script, (patient,))[0])
+
+
+def spare_armour(view: Appraiser) -> Iterator[Option]:
+    """Putting on a piece from the pack, once its own is broken. No one does that with an enemy beside it."""
+    me, foe = view.me, view.foe
+    for index, piece in enumerate(me.pack) if not foe or distance(me.at, foe.at) > 1 else ():
+        worth = UNHURRIED * piece.points
+        if foe:
+            before, after = (replace(view.profile.baseline, armour=rough_armour(worn)) for worn in ([], [piece]))
+            worth = min(piece.points * view.balance.help_rate, TURNS * _protection(view, me, foe, before, after))
+        yield Option(Wear(index), worth, view.field.stride, me.at, 0)
+
+
+def repairs(view: Appraiser) -> Iterator[Option]:
+    """A smith mends its own armour, and in a lull that of its whole side, who then wait for it."""
+    field, me, settings = view.field, view.me, view.field.rules.settings
+    smiths = [one for one in field.smiths if one.side == me.side and not one.lurks and not one.player]
+    wearers = [one for one in smiths if one is me] if view.foe or not smiths else view.census.friends
+    for one in wearers:
+        pieces = [piece for piece in (field.get(one.id, Armour) or Armour()).pieces if piece.harmed]
+        lost = sum(max(1, piece.max_points - piece.points) for piece in pieces)
+        worth = lost * settings.seconds_per_turn / settings.repair.seconds * (view.balance.help_rate if view.foe else 1)
+        if me in smiths and not field.get(me.id, Repairing):
+            yield Option(Repair(one.id), worth, 0, one.at, 1, one)
+        elif pieces and any(_can_mend(view, smith, one) for smith in smiths):
+            yield Option(WAIT, worth, 0, me.at, 0)
+
+
+def _can_mend(view: Appraiser, smith: Fighter, wearer: Fighter) -> bool:
+    field = view.field
+    able = field.get(smith.id, Repairing) or not why_not(field, smith, Repair(wearer.id), anywhere=True)
+    return bool(able) and walking.can_get_at(field, smith, wearer.at, 1)
