@@ -337,7 +337,8 @@ class Encounter(Field):
             turns.spend(self, actor, cost)
         else:
             edits.apply(self, command)
-        if self.setup or isinstance(command, Edit):  # these can change a speed with no event
+        if self.setup or isinstance(command, Edit):  # these can change a speed or teach an action with no event
+            self.note_taught()
             for one in self.standing:
                 self.retime(one, state.now)
         if not auto:
@@ -353,6 +354,7 @@ class Encounter(Field):
         """Take up a fight at the end of this history."""
         with self.world.visit():
             checkpoint.restore(self)
+            self.note_taught()
         self.history, self._checkpoints[len(history) - 1] = history, checkpoint
         self.log = [entry for step in history for entry in step.entries]
         self._looks = {look.id: look for step in history for look in step.looks}
@@ -363,6 +365,7 @@ class Encounter(Field):
         self.log, self.history, self._looks, self._drawn = [], [], {}, None
         with self.world.visit():
             opening.set_out(self, self.scene)
+            self.note_taught()
             self.current = turns.next_go(self)
             if self._keeps:
                 self._keep(None, True, list(self.log), None)

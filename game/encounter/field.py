@@ -6,7 +6,7 @@ import random
 import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, TypeVar
 
 from scathe.components import (
@@ -24,7 +24,7 @@ from scathe.game.encounter import internals
 from scathe.game.encounter.commands import Refused
 from scathe.game.encounter.events import Entry
 from scathe.game.encounter.grid import CLOSE, Cell, DistanceMap, Grid, distance, nearness
-from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.kit import Key, creature_with, kit_of
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
 from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
@@ -44,6 +44,11 @@ _CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Used}
 def _is_told(event: Event) -> bool:
     """A melee blow speaks for itself, and an area has the map's own event."""
     return type(event) is not Used or event.sort in ("spell", "missile", "aid") or bool(event.sentence)
+
+
+@lru_cache(maxsize=1024)
+def _taught(creature: Creature, actions: Key) -> Creature:
+    return creature_with(creature, creature.written, actions.value)
 
 
 class Field:
@@ -93,6 +98,7 @@ class Field:
         for one in self.fighters:
             self.embody(one, self.bestiary.changed(one.kind, one.changes), self.entities[one.id])
         self.note_formulas()
+        self.note_taught()
         self.forget()
 
     def _connect(self) -> None:
@@ -352,6 +358,15 @@ class Field:
     def note_formulas(self) -> None:
         """Call after any fighter's creature has come, gone or changed."""
         self.reads = frozenset().union(*(kit_of(creature).reads for creature in set(self.creatures.values())))
+
+    def note_taught(self) -> None:
+        """A game's `setup` or steps may change the actions that a fighter knows. Its creature has to follow."""
+        for id, entity in self.entities.items() if self.setup else ():
+            creature, known = self.creatures[id], internals.known_actions(self.engine, entity)
+            if known and known != kit_of(creature).actions:
+                self.creatures[id] = _taught(creature, Key.of(known, repr(known)))
+                self.note_formulas()
+                self.forget()
 
     def recount(self) -> None:
         """Call after anyone rises, falls, comes, goes or changes side."""

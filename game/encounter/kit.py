@@ -1,10 +1,11 @@
 """What every creature of one kind brings to a fight. Each answer is worked out once."""
 
+import hashlib
 import re
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, Self
 
 from scathe.components import Action, Armour, Effect, Equipment, Health, Item, ScatheError, Weapon
 from scathe.components.filling import is_formula
@@ -13,9 +14,21 @@ from scathe.game.encounter.world import PrivateStore
 from scathe.systems.combat import Combat
 from scathe.systems.data.codec import to_plain
 from scathe.systems.data.creature import Creature
-from scathe.systems.data.gear import Area, DataFile
+from scathe.systems.data.gear import Area, CreatureEntry, DataFile
 from scathe.systems.data.making import check_action, find_action
 from scathe.systems.data.rulebook import Rulebook
+
+
+class Key(str):
+    """Lets an unhashable `value` be part of a cache key. The string is a digest of a full description of the value."""
+
+    value: Any
+
+    @classmethod
+    def of(cls, value: object, description: str) -> Self:
+        key = cls(hashlib.sha256(description.encode(errors="backslashreplace")).hexdigest())
+        key.value = value
+        return key
 
 
 class Kit:
@@ -62,6 +75,13 @@ class Kit:
 
 
 kit_of = lru_cache(maxsize=1024)(Kit)
+
+
+def creature_with(creature: Creature, entry: CreatureEntry, actions: Mapping[str, Action]) -> Creature:
+    """A creature like another, with this entry and these actions. They need not be in its bestiary."""
+    made = Creature(creature.name, entry, creature.data, creature.rules)
+    made.actions = dict(actions)
+    return made
 
 
 def _action_in(data: DataFile, rules: Rulebook, name: str) -> Action:

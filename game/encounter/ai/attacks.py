@@ -31,10 +31,10 @@ from scathe.game.encounter.state import Fighter
 _IN_REACH, _BEYOND_REACH, _FRIENDS = 6, 2, 4
 
 
-def targets(view: Appraiser, reach: int) -> list[Fighter]:
-    """The nearest enemies within a reach, and those whom its goals name."""
+def targets(view: Appraiser, near: list[Fighter]) -> list[Fighter]:
+    """The first few enemies in sight among those who are near, and those whom its goals name."""
     field, me, found = view.field, view.me, []
-    for one in field.near(me.at, reach):
+    for one in near:
         if one.side != me.side and field.grid.sees(me.at, one.at):
             found.append(one)
             if len(found) == _IN_REACH:

@@ -1,5 +1,6 @@
 """A creature's attacks, routines, spells and aids as the AI sees them, and what they do to a typical target."""
 
+import math
 import re
 from collections.abc import Iterable
 from functools import lru_cache
@@ -7,12 +8,12 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from scathe import Action, Cooldowns
-from scathe.game.encounter.ai.profiles import Key, Profile, kind_of, typical
+from scathe.game.encounter.ai.profiles import Profile, kind_of, typical
 from scathe.game.encounter.ai.trials import Bystander, Outcome, stats_of, trial
 from scathe.game.encounter.commands import Strike, Use
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import Cell
-from scathe.game.encounter.kit import area_of, effects_of, kit_of, may_depend_on_target
+from scathe.game.encounter.kit import Key, area_of, effects_of, kit_of, may_depend_on_target
 from scathe.game.encounter.play import arms
 from scathe.game.encounter.play.actions import why_not_ready
 from scathe.game.encounter.scratch import Setup
@@ -51,9 +52,9 @@ class Choice:
             self.parts = [Choice(creature, Strike(0, one.name), [one]) for one in actions if one.area]
             if rest := [one for one in actions if not one.area]:
                 self.parts.append(Choice(creature, command, rest))
-        # Whether it is a Strike that, once ready, is allowed and worth the same in any circumstances.
+        # Whether, once it is ready, it is allowed and worth the same in any circumstances.
         is_conditional = self.depends_on_health or self.depends_on_place or any(map(may_depend_on_target, actions))
-        self.is_plain = isinstance(command, Strike) and not (is_conditional or self.parts or "hp" in self.action.cost)
+        self.is_plain = not (is_conditional or self.parts or self.action.wards or "hp" in self.action.cost)
 
     def aimed_at(self, target: int, at: Cell | None = None) -> Strike | Use:
         return replace(self.command, target=target, at=at) if at else replace(self.command, target=target)
@@ -82,8 +83,12 @@ class Repertoire:
         self.support = [
             one for one in single if not one.is_attack or one.action.kind == "spell" or effects_of(one.action)
         ]
-        # The actions that can be unready though they have never been used.
-        self.conditional = [name for name, one in kit.actions.items() if one.cost or may_depend_on_target(one)]
+        # The actions that only the engine can judge, and the uses of the rest.
+        known = kit.actions.items()
+        self.conditional = [name for name, one in known if one.cost or one.uses == 0 or may_depend_on_target(one)]
+        self.uses = {name: one.uses for name, one in known if isinstance(one.uses, int)}
+        # A step may make these ready, so they are judged in each place.
+        self.positional = {one.action.name for one in self.choices if one.depends_on_place and len(one.script) == 1}
 
 
 _repertoire = lru_cache(maxsize=4096)(Repertoire)
@@ -96,13 +101,19 @@ def repertoire_of(creature: Creature) -> Repertoire:
 
 def ready_repertoire(field: Field, me: Fighter) -> Repertoire:
     """What a fighter can use now, or could from another cell."""
-    creature = field.creatures[me.id]
-    whole, used = repertoire_of(creature), field.get(me.id, Cooldowns)
+    creature, used = field.creatures[me.id], field.get(me.id, Cooldowns)
+    whole = repertoire_of(creature)
     if not used and not whole.conditional:
         return whole
-    actions, names = kit_of(creature).actions, whole.conditional + [one.name for one in (used.active if used else ())]
-    unready = {name for name in names if name in actions and why_not_ready(field, me, actions[name])}
-    unready -= {one.action.name for one in whole.choices if one.depends_on_place and len(one.script) == 1}
+    unready, doubtful, actions = set(), list(whole.conditional), kit_of(creature).actions
+    for one in used.active if used else ():
+        if one.used >= whole.uses.get(one.name, math.inf):
+            unready.add(one.name)
+        elif one.left is not None and one.name in actions:
+            doubtful.append(one.name)
+    for name in doubtful:
+        if name not in whole.positional and why_not_ready(field, me, actions[name]):
+            unready.add(name)
     return _repertoire(kind_of(creature), frozenset(unready)) if unready else whole
 
 

@@ -24,7 +24,7 @@ from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 
 # With an enemy in reach, it looks further only while its best score is below this share of its usual damage.
-_CONTENT = 0.5
+_CONTENT = 0.25
 # A walk to an enemy who will not come is spread over the attacks that follow, up to this many.
 _MOST_ATTACKS = 12
 # The worth of reaching a cell that wins the fight.
@@ -51,7 +51,8 @@ class _Planner:
     def best(self) -> Action:
         field, me, view, ready, orders = self.field, self.me, self.view, self.ready, self.view.orders
         reach = max([0, *(reach_of(field, me, one) for one in ready.attacks)]) if field.reads else ready.reach
-        targets, options = attacks.targets(view, reach), list(support.first_aid(view))
+        near = field.near(me.at, reach or 1)
+        targets, options = attacks.targets(view, near), support.first_aid(view, near)
         for target in targets:
             options += attacks.on(view, ready, target)
         if ready.areas:
@@ -89,7 +90,8 @@ class _Planner:
         at, ranked = self.me.at, []
         for index, option in enumerate(options):
             if option.worth > 0:
-                ceiling = self._rate(option, option.worth, distance(at, option.goal) - option.reach)
+                steps = distance(at, option.goal) - option.reach
+                ceiling = self._rate(option, option.worth, steps / self._uses_ahead(option) if steps > 0 else 0)
                 ranked.append((-math.inf if option.is_positional else -ceiling, index))
         for ceiling, index in sorted(ranked):
             if -ceiling <= self.score:
@@ -120,7 +122,11 @@ class _Planner:
         worth = self._worth_from(option, place) if is_judged_there else option.worth
         if worth <= 0:
             return
-        score = self._rate(option, worth, place.steps + sunk_steps)
+        steps: float = place.steps + sunk_steps
+        # An enemy who has no one to attack will close the gap by itself, so that walk pays for only one use.
+        if steps and (uses := self._uses_ahead(option)) > 1 and self._stays_put(option.target):
+            steps /= uses
+        score = self._rate(option, worth, steps)
         if self.danger.is_anywhere:
             # Exposure is taken off in such a way that fighting in it still beats doing nothing.
             score /= 1 + self.danger.exposure(place.cell) / score
@@ -128,22 +134,21 @@ class _Planner:
         if score > self.score and (is_judged_there or self._is_allowed(option, anywhere=place.steps > 0)):
             self.command, self.score = place.command, score
 
-    def _rate(self, option: Option, worth: float, steps: int) -> float:
+    def _rate(self, option: Option, worth: float, steps: float) -> float:
         """Worth for each turn."""
-        cost = option.cost or self.points
-        if steps > 0:
-            cost += steps * self.field.step_cost(self.me) / self._uses_after_walk(option)
-        return worth * self.points / cost
+        walk = steps and steps * self.field.step_cost(self.me)
+        return worth * self.points / ((option.cost or self.points) + walk)
 
-    def _uses_after_walk(self, option: Option) -> float:
-        """How many uses one walk pays for. An enemy who has no one to attack will close the gap by itself."""
+    def _uses_ahead(self, option: Option) -> float:
+        """How many times it can expect to use an attack before the target falls."""
         field, target, choice = self.field, option.target, option.choice
         if not target or not choice or target.side == self.me.side or target.lurks or choice.has_to_wait:
             return 1
         needed = field.hit_points(target.id)[0] / max(option.worth, self.view.balance.on_enemy)
-        if needed <= 1 or not (can_strike(field, target) or field.rooted(target)):
-            return 1
-        return min(needed, uses_left(field, self.me, choice), _MOST_ATTACKS)
+        return 1 if needed <= 1 else max(1, min(needed, uses_left(field, self.me, choice), _MOST_ATTACKS))
+
+    def _stays_put(self, enemy: Fighter | None) -> bool:
+        return enemy is not None and (can_strike(self.field, enemy) or self.field.rooted(enemy))
 
     def _worth_from(self, option: Option, place: Place) -> float:
         field, me, view, profile = self.field, self.me, self.view, self.view.profile

@@ -4,22 +4,21 @@ It leaves out details on purpose. The same profile then comes up in many moments
 trial can be cached and used again.
 """
 
-import hashlib
 import math
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from copy import copy, deepcopy
 from functools import cached_property, lru_cache, partial
-from typing import Any, NamedTuple, Self
+from typing import Any, NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
 from scathe import Armour, Attributes, Chilled, Combat, Dead, Dying, Health, Piece, Ward, Wound
-from scathe.components import Injury
+from scathe.components import Injury, Modifier
 from scathe.components.limits import MAX_NUMBER
 from scathe.game.encounter import internals
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.kit import Key, creature_with, kit_of
 from scathe.game.encounter.play.held import start_with_status, timers_by_name, timers_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
@@ -30,18 +29,6 @@ Statuses = tuple[tuple[str, int], ...]
 ByName = tuple[tuple[str, float], ...]
 _HEALTH_STEPS = 20
 _HIT_POINTS = frozenset(("hp", "max_hp"))
-
-
-class Key(str):
-    """Lets an unhashable `value` be part of a cache key. The string is a digest of a full description of the value."""
-
-    value: Any
-
-    @classmethod
-    def of(cls, value: object, description: str) -> Self:
-        key = cls(hashlib.sha256(description.encode(errors="backslashreplace")).hexdigest())
-        key.value = value
-        return key
 
 
 class Profile(Struct, frozen=True, cache_hash=True, dict=True):
@@ -99,7 +86,10 @@ def _interned(profile: Profile) -> Profile:
 @lru_cache(maxsize=1024)
 def kind_of(creature: Creature) -> Key:
     """A cache key for a creature and its rules. It goes by value, since a lab worker gets new objects in each batch."""
-    kit = kit_of(creature)
+    kit, hp = kit_of(creature), creature.written.hp
+    # Creatures that differ only a little in their hit points share their trials, unless something may read those.
+    if isinstance(hp, int | float) and not kit.reads & _HIT_POINTS and not _details_needed(creature, ()).health:
+        creature = creature_with(creature, replace(creature.written, hp=_rounded(hp, math.ceil)), creature.actions)
     made_of = creature.rules.plain(), creature.written, kit.actions, kit.borrowed, kit.items, creature.armour().pieces
     return Key.of(creature, repr(made_of))
 
@@ -191,29 +181,28 @@ def statuses_of(combat: Combat, entity: int) -> Statuses:
     return tuple(sorted(one for one in internals.stacks_by_status(combat, entity) if one[0] != Injury.name))
 
 
-def _rounded(points: float) -> float:
-    """Above 8, rounded down by up to a third, so that profiles repeat."""
-    return points if points <= 8 else points - points % (1 << (int(points).bit_length() - 2))
+def _rounded(points: float, to_whole: Callable[[float], int] = math.floor) -> float:
+    """Above 8, rounded to one of 12, 16, 24, 32 and so on, so that profiles repeat."""
+    step = 1 << max(0, int(points).bit_length() - 2)
+    return points if points <= 8 else min(MAX_NUMBER, to_whole(points / step) * step)
 
 
 def rough_armour(pieces: Iterable[Piece]) -> tuple[Key, ...]:
     """The unbroken pieces, with their points rounded and no other wear."""
-    return tuple([_rough_piece(piece) for piece in pieces if piece.points])
+    return tuple(
+        [_rough_piece(*map(_hashable, astuple(one)) if one.numbers else astuple(one)) for one in pieces if one.points]
+    )
 
 
-def _rough_piece(piece: Piece) -> Key:
-    fields = dict(zip(Piece.__struct_fields__, astuple(piece), strict=True))
-    fields.update(points=_rounded(piece.points), corroded=0, durability=piece.max_durability)
-    if piece.numbers is not None:  # a Modifier cannot be hashed
-        fields["numbers"] = Key.of(copy(piece.numbers), repr(piece.numbers))
-    return _piece_key(*fields.values())
+def _hashable(field: object) -> object:
+    return Key.of(copy(field), repr(field)) if isinstance(field, Modifier) else field
 
 
 @lru_cache(maxsize=4096)
-def _piece_key(*values: Any) -> Key:
+def _rough_piece(*values: Any) -> Key:
     fields = dict(zip(Piece.__struct_fields__, values, strict=True))
-    piece = Piece(**fields | {"numbers": fields["numbers"] and fields["numbers"].value})
-    return Key.of(piece, repr(values))
+    fields.update(points=_rounded(fields["points"]), corroded=0, durability=fields["max_durability"])
+    return Key.of(Piece(**fields | {"numbers": fields["numbers"] and fields["numbers"].value}), repr(fields))
 
 
 def custom_state(components: Iterable[Any]) -> str:

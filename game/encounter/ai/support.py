@@ -15,7 +15,7 @@ from scathe.game.encounter.ai.census import Balance
 from scathe.game.encounter.ai.choices import Choice, Repertoire, may_help, outcomes_of, reach_of, repertoire_of
 from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
 from scathe.game.encounter.ai.profiles import Profile, profile_of, rough_armour, typical
-from scathe.game.encounter.ai.trials import TURNS, Script, trial
+from scathe.game.encounter.ai.trials import TURNS, Step, trial
 from scathe.game.encounter.commands import Extinguish, Repair, Treat, Wear
 from scathe.game.encounter.grid import distance
 from scathe.game.encounter.kit import effects_of
@@ -25,6 +25,8 @@ from scathe.systems.data.creature import Creature
 
 # It looks after this many friends who stand within so many cells, and as many who have fallen.
 _FRIENDS, _ERRAND = 4, 12
+# It gives first aid to friends among this many of the nearest fighters.
+_CLOSEST = 9
 # Healing is considered for a friend who has less than this share of its hit points.
 _HURT = 0.7
 
@@ -106,26 +108,27 @@ def _protection(view: Appraiser, friend: Fighter, foe: Fighter, before: Profile,
     return saved * view.balance.help_rate
 
 
-def first_aid(view: Appraiser) -> Iterator[Option]:
-    """Stopping bleeding and putting out fires, for itself and those beside it. It may also run to water."""
-    field, me, get = view.field, view.me, view.field.world.store.get
-    for one in field.near(me.at, 1) if len(view.census.friends) > 1 else [me]:
+def first_aid(view: Appraiser, near: list[Fighter]) -> list[Option]:
+    """Stopping bleeding and putting out fires, for the friends who are closest. It may also run to water."""
+    field, me, get, found = view.field, view.me, view.field.world.store.get, []
+    for one in near[:_CLOSEST]:
         if one.side != me.side:
             continue
-        wound = get(field.entities[one.id], Wound)
+        wound, is_alight = get(field.entities[one.id], Wound), get(field.entities[one.id], Burning)
         if wound and (bleeds := [injury.mark for injury in wound.injuries].count("bleeding")):
-            yield Option(Treat(one.id), _cure_worth(view, (Treat(0),), one, Injury.name, bleeds), 0, one.at, 1, one)
-        if get(field.entities[one.id], Burning):
-            if not field.grid.tiles[one.at].fire:
-                yield Option(Extinguish(one.id), _cure_worth(view, (Extinguish(0),), one, Burning.name), 0, one.at, 1)
-            cells = walking.one_move(field, me, lambda cell: True) if one is me and field.grid.acts else ()
-            if pool := next((cell for cell in cells if field.grid.tiles[cell].douses), None):
-                yield Option(WAIT, _cure_worth(view, (field.grid.tiles[pool],), me, Burning.name), 1, pool, 0)
+            found.append(Option(Treat(one.id), _cure_worth(view, Treat(0), one, Injury.name, bleeds), 0, one.at, 1))
+        if is_alight and not field.grid.tiles[one.at].fire:
+            found.append(Option(Extinguish(one.id), _cure_worth(view, Extinguish(0), one, Burning.name), 0, one.at, 1))
+        if is_alight and one is me and field.grid.acts:
+            pools = [cell for cell in walking.one_move(field, me, lambda cell: True) if field.grid.tiles[cell].douses]
+            for pool in pools[:1]:
+                found.append(Option(WAIT, _cure_worth(view, field.grid.tiles[pool], me, Burning.name), 1, pool, 0))
+    return found
 
 
-def _cure_worth(view: Appraiser, script: Script, friend: Fighter, status: str, stacks: int = 1) -> float:
+def _cure_worth(view: Appraiser, cure: Step, friend: Fighter, status: str, stacks: int = 1) -> float:
     patient = replace(typical(view.field.creatures[friend.id]), statuses=((status, stacks),))
-    return view.value(friend, trial(view.field.setup, script, (patient,))[0])
+    return view.value(friend, trial(view.field.setup, (cure,), (patient,))[0])
 
 
 def spare_armour(view: Appraiser) -> Iterator[Option]:

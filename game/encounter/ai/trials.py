@@ -30,8 +30,9 @@ from scathe.systems.log import events
 from scathe.systems.log.events import Damaged, Event, Healed
 
 T = TypeVar("T")
-# What a trial plays: commands, whose targets are ignored, or a step onto some terrain.
-Script = tuple[Strike | Use | Treat | Extinguish | Wait | Tile, ...]
+# What a trial plays: commands, whose targets are ignored, or a move onto some terrain.
+Step = Strike | Use | Treat | Extinguish | Wait | Tile
+Script = tuple[Step, ...]
 # It is played this many times, so that a d20 shows each face once. Its statuses then run for so many turns.
 RUNS, TURNS = 20, 4
 # If no run did anything, one more is played with the best dice, to tell a slim chance from none. This is its weight.
@@ -200,7 +201,7 @@ class _Stage:
         for outcome in self.outcomes.values():
             outcome.matters = any((outcome.losses, outcome.wear, outcome.later, outcome.statuses, outcome.revived))
 
-    def _perform(self, step: Strike | Use | Treat | Extinguish | Wait | Tile) -> None:
+    def _perform(self, step: Step) -> None:
         combat, target = self.combat, self.target
         if isinstance(step, Tile):
             if damage := flames(combat.rules, step):
@@ -234,21 +235,16 @@ class _Stage:
 
     def _follow_statuses(self, turns: int, run: int, chance: float, *, is_actors_go: bool) -> None:
         """Add what the statuses that started or ended will do, or will no longer do."""
-        goes = {entity: Counter[tuple[str, int]]() for entity in self.cast}
-        for entity, outcome in self.outcomes.items():
-            kept = dict(statuses_of(self.combat, entity))
-            for status in self.statuses[entity]:
-                if status[0] not in kept:
-                    outcome.statuses[status] -= chance
-            outcome.ends_status |= any(name not in kept for name, _ in self.statuses[entity])
-            outcome.roots |= self.combat.can_act(entity) and not self.combat.can_move(entity)
+        gained = {entity: self._note_statuses(entity, chance) for entity in self.cast}
         # A status counts for each of its holder's goes that it lasts into. The actor's next is a turn later.
-        for turn, entity in self._pass_time(turns, run):
-            if turn != (0 if is_actors_go and entity == 1 else turns):
-                goes[entity].update(set(statuses_of(self.combat, entity)).difference(self.statuses[entity]))
+        goes = {entity: Counter(() if is_actors_go and entity == 1 else gained[entity]) for entity in self.cast}
+        for turn in self._pass_time(turns, run):
+            for entity in self.cast:
+                if turn < turns or (is_actors_go and entity == 1):
+                    goes[entity].update(self._new_statuses(entity))
         self._record_later(chance)
         for entity, outcome in self.outcomes.items():
-            for status, count in sorted(goes[entity].items()):
+            for status, count in goes[entity].items():
                 outcome.statuses[status] += chance
                 outcome.lasts[status] = max(count, outcome.lasts.get(status, 0))
         if self.ticks:  # their earlier statuses would have done this much anyway
@@ -256,17 +252,31 @@ class _Stage:
             list(self._pass_time(turns, run))
             self._record_later(-chance)
 
-    def _pass_time(self, turns: int, run: int) -> Iterator[tuple[int, int]]:
-        """Yields the turns that have passed with each entity: at the start, and after each turn."""
+    def _note_statuses(self, entity: int, chance: float) -> list[tuple[str, int]]:
+        """Note the statuses that the action has ended, and return those that it has started."""
+        outcome, kept = self.outcomes[entity], dict(statuses_of(self.combat, entity))
+        for status in self.statuses[entity]:
+            if status[0] not in kept:
+                outcome.statuses[status] -= chance
+                outcome.ends_status = True
+        gained = [status for status in kept.items() if status not in self.statuses[entity]]
+        outcome.roots |= bool(gained) and self.combat.can_act(entity) and not self.combat.can_move(entity)
+        return gained
+
+    def _new_statuses(self, entity: int) -> list[tuple[str, int]]:
+        return [status for status in statuses_of(self.combat, entity) if status not in self.statuses[entity]]
+
+    def _pass_time(self, turns: int, run: int) -> Iterator[int]:
+        """Yields after each turn."""
         self.dice.start(run)
         # Leave each copy at half its maximum, so that both damage and healing over time can show.
         for entity, profile in self.cast.items():
             if (health := self.store.get(entity, Health)) and health.hp and not (profile.health or profile.hit_points):
                 health.hp = health.max_hp // 2
-        for turn in range(turns + 1):
-            if turn and self._needs_time():
+        for turn in range(1, turns + 1):
+            if self._needs_time():
                 self.combat.advance(turns=1, only=self.cast)
-            yield from ((turn, entity) for entity in self.cast)
+            yield turn
 
     def _record_later(self, chance: float) -> None:
         happened = self.combat.drain()

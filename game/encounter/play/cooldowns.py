@@ -4,8 +4,7 @@ A fighter's statuses run on to its next go as soon as it has acted. Its cooldown
 one knows beforehand whether a breath will recharge.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 
 from msgspec import Struct
 
@@ -31,15 +30,15 @@ class Waiting(Struct, frozen=True):
         return str(self.reason)
 
 
-@contextmanager
-def paused(field: Field, fighters: Iterable[Fighter]) -> Iterator[None]:
-    """Keep their cooldowns out of the time that passes in a `with` block."""
-    store = field.world.store
-    kept = {field.entities[one.id]: held for one in fighters if (held := field.get(one.id, Cooldowns)) and held.timers}
-    for entity in kept:
-        store.remove(entity, Cooldowns)
+def advance_all_else(field: Field, entities: list[int], turns: float) -> None:
+    """Let time pass for some entities, but not for their cooldowns."""
+    store, kept = field.world.store, {}
+    for entity in entities:
+        if (held := store.get(entity, Cooldowns)) and held.timers:
+            kept[entity] = held
+            store.remove(entity, Cooldowns)
     try:
-        yield
+        field.engine.advance(turns=turns, only=entities)
     finally:
         for entity, held in kept.items():
             store.add(entity, held)

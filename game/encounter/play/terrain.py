@@ -257,8 +257,7 @@ def upkeep(field: Field) -> None:
     if len(field.standing) == len(field.entities):
         return
     passive = [one for one in state.fighters if one.state in ("object", "dying", "dead")]
-    with cooldowns.paused(field, passive):
-        field.engine.advance(turns=1, only=[field.entities[one.id] for one in passive])
+    cooldowns.advance_all_else(field, [field.entities[one.id] for one in passive], 1)
     settle(field)
     for one in passive:
         if one.state == "object":

@@ -57,9 +57,7 @@ def _run_statuses(field: Field, actor: Fighter) -> None:
         for seconds in (*engine.statuses(entity).values(), *engine.modifiers(entity).values()):
             if seconds:
                 ticks = min(ticks, math.ceil(seconds / engine.seconds_per_turn * TURN))
-    with cooldowns.paused(field, [actor]):
-        if needs_time(engine.context, entity):
-            engine.advance(turns=ticks / TURN, only=[entity])
+    cooldowns.advance_all_else(field, [entity], ticks / TURN)
     actor.lag -= ticks
     if events := field.drain():
         field.retime(actor, actor.ready - actor.lag)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from scathe import FileError, Health, ScatheError
+from scathe import Actions, Bestiary, FileError, Health, ScatheError
 from scathe.game import encounter as api
 from scathe.game.encounter import Encounter, Replay, Strike, record, resume_fight, save_fight
 from tests.game.encounter.stage import act, staged, story, until
@@ -110,6 +110,24 @@ def test_a_file_names_its_setup_and_needs_it(tmp_path):
     record(Encounter("duel", private=True), path)
     with pytest.raises(FileError, match="made with no setup"):
         Replay(path).verify(setup=shelled)
+
+
+def tutor(combat):
+    for entity, known in list(combat.store.having(Actions)):
+        combat.store.add(entity, Actions(*known, Bestiary.load()["mage"].actions["magic dart"]))
+
+
+def test_an_action_that_a_setup_teaches_is_in_the_menu_and_the_ai_uses_it(tmp_path):
+    fight = until(Encounter(staged("A.....a", A={}, a={}).scene, seed=1, private=True, setup=tutor), 1)
+    assert [one.label for one in fight.gear(1)] == ["blow", "magic dart"]
+    assert fight.suggest() == Strike(2, "magic dart")
+    fight.step()
+    save_fight(fight, path := tmp_path / "fight.json")
+    resumed = resume_fight(path, private=True, setup=tutor)
+    for _ in range(6):
+        assert resumed.suggest() == fight.suggest()
+        fight.step(), resumed.step()
+    assert story(resumed) == story(fight) and Replay(path).verify(setup=tutor) == ""
 
 
 def test_a_setup_must_be_a_function():
