@@ -11,7 +11,7 @@ from msgspec import Meta, Struct, structs
 
 from scathe.components import Damage, Piece, ScatheError
 from scathe.components.limits import halves
-from scathe.components.names import Name, PartName, StatusName, find, tidy, unknown
+from scathe.components.names import Name, StatusName, find, tidy, unknown
 from scathe.components.statuses import Mark
 from scathe.game.encounter.grid import Cell, Grid
 from scathe.game.encounter.scenes.fit import check_areas
@@ -63,7 +63,7 @@ class Role(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, omit_d
     chill: Some | None = None
     # What a status deals each turn where the blow decides that, as with a poison.
     ticks: dict[StatusName, Damage] = {}
-    injuries: dict[PartName, Annotated[tuple[Mark, ...], Meta(max_length=MAX_CARRIED)]] = {}
+    injuries: dict[Name, Annotated[tuple[Mark, ...], Meta(max_length=MAX_CARRIED)]] = {}
     ward: Count = 0
     sanity_left: Count | None = None
     durability_left: float | None = None

@@ -62,7 +62,7 @@ def test_a_report_counts_the_fights_that_esper_would_run(busy_threads):
     dealt, taken = Counter(), [blow for blow in blows if blow.target > 2]
     for blow in blows:
         for name, amount in zip(blow.types, blow.amounts, strict=True):
-            dealt[name] += amount / count * (blow.source in (1, 2))
+            dealt[name] += amount / count * (blow.source in (1, 2) and blow.target > 2)
     assert heroes.dealt == pytest.approx(+dealt)
     assert sum(source.damage for source in report.sources) == pytest.approx(heroes.taken + monsters.taken)
     for defence in "armour", "resistance", "reduction":
