@@ -43,7 +43,7 @@ def choose(field: Field, me: Fighter) -> Action:
 class _Planner:
     def __init__(self, field: Field, me: Fighter) -> None:
         self.field, self.me, self.view, self.ready = field, me, Appraiser(field, me), ready_repertoire(field, me)
-        self.danger, self.points = Danger(self.view), field.action_points(me)
+        self.danger, self.points = Danger(self.view), field.action_points(me) or field.stride
         # The best candidate so far.
         self.command: Action = WAIT
         self.score = -math.inf

@@ -189,9 +189,8 @@ def _rounded(points: float, to_whole: Callable[[float], int] = math.floor) -> fl
 
 def rough_armour(pieces: Iterable[Piece]) -> tuple[Key, ...]:
     """The unbroken pieces, with their points rounded and no other wear."""
-    return tuple(
-        [_rough_piece(*map(_hashable, astuple(one)) if one.numbers else astuple(one)) for one in pieces if one.points]
-    )
+    fields = [map(_hashable, astuple(one)) if one.numbers else astuple(one) for one in pieces if one.points]
+    return tuple([_rough_piece(*values) for values in fields])
 
 
 def _hashable(field: object) -> object:
