@@ -20,8 +20,10 @@ from scathe.game.lab.results import Results
 from scathe.game.lab.run import Options, Run, code_of
 
 WITHIN = 0.03
-# How many values are tried before any is preferred, and the fewest fights of a round.
-_SPREAD, _FIRST_ROUND = 5, 20
+# Where in the range the first values are tried. People give a generous top, so the answer is most often low.
+_SCOUTED = 0, 1 / 16, 1 / 4, 1
+# The fewest fights of a round.
+_FIRST_ROUND = 20
 # The search may take this many times the fights of one confirmation.
 _SEARCH = 1.0
 # The fewest fights of a confirmation, and the fall in the win rate that makes a gap worth halving before all else.
@@ -188,7 +190,7 @@ class Search:
 
     def run(self) -> tuple[int, Rate, bool]:
         """The best place, its wins in fresh fights, and whether it reaches the target."""
-        for place in sorted({self._last * step // (_SPREAD - 1) for step in range(_SPREAD)}):
+        for place in sorted({int(self._last * share) for share in _SCOUTED}):
             self._play(self._scout, place, _FIRST_ROUND)
         while (middle := self._cliff()) is not None:
             self._play(self._scout, middle, _FIRST_ROUND)
@@ -207,7 +209,7 @@ class Search:
             place = self._best()
             wins = self._play(self._confirm, place, self.enough)
             reached = min(self._miss(wins), self._miss(self.rates[place])) <= self._within
-            if reached and (self._miss(wins) <= 0.6 * self._within or self._best() == place):
+            if reached and (self._miss(wins) <= self._within or self._best() == place):
                 break
             if self._best() == place and self._least_miss(place) > self._within:
                 break

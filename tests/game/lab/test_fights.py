@@ -64,7 +64,8 @@ def test_a_report_counts_the_fights_that_esper_would_run(busy_threads):
         for name, amount in zip(blow.types, blow.amounts, strict=True):
             dealt[name] += amount / count * (blow.source in (1, 2) and blow.target > 2)
     assert heroes.dealt == pytest.approx(+dealt)
-    assert sum(source.damage for source in report.sources) == pytest.approx(heroes.taken + monsters.taken)
+    from_others = sum(side.taken - side.friendly_fire for side in (heroes, monsters))
+    assert sum(source.damage for source in report.sources) == pytest.approx(from_others)
     for defence in "armour", "resistance", "reduction":
         lines = [line for blow in taken for line in blow.lines if (line.rule, line.measure) == (defence, "damage")]
         stopped = sum(max(0, line.before - line.after) for line in lines) / count
