@@ -72,10 +72,10 @@ class Holder(Struct, frozen=True):
 
 
 # A Concern, or any other test of a holding that is the same object on each call.
-Minds = Callable[[Holding], object]
+HoldingTest = Callable[[Holding], object]
 
 
-def listed(ctx: Context, entity: int, concern: Minds | None = None) -> list[Holding]:
+def listed(ctx: Context, entity: int, concern: HoldingTest | None = None) -> list[Holding]:
     """Everything that an entity holds, in the order of HOLDERS, with any formulas as they were written.
 
     Odds may leave out what does not concern the caller, so that outcomes which differ only in that share their work.

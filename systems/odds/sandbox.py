@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from scathe.components import Conditions
 from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
-from scathe.systems.core.holders import HOLDERS, Minds
+from scathe.systems.core.holders import HOLDERS, HoldingTest
 from scathe.systems.core.snapshot import Saved, restore, save
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.quick_dice import QuickDice
@@ -53,7 +53,7 @@ class Sandbox(Context):
     def own(self, entity: int, kind: type[C]) -> C | None:
         return self.get(entity, kind)  # the store has given each entity its own copy already
 
-    def _worth_reading(self, entity: int, concern: Minds) -> Iterable[type[Any]]:
+    def _worth_reading(self, entity: int, concern: HoldingTest) -> Iterable[type[Any]]:
         """The classes of component that could hold something that a rule cares about.
 
         The rule skips the others, so worlds that differ only in those can share its work.
@@ -65,13 +65,13 @@ class Sandbox(Context):
         changed = self.pending.keys() | reading.seen.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
-    def holders_in(self, world: World, entity: int, concern: Minds) -> tuple[type[Any], ...]:
+    def holders_in(self, world: World, entity: int, concern: HoldingTest) -> tuple[type[Any], ...]:
         if (kinds := world.holders.get((entity, concern))) is None:
             kinds = tuple([kind for kind in HOLDERS if self._matters(self.store.peek(world, (entity, kind)), concern)])
             world.holders[entity, concern] = kinds
         return kinds
 
-    def _matters(self, version: Version, concern: Minds) -> bool:
+    def _matters(self, version: Version, concern: HoldingTest) -> bool:
         if (component := version.untouched) is None:
             return False
         if concern not in version.matters:

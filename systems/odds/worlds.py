@@ -15,7 +15,7 @@ from msgspec.structs import astuple
 from scathe import components as parts
 from scathe.components.base import Component
 from scathe.components.decimals import Amount
-from scathe.systems.core.holders import HOLDERS, TIMED, Minds
+from scathe.systems.core.holders import HOLDERS, TIMED, HoldingTest
 from scathe.systems.core.snapshot import Saved
 from scathe.systems.core.stats import Writes
 from scathe.systems.core.store import Store
@@ -24,7 +24,7 @@ C = TypeVar("C")
 # Where a component is kept: its entity and its class.
 Address = tuple[int, type[Any]]
 # An entity, and the test of which of its holdings a rule cares about.
-Asked = tuple[int, Minds]
+Asked = tuple[int, HoldingTest]
 HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps change or add. The sandbox works on copies of these.
 CHANGING = frozenset(
@@ -65,7 +65,7 @@ class Version(Struct, frozen=True, eq=False):
     component: Any
     # For a holder: a copy that no step ever changes, and whether it holds anything that each rule cares about.
     untouched: Any = None
-    matters: dict[Minds, bool] = {}
+    matters: dict[HoldingTest, bool] = {}
 
 
 class Edits(Struct, frozen=True, eq=False):
