@@ -1,4 +1,4 @@
-"""Taking a request through all four stages at once, as an immediate call and its odds both do."""
+"""Taking a request through all four stages at once, as an immediate call does."""
 
 from scathe.components import (
     Attack,
