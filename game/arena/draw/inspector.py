@@ -17,7 +17,9 @@ from scathe.game.arena.widgets import Button, Row
 from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
-_LABELS, _NAMES, _MOST_LINES, _LONG_CALL = 58, 72, 3, 60
+# The widths of the first column: of labels, and of components' names.
+_LABELS, _NAMES = 58, 72
+_MOST_LINES_A_FACT, _MOST_LETTERS_A_CALL = 3, 60
 _LEARN = "To use them in your game, see docs/tutorial.md. For all of them, run: scathe list components"
 
 
@@ -51,7 +53,7 @@ class Inspector:
         if self._known != (arena.version, look):
             self._known, self._rows = (arena.version, look), arena.source.facts(look)
         rest = Rect(inner.x, y, inner.width, inner.bottom - y)
-        self._table(rest, _threat(preview) + self._rows, px(_LABELS), FAINT, _MOST_LINES)
+        self._table(rest, _threat(preview) + self._rows, px(_LABELS), FAINT, _MOST_LINES_A_FACT)
 
     def _heading(self, area: Rect, look: Look) -> None:
         canvas, px = self.canvas, self.canvas.px
@@ -76,7 +78,7 @@ class Inspector:
         canvas.paragraph(_LEARN, learn, SOFT, SMALL)
         room = Rect(area.x, area.y + step * 3 // 2, area.width, area.height - 4 * step)
         for kind in sorted(calls, key=lambda kind: (kind in components.TAUGHT, -len(calls[kind]))):
-            is_clutter = kind not in components.TAUGHT and len(calls[kind]) > _LONG_CALL
+            is_clutter = kind not in components.TAUGHT and len(calls[kind]) > _MOST_LETTERS_A_CALL
             lines = (canvas.wrap(row.cells[-1], room.width - indent, SMALL) for row in components.program(calls))
             if is_clutter or step * sum(map(len, lines)) > room.height:
                 calls[kind] = ""

@@ -86,7 +86,7 @@ def _crowd(canvas: Canvas, area: Rect, title: str, preview: Preview, strike: Str
     loss = preview.own_loss(strike)
     lines = [(f"{capital(preview.call(preview.me.id))}: {loss} in return", BAD)] * bool(loss)
     for victim in victims:
-        chances = victim.chances()[victim.odds.hit == 1 :]
+        chances = [words for words in victim.chances() if words != "hit 100%"]
         words = canvas.shortened(f"{capital(preview.call(victim.id))}: {', '.join(chances)}", area.width, at=", ")
         lines.append((words, BAD if victim.id in friends else INK))
     _list(canvas, area, lines)

@@ -38,12 +38,10 @@ class Victim(NamedTuple):
         words = ["roughly " * (not odds.exact) + f"hit {chance(odds.hit)}"]
         if self.harmed or not (odds.statuses or self.is_object):
             words.append(f"mean {self.mean}" if self.harmed else "no damage")
-        falls = (
-            {"destroy": odds.down}
-            if self.is_object
-            else {"kill": odds.kill, "down": odds.down * (odds.down > odds.kill)}
-        )
-        return words + [f"{name} {chance(share)}" for name, share in falls.items() if share or name == "destroy"]
+        if self.is_object:
+            return [*words, f"destroy {chance(odds.down)}"]
+        falls = {"kill": odds.kill, "down": odds.down * (odds.down > odds.kill)}
+        return words + [f"{name} {chance(share)}" for name, share in falls.items() if share]
 
     @property
     def risks(self) -> dict[str, Fraction]:
