@@ -11,7 +11,7 @@ from scathe.game.arena.draw.canvas import Canvas
 from scathe.game.arena.fight.gear import label_of
 from scathe.game.arena.state.preview import Preview
 from scathe.game.arena.theme import BAD, FLAME, GOLD, GOOD, ICE, INK, NIGHT, SMALL, SMALL_CELL, SOFT, Colour, mix
-from scathe.game.encounter import Action, Cell, Move, Strike
+from scathe.game.encounter import Action, Cell, Kindle, Move, Strike
 
 
 class MapForecasts:
@@ -80,11 +80,13 @@ class MapForecasts:
         if isinstance(intent, Move):
             return intent.to, SOFT
         to = getattr(intent, "at", None) or self._at(getattr(intent, "target", 0) or id)
-        return to, BAD if self.fight.harms(intent, id) else GOOD
+        return to, BAD if isinstance(intent, Kindle) or self.fight.harms(intent, id) else GOOD
 
     def _name(self, id: int, intent: Action) -> str:
         if isinstance(intent, Strike):
             return label_of(self.fight, id, intent)
+        if isinstance(intent, Kindle):
+            return f"light the oil with {intent.arm}"
         options = self.fight.options(getattr(intent, "target", None), id)
         return next((one.label for one in options if one.command == intent), type(intent).__name__.lower())
 

@@ -4,7 +4,7 @@ import pygame
 import pytest
 
 from scathe.game.arena.draw.forecasts import MapForecasts
-from scathe.game.encounter import Entry, Paint, SetHitPoints, TakeOff
+from scathe.game.encounter import Entry, Kindle, Paint, SetHitPoints, TakeOff
 from scathe.systems.log.events import Damaged
 from tests.game.arena.test_forecasts import PUFFBALL, SLOW, WET, true_odds
 from tests.game.arena.test_understand import POST
@@ -151,13 +151,16 @@ def test_an_intent_is_a_figure_in_its_own_cell_until_it_is_pointed_at(staged, la
     assert "routine" not in player.screen.lower()
 
 
-def test_an_intent_that_is_no_attack_has_the_name_of_its_button(staged, labels, monkeypatch):
-    player = staged("P.x", P="knight", x=f"knight;changes = {{ {SLOW} }}")
-    monkeypatch.setattr(player.fight, "suggest", lambda id: TakeOff(0))
+@pytest.mark.parametrize(
+    ("intent", "name"), [(TakeOff(0), "take off plate armour"), (Kindle((1, 0), "torch"), "light the oil with torch")]
+)
+def test_an_intent_that_is_no_attack_has_a_plain_name(staged, labels, monkeypatch, intent, name):
+    player = staged("P%x", P="knight", x=f"knight;changes = {{ {SLOW} }}")
+    monkeypatch.setattr(player.fight, "suggest", lambda id: intent)
     player.press("q")
     assert not labels
     player.hover(2)
-    assert list(labels) == ["take off plate armour"]
+    assert list(labels) == [name]
 
 
 def test_a_routine_goes_by_its_attacks_on_its_button_and_in_its_odds(staged):
@@ -264,3 +267,9 @@ def test_an_immunity_shows_in_the_log_and_on_the_map(staged):
     hit = next(entry.event for entry in player.fight.log if isinstance(entry.event, Damaged))
     assert hit.resisted and f"resists {hit.resisted}" in [visual.text for visual in player.arena.animator.visuals]
     assert "immune to fire" in player.screen
+
+
+def test_oil_that_is_painted_beside_flames_catches(play):
+    player = play("knight v goblin")
+    player.click("Edit", "Flames", (2, 2), "Oil", (3, 2))
+    assert player.arena.animator.grid.terrain((3, 2)) == "flames"

@@ -1,12 +1,14 @@
 """The window shows the module behind it: a fighter's components, and the four systems."""
 
+import random
+
 import esper
 import tomli_w
 
 from scathe import components as exported
 from scathe.components import Armour, Burning, Chilled, Health, Resistance, Weapon, Wound
 from scathe.game.arena.fight import components
-from scathe.game.encounter import Encounter, Strike, load_scene
+from scathe.game.encounter import Encounter, Move, Strike, Wait, load_scene
 from scathe.systems import steps
 from scathe.systems.core.store import bookmark_world
 from tests.game.arena.test_understand import POST
@@ -69,11 +71,21 @@ def fights(tmp_path):
         (data := tmp_path / "data.toml").write_text(tomli_w.dumps(with_characters(data_file(seed), seed)), "utf-8")
         scenes.append(load_scene("newt + moth v crab + wisp", data=[data]))
     for scene in scenes:
-        fight = Encounter(scene, seed=1, private=True, history=False)
-        for _ in range(25):
+        fight, dice = Encounter(scene, seed=1, private=True, history=False), random.Random(1)
+        for _ in range(60):
             if fight.current:
-                fight.step()
+                fight.do(any_attack(fight, dice))
         yield fight
+
+
+def any_attack(fight, dice):
+    """Or else a step towards an enemy. The AI would take far longer to choose."""
+    enemies = [one for one in fight.standing if one.side != fight.current.side]
+    options = [one for enemy in enemies for one in fight.options(enemy.id) if not one.why_not]
+    if strikes := [one.command for one in options if isinstance(one.command, Strike)]:
+        return dice.choice(strikes)
+    path = fight.approach(enemies[0].at, 1)
+    return Move(path[-1]) if path else Wait()
 
 
 def test_the_python_makes_any_fighter_in_the_middle_of_any_fight(tmp_path):
