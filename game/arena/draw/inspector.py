@@ -18,7 +18,7 @@ from scathe.game.encounter import Look
 from scathe.systems.log.wording import capital
 
 # The widths of the first column: of labels, and of components' names.
-_LABELS, _NAMES = 58, 72
+_LABELS, _NAMES = 58, 75
 _MOST_LINES_A_FACT, _MOST_LETTERS_A_CALL = 3, 60
 _LEARN = "To use them in your game, see docs/tutorial.md. For all of them, run: scathe list components"
 

@@ -33,6 +33,6 @@ class Layout:
             Rect(self.board.right, self.board.y, width - self.board.right, self.board.height),
             Rect(0, self.board.bottom, width, height - self.board.bottom),
         ]
-        self.inspector = Rect(left + 2 * gap, self.header.bottom + gap, side, px(420 if components else 290))
+        self.inspector = Rect(left + 2 * gap, self.header.bottom + gap, side, px(450 if components else 290))
         top = self.inspector.bottom + gap
         self.log = Rect(self.inspector.x, top, side, height - gap - top)

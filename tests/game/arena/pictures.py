@@ -62,6 +62,7 @@ def still(seed):
         player.await_go()
         player.click(nearest_enemy(player.fight).id)
     player.await_go()
+    player.press("o")
     player.hover(best_target(player.fight).id)
     picture(player).save(DOCS / "arena.png", optimize=True)
     player.arena.close()
