@@ -12,6 +12,7 @@ from scathe.systems.actions.readiness import pay, weapon_of, why_not_ready
 from scathe.systems.attack.start import start_attack, start_blast
 from scathe.systems.attack.weapons import BARE_HANDS, damage_of, filled_weapon
 from scathe.systems.core.act_state import ActState, look, why_missing
+from scathe.systems.core.concerns import EVERYTHING
 from scathe.systems.core.context import Context
 from scathe.systems.core.formulas import Scope
 from scathe.systems.core.givers import standing
@@ -36,8 +37,6 @@ def use(ctx: Context, actor: int, order: Use, resolve: Resolve = resolve_all, *,
         why_missing(ctx, actor)
         return act.refuse("target.attacker", "gone")
     action = action_of(ctx, actor, order.action)
-    if unable := hindrance(ctx, actor):
-        return act.refuse("target.attacker", unable)
     if action.attacks:
         _routine(act, action, order, free)
     else:
@@ -70,7 +69,7 @@ def _routine(act: ActState, routine: Action, order: Use, free: bool) -> None:
     for attack in routine.attacks:
         standing_targets = (one for one in order.targets if ctx.exists(one) and standing(ctx, one))
         target = next(standing_targets, None)
-        if hindrance(ctx, actor) or (target is None and refusals):
+        if refusals and (target is None or hindrance(ctx, actor)):
             break
         part = as_part_of_routine(attack, actor, order.targets[0] if target is None else target, order.aim)
         one = ActState(ctx, part.targets[0], actor, actor)
@@ -86,6 +85,10 @@ def _routine(act: ActState, routine: Action, order: Use, free: bool) -> None:
 def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: bool) -> None:
     ctx, actor = act.ctx, act.source
     assert actor is not None
+    held = listed(ctx, actor, EVERYTHING)
+    if unable := hindrance(ctx, actor, held):
+        act.refuse("target.attacker", unable)
+        return
     if len(order.targets) > 1 and not action.area:
         raise ScatheError(f"{action.name} has no area, so it takes one target")
     if action.aims_at == "self" and not action.area and act.target != actor:
@@ -95,7 +98,7 @@ def _once(act: ActState, action: Action, order: Use, resolve: Resolve, free: boo
         act.refuse(why_missing(ctx, act.target))
         return
     covers_no_one = action.area and action.aims_at == "enemy" and not order.targets
-    scope = Scope(ctx, actor, None if covers_no_one else act.target, act)
+    scope = Scope(ctx, actor, None if covers_no_one else act.target, act, held=held)
     if not free and (reason := why_not_ready(scope, action)):
         _refuse(act, reason)
         return
@@ -128,7 +131,7 @@ def _strike(act: ActState, action: Action, order: Use, scope: Scope, resolve: Re
         request = QueuedHit(damage_of(ctx, weapon, None, order.mode), actor)
         hits = list(start_blast(ctx, targets, request, weapon))
     else:
-        hits = [start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim))]
+        hits = [start_attack(ctx, actor, Attack(act.target, weapon or BARE_HANDS, order.mode, order.aim), scope.held)]
         if hits[0].over:
             return hits[0].reason
     if not free:

@@ -79,7 +79,8 @@ def start_blast(ctx: Context, targets: Sequence[int], request: QueuedHit, weapon
         yield hit
 
 
-def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
+def start_attack(ctx: Context, attacker: int, order: Attack, held: Sequence[Holding] | None = None) -> HitState:
+    """`held` is what the attacker holds, if that has been listed already."""
     target, weapon, mode = order.target, order.weapon, order.mode
     if type(target) is not int:
         target = as_entity(target)
@@ -87,7 +88,7 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
         why_missing(ctx, attacker)
         return fizzle(new_hit(ctx, target, None, Damage(0), ATTACK), "target.attacker", "gone")
     weapon = ctx.get(attacker, Weapon) if weapon is None else None if weapon is BARE_HANDS else as_weapon(weapon)
-    hit = _new_attack(ctx, attacker, target, weapon, order)
+    hit = _new_attack(ctx, attacker, target, weapon, order, listed(ctx, attacker, EVERYTHING) if held is None else held)
     refusal = None if mode is order.aim is order.prefer is None and order.knockdown else _take_options(hit, order)
 
     helpless = helpless_by(hit.source_held) if hit.source_held else ""
@@ -106,9 +107,11 @@ def start_attack(ctx: Context, attacker: int, order: Attack) -> HitState:
     return hit
 
 
-def _new_attack(ctx: Context, attacker: int, target: int, weapon: Weapon | None, order: Attack) -> HitState:
+def _new_attack(
+    ctx: Context, attacker: int, target: int, weapon: Weapon | None, order: Attack, held: Sequence[Holding]
+) -> HitState:
     """The hit, with its damage and the attacker's bonuses."""
-    skills, held, notes = ctx.get(attacker, Skills), listed(ctx, attacker, EVERYTHING), None
+    skills, notes = ctx.get(attacker, Skills), None
     if weapon is not None and weapon.varies:
         act = ActState(ctx, target, attacker)
         weapon, notes = filled_weapon(act, weapon), act.notes

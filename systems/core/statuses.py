@@ -13,7 +13,7 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.givers import has_lost_giver, standing
 from scathe.systems.core.growth import resize
 from scathe.systems.core.holders import HOLDERS, NO_NUMBERS, Holding, listed
-from scathe.systems.core.holdings import holdings
+from scathe.systems.core.holdings import holdings, worked_out
 from scathe.systems.data.definitions import Status
 from scathe.systems.log.events import Faded, Recovered
 
@@ -141,13 +141,14 @@ def end_orphans(ctx: Context, entity: int) -> None:
             end_timers(ctx, entity, status, [timer])
 
 
-def hindrance(ctx: Context, entity: int) -> str:
-    """Why the entity cannot act, or "" if it can."""
+def hindrance(ctx: Context, entity: int, held: Sequence[Holding] | None = None) -> str:
+    """Why the entity cannot act, or "" if it can. `held` is what it holds, if that has been listed already."""
     if not ctx.exists(entity):
         return "gone"
     if not standing(ctx, entity):
         return "down"
-    return helpless_by(holdings(ctx, entity, _HELPLESS))
+    held = listed(ctx, entity, _HELPLESS) if held is None else held
+    return helpless_by(worked_out(ctx, entity, held, _HELPLESS, None)) if held else ""
 
 
 def helpless_by(held: Sequence[Holding]) -> str:
