@@ -192,6 +192,8 @@ class Search:
         """The best place, its wins in fresh fights, and whether it reaches the target."""
         for place in sorted({int(self._last * share) for share in _SCOUTED}):
             self._play(self._scout, place, _FIRST_ROUND)
+            if self._is_bracketed():
+                break
         while (middle := self._cliff()) is not None:
             self._play(self._scout, middle, _FIRST_ROUND)
         spent, budget = 0, max(_FEWEST, _SEARCH * self.enough - len(self.rates) * _FIRST_ROUND)
@@ -223,12 +225,16 @@ class Search:
                 return (left + right) // 2
         return None
 
+    def _is_bracketed(self) -> bool:
+        """Whether one place is clearly above the target, and another clearly below."""
+        rates = self.rates.values()
+        return min(rate.high for rate in rates) < self._target < max(rate.low for rate in rates)
+
     def _passes_through(self, place: int) -> bool:
         """Whether the curve crosses the target here in small steps, so that a near miss was only luck."""
-        rates, curve = self.rates.values(), _Curve(self.rates, self._last)
-        crosses = min(rate.high for rate in rates) < self._target < max(rate.low for rate in rates)
+        curve = _Curve(self.rates, self._last)
         steps = abs(curve.crossing(self._target + 0.2) - curve.crossing(self._target - 0.2))
-        return crosses and steps * self._within >= 0.2 and self._least_miss(place) <= self._within
+        return self._is_bracketed() and steps * self._within >= 0.2 and self._least_miss(place) <= self._within
 
     def _play(self, fight: Fight, place: int, count: int) -> Rate:
         wins, old = fight(place, count), self.rates.get(place, Rate.of(0, 0))

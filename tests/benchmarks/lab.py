@@ -10,7 +10,7 @@ from scathe.game.lab import cores, grid, simulate, tune
 from tests.benchmarks.release import against_the_release
 
 DUEL, PARTY = "knight v troll", "knight + cleric + soldier v 6 goblins"
-FIGHTS, SHARED_FIGHTS, ROUNDS = 1000, 3000, 2
+FIGHTS, SHARED_FIGHTS, ROUNDS = 1000, 2000, 2
 
 
 def cpu_seconds(job, *args, **keywords):
@@ -45,8 +45,9 @@ def timed(jobs):
 def main():
     for matchup in DUEL, PARTY:
         against_the_release(one_fight, matchup, rounds=ROUNDS)
-    for seed in 1, 2:
-        against_the_release(tuning, seed, rounds=1)
+    # The fights that a tuning takes vary by half from seed to seed.
+    speeds = [speed for seed in (1, 2, 3) for speed in against_the_release(tuning, seed, rounds=1).values()]
+    print(f"{'the median of those':90}{median(speeds):8.2f}")
     against_the_release(start_up)
     rounds = []
     for _ in range(ROUNDS):
