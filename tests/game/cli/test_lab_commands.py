@@ -73,8 +73,9 @@ def test_sim_says_when_a_change_can_do_nothing(run, words, note):
 
 
 def test_sim_takes_set_and_names_what_was_never_used(run):
-    out = run("sim", "knight v goblin", "-n", "2", "--set", "knight.hp=900", "--vary", "opponent=goblin,2 orcs")[1]
-    assert "Carried and never used\n  knight: potion" in out and "--set knight.hp=900 --set opponent=goblin" in out
+    out = run("sim", "cleric v goblin", "-n", "2", "--set", "cleric.hp=900", "--vary", "opponent=goblin,2 orcs")[1]
+    assert re.search("Carried and never used\n  cleric: .*raise dead", out)
+    assert "--set cleric.hp=900 --set opponent=goblin" in out
 
 
 def test_list_shows_tables_and_one_entry_in_full(run):

@@ -239,7 +239,8 @@ def test_the_command_has_a_table_json_csv_and_a_plot(scathe, more):
 
 
 def test_tune_takes_the_words_of_a_run_and_gives_lines_for_a_file(scathe):
-    _, out, _ = scathe("tune", "hero", "trap", "rest", "2 traps", "--vary", "hero.hp=8..9", "--target", "hero=100")
+    words = "hero", "post", "rest", "2 traps", "--vary", "hero.hp=8..9", "--target", "hero=100", "--within", "20"
+    _, out, _ = scathe("tune", *words)
     Path("pasted.toml").write_text(out.partition("In your file:")[2])
     assert "fresh runs" in out and Bestiary.load("mine.toml", "pasted.toml")["hero"].entry.hp == 9
 
