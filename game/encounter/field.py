@@ -27,7 +27,7 @@ from scathe.game.encounter.grid import CLOSE, Cell, DistanceMap, Grid, distance,
 from scathe.game.encounter.kit import Key, creature_with, kit_of
 from scathe.game.encounter.scenes.scene import MAX_FIGHTERS, Scene
 from scathe.game.encounter.scratch import Setup, is_custom, scratch_combat, set_up_again, snapshots
-from scathe.game.encounter.state import TURN, Fighter, Look, Standing, State, called
+from scathe.game.encounter.state import BLOCKING, TURN, Fighter, Look, Standing, State, called
 from scathe.game.encounter.surroundings import Surroundings, is_among
 from scathe.game.encounter.world import EsperWorld, PrivateWorld
 from scathe.systems.combat import Combat
@@ -73,6 +73,8 @@ class Field:
         self._ids: dict[int, int] = {}
         # What has been worked out about each fighter, by id, until something happens to it.
         self.profiles: dict[int, Any] = {}
+        # Those whom the AI has found to be neither bleeding nor alight, likewise.
+        self.sound: set[int] = set()
         self._points: dict[int, float] = {}
         self._moves: dict[int, tuple[int, bool]] = {}
         # What the AI has worked out about each side, until the next `recount`.
@@ -126,7 +128,7 @@ class Field:
 
     def forget(self) -> None:
         """Call after fighters may have changed with no event to say so."""
-        self.profiles, self._points, self._moves, self.censuses = {}, {}, {}, {}
+        self.profiles, self._points, self._moves, self.censuses, self.sound = {}, {}, {}, {}, set()
 
     @property
     def stride(self) -> int:
@@ -372,13 +374,18 @@ class Field:
         """Call after anyone rises, falls, comes, goes or changes side."""
         self.standing = [one for one in self.state.fighters if one.state == "standing"]
         self.fallen = [one for one in self.state.fighters if one.state in ("dying", "dead")]
-        self.blockers = {one.at: one for one in self.state.fighters if one.blocks}
-        self.sides = list(dict.fromkeys(one.side for one in self.standing))
-        self.smiths = [one for one in self.standing if self.creatures[one.id].entry.repairs]
+        self.blockers = {one.at: one for one in self.state.fighters if one.state in BLOCKING}
+        self.sides = list(dict.fromkeys([one.side for one in self.standing]))
+        kinds = set(self.creatures.values())
+        smiths = {one for one in kinds if one.entry.repairs}
+        conductors = {one for one in kinds if "conductor" in one.entry.traits}
+        self.smiths = [one for one in self.standing if self.creatures[one.id] in smiths] if smiths else []
         self.menders = [one for one in self.standing if one.mending]
-        self.conductors = any("conductor" in self.creatures[one.id].entry.traits for one in self.blockers.values())
+        self.conductors = bool(conductors) and any(
+            self.creatures[one.id] in conductors for one in self.blockers.values()
+        )
         self.censuses = {}
-        self._queue = sorted((one.ready, one.id) for one in self.standing)
+        self._queue = sorted([(one.ready, one.id) for one in self.standing])
 
     def put(self, fighter: Fighter, cell: Cell) -> None:
         if self.blockers.get(fighter.at) is fighter:
@@ -421,6 +428,7 @@ class Field:
                 self.profiles.pop(event.target, None)
                 self._points.pop(event.target, None)
                 self._moves.pop(event.target, None)
+                self.sound.discard(event.target)
             if event.source is not None:
                 event.source = ids.get(event.source)
             if type(event) is Conducted:

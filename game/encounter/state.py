@@ -11,6 +11,7 @@ from scathe.game.encounter.grid import Cell
 # Divisible by every usual count of action points, so that most delays are exact.
 TURN = 720_720
 Standing = Literal["standing", "dying", "dead", "object", "destroyed", "removed"]
+BLOCKING = "standing", "object"
 
 
 class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -55,7 +56,7 @@ class Fighter(Struct, kw_only=True, forbid_unknown_fields=True):
     @property
     def blocks(self) -> bool:
         """Whether no one else can stand in its cell."""
-        return self.state in ("standing", "object")
+        return self.state in BLOCKING
 
 
 class Blaze(Struct, forbid_unknown_fields=True):

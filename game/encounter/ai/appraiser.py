@@ -117,7 +117,9 @@ class Appraiser:
         actor, victim = self.profile, profile_of(field, target)
         if choice.depends_on_health:
             actor, victim = with_health(field, me, actor), with_health(field, target, victim)
-        cast: tuple[Profile, ...] = (actor,) if target is me else (actor.as_attacker, victim)
+        if not choice.is_attack:
+            victim = victim.unprotected
+        cast: tuple[Profile, ...] = (victim,) if target is me else (actor.unprotected, victim)
         if target is me:
             leads = [(me, trial(field.setup, choice.script, cast)[0])]
         else:

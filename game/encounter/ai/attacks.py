@@ -15,7 +15,6 @@ from scathe.game.encounter.ai.choices import (
     may_help,
     outcomes_of,
     reach_of,
-    repertoire_of,
 )
 from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
 from scathe.game.encounter.ai.orders import NO_ORDERS
@@ -23,7 +22,7 @@ from scathe.game.encounter.ai.profiles import Profile, profile_of
 from scathe.game.encounter.ai.trials import Outcome
 from scathe.game.encounter.ai.utility import LAST_RESORT, Subject, against_enemy
 from scathe.game.encounter.commands import Kindle, Strike
-from scathe.game.encounter.play import cooldowns
+from scathe.game.encounter.grid import distance
 from scathe.game.encounter.play.actions import deals_fire
 from scathe.game.encounter.state import Fighter
 
@@ -47,7 +46,7 @@ def on(view: Appraiser, ready: Repertoire, target: Fighter) -> list[Option]:
     field, me, victim, found, rest = view.field, view.me, profile_of(view.field, target), [], ready.attacks
     has_circumstances = target.lurks or field.conductors or field.reads or field.grid.tiles[target.at].acts
     if view.orders is NO_ORDERS and not has_circumstances:
-        attacker = view.profile.as_attacker, view.profile.baseline
+        attacker = view.profile.unprotected, view.profile.baseline
         simple, rest = _simple_attacks(view.balance, ready, *attacker, victim, *field.hit_points(target.id))
         for choice, worth in simple:
             found.append(
@@ -55,11 +54,11 @@ def on(view: Appraiser, ready: Repertoire, target: Fighter) -> list[Option]:
             )
     for choice in rest:
         worth, reach = worth_of(view, choice, target), reach_of(field, me, choice)
-        bursts = outcomes_of(field.setup, choice, view.profile, victim)[1].burst > 0
-        is_positional = not choice.area and (bursts or choice.depends_on_place)
+        burst = 0 if choice.area else outcomes_of(field.setup, choice, view.profile, victim)[1].burst
+        is_positional = choice.depends_on_place or distance(me.at, target.at) <= burst < reach
         if worth > 0 or is_positional:
             command, worth = choice.aimed_at(target.id), max(worth, UNHURRIED**2)
-            found.append(Option(command, worth, choice.cost, target.at, reach, target, choice, is_positional))
+            found.append(Option(command, worth, choice.cost, target.at, reach, target, choice, is_positional, burst))
     return found
 
 
@@ -142,8 +141,9 @@ def chases(view: Appraiser, ready: Repertoire, seen: list[Fighter]) -> list[Opti
     """Attacks on the nearest other enemies that it can harm and get at. Lurkers are for when there is no one else."""
     field, me, found, count = view.field, view.me, list[Option](), 0
     awake = (one for one in walking.nearest(field, me, view.census.enemies) if not one.lurks and one not in seen)
+    most = 1 if len(view.census.enemies) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
     for enemy in chain(awake, _lurkers(view)):
-        if count == _BEYOND_REACH or (count and enemy.lurks):
+        if count == most or (count and enemy.lurks):
             break
         options = [one for one in on(view, ready, enemy) if walking.can_get_at(field, me, enemy.at, one.reach)]
         found, count = found + options, count + bool(options)
@@ -154,12 +154,11 @@ def _lurkers(view: Appraiser) -> Iterator[Fighter]:
     yield from (one for one in walking.nearest(view.field, view.me, view.census.enemies) if one.lurks)
 
 
-def stalking(view: Appraiser) -> Iterator[Option]:
+def stalking(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
     """Getting into reach for an attack that cannot be made yet, or up close for an area that has friends in its way."""
     field, me = view.field, view.me
-    for choice in repertoire_of(field.creatures[me.id]).attacks:
-        if choice.has_to_wait or choice.area:
-            is_blocked = choice.area and choice.action.name not in cooldowns.waiting(field, me)
-            reach = 1 if is_blocked else max(1, reach_of(field, me, choice))
-            for enemy in islice(walking.nearest(field, me, view.census.enemies), _BEYOND_REACH):
-                yield Option(WAIT, UNHURRIED * view.worth(choice, enemy), 0, enemy.at, reach, enemy)
+    for choice in ready.awaited:
+        is_blocked = choice.area and any(one.command == choice.command for one in ready.areas)
+        reach = 1 if is_blocked else max(1, reach_of(field, me, choice))
+        for enemy in islice(walking.nearest(field, me, view.census.enemies), _BEYOND_REACH):
+            yield Option(WAIT, UNHURRIED * view.worth(choice, enemy), 0, enemy.at, reach, enemy)

@@ -78,6 +78,10 @@ class Repertoire:
         self.reach = max([one.reach for one in self.attacks], default=0)
         # Those that it can make every turn. If it has none like that, all of its attacks.
         self.steady = [one for one in self.attacks if not one.runs_out and not one.has_to_wait] or self.attacks
+        # Those that may be of use later though they are not now, whether or not they are ready.
+        self.awaited: list[Choice] = [one for one in self.attacks if one.has_to_wait or (one.area and not one.runs_out)]
+        if unready:
+            self.awaited = _repertoire(kind).awaited
         # What might help a friend. A spell that is aimed at enemies may heal or bless.
         single = (one for one in self.choices if not one.area and len(one.script) == 1)
         self.support = [
@@ -125,7 +129,7 @@ def reach_of(field: Field, me: Fighter, choice: Choice) -> int:
 @lru_cache(maxsize=50_000)
 def outcomes_of(setup: Setup | None, choice: Choice, actor: Profile, target: Profile) -> tuple[Outcome, ...]:
     """For the actor and the target. The actor's armour is tried only if something comes back at it."""
-    outcomes = trial(setup, choice.script, (actor.as_attacker, target))
+    outcomes = trial(setup, choice.script, (actor.unprotected, target))
     return trial(setup, choice.script, (actor, target)) if outcomes[0].mean > 0 else outcomes
 
 

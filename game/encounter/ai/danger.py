@@ -1,6 +1,8 @@
 """The harm of standing in a cell, in hit points a turn."""
 
 from functools import cached_property, lru_cache
+from itertools import islice
+from typing import NamedTuple
 
 from scathe import Burning
 from scathe.game.encounter.ai.aiming import aims_for, span_of
@@ -19,6 +21,18 @@ from scathe.systems.data.gear import Area
 _AURA_RANGE = 12
 # The share of its turns in which an enemy is taken to use an area that has to wait or runs out.
 _NOW_AND_THEN = 1 / 3
+# With more friends than this in range of an area, there is no room to spread out.
+_PACKED = 8
+
+
+class _Blast(NamedTuple):
+    """An enemy's area: where it comes from, its harm in a turn, and the friends in its range as offsets from there."""
+
+    user: Cell
+    area: Area
+    span: int
+    harm: float
+    friends: list[Cell]
 
 
 class Danger:
@@ -26,7 +40,8 @@ class Danger:
 
     def __init__(self, view: Appraiser) -> None:
         self.view, self.field, self.me = view, view.field, view.me
-        self.is_anywhere = self.field.grid.acts or view.balance.faces_areas or view.balance.has_auras
+        self._blasts = self._find_blasts() if view.census.blasters else []
+        self.is_anywhere = bool(self.field.grid.acts or self._blasts or view.balance.has_auras)
 
     def is_in(self, cell: Cell) -> bool:
         return bool(self.exposure(cell) or self.hazard(cell))
@@ -45,8 +60,7 @@ class Danger:
         return 0 if risk and self.view.cannot_wait else risk
 
     def exposure(self, cell: Cell) -> float:
-        census = self.view.census
-        harm = self.risk(self.field.grid.tiles[cell]) + sum([self._crowding(one, cell) for one in census.blasters])
+        harm = self.risk(self.field.grid.tiles[cell]) + sum([self._crowding(one, cell) for one in self._blasts])
         return harm + sum(self._aura(one, cell) for one in self._neighbours) if self.view.balance.has_auras else harm
 
     def risk(self, tile: Tile) -> float:
@@ -103,24 +117,31 @@ class Danger:
         inside = Bystander(self.view.profile, 0, max(1, distance(owner.at, cell)), owner.side == me.side)
         return max(0, -self.view.value(me, trial(field.setup, (Wait(),), cast, (inside,))[1]))
 
-    def _crowding(self, enemy: Fighter, cell: Cell) -> float:
-        """The harm of an enemy's areas, by the share of the friends in its range who could be caught with this cell."""
-        field, me, worst = self.field, self.me, 0.0
-        (x, y), kind = enemy.at, field.creatures[enemy.id]
-        for choice in repertoire_of(kind).areas:
-            assert choice.area is not None
-            span = span_of(choice.area, choice.reach)
-            if not choice.is_attack or not field.reaches(enemy.at, cell, span):
-                continue
-            if field.uses_left(enemy.id, choice.action.name) == 0:
-                continue
-            friends = [one.at for one in field.near(enemy.at, span) if one.side == me.side and one is not me]
-            here = cell[0] - x, cell[1] - y
-            if caught := sum([_can_catch_both(choice.area, here, (at[0] - x, at[1] - y)) for at in friends]):
-                outcome = outcomes_of(field.setup, choice, typical(kind), self.view.profile)[1]
-                often = _NOW_AND_THEN if choice.runs_out or choice.has_to_wait else 1
-                worst = max(worst, -self.view.value(me, outcome) * often * caught / len(friends))
-        return worst
+    def _find_blasts(self) -> list[_Blast]:
+        field, me, view, found = self.field, self.me, self.view, []
+        for enemy in view.census.blasters:
+            (x, y), kind = enemy.at, field.creatures[enemy.id]
+            for choice in repertoire_of(kind).areas:
+                assert choice.area is not None
+                span, name = span_of(choice.area, choice.reach), choice.action.name
+                if not choice.is_attack or distance(me.at, enemy.at) > span + field.move_range(me):
+                    continue
+                others = (one.at for one in view.census.friends if distance(one.at, enemy.at) <= span and one is not me)
+                friends = [(at[0] - x, at[1] - y) for at in islice(others, _PACKED + 1)]
+                if 0 < len(friends) <= _PACKED and field.uses_left(enemy.id, name) != 0:
+                    harm = -view.value(me, outcomes_of(field.setup, choice, typical(kind), view.profile)[1])
+                    often = _NOW_AND_THEN if choice.runs_out or choice.has_to_wait else 1
+                    found.append(_Blast(enemy.at, choice.area, span, max(0, harm) * often, friends))
+        return found
+
+    def _crowding(self, blast: _Blast, cell: Cell) -> float:
+        """Its harm, by the share of those friends who could be caught together with this cell."""
+        if not self.field.reaches(blast.user, cell, blast.span):
+            return 0
+        offset = cell[0] - blast.user[0], cell[1] - blast.user[1]
+        return (
+            blast.harm * sum([_can_catch_both(blast.area, offset, one) for one in blast.friends]) / len(blast.friends)
+        )
 
 
 @lru_cache(maxsize=50_000)

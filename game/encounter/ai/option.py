@@ -26,8 +26,10 @@ class Option(Struct, gc=False):
     reach: int
     target: Fighter | None = None
     choice: Choice | None = None
-    # Whether its worth depends on where the fighter stands, through a formula or a burst.
+    # Whether it could be worth more from another cell, since a formula reads the map or a burst can be escaped.
     is_positional: bool = False
+    # How far the target's burst reaches, if this may set one off.
+    burst: int = 0
 
 
 def uses_left(field: Field, me: Fighter, choice: Choice) -> float:

@@ -1,8 +1,8 @@
 """The places from which a fighter could use an option, and the first command on its way to each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable
 from functools import cached_property
-from itertools import takewhile
+from itertools import islice, takewhile
 
 from msgspec import Struct
 
@@ -12,10 +12,12 @@ from scathe.game.encounter.ai.danger import Danger
 from scathe.game.encounter.ai.option import Option
 from scathe.game.encounter.ai.profiles import profile_of
 from scathe.game.encounter.commands import Action, Move, Strike
-from scathe.game.encounter.grid import Cell
+from scathe.game.encounter.grid import Cell, distance
 from scathe.game.encounter.play.actions import covered
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
+
+_ESCAPES = 3
 
 
 class Place(Struct, gc=False):
@@ -59,11 +61,13 @@ class Places:
         edge = list(takewhile(lambda cell: not danger.hazard(cell), leg))[-1:]
         return [Place(leg[-1], steps, Move(leg[-1]), toll), *(Place(cell, steps, Move(cell)) for cell in edge)]
 
-    def around(self, option: Option) -> Iterator[Place]:
-        """Every other cell within one move that has the option in reach."""
-        for cell, steps in self._one_move.items():
-            if steps and self.field.reaches(cell, option.goal, option.reach) and not self.danger.wakes_lurker(cell):
-                yield Place(cell, steps, Move(cell))
+    def around(self, option: Option) -> Iterable[Place]:
+        """The other cells within one move that have the option in reach. To escape a burst, the nearest few will do."""
+        cells: Iterable[Cell] = (cell for cell in self._one_move if self.field.reaches(cell, option.goal, option.reach))
+        if 0 < option.burst < option.reach:
+            cells = islice((cell for cell in cells if distance(cell, option.goal) > option.burst), _ESCAPES)
+        free = (cell for cell in cells if cell != self.me.at and not self.danger.wakes_lurker(cell))
+        return [Place(cell, self._one_move[cell], Move(cell)) for cell in free]
 
     @cached_property
     def _one_move(self) -> dict[Cell, int]:

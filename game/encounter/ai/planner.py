@@ -67,7 +67,8 @@ class _Planner:
             options += support.repairs(view)
         for cell in orders.cells:
             options.append(Option(WAIT, _VICTORY, 0, cell, int(cell in field.blockers)))
-        self._compare(options)
+        if options:
+            self._compare(options)
 
         usual = view.balance.our_damage[view.profile.kind]
         is_content = targets and self.score >= _CONTENT * usual and not orders.wards
@@ -78,11 +79,11 @@ class _Planner:
             else:
                 self._compare(attacks.chases(view, ready, targets))
 
-        if self.score <= 0:
+        if self.score <= 0 and (view.leaders or self.danger.is_anywhere or ready.awaited):
             # Keeping up with the player is a candidate too, and so is doing nothing, here or somewhere safer.
             idle = [Option(WAIT, UNHURRIED**2, 0, one.at, _AT_HEEL) for one in view.leaders[:1]]
             idle.append(Option(WAIT, UNHURRIED**3, 0, me.at, field.move_range(me)))
-            self._compare([*attacks.stalking(view), *idle])
+            self._compare([*attacks.stalking(view, ready), *idle])
         return self.command
 
     def _compare(self, options: list[Option]) -> None:
@@ -118,7 +119,8 @@ class _Planner:
 
     def _weigh(self, option: Option, place: Place, sunk_steps: int = 0) -> None:
         """The one comparison."""
-        is_judged_there = option.is_positional and self.field.reaches(place.cell, option.goal, option.reach)
+        may_differ = option.is_positional or (place.steps and distance(place.cell, option.goal) <= option.burst)
+        is_judged_there = may_differ and self.field.reaches(place.cell, option.goal, option.reach)
         worth = self._worth_from(option, place) if is_judged_there else option.worth
         if worth <= 0:
             return

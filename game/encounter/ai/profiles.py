@@ -59,8 +59,8 @@ class Profile(Struct, frozen=True, cache_hash=True, dict=True):
         return creature
 
     @cached_property
-    def as_attacker(self) -> "Profile":
-        """Without what only protects it, which would mean more trials and seldom changes its attack."""
+    def unprotected(self) -> "Profile":
+        """Without its ward and plain armour. Unless it is attacked, they would only mean more trials."""
         return replace(self, armour=tuple(piece for piece in self.armour if piece.value.numbers), ward=0)
 
     @cached_property

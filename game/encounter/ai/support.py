@@ -65,7 +65,7 @@ def _suited(balance: Balance, ready: Repertoire, friend: Creature, state: str, i
 def _help_worth(view: Appraiser, choice: Choice, friend: Fighter) -> float:
     field, me, worth = view.field, view.me, view.worth(choice, friend)
     if choice.runs_out and friend.state == "standing":
-        heals = -outcomes_of(field.setup, choice, view.profile, profile_of(field, friend))[1].mean
+        heals = -outcomes_of(field.setup, choice, view.profile.baseline, profile_of(field, friend).baseline)[1].mean
         if worth < WASTEFUL * heals * view.balance.help_rate and is_running_out(field, me, choice):
             return 0
     is_refill = friend is me and any(effect.gain for effect in effects_of(choice.action))
@@ -110,13 +110,15 @@ def _protection(view: Appraiser, friend: Fighter, foe: Fighter, before: Profile,
 
 def first_aid(view: Appraiser, near: list[Fighter]) -> list[Option]:
     """Stopping bleeding and putting out fires, for the friends who are closest. It may also run to water."""
-    field, me, get, found = view.field, view.me, view.field.world.store.get, []
+    field, me, found = view.field, view.me, []
     for one in near[:_CLOSEST]:
-        if one.side != me.side:
+        if one.id in field.sound or one.side != me.side:
             continue
-        wound, is_alight = get(field.entities[one.id], Wound), get(field.entities[one.id], Burning)
-        if wound and (bleeds := [injury.mark for injury in wound.injuries].count("bleeding")):
+        wound, is_alight = field.get(one.id, Wound), field.get(one.id, Burning)
+        if bleeds := [injury.mark for injury in wound.injuries].count("bleeding") if wound else 0:
             found.append(Option(Treat(one.id), _cure_worth(view, Treat(0), one, Injury.name, bleeds), 0, one.at, 1))
+        elif not is_alight:
+            field.sound.add(one.id)
         if is_alight and not field.grid.tiles[one.at].fire:
             found.append(Option(Extinguish(one.id), _cure_worth(view, Extinguish(0), one, Burning.name), 0, one.at, 1))
         if is_alight and one is me and field.grid.acts:

@@ -78,10 +78,13 @@ class Bystander(NamedTuple):
 class _SpreadDice(Dice):
     """Dice that show their faces evenly over the runs. Every trial gets the same rolls, so trials compare fairly."""
 
+    were_rolled = False
+
     def start(self, run: int) -> None:
         self._run, self._rolled = run, Counter[str]()
 
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
+        self.were_rolled = True
         if self._run == _LUCKY_RUN:
             return sides if purpose in ("attack", "damage") else 1
         self._rolled[purpose] += 1
@@ -137,7 +140,10 @@ def trial(
         _allowance.set(allowance - 1)
     stage = _Stage(setup, cast, bystanders)
     for run in range(RUNS):
-        stage.play(script, turns, run, 1 / RUNS)
+        is_certain = run > 0 and not stage.dice.were_rolled  # so this run can stand for all the rest
+        stage.play(script, turns, run, (RUNS - run if is_certain else 1) / RUNS)
+        if is_certain:
+            break
     if not any(one.matters for one in stage.outcomes.values()):
         stage.play(script, turns, _LUCKY_RUN, _SLIM)
     return tuple(stage.outcomes.values())

@@ -16,12 +16,12 @@ _SMALL = 10_000
 # With this many neighbours a fighter just presses forward, since a route would only lead through them.
 _PRESS = 3
 # Among more fighters than this, it is quicker to search the cells nearby than to sort them all.
-_MANY = 20
+MANY = 20
 
 
 def nearest(field: Field, me: Fighter, some: list[Fighter], within: int = MAX_SIZE) -> Iterable[Fighter]:
     """All of a fighter's friends or all of its enemies, nearest first. In a crowd the distant ones are found lazily."""
-    if len(some) > _MANY:
+    if len(some) > MANY:
         return _in_rings(field, me, some, within)
     x, y = me.at
     placed = sorted([(nearness((one.at[0] - x, one.at[1] - y)), one.id, one) for one in some])

@@ -67,6 +67,7 @@ def case_of(seed, options=3):
     shipped, bestiary = Bestiary.load(rules=rules), Bestiary.load(*data, rules=rules)
     kinds = CREATURES if seed % 2 else [name for name in shipped if not shipped[name].is_object]
     hero, friend, enemy = draw.sample(kinds, 3)
+    enemy, hero = sorted((hero, enemy), key=lambda kind: bestiary[kind].entry.hp)  # or the fight is seldom close
     more = []
     for _ in range(options):
         table = draw.choice(["weapons", "weapons", "spells", "spells", "aids", "items"])
