@@ -283,6 +283,11 @@ class Field:
             close = self.blockers.values()
         return sorted((one for one in close if self.reaches(cell, one.at, cells)), key=lambda one: one.id)
 
+    def spots_enemy(self, lurker: Fighter) -> bool:
+        """Whether it would wake at its go."""
+        near = self.near(lurker.at, lurker.lurks)
+        return any(one.side != lurker.side and self.grid.sees(lurker.at, one.at) for one in near)
+
     def take_sightings(self) -> None:
         self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]
         self.distance_maps.clear()

@@ -1,5 +1,6 @@
 """The options that a fighter has against its enemies."""
 
+import math
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -94,14 +95,15 @@ def worth_of(view: Appraiser, choice: Choice, target: Fighter) -> float:
         outcome = outcomes_of(field.setup, choice, view.profile, profile_of(field, target))[1]
         forgone = _forgone(view.balance, view.profile, outcome, field.hit_points(target.id)[0])
         if forgone and is_running_out(field, me, choice):
-            return max(worth - forgone, worth * LAST_RESORT)
+            return max(worth - forgone, worth * LAST_RESORT * view.cannot_wait)
     return worth
 
 
 def _forgone(balance: Balance, actor: Profile, outcome: Outcome, hp: float) -> float:
     """If a use would be overkill, what it could add to the usual damage by being kept for another enemy."""
-    useful = sum(chance * min(loss, hp) for loss, chance in outcome.losses.items())
-    return max(0, outcome.mean - balance.our_damage[actor.kind]) if useful < WASTEFUL * outcome.mean else 0
+    blows = [(loss, chance) for loss, chance in outcome.losses.items() if loss < math.inf]
+    whole, useful = sum(chance * loss for loss, chance in blows), sum(chance * min(loss, hp) for loss, chance in blows)
+    return max(0, whole - balance.our_damage[actor.kind]) if useful < WASTEFUL * whole else 0
 
 
 def areas(view: Appraiser, ready: Repertoire) -> Iterator[Option]:

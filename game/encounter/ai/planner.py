@@ -34,7 +34,7 @@ _AT_HEEL = 2
 
 
 def choose(field: Field, me: Fighter) -> Action:
-    if me.lurks:
+    if me.lurks and not field.spots_enemy(me):
         return WAIT
     command = _Planner(field, me).best()
     return _called_shot(field, me, command) if type(command) is Strike and field.rules.on.called_shot else command
@@ -80,9 +80,10 @@ class _Planner:
                 self._compare(attacks.chases(view, ready, targets))
 
         if self.score <= 0 and (view.leaders or self.danger.is_anywhere or ready.awaited):
-            # Keeping up with the player is a candidate too, and so is doing nothing, here or somewhere safer.
+            # Keeping up with the player is a candidate too, and so is doing nothing, here or out of harm's way.
             idle = [Option(WAIT, UNHURRIED**2, 0, one.at, _AT_HEEL) for one in view.leaders[:1]]
-            idle.append(Option(WAIT, UNHURRIED**3, 0, me.at, field.move_range(me)))
+            may_flee = self.danger.hazard(me.at) or view.balance.has_auras
+            idle.append(Option(WAIT, UNHURRIED**3, 0, me.at, field.move_range(me) if may_flee else 0))
             self._compare([*attacks.stalking(view, ready), *idle])
         return self.command
 
@@ -119,7 +120,8 @@ class _Planner:
 
     def _weigh(self, option: Option, place: Place, sunk_steps: int = 0) -> None:
         """The one comparison."""
-        may_differ = option.is_positional or (place.steps and distance(place.cell, option.goal) <= option.burst)
+        enters_burst = option.burst and place.steps and distance(place.cell, option.goal) <= option.burst
+        may_differ = option.is_positional or enters_burst
         is_judged_there = may_differ and self.field.reaches(place.cell, option.goal, option.reach)
         worth = self._worth_from(option, place) if is_judged_there else option.worth
         if worth <= 0:

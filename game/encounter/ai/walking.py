@@ -10,7 +10,7 @@ from scathe.game.encounter.state import Fighter
 from scathe.game.encounter.tiles import Tile
 
 # How many steps out of its way it goes to avoid a fighter, an object, and a cell of ground that it fears.
-CROWD_TOLL, OBJECT_TOLL, _FEAR_TOLL = 3, 8, 4
+CROWD_TOLL, OBJECT_TOLL, _FEAR_TOLL = 3, 8, 2
 # While the number of fighters times the number of cells is within this, a route for each costs less than a shared map.
 _SMALL = 10_000
 # With this many neighbours a fighter just presses forward, since a route would only lead through them.

@@ -81,9 +81,7 @@ def next_go(field: Field) -> Fighter | None:
             actor.lag, actor.put_off = actor.lag + actor.put_off, 0
             _run_statuses(field, actor)
             continue  # its statuses may have brought it down
-        if actor.lurks and any(
-            one.side != actor.side and field.grid.sees(actor.at, one.at) for one in field.near(actor.at, actor.lurks)
-        ):
+        if actor.lurks and field.spots_enemy(actor):
             terrain.rouse(field, actor)
         cooldowns.catch_up(field, actor)
         if field.action_points(actor):

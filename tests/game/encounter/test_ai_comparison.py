@@ -134,6 +134,20 @@ def test_the_soldier_of_the_ambush_stays_out_of_the_oil_until_the_player_leads(s
         assert fight.grid.terrain(fight.fighter(2).at) == "floor"
 
 
+def test_a_lurker_who_is_about_to_wake_says_what_it_will_do():
+    fight = until(fight_on("A.b", A={}, b={"lurks": 1}), 1)
+    assert fight.suggest(2) == Wait()
+    fight.do(Place(1, (1, 0)))
+    assert fight.fighter(2).lurks and fight.suggest(2) == Strike(1, "blow")
+
+
+def test_the_goblins_of_the_flood_wade_in_at_once():
+    fight = Encounter("flood", seed=1, private=True)
+    while fight.turn < 2:
+        fight.do(Wait()) if fight.current.player else fight.step()
+    assert {fight.grid.terrain(one.at) for one in fight.standing if one.kind == "goblin"} == {"water"}
+
+
 def test_it_allows_for_the_numbers_of_its_own_suit():
     def arm(armour):
         archer = has(damage="0 blunt", sidearms=["breath"], spells=["doom"], armour=armour)
