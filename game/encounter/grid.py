@@ -55,10 +55,9 @@ class Grid:
             (x, y): mark for y, row in enumerate(rows) for x, mark in enumerate(row) if not BY_MARK[mark].solid
         }
         self.tiles = {cell: BY_MARK[mark] for cell, mark in self.open.items()}
-        # Whether any cell conducts, is flammable, or does anything at all.
+        # Whether any cell is flammable, and whether any does anything at all.
         present = [BY_MARK[mark] for mark in set(self.open.values())]
-        self.conducts, self.flammable = any(one.conducts for one in present), any(one.flammable for one in present)
-        self.acts = any(one.acts for one in present)
+        self.flammable, self.acts = any(one.flammable for one in present), any(one.acts for one in present)
         self._hash = hash(self.rows)
         self._beside: dict[Cell, tuple[Cell, ...]] = {}
         self._around: dict[tuple[Cell, int], list[Cell]] = {}

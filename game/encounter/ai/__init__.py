@@ -1,5 +1,6 @@
 """A utility AI. Start at `planner.py`, which has the one comparison.
 
-`options` lists what a fighter could do, `utility` says what that is worth, and `danger` what it costs to stand in a
-cell. Both get their facts from `trials`, which runs the resolver on copies made from `profiles`.
+`attacks` and `support` list a fighter's options, `scorer` and `utility` say what each is worth, `places` where it could
+be used from, and `danger` what it costs to stand there. Their facts come from `trials`, which runs the resolver on
+copies that are made from `profiles`.
 """

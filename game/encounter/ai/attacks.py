@@ -7,7 +7,6 @@ from itertools import chain, islice
 
 from scathe.game.encounter.ai import walking
 from scathe.game.encounter.ai.aiming import Aimer
-from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser
 from scathe.game.encounter.ai.census import Balance
 from scathe.game.encounter.ai.choices import (
     Choice,
@@ -20,6 +19,7 @@ from scathe.game.encounter.ai.choices import (
 from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
 from scathe.game.encounter.ai.orders import NO_ORDERS
 from scathe.game.encounter.ai.profiles import Profile, profile_of
+from scathe.game.encounter.ai.scorer import UNHURRIED, Scorer
 from scathe.game.encounter.ai.trials import Outcome
 from scathe.game.encounter.ai.utility import LAST_RESORT, Subject, against_enemy
 from scathe.game.encounter.commands import Kindle, Strike
@@ -31,31 +31,31 @@ from scathe.game.encounter.state import Fighter
 _IN_REACH, _BEYOND_REACH, _FRIENDS = 6, 2, 4
 
 
-def targets(view: Appraiser, near: list[Fighter]) -> list[Fighter]:
+def targets(scorer: Scorer, near: list[Fighter]) -> list[Fighter]:
     """The first few enemies in sight among those who are near, and those whom its goals name."""
-    field, me, found = view.field, view.me, []
+    field, me, found = scorer.field, scorer.me, []
     for one in near:
         if one.side != me.side and field.grid.sees(me.at, one.at):
             found.append(one)
             if len(found) == _IN_REACH:
                 break
-    return found + [one for one in view.orders.quarry if one not in found] if view.orders.quarry else found
+    return found + [one for one in scorer.orders.quarry if one not in found] if scorer.orders.quarry else found
 
 
-def on(view: Appraiser, ready: Repertoire, target: Fighter) -> list[Option]:
+def on(scorer: Scorer, ready: Repertoire, target: Fighter) -> list[Option]:
     """Its attacks on one target. An area is aimed straight at it, and `areas` looks for better aims."""
-    field, me, victim, found, rest = view.field, view.me, profile_of(view.field, target), [], ready.attacks
+    field, me, victim, found, rest = scorer.field, scorer.me, profile_of(scorer.field, target), [], ready.attacks
     has_circumstances = target.lurks or field.conductors or field.reads or field.grid.tiles[target.at].acts
-    if view.orders is NO_ORDERS and not has_circumstances:
-        attacker = view.profile.unprotected, view.profile.baseline
-        simple, rest = _simple_attacks(view.balance, ready, *attacker, victim, *field.hit_points(target.id))
+    if scorer.orders is NO_ORDERS and not has_circumstances:
+        attacker = scorer.profile.unprotected, scorer.profile.baseline
+        simple, rest = _simple_attacks(scorer.balance, ready, *attacker, victim, *field.hit_points(target.id))
         for choice, worth in simple:
             found.append(
                 Option(choice.aimed_at(target.id), worth, choice.cost, target.at, choice.reach, target, choice)
             )
     for choice in rest:
-        worth, reach = worth_of(view, choice, target), reach_of(field, me, choice)
-        burst = 0 if choice.area else outcomes_of(field.setup, choice, view.profile, victim)[1].burst
+        worth, reach = worth_of(scorer, choice, target), reach_of(field, me, choice)
+        burst = 0 if choice.area else outcomes_of(field.setup, choice, scorer.profile, victim)[1].burst
         is_positional = choice.depends_on_place or distance(me.at, target.at) <= burst < reach
         if worth > 0 or is_positional:
             command, worth = choice.aimed_at(target.id), max(worth, UNHURRIED**2)
@@ -83,19 +83,19 @@ def _simple_attacks(
     return best, rest
 
 
-def worth_of(view: Appraiser, choice: Choice, target: Fighter) -> float:
-    field, me = view.field, view.me
+def worth_of(scorer: Scorer, choice: Choice, target: Fighter) -> float:
+    field, me = scorer.field, scorer.me
     if choice.parts:
-        return sum(worth_of(view, part, target) for part in choice.parts)
+        return sum(worth_of(scorer, part, target) for part in choice.parts)
     if choice.area and field.reaches(me.at, target.at, reach_of(field, me, choice)):
-        worth = Aimer(view, choice).worth(target.at)
+        worth = Aimer(scorer, choice).worth(target.at)
     else:
-        worth = view.worth(choice, target)
-    if choice.runs_out and not choice.area and len(view.census.enemies) > 1:
-        outcome = outcomes_of(field.setup, choice, view.profile, profile_of(field, target))[1]
-        forgone = _forgone(view.balance, view.profile, outcome, field.hit_points(target.id)[0])
+        worth = scorer.worth(choice, target)
+    if choice.runs_out and not choice.area and len(scorer.census.enemies) > 1:
+        outcome = outcomes_of(field.setup, choice, scorer.profile, profile_of(field, target))[1]
+        forgone = _forgone(scorer.balance, scorer.profile, outcome, field.hit_points(target.id)[0])
         if forgone and is_running_out(field, me, choice):
-            return max(worth - forgone, worth * LAST_RESORT * view.cannot_wait)
+            return max(worth - forgone, worth * LAST_RESORT * scorer.cannot_wait)
     return worth
 
 
@@ -106,12 +106,12 @@ def _forgone(balance: Balance, actor: Profile, outcome: Outcome, hp: float) -> f
     return max(0, whole - balance.our_damage[actor.kind]) if useful < WASTEFUL * whole else 0
 
 
-def areas(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+def areas(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
     """Each good aim for each area, from where it stands."""
-    field, me = view.field, view.me
+    field, me = scorer.field, scorer.me
     for choice in ready.areas:
-        aimer = Aimer(view, choice)
-        marks = view.orders.quarry + [one for one in aimer.near if one.side != me.side][:_IN_REACH]
+        aimer = Aimer(scorer, choice)
+        marks = scorer.orders.quarry + [one for one in aimer.near if one.side != me.side][:_IN_REACH]
         friends = [one for one in aimer.near if one.side == me.side][:_FRIENDS]
         marks += [one for one in friends if may_help(field.setup, choice, field.creatures[one.id])]
         for mark, aim in aimer.aims(marks):
@@ -127,40 +127,40 @@ def areas(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
                 )
 
 
-def kindlings(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+def kindlings(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
     """Lighting oil for the sake of those in it, or with nothing better to do, so that it is burnt off and safe."""
-    field, me, grid = view.field, view.me, view.field.grid
+    field, me, grid = scorer.field, scorer.me, scorer.field.grid
     for choice in ready.attacks if has_fire(field.setup, field.creatures[me.id]) else ():
         strike, reach = choice.command, reach_of(field, me, choice)
         if isinstance(strike, Strike) and not strike.routine and not choice.area and deals_fire(field, me, strike):
             oil = [cell for cell in grid.around(me.at, reach) if grid.tiles[cell].flammable and grid.sees(me.at, cell)]
             for cell in {grid.patch(cell): cell for cell in reversed(oil)}.values():
-                worth = view.blaze(cell) + (0 if choice.runs_out or view.leaders else UNHURRIED**2)
+                worth = scorer.blaze(cell) + (0 if choice.runs_out or scorer.leaders else UNHURRIED**2)
                 yield Option(Kindle(cell, strike.arm, strike.mode), worth, choice.cost, me.at, 0)
 
 
-def chases(view: Appraiser, ready: Repertoire, seen: list[Fighter]) -> list[Option]:
+def chases(scorer: Scorer, ready: Repertoire, seen: list[Fighter]) -> list[Option]:
     """Attacks on the nearest other enemies that it can harm and get at. Lurkers are for when there is no one else."""
-    field, me, found, count = view.field, view.me, list[Option](), 0
-    awake = (one for one in walking.nearest(field, me, view.census.enemies) if not one.lurks and one not in seen)
-    most = 1 if len(view.census.enemies) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
-    for enemy in chain(awake, _lurkers(view)):
+    field, me, found, count = scorer.field, scorer.me, list[Option](), 0
+    awake = (one for one in walking.nearest(field, me, scorer.census.enemies) if not one.lurks and one not in seen)
+    most = 1 if len(scorer.census.enemies) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
+    for enemy in chain(awake, _lurkers(scorer)):
         if count == most or (count and enemy.lurks):
             break
-        options = [one for one in on(view, ready, enemy) if walking.can_get_at(field, me, enemy.at, one.reach)]
+        options = [one for one in on(scorer, ready, enemy) if walking.can_get_at(field, me, enemy.at, one.reach)]
         found, count = found + options, count + bool(options)
     return found
 
 
-def _lurkers(view: Appraiser) -> Iterator[Fighter]:
-    yield from (one for one in walking.nearest(view.field, view.me, view.census.enemies) if one.lurks)
+def _lurkers(scorer: Scorer) -> Iterator[Fighter]:
+    yield from (one for one in walking.nearest(scorer.field, scorer.me, scorer.census.enemies) if one.lurks)
 
 
-def stalking(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
+def stalking(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
     """Getting into reach for an attack that cannot be made yet, or up close for an area that has friends in its way."""
-    field, me = view.field, view.me
+    field, me = scorer.field, scorer.me
     for choice in ready.awaited:
         is_blocked = choice.area and any(one.command == choice.command for one in ready.areas)
         reach = 1 if is_blocked else max(1, reach_of(field, me, choice))
-        for enemy in islice(walking.nearest(field, me, view.census.enemies), _BEYOND_REACH):
-            yield Option(WAIT, UNHURRIED * view.worth(choice, enemy), 0, enemy.at, reach, enemy)
+        for enemy in islice(walking.nearest(field, me, scorer.census.enemies), _BEYOND_REACH):
+            yield Option(WAIT, UNHURRIED * scorer.worth(choice, enemy), 0, enemy.at, reach, enemy)

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from scathe import Burning
 from scathe.game.encounter.ai.aiming import aims_for, span_of
-from scathe.game.encounter.ai.appraiser import Appraiser
 from scathe.game.encounter.ai.choices import conducted, has_fire, outcomes_of, ready_repertoire, repertoire_of
 from scathe.game.encounter.ai.profiles import profile_of, typical
+from scathe.game.encounter.ai.scorer import Scorer
 from scathe.game.encounter.ai.trials import Bystander, trial
 from scathe.game.encounter.areas import in_shape
 from scathe.game.encounter.commands import Wait
@@ -38,10 +38,10 @@ class _Blast(NamedTuple):
 class Danger:
     """A `hazard` is ground that is worth waiting out. `exposure` is harm that a fighter has to accept to fight."""
 
-    def __init__(self, view: Appraiser) -> None:
-        self.view, self.field, self.me = view, view.field, view.me
-        self._blasts = self._find_blasts() if view.census.blasters else []
-        self.is_anywhere = bool(self.field.grid.acts or self._blasts or view.balance.has_auras)
+    def __init__(self, scorer: Scorer) -> None:
+        self.scorer, self.field, self.me = scorer, scorer.field, scorer.me
+        self._blasts = self._find_blasts() if scorer.census.blasters else []
+        self.is_anywhere = bool(self.field.grid.acts or self._blasts or scorer.balance.has_auras)
 
     def is_in(self, cell: Cell) -> bool:
         return bool(self.exposure(cell) or self.hazard(cell))
@@ -53,15 +53,15 @@ class Danger:
         is_alight = self.field.get(self.me.id, Burning) is not None
         if tile.flammable and is_alight and self.field.rules.on.ignite:
             own = 0 if self.me.at in self.field.grid.patch(cell) else self._harm_of(TILES[tile.becomes])
-            return max(0, own - self.view.blaze(cell))
+            return max(0, own - self.scorer.blaze(cell))
         if tile.fire:
             return self._harm_of(tile)
         risk = self.risk(tile)
-        return 0 if risk and self.view.cannot_wait else risk
+        return 0 if risk and self.scorer.cannot_wait else risk
 
     def exposure(self, cell: Cell) -> float:
         harm = self.risk(self.field.grid.tiles[cell]) + sum([self._crowding(one, cell) for one in self._blasts])
-        return harm + sum(self._aura(one, cell) for one in self._neighbours) if self.view.balance.has_auras else harm
+        return harm + sum(self._aura(one, cell) for one in self._neighbours) if self.scorer.balance.has_auras else harm
 
     def risk(self, tile: Tile) -> float:
         """What oil or water may come to, if an enemy or the player can set it off."""
@@ -69,12 +69,12 @@ class Danger:
 
     def wakes_lurker(self, cell: Cell) -> bool:
         """Only an ally of the player minds that."""
-        enemies = self.view.census.enemies if self.view.leaders else ()
+        enemies = self.scorer.census.enemies if self.scorer.leaders else ()
         return any(one.lurks and self.field.reaches(one.at, cell, one.lurks) for one in enemies)
 
     def is_off_limits(self, cell: Cell) -> bool:
         """An ally of the player enters bad ground only on its way to where the player is."""
-        field, me, leaders = self.field, self.me, self.view.leaders
+        field, me, leaders = self.field, self.me, self.scorer.leaders
         if not leaders:
             return False
         tile = field.grid.tiles[cell]
@@ -83,12 +83,12 @@ class Danger:
         return all(max(distance(me.at, cell), distance(cell, one.at)) > distance(me.at, one.at) for one in leaders)
 
     def _harm_of(self, tile: Tile) -> float:
-        return max(0, -self.view.value(self.me, trial(self.field.setup, (tile,), (self.view.profile,))[0]))
+        return max(0, -self.scorer.value(self.me, trial(self.field.setup, (tile,), (self.scorer.profile,))[0]))
 
     @cached_property
     def _others(self) -> list[Fighter]:
         """One of each kind, of those who will not look out for it."""
-        others = self.view.census.enemies + self.view.leaders
+        others = self.scorer.census.enemies + self.scorer.leaders
         return list({self.field.creatures[one.id]: one for one in others}.values())
 
     @cached_property
@@ -104,7 +104,7 @@ class Danger:
         field, me = self.field, self.me
         attacks = (choice for one in self._others for choice in ready_repertoire(field, one).attacks)
         shocks = (conducted(field.setup, choice, field.creatures[me.id]) for choice in attacks)
-        return max([0, *(-self.view.value(me, shock) for shock in shocks if shock.matters)])
+        return max([0, *(-self.scorer.value(me, shock) for shock in shocks if shock.matters)])
 
     @cached_property
     def _neighbours(self) -> list[Fighter]:
@@ -114,22 +114,24 @@ class Danger:
         field, me, cast = self.field, self.me, (profile_of(self.field, owner),)
         if not field.reaches(owner.at, cell, trial(field.setup, (Wait(),), cast, turns=0)[0].burst):
             return 0
-        inside = Bystander(self.view.profile, 0, max(1, distance(owner.at, cell)), owner.side == me.side)
-        return max(0, -self.view.value(me, trial(field.setup, (Wait(),), cast, (inside,))[1]))
+        inside = Bystander(self.scorer.profile, 0, max(1, distance(owner.at, cell)), owner.side == me.side)
+        return max(0, -self.scorer.value(me, trial(field.setup, (Wait(),), cast, (inside,))[1]))
 
     def _find_blasts(self) -> list[_Blast]:
-        field, me, view, found = self.field, self.me, self.view, []
-        for enemy in view.census.blasters:
+        field, me, scorer, found = self.field, self.me, self.scorer, []
+        for enemy in scorer.census.blasters:
             (x, y), kind = enemy.at, field.creatures[enemy.id]
             for choice in repertoire_of(kind).areas:
                 assert choice.area is not None
                 span, name = span_of(choice.area, choice.reach), choice.action.name
                 if not choice.is_attack or distance(me.at, enemy.at) > span + field.move_range(me):
                     continue
-                others = (one.at for one in view.census.friends if distance(one.at, enemy.at) <= span and one is not me)
+                others = (
+                    one.at for one in scorer.census.friends if distance(one.at, enemy.at) <= span and one is not me
+                )
                 friends = [(at[0] - x, at[1] - y) for at in islice(others, _PACKED + 1)]
                 if 0 < len(friends) <= _PACKED and field.uses_left(enemy.id, name) != 0:
-                    harm = -view.value(me, outcomes_of(field.setup, choice, typical(kind), view.profile)[1])
+                    harm = -scorer.value(me, outcomes_of(field.setup, choice, typical(kind), scorer.profile)[1])
                     often = _NOW_AND_THEN if choice.runs_out or choice.has_to_wait else 1
                     found.append(_Blast(enemy.at, choice.area, span, max(0, harm) * often, friends))
         return found

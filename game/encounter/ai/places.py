@@ -83,13 +83,13 @@ class Places:
 
     def _smash(self, thing: Fighter) -> Action | None:
         """The best attack on an object that blocks the way. Attacks that run out are a last resort."""
-        field, me, view, best, most = self.field, self.me, self.danger.view, None, (False, 0.0)
-        for choice in self.ready.attacks if thing not in view.orders.wards else ():
+        field, me, scorer, best, most = self.field, self.me, self.danger.scorer, None, (False, 0.0)
+        for choice in self.ready.attacks if thing not in scorer.orders.wards else ():
             strike = choice.aimed_at(thing.id)
             assert isinstance(strike, Strike)
             if strike.routine or any(one.side == me.side for one in field.within(covered(field, me, strike))):
                 continue
-            harm = outcomes_of(field.setup, choice, view.profile, profile_of(field, thing))[1].mean
+            harm = outcomes_of(field.setup, choice, scorer.profile, profile_of(field, thing))[1].mean
             rank = not choice.runs_out, harm / choice.cost
             if harm > 0 and rank > most and (choice.is_plain or not why_not(field, me, strike)):
                 best, most = strike, rank

@@ -10,12 +10,12 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from scathe.game.encounter.ai import attacks, support, walking
-from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser, can_strike
 from scathe.game.encounter.ai.choices import reach_of, ready_repertoire
 from scathe.game.encounter.ai.danger import Danger
 from scathe.game.encounter.ai.option import WAIT, Option, uses_left
 from scathe.game.encounter.ai.places import Place, Places
 from scathe.game.encounter.ai.profiles import profile_of
+from scathe.game.encounter.ai.scorer import UNHURRIED, Scorer, can_strike
 from scathe.game.encounter.commands import Action, Strike
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import distance
@@ -42,50 +42,60 @@ def choose(field: Field, me: Fighter) -> Action:
 
 class _Planner:
     def __init__(self, field: Field, me: Fighter) -> None:
-        self.field, self.me, self.view, self.ready = field, me, Appraiser(field, me), ready_repertoire(field, me)
-        self.danger, self.points = Danger(self.view), field.action_points(me) or field.stride
+        self.field, self.me, self.scorer, self.ready = field, me, Scorer(field, me), ready_repertoire(field, me)
+        self.danger, self.points = Danger(self.scorer), field.action_points(me) or field.stride
         # The best candidate so far.
         self.command: Action = WAIT
         self.score = -math.inf
 
     def best(self) -> Action:
-        field, me, view, ready, orders = self.field, self.me, self.view, self.ready, self.view.orders
+        """Options come in three batches only to save time. A later one is skipped if it is unlikely to win."""
+        field, me, scorer, ready = self.field, self.me, self.scorer, self.ready
         reach = max([0, *(reach_of(field, me, one) for one in ready.attacks)]) if field.reads else ready.reach
         near = field.near(me.at, reach or 1)
-        targets, options = attacks.targets(view, near), support.first_aid(view, near)
-        for target in targets:
-            options += attacks.on(view, ready, target)
-        if ready.areas:
-            options += attacks.areas(view, ready)
-        if field.grid.flammable:
-            options += attacks.kindlings(view, ready)
-        if ready.support:
-            options += support.spells_and_aids(view, ready)
-        if me.pack and not view.profile.armour:
-            options += support.spare_armour(view)
-        if field.smiths:
-            options += support.repairs(view)
-        for cell in orders.cells:
-            options.append(Option(WAIT, _VICTORY, 0, cell, int(cell in field.blockers)))
-        if options:
+        targets = attacks.targets(scorer, near)
+        if options := self._nearby_options(near, targets):
             self._compare(options)
-
-        usual = view.balance.our_damage[view.profile.kind]
-        is_content = targets and self.score >= _CONTENT * usual and not orders.wards
+        usual, wards = scorer.balance.our_damage[scorer.profile.kind], scorer.orders.wards
+        is_content = targets and self.score >= _CONTENT * usual and not wards
         if not is_content and not self._holds():
-            if not orders.wards and (march := walking.march(field, me, reach)):
-                for place in self.places.along(*march):
+            if not wards and (march := walking.march(field, me, reach)):
+                for place in self.places.along(*march) if march[0] else ():
                     self._weigh(Option(WAIT, usual, 0, me.at, 0), place)
             else:
-                self._compare(attacks.chases(view, ready, targets))
-
-        if self.score <= 0 and (view.leaders or self.danger.is_anywhere or ready.awaited):
-            # Keeping up with the player is a candidate too, and so is doing nothing, here or out of harm's way.
-            idle = [Option(WAIT, UNHURRIED**2, 0, one.at, _AT_HEEL) for one in view.leaders[:1]]
-            may_flee = self.danger.hazard(me.at) or view.balance.has_auras
-            idle.append(Option(WAIT, UNHURRIED**3, 0, me.at, field.move_range(me) if may_flee else 0))
-            self._compare([*attacks.stalking(view, ready), *idle])
+                self._compare(attacks.chases(scorer, ready, targets))
+        if self.score <= 0 and (scorer.leaders or self.danger.is_anywhere or ready.awaited):
+            self._compare(self._idle_options())
         return self.command
+
+    def _nearby_options(self, near: list[Fighter], targets: list[Fighter]) -> list[Option]:
+        field, me, scorer, ready = self.field, self.me, self.scorer, self.ready
+        options = support.first_aid(scorer, near)
+        for target in targets:
+            options += attacks.on(scorer, ready, target)
+        if ready.areas:
+            options += attacks.areas(scorer, ready)
+        if field.grid.flammable:
+            options += attacks.kindlings(scorer, ready)
+        if ready.support:
+            options += support.spells_and_aids(scorer, ready)
+        if me.pack and not scorer.profile.armour:
+            options += support.spare_armour(scorer)
+        if field.smiths:
+            options += support.repairs(scorer)
+        for cell in scorer.orders.cells:
+            options.append(Option(WAIT, _VICTORY, 0, cell, int(cell in field.blockers)))
+        return options
+
+    def _idle_options(self) -> list[Option]:
+        """In order of worth: getting ready to attack, keeping up with the player, and waiting out of harm's way."""
+        me, scorer = self.me, self.scorer
+        may_flee = self.danger.hazard(me.at) or scorer.balance.has_auras
+        return [
+            *attacks.stalking(scorer, self.ready),
+            *(Option(WAIT, UNHURRIED**2, 0, one.at, _AT_HEEL) for one in scorer.leaders[:1]),
+            Option(WAIT, UNHURRIED**3, 0, me.at, self.field.move_range(me) if may_flee else 0),
+        ]
 
     def _compare(self, options: list[Option]) -> None:
         """Try the most promising first, by its score after a straight walk in no danger. Most then need no route."""
@@ -103,8 +113,7 @@ class _Planner:
     def _try_places(self, option: Option) -> None:
         """The obvious place is where it stands, or on the shortest way. If that is harmful, it tries all the others."""
         me, danger = self.me, self.danger
-        is_in_reach = self.field.reaches(me.at, option.goal, option.reach)
-        if is_in_reach:
+        if is_in_reach := self.field.reaches(me.at, option.goal, option.reach):
             places = [Place(me.at, 0, option.command)]
         elif option.target and option.target.side != me.side and self._holds():
             return
@@ -148,19 +157,19 @@ class _Planner:
         field, target, choice = self.field, option.target, option.choice
         if not target or not choice or target.side == self.me.side or target.lurks or choice.has_to_wait:
             return 1
-        needed = field.hit_points(target.id)[0] / max(option.worth, self.view.balance.on_enemy)
+        needed = field.hit_points(target.id)[0] / max(option.worth, self.scorer.balance.on_enemy)
         return 1 if needed <= 1 else max(1, min(needed, uses_left(field, self.me, choice), _MOST_ATTACKS))
 
     def _stays_put(self, enemy: Fighter | None) -> bool:
         return enemy is not None and (can_strike(self.field, enemy) or self.field.rooted(enemy))
 
     def _worth_from(self, option: Option, place: Place) -> float:
-        field, me, view, profile = self.field, self.me, self.view, self.view.profile
+        field, me, scorer, profile = self.field, self.me, self.scorer, self.scorer.profile
         assert option.choice and option.target
         with field.supposing(me, place.cell, place.steps):
-            view.profile = profile_of(field, me)
-            worth = attacks.worth_of(view, option.choice, option.target)
-            view.profile = profile
+            scorer.profile = profile_of(field, me)
+            worth = attacks.worth_of(scorer, option.choice, option.target)
+            scorer.profile = profile
             return worth if worth > 0 and self._is_allowed(option, anywhere=False) else 0
 
     def _is_allowed(self, option: Option, *, anywhere: bool) -> bool:
@@ -172,7 +181,7 @@ class _Planner:
 
     def _holds(self) -> bool:
         """Whether it waits for the enemy to come. One whose orders are to hold does, until it is attacked."""
-        return self.view.orders.holds and not self.view.is_under_attack
+        return self.scorer.orders.holds and not self.scorer.is_under_attack
 
     @cached_property
     def places(self) -> Places:

@@ -10,11 +10,11 @@ from scathe import Armour, Burning, Repairing, Wound
 from scathe.components import Injury
 from scathe.game.encounter import internals
 from scathe.game.encounter.ai import walking
-from scathe.game.encounter.ai.appraiser import UNHURRIED, Appraiser
 from scathe.game.encounter.ai.census import Balance
 from scathe.game.encounter.ai.choices import Choice, Repertoire, may_help, outcomes_of, reach_of, repertoire_of
 from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
 from scathe.game.encounter.ai.profiles import Profile, profile_of, rough_armour, typical
+from scathe.game.encounter.ai.scorer import UNHURRIED, Scorer
 from scathe.game.encounter.ai.trials import TURNS, Step, trial
 from scathe.game.encounter.commands import Extinguish, Repair, Treat, Wear
 from scathe.game.encounter.grid import distance
@@ -31,16 +31,16 @@ _CLOSEST = 9
 _HURT = 0.7
 
 
-def spells_and_aids(view: Appraiser, ready: Repertoire) -> Iterator[Option]:
-    field, me, friends = view.field, view.me, view.census.friends
+def spells_and_aids(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
+    field, me, friends = scorer.field, scorer.me, scorer.census.friends
     if len(friends) > _FRIENDS:
         friends = list(islice(walking.nearest(field, me, friends, _ERRAND), _FRIENDS))
     if fallen := [one for one in field.fallen if one.side == me.side]:
         friends = friends + sorted(fallen, key=lambda one: distance(me.at, one.at))[:_FRIENDS]
     for one in friends:
         state = "hurt" if one.state == "standing" and field.health_share(one.id) < _HURT else one.state
-        for choice in _suited(view.balance, ready, field.creatures[one.id], state, one is me):
-            worth = _ward_worth(view, choice, one) if choice.action.wards else _help_worth(view, choice, one)
+        for choice in _suited(scorer.balance, ready, field.creatures[one.id], state, one is me):
+            worth = _ward_worth(scorer, choice, one) if choice.action.wards else _help_worth(scorer, choice, one)
             yield Option(choice.aimed_at(one.id), worth, choice.cost, one.at, reach_of(field, me, choice), one, choice)
 
 
@@ -62,104 +62,108 @@ def _suited(balance: Balance, ready: Repertoire, friend: Creature, state: str, i
     return list(filter(suits, ready.support))
 
 
-def _help_worth(view: Appraiser, choice: Choice, friend: Fighter) -> float:
-    field, me, worth = view.field, view.me, view.worth(choice, friend)
+def _help_worth(scorer: Scorer, choice: Choice, friend: Fighter) -> float:
+    field, me, worth = scorer.field, scorer.me, scorer.worth(choice, friend)
     if choice.runs_out and friend.state == "standing":
-        heals = -outcomes_of(field.setup, choice, view.profile.baseline, profile_of(field, friend).baseline)[1].mean
-        if worth < WASTEFUL * heals * view.balance.help_rate and is_running_out(field, me, choice):
+        heals = -outcomes_of(field.setup, choice, scorer.profile.baseline, profile_of(field, friend).baseline)[1].mean
+        if worth < WASTEFUL * heals * scorer.balance.help_rate and is_running_out(field, me, choice):
             return 0
     is_refill = friend is me and any(effect.gain for effect in effects_of(choice.action))
-    return worth + _refill_worth(view, choice) if is_refill else worth
+    return worth + _refill_worth(scorer, choice) if is_refill else worth
 
 
-def _refill_worth(view: Appraiser, choice: Choice) -> float:
+def _refill_worth(scorer: Scorer, choice: Choice) -> float:
     """What an action that gives mana, or the like, adds by paying for attacks that the fighter cannot afford now."""
-    field, me, foe, entity = view.field, view.me, view.foe, view.field.entities[view.me.id]
+    field, me, foe, entity = scorer.field, scorer.me, scorer.foe, scorer.field.entities[scorer.me.id]
     attacks, now = repertoire_of(field.creatures[me.id]).attacks, field.engine.actions(entity)
     lacking = [one for one in attacks if one.action.cost and not now[one.action.name].ready]
     if not lacking or not foe or why_not(field, me, choice.aimed_at(me.id)):
         return 0
-    usual, best = max([0, *(view.worth(one, foe) for one in attacks if now[one.action.name].ready)]), 0.0
+    usual, best = max([0, *(scorer.worth(one, foe) for one in attacks if now[one.action.name].ready)]), 0.0
     for attack in lacking:
         after, uses = field.scratch([me.id]), 0
         after.use(entity, choice.action.name, entity)
         while uses < TURNS and after.actions(entity)[attack.action.name].ready:
             internals.pay(after, entity, attack.action)
             uses += 1
-        best = max(best, uses * (view.worth(attack, foe) - usual))
+        best = max(best, uses * (scorer.worth(attack, foe) - usual))
     return best
 
 
-def _ward_worth(view: Appraiser, choice: Choice, friend: Fighter) -> float:
-    field, me, profile = view.field, view.me, profile_of(view.field, friend)
+def _ward_worth(scorer: Scorer, choice: Choice, friend: Fighter) -> float:
+    field, me, profile = scorer.field, scorer.me, profile_of(scorer.field, friend)
     level = max(1, int(field.number(me.id, choice.action.wards)))
     before, after = (replace(profile.baseline, ward=ward) for ward in (profile.ward, max(profile.ward, level)))
-    foes = islice(walking.nearest(field, me, view.census.enemies), _FRIENDS)
-    return max([0, *(_protection(view, friend, one, before, after) for one in foes)])
+    foes = islice(walking.nearest(field, me, scorer.census.enemies), _FRIENDS)
+    return max([0, *(_protection(scorer, friend, one, before, after) for one in foes)])
 
 
-def _protection(view: Appraiser, friend: Fighter, foe: Fighter, before: Profile, after: Profile) -> float:
+def _protection(scorer: Scorer, friend: Fighter, foe: Fighter, before: Profile, after: Profile) -> float:
     """The worth of the hit points that a change saves a friend, from the one attack of a foe's that it stops best."""
-    setup, kind, saved = view.field.setup, view.field.creatures[foe.id], 0.0
-    if not foe.lurks and view.turns_to_contact(friend, foe) < TURNS:
+    setup, kind, saved = scorer.field.setup, scorer.field.creatures[foe.id], 0.0
+    if not foe.lurks and scorer.turns_to_contact(friend, foe) < TURNS:
         for attack in repertoire_of(kind).attacks:
             was, will_be = (outcomes_of(setup, attack, typical(kind), one)[1].mean for one in (before, after))
             saved = max(saved, was - will_be)
-    return saved * view.balance.help_rate
+    return saved * scorer.balance.help_rate
 
 
-def first_aid(view: Appraiser, near: list[Fighter]) -> list[Option]:
+def first_aid(scorer: Scorer, near: list[Fighter]) -> list[Option]:
     """Stopping bleeding and putting out fires, for the friends who are closest. It may also run to water."""
-    field, me, found = view.field, view.me, []
+    field, me, found = scorer.field, scorer.me, []
     for one in near[:_CLOSEST]:
         if one.id in field.sound or one.side != me.side:
             continue
         wound, is_alight = field.get(one.id, Wound), field.get(one.id, Burning)
         if bleeds := [injury.mark for injury in wound.injuries].count("bleeding") if wound else 0:
-            found.append(Option(Treat(one.id), _cure_worth(view, Treat(0), one, Injury.name, bleeds), 0, one.at, 1))
+            found.append(Option(Treat(one.id), _cure_worth(scorer, Treat(0), one, Injury.name, bleeds), 0, one.at, 1))
         elif not is_alight:
             field.sound.add(one.id)
         if is_alight and not field.grid.tiles[one.at].fire:
-            found.append(Option(Extinguish(one.id), _cure_worth(view, Extinguish(0), one, Burning.name), 0, one.at, 1))
+            found.append(
+                Option(Extinguish(one.id), _cure_worth(scorer, Extinguish(0), one, Burning.name), 0, one.at, 1)
+            )
         if is_alight and one is me and field.grid.acts:
             pools = [cell for cell in walking.one_move(field, me, lambda cell: True) if field.grid.tiles[cell].douses]
             for pool in pools[:1]:
-                found.append(Option(WAIT, _cure_worth(view, field.grid.tiles[pool], me, Burning.name), 1, pool, 0))
+                found.append(Option(WAIT, _cure_worth(scorer, field.grid.tiles[pool], me, Burning.name), 1, pool, 0))
     return found
 
 
-def _cure_worth(view: Appraiser, cure: Step, friend: Fighter, status: str, stacks: int = 1) -> float:
-    patient = replace(typical(view.field.creatures[friend.id]), statuses=((status, stacks),))
-    return view.value(friend, trial(view.field.setup, (cure,), (patient,))[0])
+def _cure_worth(scorer: Scorer, cure: Step, friend: Fighter, status: str, stacks: int = 1) -> float:
+    patient = replace(typical(scorer.field.creatures[friend.id]), statuses=((status, stacks),))
+    return scorer.value(friend, trial(scorer.field.setup, (cure,), (patient,))[0])
 
 
-def spare_armour(view: Appraiser) -> Iterator[Option]:
+def spare_armour(scorer: Scorer) -> Iterator[Option]:
     """Putting on a piece from the pack, once its own is broken. No one does that with an enemy beside it."""
-    me, foe = view.me, view.foe
+    me, foe = scorer.me, scorer.foe
     for index, piece in enumerate(me.pack) if not foe or distance(me.at, foe.at) > 1 else ():
         worth = UNHURRIED * piece.points
         if foe:
-            before, after = (replace(view.profile.baseline, armour=rough_armour(worn)) for worn in ([], [piece]))
-            worth = min(piece.points * view.balance.help_rate, TURNS * _protection(view, me, foe, before, after))
-        yield Option(Wear(index), worth, view.field.stride, me.at, 0)
+            before, after = (replace(scorer.profile.baseline, armour=rough_armour(worn)) for worn in ([], [piece]))
+            worth = min(piece.points * scorer.balance.help_rate, TURNS * _protection(scorer, me, foe, before, after))
+        yield Option(Wear(index), worth, scorer.field.stride, me.at, 0)
 
 
-def repairs(view: Appraiser) -> Iterator[Option]:
+def repairs(scorer: Scorer) -> Iterator[Option]:
     """A smith mends its own armour, and in a lull that of its whole side, who then wait for it."""
-    field, me, settings = view.field, view.me, view.field.rules.settings
+    field, me, settings = scorer.field, scorer.me, scorer.field.rules.settings
     smiths = [one for one in field.smiths if one.side == me.side and not one.lurks and not one.player]
-    wearers = [one for one in smiths if one is me] if view.foe or not smiths else view.census.friends
+    wearers = [one for one in smiths if one is me] if scorer.foe or not smiths else scorer.census.friends
     for one in wearers:
         pieces = [piece for piece in (field.get(one.id, Armour) or Armour()).pieces if piece.harmed]
         lost = sum(max(1, piece.max_points - piece.points) for piece in pieces)
-        worth = lost * settings.seconds_per_turn / settings.repair.seconds * (view.balance.help_rate if view.foe else 1)
+        worth = (
+            lost * settings.seconds_per_turn / settings.repair.seconds * (scorer.balance.help_rate if scorer.foe else 1)
+        )
         if me in smiths and not field.get(me.id, Repairing):
             yield Option(Repair(one.id), worth, 0, one.at, 1, one)
-        elif pieces and any(_can_mend(view, smith, one) for smith in smiths):
+        elif pieces and any(_can_mend(scorer, smith, one) for smith in smiths):
             yield Option(WAIT, worth, 0, me.at, 0)
 
 
-def _can_mend(view: Appraiser, smith: Fighter, wearer: Fighter) -> bool:
-    field = view.field
+def _can_mend(scorer: Scorer, smith: Fighter, wearer: Fighter) -> bool:
+    field = scorer.field
     able = field.get(smith.id, Repairing) or not why_not(field, smith, Repair(wearer.id), anywhere=True)
     return bool(able) and walking.can_get_at(field, smith, wearer.at, 1)

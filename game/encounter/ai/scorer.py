@@ -24,7 +24,7 @@ _CHAIN = 2
 _Affected = list[tuple[Fighter, Outcome]]
 
 
-class Appraiser:
+class Scorer:
     """A new one is made for each go."""
 
     def __init__(self, field: Field, me: Fighter) -> None:
