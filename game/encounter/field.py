@@ -186,7 +186,9 @@ class Field:
     def uses_left(self, id: int, name: str) -> int | None:
         """Of a weapon, a spell or an aid; None where it never runs out."""
         action = kit_of(self.creatures[id]).actions[name]
-        return None if action.uses is None else internals.readiness_of(self.engine, self.entities[id], action).uses_left
+        if isinstance(action.uses, str):
+            return internals.readiness_of(self.engine, self.entities[id], action).uses_left
+        return None if action.uses is None else max(0, action.uses - self.used(id).get(name, 0))
 
     def used(self, id: int) -> dict[str, int]:
         """The uses that a fighter has spent, by the name of the weapon, spell or aid."""

@@ -11,6 +11,7 @@ from scathe.game.encounter.ai.census import Balance
 from scathe.game.encounter.ai.choices import (
     Choice,
     Repertoire,
+    conducted,
     has_fire,
     may_help,
     outcomes_of,
@@ -93,17 +94,19 @@ def worth_of(scorer: Scorer, choice: Choice, target: Fighter) -> float:
         worth = scorer.worth(choice, target)
     if choice.runs_out and not choice.area and len(scorer.census.enemies) > 1:
         outcome = outcomes_of(field.setup, choice, scorer.profile, profile_of(field, target))[1]
-        forgone = _forgone(scorer.balance, scorer.profile, outcome, field.hit_points(target.id)[0])
+        may_spread = field.grid.acts and conducted(field.setup, choice, field.creatures[target.id]).matters
+        best_use = math.inf if may_spread else scorer.balance.toughest
+        forgone = _forgone(scorer.balance, scorer.profile, outcome, field.hit_points(target.id)[0], best_use)
         if forgone and is_running_out(field, me, choice):
             return max(worth - forgone, worth * LAST_RESORT * scorer.cannot_wait)
     return worth
 
 
-def _forgone(balance: Balance, actor: Profile, outcome: Outcome, hp: float) -> float:
-    """If a use would be overkill, what it could add to the usual damage by being kept for another enemy."""
+def _forgone(balance: Balance, actor: Profile, outcome: Outcome, hp: float, best_use: float = math.inf) -> float:
+    """If a use would be overkill, what it could add to the usual damage if kept for `best_use` hit points."""
     blows = [(loss, chance) for loss, chance in outcome.losses.items() if loss < math.inf]
-    whole, useful = sum(chance * loss for loss, chance in blows), sum(chance * min(loss, hp) for loss, chance in blows)
-    return max(0, whole - balance.our_damage[actor.kind]) if useful < WASTEFUL * whole else 0
+    useful, later = (sum(chance * min(loss, most) for loss, chance in blows) for most in (hp, best_use))
+    return max(0, later - balance.our_damage[actor.kind]) if useful < WASTEFUL * later else 0
 
 
 def areas(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:

@@ -38,6 +38,7 @@ class Balance:
         self.priority = {kind_of(one): min(2, max(0.5, theirs[one] / toughness[one] / usual)) for one in theirs}
         self.our_damage = {kind_of(one): deals for one, deals in ours.items()}
         # What there is to look out for.
+        self.toughest = max(toughness[one] for one in theirs)
         self.faces_casters = any(kit_of(one).casts for one, _ in enemies)
         self.faces_areas = any(repertoire_of(one).areas for one, _ in enemies)
         self.has_auras = any(kit_of(one).has_auras for one, _ in friends + enemies)
