@@ -19,7 +19,8 @@ _STEPS = ((1, 0), (-1, 0), (0, 1), (0, -1), (1, 1), (-1, 1), (1, -1), (-1, -1))
 
 def distance(a: Cell, b: Cell) -> int:
     """The number of steps between two cells. A diagonal step counts as one."""
-    across, down = abs(a[0] - b[0]), abs(a[1] - b[1])
+    (ax, ay), (bx, by) = a, b
+    across, down = ax - bx if ax > bx else bx - ax, ay - by if ay > by else by - ay
     return across if across > down else down
 
 
@@ -154,24 +155,27 @@ class Grid:
             return straight
         goal_x, goal_y = goal
         came_from, costs = {start: start}, {start: 0}
-        waiting = [(0, 0, 0, start)]
+        waiting = [(distance(start, goal), 0, 0, start)]
         while waiting:
-            _, _, cost, cell = heappop(waiting)
+            estimate, _, cost, cell = heappop(waiting)
             if cost > costs[cell]:
                 continue
-            if cell == goal or (within and distance(cell, goal) <= within and self.sees(cell, goal)):
+            if cell == goal or (within and estimate - cost <= within and self.sees(cell, goal)):
                 path = []
                 while cell != start:
                     path.append(cell)
                     cell = came_from[cell]
                 return path[::-1]
             for other in self.beside(cell):
-                if other in costs and costs[other] <= cost + 1:
+                is_new = other not in costs
+                if not is_new and costs[other] <= cost + 1:
                     continue
                 extra = toll(other)
-                if extra is not None and (total := cost + 1 + extra) < costs.get(other, total + 1):
+                if extra is not None and (is_new or cost + 1 + extra < costs[other]):
+                    total = cost + 1 + extra
                     came_from[other], costs[other] = cell, total
-                    across, down = abs(other[0] - goal_x), abs(other[1] - goal_y)
+                    x, y = other
+                    across, down = x - goal_x if x > goal_x else goal_x - x, y - goal_y if y > goal_y else goal_y - y
                     left = across if across > down else down
                     heappush(waiting, (total + left, across * across + down * down, total, other))
         return None

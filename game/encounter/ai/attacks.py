@@ -46,7 +46,9 @@ def targets(scorer: Scorer, near: list[Fighter]) -> list[Fighter]:
 def on(scorer: Scorer, ready: Repertoire, target: Fighter) -> list[Option]:
     """Its attacks on one target. An area is aimed straight at it, and `areas` looks for better aims."""
     field, me, victim, found, rest = scorer.field, scorer.me, profile_of(scorer.field, target), [], ready.attacks
-    has_circumstances = target.lurks or field.conductors or field.reads or field.grid.tiles[target.at].acts
+    has_circumstances = (
+        target.lurks or field.conductors or field.reads or (field.grid.acts and field.grid.tiles[target.at].acts)
+    )
     if scorer.orders is NO_ORDERS and not has_circumstances:
         attacker = scorer.profile.unprotected, scorer.profile.baseline
         simple, rest = _simple_attacks(scorer.balance, ready, *attacker, victim, *field.hit_points(target.id))
@@ -146,7 +148,7 @@ def chases(scorer: Scorer, ready: Repertoire, seen: list[Fighter]) -> list[Optio
     """Attacks on the nearest other enemies that it can harm and get at. Lurkers are for when there is no one else."""
     field, me, found, count = scorer.field, scorer.me, list[Option](), 0
     awake = (one for one in walking.nearest(field, me, scorer.census.enemies) if not one.lurks and one not in seen)
-    most = 1 if len(scorer.census.enemies) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
+    most = 1 if len(field.standing) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
     for enemy in chain(awake, _lurkers(scorer)):
         if count == most or (count and enemy.lurks):
             break
