@@ -4,7 +4,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from scathe import Act, Action, Combat, Use
+from scathe import Act, Action, Combat, Dead, Use
 from scathe.systems.actions import readiness
 from scathe.systems.actions.use import use
 from scathe.systems.core import growth, holders, shields, stats
@@ -13,6 +13,7 @@ from scathe.systems.core.formulas import Scope
 from scathe.systems.core.holdings import numbers_on
 from scathe.systems.core.statuses import statuses_of
 from scathe.systems.status import cooldowns
+from scathe.systems.status.fallen import count_time_dead
 
 
 def known_actions(combat: Combat, entity: int) -> dict[str, Action]:
@@ -72,6 +73,18 @@ def for_anyone(action: Action) -> Action:
 
 def run_cooldowns(combat: Combat, entity: int, time: int) -> None:
     combat.context.transact(cooldowns.run_cooldowns, combat.context, entity, time)
+
+
+def count_a_turn_dead(combat: Combat, entities: list[int]) -> list[int]:
+    """That is all that a turn does to most corpses, and is much quicker than `advance`. Returns the other entities."""
+    ctx, corpses, others = combat.context, [], []
+    for entity in entities:
+        if (dead := ctx.get(entity, Dead)) is None or holders.needs_time(ctx, entity):
+            others.append(entity)
+        else:
+            corpses.append(dead)
+    count_time_dead(ctx, corpses, ctx.turn)
+    return others
 
 
 def resize(combat: Combat, entity: int) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from scathe.components import Action, Burning, Damage, Dead, Dying, Flammable, Repairing
+from scathe.game.encounter import internals
 from scathe.game.encounter.events import Fell, FlamesDied, Kindled, Moved, OilLit, Pushed, Roused
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import FEET, Cell, distance
@@ -257,8 +258,12 @@ def upkeep(field: Field) -> None:
     if len(field.standing) == len(field.entities):
         return
     passive = [one for one in state.fighters if one.state in ("object", "dying", "dead")]
-    cooldowns.advance_all_else(field, [field.entities[one.id] for one in passive], 1)
-    settle(field)
+    entities = [field.entities[one.id] for one in passive]
+    if not field.setup:  # whose steps might raise a corpse
+        entities = internals.count_a_turn_dead(field.engine, entities)
+    if entities:
+        cooldowns.advance_all_else(field, entities, 1)
+        settle(field)
     for one in passive:
         if one.state == "object":
             ground(field, one)

@@ -1,6 +1,6 @@
 import pytest
 
-from scathe import Armour, Burning, Health, ScatheError, Ward, Wound
+from scathe import Armour, Burning, Dead, Health, ScatheError, Ward, Wound
 from scathe.game.encounter import (
     Extinguish,
     Move,
@@ -239,3 +239,15 @@ def test_a_wait_takes_one_turn_whatever_happens_to_the_speed():
     fight.do(Wait())
     act(fight, 1, Strike(2), attack=[10])
     assert until(fight, 2).turn - start == pytest.approx(1)
+
+
+def test_time_is_counted_for_a_corpse_until_it_is_too_late_to_raise_it():
+    fight = staged("AB.#.a", A="cleric", B={}, a={})
+    fight.do(SetHitPoints(2, 0))
+    while fight.turn < 3:
+        fight.do(Wait())
+    assert fight.get(2, Dead).elapsed == 3 * fight.engine.context.turn
+    assert until(fight, 1).why_not(Use(2, "raise dead")) == ""
+    while fight.turn < 62:
+        fight.do(Wait())
+    assert until(fight, 1).why_not(Use(2, "raise dead"))
