@@ -1,9 +1,9 @@
 """The options that a fighter has against its enemies."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import chain, islice
+from itertools import islice
 
 from scathe.game.encounter.ai import walking
 from scathe.game.encounter.ai.aiming import Aimer
@@ -28,8 +28,8 @@ from scathe.game.encounter.grid import distance
 from scathe.game.encounter.play.actions import deals_fire
 from scathe.game.encounter.state import Fighter
 
-# How many enemies it weighs up within its reach and beyond it, and at how many friends it may aim an area.
-_IN_REACH, _BEYOND_REACH, _FRIENDS = 6, 2, 4
+# How many enemies it weighs up within its reach, and at how many friends it may aim an area.
+_IN_REACH, _FRIENDS = 6, 4
 
 
 def targets(scorer: Scorer, near: list[Fighter]) -> list[Fighter]:
@@ -145,20 +145,31 @@ def kindlings(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
 
 
 def chases(scorer: Scorer, ready: Repertoire, seen: list[Fighter]) -> list[Option]:
-    """Attacks on the nearest other enemies that it can harm and get at. Lurkers are for when there is no one else."""
-    field, me, found, count = scorer.field, scorer.me, list[Option](), 0
-    awake = (one for one in walking.nearest(field, me, scorer.census.enemies) if not one.lurks and one not in seen)
-    most = 1 if len(field.standing) > walking.MANY else _BEYOND_REACH  # a route through a crowd is slow to find
-    for enemy in chain(awake, _lurkers(scorer)):
-        if count == most or (count and enemy.lurks):
+    """Attacks on the nearest other enemy that it can harm and get at, and on the next if there is a choice to make."""
+    field, me, found = scorer.field, scorer.me, list[Option]()
+    for enemy in _awake_first(walking.nearest(field, me, scorer.census.enemies)):
+        if enemy in seen:
+            continue
+        if found and enemy.lurks:
             break
         options = [one for one in on(scorer, ready, enemy) if walking.can_get_at(field, me, enemy.at, one.reach)]
-        found, count = found + options, count + bool(options)
+        if options:
+            # From afar either lies the same way, and in a crowd a second route is slow to find.
+            is_close = len(field.standing) <= walking.MANY and distance(me.at, enemy.at) <= field.stride
+            if found or not (is_close or scorer.orders.wards):
+                return found + options
+            found = options
     return found
 
 
-def _lurkers(scorer: Scorer) -> Iterator[Fighter]:
-    yield from (one for one in walking.nearest(scorer.field, scorer.me, scorer.census.enemies) if one.lurks)
+def _awake_first(enemies: Iterable[Fighter]) -> Iterator[Fighter]:
+    lurkers = []
+    for one in enemies:
+        if one.lurks:
+            lurkers.append(one)
+        else:
+            yield one
+    yield from lurkers
 
 
 def stalking(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
@@ -167,5 +178,5 @@ def stalking(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
     for choice in ready.awaited:
         is_blocked = choice.area and any(one.command == choice.command for one in ready.areas)
         reach = 1 if is_blocked else max(1, reach_of(field, me, choice))
-        for enemy in islice(walking.nearest(field, me, scorer.census.enemies), _BEYOND_REACH):
+        for enemy in islice(walking.nearest(field, me, scorer.census.enemies), _IN_REACH):
             yield Option(WAIT, UNHURRIED * scorer.worth(choice, enemy), 0, enemy.at, reach, enemy)

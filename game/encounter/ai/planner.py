@@ -5,7 +5,6 @@ walk included, less the harm of standing in that place. The best candidate wins,
 """
 
 import math
-from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -44,6 +43,7 @@ class _Planner:
     def __init__(self, field: Field, me: Fighter) -> None:
         self.field, self.me, self.scorer, self.ready = field, me, Scorer(field, me), ready_repertoire(field, me)
         self.danger, self.points = Danger(self.scorer), field.action_points(me) or field.stride
+        self._places: Places | None = None
         # The best candidate so far.
         self.command: Action = WAIT
         self.score = -math.inf
@@ -183,9 +183,10 @@ class _Planner:
         """Whether it waits for the enemy to come. One whose orders are to hold does, until it is attacked."""
         return self.scorer.orders.holds and not self.scorer.is_under_attack
 
-    @cached_property
+    @property
     def places(self) -> Places:
-        return Places(self.danger, self.ready)
+        self._places = self._places or Places(self.danger, self.ready)
+        return self._places
 
 
 def _called_shot(field: Field, me: Fighter, strike: Strike) -> Strike:
