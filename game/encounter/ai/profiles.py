@@ -22,6 +22,7 @@ from scathe.game.encounter.kit import Key, creature_with, kit_of
 from scathe.game.encounter.play.held import start_with_status, timers_by_name, timers_of
 from scathe.game.encounter.scratch import Setup, is_custom, set_up_newcomer
 from scathe.game.encounter.state import Fighter
+from scathe.game.encounter.surroundings import SUPPLIED
 from scathe.systems.data.creature import Creature
 
 # Each status, with its stacks.
@@ -71,7 +72,7 @@ class Profile(Struct, frozen=True, cache_hash=True, dict=True):
             self.kind,
             () if self.creature.rules.settings.armour.works_as == "pool" else self.armour,
             custom=self.custom,
-            attributes=self.attributes,
+            attributes=tuple(one for one in self.attributes if one[0] not in SUPPLIED),
             absorbed=tuple((name, MAX_NUMBER) for name in timers_by_name(components.get)),
             charges=tuple((name, left) for name, left in self.charges if not left),
         )

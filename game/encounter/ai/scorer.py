@@ -128,7 +128,7 @@ class Scorer:
         if leads[0][1].burst or leads[-1][1].burst:
             affected += self._bursts(choice.script, cast, leads)
         may_spread = target is not me and (field.grid.tiles[target.at].conducts or field.conductors)
-        if may_spread and conducted(field.setup, choice, victim.creature).matters:
+        if may_spread and field.touching(target) and conducted(field.setup, choice, victim.creature).matters:
             for one in field.circuit(target)[1:]:
                 touching = Bystander(profile_of(field, one), 1, 0)
                 affected.append((one, trial(field.setup, choice.script, cast, (touching,))[2]))

@@ -18,7 +18,7 @@ from scathe.game.encounter.ai.scorer import UNHURRIED, Scorer
 from scathe.game.encounter.ai.trials import TURNS, Step, trial
 from scathe.game.encounter.commands import Extinguish, Repair, Treat, Wear
 from scathe.game.encounter.grid import distance
-from scathe.game.encounter.kit import effects_of
+from scathe.game.encounter.kit import effects_of, kit_of
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
@@ -94,14 +94,15 @@ def _ward_worth(scorer: Scorer, choice: Choice, friend: Fighter) -> float:
     field, me, profile = scorer.field, scorer.me, profile_of(scorer.field, friend)
     level = max(1, int(field.number(me.id, choice.action.wards)))
     before, after = (replace(profile.baseline, ward=ward) for ward in (profile.ward, max(profile.ward, level)))
-    foes = islice(walking.nearest(field, me, scorer.census.enemies), _FRIENDS)
-    return max([0, *(_protection(scorer, friend, one, before, after) for one in foes)])
+    foes = walking.nearest(field, me, scorer.census.enemies)
+    caster = next((one for one in foes if kit_of(field.creatures[one.id]).casts and not one.lurks), None)
+    return _protection(scorer, friend, caster, before, after) if caster else 0
 
 
 def _protection(scorer: Scorer, friend: Fighter, foe: Fighter, before: Profile, after: Profile) -> float:
     """The worth of the hit points that a change saves a friend, from the one attack of a foe's that it stops best."""
     setup, kind, saved = scorer.field.setup, scorer.field.creatures[foe.id], 0.0
-    if not foe.lurks and scorer.turns_to_contact(friend, foe) < TURNS:
+    if scorer.turns_to_contact(friend, foe) < TURNS:
         for attack in repertoire_of(kind).attacks:
             was, will_be = (outcomes_of(setup, attack, typical(kind), one)[1].mean for one in (before, after))
             saved = max(saved, was - will_be)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from scathe.components.numbers import NUMBERS
 from scathe.game.encounter.ai.census import Balance
 from scathe.game.encounter.ai.choices import damage_per_turn
 from scathe.game.encounter.ai.profiles import Profile
@@ -87,12 +88,15 @@ class _Effect(NamedTuple):
 def _effect_of(
     setup: Setup | None, status: tuple[str, int], holder: Profile, rival: Profile, is_stranded: bool
 ) -> _Effect:
+    entry = holder.creature.rules.status(status[0]).entry
+    if entry.tick and not entry.triggers and not any(getattr(entry, name) for name in NUMBERS):
+        return _Effect(0, 0, 0)  # its ticks are counted already, and trials would find nothing more
     fewer_stacks = tuple(one for one in holder.statuses if one[0] == status[0] and one != status)
     before, after = (replace(holder.baseline, statuses=some) for some in (fewer_stacks, (status,)))
     stats, taken, turns = stats_of(setup, after), damage_per_turn(setup, rival, before), float(TURNS)
     if stats.absorbs and taken:
         turns = max(1, stats.absorbs / taken)
-    if holder.creature.rules.status(status[0]).entry.sleep:  # the next blow ends it
+    if entry.sleep:  # the next blow ends it
         turns = 1
     deals = 0 if is_stranded and not stats.can_move else damage_per_turn(setup, after, rival)
     return _Effect(deals - damage_per_turn(setup, before, rival), damage_per_turn(setup, rival, after) - taken, turns)
