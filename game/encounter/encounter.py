@@ -245,7 +245,8 @@ class Encounter(Field):
 
     def step(self) -> list[Entry]:
         """The AI plays the current go, whoever's it is."""
-        return self.play(cast(Command, self.suggest()), auto=True)
+        with self.world.visit():
+            return self._play(cast(Command, ai_choice(self, self._actor(None))), auto=True, is_checked=True)
 
     def run(self) -> Outcome:
         while (outcome := self.outcome) is None:
@@ -327,11 +328,11 @@ class Encounter(Field):
         with self.world.visit():
             return self._play(command, auto)
 
-    def _play(self, command: Command, auto: bool) -> list[Entry]:
+    def _play(self, command: Command, auto: bool, is_checked: bool = False) -> list[Entry]:
         start, state, actor = len(self.log), self.state, self.current
         if isinstance(command, Action):
             actor = self._actor(None)
-            cost = dispatch.perform(self, actor, command)
+            cost = dispatch.perform(self, actor, command, is_checked=is_checked)
             if not auto:
                 actor.lurks = 0
             turns.spend(self, actor, cost)

@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache, partial
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from scathe.components import (
@@ -34,11 +35,30 @@ from scathe.systems.combat import Combat
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.rulebook import Rulebook
-from scathe.systems.log.events import Conducted, Damaged, Event, Healed, Missed, Parried, Used
+from scathe.systems.log.events import (
+    Afflicted,
+    Conducted,
+    Damaged,
+    Event,
+    Healed,
+    Missed,
+    Parried,
+    Recovered,
+    Triggered,
+    Used,
+)
 
 C = TypeVar("C")
 # After these, a fighter's speed and its profile are as they were.
 _CHANGE_NOTHING_KNOWN = {Missed, Parried, Healed, Used}
+_OF_A_STATUS = Afflicted, Recovered, Triggered
+
+
+@lru_cache(maxsize=64)
+def _inert_statuses(rules: Rulebook) -> frozenset[str]:
+    """Those that do not change how fast their holder acts or walks, and have no charges to run out."""
+    fields = attrgetter("speed", "move", "helpless", "rooted", "charges")
+    return frozenset(name for name, status in rules.statuses.items() if not any(fields(status.entry))) - {Chilled.name}
 
 
 def _is_told(event: Event) -> bool:
@@ -291,7 +311,7 @@ class Field:
         return any(one.side != lurker.side and self.grid.sees(lurker.at, one.at) for one in near)
 
     def take_sightings(self) -> None:
-        self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.blocks]
+        self.state.sightings = [(one.id, one.at, one.lurks) for one in self.state.fighters if one.state in BLOCKING]
         self.distance_maps.clear()
 
     def look(self, id: int) -> Look:
@@ -432,15 +452,21 @@ class Field:
                 if event.absorbed or event.shielded:
                     self.profiles.pop(event.target, None)
             elif type(event) not in _CHANGE_NOTHING_KNOWN:
-                self.profiles.pop(event.target, None)
-                self._points.pop(event.target, None)
-                self._moves.pop(event.target, None)
-                self.sound.discard(event.target)
+                self._forget_after(event)
             if event.source is not None:
                 event.source = ids.get(event.source)
             if type(event) is Conducted:
                 event.path = tuple(ids[entity] for entity in event.path)
         return events
+
+    def _forget_after(self, event: Event) -> None:
+        is_of_inert_status = isinstance(event, _OF_A_STATUS) and event.status in _inert_statuses(self.rules)
+        if not is_of_inert_status:
+            self._points.pop(event.target, None)
+            self._moves.pop(event.target, None)
+        if not is_of_inert_status or type(event) is not Triggered:
+            self.profiles.pop(event.target, None)
+            self.sound.discard(event.target)
 
     def touching(self, fighter: Fighter) -> list[Fighter]:
         """Those in the same pool, and those on either end of a step to a conductor."""

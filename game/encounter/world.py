@@ -189,13 +189,13 @@ def _delete_finished() -> None:
             esper.delete_world(world)
 
 
-def attack(combat: Combat, attacker: int, order: Use) -> Act | None:
+def attack(combat: Combat, attacker: int, action: str, target: int, mode: str | None, aim: str) -> Act | None:
     """Through the processors in an esper world, as a game would. Elsewhere an immediate call is quicker.
 
     The processors return nothing, and tell of a refusal with a Fizzled event.
     """
-    if not isinstance(combat.store, WorldStore):
-        return combat.use(attacker, order.action, *order.targets, mode=order.mode, aim=order.aim)
-    combat.store.add(attacker, order)
+    if type(combat.store) is not WorldStore:
+        return combat.use(attacker, action, target, mode=mode, aim=aim or None)
+    combat.store.add(attacker, Use(action, target, mode=mode, aim=aim))
     esper.process()
     return None

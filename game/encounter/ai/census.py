@@ -1,19 +1,29 @@
 """How the sides compare, as one of them sees it. It changes only when someone rises, falls, comes or goes."""
 
-from collections import Counter
 from functools import lru_cache
+from typing import NamedTuple
 
 from scathe.game.encounter.ai.choices import damage_per_turn, repertoire_of
-from scathe.game.encounter.ai.profiles import kind_of, typical
+from scathe.game.encounter.ai.profiles import Profile, typical
 from scathe.game.encounter.field import Field
-from scathe.game.encounter.kit import kit_of
+from scathe.game.encounter.kit import Key, kit_of
 from scathe.game.encounter.scratch import Setup
+from scathe.game.encounter.state import Fighter
 from scathe.systems.data.creature import Creature
 
-# Each kind of creature that is standing, and how many there are of it.
-_Army = tuple[tuple[Creature, int], ...]
 # Keeps a ratio finite where a side can do no harm.
 _LEAST_DAMAGE = 0.1
+
+
+class _Unit(NamedTuple):
+    """One kind of creature. Its `toughness` is its hit points and any pool of armour."""
+
+    profile: Profile
+    toughness: float
+
+
+# Each kind that is standing, and how many there are of it.
+_Army = tuple[tuple[_Unit, int], ...]
 
 
 class Balance:
@@ -22,10 +32,10 @@ class Balance:
     def __init__(self, setup: Setup | None, friends: _Army, enemies: _Army) -> None:
         self.setup = setup
         # The damage a turn of each kind, against the commonest kind that it faces.
-        ours, theirs = _damage(setup, friends, enemies), _damage(setup, enemies, friends)
-        we_deal, they_deal = _total(friends, ours), _total(enemies, theirs)
-        toughness = {one: _toughness(one) for one, _ in friends + enemies}
-        we_have, they_have = _total(friends, toughness), _total(enemies, toughness)
+        self.our_damage, theirs = _damage(setup, friends, enemies), _damage(setup, enemies, friends)
+        we_deal = sum(count * self.our_damage[one.profile.kind] for one, count in friends)
+        they_deal = sum(count * theirs[one.profile.kind] for one, count in enemies)
+        we_have, they_have = (sum(count * one.toughness for one, count in army) for army in (friends, enemies))
         # Scores count in enemy hit points. Damage and toughness each give an exchange rate for ours, and in a close
         # fight the two agree. To be careful, help for a friend counts at the lower and harm at the higher.
         rates = we_deal / they_deal, they_have / we_have
@@ -34,45 +44,47 @@ class Balance:
         self.on_friend = they_deal / sum(count for _, count in friends)
         self.on_enemy = we_deal / sum(count for _, count in enemies)
         # Enemies who deal the most for their toughness are the ones to bring down first.
-        usual = they_deal / they_have
-        self.priority = {kind_of(one): min(2, max(0.5, theirs[one] / toughness[one] / usual)) for one in theirs}
-        self.our_damage = {kind_of(one): deals for one, deals in ours.items()}
+        menace = {one.profile.kind: theirs[one.profile.kind] / one.toughness for one, _ in enemies}
+        self.priority = {kind: min(2, max(0.5, one * they_have / they_deal)) for kind, one in menace.items()}
         # What there is to look out for.
-        self.toughest = max(toughness[one] for one in theirs)
-        self.faces_casters = any(kit_of(one).casts for one, _ in enemies)
-        self.faces_areas = any(repertoire_of(one).areas for one, _ in enemies)
-        self.has_auras = any(kit_of(one).has_auras for one, _ in friends + enemies)
+        self.toughest = max(one.toughness for one, _ in enemies)
+        self.faces_casters = any(kit_of(one.profile.creature).casts for one, _ in enemies)
+        self.faces_areas = any(repertoire_of(one.profile.creature).areas for one, _ in enemies)
+        self.has_auras = any(kit_of(one.profile.creature).has_auras for one, _ in friends + enemies)
 
 
 _balance = lru_cache(maxsize=4096)(Balance)
 
 
-def _damage(setup: Setup | None, army: _Army, foes: _Army) -> dict[Creature, float]:
+def _damage(setup: Setup | None, army: _Army, foes: _Army) -> dict[Key, float]:
     foe, _ = max(foes, key=lambda entry: entry[1])
-    return {one: max(_LEAST_DAMAGE, damage_per_turn(setup, typical(one), typical(foe))) for one, _ in army}
+    return {one.profile.kind: max(_LEAST_DAMAGE, damage_per_turn(setup, one.profile, foe.profile)) for one, _ in army}
 
 
-def _toughness(creature: Creature) -> float:
+@lru_cache(maxsize=1024)
+def _unit(creature: Creature) -> _Unit:
     kit, is_pool = kit_of(creature), creature.rules.settings.armour.works_as == "pool"
-    return (kit.max_hp or 1) + kit.armour * is_pool
+    return _Unit(typical(creature), (kit.max_hp or 1) + kit.armour * is_pool)
 
 
-def _total(army: _Army, each: dict[Creature, float]) -> float:
-    return sum(count * each[one] for one, count in army)
+def _army(field: Field, fighters: list[Fighter]) -> _Army:
+    counts: dict[Creature, int] = {}
+    for one in fighters:
+        kind = field.creatures[one.id]
+        counts[kind] = counts.get(kind, 0) + 1
+    return tuple([(_unit(kind), count) for kind, count in counts.items()])
 
 
 class Census:
     """Those standing, sorted out once for a whole side."""
 
     def __init__(self, field: Field, side: str) -> None:
-        creatures = field.creatures
         self.friends = [one for one in field.standing if one.side == side]
         self.enemies = [one for one in field.standing if one.side != side]
         self.players = [one for one in self.friends if one.player]
-        armies = [Counter([creatures[one.id] for one in some]) for some in (self.friends, self.enemies)]
-        self.balance = _balance(field.setup, *[tuple(army.items()) for army in armies])
+        self.balance = _balance(field.setup, _army(field, self.friends), _army(field, self.enemies))
         with_areas = self.enemies if self.balance.faces_areas else ()
-        self.blasters = [one for one in with_areas if repertoire_of(creatures[one.id]).areas]
+        self.blasters = [one for one in with_areas if repertoire_of(field.creatures[one.id]).areas]
 
 
 def census_of(field: Field, side: str) -> Census:

@@ -134,7 +134,7 @@ def _describe(field: Field, fighter: Fighter) -> Profile:
     if field.setup:
         custom = field.custom(fighter.id)
         profile = replace(profile, custom=Key.of(deepcopy(custom), custom_state(custom)))
-    needs = _details_needed(creature, profile.statuses)
+    needs = _details_needed(profile.creature, profile.statuses)
     if needs.timers:
         timers = timers_of(field, fighter.id).items()
         profile = replace(

@@ -115,7 +115,7 @@ class _Strike(Handler[Strike]):
     def call(self, combat: Combat, actor: Actor, targets: Sequence[int], command: Strike) -> Act | None:
         arm, mode = action_for(actor.creature, command), command.mode or None
         if not arm.area:
-            return world.attack(combat, actor.entity, scathe.Use(arm.name, *targets, mode=mode, aim=command.aim))
+            return world.attack(combat, actor.entity, arm.name, targets[0], mode, command.aim)
         if targets:
             return combat.use(actor.entity, arm.name, *targets, mode=mode)
         internals.pay(combat, actor.entity, arm)

@@ -31,15 +31,16 @@ from scathe.systems.log.events import Event
 from scathe.systems.log.wording import Reason
 
 
-def perform(field: Field, actor: Fighter, command: Action) -> float:
-    """Returns the cost. A refusal comes before any change."""
+def perform(field: Field, actor: Fighter, command: Action, *, is_checked: bool = False) -> float:
+    """Returns the cost. A refusal comes before any change. The AI's commands come with their reach checked."""
     if type(command) is Move or type(command) is Wait:  # most goes of a big fight, and no business of the engine's
         return HANDLERS[type(command)].finish(field, actor, command, [])
     if type(command) is Strike and command.routine:
         return _perform_routine(field, actor, command)
     command = _as_area(field, actor, command) if type(command) is Kindle else command
     handler, was_mending = HANDLERS[type(command)], actor.mending
-    handler.check(field, actor, command)
+    if not is_checked:
+        handler.check(field, actor, command)
     targets = handler.targets(field, actor, command)
     events = field.with_ids(_call(field, field.engine, actor, actor.pack, targets, command))
     cost = handler.finish(field, actor, command, events)

@@ -6,7 +6,7 @@ from scathe.game.encounter.events import Ended, Skipped
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.play import cooldowns, stalemate, terrain, victory
 from scathe.game.encounter.state import TURN, Fighter
-from scathe.systems.core.holders import listed, needs_time
+from scathe.systems.core.holders import Holding, listed, needs_time
 from scathe.systems.status.gather import sit_out_own_turn
 
 
@@ -51,9 +51,9 @@ def _time_to_put_off(field: Field, actor: Fighter) -> int:
 
 
 def _run_statuses(field: Field, actor: Fighter) -> None:
-    """Up to its next go, or to the end of a status before that, since its speed may change there."""
+    """Up to its next go, or to the end of a status before that, if its speed may change there."""
     engine, entity, ticks = field.engine, field.entities[actor.id], actor.lag
-    if actor.pace:
+    if actor.pace and (field.reads or field.setup or any(map(_end_may_change_speed, listed(engine.context, entity)))):
         for seconds in (*engine.statuses(entity).values(), *engine.modifiers(entity).values()):
             if seconds:
                 ticks = min(ticks, math.ceil(seconds / engine.seconds_per_turn * TURN))
@@ -62,6 +62,12 @@ def _run_statuses(field: Field, actor: Fighter) -> None:
     if events := field.drain():
         field.retime(actor, actor.ready - actor.lag)
         terrain.settle(field, events)
+
+
+def _end_may_change_speed(held: Holding) -> bool:
+    can_end = held.timed and (held.status is not None or held.timer.left is not None)
+    sets_off_more = held.status is not None and "ends" in held.status.moments
+    return can_end and bool(held.numbers.speed or held.numbers.helpless or sets_off_more)
 
 
 def next_go(field: Field) -> Fighter | None:
