@@ -79,7 +79,8 @@ class Inspector:
         room = Rect(area.x, area.y + step * 3 // 2, area.width, area.height - 4 * step)
         for kind in sorted(calls, key=lambda kind: (kind in components.TAUGHT, -len(calls[kind]))):
             is_clutter = kind not in components.TAUGHT and len(calls[kind]) > _MOST_LETTERS_A_CALL
-            lines = (canvas.wrap(row.cells[-1], room.width - indent, SMALL) for row in components.program(calls))
+            rows = (row.cells for row in components.program(calls))
+            lines = (canvas.wrap(words, room.width - indent * len(label), SMALL) for *label, words in rows)
             if is_clutter or step * sum(map(len, lines)) > room.height:
                 calls[kind] = ""
         self._table(room, components.program(calls), indent, GOLD, room.height // step)
@@ -132,4 +133,5 @@ def _threat(preview: Preview | None) -> list[Row]:
     attack, odds, when = reply
     how = f"{label_of(preview.fight, preview.enemy.id, attack)} on {preview.call(preview.me.id)}, {when}"
     risks = f"; risk of {', '.join(odds.risks)}" if odds.risks else ""
-    return [Row(("Threat", ", ".join(odds.headline)), BAD), Row(("", how + risks), SOFT)]
+    colour = BAD if odds.harmed or odds.odds.statuses else SOFT
+    return [Row(("Threat", ", ".join(odds.headline)), colour), Row(("", how + risks), SOFT)]

@@ -1,16 +1,27 @@
 """The window shows the module behind it: a fighter's components, and the four systems."""
 
+import copy
 import random
 
 import esper
 import tomli_w
+from msgspec import Struct
+from msgspec.structs import astuple
 
+from scathe import Combat
 from scathe import components as exported
 from scathe.components import Armour, Burning, Chilled, Health, Resistance, Weapon, Wound
+from scathe.components.base import recheck
+from scathe.components.statuses import Timer
+from scathe.game.arena.draw.inspector import _threat
 from scathe.game.arena.fight import components
+from scathe.game.arena.state.preview import Preview
+from scathe.game.arena.theme import BAD, SOFT
 from scathe.game.encounter import Encounter, Move, Strike, Wait, load_scene
 from scathe.systems import steps
 from scathe.systems.core.store import bookmark_world
+from scathe.systems.data.codec import defaults_of
+from scathe.systems.log.wording_file import shipped
 from tests.game.arena.test_understand import POST
 from tests.game.encounter.random_data import data_file, with_characters
 
@@ -31,14 +42,28 @@ def made_by(lines):
 
 
 def held_by(fight, id):
-    return {type(one): one for one in fight.world.store.components(fight.entity(id))}
+    """Copies of its components, without the clock's bookkeeping."""
+    held = {type(one): copy.deepcopy(one) for one in fight.world.store.components(fight.entity(id))}
+    for timer in (timer for one in held.values() for timer in timers_in(one)):
+        for field in set(components.BOOKKEEPING).intersection(timer.__struct_fields__):
+            setattr(timer, field, defaults_of(type(timer))[field])
+        recheck(timer)
+    return held
+
+
+def timers_in(value):
+    if isinstance(value, Timer):
+        yield value
+    fields = astuple(value) if isinstance(value, Struct) else value.pieces if isinstance(value, Armour) else value
+    for one in fields if isinstance(fields, list | tuple) else ():
+        yield from timers_in(one)
 
 
 def python_on_screen(player):
     text = player.screen
     start = text.index("esper.create_entity(")
-    assert "import esper, scathe from scathe.components import *" in text[:start]
-    return ["import esper, scathe", "from scathe.components import *", text[start : text.index("  # and", start)]]
+    imports = text[text.index("import esper from scathe import") : start].split(" from ")
+    return [imports[0], f"from {imports[1]}", text[start : text.index("  # and", start)]]
 
 
 def test_the_python_in_the_components_tab_makes_the_fighter_as_it_is_now(staged):
@@ -94,7 +119,23 @@ def test_the_python_makes_any_fighter_in_the_middle_of_any_fight(tmp_path):
             calls = components.calls(fight, fighter.id)
             made = made_by("".join(row.cells) for row in components.program(calls))
             assert made == {kind: one for kind, one in held_by(fight, fighter.id).items() if calls[kind]}
-            assert {kind.__name__ for kind in calls if not calls[kind]} <= {"Identity", "Surroundings"}
+            assert {kind.__name__ for kind in calls if not calls[kind]} <= {"Identity", "Skills", "Surroundings"}
+
+
+def test_the_python_reads_like_the_tutorials(staged):
+    player = staged("P.x", P="knight", x='scarecrow;changes = { damage = "1d6 slashing" }')
+    player.fight.combat.hit(player.fight.entity(2), "1 dark inflicts burning", source=player.fight.entity(1))
+    player.fight.combat.advance()
+    calls = components.calls(player.fight, 2)
+    assert calls[Weapon].startswith('Weapon("1d6 slashing"') and calls[Burning] == "Burning(left=20_000_000)"
+    assert "Skills()" not in calls.values()
+
+
+def test_only_a_threat_that_can_harm_is_red(staged):
+    for damage, colour in (("1 slashing", SOFT), ("1 fire", BAD)):
+        player = staged("Px", P="knight", x=f'scarecrow;changes = {{ damage = "{damage}", speed = 10 }}')
+        player.hover(2)
+        assert _threat(Preview.of(player.arena))[0].colour == colour
 
 
 def test_a_replay_has_no_components_tab(staged):
@@ -140,6 +181,15 @@ def test_each_line_goes_under_the_system_whose_step_wrote_it(tmp_path, monkeypat
                     assert stage == written_in[id(note)][1], (line, event.explain())
                     checked += 1
     assert checked > 200
+
+
+def test_every_rule_that_explains_itself_has_a_system():
+    """These are not part of a hit, come before the attack's last line, or can be noted by any step."""
+    elsewhere = {"burning_wear", "cure", "repair", "resurrection", "treatment", "use"}
+    before_the_roll = {"advantage", "ignores_guard", "spell_level", "weapon_modes", "weapon_size"}
+    placed = {step.name for step in steps.BUILT_IN}.union(steps._ADD_TO_THE_ROLL, *steps._WITHIN_STEPS.values())
+    rules = {key.partition(".")[0] for key in shipped()["explanations"]} | set(Combat().rules.on.__struct_fields__)
+    assert rules - placed == elsewhere | before_the_roll | {"any", "formula"}, "list a new rule in systems/steps.py"
 
 
 def test_a_games_own_step_goes_under_its_system(play):
