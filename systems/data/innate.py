@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
+from scathe.systems.data import fallbacks
 from scathe.systems.data.definitions import Status
 from scathe.systems.data.entries import StatusEntry
 from scathe.systems.data.gear import DataFile
@@ -19,7 +20,7 @@ _USUAL = StatusEntry()
 def abilities_in(data: DataFile, rules: Rulebook, overlays: Iterable[Mapping[str, Any]]) -> frozenset[str]:
     """Those that set no time and that nothing gives, if they have only triggers or some creature always has them."""
     # The usual number of turns, if it was written out, can be seen only in the file.
-    written = (entry for overlay in overlays for entry in entries_in(overlay, "statuses"))
+    written = [entry for overlay in overlays for entry in entries_in(overlay, "statuses")]
     timed = {rules.find_status(name) for _, name, raw in written if "turns" in by_field(raw)}
     timed.update(one for one in rules.statuses.values() if _sets_a_time(one))
 
@@ -29,7 +30,9 @@ def abilities_in(data: DataFile, rules: Rulebook, overlays: Iterable[Mapping[str
     given = {rules.find_status(name) for what, name in references(effects) if what == "status"}
 
     innate = {rules.find_status(name) for entry in data.creatures.values() for name in entry.abilities}
-    innate.update(one for one in rules.statuses.values() if _has_only_triggers(one))
+    # A rulebook does not keep what its file left out, so a status of its own may have asked for the usual turns.
+    seen = [*(name for _, name, _ in written), *fallbacks.shipped().tables.statuses]
+    innate.update(one for one in map(rules.find_status, seen) if one and _has_only_triggers(one))
     return frozenset(status.name for status in innate - timed - given if status is not None)
 
 

@@ -27,6 +27,7 @@ class Describer(Phrases):
         lasts = self.say("status_lasts", time=time) if time and not does else ""
         settings, often = self.rules.settings, self._often(entry.every)
         words = {"often": often, "sound": self.rules.on.sleep}
+        words["resists"] = bool(entry.resistance) and not entry.separate
         if entry.save_ends is not None:
             words["save"] = self.save(self.value(entry, "save_ends"), entry.save_with)
         built_in = self.say(
@@ -134,13 +135,14 @@ class Describer(Phrases):
         bonuses = self.phrases("bonus", numbers, types=self.either([self.name(one) for one in types]))
         phrases = [self.say("bonuses", value=self.wording.listed(bonuses))] if bonuses else []
         phrases += self.phrases("number", numbers)
-        if phrases and numbers.only_if:
-            phrases = [self.say("only_if", text=self.wording.listed(phrases), value=self.condition(numbers.only_if))]
-        if resistance is not None:
-            phrases[:0] = self.phrases("number", Numbers(resistance=resistance))
+        always = [] if resistance is None else self.phrases("number", Numbers(resistance=resistance))
         if ticking is not None and ticking.tick is not None:
-            phrases.insert(0, self.say("tick", value=self.damage(ticking.tick), often=self._often(ticking.every)))
-        return phrases
+            tick = replace(self, is_tick=True).damage(ticking.tick)
+            always.append(self.say("tick", value=tick, often=self._often(ticking.every)))
+        if phrases and numbers.only_if:
+            key = "only_if.after_others" if always else "only_if"
+            phrases = [self.say(key, text=self.wording.listed(phrases), value=self.condition(numbers.only_if))]
+        return always + phrases
 
     def _of_types(self, damage: Damage) -> Iterator[str]:
         """What its types do besides harm: their rules that are on, and their own effects."""
@@ -153,7 +155,7 @@ class Describer(Phrases):
             yield self.say("passes_armour", value=self.wording.listed(passing), count=len(passing))
         for kind in kinds:
             trait = self.name(kind.entry.doubled_on)
-            words = {"name": self.name(kind.name), "trait": trait, "heals": kind.entry.heals}
+            words = {"name": self.name(kind.name), "trait": trait}
             rules = kind.rules - {"crush"} if kind.passes_armour else kind.rules
             for rule in filter(rules.__contains__, kind.entry.rules):
                 yield self.say(f"rule.{rule}", value=figures.get(rule), creatures=settings.ignite.creatures, **words)
@@ -161,7 +163,7 @@ class Describer(Phrases):
 
     def _triggers(self, holder: StatusEntry | Item) -> Iterator[str]:
         for trigger in holder.triggers:
-            at_moment = replace(self, other=_OTHER_AT.get(trigger.when, "party.target"))
+            at_moment = replace(self, other=_OTHER_AT.get(trigger.when, "party.target"), is_tick=trigger.when == "turn")
             yield at_moment._effect(trigger, f"when.{trigger.when}", often=self._often(holder.every))
 
     def _effect(self, effect: Effect, moment: str, **words: object) -> str:
@@ -178,7 +180,8 @@ class Describer(Phrases):
             party = self.say(self.owner if effect.is_on_owner else self.other)
             return self._qualified(effect, self._deeds(effect, party), party)
         cells = self.dice(1 if effect.within is None else self.value(effect, "within"))
-        everyone, each = self.say(f"party.{effect.to}", value=cells), replace(self, other="party.each")
+        everyone = self.say(f"party.{effect.to}", value=cells)
+        each = replace(self, other="party.each", is_tick=False)
         is_simple = not (effect.then or effect.condition or effect.only_if or effect.on != "any")
         who = everyone if is_simple else self.say("party.each")
         text = each._qualified(effect, each._deeds(effect, who), who)
@@ -217,9 +220,7 @@ class Describer(Phrases):
         words: dict[str, object] = {"stacks": stacks, "cured": "" if effect.status else stacks}
         words["bleeds"] = self.rules.on.bleeding
         if effect.status:
-            status = self.rules.status(effect.status)
             field = "seconds" if effect.seconds else "turns" if effect.turns else ""
-            words["adjective"] = self.wording.name(status.name).adjective
             words["time"] = field and self.say(f"time.{field}", value=self.dice(self.value(effect, field)))
         return words
 

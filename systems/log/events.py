@@ -9,6 +9,7 @@ from msgspec import Struct
 from scathe.components import ScatheError
 from scathe.components.damage import UNTYPED
 from scathe.components.errors import shown
+from scathe.components.templates import MAX_TEMPLATE, parse, slots
 from scathe.systems.data.fields import check_sentence
 from scathe.systems.data.older.events import upgrade_damaged
 from scathe.systems.log import defences
@@ -34,7 +35,7 @@ class Event(Struct, gc=False):
         return self.said_by(Voice(you, name, wording))
 
     def said_by(self, voice: Voice) -> str:
-        template = voice.wording.event_template(self._key(voice), printable(getattr(self, "sentence", "")))
+        template = voice.wording.event_template(self._key(voice), printable(self._own_template()))
         return voice.sentence(template, self._words(voice.wording))
 
     @property
@@ -71,6 +72,10 @@ class Event(Struct, gc=False):
     def _key(self, voice: Voice) -> str:
         """The key of its sentence in the wording file."""
         return type(self).__name__
+
+    def _own_template(self) -> str:
+        """The sentence that its status or its weapon brings, if any."""
+        return getattr(self, "sentence", "")
 
     def _words(self, wording: Wording) -> dict[str, Any]:
         """What its template can name."""
@@ -184,6 +189,14 @@ class Damaged(Explained, gc=False):
             how = "sourceless" if self.source is None else "struck.called" if self.call else "struck"
         return f"Damaged.{'harmed' if self.dealt else 'shielded' if self.shielded else 'unharmed'}.{how}"
 
+    def _own_template(self) -> str:
+        """If it has no place for the defences, they go before its full stop."""
+        if not self.sentence or any(slot.field == "defences" for slot in slots(parse(self.sentence))):
+            return self.sentence
+        words = self.sentence.rstrip(".!? ")
+        longer = f"{words}{{defences}}{self.sentence.removeprefix(words)}"
+        return longer if len(longer) <= MAX_TEMPLATE else self.sentence
+
     def _words(self, wording: Wording) -> dict[str, Any]:
         totals: dict[str, float] = dict.fromkeys(self.types, 0)
         for name, amount in zip(self.types, self.amounts, strict=False):
@@ -198,6 +211,8 @@ class Damaged(Explained, gc=False):
         if not self.notes:  # it was stored without its explanation, so only the totals are known
             totals = {"defence.resisted": self.resisted, "defence.added": self.added}
             parts += (wording.word(key, total) for key, total in totals.items() if total)
+        if self.reduced:
+            parts.append(wording.word("defence.reduced", self.reduced))
         if self.absorbed:
             left = defences.armour_left(self.notes)
             parts.append(wording.word("defence.armour" if left is None else "defence.pool", self.absorbed, left))

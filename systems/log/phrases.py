@@ -87,9 +87,14 @@ class Phrases(Terms):
             yield self.say(key, value=self.condition(value))
         elif _is_name(entry, field):
             name = self.rules.status(value).name if field in ("status", "cure") else value
-            yield self._phrase(key, name, self.name(name), words)
+            yield self._phrase(key, name, self.name(name), {**words, "adjective": self.wording.name(name).adjective})
         elif isinstance(entry, Numbers) and field in varying(entry) and (flag := _only_flag(value)):
             yield from self._cases(key, entry, field, flag)
+        elif field == "damage" and isinstance(value, str) and split_dice(value)[1]:
+            yield self._phrase(key, "written", self.damage(Damage.parse(value)), words)
+        elif field in ("speed", "move") and isinstance(value, int) and 100 + value < self.rules.settings.speed.least:
+            slower = self._phrase(key, value, value, words)
+            yield self.say("least_speed", text=slower, value=self.rules.settings.speed.least)
         else:
             yield self._phrase(key, value, self._worded(value, field), words)
 
@@ -122,8 +127,6 @@ class Phrases(Terms):
                 yield self._phrase(key, percent, self._worded(percent), {"name": self.wording.listed(names)})
 
     def _worded(self, value: Any, field: str = "") -> object:
-        if isinstance(value, str) and field == "damage" and split_dice(value)[1]:
-            value = Damage.parse(value)
         if isinstance(value, Damage):
             return self.damage(value)
         if isinstance(value, tuple) or field in _ALTERNATIVES:

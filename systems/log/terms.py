@@ -34,6 +34,8 @@ class Terms:
     owner: str = "party.holder"
     other: str = "party.opponent"
     bare: bool = False
+    # Whether the damage is a tick, which allows no save, inflicts nothing and does not linger.
+    is_tick: bool = False
 
     @property
     def rules(self) -> Rulebook:
@@ -85,24 +87,33 @@ class Terms:
 
     def damage(self, damage: Damage) -> str:
         parts = [self._part(part, *written) for part, written in zip(damage.parts, written_parts(damage), strict=True)]
-        return self.wording.listed(list(filter(None, parts)), "plus")
+        return self.joined_by("plus", parts)
 
     def condition(self, text: str) -> str:
         return self._truth(expression(text).tree)
 
     def _part(self, part: Part, dice: str, words: str) -> str:
-        on, kind = self.rules.on, self.rules.damage_type(part.types[0])
-        types = [self.name(self.rules.damage_type(name).name) for name in part.types]
+        on, kinds = self.rules.on, list(map(self.rules.damage_type, part.types))
         text = self.say(
             "damage.none" if dice == "0" else "damage.untyped" if part.types == (UNTYPED,) else "damage",
             value=self.dice(dice),
-            types="/".join(types),
+            types="/".join(self.name(kind.name) for kind in kinds),
             intense=part.intense and on.intensity,
         )
-        turns = self.dice(_formula_after("for ", words) or part.turns) if part.turns else ""
+        for kind in kinds:
+            trait, heals = self.name(kind.entry.doubled_on), kind.entry.heals
+            for rule in sorted(kind.rules):
+                text = self.say(f"instead.{rule}", text=text, trait=trait, heals=heals) or text
         if part.counts_as and on.counts_as:
             text = self.say("damage.counts_as", text=text, name=self.name(self.rules.damage_type(part.counts_as).name))
-        if turns and "poison" in kind.rules and not part.inflicts:
+        return text if self.is_tick else self._with_what_follows(text, part, words)
+
+    def _with_what_follows(self, text: str, part: Part, words: str) -> str:
+        """The turns that it lingers for, the status that it inflicts, and the save against it."""
+        kind = self.rules.damage_type(part.types[0])
+        turns = self.dice(_formula_after("for ", words) or part.turns) if part.turns else ""
+        lingers = turns and "poison" in kind.rules and not part.inflicts
+        if lingers:
             text = self.say("damage.turns", text=text, value=turns)
         if part.inflicts:
             status = self.rules.status(part.inflicts).name
@@ -110,7 +121,8 @@ class Terms:
         if part.check:
             save = self.save(_formula_after("check[^{]*", words) or part.check.total, part.check.save)
             left = self.rules.settings.psionic.percent if "psionic" in kind.entry.rules else 50
-            text = self.say("damage.check", text=text, save=save, value=left, inflicts=part.inflicts)
+            key = "damage.check.turns" if lingers else "damage.check"
+            text = self.say(key, text=text, save=save, value=left, inflicts=part.inflicts)
         return text
 
     def _formula_among_dice(self, found: re.Match[str]) -> str:

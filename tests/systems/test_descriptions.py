@@ -5,7 +5,20 @@ import pickle
 import esper
 import pytest
 
-from scathe import Action, Armour, Attributes, Bestiary, Combat, Effect, Health, Injury, ScatheError, Wording, Wound
+from scathe import (
+    Action,
+    Armour,
+    Attributes,
+    Bestiary,
+    Combat,
+    Effect,
+    Health,
+    HighestDice,
+    Injury,
+    ScatheError,
+    Wording,
+    Wound,
+)
 from scathe.components.effect import Trigger
 from scathe.components.numbers import Numbers
 from scathe.systems.data.entries import PartEntry, StatusEntry, SuitEntry
@@ -72,18 +85,50 @@ def test_chilled_takes_its_figures_from_the_rule():
         ("weapons", {"damage": "2d6 dark", "area": "line 3", "to_hit": 2, "enhancement": 1},
          "Deals 2d6 dark. Covers a line 3 cells long."),
         ("weapons", {"damage": "7 (2d6+{melee}) dark", "durability": 0},
-         "Deals 2d6+(1 if the attack is in melee) dark. Destroyed: it cannot be used or repaired."),
+         "Deals 2d6+(1 if the attack is in melee) dark. Is destroyed, so it cannot be used or repaired."),
         ("statuses", {"triggers": [{"when": "turn", "to": "enemies", "save": 9, "then": [{"cure": "prone"}]}]},
-         "Each turn, for each enemy within 1 cell, unless that one makes a save of 9, that one is cured of prone."),
+         "Each turn, for each enemy within 1 cell, unless that one makes a save of 9, that one is no longer prone."),
         ("spells", {"aims_at": "self", "cost": {"hp": 2}, "effects": [{"gain": {"mana": 3}}]},
          "The user gains 3 mana. Only for its user. Costs 2 hit points."),
         ("items", {"slot": "ring", "max_hp": 5, "charges": 1, "triggers": [{"when": "would_fall", "heal": 1}]},
          "The wearer has +5 maximum hit points. When the wearer is about to fall, the wearer heals 1. "
          "Works once between rests. Takes the ring slot."),
+        ("statuses", {"tick": "1 dark", "dodge": 1, "only_if": "hp < 3"},
+         "For 3 turns, takes 1 dark each turn and (if hit points are below 3) has +1 dodge."),
+        ("statuses", {"tick": "3 life"}, "For 3 turns, takes 3 life (which only heals the living) each turn."),
+        ("statuses", {"speed": -90, "move": -100},
+         "For 3 turns, is 90% slower and walks 100% slower (but keeps at least 10% of its speed)."),
+        ("statuses", {"damage": "1d4"}, "For 3 turns, has 1d4 damage added to attacks."),
+        ("statuses", {"stacks": 2, "resistance": {"fire": 20}},
+         "For 3 turns, takes 20% less fire damage. Stacks up to 2 times, but its resistances count once."),
+        ("statuses", {"triggers": [{"when": "turn", "to": "enemies", "damage": "4 dark check 9"}]},
+         "Each turn, each enemy within 1 cell takes 4 dark (a save of 9 halves it)."),
+        ("weapons", {"damage": "1 dark + 1 slashing + 2 poison for 4 turns check 9"},
+         "Deals 1 dark plus 1 slashing plus 2 poison a turn for 4 turns (a save of 9 halves the turns). "
+         "Poison passes armour. Poison harms only the living."),
     ],
 )  # fmt: skip
 def test_an_entry_is_told_from_its_data(table, entry, text):
     assert described(table, entry) == text
+
+
+@pytest.mark.parametrize("damage", ["4 dark check 2", "4 dark inflicts stunned", "4 poison for 2 turns"])
+@pytest.mark.parametrize("is_trigger", [False, True])
+def test_a_tick_is_told_without_what_only_a_hit_brings(damage, is_trigger):
+    entry = {"triggers": [{"when": "turn", "damage": damage}]} if is_trigger else {"tick": damage}
+    combat = Combat(Bestiary.load({"statuses": {"x": entry | {"turns": 1}}}), dice=HighestDice())
+    combat.afflict(victim := esper.create_entity(health := Health(9)), "x")
+    combat.advance()
+    assert health.hp == 5 and not combat.statuses(victim)
+    plain = " ".join(damage.split()[:2])
+    told = f"Each turn, it takes {plain}. Lasts for 1 turn." if is_trigger else f"For 1 turn, takes {plain} each turn."
+    assert combat.describe("x") == told
+
+
+def test_a_status_in_a_rulebook_is_told_with_its_time():
+    rules = Bestiary.load().rules.extend(statuses={"x": {"turns": 3, "triggers": [{"when": "kills", "heal": 1}]}})
+    assert Bestiary.load(rules=rules).describe("x") == "When it kills, it heals 1. Lasts for 3 turns."
+    assert described("statuses", {"triggers": [{"when": "kills", "heal": 1}]}) == "When it kills, it heals 1."
 
 
 def test_an_entity_fills_in_the_formulas_that_are_about_it():
@@ -112,15 +157,17 @@ def test_what_an_entity_has_is_told_as_it_stands():
     )
     assert combat.describe("torso", knight) == "For each injury to the torso, has -1 dodge."
     combat.hit(knight, "1 slashing")
-    assert combat.describe("leather", knight).startswith("Damaged: it has 1 point left.")
+    assert combat.describe("leather", knight).startswith("Has 1 point left.")
     combat.hit(knight, "1 slashing + 1d6 poison for 2 turns")
-    assert combat.describe(esper.component_for_entity(knight, Armour).pieces[0]).startswith("Broken: it gives none")
+    assert combat.describe(esper.component_for_entity(knight, Armour).pieces[0]).startswith(
+        "Is broken, so it gives none"
+    )
     assert "takes 1d6 poison each turn" in combat.describe("poisoned", knight)
     combat.add_modifier(knight, "blessed", to_hit=1)
     assert combat.describe("blessed", knight) == "Has +1 to hit."
     combat.equip(knight, combat.bestiary.item("rapier", name="Needle", enhancement=2))
     assert combat.describe("needle", knight) == (
-        "Deals 1d8 piercing. +1 to hit. Enchanted: +2 to hit and damage. Takes the hand slot."
+        "Deals 1d8 piercing. +1 to hit. Is enchanted for +2 to hit and damage. Takes the hand slot."
     )
     assert combat.describe("routine", combat.spawn("dragon")).startswith("Attacks with ")
 

@@ -223,7 +223,7 @@ def test_the_inspector_explains_a_wound_a_broken_suit_and_a_status_in_the_librar
     player = staged("P..x", P="knight;armour_left = 0;chill = 2;injuries = { head = ['plain'] }", x=POST)
     combat, you = player.fight.combat, player.fight.entity(1)
     assert "Wounds For each injury to the head, has -1 on saves." in inspector(player)
-    assert "Wears plate armour: Broken: it gives none of this until it is repaired." in inspector(player)
+    assert "Wears plate armour: Is broken, so it gives none of this until it is repaired." in inspector(player)
     assert "chilled: For 3 turns, has -1 to hit and is 10% slower. Stacks up to 5 times." in inspector(player)
     player.press("i")
     assert all(combat.describe(name, you) in player.screen for name in ("chilled", "head", "sword", "potion"))

@@ -317,7 +317,7 @@ def test_armour_that_is_not_used_up_only_says_what_it_took():
     assert Narrator().lines(combat.drain()) == ["#1 takes 3 (armour takes 2)."]
 
 
-def test_a_games_own_sentence_tells_defences_only_where_it_asks():
+def test_a_wordings_sentence_tells_defences_only_where_it_asks():
     game = Game("le diablotin", Armour(9), Resistance(fire=100))
     game.hit(game.other, "2 slashing + 2 fire", source=game.you)
     events, released = game.drain(), "{target} {absorbed:est protégé|est indemne}{shielded: ({shielded})|}."
@@ -328,6 +328,22 @@ def test_a_games_own_sentence_tells_defences_only_where_it_asks():
     assert Narrator(wording=asking).lines(events) == ["Rien (immunisé)."]
     game.blast([game.other], Weapon("1 fire + 9 blunt", hits="Bonk{defences}!"))
     assert game.log() == ["Bonk (immune to fire; armour takes 4 and drops to 3)!"]
+
+
+def test_a_sentence_of_a_weapon_or_a_status_gets_the_defences_at_its_end():
+    rules = Combat().rules.extend(statuses={"lit": {"tick": "4 fire", "ticks": "Crackle"}})
+    combat = Combat(rules, store=MemoryStore())
+    imp, newt = (combat.store.create(Health(9), Resistance(fire=percent)) for percent in (100, 50))
+    combat.blast([imp], Weapon("1 slashing + 4 fire", hits="Flames lick {target}!"))
+    combat.afflict(newt, "lit")
+    combat.advance()
+    assert Narrator().lines(combat.drain())[::2] == ["Flames lick #1 (immune to fire)!", "Crackle (resists fire)"]
+
+
+def test_natural_reduction_is_told():
+    combat = Combat("roguelike", store=MemoryStore())
+    combat.hit(combat.store.create(Health(9), Defence(reduction=1), Armour(2)), "5 blunt")
+    assert Narrator().lines(combat.drain()) == ["#1 takes 2 blunt (reduction takes 1; armour takes 2)."]
 
 
 def test_armour_that_breaks_is_told_unless_the_blow_kills():
