@@ -261,7 +261,7 @@ def test_saves_and_temporary_hit_points_are_told():
     game.attack(game.other, game.you, weapon=Weapon(effects=[Effect(status="stunned", save=11)]))
     assert game.log() == [
         "The mage hits you, but temporary hit points absorb all 3.",
-        "The mage hits you for 1 blunt (2 more absorbed).",
+        "The mage hits you for 1 blunt (temporary hit points take 2).",
         "Your barrier wears off.",
         "You take 4 dark from the mage's gloom, after a save.",
         "The mage hits you.",
