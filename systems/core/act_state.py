@@ -56,6 +56,12 @@ class ActState(Struct, eq=False):
         return self.hp > 0
 
     @property
+    def hp_is_current(self) -> bool:
+        """Whether `hp` is sure to be what the target has now. Another hit may have changed that since `look`."""
+        ctx = self.ctx
+        return self.body <= OBJECT_WITH_HP and ctx.exists(self.target) and ctx.hit_points(self.target) == self.hp
+
+    @property
     def living(self) -> bool:
         return self.body == CREATURE and self.traits.isdisjoint(_LIFELESS)
 
@@ -66,6 +72,28 @@ class ActState(Struct, eq=False):
     def about_hit(self, name: str) -> Amount:
         """For a formula: `dealt`, `melee`, `spell` or `critical`. Each is 0 outside a hit."""
         return 0
+
+    def find_body(self) -> bool:
+        """Read what the target is made of, and its hit points. False if it is nothing that can be harmed."""
+        ctx, target = self.ctx, self.target
+        get, hp = ctx.get, ctx.hit_points(target)
+        traits = get(target, Traits)
+        names = self.traits = _NO_TRAITS if traits is None else traits.names
+        if hp is not None and "object" not in names:
+            self.body = CREATURE
+        elif (durability := get(target, Durability)) is not None:
+            self.body, hp = OBJECT_WITH_DURABILITY, durability.points * ctx.settings.wear.per
+        elif hp is not None:
+            self.body = OBJECT_WITH_HP
+        elif "object" in names:
+            self.body, hp = BARE_OBJECT, int(get(target, Dead) is None)
+        else:
+            return False
+        self.hp = hp
+        if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
+            ctx.remove(target, Dead)
+            ctx.remove(target, Dying)
+        return True
 
     def resize(self) -> None:
         """What the target holds has changed, so its maximum may have, and its hit points with that."""
@@ -101,26 +129,9 @@ def look(act: ActState, held: Sequence[Holding] | None = None) -> bool:
     `held` is what it holds, if that has been listed already.
     """
     ctx, target = act.ctx, act.target
-    if not ctx.exists(target):
+    if not ctx.exists(target) or not act.find_body():
         return False
     get = ctx.get
-    hp = ctx.hit_points(target)
-    traits = get(target, Traits)
-    names = act.traits = _NO_TRAITS if traits is None else traits.names
-    if hp is not None and "object" not in names:
-        act.body = CREATURE
-    elif (durability := get(target, Durability)) is not None:
-        act.body, hp = OBJECT_WITH_DURABILITY, durability.points * ctx.settings.wear.per
-    elif hp is not None:
-        act.body = OBJECT_WITH_HP
-    elif "object" in names:
-        act.body, hp = BARE_OBJECT, int(get(target, Dead) is None)
-    else:
-        return False
-    act.hp = hp
-    if hp and (get(target, Dead) is not None or get(target, Dying) is not None):
-        ctx.remove(target, Dead)
-        ctx.remove(target, Dying)
     if held is None:
         held = listed(ctx, target, act.concern)
     act.armour, act.held = get(target, Armour), held and worked_out(ctx, target, held, act.concern, act)

@@ -131,6 +131,11 @@ class Context(Transaction):
             return most
         return plain(hp)
 
+    def has_hit_points(self, entity: int) -> bool | None:
+        """Whether any are left; None if it never had any. Odds share a step that asks only this between all numbers."""
+        hp = self.hit_points(entity)
+        return None if hp is None else hp > 0
+
     def holds(self, entity: int | None) -> int | None:
         """The entity, or None if it is gone."""
         return entity if entity is not None and self.exists(entity := as_entity(entity)) else None

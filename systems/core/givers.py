@@ -7,8 +7,8 @@ from scathe.systems.core.context import Context
 
 def standing(ctx: Context, entity: int) -> bool:
     """Whether the entity is above 0 hit points. A trap or a turret, which has none, stands until it is Dead."""
-    hp = ctx.hit_points(entity)
-    return ctx.get(entity, Dead) is None if hp is None else hp > 0
+    any_left = ctx.has_hit_points(entity)
+    return ctx.get(entity, Dead) is None if any_left is None else any_left
 
 
 def credit(ctx: Context, timer: Timer, source: int | None) -> None:

@@ -71,7 +71,8 @@ class HitState(ActState, eq=False, kw_only=True):
     faces: tuple[int, ...] = ()  # of the last damage dice
     exact: dict[int, Fraction] | None = None  # twinned shares in units, unrounded until something else changes them
     checks: Sequence[tuple[Share, bool, int]] = ()  # each share that had a save for half, if it passed, and the face
-    at_armour: Sequence[Amount] = ()  # the amounts as they reached the armour, if that can wear out
+    may_wear_armour: bool = False  # it has met armour that can wear out
+    at_armour: Sequence[Amount] = ()  # if so, the amounts as they reached it
     healing: Amount = 0
     hp_before: Amount | None = None
     doomed: bool = False  # it dies whatever its hit points
@@ -176,6 +177,10 @@ class HitState(ActState, eq=False, kw_only=True):
             hit.cause, hit.weapon_traits = cause, self.struck_with() if source == self.source else ()
             hit.set_damage(damage.filled(Scope(self.ctx, source, target, hit).work_out))
             self.adopt(hit)
+
+    def aside(self, target: int, source: int | None) -> "HitState":
+        """For one of its effects that has another target or source. It is of this class, which odds may be watching."""
+        return type(self)(self.ctx, target, source, actor=self.actor, plan=self.plan, amounts=[])
 
     def adopt(self, hit: "HitState") -> None:
         """Make another hit part of this one's chain."""

@@ -99,7 +99,7 @@ def recheck_fighters(hit: HitState) -> None:
 
 def _look_again(hit: HitState) -> bool:
     """Once the damage has landed on a creature, all that matters is whether it is still there, and standing."""
-    if hit.body == CREATURE and not hit.at_armour and hit.ctx.exists(hit.target):
+    if hit.body == CREATURE and not hit.may_wear_armour and hit.ctx.exists(hit.target):
         hp = hit.ctx.hit_points(hit.target)
         if hp is not None and (hit.hp or not hp):
             hit.hp = hp

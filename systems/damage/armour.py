@@ -17,7 +17,7 @@ def armour(hit: HitState) -> None:
         if type(one.points) is not int or not 0 <= one.points <= one.max_points:
             recheck(one)
         if one.durability is not None:
-            hit.at_armour = tuple(hit.amounts)
+            hit.may_wear_armour, hit.at_armour = True, tuple(hit.amounts)
     piece, gain = worn.best()
     if piece is None:
         hit.note("armour.broken")

@@ -20,11 +20,11 @@ from scathe.systems.status.triggers import triggers
 
 def may_wear(hit: HitState) -> bool:
     """False for most hits, so a tick can spare them this stage."""
-    return hit.body >= OBJECT_WITH_DURABILITY or bool(hit.at_armour)
+    return hit.body >= OBJECT_WITH_DURABILITY or hit.may_wear_armour
 
 
 def wear(hit: HitState) -> None:
-    if hit.at_armour:
+    if hit.may_wear_armour:
         _wear_armour(hit)
     if hit.scorch and kindling(hit) and hit.own_armour():
         for piece in kindling(hit):
@@ -114,8 +114,8 @@ def _wear_armour(hit: HitState) -> None:
     damage: float = 0
     direct: float = 0
     for share in hit.plan.shares:
-        wearing = (effect for effect in critical_effects(hit, share) if effect.wears_armour)
-        dents = hit.amounts[share.index] and any(is_allowed(hit, effect) for effect in wearing)
+        wearing = [effect for effect in critical_effects(hit, share) if effect.wears_armour]
+        dents = wearing and share in hit.dealing() and any(is_allowed(hit, effect) for effect in wearing)
         if dents or any(rule.wears and rule.wears(hit, share, piece) for rule in share.rules.values()):
             if share.part.direct:
                 direct += hit.at_armour[share.index]

@@ -11,7 +11,6 @@ T = TypeVar("T")
 UNITS_A_HIT = 40
 # The most entries of a table or a tally that are gone through with no pause.
 STRETCH = 256
-_DOUBT = 2
 
 
 class OverBudget(BaseException):
@@ -23,15 +22,21 @@ class Budget:
 
     def __init__(self, hits: int) -> None:
         self.left = self.whole = hits * UNITS_A_HIT
+        # The part of the work so far that grows with the number of states, unlike the making of tables.
+        self.on_states = 0
 
     def spend(self, units: int) -> None:
         self.left -= units
         if self.left < 0:
             raise OverBudget
 
+    def spend_on_states(self, units: int) -> None:
+        self.on_states += units
+        self.spend(units)
+
     def expect(self, units: float) -> None:
-        """Give up now if this estimate is far more than is left. Later work reuses earlier, so estimates run high."""
-        if units > _DOUBT * self.left:
+        """Give up now if this estimate is more than is left."""
+        if units > self.left:
             raise OverBudget
 
 
@@ -45,7 +50,8 @@ class Pace:
     def check(self, done: int) -> None:
         """So many are done by now. The pace is measured over each tenth of the budget."""
         if (spent := self._left - self._budget.left) > self._budget.whole // 10:
-            self._budget.expect((self._jobs - done) * spent / max(1, done - self._done))
+            # Later jobs reuse the work of earlier ones, so expect only half as much of each.
+            self._budget.expect((self._jobs - done) * spent / max(1, done - self._done) / 2)
             self._left, self._done = self._budget.left, done
 
 

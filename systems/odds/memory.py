@@ -1,6 +1,7 @@
 """A cache of odds. An answer is used again as long as every component that it read still has the same value.
 
-If only hit points have changed, the tables that never read them are used again, and the others are made anew.
+If only hit points have changed, and no one has fallen or risen, the answer is worked out again with the help of those
+tables (see `tables.py`) that never read them.
 """
 
 from typing import Any, NamedTuple
@@ -16,7 +17,7 @@ from scathe.systems.core.dice import is_fair
 from scathe.systems.core.stats import stored_attribute
 from scathe.systems.odds.question import Question
 from scathe.systems.odds.result import Odds
-from scathe.systems.odds.tables import Memo
+from scathe.systems.odds.tables import TableCache
 from scathe.systems.odds.worlds import Address, encode
 
 _MOST_ANSWERS = 256
@@ -39,7 +40,7 @@ class OddsMemory:
     def __init__(self) -> None:
         self._answers: dict[object, _Known] = {}
         # For the latest of those: their tables, and how much those hold.
-        self._memos: dict[object, tuple[Memo, int]] = {}
+        self._caches: dict[object, tuple[TableCache, int]] = {}
 
     def odds(self, ctx: Context, question: Question, about: tuple[Any, ...]) -> Odds:
         """The odds for the question's target.
@@ -69,10 +70,10 @@ class OddsMemory:
     def _work_out(self, ctx: Context, question: Question, key: object, known: _Known | None) -> Odds:
         """`known` is the earlier answer, if nothing but hit points has changed since."""
         self._answers.pop(key, None)
-        memo, _ = self._memos.pop(key, (None, 0))
+        cache, _ = self._caches.pop(key, (None, 0))
         read_before: set[tuple[int, str]] = set()
-        if known and memo and memo.store.has_real_objects():
-            question.earlier, read_before = memo, set(known.attributes)
+        if known and cache and cache.store.has_real_objects():
+            question.earlier, read_before = cache, set(known.attributes)
         (forecast,) = question.answer().values()
         odds, sandbox = forecast.odds, question.sandbox
         # Neither who is near whom nor the reason for a refusal need be in a component, so they may change unseen.
@@ -84,8 +85,8 @@ class OddsMemory:
         addresses = [one for one in sandbox.store.originals if one[1] not in left_out]
         attributes = sorted(read_before.union(sandbox.attributes_read or ()))
         self._answers[key] = _Known(addresses, attributes, *_values(ctx, addresses, attributes), odds)
-        if (size := question.memo.forget_hit_points()) <= _MOST_KEPT // 4:
-            self._memos[key] = question.memo, size
+        if (size := question.cache.forget_hit_points()) <= _MOST_KEPT // 4:
+            self._caches[key] = question.cache, size
         self._forget_the_oldest()
         return odds
 
@@ -93,9 +94,9 @@ class OddsMemory:
         if len(self._answers) > _MOST_ANSWERS:
             oldest = next(iter(self._answers))
             del self._answers[oldest]
-            self._memos.pop(oldest, None)
-        while sum([size for _, size in self._memos.values()]) > _MOST_KEPT:
-            del self._memos[next(iter(self._memos))]
+            self._caches.pop(oldest, None)
+        while sum([size for _, size in self._caches.values()]) > _MOST_KEPT:
+            del self._caches[next(iter(self._caches))]
 
 
 def _request(request: Attack | QueuedHit | Weapon | Action) -> object:
@@ -121,7 +122,7 @@ def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, 
         held = get(entity, kind) if entity in present else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
             hit_points.append(health.read(held, health.hp))
-            held = health.most(held), pools.setdefault(id(held), entity)
+            held = ctx.has_hit_points(entity), health.most(held), pools.setdefault(id(held), entity)
         values.append(held)
     values += [stored_attribute(ctx, entity, name) for entity, name in attributes if ctx.exists(entity)]
     return encode(values), hit_points

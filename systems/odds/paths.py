@@ -18,22 +18,23 @@ Fork = tuple[tuple[tuple[Any, int], ...], int]
 class EveryPath(Dice):
     """A depth-first search of the rolls, made by resolving the same action again and again.
 
-    Resolve the action once. The chance of the path that it took is then `ways` out of `out_of`. Call `turn_back` to
-    move to the next path, and repeat until that returns False.
+    Call `start`, and resolve the action once. The chance of the path that it took is then `ways` out of `out_of`.
+    Call `turn_back` to move to the next path, and repeat until that returns False.
     """
 
     def __init__(self, budget: Budget) -> None:
         self._budget = budget
-        self._forks: list[Fork] = []
-        self._taken: list[int] = []
         self._totals: dict[Pool, Fork] = {}
-        # The pools that have been rolled since the caller last emptied this, and those that have been paid for.
-        self.pools: list[Pool] = []
         self._paid: set[tuple[int, ...]] = set()
         # The most units of work that listing the totals of one pool may take.
         self.most_work = inf
-        self.depth = 0
-        self.ways = self.out_of = 1
+
+    def start(self) -> None:
+        """Begin a new search. `pools` will be those that are rolled in it."""
+        self._forks: list[Fork] = []
+        self._taken: list[int] = []
+        self.pools: list[Pool] = []
+        self.depth, self.ways, self.out_of = 0, 1, 1
 
     def die(self, purpose: str, sides: int, cuts: Sequence[int] | None = None) -> int:
         face: int = self.choose(_faces(sides, cuts and tuple(cuts)))

@@ -1,4 +1,4 @@
-"""Where a hit is cut into phases.
+"""Where exact odds cut a hit into phases, which are stretches of its steps that they run and remember separately.
 
 A cut pays where the steps on one side read hit points and those on the other roll dice or read many components. Each
 side is then run for its own cases only, and not for every combination of the two.
@@ -14,7 +14,7 @@ from scathe.systems.core.step import HALVES
 from scathe.systems.damage.death import death
 from scathe.systems.damage.hit_points import hit_points
 from scathe.systems.status.steps import critical
-from scathe.systems.status.triggers import triggers
+from scathe.systems.status.triggers import may_read_hit_points, triggers
 
 
 def _always(hit: HitState) -> bool:
@@ -31,7 +31,7 @@ _CUTS: dict[Run, Run] = {
     hit_points: _always,
     death: lambda hit: not hit.standing,
     critical: lambda hit: hit.critical,
-    triggers: HitState.may_trigger,
+    triggers: may_read_hit_points,
 }
 
 
@@ -58,6 +58,8 @@ def _cut(plan: Plan) -> Phase:
     hosted = [place for place, step in enumerate(plan.steps, 1) if getattr(step, "func", None) is run_hosted]
     start = max(hosted, default=0)
     uncut, steps = plan.steps[:start], plan.steps[start:]
+    if hit_points in uncut:
+        return Phase(plan.steps)  # too little is left to be worth sharing
     cuts = _CUTS | dict.fromkeys(plan.stages[STATUS_STAGE][:1], _is_standing) | dict.fromkeys(steps[:1], _always)
     phase = Phase(())
     for step in reversed(steps):

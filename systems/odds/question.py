@@ -12,14 +12,15 @@ from scathe.systems.core.context import Context
 from scathe.systems.core.dice import Dice, is_fair
 from scathe.systems.core.snapshot import Saved, restore, snapshot
 from scathe.systems.odds.budget import UNITS_A_HIT, Budget, OverBudget
+from scathe.systems.odds.endings import Count, sum_up
 from scathe.systems.odds.exact import Explorer
-from scathe.systems.odds.outcomes import Count, sum_up
 from scathe.systems.odds.requests import Resolve
 from scathe.systems.odds.result import Odds
+from scathe.systems.odds.runner import CutTooSoon
 from scathe.systems.odds.sampler import Sampler
 from scathe.systems.odds.sandbox import Sandbox
 from scathe.systems.odds.script import Script
-from scathe.systems.odds.tables import Memo
+from scathe.systems.odds.tables import TableCache
 
 # How much work a question may take, counted in plain hits: the default, and the limits.
 BUDGET, LEAST_BUDGET, MOST_BUDGET = 100_000, 100, 10**8
@@ -72,8 +73,8 @@ class Question:
         # Where the latest answer was worked out. It knows which components that answer depends on.
         self.sandbox: Sandbox
         # The tables that the latest answer used, and any from an earlier question for the next answer to begin with.
-        self.memo: Memo
-        self.earlier: Memo | None = None
+        self.cache: TableCache
+        self.earlier: TableCache | None = None
 
     def answer(self) -> Answer:
         """The best answer, with no pause."""
@@ -102,8 +103,8 @@ class Question:
         self._exact_budget = Budget(self.budget)
         # Injuries that bleed take their turns in order, and a game's step may look at their order too.
         strict = self.turns > 0 or self._real.pipeline.hosted
-        self.memo, self.earlier = self.earlier or Memo(self._real.store, strict=strict), None
-        self.sandbox = Sandbox(self._real, self.memo.store, self._exact_budget)
+        self.cache, self.earlier = self.earlier or TableCache(self._real.store, strict=strict), None
+        self.sandbox = Sandbox(self._real, self.cache.store, self._exact_budget)
         # The chances of a game's own dice are unknown, so they can only be sampled.
         self._own_dice = None if is_fair(self._real.dice) else self._real.dice
         return None if self._own_dice is None else _OwnDice(self._own_dice)
@@ -144,7 +145,7 @@ class Question:
         self, script: Script, sampler: Sampler, pausing: bool
     ) -> Generator[Answer | None, None, dict[int, Count] | None]:
         """Returns the exact counts, or None if they are over the budget."""
-        explorer = Explorer(script, self.memo, self._exact_budget)
+        explorer = Explorer(script, self.cache, self._exact_budget)
         counting = explorer.count()
         try:
             if not pausing:
@@ -157,6 +158,10 @@ class Question:
         except StopIteration as finished:
             counts: dict[int, Count] = finished.value
             return counts
+        except CutTooSoon:
+            script.can_cut = False
+            self.cache.indexes.clear()
+            return (yield from self._explore(script, sampler, pausing))
         except OverBudget:
             return None
 

@@ -1,4 +1,4 @@
-"""Sampled odds: the script is played many times with random dice."""
+"""Sampled odds, for when exact ones are too much work: the actions are played many times with random dice."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from scathe.components.decimals import Amount
 from scathe.systems.core.dice import Dice
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.odds.budget import Budget
-from scathe.systems.odds.outcomes import KILLED, Count, Ending
+from scathe.systems.odds.endings import KILLED, Count, Ending
 from scathe.systems.odds.quick_dice import QuickDice
 from scathe.systems.odds.script import Play, Script
 
@@ -50,7 +50,7 @@ class Sampler:
         for play in script.afterwards:
             hits = self._play(play, None)
         for victim, (lost, marks) in self._harm.items():
-            self._endings[victim][lost, marks, *script.state_of(victim, hits)] += 1
+            self._endings[victim][lost, marks, *script.aftermath(victim, hits)] += 1
         self._budget.left -= _UNITS_A_SAMPLE
         self.samples += 1
 
@@ -73,7 +73,7 @@ class Sampler:
         script, counts = self._script, {}
         script.ctx.start_again()
         for victim, endings in self._endings.items():
-            never_hit = Counter[Ending]({(0, 0, *script.state_of(victim)): self.samples - endings.total()})
+            never_hit = Counter[Ending]({(0, 0, *script.aftermath(victim)): self.samples - endings.total()})
             kills = [Fraction(kills, self.samples) for kills in accumulate(self._kills[victim])]
             counts[victim] = Count(endings + never_hit, self.samples, kills, self.samples)
         return counts

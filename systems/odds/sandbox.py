@@ -1,31 +1,23 @@
-"""The sandbox: a context in which hits can be resolved without changing the real world."""
+"""The sandbox: a context in which the real steps resolve hits without changing the fight, noting what they read."""
 
 import copy
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 from scathe.components import Conditions
 from scathe.components.decimals import Amount
 from scathe.systems.core.context import Context
 from scathe.systems.core.holders import HOLDERS, HoldingTest
 from scathe.systems.core.snapshot import Saved, restore, save
+from scathe.systems.core.transaction import C
 from scathe.systems.odds.budget import Budget
 from scathe.systems.odds.quick_dice import QuickDice
-from scathe.systems.odds.worlds import (
-    CHANGING,
-    NO_EDITS,
-    Changes,
-    Edits,
-    HitPoints,
-    Reading,
-    SandboxStore,
-    Version,
-    World,
-)
+from scathe.systems.odds.worlds import CHANGING, NO_EDITS, Changes, Edits, ReadLog, SandboxStore, Version, World
 
-C = TypeVar("C")
-# Noted in the Reading when a step reads or changes hit points.
-POINTS = "points"
+# The hit points of each entity, or pool, that has others than in the real world.
+HpByEntity = tuple[tuple[int, Amount], ...]
+# Noted in the ReadLog when a step reads or changes hit points.
+HIT_POINTS = "hit points"
 
 
 class Sandbox(Context):
@@ -39,14 +31,15 @@ class Sandbox(Context):
         super().__init__(real.rules, real.pipeline, store, QuickDice(budget), real.health, touching, real.turn)
         self._real, self._budget, self._edits = real, budget, {frozenset[object](): NO_EDITS}
         self.busy, self.wait, self.pools = True, real.wait, store.pools
-        # The parts of the hit that steps have read in the present Reading.
-        self.noted = store.reading.noted
+        # The parts of the hit that steps have read in the present ReadLog.
+        self.noted = store.reads.noted
         self.events.held, self.events.left_behind = real.events.held, real.events.left_behind
         self.asked_map, self.worth_reading = False, self._worth_reading
         self.nearby, self.find_action = real.nearby and self._nearby, real.find_action
         self.attribute_classes, self.attributes_read = real.attribute_classes, set()
         # If the game's hit points have a setter, it must not run. So a game's step is given a stand-in for the
-        # component, and `_shown` has the hit points that each stand-in shows.
+        # component, and `_shown` has the hit points that each stand-in shows. Like `hp`, both go by `pools`.
+        self.has_stand_ins = real.pipeline.hosted and real.health.has_setter
         self._shown: dict[int, Amount] = {}
         self._stand_ins: dict[int, Any] = {}
 
@@ -58,11 +51,11 @@ class Sandbox(Context):
 
         The rule skips the others, so worlds that differ only in those can share its work.
         """
-        reading = self.store.reading
-        reading.asked.add((entity, concern))
-        kinds = self.holders_in(reading.world, entity, concern)
+        reads = self.store.reads
+        reads.asked.add((entity, concern))
+        kinds = self.holders_in(reads.world, entity, concern)
         # This action may have given the entity more. A game's step may have done so in any component that it has read.
-        changed = self.pending.keys() | reading.seen.keys() if self.pipeline.hosted else self.pending
+        changed = self.pending.keys() | reads.components.keys() if self.pipeline.hosted else self.pending
         return [kind for kind in HOLDERS if kind in kinds or (entity, kind) in changed] if changed else kinds
 
     def holders_in(self, world: World, entity: int, concern: HoldingTest) -> tuple[type[Any], ...]:
@@ -83,51 +76,72 @@ class Sandbox(Context):
         return version.matters[concern]
 
     def lend(self, entity: int, kind: type[C]) -> C | None:
-        if kind is not self.health.component or not self.health.has_setter or (entity, kind) in self.pending:
+        if kind is not self.health.component or not self.has_stand_ins or (entity, kind) in self.pending:
             return super().lend(entity, kind)
         if (vitals := self.get(entity, kind)) is None:
             return None
-        if entity not in self._stand_ins:
-            self._stand_ins[entity] = self._stand_in(entity, vitals)
-        self.put(entity, kind, self._stand_ins[entity])
+        pool = self.pools.setdefault(id(vitals), entity)
+        if pool not in self._stand_ins:
+            self._stand_ins[pool] = self._stand_in(pool, vitals)
+            self.pools[id(self._stand_ins[pool])] = pool
+        self.put(entity, kind, self._stand_ins[pool])
         return super().lend(entity, kind)
 
     def hit_points(self, entity: int) -> Amount | None:
-        self.noted.add(POINTS)
-        hp = super().hit_points(entity)
-        return max(0, self._shown[entity]) if entity in self._shown and entity not in self.hp else hp
+        self.noted.add(HIT_POINTS)
+        if self._shown and (vitals := self.get(entity, self.health.component)) is not None:
+            pool = self.pools.get(id(vitals), entity)
+            if pool in self._shown and pool not in self.hp:
+                return max(0, self._shown[pool])
+        return super().hit_points(entity)
+
+    def has_hit_points(self, entity: int) -> bool | None:
+        """This is not noted, since hits are kept apart by who has `fallen_or_risen`."""
+        noted, self.noted = self.noted, set()
+        any_left = super().has_hit_points(entity)
+        self.noted = noted
+        return any_left
+
+    def fallen_or_risen(self) -> tuple[int, ...]:
+        """Those who have reached 0 hit points, or left it, unlike what their own component says."""
+        changed = []
+        for entity, hp in self.hp.items():
+            real = getattr(self.get(entity, self.health.component), self.health.hp, 0)
+            if (hp > 0) != (self.reckonable(real) > 0):
+                changed.append(entity)
+        return tuple(changed)
 
     def set_hit_points(self, entity: int, hp: Amount) -> None:
-        self.noted.add(POINTS)
+        self.noted.add(HIT_POINTS)
         super().set_hit_points(entity, hp)
 
     def remove(self, entity: int, kind: type[Any]) -> None:
         # Remove without reading: a read would tell worlds apart that could share this work.
-        if self.store.reading.seen.get((entity, kind), self) is not None or (entity, kind) in self.pending:
+        if self.store.reads.components.get((entity, kind), self) is not None or (entity, kind) in self.pending:
             self.put(entity, kind, None)
 
-    def enter(self, reading: Reading, hp: HitPoints = ()) -> None:
+    def enter(self, reads: ReadLog, hp: HpByEntity = ()) -> None:
         """Undo the last action, and set things up as they are in this world, with these hit points."""
         self.undo(0)
-        self.store.reading, self.noted = reading, reading.noted
-        if self.health.has_setter:
+        self.store.reads, self.noted = reads, reads.noted
+        if self.has_stand_ins:
             self._shown = dict(hp)
         else:
             self.hp.update(hp)
-        for saved in reading.world.edits.states:
+        for saved in reads.world.edits.states:
             self.journal.append((restore, *save(saved.thing)))
             restore(*saved)
 
     def start_again(self) -> None:
-        self.enter(Reading(self.store.start))
+        self.enter(ReadLog(self.store.start))
 
     def show_hit_points(self) -> None:
         """Between two actions, let a game's steps see the hit points so far, as they would after a real commit."""
-        if self.pipeline.hosted and self.health.has_setter:
+        if self.has_stand_ins:
             self._shown.update(self.hp)
             self.hp.clear()
 
-    def points(self) -> HitPoints:
+    def hp_by_entity(self) -> HpByEntity:
         """All the hit points that differ from the real ones."""
         return tuple((self._shown | self.hp).items())
 
@@ -154,10 +168,10 @@ class Sandbox(Context):
         changed = {key: now for was, now in states if (key := now.key()) != was.key()}
         return self._edits.setdefault(frozenset(changed), Edits(tuple(changed.values())))
 
-    def _stand_in(self, entity: int, vitals: Any) -> Any:
+    def _stand_in(self, pool: int, vitals: Any) -> Any:
         """A copy of the game's component whose hit points are read from and written to `_shown`, with no setter run."""
         real = getattr(vitals, self.health.hp)
-        hp = property(lambda _: self._shown.get(entity, real), lambda _, new: self._shown.update({entity: new}))
+        hp = property(lambda _: self._shown.get(pool, real), lambda _, new: self._shown.update({pool: new}))
         namespace = {self.health.hp: hp, "__slots__": (), "__setattr__": object.__setattr__}
         object.__setattr__(
             twin := copy.copy(vitals), "__class__", type(type(vitals).__name__, (type(vitals),), namespace)

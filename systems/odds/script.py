@@ -1,4 +1,4 @@
-"""What a question plays in its sandbox. The explorer and the sampler both play it, each with its own dice."""
+"""The actions and turns that a question of odds is about. Exact odds and samples both play them."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -11,8 +11,8 @@ from scathe.systems.core.plan import ATTACK_STAGE
 from scathe.systems.core.resolver import resolve_all
 from scathe.systems.log.events import Conducted, Injured
 from scathe.systems.odds.budget import UNITS_A_HIT, effort
+from scathe.systems.odds.endings import Aftermath, Harms, harms_in, harms_of, shape
 from scathe.systems.odds.later import Later
-from scathe.systems.odds.outcomes import Harms, State, harm_to, harms_in, harms_of, shape
 from scathe.systems.odds.requests import Resolve
 from scathe.systems.odds.sandbox import Sandbox
 
@@ -21,7 +21,8 @@ Played = tuple[Sequence[HitState], Harms, int]
 # Plays one action, or one turn of time, in the sandbox as it now stands. An action that comes down to one hit only
 # starts it, and returns it for the caller to `finish`.
 Play = Callable[[], Played | HitState]
-_FEW_TOTALS = 16
+# Cutting a hit into phases pays only if its damage dice have more totals than this, or each leads on to many paths.
+_FEW_TOTALS, _PATHS_A_TOTAL = 16, 3
 
 
 class Script:
@@ -37,10 +38,12 @@ class Script:
         ctx.undo(0)
         self.source = trial[0].source if trial else None
         self.most_totals = max((_damage_totals(hit) for hit in trial if hit), default=0)
-        is_one_action = len(actions) == rounds == 1 and not turns
-        self._is_small = _is_small(self.most_totals, is_one_action)
-        # Whether the target's state can be read off at the end of each path, with no need to keep the path's world.
-        self.is_brief = is_one_action and target is not None and (self._is_small or len(trial) > 1)
+        has_few_totals, is_one_action = self.most_totals <= _FEW_TOTALS, len(actions) == rounds == 1 and not turns
+        # Whether the target can be read off at the end of each path, with no need to keep the path's world.
+        self.is_brief = is_one_action and target is not None and (has_few_totals or len(trial) > 1)
+        # With stand-ins, a game's step is to see hit points change only between actions.
+        self.can_cut = not self.is_brief and not ctx.has_stand_ins
+        self._cutting_pays = not has_few_totals
         self.round: list[Play] = [partial(self._act, action) for action in actions]
         self.afterwards: list[Play] = []
         if turns:
@@ -62,16 +65,21 @@ class Script:
 
     def may_cut(self, hit: HitState) -> bool:
         """Whether a hit that has just been started is to be cut into phases."""
-        # A critical may change its plan. And a game's step sees hit points with a setter change only between actions.
-        unsuited = hit.asked_critical or (self.ctx.pipeline.hosted and self.ctx.health.has_setter)
-        return not (self._is_small or self.is_brief or unsuited)
+        return self.can_cut and self._cutting_pays and not hit.asked_critical  # a critical may change its plan
+
+    def starts_cutting(self, paths: int) -> bool:
+        """An action has proved to have this many paths so far. True if that has just made it worth cutting hits."""
+        if self._cutting_pays or not self.can_cut or paths <= _PATHS_A_TOTAL * (self.most_totals + 2):
+            return False
+        self._cutting_pays = True
+        return True
 
     def finish(self, hit: HitState) -> Played:
         self.read_log([resolve_all(hit)])
         return self.played([hit])
 
     def played(self, hits: Sequence[HitState]) -> Played:
-        return hits, harms_of(hits) if self.target is None else harm_to(self.target, hits), sum(map(effort, hits))
+        return hits, harms_of(hits, self.target), sum(map(effort, hits))
 
     def _pass_turn(self, later: Later, aimed_at: set[int]) -> Played:
         events = later.pass_turn(sorted(aimed_at if self.source is None else {*aimed_at, self.source}))
@@ -90,9 +98,9 @@ class Script:
         self.via |= {event.target: event.path[-2] for event in self.ctx.log if isinstance(event, Conducted)}
         injured = self.injured(injured) - self.plainly_wounded
         if injured and not any(hit.critical for first in hits for hit in first.chain()):
-            self.plainly_wounded.update(filter(self.ctx.hit_points, injured))
+            self.plainly_wounded.update(filter(self.ctx.has_hit_points, injured))
 
-    def state_of(self, victim: int, hits: Sequence[HitState] = ()) -> State:
+    def aftermath(self, victim: int, hits: Sequence[HitState] = ()) -> Aftermath:
         """A victim's shape and hit points as the sandbox now stands. `hits` are those that have just been resolved."""
         ctx = self.ctx
         # A hit keeps an up-to-date view of its target, unless it was refused or another hit came after it.
@@ -102,13 +110,8 @@ class Script:
             look(act := ActState(ctx, victim, self.source))
         return shape(act), self.hit_points_of(victim)
 
-    def hit_points_of(self, victim: int) -> Amount | None:
-        return self.ctx.hit_points(victim) if self.ctx.exists(victim) else None
-
-
-def _is_small(totals: int, is_one_action: bool) -> bool:
-    """Cutting a hit into phases does not pay if it has no damage dice, or has few totals and is the only action."""
-    return totals <= (_FEW_TOTALS if is_one_action else 1)
+    def hit_points_of(self, entity: int | None) -> Amount | None:
+        return None if entity is None or not self.ctx.exists(entity) else self.ctx.hit_points(entity)
 
 
 def _is_new(hit: HitState) -> bool:

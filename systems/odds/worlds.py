@@ -6,7 +6,7 @@ the versions and edits in them, are interned: equal ones are the same object, so
 
 import copy
 from collections.abc import Hashable, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -14,18 +14,16 @@ from msgspec.structs import astuple
 
 from scathe import components as parts
 from scathe.components.base import Component
-from scathe.components.decimals import Amount
 from scathe.systems.core.holders import HOLDERS, TIMED, HoldingTest
 from scathe.systems.core.snapshot import Saved
 from scathe.systems.core.stats import Writes
 from scathe.systems.core.store import Store
+from scathe.systems.core.transaction import C
 
-C = TypeVar("C")
 # Where a component is kept: its entity and its class.
 Address = tuple[int, type[Any]]
 # An entity, and the test of which of its holdings a rule cares about.
 Asked = tuple[int, HoldingTest]
-HitPoints = tuple[tuple[int, Amount], ...]
 # The components that the built-in steps change or add. The sandbox works on copies of these.
 CHANGING = frozenset(
     (*HOLDERS, *TIMED, Writes, parts.Grown, parts.Gripping, parts.Durability, parts.Age, parts.Sanity, parts.Dead)
@@ -75,8 +73,6 @@ class Edits(Struct, frozen=True, eq=False):
 
 
 NO_EDITS = Edits()
-
-
 # What an action has changed: the game's own objects that now differ, and the new versions of Scathe's components.
 Changes = tuple[Edits, tuple[Version, ...]]
 
@@ -93,13 +89,13 @@ class World(Struct, frozen=True, eq=False):
     holders: dict[Asked, tuple[type[Any], ...]] = {}
 
 
-class Reading(Struct, eq=False):
+class ReadLog(Struct, eq=False):
     """A world, and all that has been read in it."""
 
     world: World
-    seen: dict[Address, Any] = {}
+    components: dict[Address, Any] = {}
     asked: set[Asked] = set()
-    # The parts of the hit, as `pauses.py` names them.
+    # The parts of the hit, as `watching.py` names them.
     noted: set[Any] = set()
 
 
@@ -119,7 +115,7 @@ class SandboxStore(Store):
         self._versions: dict[tuple[Address, Any], Version] = {}
         self.start = World(NO_EDITS, {})
         self._worlds = {(NO_EDITS, frozenset[Version]()): self.start}
-        self.reading = Reading(self.start)
+        self.reads = ReadLog(self.start)
 
     def __len__(self) -> int:
         return len(self._versions) + len(self._worlds)
@@ -135,10 +131,10 @@ class SandboxStore(Store):
         return self.real.awaits_deletion(entity)
 
     def get(self, entity: int, kind: type[C], /) -> C | None:
-        reading, address = self.reading, (entity, kind)
-        component: C | None = reading.seen.get(address, self)
+        reads, address = self.reads, (entity, kind)
+        component: C | None = reads.components.get(address, self)
         if component is self:
-            component = reading.seen[address] = self.peek(reading.world, address).component
+            component = reads.components[address] = self.peek(reads.world, address).component
         return component
 
     def peek(self, world: World, address: Address) -> Version:

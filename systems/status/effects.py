@@ -107,8 +107,8 @@ def is_for_owner(scope: Scope, effect: Effect) -> bool:
 
 def catch_up(hit: HitState, rule: str) -> None:
     """Read the hit's target again, and explain any change that other hits have made to its hit points."""
-    before = hit.hp
-    if look(hit) and hit.hp != before:
+    before = None if hit.hp_is_current else hit.hp
+    if look(hit) and before is not None and hit.hp != before:
         hit.notes.append((f"{rule}.in_return", HP, before, hit.hp))
 
 

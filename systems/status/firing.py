@@ -236,7 +236,7 @@ def _recipients(firing: _Firing, others: Iterable[int | None]) -> Iterator[tuple
         by = ctx.holds(other if cause.when in _WITH_GIVER and to == owner else owner)
         if to == hit.target and by == hit.source:
             on = hit
-        elif not look(on := HitState(ctx, to, by, actor=hit.actor, plan=hit.plan, amounts=[])):
+        elif not look(on := hit.aside(to, by)):
             continue
         is_about_to_fall = cause.when == "would_fall" and to == owner and not hit.felled
         if not (on.standing or is_about_to_fall) or not applies(on, effect):
@@ -262,17 +262,13 @@ def _affect(firing: _Firing, scope: Scope, on: HitState) -> bool:
     if on is not hit:
         _explain_in(hit, on, cause.rule)
         # Most recipients in an area leave the hit's own target as it was, and reading it again costs half a hit.
-        if not effect.is_area or effect.then or on.target == hit.target or _has_changed(hit):
+        if not effect.is_area or effect.then or on.target == hit.target or not hit.hp_is_current:
             catch_up(hit, cause.rule)
     for following in effect.following if happened else ():
         if scope.ctx.moments:
             fire_moments(scope.ctx, scope.ctx.firing)
         _fire_or_wait(replace(firing, scope=scope, effect=following, tested=False, follows=True))
     return saved or happened
-
-
-def _has_changed(hit: HitState) -> bool:
-    return hit.ctx.exists(hit.target) and hit.ctx.hit_points(hit.target) != hit.hp
 
 
 def _chance_met(on: HitState, effect: Effect, rule: str) -> bool:
@@ -303,7 +299,8 @@ def _explain_in(hit: HitState, on: HitState, rule: str) -> None:
     """Add what happened to the recipient to the hit's explanation."""
     if on.target == hit.target:
         hit.notes += on.notes
-        hit.hp = on.hp
+        if not hit.hp_is_current:
+            hit.hp = on.hp
     elif on.notes:
         # These notes are about someone else. Drop their before and after, which would read as the target's numbers.
         hit.note(f"{rule}.on_source" if on.target == hit.source else f"{rule}.on_another")

@@ -49,6 +49,12 @@ def triggers(hit: HitState) -> None:
             fire(hit, due, hit.target, source)
 
 
+def may_read_hit_points(hit: HitState) -> bool:
+    """Whether any trigger that is due does more than give a status. Odds run those apart from the steps before."""
+    due = _due(hit, hit.source_held, SOURCE_MOMENTS) + _due(hit, hit.target_held or (), TARGET_MOMENTS)
+    return any(one.condition or one.only_if or one.damage or one.heal or not one.status for _, one in due)
+
+
 def would_fall(hit: HitState) -> None:
     """A creature at 0 has not fallen yet. What it holds has its say, one thing at a time, until one heals it."""
     if (hit.hp and not hit.doomed) or hit.body != CREATURE or not (hit.hp_lost or hit.doomed):

@@ -59,14 +59,14 @@ def unchanged():
     return lambda: [ask() for _ in range(100)]
 
 
-def flame_sword():
-    knight, plated = creature("knight", weapon="flame sword"), creature("troll", armour="plate", abilities=[])
-    return partial(Combat().attack_odds, knight, plated, hits=2)
+def flame_sword(hits=2, **changes):
+    knight, plated = creature("knight", weapon="flame sword"), creature("troll", armour="plate", **changes)
+    return partial(Combat().attack_odds, knight, plated, hits=hits)
 
 
-def with_a_step():
+def with_a_step(**place):
     combat = Combat()
-    combat.steps.insert("rain", lambda hit: hit.reduce(1), before="armour")
+    combat.steps.insert("rain", lambda hit: hit.reduce(1) if "before" in place else None, **place)
     return partial(combat.odds, troll(), "2d6+3 fire", hits=2)
 
 
@@ -85,12 +85,17 @@ def questions():
         "the same 100 times, with nothing changed": typical(unchanged, 3),
         "the blade with hits=3": typical(hit(BLADE, hits=3), 1),
         "two flame sword attacks on a plated troll": typical(flame_sword, 1),
+        "three of them, which are sampled": typical(partial(flame_sword, 3), 1),
+        "two on one with thorns, which are sampled": typical(partial(flame_sword, abilities=["thorny"]), 1),
         "a small question: 1d6 slashing": typical(hit("1d6 slashing"), 31),
+        "1d6 slashing 100 times": typical(hit("1d6 slashing", lambda: esper.create_entity(Health(400)), hits=100), 3),
+        "a spider attacks a soldier three times": typical(attack("spider", "soldier", hits=3), 5),
         "a goblin attacks a knight": typical(attack("goblin", "knight"), 15),
         "d20: a knight attacks a troll twice": typical(attack("knight", "troll", "d20", hits=2), 1),
         "larp: a knight attacks a troll five times": typical(attack("knight", "troll", "larp", hits=5), 5),
         "40d6 fire": typical(hit("40d6 fire", lambda: esper.create_entity(Health(150))), 3),
-        "two hits with a game's own step": typical(with_a_step, 3),
+        "two hits with a game's own step before armour": typical(partial(with_a_step, before="armour"), 3),
+        "the same with the step after triggers": typical(partial(with_a_step, after="triggers"), 3),
         "scathe odds knight troll --hits 3": typical(typed("knight", "troll", "--hits", "3"), 1),
     }
 

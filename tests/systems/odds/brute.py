@@ -102,7 +102,7 @@ def _every_face(combat, strike, worlds):
 
 def always_cut():
     """A question with few paths is not cut into phases, and these tests have to have few."""
-    return patch("scathe.systems.odds.script._is_small", lambda *_: False)
+    return patch("scathe.systems.odds.script._FEW_TOTALS", -1)
 
 
 def in_every_way(combat, target, ask):

@@ -19,7 +19,9 @@ from scathe import (
     Effect,
     Health,
     MemoryStore,
+    Reflective,
     Resistance,
+    Rulebook,
     Weapon,
     bind,
 )
@@ -27,12 +29,12 @@ from scathe.systems.actions.use import action_of
 from scathe.systems.odds import memory
 from scathe.systems.odds.question import Question
 from scathe.systems.odds.requests import Attacking, using
-from scathe.systems.odds.runs import Runs
+from scathe.systems.odds.runner import PhaseRunner
 from scathe.systems.odds.script import Script
 from tests.systems.abilities.random_abilities import Brawl
 from tests.systems.characters.cast import Game
 from tests.systems.odds.brute import always_cut, answers, brute, in_every_way
-from tests.systems.odds.test_every_face import small_dice, some_damage, some_target, table
+from tests.systems.odds.test_every_face import same_for_attacks, small_dice, some_damage, some_target, table
 
 SEEDS = range(int(os.environ.get("SCATHE_SEEDS", 20)))
 BLADE = Damage.parse("1d8+3 slashing + 3d6 fire")
@@ -41,8 +43,8 @@ BLADE = Damage.parse("1d8+3 slashing + 3d6 fire")
 @pytest.fixture
 def paths(monkeypatch):
     """Has one entry for each time that steps are run."""
-    calls, run = [], Runs.run
-    monkeypatch.setattr(Runs, "run", lambda self, dice: calls.append(1) or run(self, dice))
+    calls, run = [], PhaseRunner.run
+    monkeypatch.setattr(PhaseRunner, "run", lambda self, dice: calls.append(1) or run(self, dice))
     return calls
 
 
@@ -83,12 +85,63 @@ def test_the_blade_is_rolled_once_and_not_for_each_number_of_hit_points(paths):
     assert len(paths) < 1600
 
 
-def test_two_flame_sword_attacks_on_a_plated_troll_are_exact(paths):
+def flame_sword_odds(hits):
     combat, bestiary = table("standard"), Bestiary.load()
     knight = combat.store.create(*bestiary.changed("knight", {"weapon": "flame sword"}).components())
-    troll = combat.store.create(*bestiary.changed("troll", {"armour": "plate", "abilities": []}).components())
-    assert combat.attack_odds(knight, troll, hits=2).exact
-    assert len(paths) < 7000
+    troll = combat.store.create(*bestiary.changed("troll", {"armour": "plate"}).components())
+    return combat.attack_odds(knight, troll, hits=hits)
+
+
+def test_two_flame_sword_attacks_on_a_plated_troll_are_exact(paths):
+    odds = flame_sword_odds(2)
+    assert odds.exact and odds.statuses["seared"] > 0.5
+    assert len(paths) < 8500
+
+
+def test_exact_odds_are_given_up_once_the_first_round_shows_that_they_are_out_of_reach(paths):
+    assert not flame_sword_odds(3).exact
+    assert len(paths) < 1000
+
+
+@pytest.mark.parametrize(
+    ("holder", "trigger"),
+    [
+        (1, {"when": "hits", "status": "prone"}),
+        (1, {"when": "hits", "status": "enraged", "to": "self"}),
+        (2, {"when": "struck", "status": "prone", "to": "other"}),
+        (2, {"when": "hurt", "types": ["fire"], "status": "seared"}),
+    ],
+)
+def test_a_trigger_that_only_gives_a_status_is_shared_by_all_hit_points(paths, holder, trigger):
+    combat = table(Rulebook.load("standard").extend(statuses={"odd": {"triggers": [trigger]}}))
+    you, foe = combat.store.create(Health(9), Weapon("4d6 fire")), combat.store.create(Health(90))
+    combat.store.add(holder, Abilities("odd"))
+    combat.attack_odds(you, foe)
+    paths.clear()
+    combat.store.get(foe, Health).hp = 89
+    combat.attack_odds(you, foe)
+    assert len(paths) <= 1 + 2 * 21  # the start of the hit, and each amount that it can deal, critical or not
+
+
+@pytest.mark.parametrize("hp", [0, 1, 2])
+def test_a_holder_that_thorns_have_felled_fires_no_trigger_in_that_state_only(hp):
+    proud = {"triggers": [{"when": "hits", "status": "prone"}, {"when": "damages", "status": "chilled"}]}
+    combat = table(small_dice("standard").extend(statuses={"proud": proud}))
+    you = combat.store.create(Health(2 + hp), Weapon("1d3 light"), Abilities("proud"))
+    foe = combat.store.create(Health(9), Defence(2, save=9), Abilities("thorny"), Reflective(50))
+    same_for_attacks(combat, you, foe, 2)
+
+
+def test_a_hit_with_few_paths_is_not_cut(paths):
+    combat = table("standard")
+    combat.odds(combat.store.create(Health(10)), "1d2 dark", hits=2)
+    assert len(paths) == 2 + 2 * 2
+
+
+def test_a_hit_with_few_dice_is_cut_once_it_proves_to_have_many_paths(paths):
+    combat = table("standard")
+    assert combat.attack_odds(combat.spawn("knight"), combat.spawn("troll"), hits=2).exact
+    assert len(paths) < 700
 
 
 def test_a_trigger_that_waits_for_fire_is_not_run_for_each_amount_of_it(paths):
@@ -193,6 +246,22 @@ def test_a_games_steps_may_tell_each_other_things_through_a_closure():
     assert answers(odds) == brute(combat, target, lambda twin: twin.hit(target, "1d3+1 fire"), 2) and odds.chill
 
 
+def test_a_games_step_may_remember_a_hit_for_one_that_it_sets_off():
+    combat, blow = table(small_dice("standard")), [0]
+
+    def sharpen_thorns(hit):
+        if hit.is_attack:
+            blow[0] = hit.amount()
+        else:
+            hit.increase(blow[0])
+
+    combat.steps.insert("sharpen", sharpen_thorns, before="armour")
+    you = combat.store.create(Health(4), Weapon("1d3 dark"), Defence(save=9))
+    foe = combat.store.create(Health(9), Defence(2, save=9), Abilities("thorny"))
+    odds = in_every_way(combat, foe, lambda twin: twin.attack_odds(you, foe, hits=2))
+    assert answers(odds) == brute(combat, foe, lambda twin: twin.attack(you, foe), 2)
+
+
 class Body:
     def __init__(self, hp):
         self._hp = self.max_hp = hp
@@ -208,6 +277,18 @@ def test_hit_points_in_a_games_own_component_with_a_setter(with_a_step):
     target = combat.store.create(Body(8), Armour(1))
     odds = in_every_way(combat, target, lambda twin: twin.odds(target, "1d3+1 fire", hits=2))
     assert answers(odds) == brute(combat, target, lambda twin: twin.hit(target, "1d3+1 fire"), 2)
+
+
+@pytest.mark.parametrize(("kind", "with_a_step"), [(Health, False), (Body, False), (Body, True)])
+def test_hit_points_that_both_fighters_share(kind, with_a_step):
+    combat, life = Combat(small_dice("standard"), store=MemoryStore(), health=bind(kind)), kind(9)
+    if with_a_step:
+        combat.steps.insert("frail", lambda hit: hit.increase(int(hit.read(kind).hp < 7)), before="armour")
+    you = combat.store.create(life, Weapon("1d3 dark"), Defence(save=9))
+    foe = combat.store.create(life, Defence(2, save=9), Abilities("thorny"))
+    odds = in_every_way(combat, foe, lambda twin: twin.attack_odds(you, foe, hits=2))
+    assert answers(odds) == brute(combat, foe, lambda twin: twin.attack(you, foe), 2)
+    assert odds.source_hp == {left - 9: chance for left, chance in odds.hp_left.items()}
 
 
 def test_an_attribute_in_a_component_that_both_fighters_share():
@@ -227,5 +308,5 @@ def test_what_is_remembered_is_bounded(monkeypatch):
     for plus in range(20):
         combat.odds(troll, f"4d6+{plus} dark")
     combat.odds(troll, BLADE)
-    sizes = [size for _, size in combat._odds._memos.values()]
+    sizes = [size for _, size in combat._odds._caches.values()]
     assert 200 < sum(sizes) <= 400 and max(sizes) <= 100

@@ -1,8 +1,9 @@
-"""What is recorded about each victim on one path, and how those records add up to Odds."""
+"""How an action can end for each victim, and how the counts of those endings add up to Odds."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
+from functools import partial
 from math import isclose
 from typing import NamedTuple
 
@@ -39,8 +40,8 @@ class Shape(Struct, frozen=True, gc=False):
 # What an action did to each victim: (entity, hit points lost, marks).
 Harms = tuple[tuple[int, Amount, int], ...]
 # How a victim is left: its shape, and its hit points or None if it has none at all.
-State = tuple[Shape, Amount | None]
-# How it all ended for one victim: the hit points lost, its marks, and its State.
+Aftermath = tuple[Shape, Amount | None]
+# How it all ended for one victim: the hit points lost, its marks, and its Aftermath.
 Ending = tuple[Amount, int, Shape, Amount | None]
 
 
@@ -54,26 +55,20 @@ class Count(NamedTuple):
     samples: int = 0
 
 
-def harms_of(hits: Sequence[HitState]) -> Harms:
-    """The harm to everyone whom these hits reached, or the hits that they set off."""
+def harms_of(hits: Sequence[HitState], target: int | None) -> Harms:
+    """The harm that these hits, and those that they set off, did to the target; or with None to everyone."""
     harms: dict[int, tuple[Amount, int]] = {}
     for first in hits:
-        for hit in first.chain():
-            if hit.target == first.source != first.target:
-                continue  # damage that comes back to the source is in the shape's `source_hp`
-            marks = _marks(hit)
+        for hit in first.chain() if first.passed else (first,):
+            # Damage that comes back to the source is in the shape's `source_hp`.
+            if target not in (None, hit.target) or hit.target == first.source != first.target:
+                continue
+            marks = hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
             if hit is not first and hit.target == first.target:
                 marks &= ~LANDED  # whether an attack hit is for the attack itself to say
             lost, marked = harms.get(hit.target, (0, 0))
             harms[hit.target] = lost + hit.hp_lost, marked | marks
     return tuple([(victim, lost, marks) for victim, (lost, marks) in harms.items()])
-
-
-def harm_to(target: int, hits: Sequence[HitState]) -> Harms:
-    """As `harms_of`, for one victim."""
-    if len(hits) == 1 and not hits[0].passed and hits[0].target == target:  # the usual case, made quick
-        return ((target, hits[0].hp_lost, _marks(hits[0])),)
-    return tuple([harm for harm in harms_of(hits) if harm[0] == target])
 
 
 def add_harms(before: Harms, harms: Harms, more: Amount) -> Harms:
@@ -99,10 +94,6 @@ def harms_in(events: Sequence[Event], victims: Collection[int]) -> Harms:
         elif isinstance(event, Destroyed):
             marks[event.target] |= DESTROYED
     return tuple([(victim, lost[victim], marks[victim]) for victim in victims])
-
-
-def _marks(hit: HitState) -> int:
-    return hit.landed * LANDED | hit.killed * KILLED | hit.destroyed * DESTROYED
 
 
 def shape(act: ActState) -> Shape:
@@ -146,14 +137,7 @@ def sum_up(start: ActState, count: Count) -> Odds:
             if then.stacks(name) > before.stacks(name):
                 statuses[name] += ways
 
-    # Fractions are slow to make, and many of these are equal.
-    chances: dict[int, Fraction] = {}
-
-    def chance(ways: int) -> Fraction:
-        if ways not in chances:
-            chances[ways] = Exact(ways, count.out_of)
-        return chances[ways]
-
+    chance = partial(Exact, denominator=count.out_of)
     wounds = start.ctx.on.wounding and start.body == CREATURE
     return Odds(
         hp_lost={plain(amount): chance(lost[amount]) for amount in sorted(lost)},
