@@ -27,7 +27,7 @@ from scathe.game.lab.choices import changed, changed_bestiary, read_choice, read
 from scathe.game.lab.fights import contested
 from scathe.game.lab.idle import idle_changes, rule_off
 from scathe.game.lab.paths import DISTANCE, address_of
-from scathe.game.lab.run import Options
+from scathe.game.lab.scheduler import Options
 from scathe.game.lab.watch import watch_command
 from scathe.game.lab.workers import MAX_JOBS
 from scathe.game.shell import install_advice
@@ -142,13 +142,13 @@ def warn_idle(keys: Iterable[str], scenes: Iterable[Scene]) -> None:
 
 
 def watching(arguments: Namespace, changes: Iterable[str] = ()) -> str:
-    """The command that opens this run's scene in the arena, with these further changes."""
+    """The command that opens these arguments' scene in the arena, with these further changes."""
     changes = [*arguments.changes, *changes]
     return watch_command(options.matchup_of(arguments), arguments.rules, arguments.data, changes, arguments.plugin)
 
 
 def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Path]) -> None:
-    """Before the run, which may be long. `header` is how this command's CSV starts."""
+    """Before the fights, which may take long. `header` is how this command's CSV starts."""
     inputs = list(inputs)
     if arguments.json and arguments.csv == PRINTED:
         raise ScatheError("only one of --json and --csv can be printed; give --csv a file")
@@ -160,7 +160,7 @@ def check_outputs(arguments: Namespace, header: str | None, inputs: Iterable[Pat
 
 @contextmanager
 def running(arguments: Namespace, unit: str = "fights") -> Iterator[Options]:
-    """Show progress on a terminal, and let a first Ctrl-C end the run with the fights so far."""
+    """Show progress on a terminal, and let a first Ctrl-C end the work with the fights so far."""
     stop = threading.Event()
 
     def interrupt(*_: object) -> None:

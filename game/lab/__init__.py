@@ -16,7 +16,7 @@ from scathe.game.lab.league import League, Standing, round_robin
 from scathe.game.lab.listing import catalogue
 from scathe.game.lab.rates import Change, Mean, Rate
 from scathe.game.lab.report import Example, Lengths, Member, Report, Side, Source
-from scathe.game.lab.run import MAX_FIGHTS
+from scathe.game.lab.scheduler import MAX_FIGHTS
 from scathe.game.lab.survival import Left, RunReport, Stage, compare_runs, simulate_run
 from scathe.game.lab.tuning import Tried, Tuning, tune
 from scathe.game.lab.weapon_grid import Pace, WeaponGrid, grid

@@ -13,7 +13,7 @@ from scathe.game.lab.dungeon import Dungeon, unit_of
 from scathe.game.lab.fights import Source, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
 from scathe.game.lab.results import Results
-from scathe.game.lab.run import Options, Run, code_of
+from scathe.game.lab.scheduler import Options, Scheduler, code_of
 from scathe.game.lab.watch import command, option_words
 from scathe.systems.data.files import PathLike
 
@@ -47,10 +47,12 @@ def assert_balanced(
     if not wanted:
         raise ScatheError('say how often a side should win, as in assert_balanced("knight v troll", knight=(0.4, 0.6))')
     codes = {code_of(loaded, side): bounds for side, bounds in wanted.items()}
-    with Run(**options) as run:
-        results = fight_until_sure(lambda numbers: run.results([loaded], [numbers])[0], codes, fight_count(fights))
+    with Scheduler(**options) as scheduler:
+        results = fight_until_sure(
+            lambda numbers: scheduler.results([loaded], [numbers])[0], codes, fight_count(fights)
+        )
     rates = {side: results.rate(code_of(loaded, side)) for side in wanted}
-    # One that is surely out can end the run while another is still in doubt, so the furthest out is reported.
+    # One that is surely out can end the fights while another is still in doubt, so the furthest out is reported.
     side = max(wanted, key=lambda side: max(wanted[side][0] - rates[side].high, rates[side].low - wanted[side][1]))
     for one in (side, *wanted):
         (low, high), rate = wanted[one], rates[one]
@@ -58,9 +60,9 @@ def assert_balanced(
             continue
         # A fight with the result that there is too much of.
         is_like = (won == code_of(loaded, one) for won in results.winners)
-        seed = run.series.seed_of(next((n for n, like in enumerate(is_like) if like == (rate.share > high)), 0))
+        seed = scheduler.series.seed_of(next((n for n, like in enumerate(is_like) if like == (rate.share > high)), 0))
         result = f"{'a draw ends' if one is None else f'{one} wins'} {rate} of {rate.out_of:,} {unit_of(loaded)}"
-        how = _how_to_see(scene, loaded, rules, data, distance, run.setup, seed)
+        how = _how_to_see(scene, loaded, rules, data, distance, scheduler.setup, seed)
         raise AssertionError(f"{loaded.name}: {result}, not {low * 100:g}% to {high * 100:g}%\n{how}")
     return {side or "draw": rate for side, rate in rates.items()}
 

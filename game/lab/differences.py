@@ -14,7 +14,7 @@ from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
 from scathe.game.lab.rates import SURE, Change, Rate
 from scathe.game.lab.results import Results
-from scathe.game.lab.run import Options, Run
+from scathe.game.lab.scheduler import Options, Scheduler
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.entries import StatusEntry
@@ -36,7 +36,7 @@ class Shift(Struct, frozen=True):
 
 
 class Diff(Struct, frozen=True, kw_only=True):
-    """`matchups` has the largest change first. `finished` is False if the run was stopped."""
+    """`matchups` has the largest change first. `finished` is False if the work was stopped."""
 
     seed: int
     fights: int
@@ -84,12 +84,12 @@ def diff(
     for before, after in pairs:
         if before.sides != after.sides:
             raise ScatheError(f"{after.name} has other sides than before, so there is nothing to compare")
-    with Run(**options) as run:
-        shifts = _shifts(run, pairs, fight_count(fights), tolerance)
+    with Scheduler(**options) as scheduler:
+        shifts = _shifts(scheduler, pairs, fight_count(fights), tolerance)
     return Diff(
-        seed=run.seed,
-        fights=run.done,
-        finished=not run.stopped(),
+        seed=scheduler.seed,
+        fights=scheduler.done,
+        finished=not scheduler.stopped(),
         tolerance=tolerance,
         changed=changed,
         added=[name for name in new if name not in old],
@@ -123,12 +123,12 @@ def _statuses_named(text: str, rules: Rulebook) -> dict[str, StatusEntry]:
     return found
 
 
-def _shifts(run: Run, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:
+def _shifts(scheduler: Scheduler, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:
     unsure, done = {at: (Results(), Results()) for at in range(len(pairs))}, 0
     shifts: dict[int, Shift] = {}
-    while unsure and done < most and not run.stopped():
+    while unsure and done < most and not scheduler.stopped():
         numbers = range(done, min(most, max(_FIRST_ROUND, done * 3 // 2)))
-        played = run.results([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
+        played = scheduler.results([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
         for kept, more in zip(chain.from_iterable(unsure.values()), played, strict=True):
             kept.extend(more)
         shifts |= {at: _shift(pairs[at][1], *both, tolerance) for at, both in unsure.items()}

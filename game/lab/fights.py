@@ -13,7 +13,7 @@ from scathe.game.lab.dungeon import Dungeon, Fight, load_dungeon, scenes_in
 from scathe.game.lab.paths import DISTANCE, with_value
 from scathe.game.lab.rates import Change
 from scathe.game.lab.report import Report, report_of
-from scathe.game.lab.run import MAX_FIGHTS, Options, Run, Task, code_of
+from scathe.game.lab.scheduler import MAX_FIGHTS, Options, Scheduler, Task, code_of
 from scathe.game.lab.tally import Tally, play
 from scathe.systems.data.files import PathLike
 
@@ -67,27 +67,29 @@ def compare_in_pairs(
         raise ScatheError("compare takes a list of scenes; for one, use simulate")
     fights, loaded = fight_count(fights), [_one_fight(scene, distance) for scene in scenes]
     tallies = [Tally() for _ in loaded]
-    with Run(**options) as run:
-        winners = add_up(run, lambda scene: run.fights(play, scene), loaded, tallies, fights)
-    made = [report_of(scene, tally, run.seed, fights) for scene, tally in zip(loaded, tallies, strict=True)]
+    with Scheduler(**options) as scheduler:
+        winners = add_up(scheduler, lambda scene: scheduler.fights(play, scene), loaded, tallies, fights)
+    made = [report_of(scene, tally, scheduler.seed, fights) for scene, tally in zip(loaded, tallies, strict=True)]
     return Comparison(made, winners)
 
 
 def reports(
     scene: Scene | PathLike, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> Generator[Report, None, None]:
-    """`simulate`, with a report on the fights so far several times a second. Closing it ends the run."""
+    """`simulate`, with a report on the fights so far several times a second. Closing it ends the work."""
     fights, loaded, total = fight_count(fights), _one_fight(scene, distance), Tally()
-    with Run(**options) as run:
-        for _, tally in run.batches(lambda _: run.fights(play, loaded), [range(fights)]):
+    with Scheduler(**options) as scheduler:
+        for _, tally in scheduler.batches(lambda _: scheduler.fights(play, loaded), [range(fights)]):
             total.add(tally)
-            yield report_of(loaded, total, run.seed, fights)
+            yield report_of(loaded, total, scheduler.seed, fights)
 
 
-def add_up(run: Run, task: Callable[[S], Task[T]], scenes: Sequence[S], totals: list[T], count: int) -> list[bytearray]:
+def add_up(
+    scheduler: Scheduler, task: Callable[[S], Task[T]], scenes: Sequence[S], totals: list[T], count: int
+) -> list[bytearray]:
     """Play each scene so many times into its total. Where there are several to compare, returns the winners of each."""
     winners = [bytearray() for _ in scenes]
-    for index, batch in run.batches(lambda index: task(scenes[index]), [range(count)] * len(scenes)):
+    for index, batch in scheduler.batches(lambda index: task(scenes[index]), [range(count)] * len(scenes)):
         totals[index].add(batch)
         if len(scenes) > 1:
             winners[index].extend(code_of(scenes[index], winner) for winner in batch.winners)

@@ -14,7 +14,7 @@ from scathe.game.encounter import Scene, load_scene
 from scathe.game.lab.costs import Shares
 from scathe.game.lab.fights import fight_count
 from scathe.game.lab.rates import Mean, Rate
-from scathe.game.lab.run import Options, Run
+from scathe.game.lab.scheduler import Options, Scheduler
 from scathe.game.lab.tally import play
 from scathe.systems.data.bestiary import Bestiary
 
@@ -36,7 +36,7 @@ class Standing(Struct, frozen=True):
 
 
 class League(Struct, frozen=True, kw_only=True):
-    """`standings` has the best first. `fights` is less than `planned` if the run was stopped."""
+    """`standings` has the best first. `fights` is less than `planned` if the work was stopped."""
 
     rules: str
     seed: int
@@ -63,8 +63,10 @@ def round_robin(
     # Each pair has seeds of its own, so that a creature's fights are all independent.
     starts = [fights * (min(a, b) * len(entrants) + max(a, b)) for a, b in permutations(range(len(entrants)), 2)]
     numbers = [range(start + (a > b), start + fights, 2) for start, (a, b) in zip(starts, pairs, strict=True)]
-    with Run(**options) as run:
-        for index, tally in run.batches(lambda index: run.fights(play, duel(book, *pairs[index], distance)), numbers):
+    with Scheduler(**options) as scheduler:
+        for index, tally in scheduler.batches(
+            lambda index: scheduler.fights(play, duel(book, *pairs[index], distance)), numbers
+        ):
             for one, other in permutations(pairs[index]):
                 fought[one, other] += tally.fights
                 won[one, other] += tally.wins(one)
@@ -74,7 +76,7 @@ def round_robin(
     ranked = sorted(standings, key=lambda name: -standings[name].wins.share)
     return League(
         rules=book.rules.name,
-        seed=run.seed,
+        seed=scheduler.seed,
         fights=fought.total() // 2,
         planned=fights * len(pairs) // 2,
         standings={name: standings[name] for name in ranked},

@@ -10,7 +10,7 @@ from msgspec import Struct
 from scathe.systems.odds.result import percent
 
 Z95 = 1.959963984540054
-# For a decision to stop, which is taken several times in one run and so needs a wider interval.
+# For a decision to stop, which is taken several times on the way and so needs a wider interval.
 SURE = 3.0
 _MOST_MISSED = 10
 
@@ -88,7 +88,7 @@ class Change(Struct, frozen=True):
 
 
 def in_common(*winners: bytearray) -> list[bytearray]:
-    """Only the fights that all of these have. A run that is stopped has got further with some than with others."""
+    """Only the fights that all of these have. Work that is stopped has got further with some than with others."""
     shortest = min(map(len, winners))
     return [one[:shortest] for one in winners]
 
@@ -106,7 +106,7 @@ class Mean(Struct, frozen=True):
         count, per = len(amounts), per or [1] * len(amounts)
         mean, unit = sum(amounts) / sum(per), sum(per) / count
         squares = sum((amount - mean * each) ** 2 for amount, each in zip(amounts, per, strict=True))
-        # One made-up run of misses allows for something rare that a few trials have not shown yet.
+        # One made-up streak of misses allows for something rare that a few trials have not shown yet.
         outlier = mean * min(unit, _MOST_MISSED)
         return cls.around(mean, (squares + outlier**2) / unit**2, count)
 

@@ -89,7 +89,7 @@ class Example(Struct, frozen=True):
 
 
 class Report(Struct, frozen=True, kw_only=True):
-    """`fights` is less than `planned` if the run was stopped.
+    """`fights` is less than `planned` if the work was stopped.
 
     `typical` has the commonest result, at its median length. `extreme` is the longest fight. `upset` is the quickest
     win for the side that won least often, if the result was not always the same.

@@ -22,7 +22,7 @@ from scathe.systems.data.gear import CreatureEntry
 from scathe.systems.data.spreadsheet import NAME, sheet_row
 from scathe.systems.log.wording import printable
 
-# Written into every plot, so that a later run knows that it may replace the file.
+# Written into every plot, so that a later command knows that it may replace the file.
 PLOT_MARK = "Scathe balance lab"
 _LENGTHS = ("mean", "shortest", "p10", "median", "p90", "longest")
 

@@ -15,7 +15,7 @@ from scathe.game.lab.costs import HitPoints, Shares, hit_points
 from scathe.game.lab.dungeon import Dungeon, Fight
 from scathe.game.lab.fights import FIGHTS, Source, add_up, contested, fight_count
 from scathe.game.lab.rates import Mean, Rate
-from scathe.game.lab.run import Halted, Options, Run, Series, finish
+from scathe.game.lab.scheduler import Halted, Options, Scheduler, Series, finish
 from scathe.game.lab.tally import MILLI
 from scathe.game.lab.veterans import is_alive
 
@@ -120,9 +120,9 @@ def runs_in_pairs(
     if len(dungeons) < len(scenes):
         raise ScatheError("a run takes a party and a list of fights; for one fight, use simulate")
     tallies = [_Tally() for _ in dungeons]
-    with Run(**options) as run:
-        winners = add_up(run, lambda dungeon: partial(_play, dungeon, run.series), dungeons, tallies, runs)
-    return [_report(one, tally, run.seed, runs) for one, tally in zip(dungeons, tallies, strict=True)], winners
+    with Scheduler(**options) as scheduler:
+        winners = add_up(scheduler, lambda dungeon: partial(_play, dungeon, scheduler.series), dungeons, tallies, runs)
+    return [_report(one, tally, scheduler.seed, runs) for one, tally in zip(dungeons, tallies, strict=True)], winners
 
 
 class _Tally(Struct):

@@ -9,7 +9,7 @@ from msgspec import Struct, field
 from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
 from scathe.game.lab.costs import Shares, hit_points
-from scathe.game.lab.run import finish
+from scathe.game.lab.scheduler import finish
 from scathe.game.lab.usage import Usage, count_usage
 from scathe.game.sums import Sums
 from scathe.systems.log import events

@@ -17,7 +17,7 @@ from scathe.game.lab.choices import variants
 from scathe.game.lab.fights import Source, contested, side_of
 from scathe.game.lab.rates import Z95, Rate
 from scathe.game.lab.results import Results
-from scathe.game.lab.run import Options, Run, code_of
+from scathe.game.lab.scheduler import Options, Scheduler, code_of
 
 WITHIN = 0.03
 # Where in the range the first values are tried. People give a generous top, so the answer is most often low.
@@ -41,7 +41,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
     """`value` and its win `rate` are None if no value reaches the target.
 
     `nearest` is the best value either way, with its wins in fights that had no part in choosing it. It is None if the
-    run was stopped. `tried` has every value that was tried, with all its fights.
+    work was stopped. `tried` has every value that was tried, with all its fights.
     """
 
     scene: str
@@ -82,19 +82,19 @@ def tune(
     def scene_at(place: int) -> Scene:
         return variants(base, {key: [ordered[place]]})[0].scene
 
-    with Run(**options) as run:
+    with Scheduler(**options) as scheduler:
         # A value that cannot be used is refused before any fight.
         scene_at(0), scene_at(len(ordered) - 1)
 
         def play(place: int, count: int) -> Results:
-            (results,) = run.results([scene_at(place)], [range(run.done, run.done + count)])
+            (results,) = scheduler.results([scene_at(place)], [range(scheduler.done, scheduler.done + count)])
             if len(results) < count:
                 raise _Stopped
             return results
 
         measure = Measure(play, code := code_of(base, side))
         search = Search(len(ordered), target, within, measure.plainly, measure.near_the_target, measure.confirm)
-        run.planned = search.enough
+        scheduler.planned = search.enough
         try:
             place, _, reached = search.run()
             nearest = Tried(ordered[place], measure.confirmation.rate(code))
@@ -103,8 +103,8 @@ def tune(
     return Tuning(
         scene=base.name,
         rules=base.rules.name,
-        seed=run.seed,
-        fights=run.done,
+        seed=scheduler.seed,
+        fights=scheduler.done,
         key=key,
         side=side,
         target=target,

@@ -18,7 +18,7 @@ from scathe.game.encounter.scenes.overrides import merged
 from scathe.game.encounter.state import TURN
 from scathe.game.lab.paths import laid_over
 from scathe.game.lab.rates import Mean
-from scathe.game.lab.run import Halted, Options, Run, Series
+from scathe.game.lab.scheduler import Halted, Options, Scheduler, Series
 from scathe.systems.core.dice import Dice, HighestDice, LowestDice
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.log.events import Damaged
@@ -39,7 +39,7 @@ class Pace(Struct, frozen=True):
 
 
 class WeaponGrid(Struct, frozen=True, kw_only=True):
-    """`cells` is by weapon and then by target. It has gaps only if the run was stopped."""
+    """`cells` is by weapon and then by target. It has gaps only if the work was stopped."""
 
     attacker: str
     rules: str
@@ -72,17 +72,17 @@ def grid(
     targets = {name: _one(name, book) for name in against or (name for name in book if not book[name].is_object)}
     if len(attacks) * len(targets) > MAX_CELLS:
         raise ScatheError(f"a grid has at most {MAX_CELLS:,} cells, not {len(attacks) * len(targets):,}")
-    with Run(**options) as run:
-        rows = [_Row(*attack, list(targets.values()), within, run.series) for attack in attacks.values()]
+    with Scheduler(**options) as scheduler:
+        rows = [_Row(*attack, list(targets.values()), within, scheduler.series) for attack in attacks.values()]
         paces: list[list[Pace]] = [[] for _ in rows]
-        for index, more in run.batches(rows.__getitem__, [range(len(targets))] * len(rows)):
+        for index, more in scheduler.batches(rows.__getitem__, [range(len(targets))] * len(rows)):
             paces[index] += more
     cells = {arm: dict(zip(targets, row, strict=False)) for arm, row in zip(attacks, paces, strict=True) if row}
     return WeaponGrid(
         attacker=attacker,
         rules=book.rules.name,
-        seed=run.seed,
-        finished=not run.stopped(),
+        seed=scheduler.seed,
+        finished=not scheduler.stopped(),
         targets=list(targets),
         cells=cells,
     )

@@ -15,7 +15,7 @@ from scathe.game.lab.fights import FIGHTS, Source, contested, fight_count, side_
 from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
 from scathe.game.lab.rates import Change, Rate
-from scathe.game.lab.run import Options, Run, code_of
+from scathe.game.lab.scheduler import Options, Scheduler, code_of
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.attributes import ALWAYS
 from scathe.systems.data.bestiary import Bestiary
@@ -29,7 +29,7 @@ _NEVER = ("age", "lifespan", "own")
 class Weighing(Struct, frozen=True, kw_only=True):
     """`gains` has the change in the side's `wins` for one more point of each number, the greatest first.
 
-    A run that was stopped leaves out the numbers that it never reached.
+    Work that was stopped leaves out the numbers that it never reached.
     """
 
     scene: str
@@ -56,16 +56,16 @@ def weigh(
         except ScatheError:
             continue  # it has no such number, as with armour that is a name, or is already at its limit
     scenes, code = [base, *raised.values()], code_of(base, side)
-    with Run(**options) as run:
-        before, *after = run.results(scenes, [range(fights)] * len(scenes))
+    with Scheduler(**options) as scheduler:
+        before, *after = scheduler.results(scenes, [range(fights)] * len(scenes))
     reached = {key: results for key, results in zip(raised, after, strict=True) if results}
     before.keep(min(map(len, [before, *reached.values()])))
     gains = {key: before.change_to(results, code)[2] for key, results in reached.items()}
     return Weighing(
         scene=base.name,
         rules=base.rules.name,
-        seed=run.seed,
-        fights=run.done,
+        seed=scheduler.seed,
+        fights=scheduler.done,
         planned=fights * len(scenes),
         who=who,
         side=side,

@@ -6,7 +6,7 @@ from collections import Counter
 from scathe.components import ScatheError
 from scathe.game.encounter import Scene, Setup
 from scathe.game.lab import Rate, cores
-from scathe.game.lab.run import Run, outcomes_of
+from scathe.game.lab.scheduler import Scheduler, outcomes_of
 
 FIGHTS = 1000
 
@@ -18,8 +18,8 @@ class WinRates:
         if len(scene.sides) < 2:
             raise ScatheError("a fight takes two sides")
         self.scene, self.version, self.fault = scene, version, ""
-        run = Run(seed, jobs=max(2, cores()), setup=setup)  # at least 2, since 1 means no workers
-        self._results = run.without_waiting(run.fights(outcomes_of, scene), range(FIGHTS))
+        scheduler = Scheduler(seed, jobs=max(2, cores()), setup=setup)  # at least 2, since 1 means no workers
+        self._results = scheduler.without_waiting(scheduler.fights(outcomes_of, scene), range(FIGHTS))
         self.running = True
         self._wins, self._lengths = Counter[str | None](), list[float]()
 

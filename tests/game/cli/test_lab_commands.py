@@ -116,7 +116,7 @@ def test_each_command_with_a_matchup_takes_a_distance(run, monkeypatch, words):
         gaps.add(scene.placements[-1].at[0] - scene.placements[0].at[0])
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("scathe.game.lab.run.Series.start", start)
+    monkeypatch.setattr("scathe.game.lab.scheduler.Series.start", start)
     assert run(*words, "--distance", "9")[0] == 130 and gaps == {9}
 
 

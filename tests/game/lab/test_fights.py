@@ -13,7 +13,7 @@ import pytest
 from scathe import Damaged, ScatheError
 from scathe.game.encounter import Encounter, load_scene
 from scathe.game.lab import Rate, compare, reports, simulate
-from scathe.game.lab.run import STRIDE
+from scathe.game.lab.scheduler import STRIDE
 from scathe.systems.data.rulebook import BUILT_IN
 from tests.game.encounter.stage import staged
 

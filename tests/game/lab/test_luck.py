@@ -11,7 +11,7 @@ from scathe.game.lab import assert_balanced, simulate
 from scathe.game.lab.balanced import fight_until_sure
 from scathe.game.lab.differences import is_clear
 from scathe.game.lab.results import Results
-from scathe.game.lab.run import Run
+from scathe.game.lab.scheduler import Scheduler
 from scathe.game.lab.tuning import Measure, Search
 
 HITS, DIE = 0.6, 8
@@ -133,9 +133,9 @@ def test_real_fights_give_the_known_rate_more_precisely_than_their_count():
 
 def test_counting_luck_changes_no_fight():
     scene = parse_matchup("knight + mage v troll + fire imp", Bestiary.load())
-    with Run(seed=3) as run:
-        played = [run.series.start(scene, number).run().winner for number in range(12)]
-        (results,) = run.results([scene], [range(12)])
+    with Scheduler(seed=3) as scheduler:
+        played = [scheduler.series.start(scene, number).run().winner for number in range(12)]
+        (results,) = scheduler.results([scene], [range(12)])
     assert list(results.winners) == [1 + scene.sides.index(winner) for winner in played]
 
 
@@ -150,6 +150,6 @@ def with_generous_dice(combat):
 
 
 def test_no_luck_is_taken_out_of_a_games_own_dice():
-    with Run(setup=with_generous_dice) as run:
-        (results,) = run.results([parse_matchup("a v b", BOOK)], [range(80)])
+    with Scheduler(setup=with_generous_dice) as scheduler:
+        (results,) = scheduler.results([parse_matchup("a v b", BOOK)], [range(80)])
     assert results.worth(1) == 80

@@ -23,12 +23,12 @@ from scathe.game.lab.veterans import walk
 from scathe.game.lab.workers import MAX_JOBS, called_off, cores, workers
 
 MAX_FIGHTS = 10**9
-# The gap between the seeds of one run's fights, so that runs from different short seeds share no fight.
+# The gap between the seeds of one series of fights, so that series from different short seeds share no fight.
 STRIDE = 1_000_000
 # The gap between the seeds of one party's fights in a dungeon, which is more than those of all the runs span.
 _DUNGEON_STRIDE = 2**52
 _BATCH_SECONDS, _LARGEST_BATCH, _BATCHES_A_WORKER = 0.15, 500, 4
-# How long to wait for a worker before looking whether the run has been stopped.
+# How long to wait for a worker before looking whether the work has been stopped.
 _WAIT_SECONDS = 0.05
 
 T = TypeVar("T", bound=Sized)
@@ -40,7 +40,7 @@ _Batch = tuple[int, T, float]
 
 
 class Options(TypedDict, total=False):
-    """The keywords of every lab function. `Run` says what they mean."""
+    """The keywords of every lab function. `Scheduler` says what they mean."""
 
     seed: int
     jobs: int | None
@@ -52,7 +52,7 @@ class Options(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Series:
-    """The fights of a run. Number i, from 0, has the seed `seed + i * STRIDE`, whoever runs it."""
+    """Fights with their seeds. Number i, from 0, has the seed `seed + i * STRIDE`, whoever runs it."""
 
     seed: int
     setup: Setup | None = None
@@ -79,12 +79,12 @@ class Series:
 
 
 @dataclass
-class Run:
+class Scheduler:
     """Use it in a `with` block, which keeps its workers from one round of fights to the next.
 
     With no `executor`, `jobs` is the number of worker processes to start; by default the fights run in this thread.
     With one, it is how many of its workers to keep busy; by default one for each core here.
-    `progress` is told the fights done and planned. Setting `stop` ends the run with the fights so far.
+    `progress` is told the fights done and planned. Setting `stop` ends the work with the fights so far.
     `setup` is that of `Encounter`. With workers it must pickle, as a function at the top of a module does.
     """
 
@@ -173,7 +173,7 @@ class Run:
         self._size = max(1, min(fitting, 4 * self._size, _LARGEST_BATCH))
 
     def _cut(self, numbers: Sequence[range]) -> Iterator[tuple[int, range]]:
-        """Cut the numbers into batches. The tasks take turns, so that a stopped run has results for each."""
+        """Cut the numbers into batches. The tasks take turns, so that each has results if the work is stopped."""
         waiting = deque((index, left) for index, left in enumerate(numbers) if left)
         # A short round is still shared among all the workers.
         share = -(-sum(map(len, numbers)) // (self.jobs or cores()))
@@ -189,7 +189,7 @@ class Run:
     ) -> Iterator[_Batch[T] | None]:
         """Have the workers do the batches. Yields None each time that the next is not ready within `timeout` seconds.
 
-        Results come in the order given out. In the order finished, a run that was stopped would favour short fights.
+        Results come in the order given out. In the order finished, work that was stopped would favour short fights.
         """
         out: deque[tuple[int, Future[tuple[T, float]]]] = deque()
         most = (self.jobs or cores()) * _BATCHES_A_WORKER
