@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from msgspec import Struct
 from msgspec.structs import astuple, replace
 
-from scathe import Armour, Attributes, Chilled, Combat, Dead, Dying, Health, Piece, Ward, Wound
+from scathe import Armour, Attributes, Burning, Chilled, Combat, Conditions, Dead, Dying, Health, Piece, Ward, Wound
 from scathe.components import Injury, Modifier
 from scathe.components.limits import MAX_NUMBER
 from scathe.game.encounter import internals
@@ -179,7 +179,10 @@ def _details_needed(creature: Creature, statuses: Statuses) -> _Details:
 
 def statuses_of(combat: Combat, entity: int) -> Statuses:
     """Bleeding is left out, as it belongs to an injury."""
-    return tuple(sorted(one for one in internals.stacks_by_status(combat, entity) if one[0] != Injury.name))
+    get = combat.context.get
+    if get(entity, Conditions) is None and get(entity, Burning) is None and get(entity, Chilled) is None:
+        return ()
+    return tuple(sorted([one for one in internals.stacks_by_status(combat, entity) if one[0] != Injury.name]))
 
 
 def _rounded(points: float, to_whole: Callable[[float], int] = math.floor) -> float:
