@@ -152,6 +152,14 @@ def can_harm(setup: Setup | None, attacker: Creature, target: Creature) -> bool:
     return any(one.wear > 0 or one.mean + one.later > 0 for one in _attacks_on(setup, attacker, typical(target)))
 
 
+@lru_cache(maxsize=4096)
+def fighting_range(setup: Setup | None, attacker: Creature, target: Creature) -> int:
+    """The longest reach among its attacks that do at least half as much as its best. From further off, it closes."""
+    attacks, outcomes = repertoire_of(attacker).attacks, _attacks_on(setup, attacker, typical(target))
+    rates = [(one.mean + one.later + one.wear) / attack.cost for attack, one in zip(attacks, outcomes, strict=True)]
+    return max([0, *(attack.reach for attack, rate in zip(attacks, rates, strict=True) if 2 * rate >= max(rates))])
+
+
 @lru_cache(maxsize=1024)
 def has_fire(setup: Setup | None, attacker: Creature) -> bool:
     return any(one.fire for one in _attacks_on(setup, attacker, _anyone(attacker)))

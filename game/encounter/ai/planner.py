@@ -9,7 +9,7 @@ import math
 from msgspec.structs import replace
 
 from scathe.game.encounter.ai import attacks, support, walking
-from scathe.game.encounter.ai.choices import reach_of, ready_repertoire
+from scathe.game.encounter.ai.choices import fighting_range, reach_of, ready_repertoire
 from scathe.game.encounter.ai.danger import Danger
 from scathe.game.encounter.ai.option import WAIT, Option, uses_left
 from scathe.game.encounter.ai.places import Place, Places
@@ -136,9 +136,8 @@ class _Planner:
         if worth <= 0:
             return
         steps: float = place.steps + sunk_steps
-        # An enemy who has no one to attack will close the gap by itself, so that walk pays for only one use.
-        if steps and (uses := self._uses_ahead(option)) > 1 and self._stays_put(option.target):
-            steps /= uses
+        if steps and option.choice and option.target and option.target.side != self.me.side:
+            steps = self._steps_to_enemy(option, option.target, steps)
         score = self._rate(option, worth, steps)
         if self.danger.is_anywhere:
             # Exposure is taken off in such a way that fighting in it still beats doing nothing.
@@ -160,8 +159,15 @@ class _Planner:
         needed = field.hit_points(target.id)[0] / max(option.worth, self.scorer.balance.on_enemy)
         return 1 if needed <= 1 else max(1, min(needed, uses_left(field, self.me, choice), _MOST_ATTACKS))
 
-    def _stays_put(self, enemy: Fighter | None) -> bool:
-        return enemy is not None and (can_strike(self.field, enemy) or self.field.rooted(enemy))
+    def _steps_to_enemy(self, option: Option, enemy: Fighter, steps: float) -> float:
+        """What a walk counts as. To one who stays put, it is spread over the attacks that follow.
+
+        One who has no good attack from where it stands will come by itself, so each step also costs one of its own.
+        """
+        field, creatures = self.field, self.field.creatures
+        reach = fighting_range(field.setup, creatures[enemy.id], creatures[self.me.id])
+        stays_put = enemy.lurks or can_strike(field, enemy, reach=reach) or field.rooted(enemy)
+        return steps / self._uses_ahead(option) if stays_put else 2 * steps
 
     def _worth_from(self, option: Option, place: Place) -> float:
         field, me, scorer, profile = self.field, self.me, self.scorer, self.scorer.profile

@@ -169,9 +169,10 @@ def _details_needed(creature: Creature, statuses: Statuses) -> _Details:
     names = (*creature.entry.abilities, *(name for name, _ in statuses))
     held = [status.entry for status in map(creature.rules.find_status, names) if status]
     triggers = [trigger for entry in held for trigger in entry.triggers] + kit_of(creature).item_triggers
+    may_fire = [trigger for trigger in triggers if set(names).isdisjoint(trigger.unless)]
     return _Details(
         timers=bool(kit_of(creature).items) or any(entry.absorbs or entry.charges for entry in held),
-        health=any(effect.below for trigger in triggers for effect in trigger.with_following),
+        health=any(effect.below for trigger in may_fire for effect in trigger.with_following),
         hit_points=any(trigger.when in ("falls", "would_fall") for trigger in triggers),
         stacks=any(entry.separate for entry in held),
     )

@@ -153,9 +153,9 @@ class Scorer:
                     bursts.append((one, len(cast) + len(chain), outcome.burst, (*chain, link)))
 
 
-def can_strike(field: Field, one: Fighter, target: Fighter | None = None) -> bool:
+def can_strike(field: Field, one: Fighter, target: Fighter | None = None, *, reach: int | None = None) -> bool:
     """Whether it has this target, or any enemy, in reach of an attack from where it stands."""
-    reach = repertoire_of(field.creatures[one.id]).reach
+    reach = repertoire_of(field.creatures[one.id]).reach if reach is None else reach
     for other in [target] if target else field.near(one.at, reach):
         if other.side != one.side and field.reaches(one.at, other.at, reach):
             return True

@@ -18,6 +18,8 @@ _KILL = 0.25
 _REVIVAL = 0.5
 # Healing counts in full once this share of a friend's hit points is gone, and for less before that.
 _URGENT = 0.6
+# What a status should add to a fight counts for this share, since plans go wrong and a blow is struck now.
+_FORESEEN = 0.6
 # An attack keeps this share of its worth whatever it sets off, or the AI would stand idle before thorns or a rage.
 LAST_RESORT = 0.05
 
@@ -44,7 +46,7 @@ def against_enemy(balance: Balance, outcome: Outcome, enemy: Subject, rival: Pro
         effect = _effect_of(balance.setup, status, profile, rival, is_stranded)
         turns = min(outcome.lasts.get(status, TURNS), effect.most_turns, life)
         # The first of those turns is over before the attacker can strike again.
-        value += chance * (effect.takes * max(0, turns - 1) - effect.deals * turns * balance.help_rate)
+        value += _FORESEEN * chance * (effect.takes * max(0, turns - 1) - effect.deals * turns * balance.help_rate)
     if outcome.struck > 0:  # one that heals or rages when it is hurt still has to be hit
         value = max(value, LAST_RESORT * min(outcome.struck, hp))
     # The wounded and the dangerous come first.
@@ -62,7 +64,8 @@ def for_friend(balance: Balance, outcome: Outcome, friend: Subject, rival: Profi
     for status, chance in outcome.statuses.items():
         if rival:
             effect = _effect_of(balance.setup, status, profile, rival, False)
-            goes = max(0, min(outcome.lasts.get(status, TURNS), effect.most_turns, turns.stop) - turns.start)
+            goes: float = max(0, min(outcome.lasts.get(status, TURNS), effect.most_turns, turns.stop) - turns.start)
+            goes *= _FORESEEN
             saved, dealt = saved - chance * goes * effect.takes, dealt + chance * goes * effect.deals
     return dealt + saved * (balance.help_rate if saved > 0 else balance.harm_rate)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 
 from scathe.game.encounter.ai.choices import can_harm
+from scathe.game.encounter.ai.orders import is_stalled
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.grid import CLOSE, MAX_SIZE, Cell, DistanceMap, nearness
 from scathe.game.encounter.state import Fighter
@@ -39,13 +40,15 @@ def _in_rings(field: Field, me: Fighter, some: list[Fighter], within: int) -> It
 def route(field: Field, me: Fighter, goal: Cell, reach: int, fears: Callable[[Tile], object]) -> list[Cell] | None:
     """The way to within `reach` of the goal. It may lead through fighters, who may move, and objects, which break."""
     tiles, blockers = field.grid.tiles, field.blockers
+    # In a fight that has stalled, whoever is in the way is unlikely to move.
+    crowd_toll = MAX_SIZE if is_stalled(field) and len(field.standing) <= MANY else CROWD_TOLL
 
     def toll(cell: Cell) -> int | None:
         tile = tiles[cell]
         if tile.drop_feet:
             return None
         if cell in blockers:
-            return OBJECT_TOLL if blockers[cell].state == "object" else CROWD_TOLL
+            return OBJECT_TOLL if blockers[cell].state == "object" else crowd_toll
         return _FEAR_TOLL if (tile.flammable or tile.conducts) and fears(tile) else tile.detour
 
     return field.grid.route(me.at, goal, toll, reach)

@@ -56,8 +56,14 @@ def test_it_walks_to_an_archer_for_a_slightly_better_weapon_only_if_the_fight_wi
     assert (against(200), against(8)) == (Move((4, 0)), Strike(2, "javelin"))
 
 
-def test_it_throws_at_one_who_will_come_to_it_anyway():
-    assert choice("A......b", A=has(sidearms=["javelin"]), b={}) == Strike(2, "javelin")
+@pytest.mark.parametrize("sidearms", [[], ["pebble"]])
+def test_it_throws_at_one_who_will_come_to_it_anyway(sidearms):
+    assert choice("A......b", A=has(sidearms=["javelin"]), b=has(sidearms=sidearms)) == Strike(2, "javelin")
+
+
+def test_the_player_walks_round_an_ally_who_is_idle_in_its_way():
+    fight = fight_on("PA..t .#.#. .#.#. .....", P={"player": True}, A={}, t={"lurks": 1, **has(hp=5)})
+    assert fight.run().winner == "west"
 
 
 @pytest.mark.parametrize("seed", [2, 12, 16])
@@ -189,7 +195,7 @@ def test_a_fast_walker_charges_where_a_slow_one_throws():
         fight.combat.add_modifier(fight.entity(1), "boots", move=move)
         return fight.suggest()
 
-    assert (walking(0), walking(200)) == (Strike(2, "javelin"), Move((6, 0)))
+    assert (walking(0), walking(400)) == (Strike(2, "javelin"), Move((6, 0)))
 
 
 def test_a_fight_goes_the_same_way_whatever_the_ai_has_cached():
