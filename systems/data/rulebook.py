@@ -75,6 +75,7 @@ class Rulebook(Amounts):
         self.plans: dict[tuple[str, int], Any] = {}
         self.checked: set[str | Effect] = set()
         self.any_has_turns = lru_cache(maxsize=1024)(self._any_has_turns)
+        self._parts_called = lru_cache(maxsize=1024)(self._make_parts)
 
     @classmethod
     def load(cls, source: "PathLike | Rulebook" = "standard") -> "Rulebook":
@@ -134,10 +135,11 @@ class Rulebook(Amounts):
         return find("body part", name, self.all_parts)
 
     def parts_of(self, body: Body | None) -> dict[str, BodyPart]:
+        return self.parts if body is None else self._parts_called(tuple(body))
+
+    def _make_parts(self, names: tuple[str, ...]) -> dict[str, BodyPart]:
         """A part that these rules do not list has no numbers, and is connected to all the others."""
-        if body is None:
-            return self.parts
-        return {name: self.all_parts.get(name) or BodyPart.of(name, PartEntry(connected=tuple(body))) for name in body}
+        return {name: self.all_parts.get(name) or BodyPart.of(name, PartEntry(connected=names)) for name in names}
 
     def kind(self, name: str) -> str:
         return choose("kind of armour", name, self.settings.armour.kinds)
