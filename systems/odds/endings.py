@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from fractions import Fraction
-from functools import partial
 from math import isclose
 from typing import NamedTuple
 
@@ -21,6 +20,7 @@ from scathe.systems.odds.result import Exact, Odds
 
 # A victim's marks are these bit flags. Each is set if any hit on the path did that to the victim.
 LANDED, KILLED, DESTROYED = 1, 2, 4
+_NEVER = Exact(0)
 
 
 class Shape(Struct, frozen=True, gc=False):
@@ -137,7 +137,9 @@ def sum_up(start: ActState, count: Count) -> Odds:
             if then.stacks(name) > before.stacks(name):
                 statuses[name] += ways
 
-    chance = partial(Exact, denominator=count.out_of)
+    def chance(ways: int) -> Fraction:
+        return Exact(ways, count.out_of) if ways else _NEVER  # Fractions are slow to make
+
     wounds = start.ctx.on.wounding and start.body == CREATURE
     return Odds(
         hp_lost={plain(amount): chance(lost[amount]) for amount in sorted(lost)},

@@ -30,6 +30,7 @@ Between = dict[World | Aftermath, States]
 _ROUNDS_AHEAD, _FOR_TABLES = 3, 1.25
 # With more rounds than this, the same states start so many that it pays to keep where each leads.
 _FEW_ROUNDS = 3
+_SITUATIONS_A_PAUSE = 8
 # An action that has ended, and whose harm has been added to the state's.
 _SETTLED = Ended(())
 
@@ -85,12 +86,14 @@ class Explorer:
                 else:
                     tally[situation] = states
         after: Between = defaultdict(lambda: defaultdict(int))
+        settled: dict[Ended, dict[Rest, Rest]] = defaultdict(dict)  # a cache, since many worlds have the same rests
         for end, world, states, out_of in ended:
             self._budget.spend_on_states(2 * len(states))
-            merged, scale = after[end.aftermath or world], self._out_of // out_of
+            merged, scale, known = after[end.aftermath or world], self._out_of // out_of, settled[end]
             for some in stretches(states.items()):
                 for rest, ways in some:
-                    merged[rest if end is _SETTLED else _settled(end, *rest)] += ways * scale
+                    then = rest if end is _SETTLED else known.get(rest) or known.setdefault(rest, _settled(end, *rest))
+                    merged[then] += ways * scale
                 yield
         self._costs[play] = (self._budget.on_states - before) / standing if standing else 0
         return after
@@ -102,24 +105,22 @@ class Explorer:
         length = (1 + self._out_of.bit_length() // 1000) * (1 + common.bit_length() // 500)
         self._budget.spend_on_states(additions * length)
         after: Tally = defaultdict(lambda: defaultdict(int))
-        for situation, states in tally.items():
-            if (for_all := self._next[situation].get(None)) is None:
-                comes_again = self._script.rounds > _FEW_ROUNDS and not isinstance(situation.at, PausedHit)
-                yield from (self._start_each if comes_again else self._move_each)(situation, states, common, after)
-                continue
-            for then, _, more in for_all.rows:
-                merged, more = after[then], more * (common // for_all.out_of)
-                for some in stretches(states.items()):
-                    for rest, ways in some:
-                        merged[rest] += ways * more
-                    yield
+        for number, (situation, states) in enumerate(tally.items(), 1):
+            if not number % _SITUATIONS_A_PAUSE:
+                yield
+            if (for_all := self._next[situation].get(None)) is not None:
+                yield from _move_together(states, for_all, common, after)
+            elif self._script.rounds > _FEW_ROUNDS and not isinstance(situation.at, PausedHit):
+                yield from self._start_each(situation, states, common, after)
+            else:
+                yield from self._move_each(situation, states, common, after)
         self._out_of *= common
         return after
 
     def _look_up(self, tally: Tally) -> Generator[None, None, tuple[int, int]]:
         """Find where each state leads. Returns a common denominator, and how many rows there are for all the states."""
         pace, denominators = Pace(self._budget, sum(map(len, tally.values()))), set()
-        done = rows = 0
+        done = looked_up = rows = 0
         for situation, states in tally.items():
             known = self._next[situation]
             for points, _ in states:
@@ -127,7 +128,8 @@ class Explorer:
                     found = yield from self.tables.next_states(situation, points)
                     known[points if found.read_hit_points else None] = found
                     pace.check(done + 1)
-                    yield
+                    if not (looked_up := looked_up + 1) % _SITUATIONS_A_PAUSE:
+                        yield
                 served = 1 if found.read_hit_points else len(states)
                 done, rows = done + served, rows + served * len(found.rows)
                 denominators.add(found.out_of)
@@ -190,6 +192,19 @@ class Explorer:
             self._ctx.enter(ReadLog(world), hp)
             self._shapes[shape_key], _ = script.aftermath(victim)
         return self._shapes[shape_key], left
+
+
+def _move_together(states: States, found: NextStates, common: int, after: Tally) -> Iterator[None]:
+    """Add the states of a situation to the next tally, where they all keep their hit points."""
+    scale, added = common // found.out_of, 0
+    for some in stretches(states.items()):
+        for then, _, more in found.rows:
+            merged, more = after[then], more * scale
+            for rest, ways in some:
+                merged[rest] += ways * more
+            if (added := added + len(some)) >= STRETCH:
+                added = 0
+                yield
 
 
 def _settled(end: Ended, points: HitPoints, harms: Harms) -> Rest:

@@ -1,7 +1,7 @@
 """Running the real steps of one phase: make the hit from a state, run them, and take it apart into the next state."""
 
 from collections.abc import Callable, Iterable
-from operator import attrgetter, itemgetter
+from operator import itemgetter
 from typing import Any, cast
 
 from msgspec import Struct
@@ -18,7 +18,7 @@ from scathe.systems.odds.phases import Phase, first_phase
 from scathe.systems.odds.sandbox import HIT_POINTS
 from scathe.systems.odds.script import Play, Played, Script
 from scathe.systems.odds.states import Ended, HitPoints, Loadout, PausedHit, Situation
-from scathe.systems.odds.watching import FIELDS, FIGURES, LOADOUT, LOSS, Figures, WatchedHit, unnoted
+from scathe.systems.odds.watching import FIELDS, FIGURES, LOADOUT, LOSS, Figures, RollingHit, WatchedHit
 from scathe.systems.odds.worlds import Changes, ReadLog, encode
 
 
@@ -45,7 +45,6 @@ _IN_THE_STATE = FIELDS[HIT_POINTS] + FIELDS[LOSS] + FIELDS[FIGURES] + FIELDS[LOA
 # The armour is found again in the state's world. No rule reads a hit's notes, or where its events begin in the log.
 _NOT_COMPARED = {*_IN_THE_STATE, "armour", "piece", "ctx", "notes", "mark"}
 _other_fields = _getter(name for name in HitState.__struct_fields__ if name not in _NOT_COMPARED)
-_hp_is_current = attrgetter("hp_is_current")
 # An outcome, the hit's figures if they are new, and the units of work that it took.
 Ran = tuple[Outcome, Figures | None, int]
 
@@ -82,7 +81,7 @@ class PhaseRunner:
         if not isinstance(hit, HitState):
             return self._ended(hit)
         if isinstance(at, PausedHit):
-            hit.__class__ = WatchedHit
+            hit.__class__ = RollingHit if FIGURES in ctx.noted else WatchedHit
             return self._go_on(hit, at.next_phase)
         if not self._script.may_cut(hit):
             return self._ended(self._script.finish(hit))
@@ -134,16 +133,17 @@ class PhaseRunner:
         struck = places.get(id(piece))
         if (piece is not None and struck is None) or (changes and _has_old_timers(hit, changes)):
             return None
-        hp, loss, injured = _hp(fields), _loss(fields), self._script.injured(self._injured)
-        hp_lost, _, dealt = loss
-        yes_or_no = hp > 0, hp_lost > 0, dealt > 0, unnoted(_hp_is_current, hit), ctx.fallen_or_risen()
-        key = _other_fields(fields), phase, struck, injured, yes_or_no
-        if (paused := self._interned.get(key)) is None:
-            paused = self._interned[key] = PausedHit(replace(hit), phase, struck, injured)
-            paused.hit.__class__, paused.hit.ctx = HitState, None  # type: ignore[assignment]
         points = figures = new_loadout = None
         if HIT_POINTS in noted or LOSS in noted:
-            points = HitPoints(ctx.hp_by_entity(), hp, loss if LOSS in noted else ())
+            hp, (hp_lost, _, dealt) = _hp(fields), _loss(fields)
+            points = HitPoints(ctx.hp_by_entity(), hp, _loss(fields) if LOSS in noted else ())
+            yes_or_no: tuple[object, ...] = hp > 0, hp_lost > 0, dealt > 0, hit.hp_is_current, ctx.fallen_or_risen()
+        else:
+            yes_or_no = cast(PausedHit, self._start.at).yes_or_no
+        parts = phase, struck, self._script.injured(self._injured), yes_or_no
+        if (paused := self._interned.get(key := (_other_fields(fields), parts))) is None:
+            paused = self._interned[key] = PausedHit(replace(hit), *parts)
+            paused.hit.__class__, paused.hit.ctx = HitState, None  # type: ignore[assignment]
         if FIGURES in noted:
             amounts, exact, *others = _figures(fields)
             figures = tuple(amounts), tuple(exact.items()) if exact else None, *others

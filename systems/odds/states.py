@@ -66,6 +66,8 @@ class PausedHit(Struct, frozen=True, eq=False):
     piece: int | None
     # Those whom the action has injured so far.
     injured: frozenset[int]
+    # What steps can learn of hit points without reading them, such as whether the target stands.
+    yes_or_no: tuple[object, ...]
 
 
 class Ended(Struct, frozen=True, cache_hash=True, gc=False):

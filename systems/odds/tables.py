@@ -62,7 +62,7 @@ class TableIndex(Struct, eq=False):
             found = world.edits, world.writes, *map(world.versions.get, self.addresses), *holders
             view = self._views[world] = self._numbers.setdefault(found, len(self._numbers))
         hit_points = points if self.loss else self.hit_points and (points.everyone, points.hp)
-        return view, hit_points, self.loadout and situation.loadout, rolls.split(self.figures)[0]
+        return view, hit_points, self.loadout and situation.loadout, self.figures and rolls.split(self.figures)[0]
 
 
 class TableCache:
@@ -85,7 +85,7 @@ class TableCache:
         return paths + len(self.store) + len(self.interned)
 
 
-class NextStates(Struct):
+class NextStates(Struct, gc=False):
     """What one state leads to: each situation, with its hit points if they are new, and the ways to it."""
 
     rows: list[tuple[Situation, HitPoints | None, int]]
@@ -120,7 +120,7 @@ class Tables:
             else:
                 index, table = yield from self._make(situation, points, rolls)
             # The table holds for the rolls that look like the first. The others need tables of their own.
-            if groups := rolls.split(index.figures)[1]:
+            if index.figures and (groups := rolls.split(index.figures)[1]):
                 rolls = groups[0]
                 waiting += groups[1:]
             found.append((rolls, table))

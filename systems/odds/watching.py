@@ -41,7 +41,7 @@ def figure(name: FigureName, figures: Figures) -> object:
     return figures if name == FIGURES else figures[FIELDS[FIGURES].index(name)]
 
 
-def unnoted(read: Callable[..., Any], hit: Any, *args: object) -> Any:
+def _unnoted(read: Callable[..., Any], hit: Any, *args: object) -> Any:
     ctx = hit.ctx
     noted, ctx.noted = ctx.noted, set()
     value = read(hit, *args)
@@ -54,17 +54,23 @@ class WatchedHit(HitState):
 
     def amount(self: Any, shares: Sequence[Share]) -> Any:
         self.ctx.noted.add(tuple([share.index for share in shares]))
-        return unnoted(HitState.amount, self, shares)
+        return _unnoted(HitState.amount, self, shares)
 
     def dealing(self: Any) -> Any:
         self.ctx.noted.add("dealing")
-        return unnoted(HitState.dealing, self)
+        return _unnoted(HitState.dealing, self)
 
     def find_body(self: Any) -> Any:
         """Fetching hit points is not reading them. It counts only if it may change those of a hit that is under way."""
         if self.stage and not self.hp_is_current:
             self.ctx.noted.add(HIT_POINTS)
-        return unnoted(HitState.find_body, self)
+        return _unnoted(HitState.find_body, self)
+
+
+class RollingHit(WatchedHit):
+    """Watching is slow, so once a phase is known to read all the figures, this class leaves them unwatched."""
+
+    amount, dealing = HitState.amount, HitState.dealing
 
 
 def _watched(field: str, part: str) -> property:
@@ -85,5 +91,7 @@ def _watched(field: str, part: str) -> property:
 for _part, _fields in FIELDS.items():
     for _field in _fields:
         setattr(WatchedHit, _field, _watched(_field, _part))
+for _field in FIELDS[FIGURES]:
+    setattr(RollingHit, _field, getattr(HitState, _field))
 for _field in _YES_OR_NO:
-    setattr(WatchedHit, _field, property(partial(unnoted, getattr(HitState, _field).fget)))
+    setattr(WatchedHit, _field, property(partial(_unnoted, getattr(HitState, _field).fget)))

@@ -139,7 +139,9 @@ class SandboxStore(Store):
 
     def peek(self, world: World, address: Address) -> Version:
         """Unlike `get`, this does not count as reading it."""
-        return world.versions.get(address) or self.originals.get(address) or self._original(address)
+        if (version := world.versions.get(address) or self.originals.get(address)) is None:
+            version = self.originals[address] = self.version(address, self._real_one(*address))
+        return version
 
     def add(self, entity: int, component: Any, /) -> None:
         raise NotImplementedError("a sandbox is never committed")
@@ -153,18 +155,14 @@ class SandboxStore(Store):
     def version(self, address: Address, component: Any) -> Version:
         """The one Version for this value of a component."""
         kind = address[1]
-        copied = component is not None and kind in CHANGING
-        if kind is parts.Wound and copied and not self._strict:
-            key: Any = address, tuple(sorted(map(encode, component.injuries)))
-        else:
-            key = address, encode(component) if copied else id(component)
+        if component is None or kind not in CHANGING:
+            return self._versions.setdefault((address, id(component)), Version(address, component))
+        is_unordered = kind is parts.Wound and not self._strict
+        key = address, tuple(sorted(map(encode, component.injuries))) if is_unordered else encode(component)
         if (version := self._versions.get(key)) is None:
-            if copied:
-                version = Version(address, copy.copy(component), copy.copy(component) if kind in HOLDERS else None)
-                self.owners.update(dict.fromkeys(map(id, _objects_in(version.component)), version))
-            else:
-                version = Version(address, component)
-            self._versions[key] = version
+            untouched = copy.copy(component) if kind in HOLDERS else None
+            version = self._versions[key] = Version(address, copy.copy(component), untouched)
+            self.owners.update(dict.fromkeys(map(id, _objects_in(version.component)), version))
         return version
 
     def after(self, world: World, changes: Changes) -> World:
@@ -187,10 +185,6 @@ class SandboxStore(Store):
             if kind not in CHANGING and self.exists(entity) and self._real_one(entity, kind) is not version.component:
                 return False
         return True
-
-    def _original(self, address: Address) -> Version:
-        version = self.originals[address] = self.version(address, self._real_one(*address))
-        return version
 
     def _real_one(self, entity: int, kind: type[Any]) -> Any:
         component = self.real.get(entity, kind)
