@@ -112,6 +112,10 @@ class ActState(Struct, eq=False):
         self.armour = self.ctx.own(self.target, Armour)
         return self.armour
 
+    def explanation(self) -> Sequence[Note]:
+        """The notes, for a game. No rule reads them."""
+        return self.notes
+
     def note(self, key: str, *words: object) -> None:
         """Explain something that moved no number. The key names a template in the wording file."""
         self.notes.append((key, "", None, None) + words)

@@ -66,7 +66,7 @@ class Act(Explains):
         return not self._state.reason
 
     def _notes(self) -> Sequence[Note]:
-        return self._state.notes
+        return self._state.explanation()
 
     def __repr__(self) -> str:
         return f"<refused: {self.reason}>" if self.reason else f"<done to {self.target}>"

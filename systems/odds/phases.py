@@ -17,6 +17,13 @@ from scathe.systems.status.steps import critical
 from scathe.systems.status.triggers import may_read_hit_points, triggers
 
 
+class CutTooSoon(BaseException):
+    """A game's step may need something from before a cut, so the hits have to be played whole.
+
+    It is not an Exception, so that step cannot catch it by accident.
+    """
+
+
 def _always(hit: HitState) -> bool:
     return True
 
@@ -26,7 +33,7 @@ def _is_standing(hit: HitState) -> bool:
 
 
 # A hit is cut before each of these steps if it passes the test. It is also cut before its first step, before the status
-# stage if the target is standing, and in the middle of a step that is `guarded_by` a test.
+# stage if the target is standing, in the middle of a step that is `guarded_by` a test, and around a game's steps.
 _CUTS: dict[Run, Run] = {
     hit_points: _always,
     death: lambda hit: not hit.standing,
@@ -42,8 +49,8 @@ class Phase(Struct, frozen=True, eq=False):
     # The test of whether the hit is cut after them, and the next phase if it passes and if it fails. None at the end.
     cut: "tuple[Run, Phase, Phase] | None" = None
 
-    def after(self, *steps: Run) -> "Phase":
-        return replace(self, steps=steps + self.steps)
+    def after(self, step: Run) -> "Phase":
+        return replace(self, steps=(step, *self.steps))
 
 
 def first_phase(plan: Plan) -> Phase:
@@ -54,20 +61,19 @@ def first_phase(plan: Plan) -> Phase:
 
 
 def _cut(plan: Plan) -> Phase:
-    """A game's steps may tell each other things in ways that leave no trace, so there is no cut until the last."""
-    hosted = [place for place, step in enumerate(plan.steps, 1) if getattr(step, "func", None) is run_hosted]
-    start = max(hosted, default=0)
-    uncut, steps = plan.steps[:start], plan.steps[start:]
-    if hit_points in uncut:
-        return Phase(plan.steps)  # too little is left to be worth sharing
-    cuts = _CUTS | dict.fromkeys(plan.stages[STATUS_STAGE][:1], _is_standing) | dict.fromkeys(steps[:1], _always)
+    """A game's steps may tell each other things in ways that leave no trace, so there is no cut between them."""
+    hosted = [place for place, step in enumerate(plan.steps) if getattr(step, "func", None) is run_hosted]
+    first, last = (hosted[0], hosted[-1]) if hosted else (-1, -1)
+    by_step = _CUTS | dict.fromkeys(plan.stages[STATUS_STAGE][:1], _is_standing)
+    by_place = dict.fromkeys((0, first, last + 1), _always)
     phase = Phase(())
-    for step in reversed(steps):
-        if step in HALVES:
+    for place, step in reversed(list(enumerate(plan.steps))):
+        may_cut = not first < place <= last
+        if step in HALVES and may_cut:
             test, rest = HALVES[step]
             phase = Phase((), (test, phase.after(rest), phase))
         else:
             phase = phase.after(step)
-        if step in cuts:
-            phase = Phase((), (cuts[step], phase, phase))
-    return phase.after(*uncut)
+        if may_cut and (cut := by_place.get(place) or by_step.get(step)):
+            phase = Phase((), (cut, phase, phase))
+    return phase

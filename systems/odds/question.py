@@ -14,9 +14,9 @@ from scathe.systems.core.snapshot import Saved, restore, snapshot
 from scathe.systems.odds.budget import UNITS_A_HIT, Budget, OverBudget
 from scathe.systems.odds.endings import Count, sum_up
 from scathe.systems.odds.exact import Explorer
+from scathe.systems.odds.phases import CutTooSoon
 from scathe.systems.odds.requests import Resolve
 from scathe.systems.odds.result import Odds
-from scathe.systems.odds.runner import CutTooSoon
 from scathe.systems.odds.sampler import Sampler
 from scathe.systems.odds.sandbox import Sandbox
 from scathe.systems.odds.script import Script

@@ -14,16 +14,12 @@ from scathe.systems.core.plan import STAGES
 from scathe.systems.core.resolver import after_miss, resolve
 from scathe.systems.odds.budget import UNITS_A_HIT
 from scathe.systems.odds.paths import EveryPath
-from scathe.systems.odds.phases import Phase, first_phase
+from scathe.systems.odds.phases import CutTooSoon, Phase, first_phase
 from scathe.systems.odds.sandbox import HIT_POINTS
 from scathe.systems.odds.script import Play, Played, Script
 from scathe.systems.odds.states import Ended, HitPoints, Loadout, PausedHit, Situation
 from scathe.systems.odds.watching import FIELDS, FIGURES, LOADOUT, LOSS, Figures, RollingHit, WatchedHit
 from scathe.systems.odds.worlds import Changes, ReadLog, encode
-
-
-class CutTooSoon(Exception):
-    """A later phase has set off another hit, whose steps are the game's too. They may need what they saw earlier."""
 
 
 class Outcome(Struct, frozen=True, cache_hash=True, gc=False):
@@ -111,7 +107,7 @@ class PhaseRunner:
         if hit.missed:
             after_miss(hit)
         if hit.passed and ctx.pipeline.hosted and isinstance(self._start.at, PausedHit):
-            raise CutTooSoon
+            raise CutTooSoon  # the game's steps have run for a further hit, and may have remembered this one
         script.read_log([hit], self._injured)
         if script.target not in (None, hit.target):
             ctx.noted.add(LOSS)  # it is not the loss of the victim who is followed, so it must not be passed on

@@ -5,10 +5,11 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any
+from typing import Any, NoReturn
 
 from scathe.systems.core.hit_state import HitState
 from scathe.systems.core.plan import Share
+from scathe.systems.odds.phases import CutTooSoon
 from scathe.systems.odds.sandbox import HIT_POINTS
 
 LOSS, FIGURES, LOADOUT, ARMOUR = "loss", "figures", "loadout", "armour"
@@ -59,6 +60,9 @@ class WatchedHit(HitState):
     def dealing(self: Any) -> Any:
         self.ctx.noted.add("dealing")
         return _unnoted(HitState.dealing, self)
+
+    def explanation(self) -> NoReturn:
+        raise CutTooSoon  # its notes are those of the first hit that was paused like it
 
     def find_body(self: Any) -> Any:
         """Fetching hit points is not reading them. It counts only if it may change those of a hit that is under way."""

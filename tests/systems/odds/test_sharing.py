@@ -246,6 +246,21 @@ def test_a_games_steps_may_tell_each_other_things_through_a_closure():
     assert answers(odds) == brute(combat, target, lambda twin: twin.hit(target, "1d3+1 fire"), 2) and odds.chill
 
 
+def test_the_steps_before_a_games_step_are_shared(paths):
+    combat = table("standard")
+    combat.steps.insert("watch", lambda hit: None, after="triggers")
+    assert combat.odds(plain_troll(combat), "2d6+3 fire", hits=2).exact
+    assert len(paths) < 400
+
+
+def test_a_games_step_may_read_the_explanation():
+    combat = table(small_dice("standard"))
+    combat.steps.insert("lucky", lambda hit: "rolls 2" in str(hit.explain()) and hit.afflict("chilled"), after="death")
+    target = combat.store.create(Health(9), Defence(save=9))
+    odds = in_every_way(combat, target, lambda twin: twin.odds(target, "1d3 dark"))
+    assert answers(odds) == brute(combat, target, lambda twin: twin.hit(target, "1d3 dark")) and 0 < odds.chill < 1
+
+
 def test_a_games_step_may_remember_a_hit_for_one_that_it_sets_off():
     combat, blow = table(small_dice("standard")), [0]
 
