@@ -206,10 +206,9 @@ class Creature:
         if entry.age or entry.lifespan is not None:
             yield Age(entry.age, entry.lifespan)
         # Each goes by the name of its field, which is what an explanation then says.
-        own = [Modifier(name="to_hit", to_hit=entry.to_hit), Modifier(name="speed", speed=entry.speed - 100)]
-        own = [one for one in own if one.to_hit or one.speed]
-        own += (Modifier(name=field, **{field: text}) for field, text in self._formulas.items())
-        if own:
+        bonuses: dict[str, Any] = {"to_hit": entry.to_hit, "speed": entry.speed - 100, "move": entry.move - 100}
+        numbers = (*bonuses.items(), *self._formulas.items())
+        if own := [Modifier(name=field, **{field: amount}) for field, amount in numbers if amount]:
             yield Modifiers(own)
         if not self.is_object or list(self.actions) != [HANDS]:
             yield Actions(*self.actions.values())

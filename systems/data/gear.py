@@ -254,6 +254,8 @@ class CreatureEntry(Section, frozen=True):
     attributes: Annotated[dict[AttributeName, SignedNumber], Meta(max_length=MAX_ATTRIBUTES)] = {}
     equipment: Annotated[tuple[Name, ...], Meta(max_length=MAX_ITEMS)] = ()
     own: Own = field(default_factory=Own)
+    # A percentage like `speed`, on steps only.
+    move: Annotated[int, Meta(ge=10, le=1000)] = 100
 
     def __post_init__(self) -> None:
         if any(size.like or size.sizes for size in self.sizes.values()):

@@ -22,7 +22,7 @@ from scathe.systems.data.reader import Reader, spelling
 
 NAME, OWN = "name", "own"
 _SPELLINGS = {"creature": NAME, "armor": "armour", "color": "colour", "resist": "resistance"}
-_PERCENTAGES = ("resistance", "speed", "reflective")
+_PERCENTAGES = ("resistance", "speed", "move", "reflective")
 _TITLE_ROWS = 50
 # Unicode, and the code pages in which Windows saves text.
 _ENCODINGS = (

@@ -27,12 +27,13 @@ def turns_taken(fight, command):
 @pytest.mark.parametrize(
     ("tables", "fields"),
     [
+        ({}, {"move": 200}),
         (fleet(move=100), {"abilities": ["fleet"]}),
         (fleet(move="{25 * wind}") | {"attributes": {"wind": 4}}, {"abilities": ["fleet"]}),
         ({"items": {"boots": {"slot": "feet", "move": 100}}}, {"equipment": ["boots"]}),
         ({"suits": {"silks": {"kind": "leather", "move": 100}}}, {"armour": "silks"}),
     ],
-    ids=["ability", "formula", "item", "suit"],
+    ids=["creature", "ability", "formula", "item", "suit"],
 )
 def test_a_fast_walker_goes_twice_as_far_in_a_turn(tables, fields):
     fight = walker(tables, **fields)
