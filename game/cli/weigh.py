@@ -14,7 +14,7 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("weigh", help="rank a fighter's numbers by their worth", description=__doc__)
     parser.add_argument("matchup", nargs="+", help="such as 'knight v troll', a scenario, or a party and its fights")
     parser.add_argument("who", help="a fighter, a kind or a side")
-    study.add_fights(parser, f"for each number (default: {FIGHTS})", FIGHTS)
+    study.add_fights(parser, f"the most for each number (default: {FIGHTS})", FIGHTS)
     study.add_options(parser)
     parser.set_defaults(run=run)
 
@@ -33,13 +33,11 @@ def run(arguments: Namespace) -> int:
             lambda: weighing_csv(found),
             lambda plots, format: plots.changes_plot(title, found.gains, format),
         )
-    if found.fights < found.planned:
-        return study.stopped(f"{found.fights:,} of {found.planned:,} {unit_of(scene)}")
-    return 0
+    return 0 if found.finished else study.stopped(f"{found.fights:,} {unit_of(scene)}")
 
 
 def _show(found: Weighing, unit: str) -> None:
-    title = f"{found.scene}: {found.wins.out_of:,} {unit} each ({found.rules} rules, seed {found.seed})"
+    title = f"{found.scene}: {found.fights:,} {unit} ({found.rules} rules, seed {found.seed})"
     print_table([[title], [f"As it is, {found.side} wins {found.wins}."], []])
     rows = ([key, str(gain), "" if gain.is_real else "could be nothing"] for key, gain in found.gains.items())
     print_table([["One more of", "adds, in points (95% interval)", ""], *rows], headed=True)

@@ -13,7 +13,7 @@ from scathe.game.lab.dungeon import Dungeon, unit_of
 from scathe.game.lab.fights import Source, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
 from scathe.game.lab.results import Results
-from scathe.game.lab.scheduler import Options, Scheduler, code_of
+from scathe.game.lab.scheduler import Options, Scheduler, code_of, rounds
 from scathe.game.lab.watch import command, option_words
 from scathe.systems.data.files import PathLike
 
@@ -69,13 +69,14 @@ def assert_balanced(
 
 def fight_until_sure(play: Callable[[range], Results], bounds: Mapping[int, Bounds], most: int) -> Results:
     """Until every result is surely within its bounds, or one is surely outside."""
-    results, asked = Results(), 0
-    while len(results) == asked < most:
-        asked = min(most, max(_FIRST_ROUND, asked * 3 // 2))
-        results.extend(play(range(len(results), asked)))
+    results = Results()
+    for numbers in rounds(_FIRST_ROUND, most):
+        results.extend(play(numbers))
         rates = [(results.rate(code, SURE), *pair) for code, pair in bounds.items()]
         inside = all(low <= rate.low and rate.high <= high for rate, low, high in rates)
-        if inside or any(rate.high < low or rate.low > high for rate, low, high in rates):
+        outside = any(rate.high < low or rate.low > high for rate, low, high in rates)
+        was_stopped = len(results) < numbers.stop
+        if inside or outside or was_stopped:
             break
     return results
 

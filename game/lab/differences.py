@@ -14,7 +14,7 @@ from scathe.game.lab.fights import contested, fight_count
 from scathe.game.lab.league import MAX_ENTRANTS, duel
 from scathe.game.lab.rates import SURE, Change, Rate
 from scathe.game.lab.results import Results
-from scathe.game.lab.scheduler import Options, Scheduler
+from scathe.game.lab.scheduler import Options, Scheduler, rounds
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.creature import Creature
 from scathe.systems.data.entries import StatusEntry
@@ -62,7 +62,7 @@ def diff(
     distance: int | None = None,
     **options: Unpack[Options],
 ) -> Diff:
-    """By default, each changed creature against every other. A matchup is text, or a scene before and after.
+    """By default, each changed creature against every other. A matchup is text, or a scene or a dungeon twice.
 
     A matchup gets more fights, up to `fights` with each bestiary, until it is clear whether it passes the tolerance.
     """
@@ -124,15 +124,16 @@ def _statuses_named(text: str, rules: Rulebook) -> dict[str, StatusEntry]:
 
 
 def _shifts(scheduler: Scheduler, pairs: Sequence[tuple[Scene, Scene]], most: int, tolerance: float) -> list[Shift]:
-    unsure, done = {at: (Results(), Results()) for at in range(len(pairs))}, 0
+    unsure = {at: (Results(), Results()) for at in range(len(pairs))}
     shifts: dict[int, Shift] = {}
-    while unsure and done < most and not scheduler.stopped():
-        numbers = range(done, min(most, max(_FIRST_ROUND, done * 3 // 2)))
+    for numbers in rounds(_FIRST_ROUND, most):
         played = scheduler.results([scene for at in unsure for scene in pairs[at]], [numbers] * 2 * len(unsure))
         for kept, more in zip(chain.from_iterable(unsure.values()), played, strict=True):
             kept.extend(more)
         shifts |= {at: _shift(pairs[at][1], *both, tolerance) for at, both in unsure.items()}
-        unsure, done = {at: both for at, both in unsure.items() if not is_clear(*both, tolerance)}, numbers.stop
+        unsure = {at: both for at, both in unsure.items() if not is_clear(*both, tolerance)}
+        if not unsure or scheduler.stopped():
+            break
     return list(shifts.values())
 
 

@@ -66,13 +66,17 @@ class Results:
         self.keep(pairs := min(len(self), len(after)))
         after.keep(pairs)
         plain = Change.between(self.winners, after.winners, winner, z)
-        moves = after._scores(winner).less(self._scores(winner))
-        if _rare(moves.plain) < _FEWEST_RARE or moves.gain <= 1:
+        if (gain := self.gain_in_pairs(after, winner)) == 1:
             old, new = (Rate.of(one.winners.count(winner), pairs, z) for one in (self, after))
             return old, new, plain
         old, new = self.rate(winner, z), after.rate(winner, z)
-        by, reach = new.share - old.share, (plain.high - plain.low) / 2 / sqrt(moves.gain) * student(z, pairs) / z
+        by, reach = new.share - old.share, (plain.high - plain.low) / 2 / sqrt(gain) * student(z, pairs) / z
         return old, new, Change(by, max(-1, by - reach), min(1, by + reach), pairs)
+
+    def gain_in_pairs(self, after: "Results", winner: int) -> float:
+        """How many plainly counted pairs of fights each pair is worth, to a change. Both must have the same fights."""
+        moves = after._scores(winner).less(self._scores(winner))
+        return max(1, moves.gain) if _rare(moves.plain) >= _FEWEST_RARE else 1
 
     def _column(self, key: LuckKey) -> "array[float]":
         column = self._luck.setdefault(key, array("f"))

@@ -229,6 +229,14 @@ def _results(scene: Scene, series: Series, numbers: range, halted: Halted) -> Re
     return found
 
 
+def rounds(first: int, most: int) -> Iterator[range]:
+    """The numbers of a first round of fights, and then of half as many again each time, up to `most` in all."""
+    done = 0
+    while done < most:
+        yield (numbers := range(done, min(most, max(first, done * 3 // 2))))
+        done = numbers.stop
+
+
 def finish(fight: Encounter, halted: Halted) -> Outcome | None:
     """The AI plays it to its end, unless it is halted first."""
     while fight.current and not halted():

@@ -15,7 +15,8 @@ from scathe.game.lab.fights import FIGHTS, Source, contested, fight_count, side_
 from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
 from scathe.game.lab.rates import Change, Rate
-from scathe.game.lab.scheduler import Options, Scheduler, code_of
+from scathe.game.lab.results import Results
+from scathe.game.lab.scheduler import Options, Scheduler, code_of, rounds
 from scathe.game.lab.usage import gear_of
 from scathe.systems.data.attributes import ALWAYS
 from scathe.systems.data.bestiary import Bestiary
@@ -24,12 +25,14 @@ from scathe.systems.data.creature import Creature
 # Weighed for everyone. Any other number is weighed if the fighter's entry gives it.
 _USUAL = ("hp", "to_hit", "damage", "dodge", "guard", "save", "reduction", "might", "speed")
 _NEVER = ("age", "lifespan", "own")
+_FIRST_ROUND = 100
 
 
 class Weighing(Struct, frozen=True, kw_only=True):
     """`gains` has the change in the side's `wins` for one more point of each number, the greatest first.
 
-    Work that was stopped leaves out the numbers that it never reached.
+    `planned` is the most fights that it could take. If it was stopped, `finished` is False, and the numbers that it
+    never reached are left out.
     """
 
     scene: str
@@ -37,6 +40,7 @@ class Weighing(Struct, frozen=True, kw_only=True):
     seed: int
     fights: int
     planned: int
+    finished: bool
     who: str
     side: str
     wins: Rate
@@ -46,7 +50,10 @@ class Weighing(Struct, frozen=True, kw_only=True):
 def weigh(
     scene: Source, who: str, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> Weighing:
-    """`fights` as it is, and as many again for each number of a fighter, a kind or a side."""
+    """Each number of a fighter, a kind or a side is measured as precisely as a plain count of `fights` would be.
+
+    With luck taken out, that takes fewer fights for most numbers, and never more.
+    """
     base, fights = contested(scene, distance), fight_count(fights)
     side, who, raised = side_of(base, who), tidy(who), {}
     for key in _numbers(base, who):
@@ -55,23 +62,42 @@ def weigh(
                 raised[key] = with_value(base, f"{key}+", 1)
         except ScatheError:
             continue  # it has no such number, as with armour that is a name, or is already at its limit
-    scenes, code = [base, *raised.values()], code_of(base, side)
     with Scheduler(**options) as scheduler:
-        before, *after = scheduler.results(scenes, [range(fights)] * len(scenes))
-    reached = {key: results for key, results in zip(raised, after, strict=True) if results}
-    before.keep(min(map(len, [before, *reached.values()])))
-    gains = {key: before.change_to(results, code)[2] for key, results in reached.items()}
+        wins, gains = _gains(scheduler, base, raised, code_of(base, side), fights)
     return Weighing(
         scene=base.name,
         rules=base.rules.name,
         seed=scheduler.seed,
         fights=scheduler.done,
-        planned=fights * len(scenes),
+        planned=fights * (1 + len(raised)),
+        finished=not scheduler.stopped(),
         who=who,
         side=side,
-        wins=before.rate(code),
+        wins=wins,
         gains=dict(sorted(gains.items(), key=lambda item: -item[1].by)),
     )
+
+
+def _gains(
+    scheduler: Scheduler, base: Scene, raised: Mapping[str, Scene], winner: int, fights: int
+) -> tuple[Rate, dict[str, Change]]:
+    """The wins in the scene as it is, and how far each raised number moves them."""
+    before, unsure = Results(), {key: Results() for key in raised}
+    gains: dict[str, Change] = {}
+    for numbers in rounds(_FIRST_ROUND, fights):
+        as_it_is, *played = scheduler.results([base, *(raised[key] for key in unsure)], [numbers] * (1 + len(unsure)))
+        reached = {key: more for key, more in zip(unsure, played, strict=True) if more}
+        # If the work was stopped, some have got further than others.
+        as_it_is.keep(min(map(len, [as_it_is, *reached.values()])))
+        before.extend(as_it_is)
+        for key, more in reached.items():
+            unsure[key].extend(more)
+            gains[key] = before.change_to(unsure[key], winner)[2]
+            if len(before) * before.gain_in_pairs(unsure[key], winner) >= fights:
+                del unsure[key]
+        if scheduler.stopped() or (raised and not unsure):
+            break
+    return before.rate(winner), gains
 
 
 def _numbers(scene: Scene, who: str) -> list[str]:

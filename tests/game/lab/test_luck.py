@@ -7,7 +7,7 @@ import pytest
 
 from scathe import Bestiary, Dice
 from scathe.game.encounter import parse_matchup
-from scathe.game.lab import assert_balanced, simulate
+from scathe.game.lab import assert_balanced, compare_in_pairs, simulate, variants, weigh
 from scathe.game.lab.balanced import fight_until_sure
 from scathe.game.lab.differences import is_clear
 from scathe.game.lab.results import Results
@@ -129,6 +129,14 @@ def test_real_fights_give_the_known_rate_more_precisely_than_their_count():
     plain = simulate(parse_matchup("a v b", BOOK), rate.out_of, distance=1).wins["a"]
     assert rate.low <= odds(9, 6) <= rate.high and rate.high - rate.low < 0.8 * (plain.high - plain.low)
     assert rate.count == plain.count and plain.share == plain.count / plain.out_of
+
+
+def test_weigh_is_as_precise_as_a_plain_count_in_fewer_fights():
+    found = weigh(parse_matchup("a v b", BOOK), "a", 230, distance=1)
+    scenes = [one.scene for one in variants(parse_matchup("a v b", BOOK), {"a.damage+": [0, 1]})]
+    gain, plain = found.gains["a.damage"], compare_in_pairs(scenes, 230, distance=1).change("a", 0, 1)
+    assert found.finished and found.fights < found.planned and gain.pairs < plain.pairs
+    assert gain.is_real and gain.high - gain.low < 1.2 * (plain.high - plain.low)
 
 
 def test_counting_luck_changes_no_fight():
