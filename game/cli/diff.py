@@ -2,6 +2,7 @@
 
 import os
 from argparse import Namespace
+from collections.abc import Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -9,10 +10,14 @@ from scathe.components import ScatheError
 from scathe.game.cli import options, study
 from scathe.game.cli.check import DATA, RULEBOOK, SCENARIO, STATUSES, STORED, kind_of_file
 from scathe.game.cli.output import print_table, say
-from scathe.game.encounter import Scene, load_scene
+from scathe.game.encounter import Scene
+from scathe.game.encounter.scenes.scenario import is_scenario
+from scathe.game.encounter.scenes.versus import is_matchup
 from scathe.game.lab import Diff, diff
 from scathe.game.lab.choices import changed, changed_bestiary
 from scathe.game.lab.differences import MOST_FIGHTS, TOLERANCE
+from scathe.game.lab.dungeon import scenes_in
+from scathe.game.lab.fights import Source, contested
 from scathe.game.lab.sheets import diff_csv
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import read_bytes
@@ -25,7 +30,11 @@ def add_parser(subparsers: options.Subparsers) -> None:
     parser = subparsers.add_parser("diff", help="show what an edit did to the win rates", description=__doc__)
     parser.add_argument("old", help="the file before the edit")
     parser.add_argument("new", help="the file after it")
-    parser.add_argument("matchups", nargs="*", help="each in quotes (default: the changed creatures against the rest)")
+    parser.add_argument(
+        "matchups",
+        nargs="*",
+        help="each in quotes, or a party and its fights (default: the changed creatures against the rest)",
+    )
     parser.add_argument(
         "--tolerance",
         metavar="POINTS",
@@ -50,7 +59,7 @@ def run(arguments: Namespace) -> int:
             raise ScatheError("diff compares data files, rulebooks or scenarios, not stored fights")
         kind = SCENARIO if SCENARIO in kinds else DATA if DATA in kinds or kinds == {STATUSES} else RULEBOOK
         (old, before), (new, after) = (_version(arguments, path, kind) for path in paths)
-    books = old, new, *(scene.bestiary for scene in (*before, *after))
+    books = old, new, *(one.bestiary for scene in (*before, *after) for one in scenes_in(scene))
     read = (file for book in books for file in (*book.files, *book.rules.files))
     study.check_outputs(arguments, "matchup,side,", read)
     with study.running(arguments) as how:
@@ -78,15 +87,21 @@ def _kept(path: str, copy: Path, other: str) -> str:
     return str(copy)
 
 
+def _sources(words: list[str]) -> Sequence[Source]:
+    """One matchup that was typed without quotes, or one run, or else a matchup or a scenario for each word."""
+    if {word.lower() for word in words} & {"v", "vs", "versus"}:
+        return [" ".join(words)]
+    starts_with_party = len(words) > 1 and not is_matchup(words[0]) and not is_scenario(words[0])
+    return [words] if starts_with_party else words
+
+
 def _version(arguments: Namespace, path: str, kind: str) -> tuple[Bestiary, list[Scene]]:
     """The bestiary and the scenes with one of the two files."""
-    sources = arguments.matchups
-    if {word.lower() for word in sources} & {"v", "vs", "versus"}:
-        sources = [" ".join(sources)]
+    sources = _sources(arguments.matchups)
     if (kind == SCENARIO and sources) or (kind == RULEBOOK and arguments.rules):
         raise ScatheError(f"these files are {kind}s, so leave out {'the matchups' if kind == SCENARIO else '--rules'}")
     rules, data = path if kind == RULEBOOK else arguments.rules, [*arguments.data, *[path] * (kind == DATA)]
-    loaded = (load_scene(source, rules=rules, data=data) for source in ([Path(path)] if kind == SCENARIO else sources))
+    loaded = (contested(source, None, rules, data) for source in ([Path(path)] if kind == SCENARIO else sources))
     if scenes := [changed(scene, arguments.changes) for scene in loaded]:
         return scenes[0].bestiary, scenes
     changes, _ = study.without_distance(arguments.changes)

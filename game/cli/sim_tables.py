@@ -68,7 +68,7 @@ def _fight_by_fight(report: RunReport) -> Iterable[Row]:
         fought = ["", "", ""]
         if stage.turns is not None:
             fought = [percent(Fraction(stage.won.count, stage.won.out_of)), _share(stage.cost), f"{stage.turns:.1f}"]
-        yield [f"{number} {stage.name}", str(stage.survived), *fought]
+        yield [f"{number}. {stage.name}", str(stage.survived), *fought]
 
 
 def _left(report: RunReport, decimals: int) -> None:
@@ -88,7 +88,7 @@ def _run_summary(variants: Sequence[Variant], reports: Sequence[RunReport]) -> I
     for variant, report in zip(variants, reports, strict=True):
         losses = [stage.won.out_of - stage.won.count for stage in report.fights]
         worst, left = losses.index(max(losses)), report.fights[-1].left
-        end = f"{worst + 1} {report.fights[worst].name}" if losses[worst] else "-"
+        end = f"{worst + 1}. {report.fights[worst].name}" if losses[worst] else "-"
         yield [variant.label, str(report.survived), _share(left.hp_share if left else None), end]
 
 

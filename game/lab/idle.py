@@ -44,9 +44,8 @@ def idle_changes(keys: Iterable[str], scenes: Iterable[Scene]) -> list[str]:
     for key in keys:
         addresses = []
         for scene in scenes:
-            with suppress(
-                ScatheError
-            ):  # a count of 0, or another kind, has taken the fighter out, or it is in another fight
+            # The fighter may be in another fight of the run, or a change of count or kind may have taken it out.
+            with suppress(ScatheError):
                 address = address_of(key, scene.bestiary, scene)
                 if address.table == FIGHTERS:
                     cast.chosen(scene, address.name)

@@ -22,15 +22,8 @@ from scathe.game.lab.veterans import is_alive
 # Labels of what is left: the one that is a share, and those that are in hit points.
 HP_SHARE, HP_AMOUNTS = "share of hit points", ("hit points", "armour")
 _BEGUN, _WON, _DRAWN, _TURNS = "begun", "won", "drawn", "turns"
-_HP, _ARMOUR, _ALIVE, _WOUNDS, _USES, _ATTRIBUTE, _CHANGED = (
-    "hp",
-    "armour",
-    "alive",
-    "wounds",
-    "uses",
-    "attr",
-    "changed",
-)
+_HP, _ARMOUR, _ALIVE, _WOUNDS = "hp", "armour", "alive", "wounds"
+_USES, _ATTRIBUTE, _CHANGED = "uses", "attribute", "changed"
 
 
 class Left(Struct, frozen=True):
@@ -98,9 +91,8 @@ def simulate_run(
     """`simulate_run("knight + cleric", ["3 goblins", "rest", "troll"])`, or the same from `load_dungeon` alone."""
     if isinstance(fights, str) or not isinstance(fights, Sequence) or (fights and isinstance(party, Scene)):
         raise ScatheError("simulate_run takes a party and a list of fights, or a dungeon and then runs=")
-    return compare_runs([party if isinstance(party, Scene) else [party, *fights]], runs, distance=distance, **options)[
-        0
-    ]
+    dungeon: Source = party if isinstance(party, Scene) else [party, *fights]
+    return compare_runs([dungeon], runs, distance=distance, **options)[0]
 
 
 def compare_runs(

@@ -78,8 +78,10 @@ def _after(fight: Encounter, id: int, veteran: Veteran) -> Veteran:
 
 
 def _lasts(fight: Encounter, timer: Timer) -> bool:
-    """Whether it is a status that only a cure ends, such as a curse."""
+    """Whether it is a status that only a cure ends, such as a curse. One that the party gave, such as a rage, ends."""
     if not isinstance(timer, Condition) or timer.left is not None:
+        return False
+    if any(one.side == PARTY and fight.entity(one.id) == timer.source for one in fight.state.fighters):
         return False
     status = fight.rules.find_status(timer.name)
     return bool(status and status.entry.forever and status.entry.save_ends is None and not status.entry.ends_with_giver)

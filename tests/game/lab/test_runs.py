@@ -27,11 +27,24 @@ fixed = { rooted = true }
 hardy = { charges = 1, triggers = [{ when = "struck", heal = 4 }] }
 hexed = { forever = true, damage = -4 }
 envenomed = { turns = 50, damage = -4, max_hp = -1 }
+sapped = { turns = 50, attributes = { mana = -3 } }
+plated = { absorbs = 6 }
+furious = { forever = true, damage = 45 }
+touchy = { triggers = [{ when = "struck", status = "furious" }] }
+swollen = { turns = 50, max_hp = 10 }
+swells = { triggers = [{ when = "struck", status = "swollen", then = [{ heal = 99 }] }] }
+
+[items]
+charm = { slot = "neck", charges = 1, triggers = [{ when = "struck", heal = 4 }] }
+belt = { slot = "waist", max_hp = 5 }
+rod = { slot = "sheath", actions = ["wand"] }
 
 [weapons]
 dart = { damage = "4 blunt", to_hit = 99, range = 20, uses = 1 }
 hex = { like = "dart", effects = [{ status = "hexed" }] }
 venom = { like = "dart", effects = [{ status = "envenomed" }] }
+sap = { like = "dart", effects = [{ status = "sapped" }] }
+drain = { like = "dart", effects = [{ gain = { mana = -2 } }] }
 club = { damage = "5 blunt", to_hit = 99 }
 wand = { damage = "50 blunt", to_hit = 99, uses = 2, cooldown = 90 }
 staff = { damage = "50 blunt", to_hit = 99, cost = { mana = 3 } }
@@ -91,8 +104,28 @@ def test_uses_and_attributes_carry_over_and_cooldowns_end():
     assert [one.attributes for one in found] == [{"hero's mana": mana} for mana in (4, 1, 7)]
 
 
-def test_an_abilitys_charges_carry_over():
-    assert [one.hp for one in left("hero(abilities=hardy)", "trap", "trap", "rest", "trap")] == [10, 6, 10, 10]
+def test_a_drained_attribute_stays_drained_and_one_that_a_status_lowered_does_not():
+    found = left("hero(attributes.mana=7)", "trap(sidearms=sap)", "trap(sidearms=drain)", "post")
+    assert [one.attributes["hero's mana"] for one in found] == [7, 5, 5]
+
+
+def test_the_uses_of_an_items_action_carry_over():
+    found = left("hero(equipment=rod)", "post(hp=50)", "post(hp=50)", "rest")
+    assert [one.uses["hero's wand"] for one in found] == [1, 0, 2]
+
+
+@pytest.mark.parametrize(
+    ("holds", "hp"),
+    [
+        ("abilities=hardy", [10, 6, 10, 10]),
+        ("equipment=charm", [10, 6, 10, 10]),
+        ("abilities=plated", [10, 8, 10, 10]),
+        ("equipment=belt", [11, 7, 15, 11]),
+        ("abilities=swells", [10, 10, 10, 10]),
+    ],
+)
+def test_charges_shields_and_an_items_maximum_carry_over_but_not_a_statuss_maximum(holds, hp):
+    assert [one.hp for one in left(f"hero({holds})", "trap", "trap", "rest", "trap")] == hp
 
 
 def test_armour_carries_over():
@@ -122,6 +155,14 @@ def test_statuses_end_between_fights_unless_only_a_cure_ends_them():
     # With either status it deals 1 and not 5, and needs four more blows.
     assert turns("trap(sidearms=venom)") == turns("trap") == turns("trap(sidearms=hex)", "rest")
     assert turns("trap(sidearms=hex)") == pytest.approx(turns("trap") + 4, abs=0.01)
+
+
+def test_a_rage_lasts_for_one_fight_and_a_curse_for_the_run():
+    def turns(party, *fights):
+        return simulate_run(dungeon(party, *fights, "post(hp=50)"), runs=1).fights[-1].turns
+
+    assert turns("hero(abilities=touchy)", "trap") == turns("hero", "trap")
+    assert turns("hero", "trap(sidearms=hex)", "post") == pytest.approx(turns("hero", "trap", "post") + 40, abs=0.01)
 
 
 @pytest.mark.parametrize(("dying", "alive", "hp"), [("off", 1, [90, 90, 90]), ("on", 2, [91, 91, 93])])
@@ -214,7 +255,7 @@ def test_tune_weigh_and_assert_balanced_take_a_run(capsys):
     with pytest.raises(AssertionError, match=r"party wins 100% .* runs, not 0% to 50%") as failure:
         assert_balanced(words, party=(0, 0.5), **files)
     assert main([*shlex.split(str(failure.value).partition(": scathe ")[2]), "-n", "1", "-j", "1"]) == 0
-    assert "3 2 traps" in capsys.readouterr().out
+    assert "3. 2 traps" in capsys.readouterr().out
 
 
 @pytest.fixture
@@ -243,6 +284,14 @@ def test_tune_takes_the_words_of_a_run_and_gives_lines_for_a_file(scathe):
     _, out, _ = scathe("tune", *words)
     Path("pasted.toml").write_text(out.partition("In your file:")[2])
     assert "fresh runs" in out and Bestiary.load("mine.toml", "pasted.toml")["hero"].entry.hp == 9
+
+
+def test_diff_takes_the_words_of_a_run(scathe):
+    for name, hp in ("old", 9), ("new", 8):
+        Path(f"{name}.toml").write_text(f"creatures.hero.hp = {hp}")
+    status, out, _ = scathe("diff", "old.toml", "new.toml", "hero", "trap", "trap", "-n", "20", "--json")
+    (shift,) = json.loads(out)["matchups"]
+    assert (status, shift["matchup"], shift["side"], shift["change"]["by"]) == (1, "hero v trap, trap", "party", -1)
 
 
 @pytest.mark.parametrize(
