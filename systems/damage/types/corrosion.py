@@ -18,10 +18,11 @@ RULE = TypeRule(doubles=_doubles)
 
 
 def corrosion(hit: HitState) -> None:
-    if hit.piece is None or hit.armour is None:
-        return
     # The piece that was struck may be a shared one, so find it again in the target's own armour.
-    place = [id(one) for one in hit.armour.pieces].index(id(hit.piece))
+    pieces = hit.armour.pieces if hit.armour is not None else ()
+    place = next((place for place, one in enumerate(pieces) if one is hit.piece), None)
+    if place is None or hit.armour is None:
+        return  # none was struck, or a game's step has since taken it off
     ctx, worn = hit.ctx, hit.own_armour() or hit.armour
     piece = worn.pieces[place]
     if immune(hit, hit.plan, hit.plan.by_rule["corrosion"]):

@@ -196,3 +196,11 @@ def test_a_callback_may_ask_for_odds(combat):
     combat.subscribe(lambda event: answers.append(combat.odds(target, "1d4 dark").kill))
     combat.hit(target, "2 dark")
     assert answers == [Fraction(1, 2)]
+
+
+def test_armour_that_a_step_puts_on_after_the_blow_is_not_corroded():
+    combat = Combat(store=MemoryStore())
+    combat.steps.insert("molt", lambda hit: hit.add(Armour(5)), after="armour")
+    target = combat.store.create(Health(9), Armour(1))
+    assert combat.odds(target, "3 corrosive").hp_lost == {combat.hit(target, "3 corrosive").hp_lost: 1}
+    assert combat.store.get(target, Armour).points == 5
