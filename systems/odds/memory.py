@@ -112,7 +112,7 @@ def _request(request: Attack | QueuedHit | Weapon | Action) -> object:
 def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, str]]) -> tuple[bytes, list[Amount]]:
     """The present values of these components, as bytes to compare, and apart from them the hit points.
 
-    The bytes include which entities share hit points.
+    The bytes include who has any hit points, and which entities share theirs.
     """
     health, get, hit_points = ctx.health, ctx.get, []
     values: list[Any] = []
@@ -121,8 +121,8 @@ def _values(ctx: Context, addresses: list[Address], attributes: list[tuple[int, 
     for entity, kind in addresses:
         held = get(entity, kind) if entity in present else "gone"
         if kind is health.component and held is not None and not isinstance(held, str):
-            hit_points.append(health.read(held, health.hp))
-            held = ctx.has_hit_points(entity), health.most(held), pools.setdefault(id(held), entity)
+            hit_points.append(hp := health.read(held, health.hp))
+            held = ctx.reckonable(hp) > 0, health.most(held), pools.setdefault(id(held), entity)
         values.append(held)
     values += [stored_attribute(ctx, entity, name) for entity, name in attributes if ctx.exists(entity)]
     return encode(values), hit_points

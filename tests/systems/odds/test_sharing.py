@@ -132,6 +132,16 @@ def test_a_holder_that_thorns_have_felled_fires_no_trigger_in_that_state_only(hp
     same_for_attacks(combat, you, foe, 2)
 
 
+def test_tables_do_not_outlast_the_fall_of_a_giver():
+    sapped = {"ends_with_giver": True, "forever": True, "resistance": {"dark": -100}}
+    combat = table(Rulebook.load("standard").extend(statuses={"sapped": sapped}))
+    witch, troll = combat.store.create(Health(5)), combat.store.create(Health(400))
+    combat.afflict(troll, "sapped", source=witch)
+    assert combat.odds(troll, "1d20 dark").mean > 20
+    combat.store.get(witch, Health).hp = 0
+    assert combat.odds(troll, "1d20 dark").mean < 12
+
+
 def test_a_hit_with_few_paths_is_not_cut(paths):
     combat = table("standard")
     combat.odds(combat.store.create(Health(10)), "1d2 dark", hits=2)
