@@ -17,7 +17,7 @@ from scathe.game.lab import Diff, diff
 from scathe.game.lab.choices import changed, changed_bestiary
 from scathe.game.lab.differences import MOST_FIGHTS, TOLERANCE
 from scathe.game.lab.dungeon import scenes_in
-from scathe.game.lab.fights import Source, contested
+from scathe.game.lab.fights import Contest, contested
 from scathe.game.lab.sheets import diff_csv
 from scathe.systems.data.bestiary import Bestiary
 from scathe.systems.data.files import read_bytes
@@ -87,7 +87,7 @@ def _kept(path: str, copy: Path, other: str) -> str:
     return str(copy)
 
 
-def _sources(words: list[str]) -> Sequence[Source]:
+def _sources(words: list[str]) -> Sequence[Contest]:
     """One matchup that was typed without quotes, or one run, or else a matchup or a scenario for each word."""
     if {word.lower() for word in words} & {"v", "vs", "versus"}:
         return [" ".join(words)]

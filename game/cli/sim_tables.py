@@ -211,9 +211,9 @@ def _costliest(variants: Sequence[Variant], reports: Sequence[Report]) -> tuple[
     means = {at: mean for at, mean in enumerate(costs(reports)[side]) if mean}
     worst, second = sorted(means, key=lambda at: -means[at].mean)[:2]
     verdict = f'The costliest win for {side} is "{variants[worst].label}": {_share(means[worst])} of its hit points.'
-    return worst, verdict + f' "{variants[second].label}" could cost as much.' * (
-        means[second].high >= means[worst].low
-    )
+    if means[second].high >= means[worst].low:
+        verdict += f' "{variants[second].label}" could cost as much.'
+    return worst, verdict
 
 
 def _share(mean: Mean | None) -> str:

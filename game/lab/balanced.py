@@ -10,7 +10,7 @@ from scathe.components.names import tidy
 from scathe.game.encounter import Scene, Setup
 from scathe.game.encounter.scenes.scenario import data_files
 from scathe.game.lab.dungeon import Dungeon, unit_of
-from scathe.game.lab.fights import Source, contested, fight_count, side_of
+from scathe.game.lab.fights import Contest, contested, fight_count, side_of
 from scathe.game.lab.rates import SURE, Rate
 from scathe.game.lab.results import Results
 from scathe.game.lab.scheduler import Options, Scheduler, code_of, rounds
@@ -23,7 +23,7 @@ Bounds = tuple[float, float]
 
 
 def assert_balanced(
-    scene: Source,
+    scene: Contest,
     wins: Mapping[str, Bounds] | None = None,
     /,
     *,
@@ -82,7 +82,7 @@ def fight_until_sure(play: Callable[[range], Results], bounds: Mapping[int, Boun
 
 
 def _how_to_see(
-    source: Source,
+    source: Contest,
     scene: Scene,
     rules: PathLike | None,
     data: Sequence[PathLike],

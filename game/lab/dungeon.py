@@ -89,7 +89,7 @@ def load_dungeon(party: str, fights: Sequence[Fight], *, rules: Rules = None, da
             return _entered(load_scene(fight, rules=rules, data=data), camp)
         if text.lower() == REST:
             return None
-        return matchup_of(f"{written[0]} v {text}", {PARTY: heroes, OPPONENT: _side(text, bestiary)}, bestiary)
+        return matchup_of(f"{written[0]} v {text}", {PARTY: heroes, OPPONENT: _enemies(text, bestiary)}, bestiary)
 
     scenes = tuple(map(scene_for, fights, written[1:]))
     return Dungeon(camp.name, "", bestiary, camp.grid, camp.placements, (), camp.distance, scenes, written)
@@ -109,12 +109,17 @@ def _side(text: str, bestiary: Bestiary) -> list[Group]:
         raise ScatheError(f"a run takes the party and each fight apart, with no 'v', {_EXAMPLE}")
     if text.isdecimal():
         raise ScatheError(f"put each fight in quotes, {_EXAMPLE}")
-    if text.isalpha():
+    return parse_side(text, bestiary)
+
+
+def _enemies(text: str, bestiary: Bestiary) -> list[Group]:
+    """One unknown word may as well be a misspelt scenario or rest."""
+    if text.isalpha() and not is_matchup(text):
         try:
             bestiary.kind(text)
         except ScatheError:
             raise unknown("creature or scenario", tidy(text), [*bestiary, *scenarios(), REST]) from None
-    return parse_side(text, bestiary)
+    return _side(text, bestiary)
 
 
 def _entered(scene: Scene, camp: Scene) -> Scene:

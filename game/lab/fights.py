@@ -19,7 +19,7 @@ from scathe.systems.data.files import PathLike
 
 FIGHTS = 1000
 # A scene, a matchup or a scenario; or for a run, a list of the party and its fights.
-Source = Scene | PathLike | Sequence[Fight]
+Contest = Scene | PathLike | Sequence[Fight]
 
 
 class _Counts(Protocol):
@@ -100,7 +100,9 @@ def fight_count(fights: int) -> int:
     return whole(fights, "the number of fights", 1, MAX_FIGHTS)
 
 
-def contested(source: Source, distance: int | None = None, rules: Rules = None, data: Sequence[PathLike] = ()) -> Scene:
+def contested(
+    source: Contest, distance: int | None = None, rules: Rules = None, data: Sequence[PathLike] = ()
+) -> Scene:
     """A scene with a fight in it, or from a list a dungeon."""
     if isinstance(source, list | tuple):
         scene: Scene = load_dungeon(next(iter(source), ""), source[1:], rules=rules, data=data)

@@ -64,9 +64,8 @@ def round_robin(
     starts = [fights * (min(a, b) * len(entrants) + max(a, b)) for a, b in permutations(range(len(entrants)), 2)]
     numbers = [range(start + (a > b), start + fights, 2) for start, (a, b) in zip(starts, pairs, strict=True)]
     with Scheduler(**options) as scheduler:
-        for index, tally in scheduler.batches(
-            lambda index: scheduler.fights(play, duel(book, *pairs[index], distance)), numbers
-        ):
+        tallies = scheduler.batches(lambda index: scheduler.fights(play, duel(book, *pairs[index], distance)), numbers)
+        for index, tally in tallies:
             for one, other in permutations(pairs[index]):
                 fought[one, other] += tally.fights
                 won[one, other] += tally.wins(one)

@@ -44,7 +44,7 @@ def places_for(rules: Rulebook) -> int:
 
 
 def played(variants: Sequence[Variant], reports: Sequence[R]) -> tuple[list[Variant], list[R]]:
-    """Without those that a stopped run never reached."""
+    """Without those that had no fight before the work was stopped."""
     pairs = [(variant, report) for variant, report in zip(variants, reports, strict=True) if report.done]
     return [variant for variant, _ in pairs], [report for _, report in pairs]
 

@@ -138,9 +138,8 @@ def _address_in_fight(dungeon: Dungeon, number: str, key: str) -> dict[int, Addr
 
 def _with_value(scene: Scene, address: Address, value: Any) -> Scene:
     if address.table == DISTANCE:
-        return at_distance(
-            scene, _shifted(scene.distance, address, value) if address.sign and scene.distance else value
-        )
+        cells = _shifted(scene.distance, address, value) if address.sign and scene.distance else value
+        return at_distance(scene, cells)
     if address.table != FIGHTERS:
         return replace(scene, bestiary=edited(scene.bestiary, address, value))
     if address.fields in ((), ("kind",)):

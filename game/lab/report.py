@@ -8,7 +8,8 @@ from msgspec import Struct
 from scathe.game.encounter import Scene
 from scathe.game.lab import usage
 from scathe.game.lab.rates import Mean, Rate
-from scathe.game.lab.tally import MILLI, Tally
+from scathe.game.lab.tally import Tally
+from scathe.game.lab.usage import MILLI
 
 DEFENCES = ("armour", "resistance", "reduction", "ward", "absorbs")
 
@@ -164,11 +165,11 @@ def _side(scene: Scene, side: str, tally: Tally) -> Side:
         stopped={defence: _ratio(totals[side, defence], fights) for defence in DEFENCES},
         vulnerability=_ratio(totals[side, "vulnerability"], fights),
         uptime=_largest_first(times, tally.statuses[side, ""]),
-        hp_left=_ratio(summed[usage.HP_LEFT], tally.wins(side) * usage.PARTS),
+        hp_left=_ratio(summed[usage.HP_LEFT], tally.wins(side) * MILLI),
         hp_left_share=_ratio(summed[usage.HP_LEFT], summed[usage.HP_FULL]),
-        healed=_ratio(summed[usage.HEALED], fights * usage.PARTS),
+        healed=_ratio(summed[usage.HEALED], fights * MILLI),
         fighters=_members(scene, side, tally),
-        healing=_largest_first(_by_name(tally, usage.HEALED, side), fights * usage.PARTS),
+        healing=_largest_first(_by_name(tally, usage.HEALED, side), fights * MILLI),
         gained=_largest_first(_by_name(tally, usage.GAINED, side), fights),
         friendly_fire=_ratio(totals[side, "friendly fire"], fights),
         cost=tally.costs.mean(side),

@@ -13,10 +13,10 @@ from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.cast import PARTY
 from scathe.game.lab.costs import HitPoints, Shares, hit_points
 from scathe.game.lab.dungeon import Dungeon, Fight
-from scathe.game.lab.fights import FIGHTS, Source, add_up, contested, fight_count
+from scathe.game.lab.fights import FIGHTS, Contest, add_up, contested, fight_count
 from scathe.game.lab.rates import Mean, Rate
 from scathe.game.lab.scheduler import Halted, Options, Scheduler, Series, finish
-from scathe.game.lab.tally import MILLI
+from scathe.game.lab.usage import MILLI
 from scathe.game.lab.veterans import is_alive
 
 # Labels of what is left: the one that is a share, and those that are in hit points.
@@ -91,12 +91,12 @@ def simulate_run(
     """`simulate_run("knight + cleric", ["3 goblins", "rest", "troll"])`, or the same from `load_dungeon` alone."""
     if isinstance(fights, str) or not isinstance(fights, Sequence) or (fights and isinstance(party, Scene)):
         raise ScatheError("simulate_run takes a party and a list of fights, or a dungeon and then runs=")
-    dungeon: Source = party if isinstance(party, Scene) else [party, *fights]
+    dungeon: Contest = party if isinstance(party, Scene) else [party, *fights]
     return compare_runs([dungeon], runs, distance=distance, **options)[0]
 
 
 def compare_runs(
-    dungeons: Iterable[Source], runs: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+    dungeons: Iterable[Contest], runs: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> list[RunReport]:
     """A report on each dungeon, all from the same seeds."""
     if isinstance(dungeons, str | Scene):

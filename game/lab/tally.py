@@ -10,12 +10,12 @@ from scathe.components import Injury, Wound
 from scathe.game.encounter import Encounter
 from scathe.game.lab.costs import Shares, hit_points
 from scathe.game.lab.scheduler import finish
-from scathe.game.lab.usage import Usage, count_usage
+from scathe.game.lab.usage import MILLI, Usage, count_usage
 from scathe.game.sums import Sums
 from scathe.systems.log import events
 
-# Times are counted in thousandths of a turn, and lengths are grouped by tenths.
-MILLI, TENTH = 1000, 100
+# Lengths are grouped by tenths of a turn.
+TENTH = MILLI // 10
 WOUNDED = "wounded"
 _BLOWS = events.Damaged, events.Missed, events.Parried
 

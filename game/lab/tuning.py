@@ -14,7 +14,7 @@ from scathe.components import ScatheError
 from scathe.components.errors import shown
 from scathe.game.encounter import Scene
 from scathe.game.lab.choices import variants
-from scathe.game.lab.fights import Source, contested, side_of
+from scathe.game.lab.fights import Contest, contested, side_of
 from scathe.game.lab.rates import Z95, Rate
 from scathe.game.lab.results import Results
 from scathe.game.lab.scheduler import Options, Scheduler, code_of
@@ -59,7 +59,7 @@ class Tuning(Struct, frozen=True, kw_only=True):
 
 
 def tune(
-    scene: Source,
+    scene: Contest,
     key: str,
     values: Sequence[int],
     side: str,

@@ -10,8 +10,8 @@ from scathe.systems.data.creature import HANDS, Creature
 from scathe.systems.data.making import armour_names
 from scathe.systems.log import events
 
-# Hit points are counted in thousandths, so that sums are exact.
-PARTS = 1000
+# Hit points and turns are counted in thousandths, so that sums are exact.
+MILLI = 1000
 FELL, HEALED, HP_LEFT, HP_FULL, USED = "fell", "healed", "hp left", "hp full", "used"
 TRIGGERED, GAINED, ENEMIES, FRIENDS = "triggered", "gained", "enemies", "friends"
 # By side, fighter, measure, and the gear or status if the measure has one.
@@ -76,8 +76,8 @@ def count_usage(fight: Encounter, winner: str | None, usage: Usage) -> None:
     for id, fighter in who.items():
         usage[*fighter, FELL, ""] += id in fallen
         if fighter[0] == winner and (health := fight.get(id, Health)):
-            usage[*fighter, HP_LEFT, ""] += round(max(0, health.hp) * PARTS)
-            usage[*fighter, HP_FULL, ""] += round(health.max_hp * PARTS)
+            usage[*fighter, HP_LEFT, ""] += round(max(0, health.hp) * MILLI)
+            usage[*fighter, HP_FULL, ""] += round(health.max_hp * MILLI)
 
 
 def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usage) -> None:
@@ -92,7 +92,7 @@ def _count_effects(fight: Encounter, who: dict[int, tuple[str, str]], usage: Usa
         elif type(event) is events.Healed:
             by_status = fight.rules.find_status(event.cause) is not None
             source = event.cause if by_status else gear.get(event.source, event.cause or "healing")
-            usage[*who[event.target], HEALED, source] += round(event.amount * PARTS)
+            usage[*who[event.target], HEALED, source] += round(event.amount * MILLI)
         elif type(event) is events.Damaged:
             if not event.cause:
                 gear[event.source] = event.weapon or HANDS

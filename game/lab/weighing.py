@@ -11,7 +11,7 @@ from scathe.components.names import tidy
 from scathe.game.encounter import Scene
 from scathe.game.encounter.kit import kit_of
 from scathe.game.lab.dungeon import scenes_in
-from scathe.game.lab.fights import FIGHTS, Source, contested, fight_count, side_of
+from scathe.game.lab.fights import FIGHTS, Contest, contested, fight_count, side_of
 from scathe.game.lab.idle import attributes_read, idle_changes
 from scathe.game.lab.paths import with_value
 from scathe.game.lab.rates import Change, Rate
@@ -48,7 +48,7 @@ class Weighing(Struct, frozen=True, kw_only=True):
 
 
 def weigh(
-    scene: Source, who: str, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
+    scene: Contest, who: str, fights: int = FIGHTS, *, distance: int | None = None, **options: Unpack[Options]
 ) -> Weighing:
     """Each number of a fighter, a kind or a side is measured as precisely as a plain count of `fights` would be.
 

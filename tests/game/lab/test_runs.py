@@ -300,6 +300,7 @@ def test_diff_takes_the_words_of_a_run(scathe):
         (["hero", "rest"], "at least one fight"),
         (["hero v trap", "post"], "no 'v'"),
         (["hero", "3", "traps"], "in quotes"),
+        (["lair", "trap"], "unknown creature 'lair'"),
         (["hero", "rset"], "did you mean 'rest'?"),
         (["hero", "ambsh"], "did you mean 'ambush'?"),
         (["hero", "crate"], "crate cannot fight"),
