@@ -10,7 +10,8 @@ from msgspec.structs import asdict
 from scathe.components.actions import Action
 from scathe.components.armour import Piece
 from scathe.components.base import Component
-from scathe.components.damage import Damage
+from scathe.components.converted import Converted, default
+from scathe.components.damage import Damage, DamageLike, as_damage
 from scathe.components.effect import Trigger
 from scathe.components.names import tidy
 from scathe.components.statuses import Modifier, Timer
@@ -33,7 +34,7 @@ class Item(Component, kw_only=True, omit_defaults=True):
     # What it does while it is equipped. `numbers` is None if it has none of these.
     numbers: Modifier | None = None
     triggers: tuple[Trigger, ...] = ()
-    tick: Damage | None = None
+    tick: Converted[Damage | None, DamageLike] = default(None)
     bypassed_by: tuple[str, ...] = ()
     charges: int | str | None = None
     every: int | float | None = None
@@ -49,6 +50,7 @@ class Item(Component, kw_only=True, omit_defaults=True):
     def __post_init__(self) -> None:
         tidy(self.name, "name of an item")
         self.slot = tidy(self.slot, "slot")
+        self.tick = None if self.tick is None else as_damage(self.tick)
 
     @property
     def is_equipped(self) -> bool:

@@ -77,5 +77,5 @@ def _arguments(struct: Struct) -> Iterator[str]:
         value = getattr(struct, name)
         if value != usual and not (isinstance(struct, Timer) and name in BOOKKEEPING):
             is_optional_number = usual is not NODEFAULT and isinstance(value, int | float)
-            code = repr(value) if name == "tick" else _python(value)  # an Item takes no text for its Damage
+            code = _python(value)
             yield code if name in first and not is_optional_number else f"{name}={code}"
