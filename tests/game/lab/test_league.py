@@ -3,7 +3,7 @@ from collections import Counter
 import pytest
 
 from scathe import Bestiary, ScatheError
-from scathe.game.lab import round_robin, run
+from scathe.game.lab import round_robin, scheduler
 
 
 def test_every_creature_meets_every_other_and_the_best_comes_first():
@@ -16,14 +16,14 @@ def test_every_creature_meets_every_other_and_the_best_comes_first():
 
 
 def test_each_pair_fights_from_both_ends_and_no_seed_is_used_twice(monkeypatch):
-    first, seeds, start = Counter(), [], run.Series.start
+    first, seeds, start = Counter(), [], scheduler.Series.start
 
     def watched(series, scene, number):
         first[scene.sides] += 1
         seeds.append(series.seed_of(number))
         return start(series, scene, number)
 
-    monkeypatch.setattr(run.Series, "start", watched)
+    monkeypatch.setattr(scheduler.Series, "start", watched)
     round_robin(fights=6, names=["goblin", "orc", "spider"])
     assert list(first.values()) == [3] * 6 and len(set(seeds)) == 18
 
