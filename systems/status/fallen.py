@@ -52,7 +52,8 @@ def _graveyard(ctx: Context) -> _Graveyard:
 def _anyone_has_risen(ctx: Context, graveyard: _Graveyard) -> bool:
     """A quick look at them all, for each frame. `has_risen` has the last word."""
     try:
-        has_hit_points = max(map(attrgetter(ctx.health.hp), graveyard.vitals), default=0) > 0
+        not_zero = filter(None, map(attrgetter(ctx.health.hp), graveyard.vitals))
+        has_hit_points = max(not_zero, default=0) > 0
     except (AttributeError, TypeError):
         return True
     return has_hit_points or any(map(attrgetter("points"), graveyard.durabilities))
