@@ -14,6 +14,7 @@ from scathe.systems.data.older.creatures import PickledArm
 _STEP_MODULES = "order", "armour", "attack", "durability", "health", "nature", "resistance", "spread", "status"
 # Modules that a release had, and where their names are now.
 MOVED = {
+    "scathe.game.encounter.ai.pictures": __name__,
     "scathe.systems.binding": "scathe.systems.core.binding",
     "scathe.systems.dice": "scathe.systems.core.dice",
     "scathe.systems.events": "scathe.systems.log.events",
@@ -44,6 +45,16 @@ class _Kept:
 
     def __setstate__(self, state: Any) -> None:
         self.state = state
+
+
+class _Discarded:
+    """Stands for an entry in the AI's cache, which a fight that 0.2.0 pickled holds and today's does not read."""
+
+    def __new__(cls, *fields: object) -> "_Discarded":
+        return super().__new__(cls)
+
+
+Picture = _Keyed = _Discarded
 
 
 def register(package: ModuleType, built_in_step: Callable[[str], object]) -> None:
