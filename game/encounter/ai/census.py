@@ -3,7 +3,7 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from scathe.game.encounter.ai.choices import damage_per_turn, repertoire_of
+from scathe.game.encounter.ai.choices import damage_per_turn, repertoire_of, revival_by
 from scathe.game.encounter.ai.profiles import Profile, typical
 from scathe.game.encounter.field import Field
 from scathe.game.encounter.kit import Key, kit_of
@@ -46,6 +46,9 @@ class Balance:
         # Enemies who deal the most for their toughness are the ones to bring down first.
         menace = {one.profile.kind: theirs[one.profile.kind] / one.toughness for one, _ in enemies}
         self.priority = {kind: min(2, max(0.5, one * they_have / they_deal)) for kind, one in menace.items()}
+        # The most hit points that one enemy could give to another who is dying.
+        healers = enemies if sum(count for _, count in enemies) > 1 else ()
+        self.revival = max([0, *(revival_by(setup, one.profile.creature) for one, _ in healers)])
         # What there is to look out for.
         self.toughest = max(one.toughness for one, _ in enemies)
         self.faces_casters = any(kit_of(one.profile.creature).casts for one, _ in enemies)

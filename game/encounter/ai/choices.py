@@ -181,6 +181,15 @@ def may_help(setup: Setup | None, choice: Choice, friend: Creature) -> bool:
     return outcome.matters and outcome.mean + outcome.later <= 0 and not outcome.wear
 
 
+@lru_cache(maxsize=1024)
+def revival_by(setup: Setup | None, healer: Creature) -> float:
+    """The most hit points that it can give to a dying friend."""
+    dying = replace(_anyone(healer), fallen="dying")
+    choices = repertoire_of(healer).support if healer.rules.on.dying else ()
+    for_others = (one for one in choices if one.action.aims_at != "self")
+    return max([0, *(-outcomes_of(setup, one, typical(healer), dying)[1].mean for one in for_others)])
+
+
 def meant_for_friends(setup: Setup | None, creature: Creature, strike: Strike) -> bool:
     """Whether an attack heals a living creature with no traits."""
     return trial(setup, (Strike(0, strike.arm, strike.mode),), (typical(creature), _anyone(creature)))[1].mean < 0

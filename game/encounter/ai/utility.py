@@ -37,6 +37,8 @@ def against_enemy(balance: Balance, outcome: Outcome, enemy: Subject, rival: Pro
     """Its statuses are judged by a duel with `rival`. If it `is_stranded`, it must move before it can attack."""
     profile, hp, max_hp = enemy
     value = _harm(outcome, hp, hp + _KILL * max_hp) - _healing(outcome, max_hp - hp)
+    if profile.creature.rules.on.destruction:  # overkill may then leave a healer no one to revive
+        value += sum(chance * min(loss - hp, balance.revival) for loss, chance in outcome.losses.items() if loss > hp)
     # At this rate, wearing through its cover and then its hit points comes to the same as going straight for them.
     value += outcome.wear * hp / (hp + outcome.cover or 1)
     # What comes later counts only for as long as the enemy is likely to last.
@@ -99,7 +101,7 @@ def _effect_of(
     stats, taken, turns = stats_of(setup, after), damage_per_turn(setup, rival, before), float(TURNS)
     if stats.absorbs and taken:
         turns = max(1, stats.absorbs / taken)
-    if entry.sleep:  # the next blow ends it
+    if entry.sleep and not holder.creature.rules.on.sleep:  # the next blow ends it
         turns = 1
     deals = 0 if is_stranded and not stats.can_move else damage_per_turn(setup, after, rival)
     return _Effect(deals - damage_per_turn(setup, before, rival), damage_per_turn(setup, rival, after) - taken, turns)

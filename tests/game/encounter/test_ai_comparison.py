@@ -12,12 +12,15 @@ TABLES = {
     "weapons": {
         "pebble": {"damage": "1 blunt", "range": 8},
         "javelin": {"damage": "4 piercing", "range": 8},
+        "dart": {"damage": "5 piercing", "range": 8},
+        "maul": {"damage": "25 blunt"},
         "short bow": {"damage": "1d6 piercing", "range": 8},
         "longbow": {"damage": "12 piercing", "range": 8, "only_if": "enemies_adjacent == 0"},
         "lance": {"damage": "30 piercing", "only_if": "moved >= 2"},
         "breath": {"damage": "20 magic", "area": "cone 4", "recharge": 5},
     },
     "spells": {
+        "lullaby": {"effects": [{"status": "asleep"}], "range": 8},
         "doom": {"damage": "40 magic", "uses": 1},
         "bolt": {"damage": "40 magic", "cost": {"mana": 3}},
     },
@@ -70,6 +73,18 @@ def test_the_player_walks_round_an_ally_who_is_idle_in_its_way():
 def test_more_options_never_make_a_fighter_much_worse(seed):
     for option, _, before, after, fall in more_options.falls(more_options.case_of(seed), 30):
         assert fall <= more_options.ALLOWED, (option, before, after)
+
+
+@pytest.mark.parametrize(("friend", "arm"), [("soldier", "dart"), ("cleric", "maul")])
+def test_it_prefers_a_blow_that_may_destroy_to_a_quicker_one_only_if_a_healer_would_revive_the_target(friend, arm):
+    hero = has(weapon="maul", sidearms=["dart"])
+    assert choice("Ab....c", rules="standard", A=hero, b=has(hp=4), c=friend) == Strike(2, arm)
+
+
+@pytest.mark.parametrize(("rules", "arm"), [("larp", "lullaby"), ("roguelike", "javelin")])
+def test_sleep_is_worth_more_where_a_blow_does_not_end_it(rules, arm):
+    hero = has(weapon="javelin", spells=["lullaby"])
+    assert choice("A..b", rules=rules, A=hero, b=has(weapon="javelin")) == Strike(2, arm)
 
 
 def test_an_enraged_dragon_near_death_fights_on_through_a_small_bleed():
