@@ -114,11 +114,13 @@ def near_saves(saves: Iterable[tuple[str, str]], known: set[str]) -> Iterator[st
     """Saves have short names, so one is also near another that it abbreviates, spells out or jumbles."""
     close_to: dict[str, list[str]] = {}
     for place, save in saves:
+        if save in known:
+            continue
         if save not in close_to:
             close_to[save] = difflib.get_close_matches(save, known, n=1, cutoff=_CLOSE) or sorted(
                 other for other in known if other.startswith(save) or save.startswith(other) or _one_slip(save, other)
             )
-        if save not in known and close_to[save]:
+        if close_to[save]:
             yield f"{place}: unknown save {save!r}; did you mean {close_to[save][0]!r}?"
 
 

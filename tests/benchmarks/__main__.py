@@ -3,7 +3,20 @@
 import importlib
 import sys
 
-PARTS = ("engine", "abilities", "characters", "calls", "clock", "data", "odds", "growth", "encounter", "lab", "frames")
+PARTS = (
+    "engine",
+    "abilities",
+    "characters",
+    "calls",
+    "clock",
+    "data",
+    "odds",
+    "growth",
+    "encounter",
+    "lab",
+    "commands",
+    "frames",
+)
 
 if __name__ == "__main__":
     for name in sys.argv[1:] or PARTS:

@@ -1,7 +1,5 @@
 """The lab: against the last release, two workers against one, and the grid. It needs two idle cores."""
 
-import subprocess
-import sys
 import time
 from statistics import median
 
@@ -29,12 +27,6 @@ def tuning(seed):
     return {f"tuning {DUEL} to 3 points, seed {seed}": cpu_seconds(tune, *question, seed=seed)}
 
 
-def start_up():
-    command, start = [sys.executable, "-m", "scathe", "sim", DUEL, "-n", "1", "-j", "1"], time.perf_counter()
-    subprocess.run(command, check=True, capture_output=True)
-    return {"`scathe sim` for one fight, start to finish": time.perf_counter() - start}
-
-
 def timed(jobs):
     """One job runs in this process; two pay for starting their workers."""
     start = time.perf_counter()
@@ -48,7 +40,6 @@ def main():
     # The fights that a tuning takes vary by half from seed to seed.
     speeds = [speed for seed in (1, 2, 3) for speed in against_the_release(tuning, seed, rounds=1).values()]
     print(f"{'the median of those':90}{median(speeds):8.2f}")
-    against_the_release(start_up)
     rounds = []
     for _ in range(ROUNDS):
         (one, alone), (two, shared) = timed(1), timed(2)
