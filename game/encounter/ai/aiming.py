@@ -38,13 +38,13 @@ class Aimer:
 
     def worth(self, aim: Cell) -> float:
         grid, user = self.scorer.field.grid, self.scorer.me.at
-        total = sum([self.share(one) for one in self.near if covers(self.area, grid, user, aim, one.at)])
+        total = sum([self._share(one) for one in self.near if covers(self.area, grid, user, aim, one.at)])
         if self.lights_oil:
             oil = (cell for cell in cells_of(self.area, grid, user, aim) if grid.tiles[cell].flammable)
             total += sum(map(self.scorer.blaze, {grid.patch(cell): cell for cell in oil}.values()))
         return total
 
-    def share(self, one: Fighter) -> float:
+    def _share(self, one: Fighter) -> float:
         if one.id not in self._shares:
             gain, loss, _ = self.scorer.weigh(self.choice, one)
             self._shares[one.id] = gain - loss

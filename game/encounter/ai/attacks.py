@@ -8,15 +8,7 @@ from itertools import islice
 from scathe.game.encounter.ai import walking
 from scathe.game.encounter.ai.aiming import Aimer
 from scathe.game.encounter.ai.census import Balance
-from scathe.game.encounter.ai.choices import (
-    Choice,
-    Repertoire,
-    conducted,
-    has_fire,
-    may_help,
-    outcomes_of,
-    reach_of,
-)
+from scathe.game.encounter.ai.choices import Choice, Repertoire, conducted, has_fire, may_help, outcomes_of, reach_of
 from scathe.game.encounter.ai.option import WAIT, WASTEFUL, Option, is_running_out
 from scathe.game.encounter.ai.orders import NO_ORDERS
 from scathe.game.encounter.ai.profiles import Profile, profile_of
@@ -46,16 +38,13 @@ def targets(scorer: Scorer, near: list[Fighter]) -> list[Fighter]:
 def on(scorer: Scorer, ready: Repertoire, target: Fighter) -> list[Option]:
     """Its attacks on one target. An area is aimed straight at it, and `areas` looks for better aims."""
     field, me, victim, found, rest = scorer.field, scorer.me, profile_of(scorer.field, target), [], ready.attacks
-    has_circumstances = (
-        target.lurks or field.conductors or field.reads or (field.grid.acts and field.grid.tiles[target.at].acts)
-    )
-    if scorer.orders is NO_ORDERS and not has_circumstances:
+    may_spread = field.conductors or (field.grid.acts and field.grid.tiles[target.at].acts)
+    if scorer.orders is NO_ORDERS and not (may_spread or target.lurks or field.reads):
         attacker = scorer.profile.unprotected, scorer.profile.baseline
         simple, rest = _simple_attacks(scorer.balance, ready, *attacker, victim, *field.hit_points(target.id))
         for choice, worth in simple:
-            found.append(
-                Option(choice.aimed_at(target.id), worth, choice.cost, target.at, choice.reach, target, choice)
-            )
+            command = choice.aimed_at(target.id)
+            found.append(Option(command, worth, choice.cost, target.at, choice.reach, target, choice))
     for choice in rest:
         worth, reach = worth_of(scorer, choice, target), reach_of(field, me, choice)
         burst = 0 if choice.area else outcomes_of(field.setup, choice, scorer.profile, victim)[1].burst
@@ -80,9 +69,11 @@ def _simple_attacks(
             rest.append(choice)
         elif (worth := against_enemy(balance, on_target, Subject(victim, hp, max_hp), rival, False)) > 0:
             simple.append((choice, worth))
-    # Drop each that is beaten by one with at least its reach.
-    simple.sort(key=lambda entry: -entry[1] / entry[0].cost)
-    best = [entry for index, entry in enumerate(simple) if all(entry[0].reach > one.reach for one, _ in simple[:index])]
+    # A worse attack is of use only if it reaches further.
+    best: list[tuple[Choice, float]] = []
+    for choice, worth in sorted(simple, key=lambda entry: -entry[1] / entry[0].cost):
+        if not best or choice.reach > best[-1][0].reach:
+            best.append((choice, worth))
     return best, rest
 
 
@@ -121,21 +112,16 @@ def areas(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
         marks += [one for one in friends if may_help(field.setup, choice, field.creatures[one.id])]
         for mark, aim in aimer.aims(marks):
             if (worth := aimer.worth(aim)) > 0:
-                yield Option(
-                    choice.aimed_at(mark.id, None if aim == mark.at else aim),
-                    worth,
-                    choice.cost,
-                    me.at,
-                    0,
-                    mark,
-                    choice,
-                )
+                command = choice.aimed_at(mark.id, None if aim == mark.at else aim)
+                yield Option(command, worth, choice.cost, me.at, 0, mark, choice)
 
 
 def kindlings(scorer: Scorer, ready: Repertoire) -> Iterator[Option]:
     """Lighting oil for the sake of those in it, or with nothing better to do, so that it is burnt off and safe."""
     field, me, grid = scorer.field, scorer.me, scorer.field.grid
-    for choice in ready.attacks if has_fire(field.setup, field.creatures[me.id]) else ():
+    if not has_fire(field.setup, field.creatures[me.id]):
+        return
+    for choice in ready.attacks:
         strike, reach = choice.command, reach_of(field, me, choice)
         if isinstance(strike, Strike) and not strike.routine and not choice.area and deals_fire(field, me, strike):
             oil = [cell for cell in grid.around(me.at, reach) if grid.tiles[cell].flammable and grid.sees(me.at, cell)]

@@ -47,8 +47,8 @@ class Balance:
         menace = {one.profile.kind: theirs[one.profile.kind] / one.toughness for one, _ in enemies}
         self.priority = {kind: min(2, max(0.5, one * they_have / they_deal)) for kind, one in menace.items()}
         # The most hit points that one enemy could give to another who is dying.
-        healers = enemies if sum(count for _, count in enemies) > 1 else ()
-        self.revival = max([0, *(revival_by(setup, one.profile.creature) for one, _ in healers)])
+        is_alone = sum(count for _, count in enemies) == 1
+        self.revival = 0 if is_alone else max(revival_by(setup, one.profile.creature) for one, _ in enemies)
         # What there is to look out for.
         self.toughest = max(one.toughness for one, _ in enemies)
         self.faces_casters = any(kit_of(one.profile.creature).casts for one, _ in enemies)

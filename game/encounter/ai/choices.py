@@ -65,16 +65,16 @@ class Repertoire:
 
     def __init__(self, kind: Key, unready: frozenset[str] = frozenset()) -> None:
         creature, kit = kind.value, kit_of(kind.value)
-        self.choices: list[Choice] = []
+        choices = []
         commands: list[Strike | Use] = [*arms.strikes(creature), *(Use(0, name) for name in kit.aids)]
         for command in commands:
             actions = [one for one in arms.actions_for(creature, command) if one.name not in unready]
             if isinstance(command, Strike) and command.routine:
                 actions = [one for one in actions if one.aims_at == "enemy"]
             if actions:
-                self.choices.append(Choice(creature, command, actions))
-        self.attacks = [one for one in self.choices if one.is_attack]
-        self.areas = [one for one in self.choices if one.area]
+                choices.append(Choice(creature, command, actions))
+        self.attacks = [one for one in choices if one.is_attack]
+        self.areas = [one for one in choices if one.area]
         self.reach = max([one.reach for one in self.attacks], default=0)
         # Those that it can make every turn. If it has none like that, all of its attacks.
         self.steady = [one for one in self.attacks if not one.runs_out and not one.has_to_wait] or self.attacks
@@ -83,7 +83,7 @@ class Repertoire:
         if unready:
             self.awaited = _repertoire(kind).awaited
         # What might help a friend. A spell that is aimed at enemies may heal or bless.
-        single = (one for one in self.choices if not one.area and len(one.script) == 1)
+        single = (one for one in choices if not one.area and len(one.script) == 1)
         self.support = [
             one for one in single if not one.is_attack or one.action.kind == "spell" or effects_of(one.action)
         ]
@@ -92,7 +92,7 @@ class Repertoire:
         self.conditional = [name for name, one in known if one.cost or one.uses == 0 or may_depend_on_target(one)]
         self.uses = {name: one.uses for name, one in known if isinstance(one.uses, int)}
         # A step may make these ready, so they are judged in each place.
-        self.positional = {one.action.name for one in self.choices if one.depends_on_place and len(one.script) == 1}
+        self.positional = {one.action.name for one in choices if one.depends_on_place and len(one.script) == 1}
 
 
 _repertoire = lru_cache(maxsize=4096)(Repertoire)
@@ -184,9 +184,10 @@ def may_help(setup: Setup | None, choice: Choice, friend: Creature) -> bool:
 @lru_cache(maxsize=1024)
 def revival_by(setup: Setup | None, healer: Creature) -> float:
     """The most hit points that it can give to a dying friend."""
+    if not healer.rules.on.dying:
+        return 0
     dying = replace(_anyone(healer), fallen="dying")
-    choices = repertoire_of(healer).support if healer.rules.on.dying else ()
-    for_others = (one for one in choices if one.action.aims_at != "self")
+    for_others = (one for one in repertoire_of(healer).support if one.action.aims_at != "self")
     return max([0, *(-outcomes_of(setup, one, typical(healer), dying)[1].mean for one in for_others)])
 
 

@@ -126,10 +126,8 @@ class Danger:
                 span, name = span_of(choice.area, choice.reach), choice.action.name
                 if not choice.is_attack or distance(me.at, enemy.at) > span + field.move_range(me):
                     continue
-                others = (
-                    one.at for one in scorer.census.friends if distance(one.at, enemy.at) <= span and one is not me
-                )
-                friends = [(at[0] - x, at[1] - y) for at in islice(others, _PACKED + 1)]
+                others = (one for one in scorer.census.friends if distance(one.at, enemy.at) <= span and one is not me)
+                friends = [(one.at[0] - x, one.at[1] - y) for one in islice(others, _PACKED + 1)]
                 if 0 < len(friends) <= _PACKED and field.uses_left(enemy.id, name) != 0:
                     harm = -scorer.value(me, outcomes_of(field.setup, choice, typical(kind), scorer.profile)[1])
                     often = _NOW_AND_THEN if choice.runs_out or choice.has_to_wait else 1
@@ -141,9 +139,8 @@ class Danger:
         if not self.field.reaches(blast.user, cell, blast.span):
             return 0
         offset = cell[0] - blast.user[0], cell[1] - blast.user[1]
-        return (
-            blast.harm * sum([_can_catch_both(blast.area, offset, one) for one in blast.friends]) / len(blast.friends)
-        )
+        caught = sum([_can_catch_both(blast.area, offset, one) for one in blast.friends])
+        return blast.harm * caught / len(blast.friends)
 
 
 @lru_cache(maxsize=50_000)

@@ -17,6 +17,7 @@ from scathe.game.encounter.play.actions import covered
 from scathe.game.encounter.play.dispatch import why_not
 from scathe.game.encounter.state import Fighter
 
+# How many cells beyond a burst it tries.
 _ESCAPES = 3
 
 
@@ -39,8 +40,7 @@ class Places:
         """One move along the shortest way."""
         field, me = self.field, self.me
         if (goal, reach) not in self._routes:
-            is_open = walking.can_get_at(field, me, goal, reach)
-            self._routes[goal, reach] = (is_open and walking.route(field, me, goal, reach, self.danger.risk)) or []
+            self._routes[goal, reach] = walking.route(field, me, goal, reach, self.danger.risk)
         way = self._routes[goal, reach]
         return self.along(way, len(way) + walking.CROWD_TOLL * sum(map(field.blockers.__contains__, way)))
 
@@ -84,7 +84,9 @@ class Places:
     def _smash(self, thing: Fighter) -> Action | None:
         """The best attack on an object that blocks the way. Attacks that run out are a last resort."""
         field, me, scorer, best, most = self.field, self.me, self.danger.scorer, None, (False, 0.0)
-        for choice in self.ready.attacks if thing not in scorer.orders.wards else ():
+        if thing in scorer.orders.wards:
+            return None
+        for choice in self.ready.attacks:
             strike = choice.aimed_at(thing.id)
             assert isinstance(strike, Strike)
             if strike.routine or any(one.side == me.side for one in field.within(covered(field, me, strike))):

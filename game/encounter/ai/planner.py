@@ -5,6 +5,7 @@ walk included, less the harm of standing in that place. The best candidate wins,
 """
 
 import math
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -42,8 +43,7 @@ def choose(field: Field, me: Fighter) -> Action:
 class _Planner:
     def __init__(self, field: Field, me: Fighter) -> None:
         self.field, self.me, self.scorer, self.ready = field, me, Scorer(field, me), ready_repertoire(field, me)
-        self.danger, self.points = Danger(self.scorer), field.action_points(me) or field.stride
-        self._places: Places | None = None
+        self.danger, self.points_a_turn = Danger(self.scorer), field.action_points(me) or field.stride
         # The best candidate so far.
         self.command: Action = WAIT
         self.score = -math.inf
@@ -60,7 +60,7 @@ class _Planner:
         is_content = targets and self.score >= _CONTENT * usual and not wards
         if not is_content and not self._holds():
             if not wards and (march := walking.march(field, me, reach)):
-                for place in self.places.along(*march) if march[0] else ():
+                for place in self.places.along(*march):
                     self._weigh(Option(WAIT, usual, 0, me.at, 0), place)
             else:
                 self._compare(attacks.chases(scorer, ready, targets))
@@ -149,7 +149,7 @@ class _Planner:
     def _rate(self, option: Option, worth: float, steps: float) -> float:
         """Worth for each turn."""
         walk = steps and steps * self.field.step_cost(self.me)
-        return worth * self.points / ((option.cost or self.points) + walk)
+        return worth * self.points_a_turn / ((option.cost or self.points_a_turn) + walk)
 
     def _uses_ahead(self, option: Option) -> float:
         """How many times it can expect to use an attack before the target falls."""
@@ -166,7 +166,7 @@ class _Planner:
         """
         field, creatures = self.field, self.field.creatures
         reach = fighting_range(field.setup, creatures[enemy.id], creatures[self.me.id])
-        stays_put = enemy.lurks or can_strike(field, enemy, reach=reach) or field.rooted(enemy)
+        stays_put = enemy.lurks or can_strike(field, enemy, reach) or field.rooted(enemy)
         return steps / self._uses_ahead(option) if stays_put else 2 * steps
 
     def _worth_from(self, option: Option, place: Place) -> float:
@@ -189,10 +189,9 @@ class _Planner:
         """Whether it waits for the enemy to come. One whose orders are to hold does, until it is attacked."""
         return self.scorer.orders.holds and not self.scorer.is_under_attack
 
-    @property
+    @cached_property
     def places(self) -> Places:
-        self._places = self._places or Places(self.danger, self.ready)
-        return self._places
+        return Places(self.danger, self.ready)
 
 
 def _called_shot(field: Field, me: Fighter, strike: Strike) -> Strike:

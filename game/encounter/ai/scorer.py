@@ -42,7 +42,8 @@ class Scorer:
 
     @cached_property
     def is_under_attack(self) -> bool:
-        return any(not one.lurks and can_strike(self.field, one, self.me) for one in self.census.enemies)
+        field, awake = self.field, (one for one in self.census.enemies if not one.lurks)
+        return any(field.reaches(one.at, self.me.at, _reach(field, one)) for one in awake)
 
     @property
     def cannot_wait(self) -> bool:
@@ -55,8 +56,10 @@ class Scorer:
             loss += self.balance.harm_rate * max(0, self.field.number(self.me.id, blood))
         if target.side == self.me.side:
             return gain - loss
-        if may_fall and not (self.cannot_wait if may_fall == [self.me] else is_stalled(self.field)):
-            return 0
+        if may_fall:
+            must_risk_it = self.cannot_wait if may_fall == [self.me] else is_stalled(self.field)
+            if not must_risk_it:
+                return 0
         return max(gain - loss, gain * LAST_RESORT)
 
     def weigh(self, choice: Choice, target: Fighter) -> tuple[float, float, list[Fighter]]:
@@ -83,7 +86,7 @@ class Scorer:
             return utility.for_friend(self.balance, outcome, subject, rival, turns) * orders.care(one)
         if one.lurks and self.leaders:
             return -subject.max_hp
-        is_stranded = outcome.roots and not can_strike(field, one)
+        is_stranded = outcome.roots and not can_strike(field, one, _reach(field, one))
         value = utility.against_enemy(self.balance, outcome, subject, self.profile.baseline, is_stranded)
         return value * orders.weight(one) * (UNHURRIED if one.lurks else 1)
 
@@ -101,7 +104,7 @@ class Scorer:
 
     def turns_to_contact(self, friend: Fighter, foe: Fighter) -> int:
         """The whole turns of walking before one of the two can attack the other."""
-        reach = max(repertoire_of(self.field.creatures[one.id]).reach for one in (friend, foe))
+        reach = max(_reach(self.field, friend), _reach(self.field, foe))
         return max(0, distance(friend.at, foe.at) - reach) // self.field.stride
 
     def blaze(self, cell: Cell) -> float:
@@ -119,10 +122,11 @@ class Scorer:
             actor, victim = with_health(field, me, actor), with_health(field, target, victim)
         if not choice.is_attack:
             victim = victim.unprotected
-        cast: tuple[Profile, ...] = (victim,) if target is me else (actor.unprotected, victim)
         if target is me:
+            cast: tuple[Profile, ...] = (victim,)
             leads = [(me, trial(field.setup, choice.script, cast)[0])]
         else:
+            cast = actor.unprotected, victim
             leads = list(zip((me, target), outcomes_of(field.setup, choice, actor, victim), strict=True))
         affected = leads[::-1]
         if leads[0][1].burst or leads[-1][1].burst:
@@ -153,10 +157,10 @@ class Scorer:
                     bursts.append((one, len(cast) + len(chain), outcome.burst, (*chain, link)))
 
 
-def can_strike(field: Field, one: Fighter, target: Fighter | None = None, *, reach: int | None = None) -> bool:
-    """Whether it has this target, or any enemy, in reach of an attack from where it stands."""
-    reach = repertoire_of(field.creatures[one.id]).reach if reach is None else reach
-    for other in [target] if target else field.near(one.at, reach):
-        if other.side != one.side and field.reaches(one.at, other.at, reach):
-            return True
-    return False
+def _reach(field: Field, one: Fighter) -> int:
+    return repertoire_of(field.creatures[one.id]).reach
+
+
+def can_strike(field: Field, one: Fighter, reach: int) -> bool:
+    """Whether it can see an enemy within this reach."""
+    return any(other.side != one.side and field.grid.sees(one.at, other.at) for other in field.near(one.at, reach))

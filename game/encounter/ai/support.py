@@ -50,7 +50,7 @@ def _suited(balance: Balance, ready: Repertoire, friend: Creature, state: str, i
 
     def suits(choice: Choice) -> bool:
         action = choice.action
-        if choice.is_attack if is_self else action.aims_at == "self":
+        if (is_self and choice.is_attack) or (not is_self and action.aims_at == "self"):
             return False
         if action.raises or state == "dead":
             return bool(action.raises) and state == "dead"
@@ -121,9 +121,8 @@ def first_aid(scorer: Scorer, near: list[Fighter]) -> list[Option]:
         elif not is_alight:
             field.sound.add(one.id)
         if is_alight and not field.grid.tiles[one.at].fire:
-            found.append(
-                Option(Extinguish(one.id), _cure_worth(scorer, Extinguish(0), one, Burning.name), 0, one.at, 1)
-            )
+            worth = _cure_worth(scorer, Extinguish(0), one, Burning.name)
+            found.append(Option(Extinguish(one.id), worth, 0, one.at, 1))
         if is_alight and one is me and field.grid.acts:
             pools = [cell for cell in walking.one_move(field, me, lambda cell: True) if field.grid.tiles[cell].douses]
             for pool in pools[:1]:
@@ -139,7 +138,9 @@ def _cure_worth(scorer: Scorer, cure: Step, friend: Fighter, status: str, stacks
 def spare_armour(scorer: Scorer) -> Iterator[Option]:
     """Putting on a piece from the pack, once its own is broken. No one does that with an enemy beside it."""
     me, foe = scorer.me, scorer.foe
-    for index, piece in enumerate(me.pack) if not foe or distance(me.at, foe.at) > 1 else ():
+    if foe and distance(me.at, foe.at) <= 1:
+        return
+    for index, piece in enumerate(me.pack):
         worth = UNHURRIED * piece.points
         if foe:
             before, after = (replace(scorer.profile.baseline, armour=rough_armour(worn)) for worn in ([], [piece]))
@@ -152,12 +153,11 @@ def repairs(scorer: Scorer) -> Iterator[Option]:
     field, me, settings = scorer.field, scorer.me, scorer.field.rules.settings
     smiths = [one for one in field.smiths if one.side == me.side and not one.lurks and not one.player]
     wearers = [one for one in smiths if one is me] if scorer.foe or not smiths else scorer.census.friends
+    share_a_turn = settings.seconds_per_turn / settings.repair.seconds
     for one in wearers:
         pieces = [piece for piece in (field.get(one.id, Armour) or Armour()).pieces if piece.harmed]
         lost = sum(max(1, piece.max_points - piece.points) for piece in pieces)
-        worth = (
-            lost * settings.seconds_per_turn / settings.repair.seconds * (scorer.balance.help_rate if scorer.foe else 1)
-        )
+        worth = lost * share_a_turn * (scorer.balance.help_rate if scorer.foe else 1)
         if me in smiths and not field.get(me.id, Repairing):
             yield Option(Repair(one.id), worth, 0, one.at, 1, one)
         elif pieces and any(_can_mend(scorer, smith, one) for smith in smiths):

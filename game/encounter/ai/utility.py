@@ -62,7 +62,9 @@ def for_friend(balance: Balance, outcome: Outcome, friend: Subject, rival: Profi
     saved, dealt = outcome.revived * _REVIVAL * max_hp, 0.0
     saved += _healing(outcome, max_hp - hp) * min(1, (1 - hp / max_hp) / _URGENT)
     saved -= _harm(outcome, hp, hp + max_hp) + outcome.wear if hp else 0
-    saved -= max(outcome.later, hp - max_hp if outcome.lasts and not outcome.ends_status else -hp) * turns.stop / TURNS
+    # Healing over time can only restore what is missing, and a cure can only save what is left.
+    is_regeneration = outcome.lasts and not outcome.ends_status
+    saved += min(-outcome.later, max_hp - hp if is_regeneration else hp) * turns.stop / TURNS
     for status, chance in outcome.statuses.items():
         if rival:
             effect = _effect_of(balance.setup, status, profile, rival, False)

@@ -37,8 +37,10 @@ def _in_rings(field: Field, me: Fighter, some: list[Fighter], within: int) -> It
         seen = len(near)
 
 
-def route(field: Field, me: Fighter, goal: Cell, reach: int, fears: Callable[[Tile], object]) -> list[Cell] | None:
+def route(field: Field, me: Fighter, goal: Cell, reach: int, fears: Callable[[Tile], object]) -> list[Cell]:
     """The way to within `reach` of the goal. It may lead through fighters, who may move, and objects, which break."""
+    if not can_get_at(field, me, goal, reach):
+        return []
     tiles, blockers = field.grid.tiles, field.blockers
     # In a fight that has stalled, whoever is in the way is unlikely to move.
     crowd_toll = MAX_SIZE if is_stalled(field) and len(field.standing) <= MANY else CROWD_TOLL
@@ -51,7 +53,7 @@ def route(field: Field, me: Fighter, goal: Cell, reach: int, fears: Callable[[Ti
             return OBJECT_TOLL if blockers[cell].state == "object" else crowd_toll
         return _FEAR_TOLL if (tile.flammable or tile.conducts) and fears(tile) else tile.detour
 
-    return field.grid.route(me.at, goal, toll, reach)
+    return field.grid.route(me.at, goal, toll, reach) or []
 
 
 def one_move(field: Field, me: Fighter, passes: Callable[[Cell], bool]) -> dict[Cell, int]:
