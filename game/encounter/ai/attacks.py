@@ -64,7 +64,7 @@ def _simple_attacks(
     for choice in ready.attacks:
         on_actor, on_target = outcomes_of(balance.setup, choice, actor, victim)
         touches_others = on_actor.matters or on_actor.burst or on_target.burst or choice.area
-        may_be_kept = choice.runs_out and _forgone(balance, actor, on_target, hp)
+        may_be_kept = choice.action.cost or (choice.runs_out and _forgone(balance, actor, on_target, hp))
         if touches_others or may_be_kept or on_target.roots or not choice.is_plain:
             rest.append(choice)
         elif (worth := against_enemy(balance, on_target, Subject(victim, hp, max_hp), rival, False)) > 0:

@@ -75,6 +75,7 @@ class Repertoire:
                 choices.append(Choice(creature, command, actions))
         self.attacks = [one for one in choices if one.is_attack]
         self.areas = [one for one in choices if one.area]
+        self.paid = [one for one in choices if one.action.cost]
         self.reach = max([one.reach for one in self.attacks], default=0)
         # Those that it can make every turn. If it has none like that, all of its attacks.
         self.steady = [one for one in self.attacks if not one.runs_out and not one.has_to_wait] or self.attacks

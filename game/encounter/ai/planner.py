@@ -9,7 +9,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
-from scathe.game.encounter.ai import attacks, support, walking
+from scathe.game.encounter.ai import attacks, mana, support, walking
 from scathe.game.encounter.ai.choices import fighting_range, reach_of, ready_repertoire
 from scathe.game.encounter.ai.danger import Danger
 from scathe.game.encounter.ai.option import WAIT, Option, uses_left
@@ -135,6 +135,8 @@ class _Planner:
         worth = self._worth_from(option, place) if is_judged_there else option.worth
         if worth <= 0:
             return
+        if self.ready.paid and option.choice:
+            worth = mana.net_worth(self.scorer, self.ready, option.choice, worth)
         steps: float = place.steps + sunk_steps
         if steps and option.choice and option.target and option.target.side != self.me.side:
             steps = self._steps_to_enemy(option, option.target, steps)

@@ -92,15 +92,20 @@ class Scorer:
 
     def _goes_ahead(self, friend: Fighter, hp: float, outcome: Outcome) -> range:
         """The turns in which a change to a friend's statuses matters: from contact until it or the enemy falls."""
-        field, balance, foe, first, last = self.field, self.balance, self.foe, 0, float(TURNS)
-        if foe:
-            life = min(field.hit_points(foe.id)[0] / balance.on_enemy, (hp + outcome.cover) / balance.on_friend)
-            first, last = self.turns_to_contact(friend, foe), min(TURNS, max(1, life)) - (friend is self.me)
+        field, first, last = self.field, 0, float(TURNS)
+        if self.foe:
+            first = self.turns_to_contact(friend, self.foe)
+            last = min(TURNS, self.turns_left(hp + outcome.cover, self.foe)) - (friend is self.me)
         if outcome.ends_status:  # which might soon have run out anyway
             left = field.engine.statuses(field.entities[friend.id], unit="turns")
             ended = (name for (name, _), chance in outcome.statuses.items() if chance < 0)
             last = min(last, max((left.get(name) or TURNS for name in ended), default=TURNS))
         return range(first, math.floor(last + 0.5))
+
+    def turns_left(self, toughness: float, foe: Fighter) -> float:
+        """Until this foe or a friend with this toughness is likely to fall, the present turn included."""
+        balance = self.balance
+        return max(1, min(self.field.hit_points(foe.id)[0] / balance.on_enemy, toughness / balance.on_friend))
 
     def turns_to_contact(self, friend: Fighter, foe: Fighter) -> int:
         """The whole turns of walking before one of the two can attack the other."""

@@ -18,8 +18,8 @@ _KILL = 0.25
 _REVIVAL = 0.5
 # Healing counts in full once this share of a friend's hit points is gone, and for less before that.
 _URGENT = 0.6
-# What a status should add to a fight counts for this share, since plans go wrong and a blow is struck now.
-_FORESEEN = 0.6
+# What should come later, as from a status, counts for this share, since plans go wrong and a blow is struck now.
+FORESEEN = 0.6
 # An attack keeps this share of its worth whatever it sets off, or the AI would stand idle before thorns or a rage.
 LAST_RESORT = 0.05
 
@@ -43,12 +43,12 @@ def against_enemy(balance: Balance, outcome: Outcome, enemy: Subject, rival: Pro
     value += outcome.wear * hp / (hp + outcome.cover or 1)
     # What comes later counts only for as long as the enemy is likely to last.
     life = (hp + outcome.cover) / balance.on_enemy
-    value += min(outcome.later * min(1, life / TURNS), max(0, hp - outcome.mean))
+    value += FORESEEN * min(outcome.later * min(1, life / TURNS), max(0, hp - outcome.mean))
     for status, chance in outcome.statuses.items() if not profile.creature.is_object else ():
         effect = _effect_of(balance.setup, status, profile, rival, is_stranded)
         turns = min(outcome.lasts.get(status, TURNS), effect.most_turns, life)
         # The first of those turns is over before the attacker can strike again.
-        value += _FORESEEN * chance * (effect.takes * max(0, turns - 1) - effect.deals * turns * balance.help_rate)
+        value += FORESEEN * chance * (effect.takes * max(0, turns - 1) - effect.deals * turns * balance.help_rate)
     if outcome.struck > 0:  # one that heals or rages when it is hurt still has to be hit
         value = max(value, LAST_RESORT * min(outcome.struck, hp))
     # The wounded and the dangerous come first.
@@ -69,7 +69,7 @@ def for_friend(balance: Balance, outcome: Outcome, friend: Subject, rival: Profi
         if rival:
             effect = _effect_of(balance.setup, status, profile, rival, False)
             goes: float = max(0, min(outcome.lasts.get(status, TURNS), effect.most_turns, turns.stop) - turns.start)
-            goes *= _FORESEEN
+            goes *= FORESEEN
             saved, dealt = saved - chance * goes * effect.takes, dealt + chance * goes * effect.deals
     return dealt + saved * (balance.help_rate if saved > 0 else balance.harm_rate)
 

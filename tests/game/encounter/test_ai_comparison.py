@@ -13,6 +13,7 @@ TABLES = {
         "pebble": {"damage": "1 blunt", "range": 8},
         "javelin": {"damage": "4 piercing", "range": 8},
         "dart": {"damage": "5 piercing", "range": 8},
+        "needle": {"effects": [{"status": "itching"}], "range": 8},
         "maul": {"damage": "25 blunt"},
         "short bow": {"damage": "1d6 piercing", "range": 8},
         "longbow": {"damage": "12 piercing", "range": 8, "only_if": "enemies_adjacent == 0"},
@@ -21,11 +22,14 @@ TABLES = {
     },
     "spells": {
         "lullaby": {"effects": [{"status": "asleep"}], "range": 8},
+        "spark": {"damage": "6 magic", "cost": {"mana": 2}},
         "doom": {"damage": "40 magic", "uses": 1},
         "bolt": {"damage": "40 magic", "cost": {"mana": 3}},
     },
+    "aids": {"cure": {"heals": 20, "cost": {"mana": 1}}},
     "suits": {"clumsy": {"kind": "chain", "to_hit": -30}},
     "statuses": {
+        "itching": {"turns": 4, "tick": "1 magic"},
         "stench": {"triggers": [{"when": "turn", "damage": "6 magic", "to": "enemies", "within": 2}]},
         "bomb": {"triggers": [{"when": "falls", "damage": "20 magic", "to": "everyone", "within": 1}]},
     },
@@ -85,6 +89,19 @@ def test_it_prefers_a_blow_that_may_destroy_to_a_quicker_one_only_if_a_healer_wo
 def test_sleep_is_worth_more_where_a_blow_does_not_end_it(rules, arm):
     hero = has(weapon="javelin", spells=["lullaby"])
     assert choice("A..b", rules=rules, A=hero, b=has(weapon="javelin")) == Strike(2, arm)
+
+
+def test_damage_now_is_worth_more_than_a_little_more_of_it_later():
+    assert choice("Ab", A=has(damage="3 slashing", sidearms=["needle"]), b={}).arm != "needle"
+
+
+@pytest.mark.parametrize(
+    ("aids", "mana", "enemy_hp", "casts"),
+    [([], 4, 200, True), (["cure"], 4, 200, False), (["cure"], 6, 200, True), (["cure"], 4, 6, True)],
+)
+def test_it_spends_on_a_poor_spell_only_the_mana_that_a_good_heal_will_not_need(aids, mana, enemy_hp, casts):
+    hero = has(spells=["spark"], aids=aids, attributes={"mana": mana})
+    assert (choice("Ab", A=hero, b=has(hp=enemy_hp)).arm == "spark") == casts
 
 
 def test_an_enraged_dragon_near_death_fights_on_through_a_small_bleed():
